@@ -1,0 +1,81 @@
+"""Checkable dice. `docs/record-format.md` gives the derivation byte for byte."""
+
+import hmac
+from functools import lru_cache
+from hashlib import sha256
+from itertools import count
+
+from msgspec.structs import replace
+
+from .proceedings import DiceCommitted
+from .values import Frozen
+
+LINKS = 256
+UNSTIRRED = "0" * 64
+
+
+def stir(pool: str, entropy: str) -> str:
+    return sha256((pool + entropy).encode()).hexdigest()
+
+
+def link_before(link: str) -> str:
+    return sha256(link.encode()).hexdigest()
+
+
+def faces(link: str, pool: str, sides: int, number: int) -> tuple[int, ...]:
+    """Bytes that would favour the low faces are rejected."""
+    limit = 256 - 256 % sides
+    found: list[int] = []
+    blocks = count()
+    while len(found) < number:
+        block = sha256(f"{link}:{pool}:{next(blocks)}".encode()).digest()
+        found += [byte % sides + 1 for byte in block if byte < limit]
+    return tuple(found[:number])
+
+
+def derive(key: bytes, purpose: str, number: int) -> str:
+    return hmac.digest(key, f"{purpose}:{number}".encode(), "sha256").hex()
+
+
+@lru_cache(maxsize=256)
+def secret_chain(key: bytes, number: int) -> tuple[str, ...]:
+    """The anchor, then the links in the order in which rolls reveal them."""
+    links = [derive(key, "dice", number)]
+    for _ in range(LINKS):
+        links.append(link_before(links[-1]))
+    return tuple(reversed(links))
+
+
+class Chain(Frozen, frozen=True):
+    """A committed chain: its last known link, and how many are spent and left."""
+
+    number: int
+    tip: str
+    spent: int
+    left: int
+
+
+class DiceState(Frozen, frozen=True):
+    """All that is needed to check the next roll."""
+
+    pool: str = UNSTIRRED
+    chains: tuple[Chain, ...] = ()
+    committed: int = 0
+
+    def stirred(self, entropy: str) -> "DiceState":
+        return DiceState(stir(self.pool, entropy), self.chains, self.committed)
+
+    def with_commitment(self, event: DiceCommitted) -> "DiceState":
+        chain = Chain(self.committed, event.anchor, 0, event.links)
+        earlier = () if event.replaces else self.chains
+        return DiceState(self.pool, (*earlier, chain), self.committed + 1)
+
+    def follows(self, link: str) -> bool:
+        return bool(self.chains) and link_before(link) == self.chains[0].tip
+
+    def spending(self, link: str) -> "DiceState":
+        if not self.chains:
+            return self
+        first, *later = self.chains
+        rest = [Chain(first.number, link, first.spent + 1, first.left - 1)] if first.left > 1 else []
+        return replace(self, chains=(*rest, *later))

@@ -1,0 +1,1 @@
+"""Folds of events. Nothing here runs a rule."""

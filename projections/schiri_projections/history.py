@@ -1,0 +1,180 @@
+"""A game's lines with both folds over them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from schiri_events import seals
+from schiri_events.chain import GENESIS, Line, chain, digest
+from schiri_events.outcomes import Event
+from schiri_events.proceedings import Branched, Created, Revealed, Rewound, Sealed
+from schiri_events.reasons import Input, Rolled
+from schiri_events.values import RuleId, Side
+from schiri_events.vocabulary import decode_event
+
+from .ledger import Ledger
+from .table import Table
+from .timeline import Timeline
+
+RollKey = tuple[int, RuleId, str, int]
+"""Turn, rule, subject and occurrence."""
+
+
+class KeptRoll(NamedTuple):
+    since: int
+    seq: int
+    roll: Rolled
+
+
+class Savepoint(NamedTuple):
+    seq: int
+    head: str
+    table: Table
+    ledger: Ledger
+
+
+class History:
+    """Line `seq` is `lines[seq - 1]` and `events[seq - 1]`."""
+
+    def __init__(self, lines: Iterable[Line] = ()) -> None:
+        self.lines = list(lines)
+        self.events: list[Event] = [decode_event(line.data) for line in self.lines]
+        self.head = digest(self.lines[-1].data) if self.lines else GENESIS
+        self.ledger = Ledger()
+        self.key: bytes | None = None
+        self.secrets: dict[int, Event] = {}
+        """What each sealed line stands for, where that is known here."""
+        self.plain_texts: dict[int, bytes] = {}
+        self.unrevealed: dict[int, Sealed] = {}
+        self.action_ids: dict[str, int] = {}
+        self.undone: dict[int, int] = {}
+        """The rewind that undid each line."""
+        self._kept: dict[RollKey, list[KeptRoll]] = {}
+        self._hides_state = False
+        self._audiences: dict[Side | None, Timeline] = {}
+        self.truth = Timeline(self.events, self.secrets, lambda _: True)
+        # The table is folded last, since a record tells its secrets only after the lines that rest on them.
+        for line, event in zip(self.lines, self.events, strict=True):
+            self._index(line, event)
+        self.truth.catch_up()
+
+    @property
+    def seq(self) -> int:
+        return len(self.lines)
+
+    @property
+    def table(self) -> Table:
+        """With every secret in it: for the referee's eyes only."""
+        return self.truth.table
+
+    @property
+    def header(self) -> Created:
+        first = self.events[0]
+        assert isinstance(first, Created)
+        return first
+
+    @property
+    def has_hidden_state(self) -> bool:
+        return self._hides_state and self.table.result is None
+
+    def event(self, seq: int) -> Event:
+        """The event of a line, unsealed if that is possible here."""
+        return self.secrets.get(seq) or self.events[seq - 1]
+
+    def append(self, event: Event, secret: bytes | None = None) -> int:
+        seq = len(self.lines) + 1
+        self._add(Line(seq, chain(seq, self.head, event), secret), event)
+        return seq
+
+    def extend(self, lines: Iterable[Line]) -> None:
+        """Takes in lines that were stored elsewhere."""
+        for line in lines:
+            self._add(line, decode_event(line.data))
+
+    def _add(self, line: Line, event: Event) -> None:
+        self.lines.append(line)
+        self.events.append(event)
+        self.head = digest(line.data)
+        self._index(line, event)
+        self.truth.catch_up()
+
+    def _index(self, line: Line, event: Event) -> None:
+        seq = line.seq
+        self.ledger.fold(event, seq)
+        if not isinstance(event, _INDEXED):
+            return
+        if isinstance(event, Input | Sealed) and event.id is not None:
+            self.action_ids[event.id] = seq
+        match event:
+            case Sealed():
+                self.unrevealed[seq] = event
+                self._learn(seq, line.secret)
+                if isinstance(secret := self.secrets.get(seq), Input):
+                    self.ledger.clock(secret)
+            case Revealed():
+                self.unrevealed.pop(event.of, None)
+                self._learn(event.of, seals.secret_of(event))
+            case Rewound():
+                self._undo(event.to, seq)
+            case Created() | Branched():
+                self.key = line.secret
+
+    def _learn(self, seq: int, secret: bytes | None) -> None:
+        if secret is not None and seq not in self.secrets:
+            self.plain_texts[seq] = secret
+            self.secrets[seq] = event = seals.unseal(secret)
+            self._hides_state = self._hides_state or not isinstance(event, Input)
+
+    def _undo(self, to: int, rewind: int) -> None:
+        for seq in range(to + 1, rewind):
+            if seq not in self.undone:
+                self.undone[seq] = rewind
+                roll = self.events[seq - 1]
+                if isinstance(roll, Rolled) and roll.motion is None:
+                    key = roll.turn, roll.rule, roll.subject, roll.occurrence
+                    self._kept.setdefault(key, []).append(KeptRoll(rewind, seq, roll))
+
+    def kept_roll(self, key: RollKey, sides: int, before: int) -> KeptRoll | None:
+        """The undone roll whose faces a roll at line `before` keeps."""
+        branched = self.ledger.origin_seq if before > self.ledger.origin_seq else 0
+        known = [k for k in self._kept.get(key, ()) if branched < k.since < before and k.roll.sides == sides]
+        # The longest, so that rolling fewer dice in between does not free the others.
+        return max(known, key=lambda kept: (len(kept.roll.faces), kept.seq), default=None)
+
+    def standing(self, first: int) -> list[int]:
+        """The lines from `first` on that no rewind has undone."""
+        return [seq for seq in range(first, len(self.lines) + 1) if seq not in self.undone]
+
+    def table_for(self, side: Side | None, at: int | None = None) -> Table:
+        """The table as a side, or the public, may know it. Not to be changed or kept without a copy."""
+        timeline = self.truth
+        if self.has_hidden_state:
+            if side not in self._audiences:
+                self._audiences[side] = Timeline(self.events, self.secrets, lambda seal: seal.side == side)
+            timeline = self._audiences[side]
+        table = timeline.catch_up()
+        return table if at is None else timeline.at(at)
+
+    def ledger_at(self, seq: int) -> Ledger:
+        ledger = Ledger()
+        for line, event in enumerate(self.events[:seq], 1):
+            ledger.fold(event, line)
+        return ledger
+
+    def savepoint(self) -> Savepoint:
+        return Savepoint(len(self.lines), self.head, self.table.copy(), self.ledger.copy())
+
+    def roll_back(self, point: Savepoint) -> None:
+        """Drops lines that were never committed."""
+        if any(isinstance(event, Sealed | Revealed | Rewound) for event in self.events[point.seq :]):
+            self.__dict__ = History(self.lines[: point.seq]).__dict__
+            return
+        for event in self.events[point.seq :]:
+            if isinstance(event, Input) and event.id is not None:
+                del self.action_ids[event.id]
+        del self.lines[point.seq :], self.events[point.seq :]
+        self.head, self.ledger = point.head, point.ledger
+        self.truth.cut(point.seq, point.table)
+        self._audiences.clear()
+
+
+_INDEXED = (Input, Sealed, Revealed, Rewound, Created, Branched)

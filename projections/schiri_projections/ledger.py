@@ -1,0 +1,168 @@
+"""What no rewind undoes: seats, spent dice, motions and their outcomes."""
+
+from copy import copy
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from schiri_events import proceedings as pro
+from schiri_events.dice import DiceState
+from schiri_events.outcomes import Event, TableLaid
+from schiri_events.reasons import Input, Requested, Rolled
+from schiri_events.values import UMPIRE, Frozen, PieceId, Seat, Side
+
+
+class Player(Frozen, frozen=True):
+    """A seat and who is in it. In a branched game an open seat still bears its earlier name."""
+
+    seat: Seat
+    side: Side
+    name: str = ""
+    taken: bool = False
+    bot: bool = False
+    ready: bool = False
+    left: bool = False
+    automatic: bool = False
+
+
+class Motion(Frozen, frozen=True):
+    seq: int
+    proposal: pro.Proposed
+    poll: pro.Polled | None = None
+    polled_at: int = 0
+    votes: tuple[pro.Voted, ...] = ()
+    """Those of the present poll."""
+    outcome: pro.Settled | None = None
+
+    def undecided(self) -> list[Seat]:
+        """The seats whose group has not spoken."""
+        spoken = {vote.seat for vote in self.votes}
+        groups = self.poll.voters if self.poll else ()
+        return [seat for group in groups if spoken.isdisjoint(group) for seat in group]
+
+
+class Ledger(Struct):
+    """Members are replaced, never changed, so a shallow copy is a snapshot."""
+
+    game: str = ""
+    origin: str | None = None
+    origin_seq: int = 0
+    rules: int = 0
+    players: tuple[Player, ...] = ()
+    umpire: bool = False
+    armies: dict[Side, pro.ArmyAnnounced] = {}
+    claims: dict[PieceId, Seat] = {}
+    started: int = 0
+    dice: DiceState = DiceState()
+    rewinds: int = 0
+    motions: tuple[Motion, ...] = ()
+    precedents: dict[str, int] = {}
+    time: int = 0
+    """The server's clock at the latest line that has one."""
+    waiting_since: int = 0
+    thinking: dict[Side, int] = {}
+    """The seconds that each side has kept the game waiting."""
+
+    def copy(self) -> "Ledger":
+        return copy(self)
+
+    @property
+    def open_motion(self) -> Motion | None:
+        return self.motions[-1] if self.motions and self.motions[-1].outcome is None else None
+
+    def side_of(self, seat: Seat | None) -> Side | None:
+        return self.players[seat - 1].side if seat else None
+
+    def seats_of(self, side: Side) -> tuple[Seat, ...]:
+        """Those who have not left."""
+        return tuple(player.seat for player in self.players if player.side == side and not player.left)
+
+    def fold(self, event: Event, seq: int) -> None:
+        if type(event) not in _LEDGER_EVENTS:
+            return
+        self.time = max(self.time, getattr(event, "at", 0))
+        if entropy := getattr(event, "entropy", None):
+            self.dice = self.dice.stirred(entropy)
+        match event:
+            case Input():
+                self.clock(event)
+            case Rolled(link=str(link)):
+                self.dice = self.dice.spending(link)
+            case pro.DiceCommitted():
+                self.dice = self.dice.with_commitment(event)
+            case pro.Rewound():
+                self.rewinds += 1
+            case pro.Proposed():
+                self.motions = (*self.motions, Motion(seq, event))
+            case pro.Polled():
+                self._change_motion(poll=event, polled_at=seq, votes=())
+            case pro.Voted():
+                self._change_motion(votes=(*self.motions[-1].votes, event))
+            case pro.Settled():
+                self._change_motion(outcome=event)
+            case _:
+                self._fold_seating(event, seq)
+
+    def clock(self, event: Input) -> None:
+        self.time = max(self.time, event.at)
+        if not event.at or not self.started:
+            return
+        if event.side and not isinstance(event, Requested):
+            waited = max(0, event.at - self.waiting_since)
+            self.thinking = self.thinking | {event.side: self.thinking.get(event.side, 0) + waited}
+            self.waiting_since = event.at
+        elif self.open_motion:
+            self.waiting_since = event.at
+
+    def _fold_seating(self, event: Event, seq: int) -> None:
+        match event:
+            case pro.Created():
+                self.game, self.rules = event.game, event.rules
+                self.players = tuple(Player(seat, side) for seat, side in enumerate(event.seats, 1))
+            case pro.Branched():
+                self.game, self.origin, self.origin_seq = event.game, event.origin, seq - 1
+                self.umpire, self.waiting_since = False, event.at
+                self.players = tuple(replace(p, taken=p.bot or p.left) for p in self.players)
+            case pro.RulesUpdated():
+                self.rules = event.rules
+            case pro.SeatTaken():
+                self._change_player(event.seat, name=event.name, bot=event.bot, taken=True)
+            case pro.SeatHandedOver():
+                self._change_player(event.seat, bot=event.bot)
+            case pro.SeatLeft():
+                self._change_player(event.seat, left=True)
+            case pro.LinkIssued():
+                self.umpire = self.umpire or event.seat == UMPIRE
+            case pro.Preferred():
+                self._change_player(event.seat, automatic=event.automatic)
+            case pro.Claimed():
+                others = {piece: seat for piece, seat in self.claims.items() if seat != event.seat}
+                self.claims = others | dict.fromkeys(event.pieces, event.seat)
+            case pro.Readied():
+                self._change_player(event.seat, ready=True)
+            case pro.Started():
+                self.started, self.waiting_since = seq, self.time
+            case pro.ArmyAnnounced():
+                self.armies = self.armies | {event.side: event}
+                if event.objections:
+                    self._ask_everyone_again()
+            case pro.SettingsChanged(motion=int()):
+                self.precedents = self.precedents | dict.fromkeys(event.settings, seq)
+            case pro.SettingsChanged() | TableLaid() if not self.started:
+                self._ask_everyone_again()
+
+    def _ask_everyone_again(self) -> None:
+        # Being ready is a player's consent to the armies, settings and table as they stood.
+        self.players = tuple(replace(player, ready=False) for player in self.players)
+
+    def _change_player(self, seat: Seat, **changes: object) -> None:
+        self.players = tuple(replace(p, **changes) if p.seat == seat else p for p in self.players)
+
+    def _change_motion(self, **changes: object) -> None:
+        self.motions = (*self.motions[:-1], replace(self.motions[-1], **changes))
+
+
+_LEDGER_EVENTS = frozenset(
+    [kind for kind in Event.__subclasses__() if kind.__module__ == pro.__name__]
+    + [*Input.__subclasses__(), Rolled, TableLaid]
+)

@@ -1,0 +1,127 @@
+"""The state of play. It follows rewinds, unlike the ledger."""
+
+from copy import copy
+
+from msgspec import Struct, field
+
+from schiri_events.outcomes import Forecast, Queued, Scored
+from schiri_events.proceedings import Adjusted
+from schiri_events.values import (
+    Army,
+    Frozen,
+    Piece,
+    PieceId,
+    RuleId,
+    Scalar,
+    Seat,
+    Side,
+    Span,
+    Terrain,
+    Value,
+    Zone,
+)
+
+LOBBY = "lobby"
+LAST_ROUND = "last-round"
+"""The setting that holds the round which the players, or the clock, have called as the last."""
+
+
+class Result(Frozen, frozen=True):
+    rule: RuleId
+    winners: tuple[Side, ...]
+    ruling: int
+    amendments: tuple[int, ...] = ()
+
+
+class Table(Struct):
+    """Only the fold writes here. Members other than those copied in `copy` are replaced, never changed."""
+
+    sides: tuple[Side, ...] = ()
+    settings: dict[str, Scalar] = {}
+    width: int = 0
+    depth: int = 0
+    terrain: dict[PieceId, Terrain] = {}
+    zones: dict[str, Zone] = {}
+    armies: dict[Side, Army] = {}
+    pieces: dict[PieceId, Piece] = {}
+    """Removed pieces too."""
+    counters: dict[str, int] = {}
+    notes: dict[str, Value] = {}
+    order: tuple[Side, ...] = ()
+    out: tuple[Side, ...] = ()
+    round: int = 0
+    turn: int = 0
+    """Counts every player's turns, from 1."""
+    active: Side | None = None
+    phase: str = LOBBY
+    scores: tuple[Scored, ...] = ()
+    forecasts: tuple[Forecast, ...] = ()
+    result: Result | None = None
+
+    queue: tuple[Queued, ...] = ()
+    adjustments: dict[int, Adjusted] = {}
+    """Recorded but not yet applied, by line."""
+    sealed: dict[int, str] = {}
+    """The topic of each line that is still sealed."""
+    expiring: dict[tuple[PieceId | None, str], Span] = {}
+    rolls: dict[tuple[RuleId, str], int] = {}
+    """How often each rule and subject has been rolled for this turn."""
+    action: int = 0
+    """The line that opened the latest action."""
+    question: int = 0
+    awaiting: tuple[Side, ...] = ()
+    phase_line: int = 0
+    last_input: dict[Seat, tuple[int, int]] = field(default_factory=dict)
+    """Each seat's latest input in the flow of play, and the line that opened its action."""
+
+    def copy(self) -> "Table":
+        twin = copy(self)
+        twin.pieces = self.pieces.copy()
+        twin.expiring = self.expiring.copy()
+        twin.rolls = self.rolls.copy()
+        return twin
+
+    def pieces_of(self, side: Side | None) -> list[Piece]:
+        """A side's pieces in play, or the neutral ones."""
+        return [p for p in self.pieces.values() if p.side == side and p.removed is None]
+
+    def enemies_of(self, side: Side | None) -> list[Piece]:
+        return [p for p in self.pieces.values() if p.side and p.side != side and p.removed is None]
+
+    def of_kind(self, kind: str) -> list[Piece]:
+        return [p for p in self.pieces.values() if p.kind == kind and p.removed is None]
+
+    def on_board(self) -> list[Piece]:
+        return [p for p in self.pieces.values() if p.pose is not None]
+
+    def carried_by(self, carrier: PieceId) -> list[Piece]:
+        return [p for p in self.pieces.values() if p.carrier == carrier]
+
+    def carrier_of(self, piece: PieceId) -> PieceId | None:
+        return self.pieces[piece].carrier if piece in self.pieces else None
+
+    def zone_of(self, side: Side) -> Zone | None:
+        return next((zone for zone in self.zones.values() if zone.side == side), None)
+
+    def count(self, counter: str) -> int:
+        return self.counters.get(counter, 0)
+
+    def number(self, setting: str) -> int:
+        return int(self.settings[setting])
+
+    def total(self, side: Side) -> int:
+        return sum(line.points for line in self.scores if line.side == side)
+
+    def in_play(self) -> list[Side]:
+        """The sides that are not out, in turn order once there is one."""
+        return [side for side in self.order or self.sides if side not in self.out]
+
+    def after(self, side: Side) -> list[Side]:
+        """The other sides in play, from the next in turn order onwards."""
+        order = self.order or self.sides
+        start = order.index(side)
+        return [other for other in order[start + 1 :] + order[:start] if other not in self.out]
+
+    def is_last_round(self, limit: int) -> bool:
+        """By the scenario's limit (0 for none), or because a last round has been called."""
+        return any(0 < last <= self.round for last in (limit, int(self.settings.get(LAST_ROUND, 0))))

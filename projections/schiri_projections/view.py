@@ -1,0 +1,130 @@
+"""What a seat or a spectator is shown, and how one view differs from the next."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from schiri_events.outcomes import Forecast, Scored
+from schiri_events.proceedings import ArmyAnnounced
+from schiri_events.values import (
+    Army,
+    DiceMode,
+    Mode,
+    Piece,
+    PieceId,
+    Scalar,
+    Seat,
+    Side,
+    Terrain,
+    Value,
+    Zone,
+)
+
+from .history import History
+from .ledger import Motion, Player
+from .table import LOBBY, Result
+
+
+class View(Struct, frozen=True):
+    game: str
+    origin: str | None
+    origin_seq: int
+    scenario: str
+    base_game: str
+    mode: Mode
+    dice: DiceMode
+    settings: dict[str, Scalar]
+    precedents: dict[str, int]
+    players: tuple[Player, ...]
+    umpire: bool
+    announced: dict[Side, ArmyAnnounced]
+    armies: dict[Side, Army]
+    """In the lobby only; afterwards the pieces carry their profiles."""
+    claims: dict[PieceId, Seat]
+    width: int
+    depth: int
+    terrain: dict[PieceId, Terrain]
+    zones: dict[str, Zone]
+    pieces: dict[PieceId, Piece]
+    counters: dict[str, int]
+    notes: dict[str, Value]
+    order: tuple[Side, ...]
+    out: tuple[Side, ...]
+    round: int
+    turn: int
+    active: Side | None
+    phase: str
+    score_lines: tuple[Scored, ...]
+    scores: dict[Side, int]
+    forecasts: tuple[Forecast, ...]
+    result: Result | None
+    motions: tuple[Motion, ...]
+    thinking: dict[Side, int]
+    waiting_since: int
+
+
+def view_of(history: History, side: Side | None, at: int | None = None) -> View:
+    """The state now, or after line `at`, with no secret that is still hidden from `side`."""
+    header, table = history.header, history.table_for(side, at)
+    ledger = history.ledger if at is None else history.ledger_at(at)
+    scores = dict.fromkeys(table.sides, 0)
+    for line in table.scores:
+        scores[line.side] += line.points
+    return View(
+        game=history.ledger.game,
+        origin=history.ledger.origin,
+        origin_seq=history.ledger.origin_seq,
+        scenario=header.scenario,
+        base_game=header.base_game,
+        mode=header.mode,
+        dice=header.dice,
+        settings=table.settings,
+        precedents=ledger.precedents,
+        players=ledger.players,
+        umpire=ledger.umpire,
+        announced=ledger.armies,
+        armies=table.armies if table.phase == LOBBY else {},
+        claims=ledger.claims,
+        width=table.width,
+        depth=table.depth,
+        terrain=table.terrain,
+        zones=table.zones,
+        pieces=table.pieces.copy(),
+        counters=table.counters,
+        notes=table.notes,
+        order=table.order,
+        out=table.out,
+        round=table.round,
+        turn=table.turn,
+        active=table.active,
+        phase=table.phase,
+        score_lines=table.scores,
+        scores=scores,
+        forecasts=table.forecasts,
+        result=table.result,
+        motions=ledger.motions,
+        thinking=ledger.thinking,
+        waiting_since=ledger.waiting_since,
+    )
+
+
+def _changed_fields(old: Struct, new: Struct) -> dict[str, Any]:
+    pairs = zip(new.__struct_fields__, astuple(old), astuple(new), strict=True)
+    return {name: now for name, before, now in pairs if before is not now and before != now}
+
+
+def patch_between(old: View, new: View) -> dict[str, Any]:
+    """The fields that differ, each whole, except `pieces` and `terrain`.
+
+    Those two hold only the ids that changed: null for one that is gone, else its changed fields.
+    """
+    patch = _changed_fields(old, new)
+    for name in patch.keys() & {"pieces", "terrain"}:
+        before, now = getattr(old, name), getattr(new, name)
+        patch[name] = dict.fromkeys(gone for gone in before if gone not in now) | {
+            key: _changed_fields(before[key], thing) if key in before else thing
+            for key, thing in now.items()
+            if thing is not before.get(key) and thing != before.get(key)
+        }
+    return patch

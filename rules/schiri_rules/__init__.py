@@ -1,0 +1,1 @@
+"""The referee: a kernel, three base games and their scenarios. Rules do no I/O."""

@@ -1,0 +1,134 @@
+"""The ground that pieces and terrain cover.
+
+A shape is a shapely core grown by a radius, so round bases measure exactly. Its core is built on first
+use, since most questions are settled by bounding boxes alone.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from math import cos, pi, sin
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from schiri_events.values import Base, Piece, Point, Pose, Terrain, Zone
+
+from .bearings import Vector, heading, to_table, whole
+
+OVAL_CORNERS = 32
+
+
+class Shape:
+    """One or more convex parts, each a point, a segment or an outline, grown by `radius`."""
+
+    def __init__(self, *parts: Sequence[Vector], radius: float = 0) -> None:
+        self.parts, self.radius = parts, radius
+        self.corners = parts[0] if len(parts) == 1 else [corner for part in parts for corner in part]
+        xs, ys = zip(*self.corners, strict=True)
+        self.left: float = min(xs) - radius
+        self.right: float = max(xs) + radius
+        self.bottom: float = min(ys) - radius
+        self.top: float = max(ys) + radius
+
+    @cached_property
+    def core(self) -> BaseGeometry:
+        cores = [_core(part) for part in self.parts]
+        return cores[0] if len(cores) == 1 else shapely.GeometryCollection(cores)
+
+    @cached_property
+    def area(self) -> BaseGeometry:
+        """The ground covered, with round edges as polygons: for clipping and drawing, not for distances."""
+        core = self.core if len(self.parts) == 1 else shapely.union_all(self.core)
+        return core.buffer(self.radius) if self.radius else core
+
+    @cached_property
+    def centre(self) -> Vector:
+        xs, ys = zip(*self.corners, strict=True)
+        return sum(xs) / len(xs), sum(ys) / len(ys)
+
+    def outline(self) -> tuple[Point, ...]:
+        """The convex hull, for a figure."""
+        return tuple(whole((x, y)) for x, y in shapely.get_coordinates(self.area.convex_hull).tolist())
+
+
+def _core(part: Sequence[Vector]) -> BaseGeometry:
+    core: BaseGeometry
+    if len(part) == 1:
+        core = shapely.points(*part[0])
+    else:
+        core = shapely.linestrings(part) if len(part) == 2 else shapely.polygons(part)  # type: ignore[assignment]
+    return core
+
+
+def disc(centre: Vector, radius: float) -> Shape:
+    return Shape([centre], radius=radius)
+
+
+def segment(start: Vector, end: Vector, radius: float = 0) -> Shape:
+    return Shape([start] if start == end else [start, end], radius=radius)
+
+
+def corners(pose: Pose, width: float, ahead: float, behind: float) -> list[Vector]:
+    """Front left, front right, rear right, rear left."""
+    dx, dy = heading(pose.facing)
+    rx, ry = dy * width / 2, -dx * width / 2
+    fx, fy, bx, by = pose.x + dx * ahead, pose.y + dy * ahead, pose.x - dx * behind, pose.y - dy * behind
+    return [(fx - rx, fy - ry), (fx + rx, fy + ry), (bx + rx, by + ry), (bx - rx, by - ry)]
+
+
+@lru_cache(maxsize=8192)
+def block(pose: Pose, base: Base, files: int = 1, ranks: int = 1) -> Shape:
+    """Ranks of bases behind the centre of the front one. A short last rank counts as full, like a tray."""
+    if base.round and files == ranks == 1:
+        return disc(pose.point, base.width / 2)
+    return Shape(corners(pose, base.width * files, base.depth / 2, base.depth * (ranks - 0.5)))
+
+
+@lru_cache(maxsize=4096)
+def stands(poses: tuple[Pose, ...], base: Base) -> Shape:
+    parts = [block(pose, base) for pose in poses]
+    return Shape(*(part.corners for part in parts), radius=parts[0].radius)
+
+
+def footprint(piece: Piece, pose: Pose | None = None) -> Shape:
+    """Where a piece stands, or where its block would at another pose."""
+    if piece.stands and pose is None:
+        return stands(piece.stands, piece.profile.base)
+    pose = pose or piece.pose
+    if pose is None:
+        raise ValueError(f"{piece.id} is not on the board")
+    files = max(1, min(piece.files, piece.models + piece.guests))
+    return block(pose, piece.profile.base, files, piece.ranks)
+
+
+def ground(terrain: Terrain) -> Shape:
+    return _ground(terrain.pose, terrain.width, terrain.depth, terrain.oval)
+
+
+@lru_cache(maxsize=2048)
+def _ground(pose: Pose, width: int, depth: int, oval: bool) -> Shape:
+    if not oval:
+        return Shape(corners(pose, width, depth / 2, depth / 2))
+    if width == depth:
+        return disc(pose.point, width / 2)
+    angles = [2 * pi * step / OVAL_CORNERS for step in range(OVAL_CORNERS)]
+    return Shape([to_table(pose, sin(angle) * width / 2, cos(angle) * depth / 2) for angle in angles])
+
+
+@lru_cache(maxsize=256)
+def zone_shape(zone: Zone) -> Shape:
+    right, top = zone.x + zone.width, zone.y + zone.depth
+    return Shape([(zone.x, top), (right, top), (right, zone.y), (zone.x, zone.y)])
+
+
+def sweep(start: Shape, end: Shape) -> Shape:
+    """The ground crossed in a straight slide from one place to another."""
+    hulls = [_hull([*before, *after]) for before, after in zip(start.parts, end.parts, strict=True)]
+    return Shape(*hulls, radius=start.radius)
+
+
+def _hull(points: list[Vector]) -> list[Vector]:
+    if len(points) == 2:
+        return list(dict.fromkeys(points))
+    ring = shapely.get_coordinates(shapely.convex_hull(shapely.linestrings(points))).tolist()
+    return [(x, y) for x, y in (ring[:-1] if len(ring) > 2 else ring)]

@@ -1,0 +1,117 @@
+"""Rule texts and phrases in German and English, read from TOML files.
+
+    [rule."hunt.search-roll"]
+    en.title = "The search roll"
+    en.text = "The first site searched holds the treasure on a 6, ..."
+    en.reading = "How we read what the text leaves open."            # optional, as are the next four
+    en.yes = "{unit} finds the treasure in {site}."                  # the log line of a true verdict
+    en.no = "{unit} finds nothing in {site}."
+    en.says = "{unit} scores {verdict} hits."                        # the log line of any other verdict
+    en.refusal = "{unit} is {distance} away."                        # filled with a refusal's arguments
+    de.title = "Der Suchwurf"                                        # and so on
+
+    [phrase]
+    "hunt.search" = { en = "Search", de = "Durchsuchen" }
+
+Phrase keys: an offer's kind, a fact's name or a Text's key as it is; `field.<name>`; `input.<name>` for a
+ruling's inputs; `word.<value>` for options, verdicts, causes, troops, weapons, traits and kinds of piece
+and terrain; `condition.<name>`, `counter.<name>` and `note.<name>` (one without a phrase is bookkeeping,
+and is not shown); `stat.<name>`; `phase.<name>`; `terrain.<kind>` for what a kind of terrain does;
+`setting.<id>...`; `scenario.<id>` and `scenario.<id>.summary`.
+"""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Literal, get_args
+
+import msgspec
+
+from schiri_events.values import CM, INCH, Frozen, Length, RuleId, Text, Value
+
+from .scenario import Scenario
+
+Language = Literal["de", "en"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+KERNEL_TEXTS = Path(__file__).parent / "texts"
+_PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
+
+
+class RuleText(Frozen, frozen=True, forbid_unknown_fields=True):
+    title: str
+    text: str
+    reading: str = ""
+    yes: str = ""
+    no: str = ""
+    says: str = ""
+    refusal: str = ""
+
+
+class _File(Frozen, frozen=True, forbid_unknown_fields=True):
+    rule: dict[RuleId, dict[Language, RuleText]] = {}
+    phrase: dict[str, dict[Language, str]] = {}
+
+
+class Catalogue(Frozen, frozen=True):
+    language: Language
+    unit: Literal["inch", "cm"]
+    rules: dict[RuleId, RuleText]
+    phrases: dict[str, str]
+
+    def show(self, value: Value, name_of: Callable[[str], str | None]) -> str:
+        match value:
+            case None:
+                return "–"
+            case bool():
+                return self.phrases["word.yes" if value else "word.no"]
+            case int():
+                return str(value)
+            case Length():
+                return self.show_length(value.length)
+            case str():
+                rule = self.rules.get(value)
+                return name_of(value) or self.phrases.get(f"word.{value}") or (rule.title if rule else value)
+        return ", ".join(self.show(part, name_of) for part in value)
+
+    def show_length(self, length: int) -> str:
+        """Fine enough that the smallest step past a limit shows."""
+        size, digits, sign = (INCH, 3, "″") if self.unit == "inch" else (CM, 2, " cm")
+        figure = f"{length / size:.{digits}f}".rstrip("0").rstrip(".")
+        return (figure.replace(".", ",") if self.language == "de" else figure) + sign
+
+    def fill(self, template: str, args: Mapping[str, Value], name_of: Callable[[str], str | None]) -> str:
+        return _PLACEHOLDER.sub(lambda found: self.show(args.get(found[1]), name_of), template)
+
+    def say(self, text: Text, name_of: Callable[[str], str | None] = lambda _: None) -> str:
+        """A phrase, or for a rule's id the reason why that rule refuses."""
+        rule = self.rules.get(text.key)
+        if rule is None:
+            return self.fill(self.phrases.get(text.key, text.key), text.args, name_of)
+        if rule.refusal and text.args.keys() >= set(_PLACEHOLDER.findall(rule.refusal)):
+            return self.fill(rule.refusal, text.args, name_of)
+        return f"{rule.title}: {rule.text}"
+
+
+@cache
+def _read(folder: Path) -> tuple[_File, ...]:
+    files = sorted(folder.glob("*.toml"))
+    return tuple(msgspec.convert(tomllib.loads(file.read_text("utf-8")), _File) for file in files)
+
+
+@cache
+def catalogue(scenario: Scenario | None, language: Language) -> Catalogue:
+    """The texts of the kernel, and of a scenario with its base game."""
+    folders, prefixes = [KERNEL_TEXTS], {"kernel"}
+    if scenario:
+        folders += [scenario.game.texts, *([scenario.texts] if scenario.texts else [])]
+        prefixes |= {scenario.game.prefix, *scenario.prefixes}
+    files = [file for folder in folders for file in _read(folder)]
+    rules = {rule: texts[language] for file in files for rule, texts in file.rule.items()}
+    return Catalogue(
+        language,
+        scenario.game.unit if scenario else "inch",
+        {rule: text for rule, text in rules.items() if rule.partition(".")[0] in prefixes},
+        {key: texts[language] for file in files for key, texts in file.phrase.items()},
+    )

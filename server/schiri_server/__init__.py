@@ -1,0 +1,1 @@
+"""HTTP, the WebSocket hub, running games and the command line."""

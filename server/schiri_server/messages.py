@@ -1,0 +1,125 @@
+"""The frames of the WebSocket at `/ws/{game}`. The client's types are generated from these."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Raw, Struct, field
+
+from schiri_events.proceedings import Challenge
+from schiri_events.values import Answer, Point, RuleId, Seat, Text
+from schiri_projections.view import View
+from schiri_rules.kernel.catalogue import Language
+from schiri_rules.kernel.menu import Awaited, Foresight
+from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Outlook, Preview
+
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+
+
+class Message(Struct, omit_defaults=True, tag_field="type", tag=str.lower):
+    pass
+
+
+class Hello(Message):
+    token: str
+    after: Annotated[int, Meta(ge=0)] = 0
+    lang: Language = "en"
+    """For the `message` of refusals."""
+
+
+class Act(Message):
+    id: Name
+    offer: Name
+    answer: Answer = {}
+    entropy: Name | None = None
+    acting_for: Seat | None = field(default=None, name="for")
+
+
+class Try(Message):
+    """Asks what a drag or a half-filled form would come to. It changes nothing."""
+
+    id: Name
+    offer: Name
+    draft: Draft = Draft()
+    acting_for: Seat | None = field(default=None, name="for")
+
+
+class Foresee(Message):
+    """Asks what a challenge's remedy would change. It changes nothing."""
+
+    id: Name
+    challenge: Challenge
+
+
+class Signal(Message):
+    """Passed on to the others and never stored. One without content takes the last of its kind away."""
+
+    kind: Literal["ghost", "ruler", "ping", "lead"]
+    points: Annotated[tuple[Point, ...], Meta(max_length=32)] = ()
+    ghosts: Annotated[tuple[Ghost, ...], Meta(max_length=8)] = ()
+    at: int | None = None
+    """The line of the replay to which a viewer leads the others."""
+    seat: Seat | None = None
+    """The sender, filled in by the server."""
+
+
+class Ping(Message):
+    pass
+
+
+class Update(Message):
+    """The first after a hello has every field. In later ones a missing field has not changed."""
+
+    seq: int
+    head: str
+    events: list[Raw]
+    """The new lines, byte for byte as stored."""
+    ended: bool
+    offers: list[Offer] | None = None
+    barred: list[Barred] | None = None
+    view: View | None = None
+    patch: dict[str, Any] | None = None
+    """See `patch_between`."""
+    secrets: list[tuple[int, Raw]] | None = None
+    """The events behind this side's own sealed lines among `events`."""
+    awaited: list[Awaited] | None = None
+    outlook: Outlook | None = None
+    others: list[tuple[Seat, list[Offer], list[Barred]]] | None = None
+    """What other seats are offered, where one device may act for all."""
+    seat: Seat | None = None
+    """In the first update: the bearer's seat, 0 for the umpire, missing for a spectator."""
+    now: int | None = None
+    """In the first update: the server's clock."""
+
+
+class Done(Message):
+    id: str
+    seq: int
+
+
+class Refused(Message):
+    id: str | None
+    rule: RuleId
+    message: str
+    text: Text | None = None
+
+
+class Previewed(Message):
+    id: str
+    preview: Preview
+
+
+class Foreseen(Message):
+    id: str
+    foresight: Foresight
+
+
+class Presence(Message):
+    seats: list[Seat]
+    spectators: int
+
+
+class Pong(Message):
+    seq: int
+
+
+Incoming = Hello | Act | Try | Foresee | Signal | Ping
+Outgoing = Update | Done | Refused | Previewed | Foreseen | Signal | Presence | Pong
