@@ -1,0 +1,1 @@
+"""Warmaster: the battle, the Battlefields terrain and its four scenarios."""
