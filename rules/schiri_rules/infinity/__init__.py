@@ -1,0 +1,1 @@
+"""Infinity, second edition, with the three Last Man Standing scenarios."""
