@@ -52,7 +52,7 @@ class Foresee(Message):
 class Signal(Message):
     """Passed on to the others and never stored. One without content takes the last of its kind away."""
 
-    kind: Literal["ghost", "ruler", "ping", "lead"]
+    kind: Literal["ghost", "ruler", "ping", "lead", "rematch"]
     points: Annotated[tuple[Point, ...], Meta(max_length=32)] = ()
     ghosts: Annotated[tuple[Ghost, ...], Meta(max_length=8)] = ()
     at: int | None = None

@@ -1,0 +1,50 @@
+"""One entry for each game, for lists of games and of results."""
+
+from msgspec import Struct
+
+from schiri_events.proceedings import Branched
+from schiri_events.values import DiceMode, Mode, RuleId, Side
+
+from .history import History
+from .ledger import Player
+
+
+class GameSummary(Struct, frozen=True):
+    """Only what the public may know. It changes when a seat, the round, a score or the result does."""
+
+    game: str
+    scenario: str
+    base_game: str
+    mode: Mode
+    dice: DiceMode
+    created: int
+    origin: str | None
+    players: tuple[Player, ...]
+    armies: dict[Side, str]
+    started: bool
+    round: int
+    scores: dict[Side, int]
+    ending: RuleId | None
+    """The rule by which the game ended."""
+    winners: tuple[Side, ...]
+
+
+def summary_of(history: History) -> GameSummary:
+    header, ledger, table = history.header, history.ledger, history.table_for(None)
+    opening = history.events[ledger.origin_seq]
+    return GameSummary(
+        game=ledger.game,
+        scenario=header.scenario,
+        base_game=header.base_game,
+        mode=header.mode,
+        dice=header.dice,
+        created=opening.at if isinstance(opening, Branched) else header.at,
+        origin=ledger.origin,
+        players=ledger.players,
+        armies={side: army.name for side, army in ledger.armies.items()},
+        started=bool(ledger.started),
+        round=table.round,
+        scores={side: table.total(side) for side in table.sides},
+        ending=table.result.rule if table.result else None,
+        winners=table.result.winners if table.result else (),
+    )

@@ -1,0 +1,179 @@
+"""The bodies and replies of the HTTP routes in `docs/protocol.md`. The client's types are generated from these."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from schiri_events.values import Army, DiceMode, Layout, Mode, Scalar, Seat, Text
+from schiri_projections.game_list import GameSummary
+from schiri_projections.ledger import Player
+from schiri_rules.kernel.catalogue import Language
+from schiri_rules.kernel.settings import Setting
+
+Short = Annotated[str, Meta(max_length=200)]
+Nonce = Annotated[str, Meta(min_length=16, max_length=200)]
+LinkKind = Literal["invitation", "spectator", "tv", "seat", "umpire"]
+
+
+class Problem(Struct, omit_defaults=True):
+    """Every error. `text` is the same message as a phrase of the catalogue, where there is one."""
+
+    error: str
+    message: str
+    text: Text | None = None
+
+
+class ServerInfo(Struct):
+    version: str
+    address: str
+    """Where other devices reach this server."""
+    needs_key: bool
+    """Whether creating, importing and branching games takes the server's key, as a `Schiri-Key` header."""
+    webhook_hosts: tuple[str, ...]
+    """Empty if webhooks are off."""
+    photo_bytes: int
+    army_bytes: int
+    archive_bytes: int
+
+
+class ScenarioSummary(Struct):
+    id: str
+    game: str
+    players: tuple[int, int]
+    modes: tuple[Mode, ...]
+    sides: int | None
+    """None gives each seat a side of its own; otherwise seats beyond that number form teams."""
+
+
+class ScenarioDetail(ScenarioSummary):
+    unit: Literal["inch", "cm"]
+    settings: dict[Mode, tuple[Setting, ...]]
+    samples: dict[str, Army]
+    terrain_kinds: tuple[str, ...]
+    conditions: tuple[str, ...]
+    """Those that an adjustment may set or clear."""
+    layout: Layout
+    secret_armies: bool
+
+
+class LayoutCheck(Struct):
+    """Settings that are left out have their defaults, here and below."""
+
+    layout: Layout
+    settings: dict[str, Scalar] = {}
+
+
+class LayoutWish(Struct):
+    settings: dict[str, Scalar] = {}
+    seed: int | None = None
+
+
+class ArmyCheck(Struct):
+    army: Army
+    mode: Mode = "screen"
+    settings: dict[str, Scalar] = {}
+
+
+class Objections(Struct):
+    objections: list[Text]
+    playable: bool
+    """An army with objections is playable if the others accept it; a layout with any is not."""
+
+
+class NewGame(Struct):
+    scenario: Short
+    players: int
+    mode: Mode = "screen"
+    dice: DiceMode = "server"
+    settings: dict[str, Scalar] = {}
+
+
+class Opened(Struct):
+    game: str
+    invite: str
+
+
+class JoinCode(Struct):
+    code: Short
+
+
+class Invited(Struct):
+    """What an invitation leads to."""
+
+    game: str
+    scenario: str
+    base_game: str
+    mode: Mode
+    dice: DiceMode
+    players: tuple[Player, ...]
+    started: bool
+    ended: bool
+    origin: str | None
+
+
+class Join(Struct):
+    invite: Short
+    name: Short
+    seat: Seat | None = None
+    """By default the first that is open."""
+    bot: bool = False
+    id: Nonce | None = None
+    """Random and secret. A resend with the same id gets the same seat and token."""
+
+
+class Seated(Struct):
+    seat: Seat
+    token: str | None
+    """None for a bot."""
+
+
+class LinkWish(Struct):
+    kind: LinkKind
+    seat: Seat | None = None
+    """For the operator, who must say which seat."""
+
+
+class Link(Struct):
+    kind: LinkKind
+    token: str
+    url: str
+    qr: str
+    """The URL as a QR code: an SVG picture in a `data:` URL."""
+    seat: Seat | None = None
+    code: str | None = None
+    """With an invitation: the game's short join code."""
+
+
+class Photo(Struct):
+    photo: str
+    """Its SHA-256, as a challenge names it."""
+
+
+class BranchPoint(Struct):
+    at: int
+
+
+class Rematch(Struct):
+    """The same players in the same seats. The tokens of the first game hold in this one too."""
+
+    game: str
+
+
+class Imported(Struct):
+    game: str
+    head: str
+    links: list[Link]
+    """One for spectators, and one for each seat that a person holds."""
+
+
+class Webhook(Struct):
+    url: Annotated[str, Meta(max_length=500)] | None
+    """None takes the seat's webhook away."""
+    lang: Language = "en"
+
+
+class GamePage(Struct):
+    """Newest first. `next` is the `before` of the following page."""
+
+    games: list[GameSummary]
+    next: str | None
