@@ -1,0 +1,57 @@
+// Bundles the client into the server's static folder, or into the folder named as the first argument.
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const here = dirname(fileURLToPath(import.meta.url));
+const out = resolve(process.argv[2] ?? join(here, "../server/schiri_server/static"));
+const assets = join(out, "assets");
+// An open tab may still ask for a part of the build before.
+const KEEP_STALE_MS = 10 * 60 * 1000;
+
+/** A running server never reads half a file. */
+async function publish(path, content) {
+  const draft = `${path}.${process.pid}.part`;
+  await writeFile(draft, content);
+  await rename(draft, path);
+}
+
+const { outputFiles, metafile } = await build({
+  absWorkingDir: here,
+  entryPoints: ["src/main.tsx"],
+  outdir: assets,
+  entryNames: "[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  charset: "utf8",
+  target: ["es2021", "safari15", "firefox100", "chrome100"],
+  metafile: true,
+  write: false,
+  logLevel: "warning",
+});
+
+const [script, main] = Object.entries(metafile.outputs).find(
+  ([, file]) => file.entryPoint === "src/main.tsx",
+);
+const address = (path) => `/assets/${basename(path)}`;
+const tags = [
+  `<link rel="stylesheet" href="${address(main.cssBundle)}">`,
+  ...main.imports
+    .filter(({ kind }) => kind === "import-statement")
+    .map(({ path }) => `<link rel="modulepreload" href="${address(path)}">`),
+  `<script type="module" src="${address(script)}"></script>`,
+];
+
+await mkdir(assets, { recursive: true });
+await Promise.all(outputFiles.map((file) => publish(file.path, file.contents)));
+await publish(join(assets, "icon.svg"), await readFile(join(here, "public/icon.svg")));
+const page = await readFile(join(here, "public/index.html"), "utf8");
+await publish(join(out, "index.html"), page.replace("<!-- bundle -->", tags.join("\n")));
+
+for (const name of await readdir(assets)) {
+  const file = await stat(join(assets, name)).catch(() => null);
+  if (file && Date.now() - file.mtimeMs > KEEP_STALE_MS) await rm(join(assets, name), { force: true });
+}

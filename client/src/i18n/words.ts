@@ -1,0 +1,148 @@
+import type { Catalogue, Piece, Profile, RuleText, Scalar, Terrain, Text, Value, View } from "../protocol";
+import { interpolate, placeholders, strings } from "./strings";
+
+export const INCH = 254;
+export const CM = 100;
+export const UMPIRE = 0;
+
+type Args = Record<string, Value>;
+
+const t = strings({
+  umpire: ["Umpire", "Spielleitung"],
+  seat: ["Seat {n}", "Platz {n}"],
+  zone: ["Zone {n}", "Zone {n}"],
+  yes: ["yes", "ja"],
+  no: ["no", "nein"],
+});
+
+function own<T>(table: Record<string, T> | undefined, key: string): T | undefined {
+  return table && Object.hasOwn(table, key) ? table[key] : undefined;
+}
+
+/** Puts ids and values into the reader's language, as the kernel's catalogue does. */
+export class Words {
+  private names?: Map<string, string>;
+
+  constructor(
+    readonly catalogue: Catalogue,
+    readonly view?: View,
+  ) {}
+
+  has(key: string): boolean {
+    return own(this.catalogue.phrases, key) !== undefined;
+  }
+
+  rule(id: string): RuleText | undefined {
+    return own(this.catalogue.rules, id);
+  }
+
+  title(rule: string): string {
+    return this.rule(rule)?.title ?? rule;
+  }
+
+  /** The phrase of that key, else the title of that rule, else the key's last part as plain words. */
+  phrase(key: string, args: Args = {}): string {
+    const template = own(this.catalogue.phrases, key) ?? this.rule(key)?.title;
+    return template ? this.fill(template, args) : key.replace(/.*\./, "").replace(/[-_]/g, " ");
+  }
+
+  fill(template: string, args: Args = {}): string {
+    return interpolate(template, (name) => this.show(args[name]));
+  }
+
+  /** A phrase, or for a rule's id the reason why that rule refuses. */
+  say({ key, args = {} }: Text): string {
+    const rule = this.rule(key);
+    if (!rule) return this.phrase(key, args);
+    const { refusal } = rule;
+    if (refusal && placeholders(refusal).every((name) => name in args)) return this.fill(refusal, args);
+    return `${rule.title}: ${rule.text}`;
+  }
+
+  show(value: Value | undefined): string {
+    if (value === null || value === undefined) return "–";
+    if (typeof value === "boolean") return t(value ? "yes" : "no");
+    if (typeof value === "number") return String(value);
+    if (Array.isArray(value)) return value.map((part) => this.show(part)).join(", ") || "–";
+    if (typeof value === "object") return this.length(value.length);
+    return this.name(value) ?? this.word(value);
+  }
+
+  word(value: string): string {
+    return own(this.catalogue.phrases, `word.${value}`) ?? this.title(value);
+  }
+
+  /** Tenths of a millimetre to the base game's unit. */
+  get unit(): number {
+    return this.catalogue.unit === "inch" ? INCH : CM;
+  }
+
+  /** By default fine enough that the smallest step past a limit shows. */
+  length(length: number, digits = this.unit === INCH ? 3 : 2): string {
+    const figure = String(Number((length / this.unit).toFixed(digits)));
+    const local = this.catalogue.language === "de" ? figure.replace(".", ",") : figure;
+    return local + (this.unit === INCH ? "″" : "\u00a0cm");
+  }
+
+  /** Of a piece, a terrain piece, a zone or a side. */
+  name(id: string): string | undefined {
+    this.names ??= this.nameEverything();
+    return this.names.get(id);
+  }
+
+  profile(profile: Pick<Profile, "name" | "label">): string {
+    return profile.label ? this.phrase(profile.label) : profile.name;
+  }
+
+  seat(seat: number): string {
+    return seat === UMPIRE ? t("umpire") : this.view?.players[seat - 1]?.name || t("seat", { n: seat });
+  }
+
+  side(side: string): string {
+    const team = this.view?.players.filter((player) => player.side === side) ?? [];
+    return team.map((player) => this.seat(player.seat)).join(" & ") || side;
+  }
+
+  /** The conditions that have a phrase. The others are bookkeeping. */
+  conditions(thing: Piece | Terrain): string[] {
+    return Object.entries(thing.conditions ?? {})
+      .filter(([name]) => this.has(`condition.${name}`))
+      .map(([name, value]) => this.condition(name, value));
+  }
+
+  condition(name: string, value: Scalar = true): string {
+    return this.phrase(`condition.${name}`, { value });
+  }
+
+  private nameEverything(): Map<string, string> {
+    const names = new Map<string, string>();
+    if (!this.view) return names;
+    const { pieces, terrain, zones, players } = this.view;
+    const things = [
+      ...Object.values(pieces).map((piece) => ({
+        id: piece.id,
+        group: piece.side,
+        name: this.profile(piece.profile) || this.word(piece.kind),
+      })),
+      ...Object.values(terrain).map(({ id, kind, name = "", label }) => ({
+        id,
+        group: "terrain",
+        name: name || (label ? this.phrase(label) : this.word(kind)),
+      })),
+    ];
+    // Namesakes are numbered, within their own army.
+    const namesakes = new Map<string, string[]>();
+    for (const { id, group, name } of things) {
+      namesakes.set(`${group} ${name}`, [...(namesakes.get(`${group} ${name}`) ?? []), id]);
+    }
+    for (const { id, group, name } of things) {
+      const alike = namesakes.get(`${group} ${name}`) ?? [];
+      names.set(id, alike.length > 1 ? `${name} ${alike.indexOf(id) + 1}` : name);
+    }
+    Object.keys(zones).forEach((id, index) => {
+      names.set(id, own(this.catalogue.phrases, `word.${id}`) ?? t("zone", { n: index + 1 }));
+    });
+    for (const { side } of players) names.set(side, this.side(side));
+    return names;
+  }
+}

@@ -1,0 +1,5 @@
+import { render } from "preact";
+import "./ui/base.css";
+import { Toast } from "./ui/toast";
+
+render(<Toast />, document.body);

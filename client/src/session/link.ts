@@ -1,0 +1,90 @@
+import { signal } from "@preact/signals";
+import type { Incoming } from "../protocol";
+
+export type LinkState = "connecting" | "live" | "lost" | "refused";
+
+const PING_AFTER_MS = 4000;
+const GIVE_UP_AFTER_MS = 10_000;
+const LONGEST_PAUSE_MS = 3000;
+const REFUSING_CODES = [4401, 4404];
+
+/** A socket that comes back by itself, and that notices when it has gone silent without closing. */
+export class Link {
+  readonly state = signal<LinkState>("connecting");
+  private socket?: WebSocket;
+  private heard = 0;
+  private failures = 0;
+  private retry = 0;
+  private readonly watch = setInterval(() => this.checkPulse(), 1000);
+  private readonly listening = new AbortController();
+
+  constructor(
+    private readonly path: string,
+    private readonly greet: () => Incoming,
+    private readonly receive: (frame: string) => void,
+  ) {
+    const wake = () => (this.state.peek() === "lost" ? this.open() : this.send({ type: "ping" }));
+    addEventListener("online", wake, { signal: this.listening.signal });
+    document.addEventListener("visibilitychange", wake, { signal: this.listening.signal });
+    this.open();
+  }
+
+  /** Tells whether the message left. */
+  send(message: Incoming): boolean {
+    if (this.socket?.readyState !== WebSocket.OPEN) return false;
+    this.socket.send(JSON.stringify(message));
+    return true;
+  }
+
+  /** The server has answered the greeting. */
+  established(): void {
+    this.failures = 0;
+    this.state.value = "live";
+  }
+
+  open(): void {
+    this.hangUp();
+    const socket = new WebSocket(location.origin.replace("http", "ws") + this.path);
+    this.socket = socket;
+    this.heard = Date.now();
+    socket.onopen = () => this.send(this.greet());
+    socket.onmessage = ({ data }) => {
+      this.heard = Date.now();
+      this.receive(data);
+    };
+    socket.onclose = ({ code }) => {
+      if (!REFUSING_CODES.includes(code)) return this.lose();
+      this.close();
+      this.state.value = "refused";
+    };
+  }
+
+  close(): void {
+    this.hangUp();
+    clearInterval(this.watch);
+    this.listening.abort();
+  }
+
+  private hangUp(): void {
+    clearTimeout(this.retry);
+    if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.socket = undefined;
+  }
+
+  private lose(): void {
+    this.hangUp();
+    this.state.value = "lost";
+    const pause = Math.min(LONGEST_PAUSE_MS, 200 * 2 ** this.failures++);
+    this.retry = setTimeout(() => this.open(), pause * (0.5 + Math.random() / 2));
+  }
+
+  private checkPulse(): void {
+    if (!this.socket) return;
+    const silence = Date.now() - this.heard;
+    // A long game may take a while to arrive over a poor network, and a hidden tab's timers run late.
+    const patient = this.state.peek() !== "live" || document.hidden;
+    if (silence > GIVE_UP_AFTER_MS * (patient && this.socket.readyState === WebSocket.OPEN ? 9 : 1))
+      this.lose();
+    else if (silence > PING_AFTER_MS) this.send({ type: "ping" });
+  }
+}

@@ -1,0 +1,74 @@
+import { signal } from "@preact/signals";
+import type { GameEvent } from "../protocol";
+
+export type Line = GameEvent & { seq: number; prev: string };
+
+/** The game's lines as this device has received them. Read `seq` to be told of new ones. */
+export class GameRecord {
+  readonly seq = signal(0);
+  /** Line `n` is at index `n - 1`, as text and parsed. */
+  readonly raw: string[] = [];
+  readonly lines: Line[] = [];
+  private readonly opened = new Map<number, GameEvent>();
+  private readonly undoneBy = new Map<number, number>();
+
+  /** The event of that line; for a sealed one its content, where this device may read it. */
+  event(seq: number): GameEvent | undefined {
+    return this.opened.get(seq) ?? this.lines[seq - 1];
+  }
+
+  /** The line of the rewind that undid this one, if any did. */
+  undone(seq: number): number | undefined {
+    return this.undoneBy.get(seq);
+  }
+
+  append(raw: string[], lines: Line[], secrets: [number, unknown][]): void {
+    for (const [seq, event] of secrets) this.opened.set(seq, event as GameEvent);
+    lines.forEach((line, index) => {
+      if (line.seq !== this.lines.length + 1) return;
+      this.raw.push(raw[index] as string);
+      this.lines.push(line);
+      if (line.type === "revealed") this.opened.set(line.of, JSON.parse(line.text));
+      if (line.type === "rewound") this.markUndone(line.to, line.seq);
+    });
+    this.seq.value = this.lines.length;
+  }
+
+  clear(): void {
+    this.raw.length = this.lines.length = 0;
+    this.opened.clear();
+    this.undoneBy.clear();
+    this.seq.value = 0;
+  }
+
+  private markUndone(to: number, rewind: number): void {
+    for (let seq = to + 1; seq < rewind; seq++) {
+      if (!this.undoneBy.has(seq) && !outlastsRewinds(this.lines[seq - 1] as Line))
+        this.undoneBy.set(seq, rewind);
+    }
+  }
+}
+
+const LEDGER = new Set<GameEvent["type"]>([
+  "seat-taken",
+  "seat-handed-over",
+  "seat-left",
+  "link-issued",
+  "settings-changed",
+  "said",
+  "preferred",
+  "claimed",
+  "requested",
+  "proposed",
+  "polled",
+  "voted",
+  "settled",
+  "rewound",
+  "revealed",
+  "amended",
+  "branched",
+]);
+
+function outlastsRewinds(line: Line): boolean {
+  return LEDGER.has(line.type) || (line.type === "rolled" && !!line.motion);
+}

@@ -1,0 +1,203 @@
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { randomId } from "../device/random";
+import { recall, remember } from "../device/storage";
+import { language } from "../i18n/strings";
+import { Words } from "../i18n/words";
+import type * as P from "../protocol";
+import { patched, rawLines } from "./frames";
+import { fetchJson } from "./http";
+import { Link } from "./link";
+import { GameRecord, type Line } from "./record";
+
+/** An offer, with the seat that it is made to if that is not this device's own. */
+export type Offer = P.Offer & { for?: number };
+export type Barred = P.Barred & { for?: number };
+
+const NO_TEXTS: P.Catalogue = { language: "en", unit: "inch", rules: {}, phrases: {} };
+
+/** One token's connection to one game. Components are only handed a session that is `loaded`. */
+export class Session {
+  readonly record = new GameRecord();
+  readonly loaded = signal(false);
+  readonly view = signal({} as P.View);
+  readonly head = signal("");
+  readonly ended = signal(false);
+  /** 0 for the umpire, null for a spectator. */
+  readonly seat = signal<number | null>(null);
+  readonly awaited = signal<P.Awaited[]>([]);
+  readonly outlook = signal<P.Outlook>({});
+  readonly presence = signal<Omit<P.Presence, "type">>({ seats: [], spectators: 0 });
+  /** The latest signal of each kind and sender. */
+  readonly signals = signal<P.Signal[]>([]);
+  /** Sent, or waiting for the network, and not yet acknowledged. */
+  readonly pending = signal<P.Act[]>([]);
+  readonly catalogue = signal(NO_TEXTS);
+  readonly words: ReadonlySignal<Words> = computed(() => new Words(this.catalogue.value, this.view.value));
+
+  readonly own = signal<{ offers: Offer[]; barred: Barred[] }>({ offers: [], barred: [] });
+  readonly others = signal<[number, P.Offer[], P.Barred[]][]>([]);
+  /** The other seat that this device answers for just now. */
+  readonly actingFor = signal<number | null>(null);
+  private readonly menu = computed(() => {
+    const [seat, offers, barred] = this.others.value.find(([other]) => other === this.actingFor.value) ?? [];
+    const own = this.own.value;
+    if (!offers || !barred) return own;
+    const theirs = offers.filter((offer) => !offer.aside).map((offer) => ({ ...offer, for: seat }));
+    return { offers: [...theirs, ...own.offers.filter((offer) => offer.aside)], barred };
+  });
+  /** Those of the seat that is being played, and this seat's own asides. */
+  readonly offers: ReadonlySignal<Offer[]> = computed(() => this.menu.value.offers);
+  readonly barred: ReadonlySignal<Barred[]> = computed(() => this.menu.value.barred);
+  readonly side = computed(() => this.view.value.players?.[(this.seat.value ?? 0) - 1]?.side ?? null);
+
+  readonly link: Link;
+  /** Told of refusals that no caller takes care of. */
+  onRefused: (refusal: P.Refused) => void = () => {};
+  private readonly waiting = new Map<string, (reply?: P.Outgoing) => void>();
+  private readonly pendingKey: string;
+  private clockSkew = 0;
+  private greeting = false;
+  private asked = 0;
+
+  constructor(
+    readonly game: string,
+    readonly token: string,
+  ) {
+    this.pendingKey = `pending.${token}`;
+    this.pending.value = recall(this.pendingKey, []);
+    this.link = new Link(
+      `/ws/${game}`,
+      () => this.hello(),
+      (frame) => this.receive(frame),
+    );
+  }
+
+  /** The server's clock, in seconds since 1970. */
+  now(): number {
+    return Date.now() / 1000 + this.clockSkew;
+  }
+
+  /**
+   * Resolves to true once the action is durable, however many reconnections that takes.
+   * A refusal is shown to the player, or handed to `refused`. A second tap on a pending offer does nothing.
+   */
+  async act(offer: Offer, answer: P.Answer = {}, refused = this.onRefused): Promise<boolean> {
+    const same = (act: P.Act) =>
+      act.offer === offer.id && (!offer.aside || JSON.stringify(act.answer) === JSON.stringify(answer));
+    if (this.pending.peek().some(same)) return false;
+    const act: P.Act = { type: "act", id: randomId(), offer: offer.id ?? "", answer, for: offer.for };
+    this.setPending([...this.pending.peek(), act]);
+    if (!this.greeting) this.link.send(act);
+    const reply = await new Promise<P.Outgoing | undefined>((resolve) => this.waiting.set(act.id, resolve));
+    if (reply?.type === "refused") refused(reply);
+    return reply?.type === "done";
+  }
+
+  /** What a drag or a half-filled form would come to. Null when offline or refused. */
+  async try(offer: Offer, draft: P.Draft): Promise<P.Preview | null> {
+    const reply = await this.ask({ type: "try", id: "", offer: offer.id ?? "", draft, for: offer.for });
+    return reply?.type === "previewed" ? reply.preview : null;
+  }
+
+  /** What a remedy would change, or why it cannot be. Null when offline. */
+  async foresee(challenge: P.Challenge): Promise<P.Foreseen | P.Refused | null> {
+    const reply = await this.ask({ type: "foresee", id: "", challenge });
+    return reply?.type === "foreseen" || reply?.type === "refused" ? reply : null;
+  }
+
+  signal(signal: Omit<P.Signal, "type">): void {
+    if (!this.greeting) this.link.send({ type: "signal", ...signal });
+  }
+
+  viewAt(seq: number): Promise<P.View> {
+    return fetchJson(`/api/games/${this.game}/view?at=${seq}`, { token: this.token });
+  }
+
+  offer(kind: string): Offer | undefined {
+    return this.offers.value.find((offer) => offer.kind === kind);
+  }
+
+  explain(refusal: P.Refused): string {
+    return refusal.text ? this.words.peek().say(refusal.text) : refusal.message;
+  }
+
+  private ask(question: P.Try | P.Foresee): Promise<P.Outgoing | undefined> {
+    const id = `?${++this.asked}`;
+    if (this.greeting || !this.link.send({ ...question, id })) return Promise.resolve(undefined);
+    return new Promise((resolve) => this.waiting.set(id, resolve));
+  }
+
+  private setPending(acts: P.Act[]): void {
+    this.pending.value = acts;
+    remember(this.pendingKey, acts.length ? acts : null);
+  }
+
+  private hello(): P.Hello {
+    this.greeting = true;
+    for (const id of this.waiting.keys()) if (id.startsWith("?")) this.settle(id);
+    return { type: "hello", token: this.token, after: this.record.seq.peek(), lang: language.peek() };
+  }
+
+  /** Tells whether a caller was waiting. */
+  private settle(id: string, reply?: P.Outgoing): boolean {
+    this.waiting.get(id)?.(reply);
+    return this.waiting.delete(id);
+  }
+
+  private receive(frame: string): void {
+    const message: P.Outgoing = JSON.parse(frame);
+    switch (message.type) {
+      case "update":
+        batch(() => this.update(message, frame));
+        break;
+      case "presence":
+        this.presence.value = message;
+        break;
+      case "signal": {
+        const rest = this.signals
+          .peek()
+          .filter((old) => old.kind !== message.kind || old.seat !== message.seat);
+        const empty = !message.points?.length && !message.ghosts?.length && message.at == null;
+        this.signals.value = empty ? rest : [...rest, message];
+        break;
+      }
+      case "pong":
+        if (message.seq > this.record.seq.peek() && !this.greeting) this.link.open();
+        break;
+      default: {
+        const rest = this.pending.peek().filter((act) => act.id !== message.id);
+        if (rest.length < this.pending.peek().length) this.setPending(rest);
+        if (!this.settle(message.id ?? "", message) && message.type === "refused") this.onRefused(message);
+      }
+    }
+  }
+
+  private update(update: P.Update, frame: string): void {
+    this.record.append(rawLines(frame), update.events as Line[], update.secrets ?? []);
+    if (update.seq < this.record.seq.peek()) {
+      // The server knows less than it once told us. Show its past; the remembered head raises the alarm.
+      this.record.clear();
+      this.link.open();
+      return;
+    }
+    this.head.value = update.head;
+    this.ended.value = update.ended;
+    if (update.view) this.view.value = update.view;
+    if (update.patch) this.view.value = patched(this.view.peek(), update.patch);
+    if (update.offers || update.barred) {
+      const { offers, barred } = this.own.peek();
+      this.own.value = { offers: update.offers ?? offers, barred: update.barred ?? barred };
+    }
+    if (update.others) this.others.value = update.others;
+    if (update.awaited) this.awaited.value = update.awaited;
+    if (update.outlook) this.outlook.value = update.outlook;
+    if (!this.greeting) return;
+    this.greeting = false;
+    this.seat.value = update.seat ?? null;
+    this.signals.value = [];
+    if (update.now) this.clockSkew = update.now - Date.now() / 1000;
+    this.loaded.value = true;
+    this.link.established();
+    for (const act of this.pending.peek()) this.link.send(act);
+  }
+}

@@ -1,0 +1,127 @@
+import type { ComponentChildren } from "preact";
+import { Icon, type IconName } from "./Icon";
+import { t } from "./strings";
+
+export function IconButton(props: {
+  label: string;
+  icon?: IconName;
+  path?: string;
+  pressed?: boolean;
+  disabled?: boolean;
+  onClick: () => void;
+}) {
+  const { label, icon, path, pressed, ...rest } = props;
+  return (
+    <button
+      type="button"
+      class="icon-button"
+      aria-label={label}
+      title={label}
+      aria-pressed={pressed}
+      {...rest}
+    >
+      <Icon name={icon} path={path} />
+    </button>
+  );
+}
+
+/** A labelled row of buttons, of which those in `picked` are pressed. */
+export function Options<T>(props: {
+  label: string;
+  options: readonly T[];
+  picked: readonly (T | undefined)[];
+  show: (option: T, index: number) => ComponentChildren;
+  onPick: (option: T) => void;
+  class?: string;
+}) {
+  return (
+    <fieldset>
+      <legend>{props.label}</legend>
+      <div class={props.class ?? "options"}>
+        {props.options.map((option, index) => (
+          <button
+            type="button"
+            key={String(option)}
+            aria-pressed={props.picked.includes(option)}
+            onClick={() => props.onPick(option)}
+          >
+            {props.show(option, index)}
+          </button>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+export function Toggle(props: {
+  label: string;
+  on: boolean;
+  disabled?: boolean;
+  onChange: (on: boolean) => void;
+}) {
+  return (
+    <label class="toggle">
+      <span>{props.label}</span>
+      <input
+        type="checkbox"
+        checked={props.on}
+        disabled={props.disabled}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
+    </label>
+  );
+}
+
+/** A whole number, typed or stepped. With `scale`, it is shown and stepped in units of that size. */
+export function Stepper(props: {
+  label: string;
+  value: number;
+  least: number;
+  most: number;
+  scale?: number;
+  onChange: (value: number) => void;
+}) {
+  const { label, value, least, most, scale = 1 } = props;
+  const shown = String(Number((value / scale).toFixed(2)));
+  const set = (wanted: number) => props.onChange(Math.max(least, Math.min(most, Math.round(wanted))));
+  const type = (input: HTMLInputElement) => {
+    const typed = Number.parseFloat(input.value.replace(",", "."));
+    input.value = shown;
+    if (!Number.isNaN(typed)) set(typed * scale);
+  };
+  return (
+    <fieldset>
+      <legend>{label}</legend>
+      <div class="stepper">
+        <IconButton
+          label={t("less")}
+          icon="minus"
+          disabled={value <= least}
+          onClick={() => set(value - scale)}
+        />
+        <input
+          aria-label={label}
+          inputMode={least < 0 ? "text" : "decimal"}
+          key={shown}
+          defaultValue={shown}
+          onFocus={(event) => event.currentTarget.select()}
+          onChange={(event) => type(event.currentTarget)}
+        />
+        <IconButton
+          label={t("more")}
+          icon="plus"
+          disabled={value >= most}
+          onClick={() => set(value + scale)}
+        />
+      </div>
+    </fieldset>
+  );
+}
+
+export function Problem({ children }: { children: ComponentChildren }) {
+  return children ? (
+    <p class="notice bad" role="alert">
+      {children}
+    </p>
+  ) : null;
+}
