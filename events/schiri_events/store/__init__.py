@@ -1,0 +1,37 @@
+"""Where games are kept: SQLite or PostgreSQL, through the recorders of the `eventsourcing` library."""
+
+from pathlib import Path
+
+from .errors import Conflict, StoreError, Unavailable, Unusable
+from .sqlite import SQLiteDatabase
+from .streams import Change, Listing, Store
+
+__all__ = [
+    "Change",
+    "Conflict",
+    "Listing",
+    "Store",
+    "StoreError",
+    "Unavailable",
+    "Unusable",
+    "is_postgres",
+    "open_store",
+]
+
+
+def is_postgres(location: str | Path) -> bool:
+    return str(location).startswith(("postgresql://", "postgres://"))
+
+
+def open_store(location: str | Path, *, create: bool = True) -> Store:
+    """`location` is a folder, an SQLite file or a PostgreSQL URL."""
+    if not is_postgres(location):
+        if "://" in str(location):
+            scheme = str(location).partition("://")[0]
+            raise Unusable(f"Games are kept in a folder or at a postgresql:// URL, not at {scheme}://.")
+        return Store(SQLiteDatabase(Path(location), create=create))
+    try:
+        from .postgres import PostgresDatabase
+    except ImportError as error:
+        raise Unusable("PostgreSQL needs an extra: pip install 'schiri[postgres]'.") from error
+    return Store(PostgresDatabase(str(location), create=create))

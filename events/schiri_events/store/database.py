@@ -1,0 +1,60 @@
+"""What the store needs of a database."""
+
+from collections.abc import Callable, Sequence
+from threading import Event
+from typing import Any, NamedTuple, Protocol
+
+from eventsourcing.persistence import StoredEvent
+
+from .errors import Unusable
+
+STORE_FORMAT = 1
+LOCK_SECONDS = 2
+"""How long a write waits for a locked database before it is refused."""
+
+LIST_GAME = (
+    "INSERT INTO games (game, place, ended, summary) VALUES (?, ?, ?, ?) ON CONFLICT (game) "
+    "DO UPDATE SET place = excluded.place, ended = excluded.ended, summary = excluded.summary"
+)
+
+
+class Listing(NamedTuple):
+    """A row of the game list, which is a projection and can be made anew."""
+
+    game: str
+    place: str
+    """Unique, and sorts as the games were created."""
+    ended: bool
+    summary: bytes
+
+
+class Database(Protocol):
+    """Every call blocks, and may come from any thread."""
+
+    name: str
+    """For people to read: without a password."""
+    shared: bool
+    """Whether other servers may be writing to it."""
+
+    def insert(self, events: Sequence[StoredEvent], listings: Sequence[Listing]) -> None:
+        """One durable transaction."""
+
+    def select(self, stream: str, after: int) -> Sequence[StoredEvent]: ...
+
+    def query(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
+        """Reads. `?` stands for a value."""
+
+    def clear_listings(self) -> None: ...
+
+    def follow(self, heard: Callable[[str, int], None], stop: Event) -> None:
+        """Reports each stream that grows, with its version, until `stop` is set."""
+
+    def close(self) -> None: ...
+
+
+def check_format(found: int, name: str) -> None:
+    if found > STORE_FORMAT:
+        raise Unusable(
+            f"{name} is a store of format {found}, and this Schiri knows format {STORE_FORMAT}. "
+            "Install a newer Schiri. Nothing was changed."
+        )

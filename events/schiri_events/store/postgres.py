@@ -1,0 +1,176 @@
+"""PostgreSQL, shared by any number of servers."""
+
+import logging
+from collections.abc import Callable, Sequence
+from inspect import unwrap
+from threading import Event
+from typing import Any, TypeVar
+
+import psycopg
+from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError, StoredEvent
+from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.errors import LockNotAvailable
+from psycopg.rows import dict_row, tuple_row
+from psycopg.sql import SQL, Identifier
+from psycopg_pool import PoolTimeout
+
+from .database import LIST_GAME, LOCK_SECONDS, STORE_FORMAT, Listing, check_format
+from .errors import Conflict, Unavailable, Unusable
+
+T = TypeVar("T")
+log = logging.getLogger("schiri.store")
+
+POLL_SECONDS = 0.5
+SET_UP_LOCK = int.from_bytes(b"Schi")
+# A database that vanishes without a word is noticed in seconds rather than hours.
+CONNECTION_DEFAULTS = {
+    "connect_timeout": 5,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 10_000,
+    "application_name": "schiri",
+}
+GAME_LIST = (
+    "CREATE TABLE IF NOT EXISTS games "
+    '(game text PRIMARY KEY, place text COLLATE "C" NOT NULL, ended boolean NOT NULL, summary bytea NOT NULL);'
+    "CREATE INDEX IF NOT EXISTS games_by_place ON games (place)"
+)
+
+
+class _Recorder(PostgresApplicationRecorder):
+    """Without the library's ten attempts at everything, which keep players waiting for up to a minute."""
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **more: Any) -> None:
+        with self.datastore.transaction(commit=True) as cursor:
+            # First the events, which take the table lock: two servers then cannot deadlock over listings.
+            self._insert_stored_events(cursor, stored_events)
+            if more["listings"]:
+                cursor.executemany(LIST_GAME.replace("?", "%s"), more["listings"])
+
+    select_events = unwrap(PostgresApplicationRecorder.select_events)
+
+
+class PostgresDatabase:
+    shared = True
+
+    def __init__(self, url: str, *, create: bool) -> None:
+        try:
+            parts: dict[str, Any] = CONNECTION_DEFAULTS | conninfo_to_dict(url)
+        except psycopg.Error:
+            # The parser's own message may quote the password.
+            raise Unusable(
+                "That is no PostgreSQL URL like postgresql://user:password@host/database."
+            ) from None
+        self.name = f"PostgreSQL database {parts.get('dbname', '')!r} on {parts.get('host', 'this machine')}"
+        parts["options"] = f"{parts.get('options', '')} -c synchronous_commit=on"
+        self._conninfo = make_conninfo(**parts)
+        try:
+            with psycopg.connect(self._conninfo, autocommit=True) as connection:
+                self._set_up(connection, create)
+        except (psycopg.Error, PersistenceError) as error:
+            raise Unavailable(f"{self.name} cannot be opened: {error}") from error
+
+    def _set_up(self, connection: psycopg.Connection[Any], create: bool) -> None:
+        # Servers that start together would trip over each other's CREATE statements.
+        connection.execute("SELECT pg_advisory_lock(%s)", (SET_UP_LOCK,))
+        found = connection.execute("SELECT current_schema(), to_regclass('schiri_store')")
+        schema, is_set_up = found.fetchall()[0]
+        if is_set_up:
+            check_format(
+                connection.execute("SELECT max(format) FROM schiri_store").fetchall()[0][0], self.name
+            )
+        elif not create:
+            raise Unusable(f"There is no store in the {self.name}.")
+        self._datastore = PostgresDatastore(
+            *[""] * 5,
+            schema=schema or "",
+            connect_timeout=LOCK_SECONDS + 1,
+            pool_size=2,
+            max_overflow=4,
+            lock_timeout=LOCK_SECONDS,
+            # A server that hangs in mid-commit holds the table lock against all others.
+            idle_in_transaction_session_timeout=10,
+            originator_id_type="text",
+        )
+        pool = self._datastore.pool
+        # The library takes five parts of a URL and would drop the rest, such as sslmode.
+        pool.conninfo, pool.kwargs = self._conninfo, {"row_factory": dict_row}
+        # The pool doubles its pauses until this time is up, and would sleep through the database's return.
+        pool.reconnect_timeout = 2
+        self._recorder = _Recorder(self._datastore)
+        if not is_set_up:
+            self._recorder.create_table()
+            with connection.transaction():
+                connection.execute(GAME_LIST)
+                connection.execute("CREATE TABLE schiri_store (format integer NOT NULL)")
+                connection.execute("INSERT INTO schiri_store VALUES (%s)", (STORE_FORMAT,))
+        self._opened_at = self._recorder.max_notification_id() or 0
+
+    def _attempt(self, work: Callable[[], T]) -> T:
+        try:
+            try:
+                return work()
+            except OperationalError as error:
+                if isinstance(error.__cause__, LockNotAvailable | PoolTimeout):
+                    raise
+                # After a restart of the database every pooled connection is dead.
+                self._datastore.pool.check()
+                return work()
+        except IntegrityError as error:
+            raise Conflict(str(error)) from error
+        except PersistenceError as error:
+            raise Unavailable(str(error)) from error
+
+    def insert(self, events: Sequence[StoredEvent], listings: Sequence[Listing]) -> None:
+        self._attempt(lambda: self._recorder.insert_events(events, listings=listings))
+
+    def select(self, stream: str, after: int) -> Sequence[StoredEvent]:
+        rows: Sequence[StoredEvent] = self._attempt(lambda: self._recorder.select_events(stream, gt=after))
+        return rows
+
+    def query(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
+        def read() -> list[tuple[Any, ...]]:
+            with self._datastore.get_connection() as connection:
+                cursor = connection.cursor(row_factory=tuple_row)
+                return cursor.execute(statement.replace("?", "%s"), values).fetchall()
+
+        return self._attempt(read)
+
+    def clear_listings(self) -> None:
+        def clear() -> None:
+            with self._datastore.transaction(commit=True) as cursor:
+                cursor.execute(f"DROP TABLE IF EXISTS games; {GAME_LIST}", prepare=False)
+
+        self._attempt(clear)
+
+    def follow(self, heard: Callable[[str, int], None], stop: Event) -> None:
+        """Listens on the library's channel.
+
+        Its own subscription fetches every row of every server, ends when the connection does, and misses
+        what is committed between its catching up and its LISTEN.
+        """
+        position = self._opened_at
+        while not stop.is_set():
+            try:
+                with psycopg.connect(self._conninfo, autocommit=True) as connection:
+                    connection.execute(SQL("LISTEN {}").format(Identifier(self._recorder.channel_name)))
+                    while not stop.is_set():
+                        grown = connection.execute(
+                            "SELECT originator_id, max(originator_version), max(notification_id) "
+                            "FROM stored_events WHERE notification_id > %s GROUP BY originator_id",
+                            (position,),
+                            prepare=False,
+                        )
+                        for stream, version, notification in grown.fetchall():
+                            position = max(position, notification)
+                            heard(stream, version)
+                        for _ in connection.notifies(timeout=POLL_SECONDS, stop_after=1):
+                            pass
+            except psycopg.Error as error:
+                log.warning("lost touch with the database", extra={"cause": str(error)})
+                stop.wait(POLL_SECONDS)
+
+    def close(self) -> None:
+        self._datastore.close()

@@ -1,0 +1,132 @@
+"""SQLite in WAL mode, synced to the disk at every commit."""
+
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
+from eventsourcing.sqlite import (
+    SQLiteApplicationRecorder,
+    SQLiteConnection,
+    SQLiteConnectionPool,
+    SQLiteCursor,
+    SQLiteDatastore,
+)
+
+from .database import LIST_GAME, LOCK_SECONDS, STORE_FORMAT, Listing, check_format
+from .errors import Conflict, Unavailable, Unusable
+
+FILE_NAME = "schiri.sqlite"
+APPLICATION_ID = int.from_bytes(b"Schi")
+ROWS_PER_INSERT = 200
+
+
+class _DurablePool(SQLiteConnectionPool):
+    def _create_connection(self) -> SQLiteConnection:
+        connection = super()._create_connection()
+        # Both hold for one connection only. Without the second, macOS leaves a commit in the drive's cache.
+        connection.cursor().execute("PRAGMA synchronous=FULL")
+        connection.cursor().execute("PRAGMA fullfsync=ON")
+        return connection
+
+
+class _Recorder(SQLiteApplicationRecorder):
+    def construct_create_table_statements(self) -> list[str]:
+        return [
+            *super().construct_create_table_statements(),
+            "CREATE TABLE IF NOT EXISTS games "
+            "(game TEXT PRIMARY KEY, place TEXT NOT NULL, ended BOOLEAN NOT NULL, summary BLOB NOT NULL)",
+            "CREATE INDEX IF NOT EXISTS games_by_place ON games (place)",
+            f"PRAGMA application_id={APPLICATION_ID}",
+            f"PRAGMA user_version={STORE_FORMAT}",
+        ]
+
+    def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **more: Any) -> None:
+        # Many rows to a statement: after each statement this thread must win the GIL back from a busy server.
+        for first in range(0, len(stored_events), ROWS_PER_INSERT):
+            rows = stored_events[first : first + ROWS_PER_INSERT]
+            c.execute(
+                self.insert_events_statement + ",(?,?,?,?)" * (len(rows) - 1),
+                [value for r in rows for value in (r.originator_id, r.originator_version, r.topic, r.state)],
+            )
+        if more["listings"]:
+            c.executemany(LIST_GAME, more["listings"])
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError as error:
+        raise Conflict(str(error)) from error
+    except (PersistenceError, sqlite3.Error) as error:
+        raise Unavailable(str(error)) from error
+
+
+def _is_set_up(file: Path) -> bool:
+    """Looks read-only, since the library switches whatever it opens to WAL."""
+    if not file.exists():
+        return False
+    try:
+        with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as connection:
+            (owner,) = connection.execute("PRAGMA application_id").fetchone()
+            (found,) = connection.execute("PRAGMA user_version").fetchone()
+            (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
+    except sqlite3.Error as error:
+        raise Unusable(f"{file} cannot be opened as a store: {error}.") from error
+    if tables and owner != APPLICATION_ID:
+        raise Unusable(f"{file} is the database of another program.")
+    check_format(found, str(file))
+    return bool(tables)
+
+
+class SQLiteDatabase:
+    shared = False
+
+    def __init__(self, place: Path, *, create: bool) -> None:
+        place = place.expanduser().resolve()
+        is_file = place.is_file() or (place.suffix == ".sqlite" and not place.is_dir())
+        self.file = place if is_file else place / FILE_NAME
+        self.name = str(self.file)
+        is_set_up = _is_set_up(self.file)
+        if not is_set_up:
+            if not create:
+                raise Unusable(f"There is no store at {self.file}.")
+            try:
+                self.file.parent.mkdir(parents=True, exist_ok=True)
+                self.file.touch(mode=0o600)
+            except OSError as error:
+                raise Unusable(f"{self.file} cannot be created: {error.strerror}.") from error
+        self.datastore = SQLiteDatastore(self.file.as_uri(), originator_id_type="text")
+        self.datastore.pool = _DurablePool(db_name=self.file.as_uri(), lock_timeout=LOCK_SECONDS)
+        self._recorder = _Recorder(self.datastore)
+        if not is_set_up:
+            with _translated():
+                self._recorder.create_table()
+
+    def insert(self, events: Sequence[StoredEvent], listings: Sequence[Listing]) -> None:
+        with _translated():
+            self._recorder.insert_events(events, listings=listings)
+
+    def select(self, stream: str, after: int) -> Sequence[StoredEvent]:
+        with _translated():
+            return self._recorder.select_events(stream, gt=after)
+
+    def query(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
+        with _translated(), self.datastore.transaction(commit=False) as cursor:
+            cursor.execute(statement, values)
+            return [tuple(row) for row in cursor.fetchall()]
+
+    def clear_listings(self) -> None:
+        with _translated(), self.datastore.transaction(commit=True) as cursor:
+            cursor.execute("DROP TABLE IF EXISTS games")
+            self._recorder._create_table(cursor)
+
+    def follow(self, heard: Callable[[str, int], None], stop: Event) -> None:
+        """One server has the file to itself, so there is nobody to hear."""
+
+    def close(self) -> None:
+        self.datastore.close()

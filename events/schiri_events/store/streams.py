@@ -1,0 +1,134 @@
+"""How games are laid out as streams. This is store format 1.
+
+    stream                  version   topic    state
+    GAME                    seq       line     the line; then, if it has one, a line feed and its secret
+    GAME/annex              from 1    annex    an entry, as JSON
+    GAME/photo/SHA256       1         photo    the picture
+    /code/CODE              1         code     the game's id
+
+The unique key of stream and version is the only lock.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from threading import Event
+
+import msgspec
+from eventsourcing.persistence import StoredEvent
+from msgspec import Struct
+
+from ..chain import Line
+from .annex import CodeIssued, Entry, decode_entry
+from .database import Database, Listing
+
+__all__ = ["Change", "Listing", "Store"]
+
+PAGE = 500
+_LAST_PLACE = "~"
+
+
+class Change(Struct, frozen=True):
+    """What one game adds in a commit. `entries` follow version `annex_version` of its annex."""
+
+    game: str
+    lines: Sequence[Line] = ()
+    entries: Sequence[Entry] = ()
+    annex_version: int = 0
+    photos: Mapping[str, bytes] = {}
+    listing: Listing | None = None
+
+
+def _rows(change: Change) -> Iterator[StoredEvent]:
+    game = change.game
+    for seq, data, secret in change.lines:
+        yield StoredEvent(game, seq, "line", data if secret is None else b"%b\n%b" % (data, secret))
+    for version, entry in enumerate(change.entries, change.annex_version + 1):
+        yield StoredEvent(f"{game}/annex", version, "annex", msgspec.json.encode(entry))
+        if isinstance(entry, CodeIssued):
+            yield StoredEvent(f"/code/{entry.code}", 1, "code", game.encode())
+    for digest, picture in change.photos.items():
+        yield StoredEvent(f"{game}/photo/{digest}", 1, "photo", picture)
+
+
+def _line(row: StoredEvent) -> Line:
+    data, has_secret, secret = row.state.partition(b"\n")
+    return Line(row.originator_version, data, secret if has_secret else None)
+
+
+class Store:
+    """Every call blocks, may come from any thread, and may raise `Unavailable`."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def __enter__(self) -> "Store":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()
+
+    def commit(self, *changes: Change) -> None:
+        """All or nothing, and durable on return. Raises `Conflict`."""
+        rows = [row for change in changes for row in _rows(change)]
+        self.database.insert(rows, [change.listing for change in changes if change.listing])
+
+    def lines(self, game: str, after: int = 0) -> list[Line]:
+        return [_line(row) for row in self.database.select(game, after)]
+
+    def entries(self, game: str, after: int = 0) -> list[Entry]:
+        return [decode_entry(row.state) for row in self.database.select(f"{game}/annex", after)]
+
+    def read(self, game: str, seq: int = 0, annex_version: int = 0) -> tuple[list[Line], list[Entry]]:
+        """What follows those versions of a game and its annex, as both stood at one moment."""
+        entries = self.entries(game, annex_version)
+        lines = self.lines(game, seq)
+        while later := self.entries(game, annex_version + len(entries)):
+            entries += later
+            lines += self.lines(game, seq + len(lines))
+        return lines, entries
+
+    def photo(self, game: str, digest: str) -> bytes | None:
+        return self._single(f"{game}/photo/{digest}")
+
+    def game_with_code(self, code: str) -> str | None:
+        game = self._single(f"/code/{code}")
+        return game.decode() if game else None
+
+    def _single(self, stream: str) -> bytes | None:
+        return next((row.state for row in self.database.select(stream, 0)), None)
+
+    def games(self) -> list[str]:
+        """From the events, not from the game list."""
+        first_lines = (
+            "SELECT originator_id FROM stored_events WHERE originator_version = 1 AND topic = 'line'"
+        )
+        return sorted(game for (game,) in self.database.query(first_lines))
+
+    def count(self) -> int:
+        return int(self.database.query("SELECT count(*) FROM games")[0][0])
+
+    def listings(self, before: str | None = None, limit: int = PAGE) -> list[Listing]:
+        """Newest first."""
+        rows = self.database.query(
+            "SELECT game, place, ended, summary FROM games WHERE place < ? ORDER BY place DESC LIMIT ?",
+            before or _LAST_PLACE,
+            limit,
+        )
+        return [Listing(game, place, bool(ended), summary) for game, place, ended, summary in rows]
+
+    def all_listings(self) -> Iterator[Listing]:
+        page = self.listings()
+        while page:
+            yield from page
+            page = self.listings(page[-1].place)
+
+    def follow(self, heard: Callable[[str, int, int], None], stop: Event) -> None:
+        """Until `stop`, reports a game, a seq and an annex version that it has at least reached."""
+
+        def grown(stream: str, version: int) -> None:
+            game, _, part = stream.partition("/")
+            if not part:
+                heard(game, version, 0)
+            elif part == "annex":
+                heard(game, 0, version)
+
+        self.database.follow(grown, stop)
