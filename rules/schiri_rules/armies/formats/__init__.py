@@ -1,0 +1,62 @@
+"""The formats of army lists, each recognised by its content and never by a file's name."""
+
+import re
+
+from ..listing import Listing
+from ..messages import UnreadableList
+from ..unpacking import ZIP_SIGNATURES, decode, parse_json, parse_xml, split_lines, unzip
+from . import infinity_army, old_world_builder, own, roster, selector, spreadsheet, tables
+from .selections import roster_from_json, roster_from_xml
+
+_WORKBOOK = "xl/workbook.xml"
+_OFFICE_FILES = ("mimetype", "[Content_Types].xml", "Index/Document.iwa")
+_WEB_PAGE = re.compile(r"<(?:!doctype html|html)", re.I)
+_JSON = re.compile(r"\{|\[\s*[{\[\]\"]")
+
+
+def recognise(data: bytes, game: str | None) -> Listing:
+    if data.startswith(ZIP_SIGNATURES):
+        files = unzip(data)
+        if _WORKBOOK in files:
+            return spreadsheet.read("xlsx", tables.of_workbook(files), game)
+        if any(name in files for name in _OFFICE_FILES):
+            raise UnreadableList("other-office")
+        if len(files) != 1:
+            raise UnreadableList("not-one-file", files=len(files))
+        (data,) = files.values()
+    words = decode(data)
+    start = words.lstrip()
+    if not start:
+        raise UnreadableList("empty")
+    if _WEB_PAGE.match(start):
+        raise UnreadableList("web-page")
+    if start.startswith("<"):
+        return roster.read(roster_from_xml(parse_xml(words)), "battlescribe", game)
+    if _JSON.match(start):
+        return _from_json(parse_json(words), game)
+    return _from_text(words, game)
+
+
+def _from_json(document: object, game: str | None) -> Listing:
+    match document:
+        case {"roster": dict(tree)}:
+            return roster.read(roster_from_json(tree), "new-recruit", game)
+        case {"game": str(), "units": list()}:
+            return own.read(document)
+        case {"game": _, "army": _, **members} if old_world_builder.recognises(members):
+            return old_world_builder.read(document)
+    raise UnreadableList("other-json")
+
+
+def _from_text(words: str, game: str | None) -> Listing:
+    lines = split_lines(words)
+    rows = tables.of_text(words, spreadsheet.is_header)
+    if rows:
+        return spreadsheet.read("csv", [rows], game)
+    if infinity_army.recognises(lines):
+        return infinity_army.read(lines)
+    if selector.recognises(lines):
+        return selector.read(lines)
+    if infinity_army.holds_code(lines):
+        raise UnreadableList("army-code")
+    raise UnreadableList("unknown-format", line=lines[0][1] if lines else "")

@@ -1,0 +1,114 @@
+"""Old World Builder's JSON. It lists all that is on offer, prices by the model, and has no stat lines."""
+
+import re
+from decimal import Decimal
+
+from schiri_rules.warhammer.vocabulary import GAME, Role, Slot
+
+from ..dialects.warhammer import WARHAMMER
+from ..limits import MAX_DEPTH
+from ..listing import Listing, Sketch
+from ..messages import UnreadableList
+from ..spelling import count, number, plain
+from .nodes import Node, children, flag, words
+
+_SECTIONS = {
+    "lords": Slot.LORD,
+    "heroes": Slot.HERO,
+    "characters": Slot.HERO,
+    "core": Slot.CORE,
+    "special": Slot.SPECIAL,
+    "rare": Slot.RARE,
+    "mercenaries": "",
+    "allies": "",
+}
+_COMMA = re.compile(r",(?![^(]{0,200}\))")
+
+
+def recognises(members: Node) -> bool:
+    return any(section in members for section in _SECTIONS)
+
+
+def read(document: Node) -> Listing:
+    faction = words(document, "army").replace("-", " ").title()
+    listing = Listing("old-world-builder", GAME, words(document, "name"), faction)
+    listing.limit = _amount(document, "points")
+    for section, slot in _SECTIONS.items():
+        for unit in children(document, section):
+            slot_here = slot or _SECTIONS.get(words(unit, "unitType"), "")
+            listing.add(*(_sketch(node, slot_here) for node in (unit, *children(unit, "detachments"))))
+    return listing
+
+
+def _name(node: Node) -> str:
+    return words(node, "name_en", "name_de", "name").replace("*", "")
+
+
+def _amount(node: Node, key: str) -> Decimal:
+    return number(words(node, key) or "0", _name(node))
+
+
+def _sketch(unit: Node, slot: str) -> Sketch:
+    size = next((key for key in ("strength", "minimum") if _amount(unit, key)), None)
+    models = count(words(unit, size), _name(unit)) if size else 1
+    sketch = Sketch(words(unit, "name") or _name(unit), _amount(unit, "points") * models, models, slot=slot)
+    sketch.kind = _name(unit)
+    for rules in children(unit, "specialRules"):
+        sketch.rules += _COMMA.split(_name(rules))
+    for section in ("equipment", "armor", "options"):
+        for option in children(unit, section):
+            sketch.points += _take(option, sketch, models)
+    for post in filter(_is_chosen, children(unit, "command")):
+        holder = sketch
+        if models > 1 and not WARHAMMER.traits.within(_name(post)):
+            holder = Sketch(_name(post), slot=Role.CHAMPION)
+            sketch.parts.append(holder)
+        sketch.points += _take(post, holder, models)
+    for mount in filter(_is_chosen, children(unit, "mounts")):
+        holder = Sketch(_name(mount), slot=Role.MOUNT)
+        sketch.points += _take(mount, holder, models)
+        if plain(holder.name) != "on foot":
+            sketch.parts.append(holder)
+    for items in children(unit, "items"):
+        sketch.points += _take_items(items, sketch, models)
+    return sketch
+
+
+def _is_chosen(option: Node) -> bool:
+    return (
+        bool(_amount(option, "stackableCount"))
+        if flag(option, "stackable")
+        else flag(option, "active", "alwaysActive")
+    )
+
+
+def _take(option: Node, holder: Sketch, models: int, depth: int = 0) -> Decimal:
+    """Gives the holder an option, if chosen, with all that is nested in it, and says what that costs."""
+    if depth > MAX_DEPTH:
+        raise UnreadableList("too-complex")
+    if not _is_chosen(option):
+        return Decimal(0)
+    times = (
+        _amount(option, "stackableCount")
+        if flag(option, "stackable")
+        else models
+        if flag(option, "perModel")
+        else 1
+    )
+    nested = children(option, "options")
+    if _name(option) != holder.name and not (nested and plain(_name(option)) == "wizard"):
+        holder.gear += _COMMA.split(_name(option))
+    price = _amount(option, "points") * times
+    price += sum(_take(inner, holder, models, depth + 1) for inner in nested)
+    return price + sum(_take_items(items, holder, 1) for items in children(option, "magic"))
+
+
+def _take_items(items: Node, holder: Sketch, models: int) -> Decimal:
+    price = Decimal(0)
+    for item in children(items, "selected"):
+        each = _amount(item, "points")
+        if models > 1:
+            each = _amount(item, "perModelPoints") * models or _amount(item, "perUnitPoints") or each
+        price += each * (_amount(item, "amount") or 1)
+        holder.left_to_players.append(_name(item))
+    return price

@@ -1,0 +1,277 @@
+"""A Warhammer entry of a roster: which stat line is the rider's, the mount's, the champion's, the crew's."""
+
+import re
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from schiri_rules.warhammer.vocabulary import PROFILE_STATS, Role, Slot, Stat, Trait, Troop
+
+from ..dialects.dialect import MODELS, NOTHING, TROOP, UNKNOWN
+from ..dialects.warhammer import WARHAMMER
+from ..dialects.warhammer_words import MISSILE, MISSILE_STRENGTH, RANGE
+from ..listing import Sketch
+from ..spelling import plain
+from .selections import Card, Selection
+from .stat_lines import MODEL, StatLine, bodies, characteristic, headcount, named, stat_lines
+
+_MOUNT = re.compile(r"\bmounts?\b|reittier")
+_COMMAND = re.compile("command|champion|kommando")
+_CREW = re.compile("crew|besatzung")
+_CHARIOT = re.compile("chariot|streitwagen")
+_SKIRMISH = re.compile(r"\bskirmish(?:ers?)?$")
+_PER_PACK = re.compile(r"(\d{1,2}) .* (?:each|per) pack")
+_SHOTS = re.compile(r"(\d) ?x ?multiple ?shot|fires x ?(\d)|multiple shots (\d)")
+_INCHES = re.compile(r"([0-9]{1,2})\s?[\"”″]?")
+_BONUS = re.compile(r"\(\+([0-9])\)")
+_USUAL_CREW = {Troop.CHARIOT: 2, Troop.WAR_MACHINE: 3}
+_USUAL_TEAM = 2
+_SLOWEST_MOUNT = 6
+
+
+def regiments(entry: Selection, roster: list[Selection]) -> list[Sketch]:
+    """The pieces of one entry: a regiment and its detachments, or each of its chariots or machines."""
+    detachments = [child for child in entry.selections if _is_detachment(child)]
+    own = replace(
+        entry,
+        selections=[child for child in entry.selections if child not in detachments],
+        cost=entry.cost - sum(detachment.cost for detachment in detachments),
+    )
+    sketch, copies = _piece(own)
+    sketch.slot = _slot(entry)
+    _settle_skirmishing(sketch, entry, roster)
+    return sketch.copies(copies) + [replace(_piece(child)[0], slot=sketch.slot) for child in detachments]
+
+
+def _is_detachment(selection: Selection) -> bool:
+    marked = any("detachment" in plain(name) for name in (selection.group, *selection.categories))
+    return marked and bool(bodies(selection) or selection.type == MODEL)
+
+
+def _slot(entry: Selection) -> str:
+    """A lord is also among the "Characters", and a "Special Character" is no special unit."""
+    slots = [WARHAMMER.slots.within(category) for category in entry.categories]
+    exact = {WARHAMMER.slots.exact(category) for category in entry.categories}
+    return Slot.LORD if Slot.LORD in exact else next(filter(None, slots), "")
+
+
+def _settle_skirmishing(sketch: Sketch, entry: Selection, roster: list[Selection]) -> None:
+    """Some entries print the rule whether or not the unit bought it, in place of its stakes."""
+
+    def bought(unit: Selection) -> bool:
+        return any(
+            option.type != MODEL and _SKIRMISH.search(plain(option.name)) for option in unit.selections
+        )
+
+    if bought(entry):
+        sketch.rules.append(Trait.SKIRMISHER)
+        return
+    printed = [rule for rule in sketch.rules if WARHAMMER.traits.exact(rule) == Trait.SKIRMISHER]
+    if printed and (
+        any("stakes" in plain(rule) for rule in entry.rules)
+        or any(other.name == entry.name and bought(other) for other in roster)
+    ):
+        sketch.rules = [rule for rule in sketch.rules if rule not in printed]
+        sketch.guessed.append("formation")
+
+
+def _piece(entry: Selection) -> tuple[Sketch, int]:
+    sketch = named(entry, headcount(entry))
+    sketch.troop = characteristic(entry.cards, "troop type").partition("(")[0]
+    ridden = next((inner for inner in entry.walk() if inner is not entry and _is_ridden_chariot(inner)), None)
+    elsewhere = set(ridden.walk()) if ridden else set()
+    lines = [line for line in stat_lines(entry, WARHAMMER) if line.owner not in elsewhere]
+    holders: dict[Selection, Sketch | None] = {}
+    if ridden:
+        chariot = replace(_piece(ridden)[0], slot=Role.MOUNT)
+        sketch.parts.append(chariot)
+        sketch.base, holders[ridden] = chariot.base, None
+
+    hull = next((line for line in lines if _is_hull(line)), None)
+    living = [line for line in lines if line is not hull]
+    mount = next((line for line in living if _is_mount(line, living)), None)
+    riders = [line for line in living if line is not mount]
+    troopers = [line for line in riders if not _is_champion(line)] or riders
+    main = max(troopers, key=lambda line: _likeness(line, entry, crewed=hull is not None), default=None)
+
+    copies = 1
+    if hull:
+        copies = _man(sketch, entry, hull, main)
+    elif main:
+        sketch.stats, sketch.base = dict(main.stats), sketch.base or _base(main)
+        _count_packs(sketch, entry)
+    if mount:
+        holders[mount.owner] = _mount(sketch, mount, drawn=hull is not None)
+    for line in riders:
+        if line is main or (main and line.stats == main.stats and not _is_champion(line)):
+            continue
+        leads = _is_champion(line) or (line.owner.type == MODEL and line.owner.number == 1)
+        if leads and not hull and all(part.slot != Role.CHAMPION for part in sketch.parts):
+            holders[line.owner] = champion = _part(line, Role.CHAMPION)
+            sketch.parts.append(champion)
+        else:
+            profile = " ".join(line.stats.get(stat) or "-" for stat in PROFILE_STATS)
+            gear = [] if line.owner is entry else [inner.name for inner in line.owner.selections]
+            sketch.left_to_players.append(", ".join([f"{line.name} ({profile})", *gear]))
+            holders[line.owner] = None
+
+    # Gear belongs to the selection that holds a part's stat line, unless that is the entry or its troopers.
+    for shared in (entry, *(line.owner for line in (main, hull) if line)):
+        holders.pop(shared, None)
+    _equip(sketch, entry, holders, {line.owner for line in lines} | {entry})
+    # Lists state a save that leaves out the shield or the horse as often as not; the gear decides.
+    if not hull:
+        sketch.stats.pop(Stat.SAVE, None)
+    _hand_to_crew(sketch)
+    return sketch, copies
+
+
+def _is_ridden_chariot(selection: Selection) -> bool:
+    offered = selection.type == "mount" or _MOUNT.search(plain(selection.group))
+    return bool(offered and _CHARIOT.search(plain(selection.name)))
+
+
+def _is_hull(line: StatLine) -> bool:
+    """A chariot or a machine takes wounds, but does not fight."""
+    return bool(line.value(Stat.T) and line.value(Stat.W)) and line.stats.get(Stat.WS, "") in NOTHING
+
+
+def _is_champion(line: StatLine) -> bool:
+    return any(_COMMAND.search(plain(words)) for words in (line.owner.group, line.owner.name))
+
+
+def _is_mount(line: StatLine, lines: list[StatLine]) -> bool:
+    if line.owner.type == "mount" or _MOUNT.search(plain(line.owner.group)):
+        return len(lines) > 1
+    pace, leadership = line.value(Stat.M) or 0, line.value(Stat.LD) or 0
+    return pace >= _SLOWEST_MOUNT and any(
+        (rider.value(Stat.M) or 0) <= pace - 2 and (rider.value(Stat.LD) or 0) >= leadership
+        for rider in lines
+        if rider is not line and (rider.value(Stat.M) or rider.stats.get(Stat.M, "") in ("", "-"))
+    )
+
+
+def _likeness(line: StatLine, entry: Selection, crewed: bool) -> float:
+    """How likely a line is the rank and file's. The first need not be."""
+    if crewed:
+        return bool(_CREW.search(plain(f"{line.name} {line.owner.name}")))
+    most = max(bodies(entry), key=lambda body: body.number, default=entry)
+    alike = max(
+        SequenceMatcher(None, plain(line.name), plain(name)).ratio() for name in (most.name, entry.name)
+    )
+    return alike + (line.owner is most) + (line.owner is entry) / 2
+
+
+def _base(line: StatLine) -> str:
+    return characteristic([line.card], "base") or characteristic(line.owner.cards, "base size")
+
+
+def _part(line: StatLine, role: Role, models: int = 1) -> Sketch:
+    stats = {stat: value for stat, value in line.stats.items() if stat in PROFILE_STATS}
+    return Sketch(re.sub(r"^\d+ (?=\S)", "", line.name), models=models, slot=role, stats=stats)
+
+
+def _mount(sketch: Sketch, line: StatLine, drawn: bool) -> Sketch:
+    mount = _part(line, Role.MOUNT)
+    sketch.parts.append(mount)
+    if drawn:
+        mount.models = _USUAL_TEAM
+        sketch.guessed.append(Role.MOUNT)
+        return mount
+    # The Old World prints what a monster adds to its rider, and gives it no Leadership of its own.
+    for stat, own in ((Stat.T, sketch.stats.get(Stat.T, "")), (Stat.W, "0")):
+        if (bonus := _BONUS.fullmatch(mount.stats.get(stat, ""))) and re.fullmatch("[0-9]", own):
+            mount.stats |= {stat: str(int(own) + int(bonus[1])), Stat.LD: sketch.stats.get(Stat.LD, "")}
+            sketch.guessed.append(Role.MOUNT)
+    sketch.base = _base(line)
+    sketch.stats.pop(Stat.UNIT_STRENGTH, None)
+    return mount
+
+
+def _man(sketch: Sketch, entry: Selection, hull: StatLine, crew: StatLine | None) -> int:
+    """Fills in a chariot, a war machine or a flying machine, and says how many of them the entry holds."""
+    sketch.base, sketch.models = _base(hull), 1
+    sketch.stats = {stat: hull.stats.get(stat, "") for stat in (Stat.M, Stat.S, Stat.T, Stat.W, Stat.SAVE)}
+    kinds = [child for child in entry.selections if child.type in (MODEL, "unit")]
+    copies = (
+        max([entry.number, *(child.number for child in kinds if not _CREW.search(plain(child.name)))]) or 1
+    )
+    if not sketch.troop:
+        sketch.guessed.append(TROOP)
+    if crew and any(WARHAMMER.traits.exact(rule) == Trait.FLY for rule in entry.rules):
+        sketch.troop = Troop.MONSTER
+        sketch.stats = crew.stats | {stat: value for stat, value in hull.stats.items() if hull.value(stat)}
+        return copies
+    troop = Troop.CHARIOT if hull.value(Stat.S) or _CHARIOT.search(plain(entry.name)) else Troop.WAR_MACHINE
+    sketch.troop = troop
+    if crew:
+        counts = [_crew_count(inner, copies) for inner in entry.walk() if _CREW.search(plain(inner.name))]
+        stated = max(counts, default=0)
+        sketch.parts.append(_part(crew, Role.CREW, stated or _USUAL_CREW[troop]))
+        if not stated:
+            sketch.guessed.append(Role.CREW)
+        if troop == Troop.CHARIOT and sketch.stats[Stat.SAVE] in NOTHING:
+            sketch.stats[Stat.SAVE] = crew.stats.get(Stat.SAVE, "")
+    return copies
+
+
+def _crew_count(selection: Selection, copies: int) -> int:
+    in_name = re.match(r"([0-9]) ", selection.name)
+    return int(in_name[1]) if in_name else selection.number // copies
+
+
+def _count_packs(sketch: Sketch, entry: Selection) -> None:
+    if any(plain(body.name).endswith(" pack") for body in bodies(entry)):
+        sizes = (_PER_PACK.match(plain(child.name)) for child in entry.selections)
+        sketch.models = headcount(entry) * next((int(size[1]) for size in sizes if size), 1)
+        sketch.guessed.append(MODELS)
+
+
+def _equip(
+    sketch: Sketch, selection: Selection, holders: dict[Selection, Sketch | None], lined: set[Selection]
+) -> None:
+    holder = holders.get(selection, sketch)
+    if holder is None:
+        return
+    is_body = selection in lined or selection.type in (MODEL, "unit") or _CREW.search(plain(selection.name))
+    is_folder = selection.selections and selection.cost == sum(inner.cost for inner in selection.selections)
+    if not is_body and (not is_folder or _is_known(selection.name)):
+        repeated = selection.number not in (1, sketch.models) and not _is_known(selection.name)
+        holder.gear.append(f"{selection.number} × {selection.name}" if repeated else selection.name)
+    # An item's only rule is its own description, under the same name or a misspelling of it.
+    described = not is_body and len(selection.rules) == 1 and not _is_known(selection.rules[0])
+    holder.rules += [] if described else selection.rules
+    holder.rules += [name for name in selection.categories if WARHAMMER.traits.exact(name)]
+    for card in selection.cards:
+        if plain(card.kind) == "special rule" or (is_body and card.kind == "Armour" and _is_known(card.name)):
+            holder.rules.append(card.name)
+        _describe_missile(holder, selection, card)
+    for inner in selection.selections:
+        if selection.number:
+            _equip(holder, inner, holders, lined)
+
+
+def _is_known(name: str) -> bool:
+    return bool(WARHAMMER.traits.exact(name) or WARHAMMER.weapons.within(name) or WARHAMMER.stat_in(name))
+
+
+def _describe_missile(holder: Sketch, selection: Selection, card: Card) -> None:
+    """Takes multiple shots from a weapon's card, "
+    "and range and strength if Schiri does not know the weapon."""
+    reach = _INCHES.fullmatch(characteristic([card], "range", "r"))
+    strength = characteristic([card], "strength", "s")
+    if not reach or not re.fullmatch("[0-9]{1,2}", strength) or "team" in plain(selection.group):
+        return
+    if shots := _SHOTS.search(plain(characteristic([card], "special rules"))):
+        holder.stats[Stat.SHOTS] = next(filter(None, shots.groups()))
+    if WARHAMMER.weapons.within(selection.name) in (None, UNKNOWN):
+        holder.stats |= {RANGE: reach[1], MISSILE_STRENGTH: strength}
+        holder.gear.append(MISSILE)
+        if "blowpipe" in plain(selection.name):
+            holder.guessed.append("no-poison")
+
+
+def _hand_to_crew(sketch: Sketch) -> None:
+    crew = next((part for part in sketch.parts if part.slot == Role.CREW), None)
+    if crew:
+        crew.gear += [name for name in sketch.gear if WARHAMMER.weapons.exact(name) not in (None, MISSILE)]
+        sketch.gear = [name for name in sketch.gear if name not in crew.gear]

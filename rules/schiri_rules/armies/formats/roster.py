@@ -1,0 +1,59 @@
+"""BattleScribe and New Recruit: from a roster's selections to the entries of a list."""
+
+import re
+
+from ..dialects import DEFAULT_GAME, DIALECTS, Dialect, dialect_of
+from ..listing import Listing, Sketch
+from ..messages import text
+from ..spelling import plain, unique
+from .regiments import regiments
+from .selections import Roster, Selection
+from .stat_lines import characteristic, headcount, named, stat_lines
+
+_FAR_FUTURE = re.compile("40 ?000|40k|sigmar|heresy|kill team|underworlds|quest")
+_FANTASY = re.compile("warhammer|old world|whfb|wfb")
+
+
+def read(roster: Roster, format: str, wanted: str | None) -> Listing:
+    game = _game_of(roster.system)
+    faction = " + ".join(unique(roster.factions))
+    listing = Listing(format, game, roster.name, faction, total=roster.total, limit=roster.limit)
+    foreign = game is None and bool(roster.system)
+    if foreign:
+        listing.warnings.append(text("other-system", system=roster.system))
+    dialect = dialect_of(game or wanted or DEFAULT_GAME)
+    for selection in roster.selections:
+        if not selection.cost:
+            # Settings of the list cost nothing and have no stat line. A free model is worth a word.
+            if not foreign and stat_lines(selection, dialect):
+                listing.warnings.append(text("free-entry", unit=selection.name))
+        elif foreign:
+            listing.add(named(selection, models=headcount(selection)))
+        elif dialect.game == DEFAULT_GAME:
+            listing.add(*regiments(selection, roster.selections))
+        else:
+            listing.add(*_plain_units(selection, dialect))
+    return listing
+
+
+def _game_of(system: str) -> str | None:
+    name = plain(system)
+    for game in DIALECTS:
+        if game != DEFAULT_GAME and game in name:
+            return game
+    return DEFAULT_GAME if _FANTASY.search(name) and not _FAR_FUTURE.search(name) else None
+
+
+def _plain_units(selection: Selection, dialect: Dialect) -> list[Sketch]:
+    """In Warmaster and Infinity the number counts units, and each has one stat line."""
+    sketch = named(selection)
+    if lines := stat_lines(selection, dialect):
+        sketch.stats = lines[0].stats
+        sketch.troop = characteristic([lines[0].card], "type", "typ")
+        size = characteristic([lines[0].card], "size", "unit size")
+        sketch.models = int(size) if re.fullmatch("[1-9]", size) else None
+    for inner in selection.walk():
+        sketch.rules += inner.rules
+        if inner is not selection:
+            sketch.gear.append(inner.name)
+    return sketch.copies(max(1, selection.number))

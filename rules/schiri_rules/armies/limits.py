@@ -1,0 +1,20 @@
+"""How large a list may be. Each limit is far above real use."""
+
+MEGABYTE = 1_000_000
+MAX_BYTES = 5 * MEGABYTE
+"""For a file, and for all that an archive unpacks to."""
+MAX_MEMBERS = 200
+MAX_NODES = 100_000
+"""Tags of an XML file; objects and arrays of a JSON file."""
+MAX_DEPTH = 24
+MAX_LINES = 5_000
+MAX_LINE_LENGTH = 4_000
+MAX_COLUMNS = 100
+MAX_UNITS = 200
+MAX_MODELS = 500
+MAX_POINTS = 100_000
+MAX_STAT = 200
+MAX_BASE_MM = 500
+MAX_WORDS = 100
+"""Weapons, rules, spells or parts of one unit."""
+MAX_NAME = 120

@@ -1,0 +1,107 @@
+"""Reading a list: what was read, what was guessed, and what is missing."""
+
+from collections.abc import Iterator
+from decimal import ROUND_HALF_UP, Decimal
+from functools import partial
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from schiri_events.values import Army, Profile, Text
+from schiri_rules.kernel.catalogue import Language
+
+from .dialects import DEFAULT_GAME, Dialect, dialect_of
+from .formats import recognise
+from .limits import MAX_BYTES
+from .listing import Listing
+from .messages import UnreadableList, say, text
+from .spelling import figure, tidy_name
+
+NoteKind = Literal["warning", "guessed", "missing"]
+
+
+class Note(Struct, frozen=True):
+    kind: NoteKind
+    text: Text
+    message: str
+    """The text in the language asked for."""
+    unit: int | None = None
+    """An index into the army's units; None if the note is about the whole list."""
+    fields: tuple[str, ...] = ()
+    """The labels of what was guessed or is missing."""
+
+
+class Entry(Struct, frozen=True):
+    """A line of the list, with its exact price. It may be several of the army's units."""
+
+    name: str
+    points: int | float
+    models: int
+    units: tuple[int, ...]
+
+
+class Reading(Struct, frozen=True):
+    army: Army
+    format: str
+    points: int | float
+    limit: int | float | None
+    entries: tuple[Entry, ...]
+    notes: tuple[Note, ...]
+
+
+def read_list(data: bytes | str, game: str | None = None, language: Language = "en") -> Reading:
+    """Recognises the format by content. With `game`, a list for another base game is refused."""
+    if len(data) > MAX_BYTES:
+        raise UnreadableList.too_large()
+    wanted = dialect_of(game) if game else None
+    listing = recognise(data if isinstance(data, bytes) else data.encode("utf-8", "replace"), game)
+    dialect = dialect_of(listing.game or game or DEFAULT_GAME)
+    if wanted and wanted is not dialect:
+        raise UnreadableList("other-game", found=dialect.title, wanted=wanted.title)
+    if not listing.entries:
+        raise UnreadableList("no-units")
+
+    units, entries = _muster(listing, dialect)
+    total = sum((piece.points for entry in listing.entries for piece in entry), Decimal(0))
+    label = partial(dialect.label, language=language)
+    notes = [Note("warning", warning, say(warning, language)) for warning in _warnings(listing, total)]
+    for index, unit in enumerate(units):
+        found: dict[NoteKind, tuple[str, ...]] = {"missing": dialect.missing(unit), "guessed": unit.guessed}
+        for kind, fields in found.items():
+            if fields:
+                remark = text(kind, unit=unit.name, fields=fields)
+                notes.append(
+                    Note(kind, remark, say(remark, language, label), index, tuple(map(label, fields)))
+                )
+    army = Army(dialect.game, tidy_name(listing.name), tuple(units), tidy_name(listing.faction))
+    limit = figure(listing.limit) if listing.limit else None
+    return Reading(army, listing.format, figure(total), limit, tuple(entries), tuple(notes))
+
+
+def _muster(listing: Listing, dialect: Dialect) -> tuple[list[Profile], list[Entry]]:
+    units: list[Profile] = []
+    entries = []
+    exact, rounded = Decimal(0), 0
+    for pieces in listing.entries:
+        first = len(units)
+        for piece in pieces:
+            # Rounding the running sum keeps the total right when several prices end in a half.
+            exact += piece.points
+            points = int(exact.to_integral_value(ROUND_HALF_UP)) - rounded
+            rounded += points
+            units.append(replace(dialect.muster(piece, listing.faction), points=points))
+        price = figure(sum((piece.points for piece in pieces), Decimal(0)))
+        models = sum(unit.models for unit in units[first:] if unit.name == units[first].name)
+        entries.append(Entry(units[first].name, price, models, tuple(range(first, len(units)))))
+    return units, entries
+
+
+def _warnings(listing: Listing, total: Decimal) -> Iterator[Text]:
+    yield from listing.warnings
+    if listing.total is not None and listing.total != total:
+        yield text("other-total", stated=str(figure(listing.total)), points=str(figure(total)))
+    if listing.limit and total > listing.limit:
+        yield text("over-limit", limit=str(figure(listing.limit)), points=str(figure(total)))
+    if any(piece.points % 1 for entry in listing.entries for piece in entry):
+        yield text("rounded")
