@@ -1,0 +1,1 @@
+"""Warhammer Fantasy Battles, 6th and 7th edition. `game` puts the parts together."""

@@ -1,0 +1,143 @@
+"""What each kind of terrain does, and what stands on the board."""
+
+from enum import StrEnum
+from operator import is_
+from typing import NamedTuple
+
+from schiri_events.values import Piece, Terrain
+from schiri_projections.table import Table
+from schiri_rules.geometry.measure import inside_box
+
+from .patches import Patch, collides, patch_of, terrain_patch
+
+
+class Going(StrEnum):
+    """A terrain piece that has one of these among its traits is that, whatever its kind."""
+
+    OPEN = "open"
+    DIFFICULT = "difficult"
+    VERY_DIFFICULT = "very-difficult"
+    OBSTACLE = "obstacle"
+    IMPASSABLE = "impassable"
+
+
+HILL = "hill"
+WOOD = "wood"
+GOING = {
+    HILL: Going.OPEN,
+    WOOD: Going.DIFFICULT,
+    "marsh": Going.DIFFICULT,
+    "rubble": Going.DIFFICULT,
+    "ruin": Going.DIFFICULT,
+    "rocks": Going.VERY_DIFFICULT,
+    "field": Going.OPEN,
+    "road": Going.OPEN,
+    "wall": Going.OBSTACLE,
+    "hedge": Going.OBSTACLE,
+    "building": Going.IMPASSABLE,
+    "tower": Going.IMPASSABLE,
+    "high-wall": Going.IMPASSABLE,
+    "lake": Going.IMPASSABLE,
+}
+COST_PER_INCH = {Going.DIFFICULT: 2, Going.VERY_DIFFICULT: 4}
+_TALL = ("building", "tower", "high-wall")
+
+
+def going(terrain: Terrain) -> Going:
+    stated = [kind for kind in Going if kind in terrain.traits]
+    return stated[0] if stated else GOING.get(terrain.kind, Going.OPEN)
+
+
+class Landscape(NamedTuple):
+    impassable: list[Patch]
+    rough: list[tuple[Patch, int]]
+    """With what an inch costs there."""
+    obstacles: list[Patch]
+    hills: list[Patch]
+    woods: list[Patch]
+    tall: list[Patch]
+
+
+class Board(NamedTuple):
+    """The table as movement and sight see it. Markers are not part of it: they block nothing."""
+
+    width: int
+    depth: int
+    land: Landscape
+    units: list[tuple[Piece, Patch]]
+
+    def contains(self, patch: Patch) -> bool:
+        return inside_box(patch, 0, 0, self.width, self.depth)
+
+    def is_free(self, patch: Patch, *ignored: str) -> bool:
+        """Clear of impassable ground and of all units but those named."""
+        for piece, other in self.units:
+            if collides(patch, other) and piece.id not in ignored:
+                return False
+        return not any(collides(patch, ground) for ground in self.land.impassable)
+
+    def has_room(self, patch: Patch, *ignored: str) -> bool:
+        return self.contains(patch) and self.is_free(patch, *ignored)
+
+    def near(self, patch: Patch, reach: float) -> "Board":
+        """Only what may lie within reach, so that many tries there are cheap."""
+        left, right = patch.left - reach, patch.right + reach
+        bottom, top = patch.bottom - reach, patch.top + reach
+
+        def close(other: Patch) -> bool:
+            return other.left <= right and other.right >= left and other.bottom <= top and other.top >= bottom
+
+        land = self.land._replace(
+            impassable=list(filter(close, self.land.impassable)),
+            rough=[entry for entry in self.land.rough if close(entry[0])],
+            obstacles=list(filter(close, self.land.obstacles)),
+        )
+        return Board(self.width, self.depth, land, [entry for entry in self.units if close(entry[1])])
+
+
+def _survey(terrain: list[Terrain]) -> Landscape:
+    parts = [(terrain_patch(piece), piece.kind, going(piece)) for piece in terrain]
+    return Landscape(
+        impassable=[patch for patch, _, kind in parts if kind == Going.IMPASSABLE],
+        rough=[(patch, COST_PER_INCH[kind]) for patch, _, kind in parts if kind in COST_PER_INCH],
+        obstacles=[patch for patch, _, kind in parts if kind == Going.OBSTACLE],
+        hills=[patch for patch, kind, _ in parts if kind == HILL],
+        woods=[patch for patch, kind, _ in parts if kind == WOOD],
+        tall=[patch for patch, kind, _ in parts if kind in _TALL],
+    )
+
+
+class _Seen(NamedTuple):
+    terrain: dict[str, Terrain]
+    pieces: list[Piece]
+    patches: list[Patch | None]
+    board: Board
+
+
+_REMEMBERED = 256
+_seen: dict[int, _Seen] = {}
+
+
+def board_of(table: Table) -> Board:
+    """The fold replaces pieces and terrain rather than changing them, so what is the same object is reused."""
+    pieces = list(table.pieces.values())
+    last = _seen.get(id(table.terrain))
+    if last and len(last.pieces) == len(pieces):
+        same_size = (last.board.width, last.board.depth) == (table.width, table.depth)
+        if same_size and all(map(is_, pieces, last.pieces)):
+            return last.board
+        known = zip(pieces, last.pieces, last.patches, strict=True)
+        patches = [patch if piece is before else _patch(piece) for piece, before, patch in known]
+    else:
+        patches = [_patch(piece) for piece in pieces]
+    land = last.board.land if last else _survey(list(table.terrain.values()))
+    units = [(piece, patch) for piece, patch in zip(pieces, patches, strict=True) if patch is not None]
+    if not last and len(_seen) >= _REMEMBERED:
+        _seen.clear()
+    board = Board(table.width, table.depth, land, units)
+    _seen[id(table.terrain)] = _Seen(table.terrain, pieces, patches, board)
+    return board
+
+
+def _patch(piece: Piece) -> Patch | None:
+    return patch_of(piece) if piece.pose and piece.side else None

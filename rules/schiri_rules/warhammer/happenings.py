@@ -1,0 +1,248 @@
+"""What the parts of the game tell one another, and a scenario.
+
+Happenings are announced within an action. Queries are consulted and amended in place. Attempts can be
+forbidden.
+"""
+
+from msgspec import Struct
+
+from schiri_events.values import PieceId, Side
+from schiri_rules.kernel.rulebook import Situation
+
+# The turn
+
+
+class TurnStarted(Struct):
+    """Time for the start-of-turn tests."""
+
+    side: Side
+
+
+class TurnEnding(Struct):
+    side: Side
+
+
+class RoundEnded(Struct):
+    round: int
+
+
+class PhaseOpening(Struct):
+    """Announced for every phase of every turn, also for one that is then skipped."""
+
+    phase: str
+    side: Side
+
+
+class PhaseOpened(Struct):
+    """The phase has begun, since there is something to do in it."""
+
+    phase: str
+    side: Side
+
+
+class PhaseClosing(Struct):
+    phase: str
+    side: Side
+
+
+class Pending(Struct):
+    """Query: whether anything is left to do in a phase. If not, it is skipped or ends by itself."""
+
+    situation: Situation
+    phase: str
+    side: Side
+    anything: bool = False
+
+
+# Moving
+
+
+class MoveEnded(Struct):
+    """A unit has finished a remaining move."""
+
+    piece: PieceId
+
+
+class Marching(Struct):
+    """Attempt: a march, or a skirmisher's double pace."""
+
+    piece: PieceId
+
+
+class Flying(Struct):
+    """Attempt: to fly, or to be moved by magic."""
+
+    piece: PieceId
+
+
+class Moving(Struct):
+    """Attempt: any remaining move."""
+
+    piece: PieceId
+
+
+class Exits(Struct):
+    """Query: the stretch of table, as left, bottom, right and top, whose edges a unit may walk off."""
+
+    piece: PieceId
+    box: tuple[int, int, int, int] | None = None
+    wholly: bool = False
+    """Whether all of the unit must be over the edge to have left."""
+
+
+class WalkedOff(Struct):
+    """A remaining move has taken a unit out by one of its `Exits`."""
+
+    piece: PieceId
+
+
+# Charges
+
+
+class Charging(Struct):
+    """Attempt: to declare a charge."""
+
+    piece: PieceId
+
+
+class Frenzied(Struct):
+    """Attempt by the rules: to make a frenzied unit charge."""
+
+    piece: PieceId
+
+
+class Evading(Struct):
+    """Attempt: to answer a charge by fleeing."""
+
+    piece: PieceId
+
+
+class ChargeDeclared(Struct):
+    """The charger's nerve is tested here. Clear `goes_ahead` if it fails."""
+
+    charger: PieceId
+    target: PieceId
+    goes_ahead: bool = True
+
+
+class ChargeComing(Struct):
+    """The charger is within reach of a target that has not fled: time for its fear, terror and panic."""
+
+    charger: PieceId
+    target: PieceId
+    face: str
+
+
+class MayStandAndShoot(Struct):
+    """Query: whether the target has anything to shoot with. `far` says if the charger is beyond half reach."""
+
+    situation: Situation
+    shooter: PieceId
+    charger: PieceId
+    far: bool
+    allowed: bool = False
+
+
+class StandingAndShooting(Struct):
+    """The volley is resolved here, and any panic that it causes."""
+
+    shooter: PieceId
+    charger: PieceId
+
+
+# Shooting, magic and close combat
+
+
+class Shooting(Struct):
+    """Attempt: any shot, also at a charger."""
+
+    piece: PieceId
+
+
+class Casting(Struct):
+    """Attempt: any spell."""
+
+    piece: PieceId
+
+
+class ChoosingDispeller(Struct):
+    """A spell of `side` is cast. `targets` own its named targets, in order. Set `dispeller`."""
+
+    side: Side
+    targets: tuple[Side, ...]
+    dispeller: Side | None = None
+
+
+class FightBegins(Struct):
+    """These units are about to fight in `side`'s turn."""
+
+    side: Side
+    units: tuple[PieceId, ...]
+
+
+class FirstRoundWeapons(Struct):
+    """A unit would get a first-round effect from its weapons. Clear `allowed` to deny it."""
+
+    piece: PieceId
+    allowed: bool = True
+
+
+class CombatLost(Struct):
+    """A unit is on the losing side of a combat, whether or not it then breaks."""
+
+    piece: PieceId
+
+
+# Losses, flight and pursuit
+
+
+class Weakened(Struct):
+    """A unit that is still in play has lost models, or a character."""
+
+    piece: PieceId
+
+
+class Destroyed(Struct):
+    """A piece is about to be removed. It still stands where it stood."""
+
+    piece: PieceId
+    cause: str
+    by: Side | None = None
+
+
+class Fleeing(Struct):
+    """A flight starts: the unit is marked as fleeing and has not moved yet."""
+
+    piece: PieceId
+    cause: str
+
+
+class FledThrough(Struct):
+    """A fleeing unit has passed through friends."""
+
+    piece: PieceId
+    friends: tuple[PieceId, ...]
+
+
+class Pursuing(Struct):
+    """Attempt: to pursue or overrun."""
+
+    piece: PieceId
+
+
+class ChoosingPursuers(Struct):
+    """A broken unit has rolled its flight, and nothing has moved yet.
+
+    `foes` touched it, and `contacts` holds who touched whom in the whole combat. A listener that sets
+    `pursuers` replaces the usual rule; those in `stayers` then take no part in any other pursuit.
+    """
+
+    piece: PieceId
+    foes: tuple[PieceId, ...]
+    contacts: dict[PieceId, tuple[PieceId, ...]]
+    pursuers: tuple[PieceId, ...] | None = None
+    stayers: tuple[PieceId, ...] = ()
+
+
+class PursuitEnded(Struct):
+    piece: PieceId

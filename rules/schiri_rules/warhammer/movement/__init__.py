@@ -1,0 +1,1 @@
+"""Moving on screen: remaining moves, charges, flight and pursuit."""

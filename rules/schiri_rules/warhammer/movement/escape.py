@@ -1,0 +1,88 @@
+"""The way of a fleeing unit."""
+
+from typing import NamedTuple
+
+from schiri_events.values import DEGREE, FULL_TURN, INCH, Piece, Pose
+from schiri_projections.table import Table
+from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, advance, heading
+
+from ..ground import Board, board_of
+from ..patches import Patch, centre_of, centred, collides, crossing, passage, patch_of
+from ..units import is_fleeing, unit_strength
+from .routes import ENEMY_GAP
+
+WIDE_BERTH = 4 * INCH
+DEADLY_STRENGTH = 5
+_SWERVES = (0, *(sign * step * 15 * DEGREE for step in range(1, 10) for sign in (1, -1)))
+
+
+class Escape(NamedTuple):
+    route: tuple[Pose, Pose]
+    """Turned on the spot, then at the end of its run."""
+    off_table: bool
+    friends: tuple[str, ...]
+    """Those that it passes through."""
+
+
+def nearest_edge(table: Table, unit: Piece) -> int:
+    x, y = centre_of(unit)
+    ways = {0: table.depth - y, QUARTER_TURN: table.width - x, HALF_TURN: y, 3 * QUARTER_TURN: x}
+    return min(ways, key=ways.__getitem__)
+
+
+def run(table: Table, unit: Piece, direction: int, length: int) -> Escape:
+    """Straight through everything, and on past whatever it would end in."""
+    board = board_of(table)
+    start, way = centred(unit, centre_of(unit), direction), heading(direction)
+    body = patch_of(unit, start)
+    others = [(piece, patch) for piece, patch in board.units if piece.id != unit.id]
+    solid = [(patch, 1 if piece.side == unit.side else ENEMY_GAP) for piece, patch in others]
+    solid += [(patch, 1) for patch in board.land.impassable]
+    while blocking := [s for s in solid if collides(patch_of(unit, advance(start, length)), s[0], s[1] - 1)]:
+        beyond = [stretch[1] for patch, keep in blocking if (stretch := crossing(body, way, patch, keep))]
+        length = max([length + 1, *(round(far) + 1 for far in beyond)])
+    end = advance(start, length)
+    friends = [p.id for p, patch in others if p.side == unit.side and passage(body, way, length, patch)]
+    return Escape((start, end), not board.contains(patch_of(unit, end)), tuple(friends))
+
+
+def _runs_into(unit: Piece, direction: int, length: int, patches: list[Patch], margin: float) -> bool:
+    """Whatever the unit is turning away from does not count."""
+    body, way = patch_of(unit, centred(unit, centre_of(unit), direction)), heading(direction)
+    x, y = body.centre
+    for patch in patches:
+        if stretch := passage(body, way, length, patch, margin):
+            ahead = (patch.centre[0] - x) * way[0] + (patch.centre[1] - y) * way[1] > 0
+            if stretch[0] > 0 or ahead:
+                return True
+    return False
+
+
+def _enemies(board: Board, unit: Piece) -> list[Patch]:
+    return [patch for piece, patch in board.units if piece.side != unit.side]
+
+
+def way_round(table: Table, unit: Piece, direction: int, length: int, wary: bool) -> Escape | None:
+    """The run nearest to a direction that meets no enemy and no impassable ground. None if boxed in."""
+    board = board_of(table).near(patch_of(unit), length + 2 * WIDE_BERTH)
+    enemies = _enemies(board, unit)
+    tries = [(WIDE_BERTH, _SWERVES[:7])] if wary else []
+    for berth, swerves in [*tries, (-2, _SWERVES)]:
+        for swerve in swerves:
+            way = (direction + swerve) % FULL_TURN
+            if not _runs_into(unit, way, length, enemies, berth) and not _runs_into(
+                unit, way, length, board.land.impassable, -2
+            ):
+                return run(table, unit, way, length)
+    return None
+
+
+def is_deadly(table: Table, unit: Piece, direction: int, length: int) -> bool:
+    """In the 7th edition: whether the straight line meets impassable ground or a steady enemy of US 5."""
+    board = board_of(table)
+    steady = [
+        patch
+        for piece, patch in board.units
+        if piece.side != unit.side and not is_fleeing(piece) and unit_strength(table, piece) >= DEADLY_STRENGTH
+    ]
+    return _runs_into(unit, direction, length, steady + board.land.impassable, -2)

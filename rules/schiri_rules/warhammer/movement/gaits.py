@@ -1,0 +1,132 @@
+"""How a unit gets about, and how far it may still go this turn."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from schiri_events.values import INCH, Piece, RuleId
+from schiri_projections.table import Table
+from schiri_rules.geometry.measure import within
+from schiri_rules.kernel.rulebook import Situation
+
+from ..ground import board_of
+from ..happenings import Flying, Marching
+from ..patches import collides, patch_of
+from ..units import allowance, general_of, has, host, is_fleeing, members, movement, seventh, skirmishes
+from ..vocabulary import Condition, Kind, Rule, Trait, Troop
+from .terms import FLEEING_BAR_MARCH, Mark, MoveRule
+
+FLIGHT = 20 * INCH
+MARCH_BARRED_WITHIN = 8 * INCH
+UNDEAD_MARCH_WITHIN = 12 * INCH
+_PIVOTING = (Troop.CHARIOT, Troop.MONSTER, Troop.WAR_MACHINE)
+
+
+class Handling(Enum):
+    RANKED = auto()
+    """Straight ahead, and wheels."""
+    PIVOTING = auto()
+    """Any way, at the usual terrain costs."""
+    LOOSE = auto()
+    """Any way, and over difficult ground and obstacles for nothing."""
+
+
+class Gait(NamedTuple):
+    rule: RuleId
+    allowance: int
+    """What is left of it."""
+    handling: Handling
+    obstacle_cost: int
+    marching: bool = False
+    flying: bool = False
+
+
+def handling(unit: Piece, charging: bool = False) -> Handling:
+    if skirmishes(unit):
+        return Handling.LOOSE
+    if unit.kind == Kind.CHARACTER or unit.profile.troop in _PIVOTING:
+        return Handling.PIVOTING
+    return Handling.PIVOTING if has(unit, Trait.FAST_CAVALRY) and not charging else Handling.RANKED
+
+
+def spent(unit: Piece) -> int:
+    return int(unit.conditions.get(Mark.SPENT, 0))
+
+
+def can_fly(situation: Situation, unit: Piece) -> bool:
+    if not has(unit, Trait.FLY) or situation.forbidden(Flying(unit.id)):
+        return False
+    if not all(has(member, Trait.FLY) for member in members(situation.table, unit)):
+        return False
+    woods = board_of(situation.table).land.woods
+    return unit.pose is None or not any(collides(patch_of(unit), wood) for wood in woods)
+
+
+def enemy_barring_march(table: Table, unit: Piece) -> Piece | None:
+    own, fleeing_count = patch_of(unit), table.settings.get(FLEEING_BAR_MARCH.id)
+    for other, patch in board_of(table).units:
+        counts = other.side != unit.side and (fleeing_count or not is_fleeing(other))
+        if counts and within(own, patch, MARCH_BARRED_WITHIN):
+            return other
+    return None
+
+
+def march_bar(situation: Situation, unit: Piece) -> RuleId | None:
+    """The rule that keeps a unit from marching now."""
+    table, troop = situation.table, unit.profile.troop
+    if rule := situation.forbidden(Marching(unit.id)):
+        return rule
+    if troop == Troop.CHARIOT:
+        return Rule.CHARIOT
+    if troop == Troop.WAR_MACHINE:
+        return Rule.MACHINE
+    traits = unit.profile.traits
+    if Trait.NEVER_MARCHES in traits or (Trait.UNDEAD in traits and not _near_general(table, unit)):
+        return Rule.UNDEAD
+    if Mark.HEMMED_IN in unit.conditions or (Condition.MOVED in unit.conditions and not skirmishes(unit)):
+        return MoveRule.MARCH
+    return MoveRule.MARCH if seventh(table) and enemy_barring_march(table, unit) else None
+
+
+def _near_general(table: Table, unit: Piece) -> bool:
+    general = general_of(table, unit.side)
+    if general is None or general.removed:
+        return False
+    return within(patch_of(unit), patch_of(host(table, general)), UNDEAD_MARCH_WITHIN)
+
+
+def walk(table: Table, unit: Piece) -> Gait:
+    full, manner = allowance(table, unit), handling(unit)
+    rule = MoveRule.SKIRMISH if manner == Handling.LOOSE else MoveRule.MOVE
+    return Gait(rule, max(0, full - spent(unit)), manner, full // 2)
+
+
+def march(table: Table, unit: Piece) -> Gait:
+    full, manner = allowance(table, unit), handling(unit)
+    rule = MoveRule.SKIRMISH if manner == Handling.LOOSE else MoveRule.MARCH
+    return Gait(rule, max(0, 2 * full - spent(unit)), manner, full // 2, marching=True)
+
+
+def flight(unit: Piece) -> Gait:
+    return Gait(MoveRule.FLY, max(0, FLIGHT - spent(unit)), Handling.LOOSE, 0, flying=True)
+
+
+def gaits(situation: Situation, unit: Piece) -> list[Gait]:
+    """Those open to a unit for its remaining move, the one with the fewest consequences first."""
+    found = [walk(situation.table, unit)]
+    if can_fly(situation, unit):
+        found.insert(0, flight(unit))
+    if not march_bar(situation, unit):
+        found.append(march(situation.table, unit))
+    return found
+
+
+def charge_gait(situation: Situation, unit: Piece) -> Gait:
+    if can_fly(situation, unit):
+        return flight(unit)
+    full = allowance(situation.table, unit)
+    return Gait(MoveRule.CHARGE, max(0, 2 * full - spent(unit)), handling(unit, charging=True), full // 2)
+
+
+def flight_dice(situation: Situation, unit: Piece) -> int:
+    """For fleeing and for pursuing."""
+    return 3 if movement(situation.table, unit) > 6 or can_fly(situation, unit) else 2

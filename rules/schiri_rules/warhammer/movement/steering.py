@@ -1,0 +1,157 @@
+"""Turning a wish to be somewhere into a legal route, cut short at the limit or at contact."""
+
+from collections.abc import Callable, Sequence
+from math import asin, atan2, cos, hypot
+from typing import NamedTuple
+
+from schiri_events.values import FULL_TURN, INCH, Piece, Pose, RuleId
+from schiri_rules.geometry.bearings import (
+    HALF_TURN,
+    RADIANS,
+    Vector,
+    advance,
+    bearing,
+    to_local,
+    turn_between,
+)
+from schiri_rules.geometry.measure import furthest
+
+from ..patches import centre_of, centred, pose_of, width_of
+from .gaits import Handling
+from .routes import Course, wheel_length, wheeled
+from .terms import MoveRule
+
+DEAD_AHEAD = INCH // 4
+"""A drag that strays no further than this from straight ahead means no wheel."""
+
+
+class Steered(NamedTuple):
+    route: list[Pose]
+    stopped_by: RuleId | None = None
+
+
+def aim(unit: Piece, pose: Pose, target: Vector) -> tuple[int, int]:
+    """The wheel, and the advance after it, that bring the middle of the front rank to a point."""
+    right, ahead = to_local(pose, target)
+    if abs(right) < 1 and ahead >= 0:
+        return 0, round(ahead)
+    half, front = width_of(unit) / 2, unit.profile.base.depth / 2
+    across, along = abs(right) - half, ahead - front
+    radius = hypot(across, along)
+    if radius <= half:
+        angle, rest = max(0.0, atan2(along + front, -across)), 0.0
+    else:
+        lean = asin(half / radius)
+        angle, rest = (atan2(across, along) + lean) % (FULL_TURN * RADIANS), radius * cos(lean) + front
+    turn = round(angle / RADIANS)
+    if turn >= HALF_TURN:
+        turn, rest = HALF_TURN - 1, 0
+    return turn if right > 0 else -turn, round(rest)
+
+
+class _Helm:
+    """A route that grows by as much of each wished-for leg as is legal."""
+
+    def __init__(self, course: Course, route: Sequence[Pose], grain: int) -> None:
+        self.course, self.route, self.grain = course, list(route), grain
+        self.cost = course.follow(route).cost if route else 0
+        self.stopped_by: RuleId | None = None
+
+    @property
+    def pose(self) -> Pose:
+        return self.route[-1] if self.route else pose_of(self.course.unit)
+
+    @property
+    def left(self) -> int:
+        return self.course.gait.allowance - self.cost
+
+    def bar(self, end: Pose, final: bool) -> RuleId | None:
+        leg = self.course.leg(self.pose, end)
+        if leg.barred or leg.cost > self.left:
+            return leg.barred or self.course.gait.rule
+        return self.course.bar_on_standing(end) if final else None
+
+    def extend(self, wish: int, most: int, step: Callable[[int], Pose], final: bool = True) -> bool:
+        """Adds `step(n)` for the greatest legal n up to `most`, and says whether that was the whole wish."""
+        done = min(wish, max(0, most))
+        if done < wish:
+            self.stopped_by = self.course.gait.rule
+        if rule := done and self.bar(step(done), final):
+            self.stopped_by, grain = rule, self.grain
+            done = grain * furthest((done - 1) // grain, lambda n: not self.bar(step(n * grain), final))
+        if done and (end := step(done)) != self.pose:
+            self.cost += self.course.leg(self.pose, end).cost
+            self.route.append(end)
+        return done == wish
+
+    def wheel(self, angle: int, final: bool = True) -> bool:
+        unit, start, sign = self.course.unit, self.pose, 1 if angle > 0 else -1
+        most = int(self.left / (width_of(unit) * RADIANS))
+        wish = min(abs(angle), HALF_TURN - 1)
+        most = wish if wheel_length(unit, wish) <= self.left else most
+        return self.extend(wish, most, lambda n: wheeled(unit, start, sign * n), final)
+
+    def advance(self, length: int) -> bool:
+        start = self.pose
+        return self.extend(length, self.left, lambda n: advance(start, n))
+
+    def drive(self, target: Vector) -> None:
+        right, ahead = to_local(self.pose, target)
+        if abs(right) <= DEAD_AHEAD:
+            if ahead < -DEAD_AHEAD:
+                self.stopped_by = MoveRule.MOVE
+            self.advance(max(0, round(ahead)))
+            return
+        angle, length = aim(self.course.unit, self.pose, target)
+        legs, cost = len(self.route), self.cost
+        if self.wheel(angle, final=False):
+            self.advance(length)
+        if len(self.route) > legs and self.course.bar_on_standing(self.pose):
+            del self.route[legs:]
+            self.cost = cost
+            self.wheel(angle)
+
+    def stride(self, target: Vector | None, facing: int | None) -> None:
+        unit, start = self.course.unit, self.pose
+        x0, y0 = centre_of(unit, start)
+        goal = target or start.point
+        if facing is None:
+            facing = bearing(start.point, goal) if goal != start.point else start.facing
+        x1, y1 = centre_of(unit, Pose(round(goal[0]), round(goal[1]), facing)) if target else (x0, y0)
+        length = round(hypot(x1 - x0, y1 - y0))
+        legs = len(self.route)
+        for way in dict.fromkeys((facing, start.facing)):
+
+            def step(n: int, way: int = way) -> Pose:
+                share = n / length if length else 0
+                return centred(unit, (x0 + (x1 - x0) * share, y0 + (y1 - y0) * share), way)
+
+            self.extend(length or 1, self.left if length else 1, step)
+            if len(self.route) > legs:
+                return
+
+
+def steer(
+    course: Course,
+    target: Vector | None,
+    facing: int | None = None,
+    route: Sequence[Pose] = (),
+    grain: int = 1,
+) -> Steered:
+    """Goes on from a legal route. A coarser `grain` finds the limit sooner, and stops a little short of it."""
+    helm = _Helm(course, route, grain)
+    facing = None if facing is None else facing % FULL_TURN
+    if course.gait.handling != Handling.RANKED:
+        helm.stride(target, facing)
+        return Steered(helm.route, helm.stopped_by)
+    if target:
+        helm.drive(target)
+    if facing is not None and facing != helm.pose.facing:
+        helm.wheel(turn_between(helm.pose.facing, facing))
+    return Steered(helm.route, helm.stopped_by)
+
+
+def straight_ahead(course: Course, length: int | None = None) -> Steered:
+    helm = _Helm(course, (), 1)
+    helm.advance(course.gait.allowance if length is None else length)
+    return Steered(helm.route, helm.stopped_by)

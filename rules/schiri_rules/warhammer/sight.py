@@ -1,0 +1,149 @@
+"""Arcs, the sides of a unit, and lines of sight."""
+
+from collections.abc import Sequence
+from math import sqrt
+
+from schiri_events.values import INCH, Figure, Piece, Point
+from schiri_projections.table import Table
+from schiri_rules.geometry.bearings import Vector, to_local, to_table, whole
+from schiri_rules.geometry.measure import SLACK
+
+from .ground import board_of
+from .movement.terms import Face
+from .patches import Patch, centre_of, clipped, holds, length_within, patch_of, pose_of, width_of
+from .units import frontage, has, host, skirmishes
+from .vocabulary import Trait
+
+SIGHT_INTO_WOODS = 2 * INCH
+FACES = tuple(Face)
+"""Clockwise, as the edges of a block run from its front left corner."""
+
+
+def stance(table: Table, piece: Piece) -> Piece:
+    """What stands on the board for a piece: itself, or the unit that it has joined."""
+    return host(table, piece)
+
+
+def sees_all_round(piece: Piece) -> bool:
+    return skirmishes(piece)
+
+
+def front_rank(piece: Piece) -> list[Vector]:
+    """The middle of each front model's front edge, from the left."""
+    base, files = piece.profile.base, frontage(piece)
+    return [to_table(pose_of(piece), (n - (files - 1) / 2) * base.width, base.depth / 2) for n in range(files)]
+
+
+def on_hill(table: Table, piece: Piece) -> bool:
+    centre = centre_of(stance(table, piece))
+    return any(holds(hill, centre) for hill in board_of(table).land.hills)
+
+
+def _part_in_arc(viewer: Piece, outline: Sequence[Vector]) -> list[Vector]:
+    pose, half, front = pose_of(viewer), width_of(viewer) / 2, viewer.profile.base.depth / 2
+    part = [to_local(pose, corner) for corner in outline]
+    for nx, ny, offset in (0, -1, -front), (1, -1, half - front), (-1, -1, half - front):
+        part = clipped(part, nx, ny, offset + 0.5)
+    return [to_table(pose, right, ahead) for right, ahead in part]
+
+
+def in_arc(viewer: Piece, target: Piece) -> bool:
+    """Whether any of the target lies between the 45° lines from the viewer's front corners."""
+    return sees_all_round(viewer) or bool(_part_in_arc(viewer, patch_of(target).corners))
+
+
+def arc_figure(viewer: Piece, reach: int) -> Figure:
+    pose, half, front = pose_of(viewer), width_of(viewer) / 2, viewer.profile.base.depth / 2
+    slant = reach / sqrt(2)
+    left = [(-half, front), (-half - slant, front + slant), (-half, front + reach)]
+    outline = [*left, *((-right, ahead) for right, ahead in reversed(left))]
+    return Figure("area", tuple(whole(to_table(pose, *point)) for point in outline), tone="faint")
+
+
+def _with_middles(outline: Sequence[Vector]) -> list[Vector]:
+    following = [*outline[1:], *outline[:1]]
+    return [((x0 + x1) / 2, (y0 + y1) / 2) for (x0, y0), (x1, y1) in zip(outline, following, strict=True)] + [
+        *outline
+    ]
+
+
+def _clear_line(
+    table: Table, viewer: Piece, eyes: Sequence[Vector], target: Piece, all_round: bool
+) -> tuple[Point, Point] | None:
+    own, other = patch_of(viewer), patch_of(target)
+    all_round = all_round or sees_all_round(viewer)
+    marks = _with_middles(other.corners if all_round else _part_in_arc(viewer, other.corners))
+    if not marks:
+        return None
+    board = board_of(table)
+    ends = centre_of(viewer), centre_of(target)
+    hills = [hill for hill in board.land.hills if not any(holds(hill, end) for end in ends)]
+    blockers = board.land.tall + hills
+    overlooks = len(hills) < len(board.land.hills)
+    if not (overlooks or has(viewer, Trait.LARGE_TARGET) or has(target, Trait.LARGE_TARGET)):
+        blockers += [patch for piece, patch in board.units if piece.id not in (viewer.id, target.id)]
+    between = Patch([*own.corners, *other.corners])
+    blockers = [patch for patch in blockers if _boxes_meet(between, patch)]
+    woods = [patch for patch in board.land.woods if _boxes_meet(between, patch)]
+    for eye in eyes:
+        for mark in marks:
+            if not any(length_within(eye, mark, patch) for patch in blockers) and not any(
+                round(length_within(eye, mark, wood, 0)) > SIGHT_INTO_WOODS for wood in woods
+            ):
+                return whole(eye), whole(mark)
+    return None
+
+
+def _boxes_meet(a: Patch, b: Patch) -> bool:
+    return a.left < b.right and b.left < a.right and a.bottom < b.top and b.bottom < a.top
+
+
+def sight_line(
+    table: Table, viewer: Piece, target: Piece, all_round: bool = False
+) -> tuple[Point, Point] | None:
+    """A line along which one of the viewer's models sees the target."""
+    viewer, target = stance(table, viewer), stance(table, target)
+    points = _with_middles(patch_of(viewer).corners)
+    eyes = points if all_round or sees_all_round(viewer) else [points[0], points[4], points[5]]
+    return _clear_line(table, viewer, eyes, target, all_round)
+
+
+def sees(table: Table, viewer: Piece, target: Piece, all_round: bool = False) -> bool:
+    return sight_line(table, viewer, target, all_round) is not None
+
+
+def model_sees(table: Table, viewer: Piece, eye: Vector, target: Piece, all_round: bool = False) -> bool:
+    return _clear_line(table, stance(table, viewer), [eye], stance(table, target), all_round) is not None
+
+
+def _zone_of(piece: Piece, point: Vector) -> list[Face]:
+    """Both zones for a point on a 45° line."""
+    right, ahead = to_local(pose_of(piece), point)
+    half, depth = width_of(piece) / 2, piece.profile.base.depth
+    beyond = (ahead - depth / 2, right - half, -ahead - depth * (piece.ranks - 0.5), -right - half)
+    furthest = max(beyond)
+    return [face for face, far in zip(FACES, beyond, strict=True) if far >= furthest - 1]
+
+
+def faces_towards(piece: Piece, other: Piece) -> list[Face]:
+    """The zone of a piece that holds most of the other's front rank; several if they tie."""
+    votes = dict.fromkeys(FACES, 0)
+    for eye in front_rank(other):
+        for face in _zone_of(piece, eye):
+            votes[face] += 1
+    most = max(votes.values())
+    return [face for face in FACES if votes[face] == most]
+
+
+def face_towards(piece: Piece, other: Piece) -> Face:
+    return faces_towards(piece, other)[0]
+
+
+def face_touched(piece: Piece, other: Piece) -> Face:
+    """The side of a piece that another is in contact with. At a corner, the one that it is facing."""
+    corners, (x, y) = patch_of(other).corners, to_table(pose_of(other)._replace(x=0, y=0), 0, 1)
+    edges = patch_of(piece).edges
+    clearances = [min(nx * cx + ny * cy for cx, cy in corners) - offset for nx, ny, offset in edges]
+    touched = [n for n, clear in enumerate(clearances) if clear >= max(clearances) - 2 * SLACK]
+    # A patch's first edge ends at the front left corner: it is the left side.
+    return FACES[min(touched, key=lambda n: (round(edges[n][0] * x + edges[n][1] * y, 2), (n - 1) % 4)) - 1]
