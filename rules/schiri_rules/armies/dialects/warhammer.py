@@ -107,6 +107,8 @@ class Warhammer(Dialect):
     def complete(self, unit: Profile) -> Profile:
         if (level := unit.stats.get(Stat.LEVEL, 0)) > 0 and not unit.spells:
             unit = guess(replace(unit, spells=self.generic_spells[:level]), SPELLS)
+        if mount := ridden(unit):
+            unit = _with_part(unit, mount, replace(mount, base=unit.base))
         champion = part(unit, Role.CHAMPION)
         if champion and not champion.stats and unit.stats.keys() >= set(_FIGHTER):
             stats = {stat: value for stat, value in unit.stats.items() if stat in PROFILE_STATS}

@@ -43,7 +43,7 @@ def _from_json(document: object, game: str | None) -> Listing:
             return roster.read(roster_from_json(tree), "new-recruit", game)
         case {"game": str(), "units": list()}:
             return own.read(document)
-        case {"game": _, "army": _, **members} if old_world_builder.recognises(members):
+        case dict() if old_world_builder.recognises(document):
             return old_world_builder.read(document)
     raise UnreadableList("other-json")
 

@@ -53,7 +53,7 @@ _OTHER_HEADINGS: dict[str, str] = {
 }
 _HEADINGS = Lexicon(
     _OTHER_HEADINGS,
-    *({column: phrase(f"field.{column}", language) for column in Column} for language in LANGUAGES),
+    *({column.value: phrase(f"field.{column}", language) for column in Column} for language in LANGUAGES),
 )
 _UNIT_IN_BRACKETS = re.compile(r"[(\[](?:mm|cm|in|zoll|pts?|pkt|stk)\.?[)\]]", re.I)
 _GERMAN_STATS = {"b", "kg", "bf", "lp", "mw"}

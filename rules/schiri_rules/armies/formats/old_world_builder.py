@@ -25,8 +25,8 @@ _SECTIONS = {
 _COMMA = re.compile(r",(?![^(]{0,200}\))")
 
 
-def recognises(members: Node) -> bool:
-    return any(section in members for section in _SECTIONS)
+def recognises(document: Node) -> bool:
+    return {"game", "army"} <= document.keys() and any(section in document for section in _SECTIONS)
 
 
 def read(document: Node) -> Listing:

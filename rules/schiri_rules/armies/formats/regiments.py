@@ -110,9 +110,13 @@ def _piece(entry: Selection) -> tuple[Sketch, int]:
             sketch.parts.append(champion)
         else:
             profile = " ".join(line.stats.get(stat) or "-" for stat in PROFILE_STATS)
-            gear = [] if line.owner is entry else [inner.name for inner in line.owner.selections]
+            namesakes = (
+                child for child in entry.selections if plain(child.name).startswith(plain(line.name))
+            )
+            owner = next(namesakes, entry) if line.owner is entry else line.owner
+            gear = [] if owner is entry else [inner.name for inner in owner.selections]
             sketch.left_to_players.append(", ".join([f"{line.name} ({profile})", *gear]))
-            holders[line.owner] = None
+            holders[owner] = None
 
     # Gear belongs to the selection that holds a part's stat line, unless that is the entry or its troopers.
     for shared in (entry, *(line.owner for line in (main, hull) if line)):
@@ -242,7 +246,9 @@ def _equip(
     holder.rules += [] if described else selection.rules
     holder.rules += [name for name in selection.categories if WARHAMMER.traits.exact(name)]
     for card in selection.cards:
-        if plain(card.kind) == "special rule" or (is_body and card.kind == "Armour" and _is_known(card.name)):
+        if plain(card.kind) in ("special rule", "spell") or (
+            is_body and card.kind == "Armour" and _is_known(card.name)
+        ):
             holder.rules.append(card.name)
         _describe_missile(holder, selection, card)
     for inner in selection.selections:
