@@ -3,10 +3,9 @@
 from schiri_events.values import INCH, Piece, Profile, Side
 from schiri_projections.table import Table
 
+from .house_rules import SWARM_STRENGTH, setting
 from .vocabulary import EDITION, SEVENTH, Condition, Kind, Role, Slot, Stat, Trait, Troop
 
-SWARM_STRENGTH = "swarm-strength"
-"""The setting that holds the unit strength of a swarm base."""
 HIGHEST_STAT = 10
 MOST_RANKS = 3
 _STRENGTH: dict[str, int] = {
@@ -110,7 +109,7 @@ def model_strength(table: Table, profile: Profile) -> int:
     if profile.troop == Troop.MONSTER:
         return profile.stats.get(Stat.W, 1)
     if profile.troop == Troop.SWARM:
-        return int(table.settings.get(SWARM_STRENGTH, 3))
+        return int(setting(table, SWARM_STRENGTH))
     return _STRENGTH.get(profile.troop, 1)
 
 
@@ -138,20 +137,30 @@ def allowance(table: Table, unit: Piece) -> int:
 
 def own_leadership(piece: Piece) -> int:
     """The best among a piece's riders, crew and champion. Mounts have no say."""
-    lines = (piece.profile, part(piece.profile, Role.CREW), champion(piece))
+    hiding = Condition.HIDING in piece.conditions
+    if hiding and piece.kind == Kind.CHARACTER:
+        return 0
+    lines = (piece.profile, part(piece.profile, Role.CREW), None if hiding else champion(piece))
     return max(stat(piece, Stat.LD, line) for line in lines if line)
 
 
 def leadership(table: Table, unit: Piece) -> int:
-    """The best in the unit. `morale.leadership_test` adds the general's, where it reaches."""
+    """The best in the unit. `leadership.leadership_test` adds the general's, where it reaches."""
     return max(own_leadership(piece) for piece in members(table, unit))
 
 
 def general_of(table: Table, side: Side | None) -> Piece | None:
     """The character whom the list names, else the first with the highest Leadership; dead or alive."""
-    heroes = [p for p in table.pieces.values() if p.side == side and is_character(p.profile)]
-    named = [p for p in heroes if Condition.GENERAL in p.conditions or Trait.GENERAL in p.profile.traits]
+    army = [p for p in table.pieces.values() if p.side == side]
+    heroes = [p for p in army if is_character(p.profile)]
+    named = [p for p in army if Condition.GENERAL in p.conditions]
+    named += [p for p in heroes if Trait.GENERAL in p.profile.traits]
     return named[0] if named else max(heroes, key=lambda p: p.profile.stats.get(Stat.LD, 0), default=None)
+
+
+def lives(character: Piece) -> bool:
+    """A monster that has lost its rider is still in play, but no longer a character."""
+    return character.removed is None and is_character(character.profile)
 
 
 def frontage(unit: Piece) -> int:

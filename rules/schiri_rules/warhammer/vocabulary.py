@@ -80,6 +80,9 @@ class Stat(StrEnum):
     MAGIC_RESISTANCE = "magic-resistance"
     SHOTS = "shots"
     """The number of multiple shots."""
+    RANGE = "range"
+    """Of a `Weapon.MISSILE`, in inches."""
+    MISSILE_STRENGTH = "missile-strength"
 
 
 PROFILE_STATS = (Stat.M, Stat.WS, Stat.BS, Stat.S, Stat.T, Stat.W, Stat.I, Stat.A, Stat.LD)
@@ -107,6 +110,8 @@ class Weapon(StrEnum):
     JAVELIN = "javelin"
     THROWING_AXE = "throwing-axe"
     THROWING_KNIFE = "throwing-knife"
+    MISSILE = "missile-weapon"
+    """One that the list describes itself, by the stats `RANGE` and `MISSILE_STRENGTH`."""
 
     BOLT_THROWER = "bolt-thrower"
     STONE_THROWER = "stone-thrower"
@@ -117,6 +122,7 @@ class Weapon(StrEnum):
 class Armour(StrEnum):
     LIGHT = "light-armour"
     HEAVY = "heavy-armour"
+    PLATE = "plate-armour"
     SHIELD = "shield"
     BARDING = "barding"
 
@@ -186,7 +192,7 @@ class SpellValue(StrEnum):
 
 
 class Condition(StrEnum):
-    """What both movement and fighting need to know of a piece."""
+    """What movement, fighting and magic need to know of a piece."""
 
     FLEEING = "fleeing"
     GENERAL = "general"
@@ -194,14 +200,10 @@ class Condition(StrEnum):
     """This turn."""
     MARCHED = "marched"
     """This turn, a skirmisher's double pace included."""
-    NO_SHOOTING = "no-shooting"
-    """This turn; the value is the rule that says so."""
     CHARGED = "charged"
     """Until the unit has fought."""
     STRIKES_FIRST = "strikes-first"
-    """It counts as charging, but only for the order of blows; the value is its opponent."""
-    NO_FIRST_ROUND = "no-first-round"
-    """Its weapons have no first-round effect when it next fights."""
+    """It counts as charging, but only for the order of blows."""
     FOUGHT = "fought"
     """It is past the first phase of its combat."""
     AFRAID = "afraid"
@@ -223,6 +225,23 @@ class Condition(StrEnum):
     """A riderless monster that must charge, or move towards, the nearest unit."""
     GUARDING = "guarding"
     """A riderless monster that stays where it is, unbreakable."""
+    RIDERLESS = "riderless"
+    """A monster that has still to test for the loss of its rider."""
+    WARDED = "warded"
+    """The value is the ward save that a spell gives."""
+    WIELDS = "wields"
+    """The value is the weapon that it has chosen for this combat."""
+    DUELLING = "duelling"
+    """A character, or a unit's champion, is in a challenge; the value is the opponent's piece."""
+    HIDING = "hiding"
+    """A character, or a unit's champion, has refused a challenge this phase."""
+    DEFENDING = "defending"
+    """It holds an obstacle against the unit that the value names."""
+    LAPPING = "lapping"
+    """The value counts the models that have lapped round."""
+    WON_LAST = "won-last"
+    BEGAN_WITH = "began-with"
+    """Its models before this phase's first loss to shots or spells."""
 
 
 ADJUSTABLE = (

@@ -1,0 +1,209 @@
+"""Attacks, what they are aimed at, and the numbers that the dice must reach, each as a sum of terms."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from schiri_events.values import Piece, PieceId, Profile, RuleId, Side, Term
+from schiri_projections.table import Table
+
+from .dice import D6, NEVER, total
+from .units import champion, crew_left, host, part, ridden, seventh, stat
+from .vocabulary import Armour, Condition, Role, Rule, Stat, Trait, Troop, Weapon
+
+CHARIOT_WRECKING_STRENGTH = 7
+TWO_HANDED = (Weapon.FLAIL, Weapon.HALBERD, Weapon.GREAT_WEAPON, Weapon.TWO_HAND_WEAPONS, Weapon.TWO_PISTOLS)
+_WORN: dict[str, int] = {Armour.LIGHT: 1, Armour.HEAVY: 2, Armour.PLATE: 3}
+
+
+class Part(StrEnum):
+    """Who in a piece strikes, or is struck."""
+
+    BODY = "body"
+    """The rank and file, a character, a rider or a machine."""
+    CHAMPION = "champion"
+    MOUNT = "mount"
+    CREW = "crew"
+
+
+class Who(NamedTuple):
+    piece: PieceId
+    part: Part = Part.BODY
+
+
+class Blow(NamedTuple):
+    """The quality of an attack. Without terms `to_hit`, it hits by itself."""
+
+    strength: tuple[Term, ...]
+    to_hit: tuple[Term, ...] = ()
+    by: Side | None = None
+    source: PieceId | None = None
+    shot: bool = False
+    piercing: RuleId = ""
+    """The rule that takes a further point off armour."""
+    ignores_armour: bool = False
+    damage: int = 1
+    """The wounds that an unsaved one becomes: 1, or the sides of a die."""
+    hatred: bool = False
+    poison: bool = False
+    killing: bool = False
+    flaming: bool = False
+
+
+class Target(NamedTuple):
+    who: Who
+    weapon_skill: int
+    toughness: int
+    wounds: int
+    """Of one model, unhurt."""
+    armour: tuple[Term, ...] = ()
+    """What comes off the 7 that a save starts from."""
+    ward: int = NEVER
+    troop: str = Troop.INFANTRY
+    regenerates: bool = False
+    seventh: bool = False
+
+
+def strength_of(amount: int, rule: RuleId = Rule.PROFILE) -> tuple[Term, ...]:
+    return (Term(rule, amount, "strength"),)
+
+
+def rides(profile: Profile) -> bool:
+    return profile.troop == Troop.CAVALRY or ridden(profile) is not None
+
+
+def line_of(piece: Piece, which: Part) -> Profile:
+    """The stat line of a part. A champion has his unit's gear and rules too, so read those with `gear_of`."""
+    return piece.profile if which == Part.BODY else part(piece.profile, Role(which)) or piece.profile
+
+
+def gear_of(piece: Piece, which: Part) -> tuple[str, ...]:
+    """Weapons, armour and special rules."""
+    line = line_of(piece, which)
+    shared = (*piece.profile.weapons, *piece.profile.traits) if which == Part.CHAMPION else ()
+    return (*shared, *line.weapons, *line.traits)
+
+
+def wounds_left(piece: Piece, which: Part) -> int:
+    """Of the next model to fall."""
+    suffered = piece.wounds if which == Part.BODY else int(piece.conditions.get(Condition.PART_WOUNDS, 0))
+    return 1 if which == Part.CREW else max(1, line_of(piece, which).stats.get(Stat.W, 1) - suffered)
+
+
+def is_there(table: Table, who: Who) -> bool:
+    piece = table.pieces[who.piece]
+    if piece.removed or not piece.models:
+        return False
+    match who.part:
+        case Part.CHAMPION:
+            return champion(piece) is not None
+        case Part.MOUNT:
+            return part(piece.profile, Role.MOUNT) is not None
+        case Part.CREW:
+            return crew_left(piece) > 0
+    return True
+
+
+def _armour(piece: Piece, which: Part, weapon: str | None, parries: bool) -> tuple[Term, ...]:
+    line, gear = line_of(piece, which), gear_of(piece, which)
+    stats = piece.profile.stats | line.stats if which == Part.CHAMPION else line.stats
+    troop = piece.profile.troop if which in (Part.BODY, Part.CHAMPION) else line.troop or Troop.INFANTRY
+    shielded = Armour.SHIELD in gear
+    if stated := stats.get(Stat.SAVE):
+        terms = [Term(Rule.ARMOUR, stated - 7, "listed-save")]
+        if shielded and weapon in TWO_HANDED:
+            terms.append(Term(Rule.WEAPONS, 1, "both-hands"))
+    else:
+        worn = max((piece for piece in gear if piece in _WORN), key=_WORN.__getitem__, default=None)
+        terms = [Term(Rule.ARMOUR, -_WORN[worn], worn)] if worn else []
+        if shielded and weapon not in TWO_HANDED:
+            terms.append(Term(Rule.ARMOUR, -1, Armour.SHIELD))
+        if troop == Troop.CAVALRY:
+            terms.append(Term(Rule.ARMOUR, -1, "mounted"))
+        if Armour.BARDING in gear or (
+            troop == Troop.CAVALRY and Armour.BARDING in gear_of(piece, Part.MOUNT)
+        ):
+            terms.append(Term(Rule.ARMOUR, -1, Armour.BARDING))
+        if skin := stats.get(Stat.SCALY_SKIN):
+            terms.append(Term(Rule.SCALY_SKIN, skin - 7))
+    on_foot = troop in (Troop.INFANTRY, Troop.LARGE_INFANTRY)
+    if shielded and on_foot and parries and weapon == Weapon.HAND_WEAPON:
+        terms.append(Term(Rule.WEAPONS, -1, "hand-weapon-and-shield"))
+    return tuple(terms)
+
+
+def target_of(table: Table, who: Who, weapon: str | None = None, frontal: bool = True) -> Target:
+    """`weapon` is what it holds in close combat; against shots and spells there is none."""
+    piece = table.pieces[who.piece]
+    line, late = line_of(piece, who.part), seventh(table)
+    troop = line.troop or Troop.INFANTRY
+    if who.part == Part.CHAMPION:
+        troop = piece.profile.troop
+    elif who.part == Part.BODY and ridden(piece.profile):
+        troop = Troop.INFANTRY
+    driver = part(line, Role.CREW) if troop == Troop.CHARIOT else None
+    wards = (
+        line.stats.get(Stat.WARD),
+        piece.profile.stats.get(Stat.WARD) if who.part == Part.CHAMPION else None,
+        host(table, piece).conditions.get(Condition.WARDED),
+    )
+    return Target(
+        who,
+        stat(piece, Stat.WS, driver or line) or stat(piece, Stat.WS),
+        stat(piece, Stat.T, line),
+        1 if who.part == Part.CREW else line.stats.get(Stat.W, 1),
+        _armour(piece, who.part, weapon, frontal or not late),
+        min((int(ward) for ward in wards if ward), default=NEVER),
+        troop,
+        Trait.REGENERATE in gear_of(piece, who.part) and Condition.BURNT not in piece.conditions,
+        late,
+    )
+
+
+def to_hit_in_combat(attacker: int, defender: int) -> tuple[Term, ...]:
+    """By Weapon Skill."""
+    base = Term(Rule.TO_HIT, 4, "base")
+    if attacker > defender:
+        return base, Term(Rule.TO_HIT, -1, "higher-skill")
+    return (base, Term(Rule.TO_HIT, 1, "outclassed")) if 2 * attacker < defender else (base,)
+
+
+def to_wound(blow: Blow, target: Target) -> tuple[Term, ...]:
+    """4, plus Toughness, less Strength; then what the table's ends add."""
+    terms = (
+        Term(Rule.TO_WOUND, 4, "base"),
+        Term(Rule.PROFILE, target.toughness, "toughness"),
+        *(Term(term.rule, -term.amount, term.word) for term in blow.strength),
+    )
+    raw = total(terms)
+    needed = D6 if raw == D6 + 1 else max(2, raw)
+    return terms if needed == raw else (*terms, Term(Rule.TO_WOUND, needed - raw, "end-of-table"))
+
+
+def wrecks(blow: Blow, target: Target) -> bool:
+    return target.troop == Troop.CHARIOT and total(blow.strength) >= CHARIOT_WRECKING_STRENGTH
+
+
+def to_save(blow: Blow, target: Target) -> tuple[Term, ...]:
+    """No terms if armour has no say."""
+    if blow.ignores_armour or not target.armour or wrecks(blow, target):
+        return ()
+    terms = [Term(Rule.ARMOUR, 7, "base"), *target.armour]
+    if (strength := total(blow.strength)) > 3:
+        terms.append(Term(Rule.ARMOUR, strength - 3, "strength"))
+    if blow.piercing:
+        terms.append(Term(blow.piercing, 1, "armour-piercing"))
+    return tuple(terms)
+
+
+def poisons(blow: Blow, target: Target) -> bool:
+    proof = target.troop == Troop.WAR_MACHINE or (target.troop == Troop.CHARIOT and not target.seventh)
+    return blow.poison and bool(blow.to_hit) and total(blow.to_hit) <= D6 and not proof
+
+
+def slays(blow: Blow, target: Target) -> bool:
+    """Whether a 6 to wound is a killing blow."""
+    return blow.killing and not blow.shot and target.troop in (Troop.INFANTRY, Troop.CAVALRY)
+
+
+def regenerates(blow: Blow, target: Target) -> bool:
+    return target.regenerates and not blow.flaming

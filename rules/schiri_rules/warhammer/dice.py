@@ -1,0 +1,76 @@
+"""What a handful of dice comes to. Rulings and odds both read dice through these functions."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import combinations_with_replacement
+from math import factorial, prod
+
+from schiri_events.values import Term
+
+D6 = 6
+NEVER = 10
+"""A number needed that no roll reaches."""
+LEAST_CASTING = 3
+ARTILLERY = (2, 4, 6, 8, 10, None)
+"""The artillery die, by the face of a D6. None is a misfire."""
+SCATTER_HIT = 5
+"""On a D6, this or more stands for the scatter die's hit."""
+
+
+def total(terms: Iterable[Term]) -> int:
+    return sum(term.amount for term in terms)
+
+
+def succeeds(face: int, needed: int) -> bool:
+    """A 1 always fails."""
+    return face > 1 and face >= needed
+
+
+def follow_up(needed: int) -> int:
+    """What a shot that needs 7 or more must roll after its 6."""
+    return needed - 3
+
+
+def d3(face: int) -> int:
+    return (face + 1) // 2
+
+
+def leadership_roll(faces: Sequence[int]) -> int:
+    """The two lowest, which matters to the cold-blooded."""
+    return sum(sorted(faces)[:2])
+
+
+def miscast(faces: Sequence[int]) -> bool:
+    return faces.count(1) >= 2
+
+
+def irresistible(faces: Sequence[int]) -> bool:
+    return faces.count(D6) >= 2 and not miscast(faces)
+
+
+def casts(faces: Sequence[int], value: int) -> bool:
+    return irresistible(faces) or (not miscast(faces) and sum(faces) >= max(value, LEAST_CASTING))
+
+
+def dispels(faces: Sequence[int], against: int) -> bool:
+    return not miscast(faces) and (irresistible(faces) or sum(faces) >= against)
+
+
+@cache
+def throws(dice: int) -> tuple[tuple[tuple[int, ...], int], ...]:
+    """Every throw of so many D6, sorted, with the number of ways in which it comes about."""
+    return tuple(
+        (faces, factorial(dice) // prod(factorial(same) for same in Counter(faces).values()))
+        for faces in combinations_with_replacement(range(1, D6 + 1), dice)
+    )
+
+
+def chance(dice: int, test: Callable[[tuple[int, ...]], bool]) -> Fraction:
+    return Fraction(sum(ways for faces, ways in throws(dice) if test(faces)), D6**dice)
+
+
+@cache
+def chance_of(needed: int) -> Fraction:
+    return chance(1, lambda faces: succeeds(faces[0], needed))

@@ -1,0 +1,149 @@
+"""Exact odds of each kind of roll."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cache
+from math import comb
+
+from schiri_events.values import INCH, MM
+
+from . import dice
+from .blows import Blow, Target, poisons, regenerates, slays, strength_of, to_save, to_wound
+from .dice import ARTILLERY, D6, NEVER, chance, chance_of, throws, total
+
+REGENERATES_ON = 4
+SIX = Fraction(1, D6)
+Spread = list[Fraction]
+"""The chance of each number, from 0."""
+
+
+@cache
+def leadership(
+    needed: int, cold_blooded: bool = False, reroll: bool = False, insane: bool = False
+) -> Fraction:
+    """Of rolling no more than `needed`. With `insane`, a double 1 always passes."""
+    limit = max(needed, 2) if insane else needed
+    once = chance(3 if cold_blooded else 2, lambda faces: dice.leadership_roll(faces) <= limit)
+    return once + (1 - once) * once if reroll else once
+
+
+@cache
+def catch_chance(pursuer_dice: int, flee_dice: int) -> Fraction:
+    caught = sum(
+        ways * others
+        for faces, ways in throws(pursuer_dice)
+        for fled, others in throws(flee_dice)
+        if sum(faces) >= sum(fled)
+    )
+    return Fraction(caught, D6 ** (pursuer_dice + flee_dice))
+
+
+@cache
+def miscast(count: int) -> Fraction:
+    return chance(count, dice.miscast)
+
+
+@cache
+def irresistible(count: int) -> Fraction:
+    return chance(count, dice.irresistible)
+
+
+@cache
+def cast(count: int, value: int) -> Fraction:
+    return chance(count, lambda faces: dice.casts(faces, value))
+
+
+@cache
+def dispel(count: int, against: int) -> Fraction:
+    return chance(count, lambda faces: dice.dispels(faces, against))
+
+
+@cache
+def takes_effect(count: int, value: int, dispel_dice: int) -> Fraction:
+    """A spell is cast and not dispelled."""
+    survivors = (
+        ways * (1 if dice.irresistible(faces) else 1 - dispel(dispel_dice, sum(faces)))
+        for faces, ways in throws(count)
+        if dice.casts(faces, value)
+    )
+    return sum(survivors, Fraction(0)) / int(D6**count)
+
+
+def hit(blow: Blow) -> Fraction:
+    if not blow.to_hit:
+        return Fraction(1)
+    needed = total(blow.to_hit)
+    once = SIX * chance_of(dice.follow_up(needed)) if needed > D6 else chance_of(needed)
+    return once + (1 - once) * once if blow.hatred else once
+
+
+def unsaved(blow: Blow, target: Target) -> Fraction:
+    """That one attack ends as a wound that stays."""
+    hits, poisoned = hit(blow), Fraction(0)
+    if poisons(blow, target):
+        poisoned = SIX * (2 - chance_of(total(blow.to_hit))) if blow.hatred else SIX
+    needed = total(to_wound(blow, target))
+    wounds = (hits - poisoned) * chance_of(needed)
+    slain = (hits - poisoned) * SIX if slays(blow, target) and needed <= D6 else 0
+    save = to_save(blow, target)
+    through = (wounds - slain + poisoned) * (1 - chance_of(total(save) if save else NEVER))
+    if regenerates(blow, target):
+        through *= 1 - chance_of(REGENERATES_ON)
+    return (through + slain) * (1 - chance_of(target.ward))
+
+
+def successes(tries: int, each: Fraction) -> Spread:
+    return [comb(tries, n) * each**n * (1 - each) ** (tries - n) for n in range(tries + 1)]
+
+
+def together(spreads: Iterable[Spread]) -> Spread:
+    """Of the sum."""
+    result = [Fraction(1)]
+    for spread in spreads:
+        summed = [Fraction(0)] * (len(result) + len(spread) - 1)
+        for n, before in enumerate(result):
+            for more, added in enumerate(spread):
+                summed[n + more] += before * added
+        result = summed
+    return result
+
+
+def rolled_hits(count: int, bonus: int, each: Fraction) -> Spread:
+    """Of the wounds from `count` D6 plus `bonus` hits, such as a chariot's or a spell's."""
+    one_die = [Fraction(0)] * (D6 + 1)
+    for face in range(1, D6 + 1):
+        for n, share in enumerate(successes(face, each)):
+            one_die[n] += share / D6
+    return together([*[one_die] * count, successes(bonus, each)])
+
+
+def mean(spread: Sequence[Fraction]) -> Fraction:
+    return sum((n * share for n, share in enumerate(spread)), Fraction(0))
+
+
+def at_least(spread: Sequence[Fraction], number: int) -> Fraction:
+    return sum(spread[number:], Fraction(0))
+
+
+def bolt_kills(blow: Blow, target: Target, ranks: int) -> list[Fraction]:
+    """Of at least one kill, at least two, and so on, as a bolt passes from rank to rank."""
+    deadly = chance(1, lambda faces: dice.d3(faces[0]) >= target.wounds)
+    reached, kills = hit(blow), []
+    for rank in range(ranks):
+        weakened = blow._replace(to_hit=(), strength=strength_of(total(blow.strength) - rank))
+        reached *= unsaved(weakened, target) * deadly
+        kills.append(reached)
+    return kills
+
+
+def ball_reaches(guess: int, overshoot: int, bounce: int | None) -> tuple[int, int]:
+    """Where a cannon ball lands and where it stops, as lengths from the muzzle."""
+    landing = guess + overshoot * INCH
+    return landing, landing + (bounce or 0) * INCH
+
+
+def cannon_hit(beyond_guess: int, depth: int = 20 * MM) -> Fraction:
+    """That the ball touches something `depth` deep whose centre lies so far beyond the guess."""
+    flights = [ball_reaches(0, first, second) for first in ARTILLERY if first for second in ARTILLERY]
+    near, far = beyond_guess - depth / 2, beyond_guess + depth / 2
+    return Fraction(sum(landing <= far and stop >= near for landing, stop in flights), D6**2)
