@@ -1,0 +1,99 @@
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { GameEvent } from "../protocol";
+import type { Session } from "../session/session";
+import { IconButton } from "../ui/controls";
+import { toast } from "../ui/toast";
+import { selected } from "./focus";
+import { Handling } from "./handling";
+import { MoveBar } from "./MoveBar";
+import { Attention, Held, Planned, Rings, Signals } from "./Overlays";
+import { Rolls, Traces } from "./Recent";
+import { Stage } from "./Stage";
+import { t } from "./strings";
+
+const RING_STATES = 3;
+const MOST_RECENT = 200;
+
+/** The lines of the latest update, and the table before them. */
+function useRecent({ record, view }: Session) {
+  const seq = record.seq.value;
+  const shown = useRef({ seq, view: view.value });
+  return useMemo(() => {
+    const { seq: since, view: before } = shown.current;
+    shown.current = { seq, view: view.value };
+    const lines = record.lines.slice(Math.max(since, seq - MOST_RECENT));
+    const events = lines.flatMap((line) =>
+      record.undone(line.seq) ? [] : [record.event(line.seq) as GameEvent],
+    );
+    return { seq, before, events };
+  }, [seq]);
+}
+
+function Tools({ handling }: { handling: Handling }) {
+  const { measuring, rings } = handling;
+  function toggleRuler() {
+    measuring.value = !measuring.value;
+    if (measuring.value) toast(t("rulerHelp"));
+    else handling.measure([]);
+  }
+  function cycleRings() {
+    rings.value = (rings.value + 1) % RING_STATES;
+    if (rings.value === 1 && !selected.value) toast(t("ringsHelp"));
+  }
+  return (
+    <>
+      <IconButton
+        label={t("ruler")}
+        path="M3 16L16 3l5 5L8 21zM7 12l2 2M10 9l2 2M13 6l2 2"
+        pressed={measuring.value}
+        onClick={toggleRuler}
+      />
+      <IconButton
+        label={t("rings")}
+        path="M12 3a9 9 0 100 18 9 9 0 000-18zM12 8a4 4 0 100 8 4 4 0 000-8z"
+        pressed={rings.value > 0}
+        onClick={cycleRings}
+      />
+    </>
+  );
+}
+
+/** The live board. It fills its parent. */
+export function Board({ session }: { session: Session }) {
+  const handling = useMemo(() => new Handling(session), [session]);
+  useEffect(() => handling.start(), [handling]);
+  const { seq, before, events } = useRecent(session);
+  const [view, words] = [session.view.value, session.words.value];
+  const mayMeasure = session.outlook.value.may_measure !== false;
+  return (
+    <>
+      <Stage
+        viewpoint={handling.viewpoint}
+        view={view}
+        words={words}
+        side={session.side.value}
+        recent={events}
+        hands={handling}
+        label={t("board")}
+        tools={mayMeasure && <Tools handling={handling} />}
+      >
+        {mayMeasure && <Rings handling={handling} />}
+        <Attention handling={handling} />
+        <g key={seq} class="fleeting traces">
+          <Traces
+            events={events}
+            before={before}
+            view={view}
+            words={words}
+            camera={handling.viewpoint.camera.value}
+          />
+        </g>
+        <Signals handling={handling} />
+        <Planned handling={handling} />
+        <Held handling={handling} />
+      </Stage>
+      <Rolls key={seq} events={events} words={words} />
+      <MoveBar handling={handling} />
+    </>
+  );
+}

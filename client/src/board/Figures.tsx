@@ -1,0 +1,104 @@
+import type { Words } from "../i18n/words";
+import type { Figure, Point, View } from "../protocol";
+import { type Camera, upright } from "./camera";
+import {
+  bearing,
+  figureShape,
+  footprint,
+  ground,
+  midpoint,
+  outline,
+  placed,
+  polyline,
+  type Shape,
+  toTable,
+  zoneShape,
+} from "./geometry";
+
+export function Tag({
+  camera,
+  at,
+  text,
+  tone = "",
+  lift = 0,
+}: {
+  camera: Camera;
+  at: Point;
+  text: string;
+  tone?: string;
+  lift?: number;
+}) {
+  const half = text.length * 3.6 + 6;
+  return (
+    <g class={`figure-tag ${tone}`} transform={`${upright(camera, at)} translate(0 ${-lift})`}>
+      <rect x={-half} y="-9" width={2 * half} height="18" rx="9" />
+      <text>{text}</text>
+    </g>
+  );
+}
+
+interface Props {
+  figures: readonly Figure[];
+  camera: Camera;
+  /** Without them, lengths are not shown. */
+  words?: Words;
+}
+
+export function Figures({ figures, camera, words }: Props) {
+  const ends = ({ points }: Figure) => {
+    const last = points.at(-1) ?? [0, 0];
+    return [points.at(-2) ?? last, last] as const;
+  };
+  const pathOf = (figure: Figure) =>
+    figure.shape === "ring"
+      ? outline(figureShape(figure))
+      : polyline(figure.points) + (figure.shape === "area" ? "Z" : "");
+  const drawn = figures.filter(({ points }) => points.length);
+  return (
+    <>
+      {drawn.map((figure, index) => (
+        <g key={index} class={`figure as-${figure.shape} tone-${figure.tone ?? "plain"}`}>
+          <path class="rim" d={pathOf(figure)} />
+          <path d={pathOf(figure)} />
+          {figure.shape === "arrow" && (
+            <path
+              class="head"
+              d="M0 0l5 11h-10z"
+              transform={`${placed([...ends(figure)[1], bearing(...ends(figure))])} scale(${1 / camera.scale})`}
+            />
+          )}
+        </g>
+      ))}
+      {drawn.map((figure, index) => {
+        if (figure.length == null || !words) return null;
+        const at = toTable([...midpoint(...ends(figure)), camera.turn], 0, figure.radius ?? 0);
+        return (
+          <Tag
+            key={`tag${index}`}
+            camera={camera}
+            at={at}
+            text={words.length(figure.length)}
+            tone={`tone-${figure.tone}`}
+          />
+        );
+      })}
+    </>
+  );
+}
+
+/** The ground of a piece, a terrain piece or a zone. What is carried is where its carrier is. */
+export function shapesOf(view: View, id: string): Shape[] {
+  const [piece, terrain, zone] = [view.pieces[id], view.terrain[id], view.zones[id]];
+  if (piece?.profile) return piece.carrier ? shapesOf(view, piece.carrier) : footprint(piece);
+  return terrain?.pose ? [ground(terrain)] : zone?.width ? [zoneShape(zone)] : [];
+}
+
+export function Halo(props: { view: View; camera: Camera; ids: readonly string[]; tone: string }) {
+  const shapes = props.ids.flatMap((id) => shapesOf(props.view, id));
+  return (
+    <path
+      class={`halo ${props.tone}`}
+      d={shapes.map((shape) => outline(shape, 3 / props.camera.scale)).join("")}
+    />
+  );
+}

@@ -1,0 +1,119 @@
+// Names, conditions and carried things. They keep their size at every zoom, and give way to each other.
+import type { Words } from "../i18n/words";
+import type { Piece, Point, View } from "../protocol";
+import { type Camera, project, unproject, upright } from "./camera";
+import { type Box, boxAround, centreOf, footprint, pointOf, type Shape, zoneShape } from "./geometry";
+import { onBoard, SIGNS } from "./Pieces";
+import { sideClass } from "./sides";
+
+const LETTER = 5.6;
+const LINE = 12;
+const LONGEST = 16;
+const TERRAIN_SIGNS: Record<string, string | undefined> = {
+  searched: "M-4-4l8 8m0-8l-8 8",
+  site: SIGNS.marker,
+};
+
+const shortened = (name: string) =>
+  name.length > LONGEST ? `${name.slice(0, LONGEST - 3).trim()}…${name.match(/ \d+$/)?.[0] ?? ""}` : name;
+const overlap = (a: Box, b: Box) =>
+  a.left < b.right && b.left < a.right && a.bottom < b.top && b.bottom < a.top;
+
+function Badge({ sign = "M0 0h.1", at, tone }: { sign?: string; at: string; tone: string }) {
+  return (
+    <g class={`badge ${tone}`} transform={at}>
+      <circle r="11" />
+      <path d={sign} />
+    </g>
+  );
+}
+
+interface Props {
+  view: View;
+  camera: Camera;
+  words?: Words;
+}
+
+export function Labels({ view, camera, words }: Props) {
+  // Here a box is in pixels, so its `top` is its lower edge.
+  const onScreen = (shapes: Shape[]) =>
+    boxAround(
+      shapes.map(({ corners, radius }) => ({
+        corners: corners.map((corner) => project(camera, corner)),
+        radius: radius * camera.scale,
+      })),
+    );
+  const at = (point: Point) => upright(camera, unproject(camera, point));
+  const standing = onBoard(view).map((piece) => ({ piece, box: onScreen(footprint(piece)) }));
+  const taken = standing.map(({ box }) => box);
+
+  function caption(around: Box, lines: string[], tone = "") {
+    const [x] = centreOf(around);
+    const half = (Math.max(...lines.map((line) => line.length)) * LETTER) / 2;
+    const height = lines.length * LINE;
+    const room = [around.top + 2, around.bottom - height - 3]
+      .map((y) => ({ left: x - half, right: x + half, bottom: y, top: y + height }))
+      .find((box) => !taken.some((other) => overlap(box, other)));
+    if (!room) return undefined;
+    taken.push(room);
+    return lines.map((line, row) => (
+      <text
+        key={row}
+        class={`caption ${row ? "state" : tone}`}
+        transform={at([x, room.bottom + (row + 0.5) * LINE])}
+      >
+        {line}
+      </text>
+    ));
+  }
+
+  function tag(piece: Piece, box: Box) {
+    const conditions = words?.conditions(piece) ?? [];
+    const name = shortened(words?.name(piece.id) ?? "");
+    const state =
+      shortened(conditions[0] ?? "") + (conditions.length > 1 ? ` +${conditions.length - 1}` : "");
+    const carried = Object.values(view.pieces).filter((other) => other.carrier === piece.id);
+    const full = state ? caption(box, [name, state]) : undefined;
+    return (
+      <g key={piece.id}>
+        {full ?? (name && caption(box, [name]))}
+        {state && !full && (
+          <Badge tone="state" sign="M0-6v7M0 6v.1" at={`${at([box.left, box.bottom])} scale(.45)`} />
+        )}
+        {carried.map(({ id, kind, side }, index) => (
+          <Badge
+            key={id}
+            sign={SIGNS[kind]}
+            tone={sideClass(side)}
+            at={`${at([box.right + index * 12, box.bottom])} scale(.7)`}
+          />
+        ))}
+      </g>
+    );
+  }
+
+  const spot = ([x, y]: Point, half: number) => ({
+    left: x - half,
+    right: x + half,
+    bottom: y - half,
+    top: y + half,
+  });
+  return (
+    <>
+      {Object.values(view.terrain).map(({ id, pose, conditions = {} }) => {
+        const condition = Object.keys(TERRAIN_SIGNS).find((name) => conditions[name]);
+        const where = `${upright(camera, pointOf(pose))} scale(.8)`;
+        return condition && <Badge key={id} sign={TERRAIN_SIGNS[condition]} tone={condition} at={where} />;
+      })}
+      {standing.map(({ piece, box }) => tag(piece, box))}
+      {words &&
+        Object.values(view.zones).map((zone) =>
+          caption(
+            spot(centreOf(onScreen([zoneShape(zone)])), 0),
+            [shortened(words.name(zone.side ?? zone.id) ?? "")],
+            "faint",
+          ),
+        )}
+    </>
+  );
+}

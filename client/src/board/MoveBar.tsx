@@ -1,0 +1,114 @@
+import type { Words } from "../i18n/words";
+import { Advice } from "../offers/Advice";
+import { FieldInput } from "../offers/fields";
+import type { Preview } from "../protocol";
+import { IconButton } from "../ui/controls";
+import { Icon } from "../ui/Icon";
+import { drawnField } from "./focus";
+import { poseOf } from "./geometry";
+import type { Handling } from "./handling";
+import type { Move } from "./move";
+import { t } from "./strings";
+
+const SUGGESTIONS_SHOWN = 4;
+
+export const usage = ({ used, allowance }: Preview, words: Words) =>
+  [used ?? 0, allowance].flatMap((length) => (length == null ? [] : [words.length(length)])).join(" / ");
+
+function Status({ move, words }: { move: Move; words: Words }) {
+  const preview = move.leg.preview ?? {};
+  const help = t(move.isRoute && move.piece && poseOf(move.piece) ? "drag" : "aim");
+  const stopped = preview.rule && (
+    <span class={preview.answer ? "tag" : "tag bad"}>{words.title(preview.rule)}</span>
+  );
+  return (
+    <div class="small" aria-live="polite">
+      {(preview.used ?? preview.allowance) != null && <b class="move-usage">{usage(preview, words)} </b>}
+      {move.state.value === "unanswered" ? t("offline") : move.aimed ? stopped : help}
+      {move.aimed && preview.rule && !preview.answer && !preview.hints?.length && (
+        <p>{words.rule(preview.rule)?.text}</p>
+      )}
+      <Advice
+        words={words}
+        hints={[...(move.offer.hints ?? []), ...(preview.hints ?? [])]}
+        odds={preview.odds ?? move.offer.odds}
+      />
+    </div>
+  );
+}
+
+function Choices({ handling, move }: { handling: Handling; move: Move }) {
+  const words = handling.session.words.value;
+  const { offer } = move;
+  const others = handling.drawnOffers(offer.subject);
+  const fields = offer.fields?.filter((field) => field !== drawnField(offer) && field.type !== "data") ?? [];
+  const switchTo = (other: typeof offer) => {
+    const { target, facing } = move.leg;
+    handling.arm(other, { target, facing });
+  };
+  return (
+    <div class="move-choices">
+      {others.length > 1 &&
+        others.map((other) => (
+          <button
+            type="button"
+            key={other.id}
+            aria-pressed={other.id === offer.id}
+            onClick={() => switchTo(other)}
+          >
+            {words.phrase(other.kind, other.args)}
+          </button>
+        ))}
+      {move.isRoute && (move.shown?.stands?.length ?? 0) > 1 && (
+        <button
+          type="button"
+          aria-pressed={move.byStand.value}
+          onClick={() => (move.byStand.value = !move.byStand.value)}
+        >
+          {t("stands")}
+        </button>
+      )}
+      {fields.map((field) => (
+        <FieldInput
+          key={field.name}
+          field={field}
+          words={words}
+          value={move.values.value[field.name]}
+          onChange={(value) => move.set(field.name, value)}
+        />
+      ))}
+      {!move.aimed &&
+        offer.suggestions.slice(0, SUGGESTIONS_SHOWN).map((answer, index) => {
+          const label = offer.labels?.[index];
+          return (
+            <button type="button" key={index} onClick={() => move.send(answer)}>
+              {label ? words.say(label) : t("suggestion", { n: index + 1 })}
+            </button>
+          );
+        })}
+    </div>
+  );
+}
+
+export function MoveBar({ handling }: { handling: Handling }) {
+  const move = handling.move.value;
+  const words = handling.session.words.value;
+  if (!move) return null;
+  const { offer } = move;
+  const title = words.phrase(offer.kind, offer.args);
+  const name = words.name(offer.subject ?? "") ?? "";
+  return (
+    <section class="move-bar stack tight" aria-label={title}>
+      <b>{title.includes(name) ? title : `${name}: ${title}`}</b>
+      <Status move={move} words={words} />
+      <Choices handling={handling} move={move} />
+      <div class="row">
+        <IconButton label={t("cancel")} icon="close" onClick={() => handling.cancel()} />
+        <IconButton label={t("back")} icon="undo" disabled={!move.aimed} onClick={() => move.undoLeg()} />
+        <button type="button" class="primary grow" disabled={!move.answer} onClick={() => move.send()}>
+          <Icon name="check" /> {t("confirm")}
+        </button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,132 @@
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { GameEvent, Piece, Point, Pose, View } from "../protocol";
+import {
+  baseOf,
+  block,
+  DEGREE,
+  follow,
+  formationOf,
+  outline,
+  placed,
+  polyline,
+  poseOf,
+  toTable,
+  turnBetween,
+} from "./geometry";
+import { emblem, sideClass } from "./sides";
+
+const ORIGIN: Pose = [0, 0, 0];
+const GLIDE_MS = 550;
+
+/** Strokes on a grid from -10 to 10. */
+export const SIGNS: Record<string, string> = {
+  character: "M0-7l2 5h5l-4 3.5 1.5 5.5L0 3.5-4.5 7-3 1.5-7-2h5z",
+  marker: "M-4-3a4 4 0 1 1 4 4v1.5M0 6.5v.1",
+  treasure: "M-7-1q0-5 4-5h6q4 0 4 5v7h-14zh14M0-1v3",
+  wagon: "M-7 2v-3q0-6 7-6t7 6v3zM-4 6h.1M4 6h.1",
+  objective: "M-4 7v-14l10 4-10 4",
+  scientist: "M-3-7h6M-2-7v5l-4 8h12l-4-8v-5",
+  infected: "M-3 7v-3a6 6 0 1 1 6 0v3zM-2.2-1h.1M2.2-1h.1",
+  robot: "M-6-3h12v9h-12zM0-3v-4M-2.5 1h.1M2.5 1h.1",
+  terminal: "M-6-6h12v8h-12zM-4 6h8M0 2v4",
+  bunker: "M-7 6v-5a7 7 0 0 1 14 0v5zM-2 6v-5h4v5",
+  gas: "M-6-3q3-3 6 0t6 0M-6 3q3-3 6 0t6 0M0-9v1",
+  smoke: "M-6-3q3-3 6 0t6 0M-6 3q3-3 6 0t6 0",
+};
+const CLOUDS = ["gas", "smoke"];
+
+/** Where each base stands, in the piece's own frame. Only the last rank may be short, and it is centred. */
+function places(piece: Piece): Pose[] {
+  const pose = poseOf(piece);
+  if (pose && piece.stands?.length) return piece.stands.map((stand) => follow(stand, pose, ORIGIN));
+  const { places: count, files } = formationOf(piece);
+  const { width, depth } = baseOf(piece);
+  return Array.from({ length: count }, (_, place) => {
+    const rank = Math.floor(place / files);
+    const abreast = Math.min(files, count - rank * files);
+    return [((place % files) - (abreast - 1) / 2) * width, -rank * depth, 0];
+  });
+}
+
+function draw(piece: Piece) {
+  const base = baseOf(piece);
+  const { files, ranks } = formationOf(piece);
+  const bases = places(piece);
+  const size = Math.min(base.width, base.depth);
+  const sign = SIGNS[piece.kind];
+  const trays = piece.stands?.length
+    ? bases.map((at) => block(at, base))
+    : [block(ORIGIN, base, files, ranks)];
+  const fronts = piece.stands?.length ? bases : [ORIGIN];
+  const nose = (at: Pose) => {
+    const corner = (right: number, ahead: number): Point =>
+      toTable(at, right * size, base.depth / 2 + ahead * size);
+    return `${polyline([corner(-0.26, -0.05), corner(0, 0.27), corner(0.26, -0.05)])}z`;
+  };
+  const abreast = Math.floor(base.width / size);
+  const emblems = bases.flatMap((at) =>
+    Array.from({ length: abreast }, (_, index) => {
+      const [x, y] = toTable(at, (index - (abreast - 1) / 2) * size, 0);
+      return emblem(piece.side, x, -y, size * 0.22);
+    }),
+  );
+  return (
+    <>
+      <path class="tray" d={trays.map((tray) => outline(tray)).join("")} />
+      <path class="base" d={bases.map((at) => outline(block(at, base))).join("")} stroke-width={size / 14} />
+      {piece.side && <path class="nose" d={fronts.map(nose).join("")} />}
+      {sign && <path class="emblem" d={sign} transform={`scale(${size / 24})`} stroke-width="2" />}
+      {piece.side && !sign && <path class="emblem" d={emblems.join("")} stroke-width={size / 8} />}
+    </>
+  );
+}
+
+export function PieceShape({ piece, path }: { piece: Piece; path?: Pose[] }) {
+  const pose = poseOf(piece) ?? ORIGIN;
+  const group = useRef<SVGGElement>(null);
+  const before = useRef(pose);
+  const formation = `${piece.models} ${piece.files} ${piece.guests} ${piece.stands && places(piece).flat().map(Math.round)}`;
+  const picture = useMemo(() => draw(piece), [piece.kind, piece.side, piece.profile.base, formation]);
+
+  useLayoutEffect(() => {
+    const start = before.current;
+    before.current = pose;
+    if (!path || `${start}` === `${pose}` || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    let facing = start[2];
+    const frames = [start, ...path.slice(0, -1), pose].map(([x, y, next]) => {
+      facing += turnBetween(facing, next);
+      return { transform: `translate(${x}px,${-y}px) rotate(${facing / DEGREE}deg)` };
+    });
+    group.current?.animate(frames, { duration: GLIDE_MS, easing: "ease-in-out" });
+  }, pose);
+
+  return (
+    <g
+      ref={group}
+      class={`piece ${sideClass(piece.side)} kind-${piece.kind}`}
+      data-piece={piece.id}
+      transform={placed(pose)}
+    >
+      {picture}
+    </g>
+  );
+}
+
+export const isCloud = (piece: Piece) => CLOUDS.includes(piece.kind);
+export const onBoard = (view: View) => Object.values(view.pieces).filter(poseOf);
+
+/** With `recent`, a piece glides to its new place, by the way that those events give. */
+export function Pieces({ view, recent }: { view: View; recent?: readonly GameEvent[] }) {
+  const pathOf = (id: string) =>
+    recent?.flatMap((event) => (event.type === "moved" && event.piece === id ? event.path : []));
+  const level = (piece: Piece) => (isCloud(piece) ? 0 : piece.side ? 2 : 1);
+  return (
+    <>
+      {onBoard(view)
+        .sort((a, b) => level(a) - level(b))
+        .map((piece) => (
+          <PieceShape key={piece.id} piece={piece} path={pathOf(piece.id)} />
+        ))}
+    </>
+  );
+}

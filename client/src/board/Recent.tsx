@@ -1,0 +1,69 @@
+// What has just happened, for a player who looked away.
+import type { Words } from "../i18n/words";
+import type { Figure, GameEvent, View } from "../protocol";
+import type { Camera } from "./camera";
+import { Dice } from "./Dice";
+import { Figures, shapesOf, Tag } from "./Figures";
+import { boxAround, centreOf, distance, pointOf, poseOf } from "./geometry";
+
+const ROLLS_SHOWN = 3;
+const MOST_FIGURES = 12;
+
+interface Props {
+  events: readonly GameEvent[];
+  /** The table before and after them. */
+  before: View;
+  view: View;
+  words: Words;
+  camera: Camera;
+}
+
+export function Traces({ events, before, view, words, camera }: Props) {
+  const poses = new Map(Object.values(before.pieces).map((piece) => [piece.id, poseOf(piece)]));
+  const losses = new Map<string, number>();
+  const trails: Figure[] = [];
+  const measured: Figure[] = [];
+  for (const event of events) {
+    if (event.type === "took-casualties" && event.lost > 0)
+      losses.set(event.piece, (losses.get(event.piece) ?? 0) + event.lost);
+    if (event.type === "removed" && !losses.has(event.piece)) losses.set(event.piece, 0);
+    if (event.type === "ruled" || event.type === "measured")
+      measured.push(...(event.figures ?? []).filter((figure) => figure.length != null));
+    if (event.type !== "moved") continue;
+    const [start, end] = [poses.get(event.piece), event.path.at(-1)];
+    if (start && end && distance(start, end))
+      trails.push({ shape: "arrow", tone: "faint", points: [start, ...event.path].map(pointOf) });
+    poses.set(event.piece, end);
+  }
+  return (
+    <>
+      <Figures
+        figures={[...trails, ...measured.slice(-2)].slice(-MOST_FIGURES)}
+        camera={camera}
+        words={words}
+      />
+      {[...losses].map(([id, lost]) => {
+        const shapes = [view, before].map((table) => shapesOf(table, id)).find((found) => found.length);
+        const text = view.pieces[id]?.removed ? "†" : `−${lost}`;
+        return (
+          shapes && (
+            <Tag key={id} camera={camera} at={centreOf(boxAround(shapes))} text={text} tone="tone-bad" />
+          )
+        );
+      })}
+    </>
+  );
+}
+
+export function Rolls({ events, words }: Pick<Props, "events" | "words">) {
+  const rolls = events.filter((event) => event.type === "rolled").slice(-ROLLS_SHOWN);
+  return (
+    <div class="board-rolls fleeting" aria-hidden="true">
+      {rolls.map((roll, index) => (
+        <p key={index}>
+          {words.title(roll.rule)} <Dice faces={roll.faces} sides={roll.sides} kept={roll.kept} />
+        </p>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,137 @@
+import { effect } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Words } from "../i18n/words";
+import type { GameEvent, Point, View } from "../protocol";
+import { IconButton } from "../ui/controls";
+import { outlookOf, transformOf } from "./camera";
+import { Ground } from "./Ground";
+import { boxAround, distance, dot } from "./geometry";
+import { type Gestures, listen } from "./gestures";
+import { Labels } from "./Labels";
+import { Pieces } from "./Pieces";
+import { t } from "./strings";
+import type { Viewpoint } from "./viewpoint";
+import "./scene.css";
+import "./board.css";
+
+const DOUBLE_TAP = { ms: 320, pixels: 24 };
+const CLOSE_UP = 2600;
+const ARROWS: Record<string, Point> = {
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+};
+
+/** The way an arrow key points on the screen. */
+export const arrowOf = (event: KeyboardEvent): Point | undefined => ARROWS[event.key];
+
+export interface Hands extends Partial<Pick<Gestures, "grab" | "tap" | "hold">> {
+  /** Tells whether it took care of the key. */
+  key?(event: KeyboardEvent): boolean;
+}
+
+interface Props {
+  viewpoint: Viewpoint;
+  view: View;
+  words?: Words;
+  side?: string | null;
+  recent?: readonly GameEvent[];
+  hands?: Hands;
+  /** Says how to work the board by keyboard. */
+  label: string;
+  tools?: ComponentChildren;
+  /** Drawn on a layer of their own, so that a drag repaints nothing else. */
+  children?: ComponentChildren;
+}
+
+/** A table that can be panned, zoomed and turned. */
+export function Stage({ viewpoint, view, words, side, recent, hands, label, tools, children }: Props) {
+  const surface = useRef<HTMLDivElement>(null);
+  const latest = useRef(hands);
+  latest.current = hands;
+  const turn = outlookOf(view, side);
+  useLayoutEffect(() => viewpoint.frame(view, turn), [view.width, view.depth, turn]);
+
+  useLayoutEffect(() => {
+    const element = surface.current as HTMLDivElement;
+    const measure = () => viewpoint.resize([element.clientWidth, element.clientHeight]);
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    measure();
+    let last = { time: 0, at: [0, 0] as Point };
+    const stopListening = listen(element, {
+      shift: viewpoint.shift,
+      rest: viewpoint.rest,
+      grab: (at) => latest.current?.grab?.(at),
+      hold: (at) => latest.current?.hold?.(at),
+      tap(at) {
+        const again =
+          performance.now() - last.time < DOUBLE_TAP.ms && distance(at, last.at) < DOUBLE_TAP.pixels;
+        last = { time: again ? 0 : performance.now(), at };
+        if (again) viewpoint.toggleZoom(boxAround([dot(viewpoint.point(at))], CLOSE_UP));
+        else latest.current?.tap?.(at);
+      },
+    });
+    const stopSliding = effect(() => {
+      (element.firstChild as HTMLElement).style.transform = viewpoint.slide.value;
+    });
+    return () => {
+      observer.disconnect();
+      stopListening();
+      stopSliding();
+    };
+  }, []);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const arrow = arrowOf(event);
+    const factor = { "+": 1.4, "=": 1.4, "-": 1 / 1.4 }[event.key];
+    if (!hands?.key?.(event)) {
+      if (arrow || factor)
+        viewpoint.jump([(arrow?.[0] ?? 0) * 60, (arrow?.[1] ?? 0) * 60], [0, 0], factor ?? 1);
+      else if (event.key === "0") viewpoint.fit();
+      else return;
+    }
+    event.preventDefault();
+  }
+
+  const camera = viewpoint.camera.value;
+  const ground = useMemo(() => <Ground view={view} />, [view.width, view.depth, view.terrain, view.zones]);
+  const pieces = useMemo(() => <Pieces view={view} recent={recent} />, [view.pieces]);
+  const labels = useMemo(
+    () => <Labels view={view} camera={camera} words={words} />,
+    [view.pieces, view.terrain, view.zones, view.players, camera, words?.catalogue],
+  );
+  const [width, height] = viewpoint.screen.value;
+  const layer = (...content: ComponentChildren[]) => (
+    <svg class="scene" aria-hidden="true">
+      <g transform={`translate(${width / 2} ${height / 2}) ${transformOf(camera)}`}>{content}</g>
+    </svg>
+  );
+  return (
+    <div class="stage">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the board is worked by keyboard too */}
+      <div
+        ref={surface}
+        class="stage-surface"
+        role="application"
+        aria-label={label}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+      >
+        <div class="stage-layers">
+          {layer(ground)}
+          {layer(pieces, labels)}
+          {layer(children)}
+        </div>
+      </div>
+      <div class="stage-tools">
+        {tools}
+        <IconButton label={t("turnTable")} path="M20 12a8 8 0 11-3-6.2M18 2v5h-5" onClick={viewpoint.turn} />
+        <IconButton label={t("fit")} path="M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5" onClick={viewpoint.fit} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,284 @@
+// What taps, drags and keys mean on the live board.
+import { batch, effect, signal, untracked } from "@preact/signals";
+import type { Draft, Piece, Point, Pose, View } from "../protocol";
+import type { Offer, Session } from "../session/session";
+import { nearest, REACH, squared, terrainAt } from "./aim";
+import { outlookOf } from "./camera";
+import { shapesOf } from "./Figures";
+import { armed, drawnField, isDrawn, picking, selected } from "./focus";
+import {
+  baseOf,
+  bearing,
+  block,
+  boxAround,
+  centreOf,
+  compass,
+  DEGREE,
+  distance,
+  distanceTo,
+  footprint,
+  least,
+  minus,
+  plus,
+  pointOf,
+  poseOf,
+  toTable,
+  whole,
+} from "./geometry";
+import type { Drag } from "./gestures";
+import { Move } from "./move";
+import { isCloud, onBoard } from "./Pieces";
+import { arrowOf, type Hands } from "./Stage";
+import { Viewpoint } from "./viewpoint";
+
+const HANDLE_GAP = 46;
+const RULER_EVERY_MS = 80;
+
+export class Handling implements Hands {
+  readonly viewpoint = new Viewpoint();
+  readonly move = signal<Move | null>(null);
+  readonly measuring = signal(false);
+  readonly ruler = signal<Point[]>([]);
+  readonly ping = signal<Point[]>([]);
+  /** 0 for no rings, else which of the spacings. */
+  readonly rings = signal(0);
+
+  constructor(readonly session: Session) {}
+
+  private get view(): View {
+    return this.session.view.value;
+  }
+
+  /** Keeps the move in step with the armed offer, until the returned function is called. */
+  start(): () => void {
+    const stop = effect(() => {
+      const flow = this.session.offers.value.filter((offer) => !offer.aside);
+      const only = flow.length === 1 ? flow.find(isDrawn) : undefined;
+      const offer = this.session.offers.value.find(({ id }) => id === armed.value) ?? only;
+      untracked(() => this.arm(offer));
+    });
+    return () => {
+      stop();
+      this.arm(undefined);
+    };
+  }
+
+  arm(offer: Offer | undefined, first?: Draft): Move | null {
+    if (offer?.id !== this.move.value?.offer.id) {
+      this.move.value?.close();
+      this.move.value = offer ? new Move(this.session, offer, first) : null;
+      if (offer) this.measuring.value = false;
+    }
+    batch(() => {
+      armed.value = offer?.id ?? null;
+      if (offer?.subject) selected.value = offer.subject;
+    });
+    return this.move.value;
+  }
+
+  cancel(): void {
+    this.arm(undefined);
+    selected.value = null;
+  }
+
+  drawnOffers(piece: string | null | undefined): Offer[] {
+    return this.session.offers.value.filter(
+      (offer) => piece && offer.subject === piece && !offer.aside && isDrawn(offer),
+    );
+  }
+
+  private routeOffer(piece: string | null | undefined): Offer | undefined {
+    const current = this.move.value;
+    if (current && current.offer.subject === piece) return current.offer;
+    return this.drawnOffers(piece).find((offer) => drawnField(offer)?.type === "route");
+  }
+
+  /** What the turn handle turns, and where it is. */
+  get handle(): { pose: Pose; at: Point } | undefined {
+    const move = this.move.value;
+    const piece = move
+      ? move.isRoute && move.shown
+      : this.routeOffer(selected.value) && this.view.pieces[selected.value ?? ""];
+    const pose = piece && (piece.stands?.[move?.leg.stand ?? -1] ?? poseOf(piece));
+    if (!pose || this.measuring.value) return undefined;
+    return {
+      pose,
+      at: toTable(pose, 0, baseOf(piece).depth / 2 + HANDLE_GAP / this.viewpoint.camera.value.scale),
+    };
+  }
+
+  private pieceAt(point: Point, among = onBoard(this.view)): string | undefined {
+    const find = (pieces: Piece[]) =>
+      nearest(
+        this.view,
+        pieces.map(({ id }) => id),
+        point,
+        this.viewpoint.span(REACH),
+      );
+    return find(among.filter((piece) => !isCloud(piece))) ?? find(among);
+  }
+
+  tap(at: Point): void {
+    const point = this.viewpoint.point(at);
+    const option = nearest(this.view, picking.value?.options ?? [], point, this.viewpoint.span(REACH));
+    const piece = this.pieceAt(point);
+    const onPiece = piece && distanceTo(shapesOf(this.view, piece), point) === 0;
+    const move = option ? null : (this.move.value ?? (onPiece ? null : this.placing()));
+    if (this.ruler.value.length) this.measure([]);
+    if (option) picking.value?.pick(option);
+    else if (!move) this.toggle(piece ?? terrainAt(this.view, point, 0));
+    else if (move.state.value !== "sending") move.aim({ target: point });
+  }
+
+  private toggle(id: string | undefined): void {
+    selected.value = id && id !== selected.value ? id : null;
+  }
+
+  /** While pieces wait beside the board, a tap sets down the selected one, or else the next. */
+  private placing(): Move | null {
+    const waiting = Object.values(this.view.pieces).filter(
+      (piece) => !poseOf(piece) && !piece.carrier && !piece.removed,
+    );
+    const offers = waiting.flatMap(({ id }) => this.drawnOffers(id));
+    const offer = offers.find(({ subject }) => subject === selected.value) ?? offers[0];
+    return offer ? this.arm(offer) : null;
+  }
+
+  hold(at: Point): void {
+    this.ping.value = [whole(this.viewpoint.point(at))];
+    this.session.signal({ kind: "ping", points: this.ping.value });
+    navigator.vibrate?.(20);
+  }
+
+  measure(points: Point[]): void {
+    this.ruler.value = points;
+    this.session.signal({ kind: "ruler", points });
+  }
+
+  grab(at: Point): Drag | undefined {
+    const point = this.viewpoint.point(at);
+    if (this.measuring.value && this.session.outlook.value.may_measure !== false)
+      return this.dragRuler(whole(point));
+    const before = { move: this.move.value, legs: this.move.value?.legs.value, selected: selected.value };
+    if (before.move?.state.value === "sending") return undefined;
+    const follow = this.grabHandle(point) ?? this.grabPiece(point);
+    const move = this.move.value;
+    if (!follow || !move) return undefined;
+    const drop = () => {
+      move.held.value = null;
+    };
+    return {
+      move: (to) => batch(() => follow(this.viewpoint.point(to))),
+      drop,
+      cancel: () => {
+        drop();
+        this.arm(before.move?.offer);
+        this.move.value?.restore(before.legs ?? [{}]);
+        selected.value = before.selected;
+      },
+    };
+  }
+
+  private dragRuler(start: Point): Drag {
+    let sent = 0;
+    return {
+      move: (to) => {
+        this.ruler.value = [start, whole(this.viewpoint.point(to))];
+        if (performance.now() - sent < RULER_EVERY_MS) return;
+        sent = performance.now();
+        this.measure(this.ruler.value);
+      },
+      drop: () => this.measure(this.ruler.value),
+      cancel: () => this.measure([]),
+    };
+  }
+
+  private grabHandle(point: Point) {
+    const { handle } = this;
+    if (!handle || distance(handle.at, point) > this.viewpoint.span(REACH)) return undefined;
+    const move = this.move.value ?? this.arm(this.routeOffer(selected.value));
+    return (to: Point) => move?.aim({ facing: squared(bearing(handle.pose, to)) });
+  }
+
+  private grabPiece(point: Point) {
+    const current = this.move.value;
+    const reach = this.viewpoint.span(REACH);
+    if (current && !current.isRoute && distance(current.leg.target ?? [Infinity, 0], point) <= reach) {
+      return (to: Point) => current.aim({ target: to });
+    }
+    const id = this.pieceAt(
+      point,
+      onBoard(this.view).filter(
+        (piece) => this.drawnOffers(piece.id).length || piece.id === current?.offer.subject,
+      ),
+    );
+    const toPiece = id ? distanceTo(shapesOf(this.view, id), point) : Infinity;
+    const toGhost = current?.aimed && current.shown ? distanceTo(footprint(current.shown), point) : Infinity;
+    const byGhost = toGhost <= Math.min(reach, toPiece);
+    const move = byGhost ? current : id && this.arm(this.routeOffer(id) ?? this.drawnOffers(id)[0]);
+    if (!move) return undefined;
+    if (!byGhost && move.aimed) move.restore([{}]);
+
+    const piece = move.shown as Piece;
+    if (!move.isRoute) return (to: Point) => move.aim({ target: to });
+    const stands = move.byStand.value ? (piece.stands ?? []) : [];
+    const stand = least(stands, (pose) => distanceTo([block(pose, baseOf(piece))], point));
+    move.goOn(stand && stands.indexOf(stand));
+    const start = stand ?? (poseOf(piece) as Pose);
+    const offset = minus(start, point);
+    return (to: Point) => {
+      const pose: Pose = [...plus(to, offset), start[2]];
+      move.held.value = stand
+        ? {
+            piece: piece.id,
+            pose: poseOf(piece) as Pose,
+            stands: stands.map((each) => (each === stand ? pose : each)),
+          }
+        : { piece: piece.id, pose };
+      move.aim({ target: pointOf(pose) });
+    };
+  }
+
+  key(event: KeyboardEvent): boolean {
+    const key = event.key.toLowerCase();
+    if (key === "escape") this.cancel();
+    else if (key === "enter") void this.move.value?.send();
+    else if (key === "backspace") this.move.value?.undoLeg();
+    else if (key === " ") this.move.value?.goOn();
+    else if (key === "n" || key === "p") this.selectNext(key === "n" ? 1 : -1);
+    else return this.steer(event, key);
+    return true;
+  }
+
+  private selectNext(step: number): void {
+    const pieces = Object.values(this.view.pieces).filter(
+      (piece) => poseOf(piece) || this.drawnOffers(piece.id).length,
+    );
+    const isOwn = (piece: Piece) => Number(piece.side === this.session.side.value);
+    const ids = pieces.sort((a, b) => isOwn(b) - isOwn(a)).map(({ id }) => id);
+    const id = ids.at((ids.indexOf(selected.value ?? "") + step) % ids.length);
+    this.arm(undefined);
+    selected.value = id ?? null;
+    const shapes = shapesOf(this.view, id ?? "");
+    if (shapes.length) this.viewpoint.reveal(centreOf(boxAround(shapes)));
+  }
+
+  private steer(event: KeyboardEvent, key: string): boolean {
+    const [arrow, turn] = [arrowOf(event), { q: -1, e: 1 }[key]];
+    const move = (arrow || turn) && (this.move.value ?? this.arm(this.drawnOffers(selected.value)[0]));
+    if (!move) return false;
+    const { view } = this;
+    const side = move.piece?.side ?? this.session.side.value;
+    const home = Object.values(view.zones).find((zone) => zone.side === side);
+    const middle = home ? centreOf(boxAround(shapesOf(view, home.id))) : [view.width / 2, view.depth / 2];
+    const pose = (move.shown && poseOf(move.shown)) ?? ([...middle, outlookOf(view, side)] as Pose);
+    const step = this.session.words.value.unit * (event.shiftKey ? 0.1 : 1);
+    const from: Pose = [...(move.leg.target ?? pointOf(pose)), this.viewpoint.camera.value.turn];
+    if (arrow) move.aim({ target: toTable(from, arrow[0] * step, -arrow[1] * step) });
+    else
+      move.aim({
+        facing: compass((move.leg.facing ?? pose[2]) + (turn ?? 0) * (event.shiftKey ? 1 : 15) * DEGREE),
+      });
+    return true;
+  }
+}

@@ -1,0 +1,155 @@
+// An offer being answered on the board. Each gesture becomes a draft, and the server says what it comes to.
+import { batch, signal } from "@preact/signals";
+import type { Answer, Draft, Ghost, Piece, Point, Pose, Preview } from "../protocol";
+import type { Offer, Session } from "../session/session";
+import { armed, drawnField, selected } from "./focus";
+import { embodied, poseOf, whole } from "./geometry";
+
+const DRAFT_EVERY_MS = 60;
+
+/** A leg goes on from the answer of the one before. */
+export interface Leg extends Draft {
+  preview?: Preview;
+}
+
+export class Move {
+  readonly legs = signal<Leg[]>([{}]);
+  /** The offer's other fields. */
+  readonly values = signal<Answer>({});
+  /** Where the finger has the piece, ahead of the server's word. */
+  readonly held = signal<Ghost | null>(null);
+  readonly byStand = signal(false);
+  readonly state = signal<"asking" | "known" | "unanswered" | "sending">("asking");
+  private running = false;
+  private outdated = false;
+  private closed = false;
+
+  constructor(
+    private readonly session: Session,
+    readonly offer: Offer,
+    first: Draft = {},
+  ) {
+    const preset =
+      offer.fields?.filter((field) => field !== drawnField(offer) && field.default != null) ?? [];
+    this.values.value = Object.fromEntries(preset.map((field) => [field.name, field.default]));
+    this.restore([first]);
+  }
+
+  get leg(): Leg {
+    return this.legs.value.at(-1) ?? {};
+  }
+
+  get piece(): Piece | undefined {
+    return this.session.view.value.pieces[this.offer.subject ?? ""];
+  }
+
+  get isRoute(): boolean {
+    return drawnField(this.offer)?.type === "route";
+  }
+
+  /** The piece as it would stand. */
+  get shown(): Piece | undefined {
+    const { piece } = this;
+    const ghosts = this.legs.value.flatMap((leg) => leg.preview?.ghosts ?? []).reverse();
+    const ghost = ghosts.find((each) => each.piece === piece?.id);
+    return piece && ghost ? embodied(piece, ghost) : piece;
+  }
+
+  get aimed(): boolean {
+    return !!this.leg.target || this.leg.facing != null || this.legs.value.length > 1;
+  }
+
+  get answer(): Answer | undefined {
+    return (this.state.value === "known" && this.leg.preview?.answer) || undefined;
+  }
+
+  /** Changes the present leg. */
+  aim(change: Draft): void {
+    const target = change.target ? whole(change.target) : this.leg.target;
+    this.restore([...this.legs.value.slice(0, -1), { ...this.leg, ...change, target }]);
+  }
+
+  /** Goes on from where the piece has come to. If it cannot, the present leg is aimed anew. */
+  goOn(stand?: number): void {
+    const { preview } = this.leg;
+    const spent = preview?.allowance != null && (preview.used ?? 0) >= preview.allowance;
+    const walks = this.isRoute && this.piece && poseOf(this.piece) && !spent;
+    if (this.aimed && preview?.answer && (walks || stand !== this.leg.stand)) {
+      this.legs.value = [...this.legs.value, { answer: preview.answer, stand, preview }];
+    } else if (stand !== this.leg.stand) {
+      this.legs.value = [...this.legs.value.slice(0, -1), { answer: this.leg.answer, stand }];
+    }
+  }
+
+  undoLeg(): void {
+    this.restore(this.legs.value.length > 1 ? this.legs.value.slice(0, -1) : [{}]);
+  }
+
+  set(name: string, value: unknown): void {
+    this.values.value = { ...this.values.value, [name]: value };
+    this.restore(this.legs.value);
+  }
+
+  restore(legs: Leg[]): void {
+    this.legs.value = legs;
+    this.state.value = "asking";
+    this.outdated = true;
+    if (!this.running) void this.ask();
+  }
+
+  async send(answer = this.answer): Promise<void> {
+    if (!answer) return;
+    this.state.value = "sending";
+    const done = await this.session.act(this.offer, answer);
+    if (this.closed) return;
+    if (done) this.finish();
+    else this.restore(this.legs.value);
+  }
+
+  private finish(): void {
+    batch(() => {
+      armed.value = null;
+      if (selected.value === this.offer.subject) selected.value = null;
+    });
+    // The same offer may still stand, and is then answered afresh.
+    if (!this.closed) this.restore([{}]);
+  }
+
+  close(): void {
+    this.closed = true;
+    this.session.signal({ kind: "ghost" });
+  }
+
+  /** One draft is under way at a time, so a slow network shows the latest one late, and never a queue. */
+  private async ask(): Promise<void> {
+    this.running = true;
+    // Lets the gesture that started this finish its draft first.
+    await null;
+    while (this.outdated && !this.closed) {
+      this.outdated = false;
+      const pause = new Promise((resolve) => setTimeout(resolve, DRAFT_EVERY_MS));
+      const { preview: _, ...draft } = this.leg;
+      draft.answer = { ...draft.answer, ...this.values.value };
+      const preview = this.offer.previews ? await this.session.try(this.offer, draft) : this.unchecked(draft);
+      if (this.closed) break;
+      batch(() => {
+        if (preview) this.legs.value = [...this.legs.value.slice(0, -1), { ...this.leg, preview }];
+        if (!this.outdated) this.state.value = preview ? "known" : "unanswered";
+      });
+      // Where a hidden piece might go is as secret as where it went.
+      if (!this.offer.private && !this.offer.sealed)
+        this.session.signal({ kind: "ghost", ghosts: preview?.ghosts?.slice(0, 8) });
+      await pause;
+    }
+    this.running = false;
+  }
+
+  /** An offer without previews takes the spot as it is. */
+  private unchecked({ answer, target, facing }: Draft): Preview {
+    if (!target) return {};
+    const pose: Pose = [...target, facing ?? (this.piece && poseOf(this.piece)?.[2]) ?? 0];
+    const value: Pose[] | Point = this.isRoute ? [pose] : target;
+    const ghosts = this.isRoute && this.piece ? [{ piece: this.piece.id, pose }] : [];
+    return { answer: { ...answer, [drawnField(this.offer)?.name ?? ""]: value }, ghosts };
+  }
+}

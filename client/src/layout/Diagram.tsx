@@ -1,0 +1,100 @@
+import { useState } from "preact/hooks";
+import { Tag } from "../board/Figures";
+import { DEGREE, pointOf, poseOf } from "../board/geometry";
+import { Picture } from "../board/Picture";
+import type { Words } from "../i18n/words";
+import type { Figure, Pose, View } from "../protocol";
+import { t } from "./strings";
+
+/** The two lengths that a tape measure needs: from the left edge, and from the lower one. */
+export const toEdges = ([x, y]: Pose): Figure[] => [
+  {
+    shape: "arrow",
+    points: [
+      [0, y],
+      [x, y],
+    ],
+    length: x,
+  },
+  {
+    shape: "arrow",
+    points: [
+      [x, 0],
+      [x, y],
+    ],
+    length: y,
+  },
+];
+
+function thingsToPlace(view: View): { id: string; pose: Pose; size?: [number, number] }[] {
+  return [
+    ...Object.values(view.terrain).map(({ id, pose, width, depth }) => ({
+      id,
+      pose,
+      size: [width, depth] as [number, number],
+    })),
+    ...Object.values(view.zones).map(({ id, x, y, width, depth }) => ({
+      id,
+      pose: [x + width / 2, y + depth / 2, 0] as Pose,
+      size: [width, depth] as [number, number],
+    })),
+    ...Object.values(view.pieces).flatMap((piece) => {
+      const pose = poseOf(piece);
+      return pose && !piece.side ? [{ id: piece.id, pose }] : [];
+    }),
+  ];
+}
+
+/** How to set up a real table. */
+export function Diagram({ view, words }: { view: View; words: Words }) {
+  const things = thingsToPlace(view);
+  const [chosen, setChosen] = useState<string>();
+  const thing = things.find(({ id }) => id === chosen);
+  const length = (value: number) => words.length(value, 1);
+  return (
+    <div class="stack tight diagram">
+      <Picture
+        view={view}
+        words={words}
+        figures={thing ? toEdges(thing.pose) : []}
+        highlight={thing ? [thing.id] : []}
+        draw={(camera) =>
+          things.map(({ id, pose }, index) => (
+            <Tag key={id} camera={camera} at={pointOf(pose)} text={`${index + 1}`} />
+          ))
+        }
+      />
+      <p class="small muted">
+        {t("table", { width: length(view.width), depth: length(view.depth) })} {t("toCentre")}
+      </p>
+      <table class="small">
+        <thead>
+          <tr>
+            <th>{t("what")}</th>
+            <th>{t("fromLeft")}</th>
+            <th>{t("fromBottom")}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {things.map(({ id, pose: [x, y, facing], size }, index) => (
+            <tr key={id}>
+              <td>
+                <button
+                  type="button"
+                  class="quiet"
+                  aria-pressed={id === chosen}
+                  onClick={() => setChosen(id)}
+                >
+                  {index + 1}. {words.name(id)}
+                </button>{" "}
+                {size?.map(length).join(" × ")} {facing ? `↻ ${Math.round(facing / DEGREE)}°` : ""}
+              </td>
+              <td>{length(x)}</td>
+              <td>{length(y)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

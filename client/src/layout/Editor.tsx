@@ -1,0 +1,109 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { upright } from "../board/camera";
+import { Figures, Halo } from "../board/Figures";
+import { Stage } from "../board/Stage";
+import { Words } from "../i18n/words";
+import type { Layout, Objections, Point } from "../protocol";
+import { fetchJson } from "../session/http";
+import { useLoaded, useScenario } from "../session/scenario";
+import type { Offer, Session } from "../session/session";
+import { IconButton, Problem } from "../ui/controls";
+import { Sheet } from "../ui/Sheet";
+import { toastError } from "../ui/toast";
+import { toEdges } from "./Diagram";
+import { Draft } from "./draft";
+import { PiecePanel, TablePanel } from "./panels";
+import { t } from "./strings";
+import "../replay/replay.css";
+
+const CHECK_AFTER_MS = 150;
+
+/** The value, once it has stopped changing. */
+function useRested<T>(value: T): T {
+  const [rested, setRested] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setRested(value), CHECK_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return rested;
+}
+
+function Handles({ draft, words }: { draft: Draft; words: Words }) {
+  const { piece, handles, view } = draft;
+  const camera = draft.viewpoint.camera.value;
+  if (!piece || !handles) return null;
+  const handle = (at: Point, sign: string) => (
+    <g class="handle" transform={upright(camera, at)}>
+      <circle r="12" />
+      <path d={sign} />
+    </g>
+  );
+  return (
+    <>
+      <Figures figures={toEdges(piece.pose)} camera={camera} words={words} />
+      <Halo view={view} camera={camera} ids={[piece.id]} tone="chosen" />
+      {handle(handles.turn, "M6 0a6 6 0 1 1-2.2-4.6M4.5-8v4h-4")}
+      {handle(handles.size, "M-5 0v-5h5M5 0v5h-5M-5-5L5 5")}
+    </>
+  );
+}
+
+export function Editor({ session, offer, onClose }: { session: Session; offer: Offer; onClose: () => void }) {
+  const { scenario: id, settings } = session.view.value;
+  const draft = useMemo(() => new Draft(session.view.peek(), session.words.peek().unit), []);
+  const scenario = useScenario(id);
+  const layout = draft.layout.value;
+  const view = useMemo(() => draft.view, [layout]);
+  const words = useMemo(() => new Words(session.catalogue.value, view), [view, session.catalogue.value]);
+  const rested = useRested(layout);
+  const [check, problem] = useLoaded(
+    () => fetchJson<Objections>(`/api/scenarios/${id}/layouts/check`, { body: { layout: rested, settings } }),
+    [rested, settings],
+  );
+  const random = () =>
+    fetchJson<Layout>(`/api/scenarios/${id}/layouts/random`, { body: { settings } }).then(
+      (fair) => draft.set(fair),
+      toastError,
+    );
+  async function use() {
+    const field = offer.fields?.find((each) => each.type === "data" && each.shape === "layout");
+    if (await session.act(session.offer(offer.kind) ?? offer, { [field?.name ?? ""]: layout })) onClose();
+  }
+  const { piece } = draft;
+  return (
+    <Sheet full title={t("title")} onClose={onClose}>
+      <div class="editor">
+        <div class="editor-stage">
+          <Stage viewpoint={draft.viewpoint} view={view} words={words} hands={draft} label={t("board")}>
+            <Handles draft={draft} words={words} />
+          </Stage>
+        </div>
+        <div class="editor-panel stack tight">
+          {scenario && piece && (
+            <PiecePanel key={piece.id} draft={draft} words={words} scenario={scenario} piece={piece} />
+          )}
+          {scenario && !piece && (
+            <TablePanel draft={draft} words={words} scenario={scenario} onRandom={random} />
+          )}
+        </div>
+        <div class="editor-foot stack tight">
+          <Problem>{problem}</Problem>
+          <p class={check?.playable === false ? "notice bad small" : "notice good small"} role="status">
+            {check && (check.objections.map((objection) => words.say(objection)).join(" ") || t("fits"))}
+          </p>
+          <div class="row">
+            <IconButton
+              label={t("undo")}
+              icon="undo"
+              disabled={!draft.past.value.length}
+              onClick={() => draft.undo()}
+            />
+            <button type="button" class="primary grow" disabled={!check?.playable} onClick={use}>
+              {t("use")}
+            </button>
+          </div>
+        </div>
+      </div>
+    </Sheet>
+  );
+}

@@ -1,0 +1,43 @@
+import { strings } from "../i18n/strings";
+
+export const t = strings({
+  title: ["Edit the table", "Tisch bearbeiten"],
+  board: [
+    "The table. N and P select terrain, arrows move it, Q and E turn it, Delete removes it.",
+    "Der Tisch. N und P wählen ein Geländestück, Pfeile verschieben es, Q und E drehen es, Entfernen löscht es.",
+  ],
+  help: [
+    "Tap terrain to change it, drag it to move it.",
+    "Tippe Gelände an, um es zu ändern, und zieh es an seinen Platz.",
+  ],
+  add: ["Add terrain", "Gelände hinzufügen"],
+  kind: ["Kind", "Art"],
+  name: ["Name", "Name"],
+  width: ["Width ({unit})", "Breite ({unit})"],
+  depth: ["Depth ({unit})", "Tiefe ({unit})"],
+  height: ["Height ({unit})", "Höhe ({unit})"],
+  turn: ["Turned by (°)", "Gedreht um (°)"],
+  oval: ["Rounded", "Rund"],
+  copy: ["Duplicate", "Verdoppeln"],
+  remove: ["Remove", "Entfernen"],
+  done: ["Done", "Fertig"],
+  tableWidth: ["Table width ({unit})", "Tischbreite ({unit})"],
+  tableDepth: ["Table depth ({unit})", "Tischtiefe ({unit})"],
+  random: ["Fair random layout", "Fair auswürfeln"],
+  standard: ["The scenario's table", "Tisch des Szenarios"],
+  saved: ["Saved layouts", "Gespeicherte Tische"],
+  saveAs: ["Name for this layout", "Name für diesen Tisch"],
+  save: ["Save", "Speichern"],
+  forget: ["Delete {name}", "{name} löschen"],
+  undo: ["Undo", "Rückgängig"],
+  fits: ["The table meets the scenario's measurements.", "Der Tisch erfüllt die Maße des Szenarios."],
+  use: ["Use this table", "Diesen Tisch nehmen"],
+  table: ["The table is {width} wide and {depth} deep.", "Der Tisch ist {width} breit und {depth} tief."],
+  toCentre: [
+    "Distances run to the middle of each piece; tap one to see them.",
+    "Gemessen wird zur Mitte jedes Stücks; tippe eines an, um die Maße zu sehen.",
+  ],
+  what: ["What", "Was"],
+  fromLeft: ["From left", "Von links"],
+  fromBottom: ["From below", "Von unten"],
+});

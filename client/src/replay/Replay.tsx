@@ -1,0 +1,113 @@
+import { useSignal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
+import { copyText } from "../device/files";
+import type { Link, Opened } from "../protocol";
+import { fetchJson } from "../session/http";
+import { useLoaded } from "../session/scenario";
+import type { Session } from "../session/session";
+import { Problem } from "../ui/controls";
+import { Sheet } from "../ui/Sheet";
+import { toast, toastError } from "../ui/toast";
+import { leaderOf } from "./Following";
+import { t } from "./strings";
+import { Viewer } from "./Viewer";
+
+interface Props {
+  session: Session;
+  at: number;
+  onClose: () => void;
+}
+
+/** Always a spectator's link: a player's own would give away their seat. */
+function Share({ session: { game, token }, at, onClose }: Props) {
+  const [link, problem] = useLoaded(
+    () => fetchJson<Link>(`/api/games/${game}/links`, { token, body: { kind: "spectator" } }),
+    [],
+  );
+  const url = link ? `${link.url}&at=${at}` : "";
+  return (
+    <Sheet title={t("link")} onClose={onClose}>
+      <Problem>{problem}</Problem>
+      <input readOnly aria-label={t("link")} value={url} onFocus={(event) => event.currentTarget.select()} />
+      <p class="small muted">{t("linkHelp")}</p>
+      <button
+        type="button"
+        class="primary"
+        disabled={!url}
+        onClick={() => copyText(url) && toast(t("copied"))}
+      >
+        {t("copy")}
+      </button>
+    </Sheet>
+  );
+}
+
+function Branch({ session: { game, token }, at, onClose }: Props) {
+  const [busy, setBusy] = useState(false);
+  function open() {
+    setBusy(true);
+    fetchJson<Opened>(`/api/games/${game}/branch`, { token, body: { at } })
+      .then((opened) => location.assign(`/g/${opened.game}#invite=${opened.invite}`), toastError)
+      .finally(() => setBusy(false));
+  }
+  return (
+    <Sheet title={t("branch")} onClose={onClose}>
+      <p>{t("branchHelp", { n: at })}</p>
+      <button type="button" class="primary" disabled={busy} onClick={open}>
+        {t("branchNow")}
+      </button>
+    </Sheet>
+  );
+}
+
+export function Replay({ session, at, onClose }: Omit<Props, "at"> & { at?: number }) {
+  const position = useSignal(at || session.record.seq.peek());
+  const leader = leaderOf(session);
+  const [role, setRole] = useState<"alone" | "leading" | "following">(leader ? "following" : "alone");
+  const [sheet, setSheet] = useState<"share" | "branch">();
+  useEffect(() => {
+    if (role === "following" && leader?.at) position.value = leader.at;
+  }, [role, leader]);
+  useEffect(() => {
+    if (role === "leading") session.signal({ kind: "lead", at: position.value });
+  }, [role, position.value]);
+  useEffect(() => (role === "leading" ? () => session.signal({ kind: "lead" }) : undefined), [role]);
+
+  const roleButton = (wanted: typeof role, label: string) => (
+    <button
+      type="button"
+      aria-pressed={role === wanted}
+      onClick={() => setRole(role === wanted ? "alone" : wanted)}
+    >
+      {label}
+    </button>
+  );
+  const here = {
+    session,
+    at: Math.min(position.value, session.record.seq.value),
+    onClose: () => setSheet(undefined),
+  };
+  return (
+    <Sheet full title={t("title")} onClose={onClose}>
+      <Viewer
+        record={session.record}
+        words={session.words.value}
+        viewAt={(seq) => session.viewAt(seq)}
+        position={position}
+        side={session.side.value}
+        onSeek={() => role === "following" && setRole("alone")}
+      >
+        {leader && roleButton("following", t("follow", { who: session.words.value.seat(leader.seat ?? 0) }))}
+        {session.seat.value !== null && roleButton("leading", t("lead"))}
+        <button type="button" onClick={() => setSheet("share")}>
+          {t("link")}
+        </button>
+        <button type="button" onClick={() => setSheet("branch")}>
+          {t("branch")}
+        </button>
+        {sheet === "share" && <Share {...here} />}
+        {sheet === "branch" && <Branch {...here} />}
+      </Viewer>
+    </Sheet>
+  );
+}
