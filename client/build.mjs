@@ -17,20 +17,24 @@ async function publish(path, content) {
   await rename(draft, path);
 }
 
-const { outputFiles, metafile } = await build({
+const common = {
   absWorkingDir: here,
+  bundle: true,
+  minify: true,
+  charset: "utf8",
+  target: ["es2021", "safari15", "firefox100", "chrome100"],
+  write: false,
+  logLevel: "warning",
+};
+
+const { outputFiles, metafile } = await build({
+  ...common,
   entryPoints: ["src/main.tsx"],
   outdir: assets,
   entryNames: "[name]-[hash]",
-  bundle: true,
   splitting: true,
-  minify: true,
   format: "esm",
-  charset: "utf8",
-  target: ["es2021", "safari15", "firefox100", "chrome100"],
   metafile: true,
-  write: false,
-  logLevel: "warning",
 });
 
 const [script, main] = Object.entries(metafile.outputs).find(

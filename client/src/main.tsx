@@ -1,5 +1,11 @@
-import { render } from "preact";
 import "./ui/base.css";
-import { Toast } from "./ui/toast";
+import { effect } from "@preact/signals";
+import { render } from "preact";
+import { App } from "./app/App";
+import { language } from "./i18n/strings";
 
-render(<Toast />, document.body);
+effect(() => {
+  document.documentElement.lang = language.value;
+});
+
+render(<App />, document.body);

@@ -330,6 +330,13 @@ export interface Entered {
   piece: Piece;
 }
 
+export interface Entry {
+  name: string;
+  points: number;
+  models: number;
+  units: number[];
+}
+
 export interface FacesField {
   type: "faces";
   name: string;
@@ -400,6 +407,20 @@ export interface Ghost {
   pose: Pose;
   stands?: Pose[];
   files?: null | number;
+}
+
+export interface Glossary {
+  game: string;
+  title: string;
+  size: null | string;
+  troops: TroopWord[];
+  slots: Word[];
+  roles: RoleWord[];
+  stats: StatWord[];
+  weapons: Word[];
+  traits: Word[];
+  spell_kinds: SpellWord[];
+  spells: Spell[];
 }
 
 export interface Hello {
@@ -534,6 +555,14 @@ export interface NextRoll {
   modifier?: number;
   reroll?: boolean;
   rule?: string;
+}
+
+export interface Note {
+  kind: "guessed" | "missing" | "warning";
+  text: Text;
+  message: string;
+  unit?: null | number;
+  fields?: string[];
 }
 
 export interface Noted {
@@ -750,6 +779,15 @@ export interface Readied {
   seat: number;
 }
 
+export interface Reading {
+  army: Army;
+  format: string;
+  points: number;
+  limit: null | number;
+  entries: Entry[];
+  notes: Note[];
+}
+
 export interface Reanswer {
   kind: "reanswer";
   answer: Answer;
@@ -825,6 +863,14 @@ export interface Rewound {
   to: number;
   cause: "error" | "overturned" | "rules-changed" | "takeback";
   motion?: null | number;
+}
+
+export interface RoleWord {
+  value: string;
+  label: string;
+  needs: string[];
+  numerous: boolean;
+  troops: string[];
 }
 
 export interface Rolled {
@@ -1001,6 +1047,12 @@ export interface Spell {
   label?: string;
 }
 
+export interface SpellWord {
+  value: string;
+  label: string;
+  values: Word[];
+}
+
 export interface SpotField {
   type: "spot";
   name: string;
@@ -1011,6 +1063,14 @@ export interface SpotField {
 
 export interface Started {
   type: "started";
+}
+
+export interface StatWord {
+  value: string;
+  label: string;
+  main: boolean;
+  least: number;
+  most: number;
 }
 
 export interface Strike {
@@ -1072,6 +1132,14 @@ export interface Transformed {
   kind: string;
   side: null | string;
   profile: Profile;
+}
+
+export interface TroopWord {
+  value: string;
+  label: string;
+  base: Base;
+  models: number;
+  needs: string[];
 }
 
 export interface Try {
@@ -1158,6 +1226,11 @@ export interface Webhook {
 export interface Withdrew {
   type: "withdrew";
   side: string;
+}
+
+export interface Word {
+  value: string;
+  label: string;
 }
 
 export interface WordsField {

@@ -1,9 +1,10 @@
 import type { Catalogue, Piece, Profile, RuleText, Scalar, Terrain, Text, Value, View } from "../protocol";
-import { interpolate, placeholders, strings } from "./strings";
+import { interpolate, placeholders, strings, timeOfDay } from "./strings";
 
 export const INCH = 254;
 export const CM = 100;
 export const UMPIRE = 0;
+export const CLOSING_TIME = "closing-time";
 
 type Args = Record<string, Value>;
 
@@ -26,6 +27,8 @@ export class Words {
   constructor(
     readonly catalogue: Catalogue,
     readonly view?: View,
+    /** The reader's side, whose pieces need no owner named. */
+    private readonly home?: string | null,
   ) {}
 
   has(key: string): boolean {
@@ -50,6 +53,14 @@ export class Words {
     return interpolate(template, (name) => this.show(args[name]));
   }
 
+  /** A setting's value as its menu shows it. */
+  setting(id: string, value: Scalar, unit = ""): string {
+    if (this.has(`setting.${id}.${value}`)) return this.phrase(`setting.${id}.${value}`);
+    if (typeof value !== "number") return this.show(value);
+    if (unit === "time" || id === CLOSING_TIME) return value ? timeOfDay(value) : "–";
+    return unit === "length" ? this.length(value) : String(value);
+  }
+
   /** A phrase, or for a rule's id the reason why that rule refuses. */
   say({ key, args = {} }: Text): string {
     const rule = this.rule(key);
@@ -65,7 +76,7 @@ export class Words {
     if (typeof value === "number") return String(value);
     if (Array.isArray(value)) return value.map((part) => this.show(part)).join(", ") || "–";
     if (typeof value === "object") return this.length(value.length);
-    return this.name(value) ?? this.word(value);
+    return this.tellApart(value) ?? this.word(value);
   }
 
   word(value: string): string {
@@ -75,6 +86,10 @@ export class Words {
   /** Tenths of a millimetre to the base game's unit. */
   get unit(): number {
     return this.catalogue.unit === "inch" ? INCH : CM;
+  }
+
+  get unitSign(): string {
+    return this.unit === INCH ? "″" : "cm";
   }
 
   /** By default fine enough that the smallest step past a limit shows. */
@@ -112,6 +127,16 @@ export class Words {
 
   condition(name: string, value: Scalar = true): string {
     return this.phrase(`condition.${name}`, { value });
+  }
+
+  /** A piece's name, with its owner's if another army has a namesake. */
+  private tellApart(id: string): string | undefined {
+    const name = this.name(id);
+    const pieces = this.view?.pieces ?? {};
+    const side = own(pieces, id)?.side;
+    if (!side || side === this.home) return name;
+    const shared = Object.values(pieces).some((other) => other.side !== side && this.name(other.id) === name);
+    return shared ? `${name} (${this.side(side)})` : name;
   }
 
   private nameEverything(): Map<string, string> {

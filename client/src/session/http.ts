@@ -1,3 +1,4 @@
+import { kept } from "../device/storage";
 import { language, strings } from "../i18n/strings";
 
 const t = strings({
@@ -7,6 +8,9 @@ const t = strings({
   ],
   failed: ["The server answered with error {status}.", "Der Server antwortet mit Fehler {status}."],
 });
+
+/** Some servers let only those who know their key start a game. */
+export const serverKey = kept("server-key", "");
 
 export class HttpError extends Error {
   constructor(
@@ -30,6 +34,7 @@ export async function request(path: string, { token, body, method }: Call = {}):
   const headers: Record<string, string> = { "Accept-Language": language.peek() };
   const isJson = body !== undefined && !(body instanceof Blob);
   if (token) headers.Authorization = `Bearer ${token}`;
+  if (body && serverKey.peek()) headers["Schiri-Key"] = encodeURI(serverKey.peek());
   if (isJson) headers["Content-Type"] = "application/json";
   const reply = await fetch(path, {
     method: method ?? (body === undefined ? "GET" : "POST"),

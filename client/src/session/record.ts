@@ -11,6 +11,7 @@ export class GameRecord {
   readonly lines: Line[] = [];
   private readonly opened = new Map<number, GameEvent>();
   private readonly undoneBy = new Map<number, number>();
+  private readonly groundFor = new Map<number, number>();
 
   /** The event of that line; for a sealed one its content, where this device may read it. */
   event(seq: number): GameEvent | undefined {
@@ -22,6 +23,11 @@ export class GameRecord {
     return this.undoneBy.get(seq);
   }
 
+  /** The line of the ruling that rests on this answer, roll or fact. */
+  ruledIn(seq: number): number | undefined {
+    return this.groundFor.get(seq);
+  }
+
   append(raw: string[], lines: Line[], secrets: [number, unknown][]): void {
     for (const [seq, event] of secrets) this.opened.set(seq, event as GameEvent);
     lines.forEach((line, index) => {
@@ -29,6 +35,8 @@ export class GameRecord {
       this.raw.push(raw[index] as string);
       this.lines.push(line);
       if (line.type === "revealed") this.opened.set(line.of, JSON.parse(line.text));
+      if (line.type === "ruled")
+        for (const ground of line.grounds ?? []) this.groundFor.set(ground, line.seq);
       if (line.type === "rewound") this.markUndone(line.to, line.seq);
     });
     this.seq.value = this.lines.length;
@@ -38,6 +46,7 @@ export class GameRecord {
     this.raw.length = this.lines.length = 0;
     this.opened.clear();
     this.undoneBy.clear();
+    this.groundFor.clear();
     this.seq.value = 0;
   }
 

@@ -32,7 +32,9 @@ export class Session {
   /** Sent, or waiting for the network, and not yet acknowledged. */
   readonly pending = signal<P.Act[]>([]);
   readonly catalogue = signal(NO_TEXTS);
-  readonly words: ReadonlySignal<Words> = computed(() => new Words(this.catalogue.value, this.view.value));
+  readonly words: ReadonlySignal<Words> = computed(
+    () => new Words(this.catalogue.value, this.view.value, this.side.value),
+  );
 
   readonly own = signal<{ offers: Offer[]; barred: Barred[] }>({ offers: [], barred: [] });
   readonly others = signal<[number, P.Offer[], P.Barred[]][]>([]);
@@ -48,7 +50,9 @@ export class Session {
   /** Those of the seat that is being played, and this seat's own asides. */
   readonly offers: ReadonlySignal<Offer[]> = computed(() => this.menu.value.offers);
   readonly barred: ReadonlySignal<Barred[]> = computed(() => this.menu.value.barred);
-  readonly side = computed(() => this.view.value.players?.[(this.seat.value ?? 0) - 1]?.side ?? null);
+  readonly side: ReadonlySignal<string | null> = computed(
+    () => this.view.value.players?.[(this.seat.value ?? 0) - 1]?.side ?? null,
+  );
 
   readonly link: Link;
   /** Told of refusals that no caller takes care of. */
@@ -157,7 +161,11 @@ export class Session {
         const rest = this.signals
           .peek()
           .filter((old) => old.kind !== message.kind || old.seat !== message.seat);
-        const empty = !message.points?.length && !message.ghosts?.length && message.at == null;
+        const empty =
+          message.kind !== "rematch" &&
+          !message.points?.length &&
+          !message.ghosts?.length &&
+          message.at == null;
         this.signals.value = empty ? rest : [...rest, message];
         break;
       }

@@ -125,3 +125,29 @@ export function Problem({ children }: { children: ComponentChildren }) {
     </p>
   ) : null;
 }
+
+export function TextField(props: {
+  label: string;
+  value: string;
+  required?: boolean;
+  maxLength?: number;
+  placeholder?: string;
+  onInput: (text: string) => void;
+}) {
+  const { label, onInput, ...rest } = props;
+  return (
+    <label class="field">
+      {label}
+      <input {...rest} onInput={(event) => onInput(event.currentTarget.value)} />
+    </label>
+  );
+}
+
+export function IconText({ icon, children }: { icon: IconName; children: ComponentChildren }) {
+  return (
+    <>
+      <Icon name={icon} />
+      <span>{children}</span>
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import { useState } from "preact/hooks";
+import { callPlayer, canNotify, sound, vibration } from "../game/alerts";
+import { language, listOf, strings } from "../i18n/strings";
+import type { Webhook } from "../protocol";
+import { fetchJson, request } from "../session/http";
+import { serverInfo, useLoaded } from "../session/scenario";
+import type { Session } from "../session/session";
+import { Problem, TextField, Toggle } from "../ui/controls";
+import { useTask } from "../ui/task";
+import { toast } from "../ui/toast";
+
+const t = strings({
+  sound: ["Play a sound", "Ton abspielen"],
+  vibration: ["Vibrate", "Vibrieren"],
+  test: ["Try it", "Ausprobieren"],
+  allow: ["Allow notifications", "Benachrichtigungen erlauben"],
+  granted: ["Notifications are on.", "Benachrichtigungen sind an."],
+  denied: ["This browser is set to block notifications.", "Dieser Browser blockiert Benachrichtigungen."],
+  insecure: [
+    "Browsers show notifications only for HTTPS addresses.",
+    "Browser zeigen Benachrichtigungen nur bei HTTPS-Adressen.",
+  ],
+  webhook: ["Webhook address (ntfy or Discord)", "Webhook-Adresse (ntfy oder Discord)"],
+  hosts: [
+    "For games played over days. This server may call: {hosts}. An empty address turns it off.",
+    "Für Partien über mehrere Tage. Dieser Server darf aufrufen: {hosts}. Ein leeres Feld schaltet den Webhook ab.",
+  ],
+  noHosts: ["The host has not turned on webhooks.", "Die Serverleitung hat Webhooks nicht eingeschaltet."],
+  save: ["Save", "Speichern"],
+  saved: ["Saved.", "Gespeichert."],
+});
+
+function WebhookForm({ session: { game, token }, hosts }: { session: Session; hosts: string[] }) {
+  const path = `/api/games/${game}/webhook`;
+  const [stored] = useLoaded(() => fetchJson<Webhook>(path, { token }), [token]);
+  const [typed, setTyped] = useState<string>();
+  const url = typed ?? stored?.url ?? "";
+  const task = useTask();
+  const save = async () => {
+    await request(path, { token, method: "PUT", body: { url: url.trim() || null, lang: language.value } });
+    toast(t("saved"));
+  };
+  return (
+    <form class="stack tight" onSubmit={task.submit(save)}>
+      <div class="with-button">
+        <TextField label={t("webhook")} value={url} maxLength={500} onInput={setTyped} />
+        <button type="submit">{t("save")}</button>
+      </div>
+      <p class="small muted">{t("hosts", { hosts: listOf(hosts) })}</p>
+      <Problem>{task.problem}</Problem>
+    </form>
+  );
+}
+
+/** How this player wants to be called. */
+export function Notices({ session }: { session: Session }) {
+  const [server] = useLoaded(serverInfo, []);
+  const [permission, setPermission] = useState(canNotify() ? Notification.permission : ("insecure" as const));
+  const hosts = server?.webhook_hosts;
+  return (
+    <>
+      <Toggle label={t("sound")} on={sound.value} onChange={(on) => (sound.value = on)} />
+      {"vibrate" in navigator && (
+        <Toggle label={t("vibration")} on={vibration.value} onChange={(on) => (vibration.value = on)} />
+      )}
+      <button type="button" onClick={() => callPlayer("Schiri", t("test"))}>
+        {t("test")}
+      </button>
+      {permission === "default" ? (
+        <button type="button" onClick={() => Notification.requestPermission().then(setPermission)}>
+          {t("allow")}
+        </button>
+      ) : (
+        <p class="small muted">{t(permission)}</p>
+      )}
+      {hosts &&
+        (hosts.length ? (
+          <WebhookForm session={session} hosts={hosts} />
+        ) : (
+          <p class="small muted">{t("noHosts")}</p>
+        ))}
+    </>
+  );
+}

@@ -1,0 +1,197 @@
+import { useMemo, useState } from "preact/hooks";
+import { Frame } from "../app/Frame";
+import { go, route } from "../app/router";
+import { SideMark } from "../board/sides";
+import { download } from "../device/files";
+import { addToken } from "../device/games";
+import { kept } from "../device/storage";
+import { common } from "../i18n/common";
+import { dateAndTime, language, strings } from "../i18n/strings";
+import { Words } from "../i18n/words";
+import type { GamePage, GameSummary, Link, LinkWish } from "../protocol";
+import { fetchJson, request } from "../session/http";
+import { fetchCatalogue, useLoaded } from "../session/scenario";
+import { IconText, Problem, TextField } from "../ui/controls";
+import { Icon } from "../ui/Icon";
+import { Sheet } from "../ui/Sheet";
+import { useTask } from "../ui/task";
+import { LinkView } from "./LinkCard";
+
+const key = kept("operator-key", "");
+
+const t = strings({
+  title: ["All games on this server", "Alle Partien auf diesem Server"],
+  key: ["The key that “schiri serve” prints", "Der Schlüssel, den „schiri serve“ ausgibt"],
+  enter: ["Open", "Öffnen"],
+  forget: ["Forget the key on this device", "Schlüssel auf diesem Gerät vergessen"],
+  results: ["Results as CSV", "Ergebnisse als CSV"],
+  none: ["No games yet.", "Noch keine Partien."],
+  older: ["Older games", "Ältere Partien"],
+  newest: ["Newest games", "Neueste Partien"],
+  lobby: ["not started", "nicht begonnen"],
+  round: ["round {n}", "Runde {n}"],
+  finished: ["finished", "beendet"],
+  winner: ["won", "gewonnen"],
+  watch: ["Watch", "Zuschauen"],
+  links: ["Links", "Links"],
+  invitation: ["Invitation", "Einladung"],
+  tv: ["Big screen", "Großer Bildschirm"],
+  umpire: ["New link for an umpire", "Neuer Link für die Spielleitung"],
+  seat: ["New link for {who}", "Neuer Link für {who}"],
+  logged: [
+    "A new link for a seat or the umpire ends the earlier ones, and the game's log shows that you gave it out.",
+    "Ein neuer Link für einen Platz oder die Spielleitung macht die bisherigen ungültig, und das Protokoll der Partie vermerkt ihn.",
+  ],
+});
+
+const issue = (game: string, wish: LinkWish) =>
+  fetchJson<Link>(`/api/operator/games/${game}/links`, { token: key.value, body: wish });
+
+function Links({ summary, onClose }: { summary: GameSummary; onClose: () => void }) {
+  const [shown, setShown] = useState<{ title: string; link: Link }>();
+  const task = useTask();
+  const button = (title: string, wish: LinkWish) => (
+    <button
+      type="button"
+      key={title}
+      onClick={() => task.run(async () => setShown({ title, link: await issue(summary.game, wish) }))}
+    >
+      {title}
+    </button>
+  );
+  return (
+    <Sheet title={shown?.title ?? t("links")} onClose={onClose}>
+      {shown ? (
+        <LinkView link={shown.link} />
+      ) : (
+        <>
+          {summary.players.some(({ taken }) => !taken) && button(t("invitation"), { kind: "invitation" })}
+          {button(t("tv"), { kind: "tv" })}
+          <p class="notice">{t("logged")}</p>
+          {button(t("umpire"), { kind: "umpire" })}
+          {summary.players
+            .filter(({ taken }) => taken)
+            .map(({ seat, name = "" }) => button(t("seat", { who: name }), { kind: "seat", seat }))}
+        </>
+      )}
+      <Problem>{task.problem}</Problem>
+    </Sheet>
+  );
+}
+
+function GameCard({ summary, words }: { summary: GameSummary; words: Words }) {
+  const { game, scenario, mode, created, players, scores, winners, ending, started, round } = summary;
+  const [linking, setLinking] = useState(false);
+  const task = useTask();
+  const watch = async () => {
+    addToken(game, (await issue(game, { kind: "spectator" })).token);
+    go(`/g/${game}`);
+  };
+  return (
+    <li class="card stack tight">
+      <h2>{words.phrase(`scenario.${scenario}`)}</h2>
+      <p class="small muted">
+        {[
+          dateAndTime(created),
+          common(mode),
+          ending ? t("finished") : started ? t("round", { n: round || 1 }) : t("lobby"),
+        ].join(" · ")}
+      </p>
+      <ul class="grow">
+        {players.map(({ seat, side, name, taken }) => (
+          <li key={seat} class="row">
+            <SideMark side={side} />
+            <span class="grow">{taken ? name : common("open")}</span>
+            {winners.includes(side) && <span class="tag gold">{t("winner")}</span>}
+            {Object.values(scores).some(Boolean) && <b>{scores[side]}</b>}
+          </li>
+        ))}
+      </ul>
+      <div class="options">
+        <button type="button" onClick={() => task.run(watch)}>
+          {t("watch")}
+        </button>
+        <button type="button" onClick={() => setLinking(true)}>
+          <Icon name="qr" /> {t("links")}
+        </button>
+      </div>
+      <Problem>{task.problem}</Problem>
+      {linking && <Links summary={summary} onClose={() => setLinking(false)} />}
+    </li>
+  );
+}
+
+function KeyForm() {
+  const [typed, setTyped] = useState("");
+  const enter = (event: Event) => {
+    event.preventDefault();
+    key.value = encodeURI(typed.trim());
+  };
+  return (
+    <form class="with-button" onSubmit={enter}>
+      <TextField label={t("key")} value={typed} required onInput={setTyped} />
+      <button type="submit" class="primary">
+        {t("enter")}
+      </button>
+    </form>
+  );
+}
+
+export function Operator() {
+  useMemo(() => {
+    const given = route.value.fragment.get("key");
+    if (!given) return;
+    key.value = given;
+    go("/operator", true);
+  }, [route.value]);
+  const [before, setBefore] = useState("");
+  const task = useTask();
+  const [loaded, problem] = useLoaded(async () => {
+    if (!key.value) return;
+    const page = await fetchJson<GamePage>(
+      `/api/operator/games${before && `?before=${encodeURIComponent(before)}`}`,
+      { token: key.value },
+    );
+    return { page, words: new Words(await fetchCatalogue()) };
+  }, [key.value, before, language.value]);
+  const saveResults = async () =>
+    download(
+      "schiri-results.csv",
+      await (await request("/api/operator/results.csv", { token: key.value })).blob(),
+    );
+  return (
+    <Frame title={t("title")}>
+      <h1>{t("title")}</h1>
+      <Problem>{problem || task.problem}</Problem>
+      {(!key.value || problem) && <KeyForm />}
+      {loaded && (
+        <>
+          {!loaded.page.games.length && <p class="muted">{t("none")}</p>}
+          <ul class="tiles">
+            {loaded.page.games.map((summary) => (
+              <GameCard key={summary.game} summary={summary} words={loaded.words} />
+            ))}
+          </ul>
+          <div class="row wrap">
+            {before && (
+              <button type="button" onClick={() => setBefore("")}>
+                {t("newest")}
+              </button>
+            )}
+            {loaded.page.next && (
+              <button type="button" onClick={() => setBefore(loaded.page.next ?? "")}>
+                {t("older")}
+              </button>
+            )}
+            <button type="button" onClick={() => task.run(saveResults)}>
+              <IconText icon="save">{t("results")}</IconText>
+            </button>
+            <button type="button" class="quiet" onClick={() => (key.value = "")}>
+              {t("forget")}
+            </button>
+          </div>
+        </>
+      )}
+    </Frame>
+  );
+}

@@ -1,0 +1,98 @@
+import { useTitle } from "../app/Frame";
+import { Picture } from "../board/Picture";
+import { SideMark } from "../board/sides";
+import { awaitedNames, whereWeAre } from "../game/awaited";
+import { Status } from "../game/Status";
+import { t as game } from "../game/strings";
+import { common } from "../i18n/common";
+import { strings } from "../i18n/strings";
+import { describeResult } from "../log/describe";
+import { Latest } from "../log/Log";
+import { offerTitle } from "../offers/answers";
+import { ScoreChart } from "../score/Chart";
+import { keepsScore, standing } from "../score/standing";
+import { LOBBY } from "../session/kinds";
+import { useLoaded } from "../session/scenario";
+import { askForLink } from "../session/seats";
+import type { Session } from "../session/session";
+import "./evening.css";
+
+const t = strings({
+  call: ["{who}, your move!|{who}, your move!", "{who}, du bist dran!|{who}, ihr seid dran!"],
+  join: ["Scan to join", "Scannen und mitspielen"],
+  watch: ["Scan to watch", "Scannen und zuschauen"],
+  ready: ["ready", "bereit"],
+});
+
+function Invitation({ session, joinable }: { session: Session; joinable: boolean }) {
+  const [link] = useLoaded(
+    () => askForLink(session, { kind: joinable ? "invitation" : "spectator" }),
+    [joinable],
+  );
+  if (!link) return null;
+  return (
+    <figure class={joinable ? "tv-link joinable" : "tv-link"}>
+      <img class="qr" src={link.qr} alt="" />
+      <figcaption>
+        {t(joinable ? "join" : "watch")}
+        {link.code && (
+          <p>
+            {new URL(link.url).host} <b class="code">{link.code}</b>
+          </p>
+        )}
+      </figcaption>
+    </figure>
+  );
+}
+
+/** For a screen that the whole room can see. */
+export function Tv({ session }: { session: Session }) {
+  const [view, words, outlook] = [session.view.value, session.words.value, session.outlook.value];
+  const scenario = words.phrase(`scenario.${view.scenario}`);
+  useTitle(scenario);
+  const awaited = session.awaited.value;
+  const [first] = awaited;
+  const joinable = view.players.some(({ taken }) => !taken);
+  const call = () => {
+    if (view.result) return describeResult(view.result.winners, words);
+    return joinable || !first ? scenario : t("call", { who: awaitedNames(session), n: awaited.length });
+  };
+  return (
+    <main class="tv">
+      <header aria-live="polite">
+        <h1>{call()}</h1>
+        <p>
+          {[
+            !joinable && scenario,
+            whereWeAre(session),
+            first?.kind && offerTitle({ ...first, kind: first.kind }, words),
+          ]
+            .filter(Boolean)
+            .join(" · ")}
+        </p>
+        {session.link.state.value !== "live" && <p class="notice bad">{game("lost")}</p>}
+      </header>
+      <div class="tv-stage">
+        {joinable ? <Invitation session={session} joinable /> : <Picture view={view} words={words} />}
+      </div>
+      <div class="stack">
+        <ul class="stack tight">
+          {view.players.map(({ seat, side, taken, ready }) => (
+            <li key={seat} class="row">
+              <SideMark side={side} /> <b>{taken ? words.seat(seat) : common("open")}</b>
+              {view.phase === LOBBY && ready && <span class="tag good">{t("ready")}</span>}
+            </li>
+          ))}
+        </ul>
+        <Status session={session} />
+        {keepsScore(view, outlook) && (
+          <ScoreChart view={view} words={words} now={view.result ? undefined : standing(view, outlook)} />
+        )}
+        <div inert>
+          <Latest record={session.record} words={words} count={4} onOpen={() => {}} />
+        </div>
+        {!joinable && <Invitation session={session} joinable={false} />}
+      </div>
+    </main>
+  );
+}

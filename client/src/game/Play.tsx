@@ -1,0 +1,182 @@
+import { signal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
+import { Board } from "../board/Board";
+import { selected } from "../board/focus";
+import { MotionBanner } from "../disputes/MotionBanner";
+import { Latest, Log } from "../log/Log";
+import { Alarm } from "../proof/Alarm";
+import { Following } from "../replay/Following";
+import { Roster } from "../roster/Roster";
+import { inspected, replayAt } from "../session/focus";
+import type { Session } from "../session/session";
+import { IconButton, IconText } from "../ui/controls";
+import { lazy } from "../ui/lazy";
+import { t as ui } from "../ui/strings";
+import { isAwaited } from "./awaited";
+import { Chat } from "./Chat";
+import { Dock } from "./Dock";
+import type { Device } from "./device";
+import { Sheets } from "./Sheets";
+import { Status, statusLines, Tally } from "./Status";
+import { t } from "./strings";
+import { Connection, TurnBar } from "./TurnBar";
+import "./game.css";
+
+const TABS = { play: "die", armies: "army", score: "score", log: "log" } as const;
+type Tab = keyof typeof TABS;
+
+/** Fewer new lines than this are told by the latest few anyway. */
+const WORTH_CATCHING_UP = 12;
+
+const ScoreSheet = lazy(() => import("../score/ScoreSheet").then((module) => module.ScoreSheet));
+
+const roomy = matchMedia("(min-width: 1000px)");
+const wide = signal(roomy.matches);
+roomy.addEventListener("change", () => (wide.value = roomy.matches));
+
+interface Props {
+  device: Device;
+  session: Session;
+}
+
+const open = (seq: number) => (inspected.value = seq);
+
+function Armies({ session, onPick }: { session: Session; onPick?: () => void }) {
+  const view = session.view.value;
+  const playing = view.players[(session.actingFor.value ?? session.seat.value ?? 0) - 1];
+  const pick = (id: string) => {
+    selected.value = id;
+    onPick?.();
+  };
+  return <Roster view={view} words={session.words.value} first={playing?.side ?? null} onPick={pick} />;
+}
+
+function LogPane({ device, session }: Props) {
+  return (
+    <>
+      <Chat session={session} />
+      <Log record={session.record} words={session.words.value} since={device.since.value} onOpen={open} />
+    </>
+  );
+}
+
+function Laptop({ device, session }: Props) {
+  const hasBoard = session.view.value.mode === "screen";
+  const dock = <Dock device={device} session={session} />;
+  return (
+    <main class="desk">
+      <section class="pane" aria-label={t("score")}>
+        <Status session={session} />
+        <ScoreSheet session={session} />
+        <Armies session={session} />
+      </section>
+      {hasBoard ? (
+        <section class="arena" aria-label={t("board")}>
+          <Board session={session} />
+        </section>
+      ) : (
+        <div class="middle">
+          {dock}
+          <Latest record={session.record} words={session.words.value} count={5} onOpen={open} />
+        </div>
+      )}
+      <div class="beside">
+        {hasBoard && dock}
+        <section class="pane" aria-label={t("log")}>
+          <LogPane device={device} session={session} />
+        </section>
+      </div>
+    </main>
+  );
+}
+
+function Phone({ device, session }: Props) {
+  const [tab, setTab] = useState<Tab>("play");
+  const [missed, setMissed] = useState(false);
+  const hasBoard = session.view.value.mode === "screen";
+  const since = device.since.value;
+  useEffect(
+    () => setMissed(since > 0 && session.record.seq.value - since >= WORTH_CATCHING_UP),
+    [since, session.link.state.value],
+  );
+  const show = (next: Tab) => {
+    setTab(next);
+    if (next === "log") setMissed(false);
+  };
+  const latest = (
+    <Latest record={session.record} words={session.words.value} count={hasBoard ? 2 : 3} onOpen={open} />
+  );
+  return (
+    <>
+      {missed && (
+        <div class="banner row">
+          <button type="button" class="quiet grow" onClick={() => show("log")}>
+            {t("unseen")}
+          </button>
+          <IconButton label={ui("close")} icon="close" onClick={() => setMissed(false)} />
+        </div>
+      )}
+      <main class="hand">
+        <div class="hand-play" inert={tab !== "play"}>
+          {hasBoard ? (
+            <>
+              <button type="button" class="status-line" onClick={() => show("score")}>
+                <span class="unseen">{t("score")}</span>
+                <Tally session={session} />
+                <span>{statusLines(session).join(" · ")}</span>
+              </button>
+              <section class="arena" aria-label={t("board")}>
+                <Board session={session} />
+              </section>
+              <div class="below">
+                {latest}
+                <Dock device={device} session={session} />
+              </div>
+            </>
+          ) : (
+            <>
+              <section class="pane" aria-label={t("score")}>
+                <Status session={session} />
+                <Armies session={session} />
+              </section>
+              {latest}
+              <Dock device={device} session={session} />
+            </>
+          )}
+        </div>
+        {tab !== "play" && (
+          <section class="pane cover" key={tab} aria-label={t(tab)}>
+            <h2>{t(tab)}</h2>
+            {tab === "armies" && <Armies session={session} onPick={() => setTab("play")} />}
+            {tab === "score" && <Status session={session} />}
+            {tab === "score" && <ScoreSheet session={session} />}
+            {tab === "log" && <LogPane device={device} session={session} />}
+          </section>
+        )}
+      </main>
+      <nav class="tabs" aria-label={t("game")}>
+        {(Object.keys(TABS) as Tab[]).map((one) => (
+          <button type="button" key={one} aria-current={one === tab} onClick={() => show(one)}>
+            <IconText icon={TABS[one]}>{t(one)}</IconText>
+            {one === "play" && tab !== one && isAwaited(session) && <i class="dot" />}
+          </button>
+        ))}
+      </nav>
+    </>
+  );
+}
+
+export function Play(props: Props) {
+  const { session } = props;
+  return (
+    <div class={`play ${session.view.value.mode}`} data-seq={session.record.seq.value}>
+      <TurnBar {...props} />
+      <Connection {...props} />
+      <Alarm session={session} />
+      <MotionBanner session={session} />
+      <Following session={session} onFollow={(seq) => (replayAt.value = seq)} />
+      {wide.value ? <Laptop {...props} /> : <Phone {...props} />}
+      <Sheets session={session} />
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import { go } from "../app/router";
+import { download } from "../device/files";
+import { games, noteGame } from "../device/games";
+import { language, strings } from "../i18n/strings";
+import { describe, describeResult } from "../log/describe";
+import { Fingerprint } from "../proof/Fingerprint";
+import type { Rematch } from "../protocol";
+import { keepsScore, standing } from "../score/standing";
+import { inspected, replayAt } from "../session/focus";
+import { fetchJson, request } from "../session/http";
+import type { Session } from "../session/session";
+import { IconText, Problem } from "../ui/controls";
+import { Icon } from "../ui/Icon";
+import { useTask } from "../ui/task";
+
+const t = strings({
+  rematch: ["Rematch", "Revanche"],
+  joinRematch: ["Join the rematch", "Zur Revanche"],
+  replay: ["Watch the replay", "Wiederholung ansehen"],
+  report: ["Save the report", "Spielbericht speichern"],
+});
+
+export async function saveFile(session: Session, part: string, ending: string): Promise<void> {
+  const reply = await request(`/api/games/${session.game}/${part}?lang=${language.value}`, {
+    token: session.token,
+  });
+  download(`schiri-${session.view.value.scenario}-${session.game}.${ending}`, await reply.blob());
+}
+
+export function Result({ session }: { session: Session }) {
+  const [view, words] = [session.view.value, session.words.value];
+  const task = useTask();
+  if (!view.result) return null;
+  const { winners, ruling, amendments = [] } = view.result;
+  const invited = session.signals.value.some(({ kind }) => kind === "rematch");
+  const rematch = async () => {
+    const { game } = await fetchJson<Rematch>(`/api/games/${session.game}/rematch`, {
+      token: session.token,
+      method: "POST",
+    });
+    noteGame(game, { tokens: games.value[session.game]?.tokens ?? [session.token], scenario: view.scenario });
+    go(`/g/${game}`);
+  };
+  return (
+    <div class="stack result">
+      <h2 class="row">
+        <Icon name="score" /> {describeResult(winners, words)}
+        {keepsScore(view, {}) && <span class="tag">{Object.values(standing(view, {})).join(" : ")}</span>}
+      </h2>
+      {[ruling, ...amendments].map((seq) => (
+        <button type="button" class="log-line" key={seq} onClick={() => (inspected.value = seq)}>
+          {describe(seq, session.record, words) ?? words.title(view.result?.rule ?? "")}
+        </button>
+      ))}
+      <div class="options">
+        {!!session.seat.value && (
+          <button type="button" class="primary" onClick={() => task.run(rematch)}>
+            {t(invited ? "joinRematch" : "rematch")}
+          </button>
+        )}
+        <button
+          type="button"
+          onClick={() =>
+            (replayAt.value = session.record.lines.findIndex(({ type }) => type === "started") + 1)
+          }
+        >
+          <IconText icon="play">{t("replay")}</IconText>
+        </button>
+        <button type="button" onClick={() => task.run(() => saveFile(session, "report", "html"))}>
+          <IconText icon="save">{t("report")}</IconText>
+        </button>
+      </div>
+      <Problem>{task.problem}</Problem>
+      <Fingerprint session={session} />
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import type { ComponentChildren } from "preact";
+import { armed, selected } from "../board/focus";
+import { SideMark } from "../board/sides";
+import { offerTitle } from "../offers/answers";
+import { strength, Tags } from "../roster/Roster";
+import type { Session } from "../session/session";
+import { IconButton } from "../ui/controls";
+import { Icon } from "../ui/Icon";
+import { cardOpen, ruleOpen } from "./panels";
+import { t } from "./strings";
+
+/** What a player would expect to be offered, greyed out with the rule that forbids it. */
+export function BarredList({ session, subject }: { session: Session; subject: string | null }) {
+  const words = session.words.value;
+  const barred = session.barred.value.filter((one) => (one.subject ?? null) === subject);
+  return (
+    <div class="options">
+      {barred.map((one, index) => (
+        <button type="button" key={index} class="barred" onClick={() => (ruleOpen.value = one.rule)}>
+          <Icon name="lock" />
+          <span>
+            <s>{offerTitle(one, words)}</s> <span class="small">{words.title(one.rule)}</span>
+          </span>
+        </button>
+      ))}
+    </div>
+  );
+}
+
+/** The piece or terrain that was tapped, with its offers as `children`. */
+export function Selection({
+  session,
+  id,
+  children,
+}: {
+  session: Session;
+  id: string;
+  children: ComponentChildren;
+}) {
+  const [view, words] = [session.view.value, session.words.value];
+  const [piece, terrain] = [view.pieces[id], view.terrain[id]];
+  const effect = `terrain.${terrain?.kind}`;
+  return (
+    <>
+      <div class="row selection">
+        {piece?.side && <SideMark side={piece.side} />}
+        <div class="grow">
+          <h2>
+            {words.show(id)} <span class="subject">{piece && strength(piece)}</span>
+          </h2>
+          {piece && <Tags piece={piece} view={view} words={words} />}
+          {terrain && (
+            <p class="small">
+              {[...words.conditions(terrain), words.has(effect) && words.phrase(effect)]
+                .filter(Boolean)
+                .join(" · ")}
+            </p>
+          )}
+        </div>
+        {piece && <IconButton label={t("unitCard")} icon="info" onClick={() => (cardOpen.value = id)} />}
+        <IconButton
+          label={t("deselect")}
+          icon="close"
+          onClick={() => (selected.value = armed.value = null)}
+        />
+      </div>
+      <div class="options">{children}</div>
+      <BarredList session={session} subject={id} />
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import { RuleText } from "../log/RuleText";
+import { offerTitle } from "../offers/answers";
+import { OfferForm } from "../offers/OfferForm";
+import { challenged, inspected, replayAt } from "../session/focus";
+import type { Session } from "../session/session";
+import { lazy } from "../ui/lazy";
+import { Sheet } from "../ui/Sheet";
+import { asideOpen, cardOpen, menuOpen, ruleOpen } from "./panels";
+
+const cards = () => import("./cards");
+const RulingCard = lazy(() => cards().then((module) => module.RulingCard));
+const PieceCard = lazy(() => cards().then((module) => module.PieceCard));
+const Menu = lazy(() => import("./Menu").then((module) => module.Menu));
+const Replay = lazy(() => import("../replay/Replay").then((module) => module.Replay));
+const Challenge = lazy(() => import("../disputes/Challenge").then((module) => module.Challenge));
+
+/** Everything that opens on top of the lobby or the game. */
+export function Sheets({ session }: { session: Session }) {
+  const words = session.words.value;
+  const aside = session.offer(asideOpen.value ?? "");
+  const closeAside = () => (asideOpen.value = null);
+  return (
+    <div class="sheets">
+      {menuOpen.value && <Menu session={session} />}
+      {replayAt.value !== null && (
+        <Replay session={session} at={replayAt.value} onClose={() => (replayAt.value = null)} />
+      )}
+      {cardOpen.value && <PieceCard session={session} id={cardOpen.value} />}
+      {inspected.value && <RulingCard session={session} seq={inspected.value} />}
+      {challenged.value && (
+        <Challenge session={session} of={challenged.value} onClose={() => (challenged.value = null)} />
+      )}
+      {aside && (
+        <Sheet key={aside.kind} title={offerTitle(aside, words)} onClose={closeAside}>
+          {aside.rule && <p class="small muted">{words.rule(aside.rule)?.text}</p>}
+          <OfferForm session={session} offer={aside} onDone={closeAside} />
+        </Sheet>
+      )}
+      {ruleOpen.value && (
+        <Sheet title={words.title(ruleOpen.value)} onClose={() => (ruleOpen.value = null)}>
+          <RuleText rule={ruleOpen.value} words={words} />
+        </Sheet>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+import { useEffect, useState } from "preact/hooks";
+import { SideMark } from "../board/sides";
+import { timeOfDay } from "../i18n/strings";
+import { CLOSING_TIME, type Words } from "../i18n/words";
+import type { Value } from "../protocol";
+import { keepsScore, standing } from "../score/standing";
+import type { Session } from "../session/session";
+import { Icon } from "../ui/Icon";
+import { t } from "./strings";
+
+const CLOCK = "clock";
+const LAST_ROUND = "last-round";
+
+function stated(words: Words, prefix: string, values: Record<string, Value>): string[] {
+  return Object.entries(values).flatMap(([name, value]) => {
+    const template = words.catalogue.phrases[`${prefix}.${name}`];
+    if (!template) return [];
+    return template.includes("{value}") || value === true
+      ? words.fill(template, { value })
+      : `${template}: ${words.show(value)}`;
+  });
+}
+
+/** The scenario's state in words. */
+export function statusLines(session: Session): string[] {
+  const [{ settings, counters, notes, result }, words] = [session.view.value, session.words.value];
+  const [last, closing] = [Number(settings[LAST_ROUND]), Number(settings[CLOSING_TIME])];
+  const ending = last
+    ? t("lastRoundIs", { n: last })
+    : closing && t("lastRound", { time: timeOfDay(closing) });
+  return [
+    ...(session.outlook.value.status ?? []).map((text) => words.say(text)),
+    ...stated(words, "counter", counters),
+    ...stated(words, "note", notes),
+    ...(ending && !result ? [ending] : []),
+  ];
+}
+
+function Clock({ session, side }: { session: Session; side: string }) {
+  const { settings, thinking, waiting_since, players } = session.view.value;
+  const running = session.awaited.value.some(({ seat }) => players[seat - 1]?.side === side);
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const timer = running ? setInterval(() => tick(Date.now()), 1000) : 0;
+    return () => clearInterval(timer);
+  }, [running]);
+  const used =
+    (thinking[side] ?? 0) + (running && waiting_since ? Math.max(0, session.now() - waiting_since) : 0);
+  const left = Math.round(Number(settings[CLOCK]) * 60 - used);
+  const [minutes, seconds] = [Math.floor(Math.abs(left) / 60), Math.abs(left) % 60];
+  return (
+    <span class={left < 0 ? "tag bad" : "tag"} role="timer" aria-label={t("clock")}>
+      {running && <Icon name="clock" />}
+      {`${left < 0 ? "−" : ""}${minutes}:${String(seconds).padStart(2, "0")}`}
+    </span>
+  );
+}
+
+/** Each side with its points if the game ended now, and its clock. Nothing if there are neither. */
+export function Tally({ session }: { session: Session }) {
+  const [view, outlook, words] = [session.view.value, session.outlook.value, session.words.value];
+  const [scored, timed] = [keepsScore(view, outlook), !!view.settings[CLOCK] && !view.result];
+  if (!scored && !timed) return null;
+  return (
+    <span class="tally">
+      {scored && !view.result && <span class="muted">{t("ifNow")}</span>}
+      {Object.entries(standing(view, outlook)).map(([side, points]) => (
+        <span key={side} class="row">
+          <SideMark side={side} />
+          <span class="name">{words.side(side)}</span>
+          {scored && <b>{points}</b>}
+          {timed && <Clock session={session} side={side} />}
+        </span>
+      ))}
+    </span>
+  );
+}
+
+export function Status({ session }: { session: Session }) {
+  return (
+    <div class="status">
+      <Tally session={session} />
+      <ul>
+        {statusLines(session).map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import { SideMark } from "../board/sides";
+import { describeResult } from "../log/describe";
+import { offerTitle } from "../offers/answers";
+import { TAKE_BACK } from "../session/kinds";
+import type { Session } from "../session/session";
+import { IconButton } from "../ui/controls";
+import { awaitedNames, isAwaited, whereWeAre } from "./awaited";
+import type { Device } from "./device";
+import { menuOpen, openAside } from "./panels";
+import { t } from "./strings";
+
+function headline(session: Session, shared: boolean): string {
+  const words = session.words.value;
+  const { result } = session.view.value;
+  if (result) return describeResult(result.winners, words);
+  if (session.actingFor.value) return t("answering", { who: words.seat(session.actingFor.value) });
+  if (!isAwaited(session)) return t("waiting", { who: awaitedNames(session) || "…" });
+  return shared ? t("moveOf", { who: words.seat(session.seat.value ?? 0) }) : t("yourMove");
+}
+
+export function TurnBar({ device, session }: { device: Device; session: Session }) {
+  const takeBack = session.offer(TAKE_BACK);
+  const due = isAwaited(session) || session.actingFor.value;
+  return (
+    <header class={due ? "bar turn-bar due" : "bar turn-bar"}>
+      {session.side.value && <SideMark side={session.side.value} />}
+      <div class="grow" aria-live="polite" aria-atomic="true">
+        <h1>{headline(session, device.seated.length > 1)}</h1>
+        <p class="small">{whereWeAre(session)}</p>
+      </div>
+      {takeBack && (
+        <IconButton
+          label={offerTitle(takeBack, session.words.value)}
+          icon="undo"
+          onClick={() =>
+            takeBack.fields?.length ? openAside(takeBack) : session.act(takeBack, takeBack.suggestions[0])
+          }
+        />
+      )}
+      <IconButton label={t("menu")} icon="menu" onClick={() => (menuOpen.value = true)} />
+    </header>
+  );
+}
+
+/** What stands between the player and the server, and which seat a shared device is playing. */
+export function Connection({ device, session }: { device: Device; session: Session }) {
+  const lost = session.link.state.value !== "live";
+  const { seated } = device;
+  return (
+    <>
+      <div role="status">
+        {lost && (
+          <p class="banner bad">
+            {t("lost")} {session.pending.value.length > 0 && <b>{t("pending")}</b>}
+          </p>
+        )}
+      </div>
+      {seated.length > 1 && (
+        <nav class="seat-tabs" aria-label={t("seats")}>
+          {seated.map((one) => (
+            <button
+              type="button"
+              key={one.token}
+              aria-pressed={one.seat.value === session.seat.value}
+              onClick={() => (device.chosen.value = one)}
+            >
+              <SideMark side={one.side.value} />
+              <span>{session.words.value.seat(one.seat.value ?? 0)}</span>
+              {isAwaited(one) && <i class="dot" />}
+            </button>
+          ))}
+        </nav>
+      )}
+    </>
+  );
+}

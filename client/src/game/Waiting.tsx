@@ -1,0 +1,67 @@
+import { SideMark } from "../board/sides";
+import { offerTitle } from "../offers/answers";
+import { HAND_OVER } from "../session/kinds";
+import type { Session } from "../session/session";
+import { Toggle } from "../ui/controls";
+import { isAwaited } from "./awaited";
+import { answerable, answerForAll, type Device } from "./device";
+import { t } from "./strings";
+
+/** Who is awaited for what, and how this device can help the game along. */
+export function Waiting({ device, session }: { device: Device; session: Session }) {
+  const [view, words] = [session.view.value, session.words.value];
+  const here = device.seated.filter(isAwaited);
+  const others = answerable(session).filter((seat) => !here.some((one) => one.seat.value === seat));
+  const comeBack = view.players[(session.seat.value ?? 0) - 1]?.bot && session.offer(HAND_OVER);
+  return (
+    <>
+      <ul class="stack tight waiting">
+        {session.awaited.value.map(({ seat, kind, args, subject }) => {
+          const player = view.players[seat - 1];
+          const what = kind
+            ? offerTitle({ kind, args }, words)
+            : words.has(`phase.${view.phase}`) && words.phrase(`phase.${view.phase}`);
+          const about = subject && words.name(subject);
+          return (
+            <li key={seat} class="row">
+              <SideMark side={player?.side} />
+              <span class="grow">
+                <b>{words.seat(seat)}</b>
+                {what && `: ${what}`}
+                {about && what && !what.includes(about) && ` · ${about}`}
+              </span>
+              {!player?.bot && !session.presence.value.seats.includes(seat) && (
+                <span class="tag bad">{t("offline")}</span>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+      {comeBack && <p class="small muted">{t("botPlays")}</p>}
+      <div class="options">
+        {comeBack && (
+          <button
+            type="button"
+            class="primary"
+            onClick={() => session.act(comeBack, comeBack.suggestions[0])}
+          >
+            {offerTitle(comeBack, words)}
+          </button>
+        )}
+        {here.map((one) => (
+          <button type="button" key={one.token} class="primary" onClick={() => (device.chosen.value = one)}>
+            {t("playOnAs", { who: words.seat(one.seat.value ?? 0) })}
+          </button>
+        ))}
+        {others.map((seat) => (
+          <button type="button" key={seat} onClick={() => (session.actingFor.value = seat)}>
+            {t("answerFor", { who: words.seat(seat) })}
+          </button>
+        ))}
+      </div>
+      {others.length > 0 && (
+        <Toggle label={t("forAll")} on={answerForAll.value} onChange={(on) => (answerForAll.value = on)} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import { kept } from "../device/storage";
+
+export const sound = kept("sound", true);
+export const vibration = kept("vibration", true);
+
+let audio: AudioContext | undefined;
+
+// Browsers keep quiet until the player has touched the page.
+for (const gesture of ["pointerup", "keydown"]) {
+  addEventListener(gesture, () => {
+    if (!sound.peek()) return;
+    audio ??= new AudioContext();
+    if (audio.state !== "running") audio.resume().catch(() => {});
+  });
+}
+
+function chime(context: AudioContext): void {
+  [660, 880].forEach((frequency, step) => {
+    const start = context.currentTime + step * 0.14;
+    const tone = new OscillatorNode(context, { frequency });
+    const volume = new GainNode(context, { gain: 0 });
+    volume.gain.setValueAtTime(0.15, start).exponentialRampToValueAtTime(0.001, start + 0.4);
+    tone.connect(volume).connect(context.destination);
+    tone.start(start);
+    tone.stop(start + 0.4);
+  });
+}
+
+export const canNotify = () => isSecureContext && "Notification" in window;
+
+/** Calls the player by every means that they allow. */
+export function callPlayer(title: string, body: string): void {
+  if (sound.peek() && audio) chime(audio);
+  if (vibration.peek() && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 60, 120]);
+  if (!document.hidden || !canNotify() || Notification.permission !== "granted") return;
+  try {
+    new Notification(title, { body, tag: "schiri" }).onclick = () => focus();
+  } catch {
+    // Android allows notifications only from a service worker.
+  }
+}

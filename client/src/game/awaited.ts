@@ -1,0 +1,26 @@
+import { listOf } from "../i18n/strings";
+import type { Session } from "../session/session";
+import { t } from "./strings";
+
+export function isAwaited(session: Session): boolean {
+  const seat = session.seat.value;
+  const byBot = session.view.value.players?.[(seat ?? 0) - 1]?.bot;
+  return !byBot && session.awaited.value.some((awaited) => awaited.seat === seat);
+}
+
+export function awaitedNames(session: Session): string {
+  const seats = new Set(session.awaited.value.map(({ seat }) => seat));
+  return listOf([...seats].map((seat) => session.words.value.seat(seat)));
+}
+
+/** The round, the phase, and whose turn it is. */
+export function whereWeAre(session: Session): string {
+  const { round, phase, active, result } = session.view.value;
+  const words = session.words.value;
+  const parts = [
+    round && t("round", { n: round }),
+    !result && words.has(`phase.${phase}`) && words.phrase(`phase.${phase}`),
+    !result && active && t("turnOf", { who: words.side(active) }),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}

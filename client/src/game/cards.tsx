@@ -1,0 +1,76 @@
+import { selected } from "../board/focus";
+import { canChallenge } from "../disputes/challengeable";
+import { strings } from "../i18n/strings";
+import { Ruling, rulingOf } from "../log/Ruling";
+import { strength, Tags } from "../roster/Roster";
+import { UnitCard } from "../roster/UnitCard";
+import { challenged, inspected, replayAt } from "../session/focus";
+import { offerWithData } from "../session/kinds";
+import { useLoaded } from "../session/scenario";
+import type { Session } from "../session/session";
+import { IconText } from "../ui/controls";
+import { Sheet } from "../ui/Sheet";
+import { cardOpen, openAside } from "./panels";
+
+const t = strings({
+  ruling: ["Why?", "Warum?"],
+  challenge: ["Challenge", "Anfechten"],
+  replay: ["Replay from here", "Ab hier abspielen"],
+});
+
+export function RulingCard({ session, seq }: { session: Session; seq: number }) {
+  const { record } = session;
+  const ruling = rulingOf(seq, record);
+  const hasBoard = session.view.value.mode === "screen";
+  const [then] = useLoaded(
+    async () => (hasBoard && ruling ? { ruling, view: await session.viewAt(ruling) } : undefined),
+    [ruling],
+  );
+  const target = [seq, ruling].find((line) => line && canChallenge(session, line));
+  const leaveFor = (other: typeof inspected, line: number) => () => {
+    inspected.value = null;
+    other.value = line;
+  };
+  return (
+    <Sheet title={t("ruling")} onClose={() => (inspected.value = null)}>
+      <Ruling
+        seq={seq}
+        record={record}
+        words={session.words.value}
+        view={then?.ruling === ruling ? then?.view : undefined}
+        onOpen={(line) => (inspected.value = line)}
+      />
+      <div class="options sheet-foot">
+        {target && (
+          <button type="button" onClick={leaveFor(challenged, target)}>
+            <IconText icon="flag">{t("challenge")}</IconText>
+          </button>
+        )}
+        <button type="button" onClick={leaveFor(replayAt, seq)}>
+          <IconText icon="play">{t("replay")}</IconText>
+        </button>
+      </div>
+    </Sheet>
+  );
+}
+
+export function PieceCard({ session, id }: { session: Session; id: string }) {
+  const [view, words] = [session.view.value, session.words.value];
+  const piece = view.pieces[id];
+  const adjust = offerWithData(session, "change");
+  if (!piece) return null;
+  const onAdjust =
+    adjust &&
+    (() => {
+      selected.value = id;
+      openAside(adjust);
+    });
+  return (
+    <Sheet title={words.show(id)} onClose={() => (cardOpen.value = null)}>
+      <p class="row wrap">
+        <b>{strength(piece)}</b> <Tags piece={piece} view={view} words={words} />
+      </p>
+      <UnitCard profile={piece.profile} words={words} onAdjust={onAdjust} />
+    </Sheet>
+  );
+}

@@ -1,0 +1,153 @@
+// The seats that this device plays in one game, each with its own session.
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { selected } from "../board/focus";
+import { dropToken, games, noteGame } from "../device/games";
+import { kept } from "../device/storage";
+import { language } from "../i18n/strings";
+import { challenged, inspected, replayAt } from "../session/focus";
+import { fetchCatalogue, scenarioDetail } from "../session/scenario";
+import { Session } from "../session/session";
+import { toast } from "../ui/toast";
+import { isAwaited } from "./awaited";
+
+export const answerForAll = kept("answer-for-all", false);
+
+export class Device {
+  readonly sessions = signal<Session[]>([]);
+  readonly chosen = signal<Session | undefined>(undefined);
+  /** The line that this device had seen when it last looked away. */
+  readonly since = signal(0);
+  private readonly scenario = computed(() => this.chosen.value?.view.value.scenario);
+  private readonly stops: (() => void)[];
+
+  constructor(
+    readonly game: string,
+    tokens: () => string[],
+  ) {
+    this.since.value = games.peek()[game]?.seen ?? 0;
+    const due = computed(() =>
+      this.sessions.value
+        .filter(isAwaited)
+        .map(({ token }) => token)
+        .join(),
+    );
+    const look = () => {
+      if (document.hidden) this.noteVisit();
+      else this.since.value = games.peek()[game]?.seen ?? 0;
+    };
+    document.addEventListener("visibilitychange", look);
+    addEventListener("pagehide", this.noteVisit);
+    this.stops = [
+      effect(() => this.connect(tokens())),
+      effect(() => this.loadTexts()),
+      effect(() => this.answerForOthers()),
+      effect(() => {
+        for (const { link, token } of this.sessions.value)
+          if (link.state.value === "refused") dropToken(game, token);
+      }),
+      effect(() => {
+        if (due.value) untracked(() => this.turnToAwaitedSeat());
+      }),
+      () => document.removeEventListener("visibilitychange", look),
+      () => removeEventListener("pagehide", this.noteVisit),
+    ];
+  }
+
+  /** The sessions that hold a seat, in seat order. */
+  get seated(): Session[] {
+    const seated = this.sessions.value.filter((session) => session.seat.value !== null);
+    const one = seated.filter(
+      (session, index) => seated.findIndex(({ seat }) => seat.value === session.seat.value) === index,
+    );
+    return one.sort((a, b) => (a.seat.value ?? 0) - (b.seat.value ?? 0));
+  }
+
+  close(): void {
+    this.noteVisit();
+    for (const stop of this.stops) stop();
+    for (const session of this.sessions.peek()) session.link.close();
+    selected.value = inspected.value = challenged.value = replayAt.value = null;
+  }
+
+  private readonly noteVisit = () => {
+    const session = this.chosen.peek();
+    if (!session?.loaded.peek()) return;
+    const { scenario, players } = session.view.peek();
+    const names = players.filter(({ taken }) => taken).map(({ name = "" }) => name);
+    const visited = Math.round(Date.now() / 1000);
+    noteGame(this.game, {
+      scenario,
+      names,
+      ended: session.ended.peek(),
+      seen: session.record.seq.peek(),
+      visited,
+    });
+  };
+
+  private connect(tokens: string[]): void {
+    const before = this.sessions.peek();
+    if (before.map(({ token }) => token).join() === tokens.join()) return;
+    for (const gone of before) if (!tokens.includes(gone.token)) gone.link.close();
+    this.sessions.value = tokens.map((token) => {
+      const session =
+        before.find((old) => old.token === token) ?? untracked(() => new Session(this.game, token));
+      session.onRefused = (refusal) => toast(session.explain(refusal), true);
+      return session;
+    });
+    this.chosen.value = this.sessions.peek()[0];
+  }
+
+  private loadTexts(): () => void {
+    const [scenario, sessions, wanted] = [this.scenario.value, this.sessions.value, language.value];
+    let retry = 0;
+    const load = () =>
+      fetchCatalogue(scenario).then(
+        (texts) => {
+          if (language.peek() === wanted) for (const session of sessions) session.catalogue.value = texts;
+        },
+        () => (retry = setTimeout(load, 2000)),
+      );
+    if (scenario) load();
+    return () => clearTimeout(retry);
+  }
+
+  /** Where armies hold secrets, the device changes sides only when it has been handed over. */
+  private async turnToAwaitedSeat(): Promise<void> {
+    const scenario = this.scenario.value;
+    if (!scenario || this.seated.length < 2) return;
+    const secret = await scenarioDetail(scenario).then(
+      ({ secret_armies }) => secret_armies,
+      () => true,
+    );
+    const current = this.chosen.value;
+    if (!current || isAwaited(current) || !current.loaded.value) return;
+    const next = this.seated.find(
+      (other) => isAwaited(other) && (!secret || other.side.value === current.side.value),
+    );
+    if (next) this.chosen.value = next;
+  }
+
+  private answerForOthers(): void {
+    const session = this.chosen.value;
+    if (!session) return;
+    const open = answerable(session);
+    const current = session.actingFor.value;
+    const offered = session.others.value.some(
+      ([seat, offers]) => seat === current && offers.some(({ aside }) => !aside),
+    );
+    if (current !== null && offered && (open.includes(current) || !isAwaited(session))) return;
+    session.actingFor.value = (answerForAll.value && !isAwaited(session) && open[0]) || null;
+  }
+}
+
+/** The awaited seats that this session may answer for. */
+export function answerable(session: Session): number[] {
+  const { players } = session.view.value;
+  const awaited = session.awaited.value.map(({ seat }) => seat);
+  return session.others.value
+    .filter(
+      ([seat, offers]) =>
+        awaited.includes(seat) && !players[seat - 1]?.bot && offers.some(({ aside }) => !aside),
+    )
+    .map(([seat]) => seat);
+}

@@ -1,0 +1,161 @@
+import { useState } from "preact/hooks";
+import { Frame } from "../app/Frame";
+import { Anchor, go } from "../app/router";
+import { addToken, forgetGame, games, noteGame } from "../device/games";
+import { baseGameName } from "../i18n/common";
+import { dateAndTime, language, listOf, strings } from "../i18n/strings";
+import { Words } from "../i18n/words";
+import type { Imported, Opened, ScenarioSummary } from "../protocol";
+import { fetchJson } from "../session/http";
+import { fetchCatalogue, fetchOnce, useLoaded } from "../session/scenario";
+import { IconButton, IconText, Problem, TextField } from "../ui/controls";
+import { Loading } from "../ui/lazy";
+import { useTask } from "../ui/task";
+import { ServerKey } from "./ServerKey";
+import { TryIt } from "./TryIt";
+import "./home.css";
+
+const t = strings({
+  headline: ["The referee for your tabletop games", "Der Schiedsrichter für eure Tabletop-Partien"],
+  pitch: [
+    "Schiri keeps the order of play, the scenario and the score on everyone's phone, and says why it rules as it does.",
+    "Schiri führt Zugfolge, Szenario und Punktestand auf allen Handys und begründet jede Entscheidung.",
+  ],
+  code: ["Join with a code", "Mit einem Code beitreten"],
+  join: ["Join", "Beitreten"],
+  mine: ["My games", "Meine Partien"],
+  game: ["Game", "Partie"],
+  finished: ["finished", "beendet"],
+  forget: ["Remove from this device", "Von diesem Gerät entfernen"],
+  sure: [
+    "Remove this game from this device? To get your seat back you would need a new link from the host.",
+    "Diese Partie von diesem Gerät entfernen? Für deinen Platz bräuchtest du dann einen neuen Link von der Serverleitung.",
+  ],
+  start: ["Start a new game", "Neue Partie starten"],
+  players: ["{least}–{most} players", "{least}–{most} Spieler"],
+  armies: ["My armies", "Meine Armeen"],
+  import: ["Import a game", "Partie importieren"],
+  unofficial: [
+    "An unofficial aid. The games belong to their publishers.",
+    "Eine inoffizielle Spielhilfe. Die Spiele gehören ihren Verlagen.",
+  ],
+});
+
+function JoinByCode() {
+  const [code, setCode] = useState("");
+  const task = useTask();
+  const join = async () => {
+    const { game, invite } = await fetchJson<Opened>("/api/join", { body: { code } });
+    go(`/g/${game}#invite=${invite}`);
+  };
+  return (
+    <form class="card stack" onSubmit={task.submit(join)}>
+      <div class="with-button join-code">
+        <TextField label={t("code")} value={code} required maxLength={20} onInput={setCode} />
+        <button type="submit" class="primary">
+          {t("join")}
+        </button>
+      </div>
+      <Problem>{task.problem}</Problem>
+    </form>
+  );
+}
+
+function MyGames({ words }: { words: Words }) {
+  const known = Object.entries(games.value).sort(([, a], [, b]) => (b.visited ?? 0) - (a.visited ?? 0));
+  if (!known.length) return null;
+  return (
+    <section class="stack">
+      <h2>{t("mine")}</h2>
+      <ul class="tiles my-games">
+        {known.map(([game, { scenario, names = [], ended, visited }]) => (
+          <li key={game} class="card row">
+            <Anchor to={`/g/${game}`} class="tile grow">
+              <strong>{scenario ? words.phrase(`scenario.${scenario}`) : t("game")}</strong>
+              <span class="small">{listOf(names)}</span>
+              <span class="small muted">
+                {visited && dateAndTime(visited)} {ended && <span class="tag">{t("finished")}</span>}
+              </span>
+            </Anchor>
+            <IconButton
+              label={t("forget")}
+              icon="close"
+              onClick={() => confirm(t("sure")) && forgetGame(game)}
+            />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Scenarios({ scenarios, words }: { scenarios: ScenarioSummary[]; words: Words }) {
+  return (
+    <section class="stack">
+      <h2>{t("start")}</h2>
+      <div class="tiles">
+        {scenarios.map(({ id, game, players: [least, most] }) => (
+          <Anchor key={id} to={`/new/${id}`} class="card tile">
+            <span class="eyebrow">{`${baseGameName(game)} · ${t("players", { least, most })}`}</span>
+            <strong>{words.phrase(`scenario.${id}`)}</strong>
+            <span class="small muted">{words.phrase(`scenario.${id}.summary`)}</span>
+          </Anchor>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function ImportGame() {
+  const task = useTask();
+  const bringIn = async (file: File) => {
+    const { game, links } = await fetchJson<Imported>("/api/import", { body: file });
+    noteGame(game, {});
+    for (const { token } of links.reverse()) addToken(game, token);
+    go(`/g/${game}`);
+  };
+  const choose = (input: HTMLInputElement) => {
+    const file = input.files?.[0];
+    if (file) task.run(() => bringIn(file)).then(() => (input.value = ""));
+  };
+  return (
+    <>
+      <label class="button file">
+        <IconText icon="save">{t("import")}</IconText>
+        <input type="file" class="unseen" onChange={(event) => choose(event.currentTarget)} />
+      </label>
+      {task.problem && <ServerKey />}
+      <Problem>{task.problem}</Problem>
+    </>
+  );
+}
+
+export function Home() {
+  const [loaded, problem] = useLoaded(
+    () => Promise.all([fetchOnce<ScenarioSummary[]>("/api/scenarios"), fetchCatalogue()]),
+    [language.value],
+  );
+  const words = loaded && new Words(loaded[1]);
+  return (
+    <Frame title="Schiri">
+      <div class="columns hero">
+        <div class="stack">
+          <h1>{t("headline")}</h1>
+          <p class="muted">{t("pitch")}</p>
+          {loaded && <TryIt scenarios={loaded[0]} />}
+        </div>
+        <JoinByCode />
+      </div>
+      <Problem>{problem}</Problem>
+      {words && <MyGames words={words} />}
+      {words ? <Scenarios scenarios={loaded[0]} words={words} /> : <Loading />}
+      <div class="row wrap">
+        <Anchor to="/armies" class="button">
+          <IconText icon="army">{t("armies")}</IconText>
+        </Anchor>
+        <ImportGame />
+      </div>
+      <p class="small muted">{t("unofficial")}</p>
+    </Frame>
+  );
+}

@@ -1,0 +1,196 @@
+import { useState } from "preact/hooks";
+import { Frame } from "../app/Frame";
+import { Picture } from "../board/Picture";
+import { Chat } from "../game/Chat";
+import type { Device } from "../game/device";
+import { menuOpen } from "../game/panels";
+import { Sheets } from "../game/Sheets";
+import { t as game } from "../game/strings";
+import { Connection } from "../game/TurnBar";
+import { baseGameName, common } from "../i18n/common";
+import { listOf } from "../i18n/strings";
+import { describe } from "../log/describe";
+import { offerTitle, suggestionLabel } from "../offers/answers";
+import { dataField, offerWithData, READY } from "../session/kinds";
+import { useScenario } from "../session/scenario";
+import type { Offer, Session } from "../session/session";
+import { IconButton, IconText } from "../ui/controls";
+import { lazy } from "../ui/lazy";
+import { Sheet } from "../ui/Sheet";
+import { Invitation, Seats } from "./Seats";
+import { t } from "./strings";
+import "./lobby.css";
+
+const Armies = lazy(() => import("../armies").then((module) => module.Armies));
+const TableEditor = lazy(() => import("../layout/Editor").then((module) => module.Editor));
+const Diagram = lazy(() => import("../layout/Diagram").then((module) => module.Diagram));
+const SettingsSheet = lazy(() => import("./SettingsSheet").then((module) => module.SettingsSheet));
+
+function ArmyChoice({ session, offer }: { session: Session; offer: Offer }) {
+  const [view, words] = [session.view.value, session.words.value];
+  const [browsing, setBrowsing] = useState(false);
+  const chosen = view.announced[session.side.value ?? ""];
+  const choices = (
+    <div class="stack tight">
+      <button type="button" onClick={() => setBrowsing(true)}>
+        <IconText icon="army">{t("ownList")}</IconText>
+      </button>
+      <p class="small muted">{t("samples")}</p>
+      <div class="options samples">
+        {offer.suggestions.map((answer, index) => (
+          <button type="button" key={index} onClick={() => session.act(offer, answer)}>
+            {suggestionLabel(offer, index, words)}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+  return (
+    <section class={chosen ? "card" : "card stack next-step"}>
+      <h2>{chosen ? `${t("yourArmy")}: ${words.profile(chosen)}` : t("yourArmy")}</h2>
+      {chosen ? (
+        <details key={chosen.name}>
+          <summary>{t("otherArmy")}</summary>
+          {choices}
+        </details>
+      ) : (
+        choices
+      )}
+      {browsing && (
+        <Sheet full title={t("yourArmy")} onClose={() => setBrowsing(false)}>
+          <Armies
+            game={view.base_game}
+            mode={view.mode}
+            onChoose={async (army) =>
+              setBrowsing(!(await session.act(offer, { [dataField(offer)?.name ?? ""]: army })))
+            }
+          />
+        </Sheet>
+      )}
+    </section>
+  );
+}
+
+function Agreements({ session }: { session: Session }) {
+  const [view, words] = [session.view.value, session.words.value];
+  const [editing, setEditing] = useState<"settings" | "layout">();
+  const known = useScenario(view.scenario)?.settings[view.mode] ?? [];
+  const differing = known.filter(({ id, default: usual }) => view.settings[id] !== usual);
+  const offer = editing && offerWithData(session, editing);
+  const heading = (title: string, shape: "settings" | "layout") => (
+    <div class="row">
+      <h2 class="grow">{title}</h2>
+      {offerWithData(session, shape) && (
+        <button type="button" aria-label={`${t("change")}: ${title}`} onClick={() => setEditing(shape)}>
+          {t("change")}
+        </button>
+      )}
+    </div>
+  );
+  const close = () => setEditing(undefined);
+  return (
+    <>
+      <section class="card stack tight">
+        {heading(common("houseRules"), "settings")}
+        <ul>
+          {known
+            .filter((setting) => setting.prominent || differing.includes(setting))
+            .map((setting) => (
+              <li key={setting.id}>
+                {words.phrase(`setting.${setting.id}`)}:{" "}
+                <b class={differing.includes(setting) ? "tag gold" : undefined}>
+                  {words.setting(setting.id, view.settings[setting.id] ?? setting.default, setting.unit)}
+                </b>
+              </li>
+            ))}
+        </ul>
+        {known.length > 0 && !differing.length && <p class="small muted">{t("asWritten")}</p>}
+      </section>
+      <section class="card stack tight">
+        {heading(t("table"), "layout")}
+        {view.mode === "table" ? (
+          <Diagram view={view} words={words} />
+        ) : (
+          <Picture view={view} words={words} />
+        )}
+      </section>
+      {offer && editing === "layout" && <TableEditor session={session} offer={offer} onClose={close} />}
+      {offer && editing === "settings" && (
+        <SettingsSheet session={session} offer={offer} known={known} onClose={close} />
+      )}
+    </>
+  );
+}
+
+function Talk({ session }: { session: Session }) {
+  const { record } = session;
+  const said = record.lines.slice(0, record.seq.value).filter(({ type }) => type === "said");
+  return (
+    <section class="card stack tight">
+      <h2>{t("chat")}</h2>
+      <div role="log">
+        {said.slice(-8).map(({ seq }) => (
+          <p key={seq}>{describe(seq, record, session.words.value)}</p>
+        ))}
+      </div>
+      <Chat session={session} />
+    </section>
+  );
+}
+
+export function Lobby({ device, session }: { device: Device; session: Session }) {
+  const [view, words] = [session.view.value, session.words.value];
+  const [army, ready] = [offerWithData(session, "army"), session.offer(READY)];
+  const open = view.players.filter(({ taken }) => !taken).length;
+  const late = view.players
+    .filter((player) => player.taken && !player.ready)
+    .map(({ seat }) => words.seat(seat));
+  const scenario = words.phrase(`scenario.${view.scenario}`);
+  return (
+    <Frame
+      title={scenario}
+      tools={<IconButton label={game("menu")} icon="menu" onClick={() => (menuOpen.value = true)} />}
+    >
+      <div class="stack tight">
+        <p class="eyebrow">
+          {[baseGameName(view.base_game), common(view.mode), common(view.dice)].join(" · ")}
+        </p>
+        <h1>{scenario}</h1>
+      </div>
+      <Connection device={device} session={session} />
+      <div class="columns lobby">
+        <div class="stack">
+          {army && <ArmyChoice key={session.token} session={session} offer={army} />}
+          <Seats session={session} />
+          <Talk session={session} />
+        </div>
+        <div class="stack">
+          {open > 0 && !!session.seat.value && (
+            <section class="card stack invitation">
+              <h2>{t("invite")}</h2>
+              <Invitation bearer={session} kind="invitation" />
+            </section>
+          )}
+          <Agreements session={session} />
+        </div>
+      </div>
+      <div class="lobby-foot">
+        {ready ? (
+          <button
+            type="button"
+            class="primary big"
+            data-offer={ready.kind}
+            onClick={() => session.act(ready, ready.suggestions[0])}
+          >
+            <IconText icon="check">{offerTitle(ready, words)}</IconText>
+          </button>
+        ) : (
+          <p role="status">
+            {t("waiting", { who: listOf([...late, ...(open ? [t("openSeats", { n: open })] : [])]) })}
+          </p>
+        )}
+      </div>
+      <Sheets session={session} />
+    </Frame>
+  );
+}

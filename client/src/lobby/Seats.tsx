@@ -1,0 +1,126 @@
+import { useState } from "preact/hooks";
+import { SideMark } from "../board/sides";
+import { games } from "../device/games";
+import { t as game } from "../game/strings";
+import { common } from "../i18n/common";
+import type { Player } from "../protocol";
+import { askForLink, takeSeat } from "../session/seats";
+import type { Session } from "../session/session";
+import { IconText, Problem, TextField } from "../ui/controls";
+import { lazy } from "../ui/lazy";
+import { Sheet } from "../ui/Sheet";
+import { useTask } from "../ui/task";
+import { t } from "./strings";
+
+export const Invitation = lazy(() => import("../evening/LinkCard").then((module) => module.LinkCard));
+
+function Taken({ session, player }: { session: Session; player: Player }) {
+  const [view, words] = [session.view.value, session.words.value];
+  const army = view.announced[player.side];
+  const units = view.armies[player.side]?.units ?? [];
+  const summary = army ? `${words.profile(army)} · ${t("points", { n: army.points })}` : t("noArmy");
+  const isHere = player.bot || session.presence.value.seats.includes(player.seat);
+  return (
+    <>
+      <div class="row">
+        <SideMark side={player.side} />
+        <b class="grow">
+          {words.seat(player.seat)}{" "}
+          {player.seat === session.seat.value && <span class="small muted">({t("you")})</span>}
+        </b>
+        {!isHere && <span class="tag bad">{game("offline")}</span>}
+        <span class={player.ready ? "tag good" : "tag"}>{t(player.ready ? "ready" : "notReady")}</span>
+      </div>
+      {units.length ? (
+        <details>
+          <summary class="small">{summary}</summary>
+          <ul class="small">
+            {units.map((unit, index) => (
+              <li key={index} class="row">
+                <span class="grow">{`${unit.models ?? 1} × ${words.profile(unit)}`}</span> {unit.points ?? 0}
+              </li>
+            ))}
+          </ul>
+        </details>
+      ) : (
+        <p class="small muted">{summary}</p>
+      )}
+      {!!army?.objections?.length && (
+        <div class="notice small">
+          <b>{t("objections")}</b>
+          {army.objections.map((text, index) => (
+            <p key={index}>{words.say(text)}</p>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+function Open({ session, player: { seat, side } }: { session: Session; player: Player }) {
+  const [asking, setAsking] = useState<"name" | "invitation">();
+  const [name, setName] = useState("");
+  const task = useTask();
+  const fill = async (who: string, bot: boolean) => {
+    const invite =
+      games.value[session.game]?.invite ?? (await askForLink(session, { kind: "invitation" })).token;
+    await takeSeat(session.game, { invite, name: who, seat, bot });
+  };
+  const close = () => setAsking(undefined);
+  return (
+    <>
+      <p class="row muted">
+        <SideMark side={side} /> {common("open")}
+      </p>
+      {!!session.seat.value && (
+        <div class="options small">
+          <button type="button" class="invite-button" onClick={() => setAsking("invitation")}>
+            {t("inviteShort")}
+          </button>
+          <button type="button" onClick={() => task.run(() => fill(`${common("bot")} ${seat}`, true))}>
+            {t("addBot")}
+          </button>
+          <button type="button" onClick={() => setAsking("name")}>
+            {t("addHere")}
+          </button>
+        </div>
+      )}
+      <Problem>{!asking && task.problem}</Problem>
+      {asking === "invitation" && (
+        <Sheet title={t("invite")} onClose={close}>
+          <Invitation bearer={session} kind="invitation" />
+        </Sheet>
+      )}
+      {asking === "name" && (
+        <Sheet title={t("whoElse")} onClose={close}>
+          <form class="stack" onSubmit={task.submit(() => fill(name.trim(), false))}>
+            <TextField label={t("theirName")} value={name} required maxLength={40} onInput={setName} />
+            <Problem>{task.problem}</Problem>
+            <button type="submit" class="primary">
+              <IconText icon="person">{t("join")}</IconText>
+            </button>
+          </form>
+        </Sheet>
+      )}
+    </>
+  );
+}
+
+export function Seats({ session }: { session: Session }) {
+  return (
+    <section class="card">
+      <h2>{t("players")}</h2>
+      <ul class="seats">
+        {session.view.value.players.map((player) => (
+          <li key={player.seat}>
+            {player.taken ? (
+              <Taken session={session} player={player} />
+            ) : (
+              <Open session={session} player={player} />
+            )}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,38 @@
+import { strings } from "../i18n/strings";
+
+export const t = strings({
+  join: ["Join", "Mitspielen"],
+  watch: ["Just watch", "Nur zuschauen"],
+  full: ["All seats are taken.", "Alle Plätze sind besetzt."],
+  whichSeat: [
+    "Which seat? The same mark means the same team.",
+    "Welcher Platz? Gleiches Zeichen heißt gleiches Team.",
+  ],
+  players: ["Players", "Spieler"],
+  you: ["you", "du"],
+  ready: ["ready", "bereit"],
+  notReady: ["not ready", "nicht bereit"],
+  noArmy: ["no army yet", "noch keine Armee"],
+  points: ["{n} points", "{n} Punkte"],
+  objections: [
+    "This army breaks the scenario's limits. Whoever gets ready accepts it.",
+    "Diese Armee hält die Vorgaben des Szenarios nicht ein. Wer sich bereit meldet, akzeptiert sie.",
+  ],
+  invite: ["Invite the others", "Mitspieler einladen"],
+  inviteShort: ["Invite", "Einladen"],
+  addBot: ["Seat a bot", "Bot setzen"],
+  addHere: ["Play here too", "Auch hier spielen"],
+  whoElse: ["Another player on this device", "Noch jemand an diesem Gerät"],
+  theirName: ["Name", "Name"],
+  yourArmy: ["Your army", "Deine Armee"],
+  ownList: ["Your own list…", "Eigene Liste …"],
+  samples: ["Or take a sample army:", "Oder nimm eine Beispielarmee:"],
+  otherArmy: ["Choose another army", "Andere Armee wählen"],
+  asWritten: ["All as the scenario has it.", "Alles wie im Szenario."],
+  change: ["Change", "Ändern"],
+  apply: ["Apply for everyone", "Für alle übernehmen"],
+  table: ["The table", "Der Tisch"],
+  waiting: ["Waiting for {who}", "Warten auf {who}"],
+  openSeats: ["{n} more player|{n} more players", "{n} weiteren Spieler|{n} weitere Spieler"],
+  chat: ["Chat", "Chat"],
+});

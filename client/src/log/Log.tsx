@@ -1,0 +1,131 @@
+import { useMemo, useState } from "preact/hooks";
+import { Dice } from "../board/Dice";
+import { strings } from "../i18n/strings";
+import type { Words } from "../i18n/words";
+import type { GameRecord } from "../session/record";
+import { type Entry, type Filter, latestTurns } from "./entries";
+import "./log.css";
+
+const PAGE = 30;
+
+const t = strings({
+  show: ["Show in the log", "Im Protokoll zeigen"],
+  all: ["Everything", "Alles"],
+  unseen: ["Since I last looked", "Seit meinem letzten Blick"],
+  seats: ["Players", "Spieler"],
+  pieces: ["Units", "Einheiten"],
+  rules: ["Rules", "Regeln"],
+  earlier: ["Show earlier", "Früheres zeigen"],
+  undone: ["undone", "zurückgenommen"],
+  nothing: ["Nothing yet.", "Noch nichts."],
+});
+
+interface Props {
+  record: GameRecord;
+  words: Words;
+  onOpen: (seq: number) => void;
+}
+
+export function LogLine({ entry, record, onOpen }: Omit<Props, "words"> & { entry: Entry }) {
+  const undone = record.undone(entry.seq);
+  return (
+    <button
+      type="button"
+      class={`log-line is-${entry.event.type}`}
+      data-seq={entry.seq}
+      onClick={() => onOpen(entry.seq)}
+    >
+      <span class="grow">{undone ? <s>{entry.text}</s> : entry.text}</span>
+      {undone && <span class="tag">{t("undone")}</span>}
+      {entry.rolls.map((roll, index) => (
+        <Dice key={index} faces={roll.faces} sides={roll.sides} kept={roll.kept} />
+      ))}
+    </button>
+  );
+}
+
+function FilterMenu(props: Omit<Props, "onOpen"> & { since?: number; onChange: (choice: string) => void }) {
+  const { record, words } = props;
+  const [opened, setOpened] = useState(0);
+  const rules = useMemo(
+    () =>
+      opened ? [...new Set(record.lines.flatMap((line) => (line.type === "ruled" ? [line.rule] : [])))] : [],
+    [opened],
+  );
+  const option = (filter: Filter, name: string) => <option value={JSON.stringify(filter)}>{name}</option>;
+  return (
+    <select
+      aria-label={t("show")}
+      onFocus={() => setOpened(record.seq.peek())}
+      onChange={(event) => props.onChange(event.currentTarget.value)}
+    >
+      {option({}, t("all"))}
+      {!!props.since && <option value='{"unseen":true}'>{t("unseen")}</option>}
+      <optgroup label={t("seats")}>
+        {words.view?.players.map(({ seat }) => option({ seat }, words.seat(seat)))}
+      </optgroup>
+      <optgroup label={t("pieces")}>
+        {Object.keys(words.view?.pieces ?? {}).map((piece) => option({ piece }, words.show(piece)))}
+      </optgroup>
+      <optgroup label={t("rules")}>{rules.map((rule) => option({ rule }, words.title(rule)))}</optgroup>
+    </select>
+  );
+}
+
+/** The lines after `since` are marked as new to this reader. */
+export function Log({ until, since = 0, ...props }: Props & { until?: number; since?: number }) {
+  const { record, words } = props;
+  const [most, setMost] = useState(PAGE);
+  const [filter, setFilter] = useState<Filter & { unseen?: boolean }>({});
+  const { turns, more } = latestTurns(record, words, until ?? record.seq.value, most, filter);
+  const isNew = (action: Entry[]) => since > 0 && action.some(({ seq }) => seq > since);
+  const shown = turns
+    .map((turn) => ({ ...turn, actions: filter.unseen ? turn.actions.filter(isNew) : turn.actions }))
+    .filter((turn) => turn.actions.length);
+  return (
+    <div class="log stack tight">
+      <FilterMenu {...props} since={since} onChange={(choice) => setFilter(JSON.parse(choice))} />
+      {shown.map(({ heading, actions }) => (
+        <div key={heading?.seq}>
+          {heading && <h3>{heading.text}</h3>}
+          <ol>
+            {actions.map((action) => (
+              <li key={action[0]?.seq} class={isNew(action) ? "new" : undefined}>
+                {action.map((entry) => (
+                  <LogLine key={entry.seq} entry={entry} {...props} />
+                ))}
+              </li>
+            ))}
+          </ol>
+        </div>
+      ))}
+      {!shown.length && <p class="muted">{t("nothing")}</p>}
+      {more && (
+        <button type="button" onClick={() => setMost(most * 2)}>
+          {t("earlier")}
+        </button>
+      )}
+    </div>
+  );
+}
+
+const TELLING = new Set(["ruled", "rolled", "said", "adjusted", "rewound", "settled", "seat-left"]);
+
+/** The last few things that happened, oldest first. */
+export function Latest({ count, ...props }: Props & { count: number }) {
+  const { turns } = latestTurns(props.record, props.words, props.record.seq.value, count);
+  const entries = turns
+    .flatMap((turn) => turn.actions)
+    .reverse()
+    .flatMap((action) => {
+      const telling = action.filter(({ event }) => TELLING.has(event.type));
+      return telling.length ? telling : action;
+    });
+  return (
+    <div class="latest" role="log">
+      {entries.slice(-count).map((entry) => (
+        <LogLine key={entry.seq} entry={entry} {...props} />
+      ))}
+    </div>
+  );
+}

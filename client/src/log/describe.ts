@@ -1,0 +1,192 @@
+import { interpolate, listOf, placeholders } from "../i18n/strings";
+import type { Words } from "../i18n/words";
+import type { Acted, Answer, Answered, Change, GameEvent, Ruled, Value } from "../protocol";
+import type { GameRecord } from "../session/record";
+import { t } from "./sentences";
+
+export const signed = (amount: number) => (amount < 0 ? `−${-amount}` : `+${amount}`);
+
+/** The line as a sentence, or null if it is bookkeeping. */
+export function describe(seq: number, record: GameRecord, words: Words): string | null {
+  const event = record.event(seq);
+  return event ? describeEvent(event, words) : null;
+}
+
+export function describeRuling({ rule, verdict, inputs }: Ruled, words: Words): string {
+  const text = words.rule(rule);
+  const template = verdict === true ? text?.yes : verdict === false ? text?.no : text?.says;
+  const args = { ...inputs, verdict };
+  const chosen = [template, text?.says].find((one) => one && placeholders(one).every((name) => name in args));
+  if (chosen) return words.fill(chosen, args);
+  const subject = Object.values(inputs ?? {}).find((value) => typeof value === "string" && words.name(value));
+  return `${words.title(rule)}${subject ? ` (${words.show(subject)})` : ""}: ${words.show(verdict)}`;
+}
+
+export function describeChange(change: Change, words: Words): string {
+  const piece = "piece" in change ? words.show(change.piece) : "";
+  switch (change.kind) {
+    case "casualties": {
+      const { models = 0, wounds = 0 } = change;
+      const parts = [
+        models && t(models > 0 ? "lost" : "returned", { piece, n: Math.abs(models) }),
+        wounds && t(wounds > 0 ? "wounds" : "healed", { piece, n: Math.abs(wounds) }),
+      ];
+      return parts.filter(Boolean).join(", ");
+    }
+    case "condition": {
+      const condition = words.condition(change.condition);
+      return change.present === false ? t("without", { piece, condition }) : `${piece}: ${condition}`;
+    }
+    case "position":
+      return t("placed", { piece });
+    case "points":
+      return t("points", {
+        who: words.side(change.side),
+        points: signed(change.points),
+        n: Math.abs(change.points),
+      });
+    case "roll": {
+      const parts = [change.modifier && signed(change.modifier), change.reroll && t("reroll")];
+      return t("nextRoll", { who: words.side(change.side), change: parts.filter(Boolean).join(", ") });
+    }
+  }
+}
+
+/** The parts of an answer that can be put in words. Poses and structures are left out. */
+export function describeAnswer(answer: Answer, words: Words): string {
+  const labelled = (name: string) => words.has(`field.${name}`) && words.phrase(`field.${name}`);
+  const parts = Object.entries(answer).map(([name, value]) => {
+    if (typeof value === "string") return words.show(value);
+    if (Array.isArray(value))
+      return value.length && value.every((one) => typeof one === "string") && words.show(value);
+    if (typeof value === "object") return false;
+    return [labelled(name), words.show(value as Value)].filter(Boolean).join(": ");
+  });
+  return parts.filter(Boolean).join(", ");
+}
+
+/** Who gave an input, and for whom. */
+export function author({ id, seat, side, by }: Acted | Answered, words: Words): string {
+  const who = seat == null ? words.side(side ?? "") : words.seat(seat);
+  if (by != null) return t("actingFor", { by: words.seat(by), who });
+  return id ? who : t("automatic", { who });
+}
+
+function describeInput(input: Acted | Answered, words: Words): string {
+  const args: Record<string, Value> = (input as { args?: Record<string, Value> }).args ?? {};
+  const template = words.catalogue.phrases[input.kind];
+  const title = template
+    ? interpolate(template, (name) => (name in args ? words.show(args[name]) : "…"))
+    : words.phrase(input.kind);
+  const subject = input.subject && words.name(input.subject);
+  const details = [subject && !title.includes(subject) && subject, describeAnswer(input.answer ?? {}, words)];
+  return [`${author(input, words)}: ${title}`, ...details].filter(Boolean).join(" · ");
+}
+
+export function describeTurn(round: number, side: string | null, words: Words): string {
+  return [round && t("round", { n: round }), side && words.side(side)].filter(Boolean).join(" · ");
+}
+
+export function describeResult(winners: string[], words: Words): string {
+  const seats = words.view?.players.filter((player) => winners.includes(player.side)) ?? [];
+  const who = listOf(seats.map((player) => words.seat(player.seat)));
+  return winners.length ? t("won", { who, n: seats.length }) : t("draw");
+}
+
+export function describeEvent(event: GameEvent, words: Words): string | null {
+  const piece = "piece" in event && typeof event.piece === "string" ? words.show(event.piece) : "";
+  switch (event.type) {
+    case "acted":
+    case "answered":
+      return describeInput(event, words);
+    case "ruled":
+      return describeRuling(event, words);
+    case "rolled": {
+      const roller = event.subject && words.name(event.subject) ? event.subject : event.side;
+      return words.title(event.rule) + (roller ? ` (${words.show(roller)})` : "");
+    }
+    case "measured":
+      return `${words.phrase(event.fact, event.inputs)} ${words.show(event.value)}`;
+    case "declared": {
+      const fact = words.phrase(event.fact, event.inputs);
+      return t("declared", { who: words.side(event.side), fact, value: words.show(event.value) });
+    }
+    case "took-casualties":
+      if (event.lost)
+        return describeChange({ kind: "casualties", piece: event.piece, models: event.lost }, words);
+      return event.wounds ? t("wounds", { piece, n: event.wounds }) : null;
+    case "picked-up":
+    case "dropped":
+      return t(event.type === "dropped" ? "dropped" : "carries", {
+        carrier: words.show(event.carrier),
+        piece,
+      });
+    case "removed":
+      return t("removed", { piece, cause: words.word(event.cause) });
+    case "order-set":
+      return t("order", { list: words.show(event.order) });
+    case "turn-began":
+      return describeTurn(event.round, event.side, words);
+    case "scored":
+      return `${describeChange({ ...event, kind: "points" }, words)} (${words.title(event.rule)})`;
+    case "withdrew":
+      return t("out", { who: words.side(event.side) });
+    case "ended":
+      return describeResult(event.winners, words);
+    default:
+      return describeProceeding(event, words);
+  }
+}
+
+function describeProceeding(event: GameEvent, words: Words): string | null {
+  const who = "seat" in event && event.seat != null ? words.seat(event.seat) : "";
+  switch (event.type) {
+    case "branched":
+    case "started":
+      return t(event.type);
+    case "rules-updated":
+      return t("rulesUpdated");
+    case "seat-taken":
+      return t("seated", { who: event.name, n: event.seat });
+    case "seat-handed-over":
+      return t(event.bot ? "toBot" : "fromBot", { who });
+    case "seat-left":
+      return t(event.cause, { who });
+    case "link-issued":
+      return t("link", { who });
+    case "settings-changed": {
+      const changes = Object.entries(event.settings).map(
+        ([id, value]) => `${words.phrase(`setting.${id}`)}: ${words.setting(id, value)}`,
+      );
+      return t("settings", { list: changes.join(", ") });
+    }
+    case "army-announced":
+      return t("army", { who: words.side(event.side), army: words.profile(event), n: event.points });
+    case "readied":
+      return t("ready", { who });
+    case "said":
+      return `${who}: ${event.text}`;
+    case "claimed":
+      return t("claimed", { who, list: words.show(event.pieces) });
+    case "sealed":
+      return event.id ? t("secret", { who: words.side(event.side) }) : null;
+    case "adjusted":
+      return t("adjusted", { who, change: describeChange(event.change, words), reason: event.reason });
+    case "proposed": {
+      const other = event.matter.kind === "replace" ? words.seat(event.matter.seat) : "";
+      return t(event.matter.kind, { who, other }) + (event.reason ? ` (${event.reason})` : "");
+    }
+    case "voted":
+      return t(event.agree ? "agrees" : "disagrees", { who });
+    case "settled":
+      return t(event.carried ? "carried" : "rejected", { method: t(event.method) });
+    case "rewound":
+      return t(event.cause === "takeback" ? "tookBack" : event.cause);
+    case "action-ended":
+      return t("actionEnded");
+    case "amended":
+      return t("amended", { note: event.note });
+    default:
+      return null;
+  }
+}

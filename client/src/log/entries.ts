@@ -1,0 +1,106 @@
+import type { Words } from "../i18n/words";
+import type { GameEvent, Rolled } from "../protocol";
+import type { GameRecord } from "../session/record";
+import { describeEvent } from "./describe";
+
+export interface Entry {
+  seq: number;
+  event: GameEvent;
+  text: string;
+  rolls: Rolled[];
+}
+
+/** A turn's heading with its actions, newest first. Each action's lines stay in the order they happened. */
+export interface Turn {
+  heading?: Entry;
+  actions: Entry[][];
+}
+
+/** One of the seats, pieces or rules, or empty for all. */
+export interface Filter {
+  seat?: number;
+  piece?: string;
+  rule?: string;
+}
+
+const OPENERS = new Set<GameEvent["type"]>([
+  "acted",
+  "began",
+  "requested",
+  "seat-taken",
+  "lapsed",
+  "link-issued",
+]);
+
+export function rollsBehind(event: GameEvent, record: GameRecord): Rolled[] {
+  if (event.type === "rolled") return [event];
+  if (event.type !== "ruled") return [];
+  const grounds = (event.grounds ?? []).map((seq) => record.event(seq));
+  return grounds.filter(
+    (ground): ground is Rolled => ground?.type === "rolled" && ground.rule === event.rule,
+  );
+}
+
+/** Some lines say nothing that their neighbours do not. Their ruling's card still lists them. */
+function repeats(seq: number, event: GameEvent, record: GameRecord): boolean {
+  if (event.type === "measured") return true;
+  if (event.type === "rolled") {
+    const ruling = record.event(record.ruledIn(seq) ?? 0);
+    return ruling?.type === "ruled" && ruling.rule === event.rule;
+  }
+  if (event.type !== "answered" && event.type !== "acted") return false;
+  const next = record.event(seq + 1);
+  const typedDice = next?.type === "rolled" && !next.link && !next.kept;
+  const isQuestion = event.type === "answered";
+  return (
+    next?.type === "army-announced" ||
+    next?.type === "readied" ||
+    (isQuestion && event.by == null && (typedDice || next?.type === "declared"))
+  );
+}
+
+function passes(event: GameEvent, { piece, rule }: Filter): boolean {
+  if (rule) return "rule" in event && event.rule === rule;
+  return !piece || JSON.stringify(event).includes(JSON.stringify(piece));
+}
+
+/** Walks back from line `until` and stops after `most` actions, so a long game costs no more than a short one. */
+export function latestTurns(
+  record: GameRecord,
+  words: Words,
+  until: number,
+  most: number,
+  filter: Filter = {},
+) {
+  const turns: Turn[] = [];
+  let actions: Entry[][] = [];
+  let action: Entry[] = [];
+  let found = 0;
+  let more = false;
+  const closeAction = () => {
+    const bySeat = ({ event }: Entry) =>
+      "seat" in event && [event.seat, "by" in event && event.by].includes(filter.seat);
+    if (action.length && (filter.seat === undefined || action.some(bySeat))) {
+      if (found++ < most) actions.push(action.reverse());
+      else more = true;
+    }
+    action = [];
+  };
+  for (let seq = until; seq > 0 && !(more && !actions.length); seq--) {
+    const event = record.event(seq) as GameEvent;
+    const isTurn = event.type === "turn-began" && !record.undone(seq);
+    if (isTurn) {
+      closeAction();
+      const heading = { seq, event, text: describeEvent(event, words) ?? "", rolls: [] };
+      if (actions.length) turns.push({ heading, actions });
+      actions = [];
+    } else if (!more) {
+      const text = passes(event, filter) && !repeats(seq, event, record) && describeEvent(event, words);
+      if (text) action.push({ seq, event, text, rolls: rollsBehind(event, record) });
+      if (OPENERS.has(event.type)) closeAction();
+    }
+  }
+  closeAction();
+  if (actions.length) turns.push({ actions });
+  return { turns, more };
+}

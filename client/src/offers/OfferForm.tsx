@@ -1,0 +1,142 @@
+import { useEffect, useState } from "preact/hooks";
+import { overlay, picking } from "../board/focus";
+import { Picture } from "../board/Picture";
+import type { Answer, Field, Preview } from "../protocol";
+import type { Offer, Session } from "../session/session";
+import { Problem } from "../ui/controls";
+import { lazy } from "../ui/lazy";
+import { Advice } from "./Advice";
+import { answersAtOnce, isFilled, startingAnswer, suggestionLabel, usefulSuggestions } from "./answers";
+import { FieldInput, toggled } from "./fields";
+import { t } from "./strings";
+
+const ChangeEditor = lazy(() => import("./ChangeEditor").then((module) => module.ChangeEditor));
+
+interface Props {
+  session: Session;
+  offer: Offer;
+  /** Replaces "Confirm". */
+  submit?: string;
+  onDone?: () => void;
+}
+
+/** The preview of this very answer, and until that arrives the last one, to keep the form from jumping. */
+function usePreview(session: Session, offer: Offer, answer: Answer): [Preview | null, current: boolean] {
+  const [latest, setLatest] = useState<{ of: Answer; preview: Preview | null }>();
+  const live = session.link.state.value === "live";
+  useEffect(() => {
+    let wanted = true;
+    if (offer.previews)
+      session.try(offer, { answer }).then((preview) => wanted && setLatest({ of: answer, preview }));
+    return () => {
+      wanted = false;
+    };
+  }, [answer, live]);
+  return [latest?.preview ?? null, latest?.of === answer];
+}
+
+function Sketch({ session, offer, preview }: Props & { preview: Preview | null }) {
+  const view = session.view.value;
+  const figures = [...(offer.figures ?? []), ...(preview?.figures ?? [])];
+  const side = offer.for ? view.players[offer.for - 1]?.side : session.side.value;
+  if (view.mode !== "table" || !figures.length) return null;
+  return (
+    <figure class="sketch">
+      <Picture view={view} words={session.words.value} figures={figures} side={side} />
+      {side && (
+        <figcaption class="small muted">{t("yourEdge", { who: session.words.value.side(side) })}</figcaption>
+      )}
+    </figure>
+  );
+}
+
+/** Renders any offer from its fields and suggestions. */
+export function OfferForm({ session, offer, submit, onDone }: Props) {
+  const words = session.words.value;
+  const fields = offer.fields ?? [];
+  const [answer, setAnswer] = useState(() => startingAnswer(offer));
+  const [refusal, setRefusal] = useState("");
+  const [preview, current] = usePreview(session, offer, answer);
+  const atOnce = answersAtOnce(offer);
+  const isComplete = (some: Answer) => fields.every((field) => isFilled(field, some[field.name]));
+  const final = (current && preview?.answer) || answer;
+  const suggestions = usefulSuggestions(offer).filter(() => !offer.previews || offer.suggestions.length > 1);
+
+  const send = async (sent: Answer) => {
+    if (await session.act(offer, sent, (refused) => setRefusal(session.explain(refused)))) onDone?.();
+    else if (atOnce) setAnswer(startingAnswer(offer));
+  };
+  const fill = (field: Field, value: unknown) => {
+    const next = { ...answer, [field.name]: value };
+    setAnswer(next);
+    setRefusal("");
+    if (atOnce && !field.optional && isComplete(next)) send(next);
+  };
+
+  useEffect(() => {
+    overlay.value = {
+      figures: [...(offer.figures ?? []), ...(preview?.figures ?? [])],
+      ghosts: preview?.ghosts,
+    };
+    const choices = fields.filter((field) => field.type === "choice" || field.type === "choices");
+    const onBoard = choices.filter((field) => field.options.some((option) => words.name(option)));
+    const field = onBoard.find((one) => answer[one.name] === undefined) ?? onBoard[0];
+    if (field) {
+      const value = answer[field.name];
+      const pick = (id: string) => fill(field, toggled(field, value, id));
+      picking.value = { options: field.options, chosen: [value ?? []].flat() as string[], pick };
+    }
+    return () => {
+      overlay.value = picking.value = null;
+    };
+  }, [offer.id, answer, preview]);
+
+  return (
+    <form
+      class="offer-form stack"
+      data-offer={offer.kind}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (isComplete(final)) send(final);
+      }}
+    >
+      <Advice words={words} hints={offer.hints} odds={offer.odds} />
+      <Sketch session={session} offer={offer} preview={preview} />
+      {suggestions.length > 0 && (
+        <div class="options suggestions">
+          {suggestions.map((index) => {
+            const suggestion = offer.suggestions[index] as Answer;
+            const chosen = Object.keys(suggestion).every((name) => suggestion[name] === answer[name]);
+            return (
+              <button
+                type="button"
+                key={index}
+                class={offer.suggestions.length === 1 && !fields.length ? "primary" : undefined}
+                aria-pressed={offer.previews ? chosen : undefined}
+                onClick={() => (offer.previews ? setAnswer(suggestion) : send(suggestion))}
+              >
+                {suggestionLabel(offer, index, words)}
+              </button>
+            );
+          })}
+        </div>
+      )}
+      {fields.map((field) => {
+        const input = { value: answer[field.name], onChange: (value: unknown) => fill(field, value) };
+        return field.type === "data" && field.shape === "change" ? (
+          <ChangeEditor key={field.name} session={session} onChange={input.onChange} />
+        ) : (
+          <FieldInput key={field.name} field={field} words={words} {...input} />
+        );
+      })}
+      <Advice words={words} hints={preview?.hints} odds={preview?.odds} />
+      {preview?.rule && !preview.answer && <p class="notice">{words.say({ key: preview.rule })}</p>}
+      <Problem>{refusal}</Problem>
+      {(offer.previews || (fields.length > 0 && !atOnce)) && (
+        <button type="submit" class="primary confirm" disabled={!isComplete(final)}>
+          {submit ?? t("confirm")}
+        </button>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,69 @@
+import type { Words } from "../i18n/words";
+import { describeAnswer } from "../log/describe";
+import type { Answer, Field, Offer } from "../protocol";
+import { t } from "./strings";
+
+export const offerTitle = (offer: Pick<Offer, "kind" | "args">, words: Words) =>
+  words.phrase(offer.kind, offer.args);
+
+export function fieldLabel(field: Field, words: Words): string {
+  return field.label ? words.say(field.label) : words.phrase(`field.${field.name}`);
+}
+
+export function suggestionLabel(offer: Offer, index: number, words: Words): string {
+  const label = offer.labels?.[index];
+  const answer = offer.suggestions[index] ?? {};
+  if (label) return words.say(label);
+  if (!Object.keys(answer).length) return offerTitle(offer, words);
+  const values = Object.values(answer);
+  if (values.length === 1 && typeof values[0] === "boolean") return words.show(values[0]);
+  if (values.every((value) => Array.isArray(value) && !value.length)) return t("none");
+  return describeAnswer(answer, words) || t("suggestion", { n: index + 1 });
+}
+
+function startingValue(field: Field): unknown {
+  if (field.default != null || field.optional) return field.default ?? undefined;
+  if (field.type === "number") return Math.max(field.least, Math.min(0, field.most));
+  if (field.type === "choices") return [];
+  if (field.type === "choice" && field.options.length === 1) return field.options[0];
+}
+
+export function startingAnswer(offer: Offer): Answer {
+  const blank = Object.fromEntries((offer.fields ?? []).map((field) => [field.name, startingValue(field)]));
+  return offer.previews ? { ...blank, ...offer.suggestions[0] } : blank;
+}
+
+export function isFilled(field: Field, value: unknown): boolean {
+  if (value === undefined || value === "") return !!field.optional;
+  if (field.type === "faces") return (value as number[]).length === field.count;
+  if (field.type === "choices") return (value as string[]).length >= (field.least ?? 0);
+  return true;
+}
+
+/** Whether filling in the offer's one field says all there is to say, so that no confirmation is needed. */
+export function answersAtOnce(offer: Offer): boolean {
+  const needed = offer.fields?.filter((field) => !field.optional) ?? [];
+  const [field] = needed;
+  if (!field || needed.length > 1 || offer.previews || offer.aside) return false;
+  if (field.type === "faces") return field.count <= 2;
+  return offer.fields?.length === 1 && (field.type === "yes-no" || field.type === "choice");
+}
+
+/** The indexes of the suggestions worth a button: not dice, and not what the form already shows. */
+export function usefulSuggestions(offer: Offer): number[] {
+  const fields = offer.fields ?? [];
+  const start = JSON.stringify(startingAnswer(offer));
+  return offer.suggestions.flatMap((answer, index) => {
+    if (fields.some((field) => field.type === "faces" && field.name in answer)) return [];
+    if (!fields.length) return [index];
+    if (answersAtOnce(offer) && fields[0]?.type !== "faces") return [];
+    if (offer.labels?.length) return [index];
+    return offer.previews || fields.length > 2 || JSON.stringify(answer) === start ? [] : [index];
+  });
+}
+
+/** Nothing to choose and nothing to read first. */
+export function isOneTap(offer: Offer): boolean {
+  const extras = offer.fields?.length || offer.previews || offer.odds?.length || offer.figures?.length;
+  return offer.suggestions.length === 1 && !extras;
+}

@@ -1,0 +1,148 @@
+import { Dice } from "../board/Dice";
+import { SideMark } from "../board/sides";
+import type { Words } from "../i18n/words";
+import type { ChoiceField, ChoicesField, FacesField, Field } from "../protocol";
+import { IconButton, Options, Stepper } from "../ui/controls";
+import { fieldLabel } from "./answers";
+import { t } from "./strings";
+import "./offers.css";
+
+const MOST_NUMBER_BUTTONS = 6;
+
+interface Props<F extends Field = Field> {
+  field: F;
+  value: unknown;
+  words: Words;
+  onChange: (value: unknown) => void;
+}
+
+const range = (least: number, most: number) =>
+  Array.from({ length: most - least + 1 }, (_, step) => least + step);
+
+/** The value of a choice once that option has been tapped. */
+export function toggled(field: ChoiceField | ChoicesField, value: unknown, option: string): unknown {
+  if (field.type === "choice") return field.optional && value === option ? undefined : option;
+  const picked = (value ?? []) as string[];
+  if (picked.includes(option)) return picked.filter((other) => other !== option);
+  return [...picked, option].slice(-(field.most ?? Infinity));
+}
+
+function ChoiceInput({ field, value, words, onChange }: Props<ChoiceField | ChoicesField>) {
+  const picked = [value ?? []].flat() as string[];
+  const show = (option: string, index: number) => {
+    const label = field.labels?.[index];
+    const side = words.view?.pieces[option]?.side ?? (option in (words.view?.scores ?? {}) ? option : null);
+    return (
+      <>
+        {field.type === "choices" && picked.includes(option) && (
+          <span class="tag">{picked.indexOf(option) + 1}</span>
+        )}
+        {side && <SideMark side={side} />}
+        {label ? words.say(label) : words.show(option)}
+      </>
+    );
+  };
+  return (
+    <Options
+      label={fieldLabel(field, words)}
+      options={field.options}
+      picked={picked}
+      show={show}
+      onPick={(option) => onChange(toggled(field, value, option))}
+    />
+  );
+}
+
+function FacesInput({ field: { count, sides }, value, onChange }: Props<FacesField>) {
+  const faces = (value ?? []) as number[];
+  return (
+    <fieldset class="faces">
+      <legend>{t("throwDice", { n: count, sides })}</legend>
+      {count > 1 && (
+        <div class="row" aria-live="polite">
+          <span class="grow">{faces.length > 0 && <Dice faces={faces} sides={sides} />}</span>
+          <b>{`${faces.length} / ${count}`}</b>
+          <IconButton
+            label={t("lastDie")}
+            icon="undo"
+            disabled={!faces.length}
+            onClick={() => onChange(faces.slice(0, -1))}
+          />
+        </div>
+      )}
+      <div class={sides > 6 ? "keypad many" : "keypad"}>
+        {range(1, sides).map((face) => (
+          <button
+            type="button"
+            key={face}
+            disabled={count > 1 && faces.length === count}
+            onClick={() => onChange([...faces.slice(0, count - 1), face])}
+          >
+            {sides > 6 ? face : <Dice faces={[face]} sides={sides} />}
+          </button>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+/** Any field but those that are answered on the board or in an editor of their own. */
+export function FieldInput(props: Props) {
+  const { field, value, words, onChange } = props;
+  const label = fieldLabel(field, words);
+  switch (field.type) {
+    case "yes-no":
+      return (
+        <Options
+          label={label}
+          options={[true, false]}
+          picked={[value]}
+          show={(yes) => words.show(yes as boolean)}
+          onPick={onChange}
+          class="options yes-no"
+        />
+      );
+    case "number": {
+      const { least, most, length } = field;
+      if (!length && most - least < MOST_NUMBER_BUTTONS) {
+        return (
+          <Options
+            label={label}
+            options={range(least, most)}
+            picked={[value]}
+            show={String}
+            onPick={onChange}
+          />
+        );
+      }
+      return (
+        <Stepper
+          label={length ? `${label} (${words.unitSign})` : label}
+          value={(value as number | undefined) ?? Math.max(least, 0)}
+          least={least}
+          most={most}
+          scale={length ? words.unit : 1}
+          onChange={onChange}
+        />
+      );
+    }
+    case "choice":
+    case "choices":
+      return <ChoiceInput {...props} field={field} />;
+    case "faces":
+      return <FacesInput {...props} field={field} />;
+    case "words":
+      return (
+        <label class="field">
+          {label}
+          <input
+            value={(value as string | undefined) ?? ""}
+            maxLength={field.longest ?? 500}
+            onInput={(event) => onChange(event.currentTarget.value)}
+          />
+        </label>
+      );
+    default:
+      return null;
+  }
+}

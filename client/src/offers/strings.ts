@@ -1,0 +1,20 @@
+import { strings } from "../i18n/strings";
+
+export const t = strings({
+  confirm: ["Confirm", "Bestätigen"],
+  cancel: ["Cancel", "Abbrechen"],
+  back: ["Back", "Zurück"],
+  suggestions: ["Suggestions", "Vorschläge"],
+  suggestion: ["Suggestion {n}", "Vorschlag {n}"],
+  none: ["None", "Nichts davon"],
+  rule: ["Rule: {title}", "Regel: {title}"],
+  throwDice: [
+    "Throw {n} D{sides} and tap the result|Throw {n} D{sides} and tap each result",
+    "Wirf {n} W{sides} und tippe das Ergebnis an|Wirf {n} W{sides} und tippe jedes Ergebnis an",
+  ],
+  lastDie: ["Take the last die back", "Letzten Würfel zurücknehmen"],
+  yourEdge: ["▲ Seen from the table edge of {who}", "▲ Von der Tischkante von {who} aus gesehen"],
+  barred: ["Not possible just now ({n})", "Gerade nicht möglich ({n})"],
+  which: ["Which one?", "Wer oder was?"],
+  choose: ["Choose…", "Auswählen …"],
+});

@@ -1,0 +1,93 @@
+import { SideMark } from "../board/sides";
+import type { Words } from "../i18n/words";
+import type { Piece, View } from "../protocol";
+import { t } from "./strings";
+import "./roster.css";
+
+/** What there is to say about a piece just now, in short. */
+export function Tags({ piece, view, words }: { piece: Piece; view: View; words: Words }) {
+  const carried = Object.values(view.pieces).filter(({ carrier }) => carrier === piece.id);
+  const claimant = view.claims[piece.id];
+  const tags = piece.removed
+    ? [words.word(piece.removed)]
+    : [
+        piece.wounds && t("wounds", { n: piece.wounds }),
+        ...words.conditions(piece),
+        piece.carrier && t("carriedBy", { what: words.name(piece.carrier) ?? "" }),
+        piece.engaged?.length && t("engaged", { what: words.show(piece.engaged) }),
+        claimant && words.seat(claimant),
+      ];
+  return (
+    <span class="tags">
+      {carried.map(({ id }) => (
+        <span key={id} class="tag gold">
+          {t("carries", { what: words.name(id) ?? "" })}
+        </span>
+      ))}
+      {tags.filter(Boolean).map((tag) => (
+        <span key={tag} class="tag">
+          {tag}
+        </span>
+      ))}
+    </span>
+  );
+}
+
+export function strength({ models = 1, profile }: Piece): string {
+  const full = Math.max(models, profile.models ?? 1);
+  return full > 1 ? `${models}/${full}` : "";
+}
+
+interface Props {
+  view: View;
+  words: Words;
+  /** The side whose army is open at first. */
+  first: string | null;
+  onPick: (id: string) => void;
+}
+
+export function Roster({ view, words, first, onPick }: Props) {
+  const sides = Object.keys(view.scores).sort((a, b) => Number(b === first) - Number(a === first));
+  const marked = Object.values(view.terrain).filter((terrain) => words.conditions(terrain).length);
+  return (
+    <div class="roster">
+      {[...sides, null].map((side) => {
+        const pieces = Object.values(view.pieces).filter((piece) => piece.side === side);
+        if (!pieces.length) return null;
+        return (
+          <details key={side} open={side === (first ?? sides[0]) || !side}>
+            <summary>
+              {side && <SideMark side={side} />} {side ? words.side(side) : t("neutral")}{" "}
+              <span class="small muted">{`${pieces.filter((piece) => !piece.removed).length}/${pieces.length}`}</span>
+            </summary>
+            {pieces.map((piece) => (
+              <button
+                type="button"
+                key={piece.id}
+                class={piece.removed ? "unit gone" : "unit"}
+                data-unit={piece.id}
+                onClick={() => onPick(piece.id)}
+              >
+                <span class="grow">
+                  <b>{words.name(piece.id)}</b> <Tags piece={piece} view={view} words={words} />
+                </span>
+                {!piece.removed && <span class="muted">{strength(piece)}</span>}
+              </button>
+            ))}
+          </details>
+        );
+      })}
+      {marked.length > 0 && (
+        <details open>
+          <summary>{t("terrain")}</summary>
+          {marked.map((terrain) => (
+            <button type="button" key={terrain.id} class="unit" onClick={() => onPick(terrain.id)}>
+              <b class="grow">{words.name(terrain.id)}</b>
+              <span class="tag">{words.conditions(terrain).join(", ")}</span>
+            </button>
+          ))}
+        </details>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,19 @@
+import { strings } from "../i18n/strings";
+
+export const t = strings({
+  points: ["{n} pts", "{n} Pkt."],
+  wounds: ["{n} wound|{n} wounds", "{n} Wunde|{n} Wunden"],
+  carries: ["with {what}", "mit {what}"],
+  carriedBy: ["with {what}", "bei {what}"],
+  engaged: ["in combat with {what}", "im Nahkampf mit {what}"],
+  neutral: ["Played by Schiri", "Von Schiri geführt"],
+  terrain: ["Terrain", "Gelände"],
+  weapons: ["Weapons", "Waffen"],
+  traits: ["Rules and gear", "Regeln und Ausrüstung"],
+  spells: ["Spells", "Zauber"],
+  leftToPlayers: [
+    "Left to the players: Schiri does not apply these",
+    "Bleibt euch überlassen: Das wendet Schiri nicht an",
+  ],
+  adjust: ["Adjust", "Anpassen"],
+});

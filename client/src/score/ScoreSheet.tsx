@@ -1,0 +1,75 @@
+import { SideMark } from "../board/sides";
+import { strings } from "../i18n/strings";
+import { signed } from "../log/describe";
+import { RuleText } from "../log/RuleText";
+import { inspected } from "../session/focus";
+import type { Session } from "../session/session";
+import { ScoreChart } from "./Chart";
+import { keepsScore, standing } from "./standing";
+
+const t = strings({
+  ifNow: ["If the game ended now", "Wenn die Partie jetzt endete"],
+  final: ["Final score", "Endstand"],
+  atEnd: ["at the end", "am Ende"],
+  nothing: ["No points yet.", "Noch keine Punkte."],
+});
+
+export function ScoreSheet({ session }: { session: Session }) {
+  const [view, outlook, words] = [session.view.value, session.outlook.value, session.words.value];
+  if (!keepsScore(view, outlook)) return null;
+  const totals = standing(view, outlook);
+  return (
+    <div class="stack score-sheet">
+      <h3>{t(view.result ? "final" : "ifNow")}</h3>
+      {Object.entries(totals).map(([side, total]) => {
+        const lines = view.score_lines.filter((line) => line.side === side);
+        const prospects = view.result ? [] : (outlook.prospects ?? []).filter((line) => line.side === side);
+        return (
+          <div key={side} class={`score side-${side}`}>
+            <h4 class="row">
+              <SideMark side={side} />
+              <span class="grow">{words.side(side)}</span>
+              <b>{total}</b>
+            </h4>
+            {lines.map((line, index) => {
+              const ruling = session.record.event(line.ruling);
+              const inputs = Object.values((ruling?.type === "ruled" && ruling.inputs) || {});
+              const about = inputs.find(
+                (value) => typeof value === "string" && (view.pieces[value] || view.terrain[value]),
+              );
+              return (
+                <button
+                  type="button"
+                  class="log-line"
+                  key={index}
+                  onClick={() => (inspected.value = line.ruling)}
+                >
+                  <span class="grow">{words.title(line.rule) + (about ? `: ${words.show(about)}` : "")}</span>
+                  <b>{signed(line.points)}</b>
+                </button>
+              );
+            })}
+            {prospects.map(({ rule, points, inputs = {} }, index) => (
+              <details key={`prospect${index}`}>
+                <summary class="log-line">
+                  <span class="grow">
+                    {words.title(rule)} <span class="tag">{t("atEnd")}</span>
+                  </span>
+                  <b>{signed(points)}</b>
+                </summary>
+                <div class="stack tight small">
+                  <RuleText rule={rule} words={words} />
+                  {Object.entries(inputs).map(([name, value]) => (
+                    <p key={name}>{`${words.phrase(`input.${name}`)}: ${words.show(value)}`}</p>
+                  ))}
+                </div>
+              </details>
+            ))}
+            {!lines.length && !prospects.length && <p class="small muted">{t("nothing")}</p>}
+          </div>
+        );
+      })}
+      <ScoreChart view={view} words={words} now={view.result ? undefined : totals} />
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { useEffect, useState } from "preact/hooks";
+import { language } from "../i18n/strings";
+import type { Catalogue, ScenarioDetail, ServerInfo } from "../protocol";
+import { fetchJson, HttpError } from "./http";
+
+const RETRY_MS = 2000;
+const fetched = new Map<string, Promise<unknown>>();
+
+/** For what does not change while the server runs. */
+export function fetchOnce<T>(path: string): Promise<T> {
+  if (!fetched.has(path)) {
+    const reply = fetchJson(path);
+    reply.catch(() => fetched.delete(path));
+    fetched.set(path, reply);
+  }
+  return fetched.get(path) as Promise<T>;
+}
+
+export const scenarioDetail = (id: string) => fetchOnce<ScenarioDetail>(`/api/scenarios/${id}`);
+export const serverInfo = () => fetchOnce<ServerInfo>("/api/server");
+export const fetchCatalogue = (scenario?: string) =>
+  fetchOnce<Catalogue>(`/api/catalogue/${language.peek()}${scenario ? `/${scenario}` : ""}`);
+
+/** Loads again when a key changes, and keeps trying while the server is away. */
+export function useLoaded<T>(load: () => Promise<T>, keys: unknown[]): [value?: T, problem?: string] {
+  const [state, setState] = useState<[T?, string?]>([]);
+  useEffect(() => {
+    let wanted = true;
+    const attempt = () =>
+      load().then(
+        (value) => wanted && setState([value]),
+        (error: Error) => {
+          if (!wanted) return;
+          setState([undefined, error.message]);
+          const refused = error instanceof HttpError && error.status >= 400 && error.status < 500;
+          if (!refused) setTimeout(() => wanted && attempt(), RETRY_MS);
+        },
+      );
+    attempt();
+    return () => {
+      wanted = false;
+    };
+  }, keys);
+  return state;
+}
+
+export const useScenario = (id: string) => useLoaded(() => scenarioDetail(id), [id])[0];
