@@ -25,6 +25,10 @@ class TroopWord(Word, frozen=True):
 
 class RoleWord(Word, frozen=True):
     needs: tuple[str, ...]
+    numerous: bool
+    """Whether such a part may be several models."""
+    troops: tuple[str, ...]
+    """What it may be in its own right, with wounds and parts of its own."""
 
 
 class StatWord(Word, frozen=True):
@@ -78,7 +82,14 @@ def glossary(game: str, language: Language = "en") -> Glossary:
         ),
         words(dialect.slot_names),
         tuple(
-            RoleWord(role.value, role.label, dialect.needs(role.value)) for role in words(dialect.role_names)
+            RoleWord(
+                role.value,
+                role.label,
+                dialect.needs(role.value),
+                role.value in dialect.numerous_roles,
+                dialect.role_troops.get(role.value, ()),
+            )
+            for role in words(dialect.role_names)
         ),
         tuple(
             StatWord(

@@ -54,6 +54,8 @@ class Dialect(ABC):
     weapon_names: Mapping[str, str] = {}
     slot_names: Mapping[str, str] = {}
     role_names: Mapping[str, str] = {}
+    numerous_roles: tuple[str, ...] = ()
+    role_troops: Mapping[str, tuple[str, ...]] = {}
     spell_values: Mapping[str, tuple[str, ...]] = {}
     """For each kind of spell."""
     generic_spells: tuple[Spell, ...] = ()

@@ -54,6 +54,8 @@ class Warhammer(Dialect):
     troop_names = words.TROOPS
     slot_names = words.SLOTS
     role_names = words.ROLES
+    numerous_roles = (Role.CREW, Role.MOUNT)
+    role_troops = {Role.MOUNT: (Troop.MONSTER, Troop.CHARIOT)}
     weapon_names = words.WEAPONS
     trait_names = words.TRAITS
     spell_values = words.SPELL_VALUES

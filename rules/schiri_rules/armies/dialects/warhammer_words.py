@@ -14,8 +14,6 @@ from schiri_rules.warhammer.vocabulary import (
 
 from .dialect import UNKNOWN, Heading
 
-MISSILE, RANGE, MISSILE_STRENGTH, PLATE = "missile-weapon", "range", "missile-strength", "plate-armour"
-
 HEADINGS: dict[str, Heading] = {
     Stat.M: Heading("M", "B", "Mv, Move, Movement, Bewegung", most=20),
     Stat.WS: Heading("WS", "KG", "Weapon Skill, Kampfgeschick"),
@@ -33,8 +31,8 @@ HEADINGS: dict[str, Heading] = {
     Stat.WARD: Heading("Ward save", "Rettungswurf", "ReW", 2, 6),
     Stat.MAGIC_RESISTANCE: Heading("Magic resistance", "Magieresistenz", "MR", 1, 3),
     Stat.SHOTS: Heading("Multiple shots", "Mehrfachschüsse", "", 2),
-    RANGE: Heading("Missile range", "Schussreichweite", "", 1, 72),
-    MISSILE_STRENGTH: Heading("Missile strength", "Schussstärke", "", 1),
+    Stat.RANGE: Heading("Missile range", "Schussreichweite", "", 1, 72),
+    Stat.MISSILE_STRENGTH: Heading("Missile strength", "Schussstärke", "", 1),
 }
 
 TROOPS: dict[str, str] = {
@@ -93,7 +91,7 @@ WEAPONS: dict[str, str] = {
     Weapon.JAVELIN: "throwing spear, Wurfspeer",
     Weapon.THROWING_AXE: "Wurfaxt, Wurfäxte",
     Weapon.THROWING_KNIFE: "throwing knives, throwing star, Wurfmesser, Wurfstern",
-    MISSILE: "",
+    Weapon.MISSILE: "",
     Weapon.BOLT_THROWER: "spear chukka, ballista, Speerschleuder, Repetierspeerschleuder",
     Weapon.STONE_THROWER: "rock lobba, catapult, mortar, trebuchet, grudge thrower, Steinschleuder, "
     "Katapult, "
@@ -102,7 +100,7 @@ WEAPONS: dict[str, str] = {
     Weapon.GREAT_CANNON: "Großkanone",
     Armour.LIGHT: "light armor, leichte Rüstung",
     Armour.HEAVY: "heavy armor, schwere Rüstung",
-    PLATE: "full plate armour, full plate armor, full plate, gromril armour, chaos armour, "
+    Armour.PLATE: "full plate armour, full plate armor, full plate, gromril armour, chaos armour, "
     "Plattenrüstung, Gromrilrüstung, Chaosrüstung",
     Armour.SHIELD: "Schild",
     Armour.BARDING: "Rossharnisch",

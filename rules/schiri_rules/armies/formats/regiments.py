@@ -4,11 +4,10 @@ import re
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from schiri_rules.warhammer.vocabulary import PROFILE_STATS, Role, Slot, Stat, Trait, Troop
+from schiri_rules.warhammer.vocabulary import PROFILE_STATS, Role, Slot, Stat, Trait, Troop, Weapon
 
 from ..dialects.dialect import MODELS, NOTHING, TROOP, UNKNOWN
 from ..dialects.warhammer import WARHAMMER
-from ..dialects.warhammer_words import MISSILE, MISSILE_STRENGTH, RANGE
 from ..listing import Sketch
 from ..spelling import plain
 from .selections import Card, Selection
@@ -270,8 +269,8 @@ def _describe_missile(holder: Sketch, selection: Selection, card: Card) -> None:
     if shots := _SHOTS.search(plain(characteristic([card], "special rules"))):
         holder.stats[Stat.SHOTS] = next(filter(None, shots.groups()))
     if WARHAMMER.weapons.within(selection.name) in (None, UNKNOWN):
-        holder.stats |= {RANGE: reach[1], MISSILE_STRENGTH: strength}
-        holder.gear.append(MISSILE)
+        holder.stats |= {Stat.RANGE: reach[1], Stat.MISSILE_STRENGTH: strength}
+        holder.gear.append(Weapon.MISSILE)
         if "blowpipe" in plain(selection.name):
             holder.guessed.append("no-poison")
 
@@ -279,5 +278,7 @@ def _describe_missile(holder: Sketch, selection: Selection, card: Card) -> None:
 def _hand_to_crew(sketch: Sketch) -> None:
     crew = next((part for part in sketch.parts if part.slot == Role.CREW), None)
     if crew:
-        crew.gear += [name for name in sketch.gear if WARHAMMER.weapons.exact(name) not in (None, MISSILE)]
+        crew.gear += [
+            name for name in sketch.gear if WARHAMMER.weapons.exact(name) not in (None, Weapon.MISSILE)
+        ]
         sketch.gear = [name for name in sketch.gear if name not in crew.gear]

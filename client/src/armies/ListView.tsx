@@ -1,0 +1,219 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Army, Mode, Profile } from "../protocol";
+import { Problem } from "../ui/controls";
+import { Icon } from "../ui/Icon";
+import { Loading } from "../ui/lazy";
+import { toastError } from "../ui/toast";
+import { ConfirmButton, NameField } from "./fields";
+import { changeList, deleteList, type KeptList, pointsOf } from "./lists";
+import { fillGaps, memorise } from "./memory";
+import { useReview } from "./review";
+import { exportList, FORMATS } from "./server";
+import { t } from "./strings";
+import { UnitEditor } from "./UnitEditor";
+import { UnitPreview } from "./UnitPreview";
+
+export function ListView(props: {
+  list: KeptList;
+  remarks: string[];
+  mode?: Mode;
+  onChoose?: (army: Army) => void;
+  onBack: () => void;
+}) {
+  const { list, mode, onChoose } = props;
+  const { id, army } = list;
+  const [editing, setEditing] = useState<{ index: number; before: Profile } | null>(null);
+  const [focus, setFocus] = useState<number | null>(null);
+  const { glossary, notes, problem, isCurrent, retry } = useReview(list, editing !== null);
+  const root = useRef<HTMLDivElement>(null);
+  const gaps = notes.filter((note) => note.kind === "missing").map((note) => note.unit ?? 0);
+  const unit = editing && army.units[editing.index];
+
+  useEffect(() => {
+    if (editing) return;
+    const card = focus === null ? null : root.current?.querySelectorAll<HTMLElement>(".armies-card")[focus];
+    (card ?? root.current)?.focus();
+  }, [editing]);
+
+  const splice = (index: number, gone: number, ...added: Profile[]) =>
+    changeList(id, ({ units, ...rest }) => ({
+      ...rest,
+      units: [...units.slice(0, index), ...added, ...units.slice(index + gone)],
+    }));
+  const edit = (index: number, before = army.units[index]) => {
+    setFocus(index);
+    setEditing(before ? { index, before } : null);
+  };
+
+  if (editing && unit && glossary) {
+    const others = gaps.filter((index) => army.units[index]?.name !== unit.name);
+    const next = others.find((index) => index > editing.index);
+    const finish = () => {
+      memorise(army.game, editing.before, unit);
+      const namesakes = notes.filter(
+        (note) => note.unit !== editing.index && army.units[note.unit ?? -1]?.name === unit.name,
+      );
+      changeList(id, (now) => fillGaps(now, namesakes)[0]);
+      setEditing(null);
+    };
+    return (
+      <div class="stack armies-editor">
+        <UnitEditor
+          key={editing.index}
+          unit={unit}
+          glossary={glossary}
+          onChange={(changed) => splice(editing.index, 1, changed)}
+        />
+        <div class="options">
+          <button
+            type="button"
+            onClick={() => {
+              finish();
+              splice(editing.index + 1, 0, unit);
+            }}
+          >
+            {t("copyUnit")}
+          </button>
+          <ConfirmButton
+            label={t("removeUnit")}
+            onConfirm={() => {
+              splice(editing.index, 1);
+              setEditing(null);
+            }}
+          />
+        </div>
+        <div class="options armies-bar">
+          <button type="button" class={next === undefined ? "primary" : ""} onClick={finish}>
+            {t("done")}
+          </button>
+          {next !== undefined && (
+            <button
+              type="button"
+              class="primary"
+              onClick={() => {
+                finish();
+                edit(next);
+              }}
+            >
+              {t("nextGap")}
+            </button>
+          )}
+        </div>
+      </div>
+    );
+  }
+
+  const blocked = mode === "screen" && gaps.length > 0;
+  const isEmpty = army.units.length === 0;
+  return (
+    <div class="stack armies-list" ref={root} tabIndex={-1}>
+      <div class="row wrap">
+        <button type="button" class="quiet" onClick={props.onBack}>
+          <Icon name="back" />
+          {t("allLists")}
+        </button>
+        <span class="grow" />
+        <strong>
+          {t("units", { n: army.units.length })} · {t("points", { n: pointsOf(army) })}
+        </strong>
+      </div>
+      <NameField
+        label={t("listName")}
+        name={army.name}
+        onChange={(name) => changeList(id, (now) => ({ ...now, name }))}
+      />
+      {props.remarks.map((remark) => (
+        <p key={remark} class="notice">
+          {remark}
+        </p>
+      ))}
+      <Problem>{problem}</Problem>
+      {problem && (
+        <button type="button" onClick={retry}>
+          {t("retry")}
+        </button>
+      )}
+      <div role="status">
+        {isCurrent && !isEmpty && (
+          <p class={blocked ? "notice bad" : gaps.length && mode !== "table" ? "notice" : "notice good"}>
+            {gaps.length ? t("gapsOnScreen", { n: gaps.length }) : t("complete")}{" "}
+            {gaps.length > 0 && mode !== "screen" && t("enoughAtTable")}
+          </p>
+        )}
+      </div>
+      {glossary ? (
+        <ul class="armies-units">
+          {army.units.map((unit, index) => (
+            <li key={index}>
+              <UnitPreview
+                unit={unit}
+                glossary={glossary}
+                notes={isCurrent ? notes.filter((note) => note.unit === index) : []}
+                urgent={mode !== "table"}
+                onEdit={() => edit(index)}
+              />
+            </li>
+          ))}
+        </ul>
+      ) : (
+        !problem && <Loading />
+      )}
+      <button
+        type="button"
+        disabled={!glossary}
+        onClick={() => {
+          const troop = glossary?.troops[0];
+          const fresh = {
+            name: t("newUnit"),
+            troop: troop?.value,
+            base: troop?.base,
+            models: troop?.models,
+            guessed: ["base"],
+          };
+          splice(army.units.length, 0, fresh);
+          edit(army.units.length, fresh);
+        }}
+      >
+        <Icon name="plus" />
+        {t("addUnit")}
+      </button>
+      <fieldset>
+        <legend>{t("export")}</legend>
+        <div class="options">
+          {FORMATS.map((format) => (
+            <button
+              type="button"
+              key={format}
+              aria-label={t("exportAs", { format })}
+              disabled={isEmpty}
+              onClick={() => exportList(army, format).catch(toastError)}
+            >
+              <Icon name="save" />
+              {format}
+            </button>
+          ))}
+        </div>
+      </fieldset>
+      <ConfirmButton label={t("deleteList")} onConfirm={() => deleteList(id)} />
+      {!isEmpty && (onChoose || gaps.length > 0) && (
+        <div class="options armies-bar">
+          {gaps.length > 0 && (
+            <button
+              type="button"
+              class={blocked || !onChoose ? "primary" : ""}
+              disabled={!isCurrent}
+              onClick={() => edit(gaps[0] ?? 0)}
+            >
+              {t("fillGaps")}
+            </button>
+          )}
+          {onChoose && !blocked && (
+            <button type="button" class="primary" disabled={!isCurrent} onClick={() => onChoose(army)}>
+              {t("useArmy")}
+            </button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import type { Glossary, Profile, Spell } from "../protocol";
+import { IconButton } from "../ui/controls";
+import { Icon } from "../ui/Icon";
+import { settle, withEntry, withItem } from "./edits";
+import { NameField, NumberField, WordField } from "./fields";
+import { t } from "./strings";
+
+const HIGHEST_VALUE = 200;
+
+export function Spells(props: { unit: Profile; glossary: Glossary; onChange: (unit: Profile) => void }) {
+  const { unit, glossary } = props;
+  const { spells = [] } = unit;
+  const [model] = glossary.spells;
+  if (!model) return null;
+  const setAll = (changed: Spell[]) => props.onChange(settle(unit, { spells: changed }));
+  const offered = glossary.spells.filter(({ name }) => !spells.some((spell) => spell.name === name));
+  const valuesOf = (kind: string) => glossary.spell_kinds.find(({ value }) => value === kind)?.values ?? [];
+  return (
+    <details>
+      <summary>
+        {t("spells")} <span class="muted small">{spells.map((spell) => spell.name).join(", ")}</span>
+      </summary>
+      <div class="stack">
+        {spells.map((spell, index) => {
+          const set = (change: Partial<Spell>) => setAll(withItem(spells, index, { ...spell, ...change }));
+          const setKind = (kind: string) => {
+            const fitting = Object.entries(spell.values ?? {}).filter(([key]) =>
+              valuesOf(kind).some(({ value }) => value === key),
+            );
+            set({ kind, values: Object.fromEntries(fitting) });
+          };
+          return (
+            <div key={index} class="card stack">
+              <div class="row">
+                <NameField label={t("name")} name={spell.name} onChange={(name) => set({ name })} />
+                <IconButton
+                  label={t("remove", { name: spell.name })}
+                  icon="close"
+                  onClick={() => setAll(withItem(spells, index, null))}
+                />
+              </div>
+              <WordField
+                label={t("spellKind")}
+                words={glossary.spell_kinds}
+                value={spell.kind}
+                onChange={setKind}
+              />
+              <div class="armies-fields">
+                {valuesOf(spell.kind).map(({ value: key, label }) => (
+                  <NumberField
+                    key={key}
+                    label={label}
+                    value={spell.values?.[key]}
+                    least={0}
+                    most={HIGHEST_VALUE}
+                    onChange={(value) => set({ values: withEntry(spell.values, key, value) })}
+                  />
+                ))}
+              </div>
+            </div>
+          );
+        })}
+        <div class="options">
+          {[...offered, { ...model, name: t("ownSpell"), label: undefined }].map((spell) => (
+            <button type="button" key={spell.name} onClick={() => setAll([...spells, spell])}>
+              <Icon name="plus" />
+              {spell.name}
+            </button>
+          ))}
+        </div>
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,69 @@
+import type { Glossary, Note, Profile, Word } from "../protocol";
+import { Icon } from "../ui/Icon";
+import { t } from "./strings";
+
+export const MM = 10;
+export const DEFAULT_BASE = { width: 20 * MM, depth: 20 * MM, round: false };
+
+export function labelOf(words: Word[], value: string | undefined): string {
+  return words.find((word) => word.value === value)?.label ?? value ?? "";
+}
+
+/** What was read of one unit, what was guessed and what is missing. A tap opens its editor. */
+export function UnitPreview(props: {
+  unit: Profile;
+  glossary: Glossary;
+  notes: Note[];
+  urgent: boolean;
+  onEdit: () => void;
+}) {
+  const { unit, glossary } = props;
+  const { width, depth, round } = unit.base ?? DEFAULT_BASE;
+  const stats = glossary.stats.filter((stat) => unit.stats?.[stat.value] !== undefined);
+  const facts = [
+    labelOf(glossary.slots, unit.slot),
+    labelOf(glossary.troops, unit.troop),
+    round ? `⌀ ${width / MM} mm` : `${width / MM} × ${depth / MM} mm`,
+  ];
+  const gear = [
+    ...(unit.weapons ?? []).map((weapon) => labelOf(glossary.weapons, weapon)),
+    ...(unit.traits ?? []).map((trait) => labelOf(glossary.traits, trait)),
+    ...stats.filter((stat) => !stat.main).map((stat) => `${stat.label} ${unit.stats?.[stat.value]}`),
+    ...(unit.parts ?? []).map((part) => `${labelOf(glossary.roles, part.slot)}: ${part.name}`),
+    ...(unit.spells ?? []).map((spell) => spell.name),
+  ];
+  const left = [unit, ...(unit.parts ?? [])].flatMap((line) => line.left_to_players ?? []);
+  return (
+    <button type="button" class="armies-card" onClick={props.onEdit}>
+      <span class="row">
+        <span class="grow">
+          {(unit.models ?? 1) > 1 && `${unit.models} × `}
+          {unit.name}
+        </span>
+        {t("points", { n: unit.points ?? 0 })}
+        <Icon name="edit" />
+      </span>
+      <span class="muted small">{facts.filter(Boolean).join(" · ")}</span>
+      <span class="armies-line">
+        {stats
+          .filter((stat) => stat.main)
+          .map((stat) => (
+            <span key={stat.value}>
+              <small>{stat.label}</small> {unit.stats?.[stat.value]}
+            </span>
+          ))}
+      </span>
+      {gear.length > 0 && <span class="small">{gear.join(", ")}</span>}
+      {left.length > 0 && (
+        <span class="muted small">
+          {t("left")}: {[...new Set(left)].join(", ")}
+        </span>
+      )}
+      {props.notes.map(({ kind, fields = [] }) => (
+        <span key={kind} class={kind === "missing" && props.urgent ? "tag bad" : "tag"}>
+          {t(kind === "missing" ? "missing" : "guessed", { fields: fields.join(", ") })}
+        </span>
+      ))}
+    </button>
+  );
+}

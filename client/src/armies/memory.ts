@@ -1,0 +1,71 @@
+import { kept } from "../device/storage";
+import type { Army, Note, Profile } from "../protocol";
+
+/** What a player has entered for a name. `added` is the gear that no list stated, and so belongs to the troop. */
+export interface Memory {
+  game: string;
+  profile: Profile;
+  added: { weapons: string[]; traits: string[]; parts: Profile[] };
+}
+
+export const memories = kept<Memory[]>("profiles", []);
+
+const plain = (name: string) => name.normalize("NFC").trim().replace(/\s+/g, " ").toLowerCase();
+const union = (first: string[] = [], second: string[] = []) => [...new Set([...first, ...second])];
+
+export function memoryOf(game: string, name: string): Memory | undefined {
+  return memories.value.find((memory) => memory.game === game && plain(memory.profile.name) === plain(name));
+}
+
+export function forget(memory: Memory): void {
+  memories.value = memories.value.filter((other) => other !== memory);
+}
+
+/** Keeps a unit that has been edited, and each of its parts under its own name. */
+export function memorise(game: string, before: Profile, profile: Profile): void {
+  for (const part of profile.parts ?? []) {
+    memorise(game, before.parts?.find((other) => other.slot === part.slot) ?? { name: "" }, part);
+  }
+  if (JSON.stringify(before) === JSON.stringify(profile) || !Object.keys(profile.stats ?? {}).length) return;
+  const earlier = memoryOf(game, profile.name);
+  const own = (field: "weapons" | "traits") =>
+    (profile[field] ?? []).filter(
+      (key) => !before[field]?.includes(key) || earlier?.added[field].includes(key),
+    );
+  const holds = (parts: Profile[] = [], part: Profile) => parts.some((other) => other.slot === part.slot);
+  const parts = (profile.parts ?? []).filter(
+    (part) => !holds(before.parts, part) || holds(earlier?.added.parts, part),
+  );
+  const added = { weapons: own("weapons"), traits: own("traits"), parts };
+  memories.value = [...memories.value.filter((other) => other !== earlier), { game, profile, added }];
+}
+
+/** Fills what the list leaves open or was guessed. What the list states stays. */
+function recall(game: string, unit: Profile): Profile {
+  const parts = (unit.parts ?? []).map((part) => recall(game, part));
+  const memory = memoryOf(game, unit.name);
+  if (!memory) return parts.some((part, index) => part !== unit.parts?.[index]) ? { ...unit, parts } : unit;
+  const { profile, added } = memory;
+  const guessed = unit.guessed ?? [];
+  const open = (field: string) => guessed.includes(field);
+  const stated = Object.entries(unit.stats ?? {}).filter(([stat]) => !open(stat));
+  return {
+    ...unit,
+    troop: (unit.troop && !open("troop") ? unit.troop : profile.troop) ?? unit.troop,
+    slot: unit.slot ?? profile.slot,
+    base: open("base") ? profile.base : unit.base,
+    models: open("models") ? profile.models : unit.models,
+    stats: { ...unit.stats, ...profile.stats, ...Object.fromEntries(stated) },
+    weapons: union(unit.weapons, added.weapons),
+    traits: union(unit.traits, added.traits),
+    parts: [...parts, ...added.parts.filter((part) => !parts.some((other) => other.slot === part.slot))],
+    guessed: guessed.filter((field) => profile.guessed?.includes(field)),
+  };
+}
+
+/** Gives each unit with a gap the profile remembered for its name, and says how many got one. */
+export function fillGaps(army: Army, notes: Note[]): [Army, number] {
+  const lacking = (index: number) => notes.some((note) => note.kind === "missing" && note.unit === index);
+  const units = army.units.map((unit, index) => (lacking(index) ? recall(army.game, unit) : unit));
+  return [{ ...army, units }, units.filter((unit, index) => unit !== army.units[index]).length];
+}

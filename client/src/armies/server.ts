@@ -1,0 +1,32 @@
+import { download } from "../device/files";
+import { language } from "../i18n/strings";
+import type { Army, Glossary, Reading, ScenarioSummary } from "../protocol";
+import { fetchJson, request } from "../session/http";
+
+export const FORMATS = ["xlsx", "csv", "json"] as const;
+export type Format = (typeof FORMATS)[number];
+
+const glossaries = new Map<string, Glossary>();
+
+/** An army is read like any file, which checks it and adds what follows from it. */
+export function readList(list: Blob | Army, game?: string): Promise<Reading> {
+  const query = new URLSearchParams({ lang: language.peek(), ...(game && { game }) });
+  return fetchJson(`/api/armies?${query}`, { body: list });
+}
+
+export async function glossaryOf(game: string): Promise<Glossary> {
+  const path = `/api/armies/glossary/${encodeURIComponent(game)}?lang=${language.peek()}`;
+  const glossary = glossaries.get(path) ?? (await fetchJson<Glossary>(path));
+  glossaries.set(path, glossary);
+  return glossary;
+}
+
+export async function baseGames(): Promise<Glossary[]> {
+  const scenarios = await fetchJson<ScenarioSummary[]>("/api/scenarios");
+  return Promise.all([...new Set(scenarios.map((scenario) => scenario.game))].map(glossaryOf));
+}
+
+export async function exportList(army: Army, format: Format): Promise<void> {
+  const reply = await request(`/api/armies/export?format=${format}&lang=${language.peek()}`, { body: army });
+  download(`${army.name.replace(/[\\/:*?"<>|]/g, " ").trim()}.${format}`, await reply.blob());
+}
