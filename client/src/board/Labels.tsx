@@ -23,7 +23,7 @@ function Badge({ sign = "M0 0h.1", at, tone }: { sign?: string; at: string; tone
   return (
     <g class={`badge ${tone}`} transform={at}>
       <circle r="11" />
-      <path d={sign} />
+      <path class="emblem" d={sign} stroke-width="2.2" />
     </g>
   );
 }

@@ -111,13 +111,13 @@ export function Stage({ viewpoint, view, words, side, recent, hands, label, tool
     </svg>
   );
   return (
-    <div class="stage">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the board is worked by keyboard too */}
+    <div class="stage-frame">
       <div
         ref={surface}
         class="stage-surface"
         role="application"
         aria-label={label}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the board is worked by keyboard too
         tabIndex={0}
         onKeyDown={onKeyDown}
       >

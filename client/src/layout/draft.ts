@@ -164,9 +164,7 @@ export class Draft implements Hands {
     const [key, arrow, { piece, terrain }] = [event.key.toLowerCase(), arrowOf(event), this];
     const [step, turn] = [{ n: 1, p: -1 }[key], { e: 1, q: -1 }[key]];
     if (step)
-      this.chosen.value = terrain.at(
-        (terrain.findIndex((each) => each === piece) + step) % terrain.length,
-      )?.id;
+      this.chosen.value = terrain.at(((piece ? terrain.indexOf(piece) : -1) + step) % terrain.length)?.id;
     else if (!piece) return false;
     else if (key === "delete") this.remove();
     else if (turn)

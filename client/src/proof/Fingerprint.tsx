@@ -1,7 +1,7 @@
 import { strings } from "../i18n/strings";
 import type { Session } from "../session/session";
 import { watchOf } from "./watch";
-import { fingerprint } from "./words";
+import { fingerprint, resultLine } from "./words";
 import "./proof.css";
 
 const t = strings({
@@ -16,9 +16,7 @@ const t = strings({
 export function Fingerprint({ session }: { session: Session }) {
   const watch = watchOf(session);
   const { hashes } = watch.checker;
-  // Of the line that gave the result, so that a chat after the game does not change the words.
-  const results = session.record.lines.filter(({ type }) => type === "ended" || type === "amended");
-  const seq = results.at(-1)?.seq ?? session.record.seq.value;
+  const seq = resultLine(session.record.lines);
   const hash = watch.checked.value >= seq && hashes[seq - 1];
   if (!hash || watch.suspicion.value) return null;
   return (

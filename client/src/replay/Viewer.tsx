@@ -72,7 +72,7 @@ export function Viewer({ record, words: latest, viewAt, position, side, onSeek, 
     return plays || !!target;
   }
   useEffect(() => {
-    const scope = root.current?.closest("dialog") ?? root.current;
+    const scope: HTMLElement | null = root.current?.closest("dialog") ?? root.current;
     const listener = (event: KeyboardEvent) => {
       const target = event.target as Element;
       const elsewhere = target.matches("select, input:not([type=range])") || target.closest(".replay dialog");

@@ -1,0 +1,69 @@
+import { useRef, useState } from "preact/hooks";
+import { describe, describeEvent } from "../log/describe";
+import type { Session } from "../session/session";
+import { IconButton } from "../ui/controls";
+import { lazy } from "../ui/lazy";
+import { Ballot } from "./Ballot";
+import { t } from "./strings";
+import { contested, describeDemand } from "./wording";
+import "./disputes.css";
+
+const Cases = lazy(() => import("./Cases").then((module) => module.Cases));
+
+/** The open motion. Its outcome stays until it is put away or play goes on. */
+export function Banner({ session }: { session: Session }) {
+  const { record } = session;
+  const [view, words] = [session.view.value, session.words.value];
+  const arrived = useRef(record.seq.peek());
+  const [dismissed, setDismissed] = useState(0);
+  const [opened, setOpened] = useState<number>();
+  const motion = view.motions.at(-1);
+  const file = opened && <Cases session={session} motion={opened} onClose={() => setOpened(undefined)} />;
+  if (!motion) return null;
+
+  const { proposal, outcome } = motion;
+  const since = record.lines.slice(Math.max(motion.seq, arrived.current));
+  const settled = since.findIndex(({ type }) => type === "settled");
+  const isNews =
+    settled >= 0 &&
+    motion.poll &&
+    dismissed !== motion.seq &&
+    !since.slice(settled).some(({ type }) => type === "acted");
+  const about = describe(contested(proposal.matter) ?? 0, record, words);
+  const seen = proposal.matter.kind === "takeback" ? (proposal.seen ?? []) : [];
+  const revealed = seen.map((seq) => {
+    const event = record.event(seq);
+    return event?.type === "rolled"
+      ? `${words.title(event.rule)} ${event.faces.join(" ")}`
+      : (describe(seq, record, words) ?? t("secret"));
+  });
+  return (
+    <>
+      {(!outcome || isNews) && (
+        <section class="motion" aria-label={t("cases")}>
+          <div class="row">
+            <div class="grow small" role="status">
+              <p>
+                <b>{describeEvent(outcome ?? proposal, words)}</b>
+              </p>
+              <p>{[about, describeDemand(proposal.matter, words)].filter(Boolean).join(" → ")}</p>
+              {!outcome && seen.length > 0 && (
+                <p>
+                  {t("seen")}: {revealed.join(", ")}
+                </p>
+              )}
+            </div>
+            <button type="button" onClick={() => setOpened(motion.seq)}>
+              {t("caseFile")}
+            </button>
+            {outcome && (
+              <IconButton label={t("dismiss")} icon="close" onClick={() => setDismissed(motion.seq)} />
+            )}
+          </div>
+          {!outcome && <Ballot session={session} motion={motion} />}
+        </section>
+      )}
+      {file}
+    </>
+  );
+}

@@ -1,0 +1,160 @@
+// The remedies that a line admits, each with a first proposal and a way to change it. The server decides on them.
+import type { ComponentChildren } from "preact";
+import type { Words } from "../i18n/words";
+import { ChangeEditor } from "../offers/ChangeEditor";
+import { FieldInput } from "../offers/fields";
+import type { Answer, Change, Field, GameEvent, Remedy, Scalar, Setting, Value } from "../protocol";
+import type { Session } from "../session/session";
+import { Options, Stepper } from "../ui/controls";
+import { t } from "./strings";
+import { consequences } from "./wording";
+
+const LIMIT = 100_000;
+
+export interface Way {
+  title: string;
+  first?: Remedy;
+  edit?(remedy: Remedy | undefined, change: (remedy?: Remedy) => void): ComponentChildren;
+}
+
+const isLength = (value: unknown): value is { length: number } =>
+  !!value && !Array.isArray(value) && typeof value === "object";
+
+/** A field in which to give another value of the same sort, if its sort can be told. */
+function fieldFor(name: string, value: unknown, words: Words): Field | undefined {
+  if (typeof value === "boolean") return { type: "yes-no", name };
+  if (typeof value === "number" || isLength(value))
+    return {
+      type: "number",
+      name,
+      least: isLength(value) ? 0 : -LIMIT,
+      most: LIMIT,
+      length: isLength(value),
+    };
+  const { pieces = {}, terrain = {}, zones = {}, scores = {} } = words.view ?? {};
+  const ids = [value].flat();
+  const options = [pieces, terrain, zones, scores]
+    .map(Object.keys)
+    .find((all) => ids.every((id) => all.includes(id as string)));
+  return options && { type: Array.isArray(value) ? "choices" : "choice", name, options };
+}
+
+function correcting(value: Value, words: Words): Way[] {
+  const field = fieldFor("value", value, words);
+  if (!field) return [];
+  const wrap = (given: unknown): Remedy => ({
+    kind: "correct",
+    value: (isLength(value) ? { length: given } : given) as Value,
+  });
+  if (typeof value === "boolean")
+    return [{ title: t("toCorrect", { value: words.show(!value) }), first: wrap(!value) }];
+  const edit: Way["edit"] = (remedy, change) => {
+    const present = remedy?.kind === "correct" ? remedy.value : value;
+    return (
+      <FieldInput
+        field={{ ...field, label: { key: t("instead") } }}
+        value={isLength(present) ? present.length : present}
+        words={words}
+        onChange={(given) => change(wrap(given))}
+      />
+    );
+  };
+  return [{ title: t("correct"), edit }];
+}
+
+function reanswering(answer: Answer, next: GameEvent | undefined, words: Words): Way[] {
+  const fields = Object.entries(answer).flatMap(([name, value]): Field | [] => {
+    const typed =
+      next?.type === "rolled" && !next.link && Array.isArray(value) && value.every(Number.isInteger);
+    return typed
+      ? { type: "faces", name, count: value.length, sides: next.sides }
+      : (fieldFor(name, value, words) ?? []);
+  });
+  const edit: Way["edit"] = (remedy, change) => {
+    const blank = Object.fromEntries(
+      fields.filter(({ type }) => type === "faces").map(({ name }) => [name, []]),
+    );
+    const present = remedy?.kind === "reanswer" ? remedy.answer : { ...answer, ...blank };
+    return fields.map((field) => (
+      <FieldInput
+        key={field.name}
+        field={field}
+        value={present[field.name]}
+        words={words}
+        onChange={(value) => change({ kind: "reanswer", answer: { ...present, [field.name]: value } })}
+      />
+    ));
+  };
+  return fields.length ? [{ title: t("reanswer"), edit }] : [];
+}
+
+function rereading(
+  { id, choices = [], least = 0, most = 0, unit }: Setting,
+  inForce: Scalar,
+  words: Words,
+): Way {
+  const title = words.phrase(`setting.${id}`);
+  const wrap = (value: Scalar): Remedy => ({ kind: "reread", setting: id, value });
+  const options: Scalar[] = typeof inForce === "boolean" ? [true, false] : choices;
+  const other = options.find((option) => option !== inForce);
+  const edit: Way["edit"] = (remedy, change) => {
+    const value = remedy?.kind === "reread" ? remedy.value : inForce;
+    const onPick = (picked: Scalar) => change(wrap(picked));
+    return typeof value === "number" ? (
+      <Stepper
+        label={title}
+        value={value}
+        least={least}
+        most={most}
+        scale={unit === "length" ? words.unit : 1}
+        onChange={onPick}
+      />
+    ) : (
+      <Options
+        label={title}
+        options={options}
+        picked={[value]}
+        show={(option) => words.setting(id, option)}
+        onPick={onPick}
+      />
+    );
+  };
+  return { title, first: other === undefined ? undefined : wrap(other), edit };
+}
+
+/** The adjustment that would make good what an event did. */
+function reversal(event: GameEvent): Change[] {
+  if (event.type === "scored") return [{ kind: "points", side: event.side, points: -event.points }];
+  if (event.type === "took-casualties" && event.lost)
+    return [{ kind: "casualties", piece: event.piece, models: -event.lost }];
+  return [];
+}
+
+/** The likeliest comes first. At the table that is an adjustment, since miniatures cannot be rewound. */
+export function waysFor(session: Session, seq: number, settings: readonly Setting[]): Way[] {
+  const { record } = session;
+  const [event, words] = [record.event(seq), session.words.value];
+  const rewinds: Way[] = [];
+  if (event?.type === "ruled") {
+    rewinds.push(...correcting(event.verdict, words));
+    for (const setting of settings) {
+      const inForce = event.readings?.[setting.id];
+      if (inForce !== undefined) rewinds.push(rereading(setting, inForce, words));
+    }
+  }
+  if (event?.type === "measured" || event?.type === "declared")
+    rewinds.push(...correcting(event.value, words));
+  if (event?.type === "answered")
+    rewinds.push(...reanswering(event.answer ?? {}, record.event(seq + 1), words));
+  rewinds.push({ title: t("strike"), first: { kind: "strike" } });
+
+  const [change] = consequences(seq, record).flatMap(reversal);
+  const ready: Way[] = change ? [{ title: t("adjust"), first: { kind: "adjust", change } }] : [];
+  const free: Way = {
+    title: t(change ? "otherAdjustment" : "adjust"),
+    edit: (_, set) => (
+      <ChangeEditor session={session} onChange={(made) => set(made && { kind: "adjust", change: made })} />
+    ),
+  };
+  return session.view.value.mode === "table" ? [...ready, free, ...rewinds] : [...rewinds, ...ready, free];
+}

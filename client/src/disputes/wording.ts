@@ -1,0 +1,78 @@
+import { listOf } from "../i18n/strings";
+import type { Words } from "../i18n/words";
+import { describeChange, describeEvent, describeResult } from "../log/describe";
+import type { GameEvent, Matter, Remedy, Value } from "../protocol";
+import type { GameRecord } from "../session/record";
+import { t } from "./strings";
+
+const OPENERS: GameEvent["type"][] = ["acted", "began", "requested", "lapsed"];
+const MOST_CONSEQUENCES = 30;
+
+export function describeRemedy(remedy: Remedy, words: Words): string {
+  switch (remedy.kind) {
+    case "correct":
+      return t("toCorrect", { value: words.show(remedy.value) });
+    case "reanswer":
+      return t("toReanswer", { answer: words.show(Object.values(remedy.answer).flat() as Value) });
+    case "reread":
+      return t("toReread", {
+        setting: words.phrase(`setting.${remedy.setting}`),
+        value: words.setting(remedy.setting, remedy.value),
+      });
+    case "adjust":
+      return t("toAdjust", { change: describeChange(remedy.change, words) });
+    case "strike":
+      return t("toStrike");
+  }
+}
+
+/** What a motion asks for, beyond what its log line says. */
+export function describeDemand(matter: Matter, words: Words): string {
+  if (matter.kind === "challenge") return describeRemedy(matter.remedy, words);
+  if (matter.kind !== "amend") return "";
+  const points = Object.entries(matter.points ?? {}).map(([side, points]) =>
+    describeChange({ kind: "points", side, points }, words),
+  );
+  return (
+    [...(matter.winners ? [describeResult(matter.winners, words)] : []), ...points].join(" · ") ||
+    t("toAnnotate")
+  );
+}
+
+/** The line that a motion is about. */
+export const contested = (matter: Matter) =>
+  "of" in matter ? matter.of : matter.kind === "takeback" ? matter.action : null;
+
+/** The rest of a line's action. */
+export function consequences(seq: number, record: GameRecord): GameEvent[] {
+  const events: GameEvent[] = [];
+  for (let event = record.event(++seq); event && !OPENERS.includes(event.type); event = record.event(++seq))
+    events.push(event);
+  return events;
+}
+
+export const sentences = (events: readonly (GameEvent | undefined)[], words: Words) =>
+  events
+    .flatMap(
+      (event) =>
+        (event && event.type !== "measured" && event.type !== "rolled" && describeEvent(event, words)) || [],
+    )
+    .slice(0, MOST_CONSEQUENCES);
+
+/** The steps by which a motion was settled, in the order they were taken. */
+export function courseOf(
+  motion: number,
+  record: GameRecord,
+  words: Words,
+): { event: GameEvent; text: string }[] {
+  return record.lines.slice(motion).flatMap((event) => {
+    if (!("motion" in event) || event.motion !== motion) return [];
+    let text = describeEvent(event, words);
+    if (event.type === "rolled") text = `${t("rollOff")}: ${event.side ? words.side(event.side) : ""}`;
+    if (event.type === "polled") {
+      const who = listOf(event.voters.flat().map((seat) => words.seat(seat)));
+      text = t(event.method === "umpire" || event.method === "vote" ? event.method : "agreement", { who });
+    }
+    return text ? [{ event, text }] : [];
+  });
+}
