@@ -2,11 +2,13 @@
 import type { Words } from "../i18n/words";
 import type { Piece, Point, View } from "../protocol";
 import { type Camera, project, unproject, upright } from "./camera";
-import { type Box, boxAround, centreOf, footprint, pointOf, type Shape, zoneShape } from "./geometry";
+import { type Box, boxAround, centreOf, clamp, footprint, pointOf, type Shape, zoneShape } from "./geometry";
 import { onBoard, SIGNS } from "./Pieces";
 import { sideClass } from "./sides";
 
-const LETTER = 5.6;
+const LETTER = 6;
+/** Further out than this, names would hide the table. */
+const NAMED_FROM_SCALE = 0.027;
 const LINE = 12;
 const LONGEST = 16;
 const TERRAIN_SIGNS: Record<string, string | undefined> = {
@@ -45,11 +47,13 @@ export function Labels({ view, camera, words }: Props) {
     );
   const at = (point: Point) => upright(camera, unproject(camera, point));
   const standing = onBoard(view).map((piece) => ({ piece, box: onScreen(footprint(piece)) }));
+  const table = onScreen([zoneShape({ id: "", x: 0, y: 0, width: view.width, depth: view.depth })]);
+  const named = camera.scale >= NAMED_FROM_SCALE;
   const taken = standing.map(({ box }) => box);
 
   function caption(around: Box, lines: string[], tone = "") {
-    const [x] = centreOf(around);
     const half = (Math.max(...lines.map((line) => line.length)) * LETTER) / 2;
+    const x = clamp(centreOf(around)[0], table.left + half, table.right - half);
     const height = lines.length * LINE;
     const room = [around.top + 2, around.bottom - height - 3]
       .map((y) => ({ left: x - half, right: x + half, bottom: y, top: y + height }))
@@ -73,10 +77,10 @@ export function Labels({ view, camera, words }: Props) {
     const state =
       shortened(conditions[0] ?? "") + (conditions.length > 1 ? ` +${conditions.length - 1}` : "");
     const carried = Object.values(view.pieces).filter((other) => other.carrier === piece.id);
-    const full = state ? caption(box, [name, state]) : undefined;
+    const full = state && named ? caption(box, [name, state]) : undefined;
     return (
       <g key={piece.id}>
-        {full ?? (name && caption(box, [name]))}
+        {full ?? (name && named && caption(box, [name]))}
         {state && !full && (
           <Badge tone="state" sign="M0-6v7M0 6v.1" at={`${at([box.left, box.bottom])} scale(.45)`} />
         )}
@@ -85,7 +89,7 @@ export function Labels({ view, camera, words }: Props) {
             key={id}
             sign={SIGNS[kind]}
             tone={sideClass(side)}
-            at={`${at([box.right + index * 12, box.bottom])} scale(.7)`}
+            at={`${at([box.right + index * 12, box.bottom])} scale(${named ? 0.7 : 0.55})`}
           />
         ))}
       </g>
@@ -102,7 +106,7 @@ export function Labels({ view, camera, words }: Props) {
     <>
       {Object.values(view.terrain).map(({ id, pose, conditions = {} }) => {
         const condition = Object.keys(TERRAIN_SIGNS).find((name) => conditions[name]);
-        const where = `${upright(camera, pointOf(pose))} scale(.8)`;
+        const where = `${upright(camera, pointOf(pose))} scale(${named ? 0.8 : 0.6})`;
         return condition && <Badge key={id} sign={TERRAIN_SIGNS[condition]} tone={condition} at={where} />;
       })}
       {standing.map(({ piece, box }) => tag(piece, box))}

@@ -6,20 +6,7 @@ import { nearest } from "./aim";
 import { upright } from "./camera";
 import { Figures, Halo, shapesOf, Tag } from "./Figures";
 import { overlay, picking, selected } from "./focus";
-import {
-  boxAround,
-  centreOf,
-  dot,
-  embodied,
-  gapBetween,
-  least,
-  outline,
-  pointOf,
-  polyline,
-  poseOf,
-  toLocal,
-  toTable,
-} from "./geometry";
+import { dot, embodied, gapBetween, least, outline, pointOf, polyline, toLocal, toTable } from "./geometry";
 import type { Handling } from "./handling";
 import { usage } from "./MoveBar";
 import { isCloud, onBoard, PieceShape } from "./Pieces";
@@ -37,7 +24,7 @@ export function Ghosts({ view, ghosts = [], tone }: { view: View; ghosts?: reado
     <g class={`ghost ${tone}`}>
       {ghosts.map((ghost) => {
         const piece = view.pieces[ghost.piece];
-        return piece?.profile && <PieceShape key={ghost.piece} piece={embodied(piece, ghost)} />;
+        return piece?.profile && <PieceShape key={ghost.piece} piece={embodied(piece, ghost)} ghost />;
       })}
     </g>
   );
@@ -154,11 +141,6 @@ export function Planned({ handling }: Props) {
   const handle = handling.handle;
   const picture = useMemo(() => {
     if (!move) return null;
-    const shown = preview?.ghosts?.[0] && move.shown;
-    const shapes =
-      shown && poseOf(shown)
-        ? shapesOf({ ...view, pieces: { [shown.id]: { ...shown, carrier: null } } }, shown.id)
-        : [];
     return (
       <>
         <Figures
@@ -171,15 +153,6 @@ export function Planned({ handling }: Props) {
           ghosts={preview?.ghosts}
           tone={preview?.answer || !move.aimed ? "own" : "own barred"}
         />
-        {preview?.used != null && shapes.length > 0 && move.aimed && (
-          <Tag
-            camera={camera}
-            at={centreOf(boxAround(shapes))}
-            lift={72}
-            text={usage(preview, words)}
-            tone="usage"
-          />
-        )}
       </>
     );
   }, [move, preview, camera, words]);
@@ -202,12 +175,24 @@ export function Planned({ handling }: Props) {
   );
 }
 
+/** The piece under the finger, with the distance used where the finger does not hide it. */
 export function Held({ handling }: Props) {
   const move = handling.move.value;
-  const [ghost, piece] = [move?.held.value, move?.shown];
-  return ghost && piece ? (
-    <g class="ghost held">
-      <PieceShape piece={embodied(piece, ghost)} />
-    </g>
-  ) : null;
+  const [ghost, piece, preview] = [move?.held.value, move?.shown, move?.leg.preview];
+  if (!ghost || !piece) return null;
+  return (
+    <>
+      <g class="ghost held">
+        <PieceShape piece={embodied(piece, ghost)} ghost />
+      </g>
+      {preview?.used != null && (
+        <Tag
+          camera={handling.viewpoint.camera.value}
+          at={pointOf(ghost.pose)}
+          lift={80}
+          text={usage(preview, handling.session.words.value)}
+        />
+      )}
+    </>
+  );
 }

@@ -35,6 +35,8 @@ export const SIGNS: Record<string, string> = {
 };
 const CLOUDS = ["gas", "smoke"];
 
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
 /** Where each base stands, in the piece's own frame. Only the last rank may be short, and it is centred. */
 function places(piece: Piece): Pose[] {
   const pose = poseOf(piece);
@@ -58,9 +60,10 @@ function draw(piece: Piece) {
     ? bases.map((at) => block(at, base))
     : [block(ORIGIN, base, files, ranks)];
   const fronts = piece.stands?.length ? bases : [ORIGIN];
+  const tip = size * (files > 2 && !piece.stands?.length ? 1.7 : 1);
   const nose = (at: Pose) => {
     const corner = (right: number, ahead: number): Point =>
-      toTable(at, right * size, base.depth / 2 + ahead * size);
+      toTable(at, right * tip, base.depth / 2 + ahead * tip);
     return `${polyline([corner(-0.26, -0.05), corner(0, 0.27), corner(0.26, -0.05)])}z`;
   };
   const abreast = Math.floor(base.width / size);
@@ -81,7 +84,7 @@ function draw(piece: Piece) {
   );
 }
 
-export function PieceShape({ piece, path }: { piece: Piece; path?: Pose[] }) {
+export function PieceShape({ piece, path, ghost }: { piece: Piece; path?: Pose[]; ghost?: boolean }) {
   const pose = poseOf(piece) ?? ORIGIN;
   const group = useRef<SVGGElement>(null);
   const before = useRef(pose);
@@ -91,7 +94,7 @@ export function PieceShape({ piece, path }: { piece: Piece; path?: Pose[] }) {
   useLayoutEffect(() => {
     const start = before.current;
     before.current = pose;
-    if (!path || `${start}` === `${pose}` || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    if (!path || `${start}` === `${pose}` || prefersStillness()) return;
     let facing = start[2];
     const frames = [start, ...path.slice(0, -1), pose].map(([x, y, next]) => {
       facing += turnBetween(facing, next);
@@ -104,7 +107,7 @@ export function PieceShape({ piece, path }: { piece: Piece; path?: Pose[] }) {
     <g
       ref={group}
       class={`piece ${sideClass(piece.side)} kind-${piece.kind}`}
-      data-piece={piece.id}
+      data-piece={ghost ? undefined : piece.id}
       transform={placed(pose)}
     >
       {picture}

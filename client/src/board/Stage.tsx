@@ -6,17 +6,17 @@ import type { GameEvent, Point, View } from "../protocol";
 import { IconButton } from "../ui/controls";
 import { outlookOf, transformOf } from "./camera";
 import { Ground } from "./Ground";
-import { boxAround, distance, dot } from "./geometry";
+import { distance } from "./geometry";
 import { type Gestures, listen } from "./gestures";
 import { Labels } from "./Labels";
-import { Pieces } from "./Pieces";
+import { Pieces, prefersStillness } from "./Pieces";
 import { t } from "./strings";
 import type { Viewpoint } from "./viewpoint";
 import "./scene.css";
 import "./board.css";
 
 const DOUBLE_TAP = { ms: 320, pixels: 24 };
-const CLOSE_UP = 2600;
+const GLIDE_MS = 220;
 const ARROWS: Record<string, Point> = {
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
@@ -70,7 +70,7 @@ export function Stage({ viewpoint, view, words, side, recent, hands, label, tool
         const again =
           performance.now() - last.time < DOUBLE_TAP.ms && distance(at, last.at) < DOUBLE_TAP.pixels;
         last = { time: again ? 0 : performance.now(), at };
-        if (again) viewpoint.toggleZoom(boxAround([dot(viewpoint.point(at))], CLOSE_UP));
+        if (again) viewpoint.toggleZoom(at);
         else latest.current?.tap?.(at);
       },
     });
@@ -83,6 +83,15 @@ export function Stage({ viewpoint, view, words, side, recent, hands, label, tool
       stopSliding();
     };
   }, []);
+
+  const glide = viewpoint.glide.value;
+  useLayoutEffect(() => {
+    if (!glide || prefersStillness()) return;
+    surface.current?.firstElementChild?.animate(
+      { transform: [glide.from, "none"] },
+      { duration: GLIDE_MS, easing: "ease-out" },
+    );
+  }, [glide]);
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -127,7 +136,7 @@ export function Stage({ viewpoint, view, words, side, recent, hands, label, tool
           {layer(children)}
         </div>
       </div>
-      <div class="stage-tools">
+      <div class={viewpoint.toolsBeside.value ? "stage-tools upright" : "stage-tools"}>
         {tools}
         <IconButton label={t("turnTable")} path="M20 12a8 8 0 11-3-6.2M18 2v5h-5" onClick={viewpoint.turn} />
         <IconButton label={t("fit")} path="M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5" onClick={viewpoint.fit} />

@@ -31,6 +31,7 @@ import { isCloud, onBoard } from "./Pieces";
 import { arrowOf, type Hands } from "./Stage";
 import { Viewpoint } from "./viewpoint";
 
+const LOOK_AHEAD = 1000;
 const HANDLE_GAP = 46;
 const RULER_EVERY_MS = 80;
 
@@ -42,6 +43,8 @@ export class Handling implements Hands {
   readonly ping = signal<Point[]>([]);
   /** 0 for no rings, else which of the spacings. */
   readonly rings = signal(0);
+
+  private grabbing = false;
 
   constructor(readonly session: Session) {}
 
@@ -57,10 +60,32 @@ export class Handling implements Hands {
       const offer = this.session.offers.value.find(({ id }) => id === armed.value) ?? only;
       untracked(() => this.arm(offer));
     });
+    const stopLooking = effect(() => {
+      const [id, options] = [selected.value, picking.value?.options];
+      untracked(() => this.look(id, options));
+    });
     return () => {
+      stopLooking();
       stop();
       this.arm(undefined);
     };
+  }
+
+  /** Follows the selection, but never while a finger is on its way. */
+  private look(id: string | null, options: readonly string[] = []): void {
+    const middle = (thing: string) => centreOf(boxAround(shapesOf(this.view, thing)));
+    const piece = this.view.pieces[id ?? ""];
+    const pose = piece && poseOf(piece);
+    if (this.grabbing) return;
+    if (options.length) {
+      const hidden = options.some(
+        (option) => shapesOf(this.view, option).length && !this.viewpoint.shows(middle(option)),
+      );
+      if (hidden) this.viewpoint.fit();
+    } else if (pose && this.drawnOffers(id).length)
+      this.viewpoint.approach(pointOf(pose), toTable(pose, 0, LOOK_AHEAD));
+    else if (pose && !this.viewpoint.shows(pointOf(pose))) this.viewpoint.fit();
+    else if (!pose) this.viewpoint.withdraw();
   }
 
   arm(offer: Offer | undefined, first?: Draft): Move | null {
@@ -161,20 +186,23 @@ export class Handling implements Hands {
       return this.dragRuler(whole(point));
     const before = { move: this.move.value, legs: this.move.value?.legs.value, selected: selected.value };
     if (before.move?.state.value === "sending") return undefined;
+    this.grabbing = true;
     const follow = this.grabHandle(point) ?? this.grabPiece(point);
     const move = this.move.value;
+    this.grabbing = !!follow && !!move;
     if (!follow || !move) return undefined;
     const drop = () => {
       move.held.value = null;
+      this.grabbing = false;
     };
     return {
       move: (to) => batch(() => follow(this.viewpoint.point(to))),
       drop,
       cancel: () => {
-        drop();
         this.arm(before.move?.offer);
         this.move.value?.restore(before.legs ?? [{}]);
         selected.value = before.selected;
+        drop();
       },
     };
   }
@@ -259,8 +287,6 @@ export class Handling implements Hands {
     const id = ids.at((ids.indexOf(selected.value ?? "") + step) % ids.length);
     this.arm(undefined);
     selected.value = id ?? null;
-    const shapes = shapesOf(this.view, id ?? "");
-    if (shapes.length) this.viewpoint.reveal(centreOf(boxAround(shapes)));
   }
 
   private steer(event: KeyboardEvent, key: string): boolean {

@@ -79,15 +79,15 @@ function stones(marks: Mark[], radius: number, fill: string): Layer[] {
 }
 
 /** Lines across the piece's width (or, `upright`, its depth), cut to its outline. */
-function furrows(area: Area, spacing: number, upright = false) {
+function furrows(area: Area, spacing: number, upright = false, [x, y]: Point = [0, 0]) {
   const [length, breadth] = upright ? [area.depth, area.width] : [area.width, area.depth];
   const count = Math.min(MOST_MARKS, Math.max(1, Math.round(breadth / spacing)));
   return Array.from({ length: count }, (_, row) => {
     const offset = (row + 0.5) / count - 0.5;
     const half = length * 0.47 * (area.oval ? Math.sqrt(1 - 4 * offset * offset) : 1);
     return upright
-      ? `M${offset * breadth} ${-half}v${2 * half}`
-      : `M${-half} ${offset * breadth}h${2 * half}`;
+      ? `M${x + offset * breadth} ${y - half}v${2 * half}`
+      : `M${x - half} ${y + offset * breadth}h${2 * half}`;
   }).join("");
 }
 
@@ -98,10 +98,13 @@ function roofs(houses: [x: number, y: number, w: number, h: number][]): Layer[] 
   const draw = (shape: typeof box) => houses.map((house) => shape(...house)).join("");
   const sunny: typeof box = (x, y, w, h) =>
     w > h ? box(x, y - h / 4, w, h / 2) : box(x - w / 4, y, w / 2, h);
+  const tiles: typeof box = (x, y, w, h) =>
+    Math.min(w, h) > 400 ? furrows({ id: "", width: w, depth: h }, 110, w > h, [x, y]) : "";
   return [
     { d: draw((x, y, w, h) => box(x + 40, y + 40, w, h)), fill: SHADOW },
     { d: draw(box), fill: "#96604a", stroke: "#5c3b2e", width: 16 },
     { d: draw(sunny), fill: "#b97c5f" },
+    { d: draw(tiles), stroke: "#5c3b2e55", width: 10 },
   ];
 }
 

@@ -10,18 +10,26 @@ import {
   tableBox,
   unproject,
 } from "./camera";
-import { type Box, FULL_TURN } from "./geometry";
+import { FULL_TURN } from "./geometry";
+
+/** The pixels that the row of tools takes from the whole table's picture. */
+const TOOLS = 50;
+/** At this scale the smallest bases are a finger's work, and a long move still fits a phone. */
+const WORKING_SCALE = 0.05;
 
 /** How one board is looked at. While fingers move it, the drawn picture is only slid and stretched. */
 export class Viewpoint {
   /** What the picture is drawn for. */
   readonly camera = signal<Camera>({ centre: [0, 0], scale: 0.03, turn: 0 });
   readonly screen = signal<Point>([0, 0]);
+  readonly toolsBeside = signal(false);
   /** A CSS transform from the drawn picture to where the fingers have it. */
   readonly slide = signal("");
+  /** The same for where the picture was before a jump, so that it can glide from there. */
+  readonly glide = signal<{ from: string } | null>(null);
   private live = this.camera.peek();
   private table: Size = { width: 1, depth: 1 };
-  private whole = true;
+  private mode: "whole" | "approached" | "free" = "whole";
 
   point = (at: Point) => unproject(this.live, at);
   /** A number of pixels as a length on the table. */
@@ -30,29 +38,22 @@ export class Viewpoint {
   frame(table: Size, turn: number): void {
     this.table = table;
     this.live = { ...this.live, turn };
-    this.fit();
+    this.showWhole();
   }
 
   resize(screen: Point): void {
     this.screen.value = screen;
-    if (this.whole) this.fit();
+    if (this.mode === "whole") this.showWhole();
   }
 
-  fit = (): void => {
-    this.whole = true;
-    if (Math.min(...this.screen.peek()) > 0)
-      this.live = fitting(tableBox(this.table), this.screen.peek(), this.live.turn);
-    this.rest();
-  };
+  fit = (): void => this.gliding(() => this.showWhole());
 
   turn = (): void => this.frame(this.table, (this.live.turn + QUARTER_TURN) % FULL_TURN);
 
   shift = (from: Point, to: Point, factor: number): void => {
-    this.whole = false;
+    this.mode = "free";
     this.live = shifted(this.live, from, to, factor, this.table, this.screen.peek());
-    const drawn = this.camera.peek();
-    const [x, y] = project(this.live, drawn.centre);
-    this.slide.value = `translate(${x}px,${y}px) scale(${this.live.scale / drawn.scale})`;
+    this.slide.value = transformBetween(this.camera.peek(), this.live);
   };
 
   rest = (): void => {
@@ -61,20 +62,57 @@ export class Viewpoint {
   };
 
   jump(from: Point, to: Point, factor: number): void {
-    this.shift(from, to, factor);
-    this.rest();
+    this.gliding(() => {
+      this.shift(from, to, factor);
+      this.rest();
+    });
   }
 
-  /** Comes close to a box, or goes back to the whole table if it is close already. */
-  toggleZoom(box: Box): void {
-    const close = fitting(box, this.screen.peek(), this.live.turn);
-    if (this.whole)
-      this.jump(project(this.live, close.centre), [0, 0], Math.max(1.8, close.scale / this.live.scale));
+  toggleZoom(at: Point): void {
+    if (this.mode === "whole") this.jump(at, [0, 0], Math.max(2, WORKING_SCALE / this.live.scale));
     else this.fit();
   }
 
-  reveal(point: Point): void {
-    const [at, [width, height]] = [project(this.live, point), this.screen.peek()];
-    if (Math.abs(at[0]) > width / 2 || Math.abs(at[1]) > height / 2) this.jump(at, [0, 0], 1);
+  /** Brings a point into view. Where the whole table is too small to work on, it comes closer until `withdraw`. */
+  approach(point: Point, ahead: Point): void {
+    const factor = WORKING_SCALE / this.live.scale;
+    if (this.mode === "approached" || (this.mode === "whole" && factor > 1.5)) {
+      this.jump(project(this.live, ahead), [0, 0], factor);
+      this.mode = "approached";
+    } else if (!this.shows(point)) this.jump(project(this.live, point), [0, 0], 1);
   }
+
+  withdraw(): void {
+    if (this.mode === "approached") this.fit();
+  }
+
+  shows(point: Point): boolean {
+    const [[x, y], [width, height]] = [project(this.live, point), this.screen.peek()];
+    return Math.abs(x) < width / 2 && Math.abs(y) < height / 2;
+  }
+
+  private gliding(change: () => void): void {
+    const before = this.live;
+    change();
+    this.glide.value = { from: transformBetween(this.live, before) };
+  }
+
+  /** The tools stand above the table or beside it, whichever leaves it larger. */
+  private showWhole(): void {
+    this.mode = "whole";
+    const [width, height] = this.screen.peek();
+    if (Math.min(width, height) <= TOOLS) return;
+    const within = (room: Point) => fitting(tableBox(this.table), room, this.live.turn);
+    const [below, beside] = [within([width, height - TOOLS]), within([width - TOOLS, height])];
+    const aside = beside.scale > below.scale;
+    const camera = aside ? beside : below;
+    this.toolsBeside.value = aside;
+    this.live = { ...camera, centre: unproject(camera, aside ? [TOOLS / 2, 0] : [0, -TOOLS / 2]) };
+    this.rest();
+  }
+}
+
+function transformBetween(drawn: Camera, wanted: Camera): string {
+  const [x, y] = project(wanted, drawn.centre);
+  return `translate(${x}px,${y}px) scale(${wanted.scale / drawn.scale})`;
 }

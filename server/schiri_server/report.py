@@ -1,0 +1,90 @@
+"""A game as one HTML file that needs nothing else. The client's `replay/offline.tsx` draws it."""
+
+from base64 import b64encode
+from hashlib import sha256
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from schiri_events.reasons import Asked, Declared, Measured, Rolled, Ruled
+from schiri_projections.history import History
+from schiri_projections.view import View, patch_between, view_of
+from schiri_rules.kernel.catalogue import Catalogue, Language, catalogue
+from schiri_rules.registry import UnknownScenario, find_scenario
+
+STATIC = Path(__file__).parent / "static"
+_UNSEEN = (Asked, Declared, Measured, Rolled, Ruled)
+"""Lines after which the view is as it was."""
+_NEEDS_SCRIPT: dict[Language, str] = {
+    "en": "Allow this file's script to see the pictures, the disputes and the replay.",
+    "de": "Erlaube das Skript dieser Datei, um Bilder, Streitfälle und Wiederholung zu sehen.",
+}
+_PAGE = """<!doctype html>
+<html lang="{language}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; {allowed}">
+<title>{title}</title>
+<style>{style}</style>
+</head>
+<body>
+<noscript><h1>{title}</h1><ul>{scores}</ul><p>{needs_script}</p></noscript>
+<script type="application/json" id="game">{data}</script>
+<script>{script}</script>
+</body>
+</html>
+"""
+
+
+class _Data(msgspec.Struct):
+    catalogue: Catalogue
+    lines: list[str]
+    first: View
+    patches: list[dict[str, Any]]
+    """How the view changes with each later line."""
+
+
+def render_report(history: History, language: Language) -> str:
+    """It holds what a spectator may know, so no secret of a running game."""
+    texts, view = _texts(history.header.scenario, language), view_of(history, None)
+    first, patches = _views(history)
+    data = _Data(texts, [line.data.decode() for line in history.lines], first, patches)
+    script = (STATIC / "report.js").read_text("utf-8")
+    style = (STATIC / "report.css").read_text("utf-8")
+    names = {side: " & ".join(p.name for p in view.players if p.side == side) for side in view.scores}
+    scenario = texts.phrases.get(f"scenario.{view.scenario}", view.scenario)
+    return _PAGE.format(
+        language=language,
+        allowed=f"script-src {_hash_source(script)}; style-src {_hash_source(style)}",
+        title=escape(f"{scenario}: {', '.join(names.values())}"),
+        scores="".join(f"<li>{escape(names[side])}: {points}</li>" for side, points in view.scores.items()),
+        needs_script=_NEEDS_SCRIPT[language],
+        style=style,
+        # Without a "<", nothing that a player typed can end the element.
+        data=msgspec.json.encode(data).decode().replace("<", "\\u003c"),
+        script=script,
+    )
+
+
+def _texts(scenario: str, language: Language) -> Catalogue:
+    try:
+        return catalogue(find_scenario(scenario), language)
+    except UnknownScenario:
+        return catalogue(None, language)
+
+
+def _views(history: History) -> tuple[View, list[dict[str, Any]]]:
+    first = latest = view_of(history, None, 1)
+    patches: list[dict[str, Any]] = []
+    for seq, event in enumerate(history.events[1:], 2):
+        view = latest if isinstance(event, _UNSEEN) else view_of(history, None, seq)
+        patches.append(patch_between(latest, view))
+        latest = view
+    return first, patches
+
+
+def _hash_source(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
