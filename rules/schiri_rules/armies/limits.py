@@ -7,6 +7,9 @@ MAX_MEMBERS = 200
 MAX_NODES = 100_000
 """Tags of an XML file; objects and arrays of a JSON file."""
 MAX_DEPTH = 24
+MAX_SELECTIONS = 500
+"""At the top of a roster, or within one of its entries."""
+MAX_SHEETS = 20
 MAX_LINES = 5_000
 MAX_LINE_LENGTH = 4_000
 MAX_COLUMNS = 100
@@ -16,5 +19,5 @@ MAX_POINTS = 100_000
 MAX_STAT = 200
 MAX_BASE_MM = 500
 MAX_WORDS = 100
-"""Weapons, rules, spells or parts of one unit."""
+"""Weapons, rules or spells of one unit."""
 MAX_NAME = 120

@@ -9,10 +9,13 @@ from .limits import MAX_MODELS, MAX_NAME, MAX_POINTS
 from .messages import UnreadableList
 
 DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _ENDINGS = ("", "s", "e", "n", "en", "er")
 _UNIT = re.compile(r"\s*(?:p|pts?|points?|pkte?|punkte?|x|×|stk|stück|models?|modelle?)\.?$|^[x×]\s*", re.I)
 _PLAIN = re.compile(r"[+-]?(?:\d{1,12}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[+-]?\d{1,2})?", re.I | re.ASCII)
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([.,'’ ])\d{3}(?:\2\d{3})?)(?:(?!\2)[.,](\d{1,20}))?", re.ASCII)
+_JOINERS = "\u200c\u200d"
+"""Emoji and some scripts are spelt with them."""
 _CENT = Decimal("0.01")
 
 
@@ -21,7 +24,7 @@ def tidy(words: str) -> str:
     composed = unicodedata.normalize("NFC", " ".join(words.split()))
     if composed.isprintable():
         return composed
-    return " ".join("".join(sign for sign in composed if sign.isprintable()).split())
+    return " ".join("".join(sign for sign in composed if sign.isprintable() or sign in _JOINERS).split())
 
 
 def tidy_name(words: str) -> str:
@@ -73,7 +76,7 @@ class Lexicon:
 
 def number(written: str, where: str) -> Decimal:
     """With a decimal point or comma. `where` names the place in a refusal."""
-    figure = _UNIT.sub("", tidy(written[:MAX_NAME]).translate(DASHES))
+    figure = _UNIT.sub("", tidy(written[:MAX_NAME]).translate(DASHES | _WIDE_DIGITS))
     if grouped := _GROUPED.fullmatch(figure):
         whole, mark, fraction = grouped.groups()
         # Prices come in halves and quarters, so 1.250 could be either, while 1.273 cannot.

@@ -36,6 +36,7 @@ _LIKELY = re.compile(
     r"[a-zA-Z][äöüßéèàçñ]|(?<![a-zA-Z])[äöüÄÖÜ](?=[a-z])|(?<=[A-Z])[ÄÖÜ]|\s[–„“]|[’“”](?:s?\b|\s)"
 )
 _NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|\xc3[\x84\x96\x9c\x9f\xa4\xa9\xb6\xbc]")
+_FENCE = re.compile(r"\A```\w*|```\s{0,9}\Z")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 
 
@@ -48,9 +49,13 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError:
         raise UnreadableList("encoding") from None
     words = words.lstrip("\ufeff").rstrip("\x00\x1a")
-    if _CONTROL.search(words):
-        raise UnreadableList("binary")
-    return words
+    if found := _CONTROL.findall(words):
+        line = words.count("\n", 0, words.index(found[0])) + 1
+        raise (
+            UnreadableList("binary") if len(found) * 20 > len(words) else UnreadableList("control", line=line)
+        )
+    # Chats and forums fence a pasted list. Its lines keep their numbers.
+    return _FENCE.sub("", words)
 
 
 def _encoding(data: bytes) -> str:

@@ -1,5 +1,6 @@
 """`schiri army`: reads an army list and shows what Schiri makes of it."""
 
+import io
 import json
 import sys
 from enum import StrEnum
@@ -119,6 +120,8 @@ def _show(reading: Reading, language: Language) -> None:
         table.add_row(
             unit.name, str(unit.models), str(unit.points), labels.get(unit.troop, "?"), line, ", ".join(gear)
         )
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     # Names are the players' own text, and no markup.
     console = Console(markup=False, emoji=False, highlight=False)
     title = (reading.army.name, reading.army.faction, words.title, f"{reading.points} {headings[2]}")

@@ -152,7 +152,10 @@ class Dialect(ABC):
             unit = guess(replace(unit, models=self.size_of(unit.troop)), MODELS)
         if parse_base(sketch.base) is None:
             unit = guess(replace(unit, base=self.base_of(unit.troop)), BASE)
-        return self.complete(unit)
+        unit = self.complete(unit)
+        return replace(
+            unit, stats={str(stat): unit.stats[stat] for stat in self.headings if stat in unit.stats}
+        )
 
     def _as_stated(self, sketch: Sketch, slots: Lexicon) -> Profile:
         name = tidy_name(sketch.name)
@@ -160,12 +163,14 @@ class Dialect(ABC):
             sketch.gear,
             sketch.rules,
             sketch.spells,
-            sketch.parts,
             sketch.left_to_players,
             sketch.guessed,
         )
         if any(len(words) > MAX_WORDS for words in lists):
             raise UnreadableList("too-many-words", unit=name, most=MAX_WORDS)
+        roles = [self.roles.within(part.slot) for part in sketch.parts]
+        if len(set(roles)) < len(roles):
+            raise UnreadableList("part-twice", unit=name)
         if not name:
             raise UnreadableList("nameless-unit")
         if sketch.models is not None and not 1 <= sketch.models <= MAX_MODELS:

@@ -17,7 +17,7 @@ _FOOTER = re.compile(rf"{_FIGURE} ?[^\W\d]+ ?\| ?({_FIGURE}) ?[^\W\d]+\.?")
 _GROUP = re.compile(r"(?:[^\W\d]+ ){0,2}[^\W\d]+ ?\d[\d /]*")
 _GROUP_WORD = re.compile(r"gro?up", re.I)
 _PICTURE = re.compile(r"\[(img|imglogoarmy)(?:=[^\]]{0,40})?\][^\[]*\[/\1\]", re.I)
-_TAG = re.compile(r"\[/?(?:b|i|u|url)(?:=[^\]]{0,2000})?\]", re.I)
+_TAG = re.compile(r"\[/?(?:b|i|u|url)(?:=[^\[\]]*)?\]", re.I)
 _SEPARATOR = re.compile(r"[-_=─—– ]*")
 _AMMUNITION = {"AP", "CC", "DA", "E/M", "EXP", "HMG", "K1", "MK12", "MULTI", "PARA", "SMG", "T2", "+"}
 _CODE = re.compile(r"[\w+/%=-]{24,}")

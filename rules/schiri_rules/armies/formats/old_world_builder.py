@@ -22,7 +22,7 @@ _SECTIONS = {
     "mercenaries": "",
     "allies": "",
 }
-_COMMA = re.compile(r",(?![^(]{0,200}\))")
+_COMMA = re.compile(r",(?![^(]{0,60}\))")
 
 
 def recognises(document: Node) -> bool:
@@ -60,7 +60,7 @@ def _sketch(unit: Node, slot: str) -> Sketch:
             sketch.points += _take(option, sketch, models)
     for post in filter(_is_chosen, children(unit, "command")):
         holder = sketch
-        if models > 1 and not WARHAMMER.traits.within(_name(post)):
+        if models > 1 and not sketch.parts and not WARHAMMER.traits.within(_name(post)):
             holder = Sketch(_name(post), slot=Role.CHAMPION)
             sketch.parts.append(holder)
         sketch.points += _take(post, holder, models)

@@ -87,7 +87,7 @@ def _piece(entry: Selection) -> tuple[Sketch, int]:
 
     hull = next((line for line in lines if _is_hull(line)), None)
     living = [line for line in lines if line is not hull]
-    mount = next((line for line in living if _is_mount(line, living)), None)
+    mount = None if ridden else next((line for line in living if _is_mount(line, living)), None)
     riders = [line for line in living if line is not mount]
     troopers = [line for line in riders if not _is_champion(line)] or riders
     main = max(troopers, key=lambda line: _likeness(line, entry, crewed=hull is not None), default=None)

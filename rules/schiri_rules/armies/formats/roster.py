@@ -3,8 +3,9 @@
 import re
 
 from ..dialects import DEFAULT_GAME, DIALECTS, Dialect, dialect_of
+from ..limits import MAX_SELECTIONS, MAX_UNITS, MAX_WORDS
 from ..listing import Listing, Sketch
-from ..messages import text
+from ..messages import UnreadableList, text
 from ..spelling import plain, unique
 from .regiments import regiments
 from .selections import Roster, Selection
@@ -22,7 +23,11 @@ def read(roster: Roster, format: str, wanted: str | None) -> Listing:
     if foreign:
         listing.warnings.append(text("other-system", system=roster.system))
     dialect = dialect_of(game or wanted or DEFAULT_GAME)
+    if len(roster.selections) > MAX_SELECTIONS:
+        raise UnreadableList("too-many-units", most=MAX_UNITS)
     for selection in roster.selections:
+        if sum(1 for _ in selection.walk()) > MAX_SELECTIONS:
+            raise UnreadableList("too-many-words", unit=selection.name, most=MAX_WORDS)
         if not selection.cost:
             # Settings of the list cost nothing and have no stat line. A free model is worth a word.
             if not foreign and stat_lines(selection, dialect):

@@ -84,9 +84,7 @@ def _as_node(element: Element, depth: int) -> Node:
     node["$text"] = element.text
     for wrapper in element:
         if _tag(wrapper) in _WRAPPERS:
-            node[_tag(wrapper)] = children(node, _tag(wrapper)) + [
-                _as_node(item, depth + 1) for item in wrapper
-            ]
+            node.setdefault(_tag(wrapper), []).extend(_as_node(item, depth + 1) for item in wrapper)
     return node
 
 

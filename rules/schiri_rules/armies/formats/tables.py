@@ -10,7 +10,7 @@ from datetime import date
 from itertools import islice
 from typing import NamedTuple
 
-from ..limits import MAX_COLUMNS, MAX_LINE_LENGTH, MAX_LINES, MAX_NODES
+from ..limits import MAX_COLUMNS, MAX_LINE_LENGTH, MAX_LINES, MAX_NODES, MAX_SHEETS
 from ..messages import UnreadableList
 from ..spelling import tidy
 
@@ -21,7 +21,7 @@ _HEADER_WITHIN = 50
 _MARKDOWN_RULE = re.compile(r":?-{3,}:?")
 _DECLARATIONS = re.compile(rb"<!(?:DOCTYPE|ENTITY)", re.I)
 _FILLED_CELL = re.compile(rb'<c r="[A-Z]{1,3}([0-9]{1,9})"[^<>/]*>')
-_MOST_SHEETS = 20
+_SHEET = re.compile(rb"<(?:\w+:)?sheet\s")
 
 
 class Row(NamedTuple):
@@ -53,13 +53,17 @@ def _parse(words: str, delimiter: str) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
-            yield Row(line, [_cell(cell) for cell in cells])
+            if any(cells[MAX_COLUMNS:]):
+                raise UnreadableList("too-many-columns", line=line, most=MAX_COLUMNS)
+            yield Row(line, [_cell(cell) for cell in cells[:MAX_COLUMNS]])
             line = reader.line_num + 1
     except csv.Error:
         raise UnreadableList("bad-quote", line=line) from None
 
 
 def _cell(written: str) -> str:
+    if not written:
+        return ""
     cell = tidy(written)
     if kept_as_text := re.fullmatch(r'="([^"]*)"', cell):
         return kept_as_text[1]
@@ -83,7 +87,8 @@ def of_workbook(files: dict[str, bytes]) -> list[list[Row]]:
     markup = {name: content for name, content in files.items() if name.endswith((".xml", ".rels"))}
     if any(_DECLARATIONS.search(content.replace(b"\x00", b"")) for content in markup.values()):
         raise UnreadableList("xml-entities")
-    if sum(content.count(b"<") for content in markup.values()) > MAX_NODES:
+    tags = sum(content.count(b"<") for content in markup.values())
+    if tags > MAX_NODES or sum(len(_SHEET.findall(content)) for content in markup.values()) > MAX_SHEETS:
         raise UnreadableList("too-complex")
     if any(int(row) > MAX_LINES for content in markup.values() for row in _FILLED_CELL.findall(content)):
         raise UnreadableList("too-many-lines", lines=MAX_LINES, length=MAX_LINE_LENGTH)
@@ -94,7 +99,7 @@ def of_workbook(files: dict[str, bytes]) -> list[list[Row]]:
                 for name, content in markup.items():
                     archive.writestr(name, content)
             sheets = []
-            for sheet in load_workbook(packed, read_only=True, data_only=True).worksheets[:_MOST_SHEETS]:
+            for sheet in load_workbook(packed, read_only=True, data_only=True).worksheets:
                 rows = sheet.iter_rows(1, MAX_LINES, 1, MAX_COLUMNS, values_only=True)
                 filled = ((line, row) for line, row in enumerate(rows, 1) if row.count(None) < len(row))
                 sheets.append(_filled(Row(line, [_shown(value) for value in row]) for line, row in filled))
@@ -111,4 +116,4 @@ def _shown(value: object) -> str:
         return f"{value:%Y-%m-%d}"
     if isinstance(value, float):
         return f"{value:.2f}".removesuffix(".00")
-    return "" if value is None else tidy(str(value))
+    return "" if value is None else tidy(str(value)[: MAX_LINE_LENGTH * 2])
