@@ -1,7 +1,7 @@
 // Names, conditions and carried things. They keep their size at every zoom, and give way to each other.
 import type { Words } from "../i18n/words";
 import type { Piece, Point, View } from "../protocol";
-import { type Camera, project, unproject, upright } from "./camera";
+import { type Camera, project, upright } from "./camera";
 import { type Box, boxAround, centreOf, clamp, footprint, pointOf, type Shape, zoneShape } from "./geometry";
 import { onBoard, SIGNS } from "./Pieces";
 import { sideClass } from "./sides";
@@ -21,9 +21,19 @@ const shortened = (name: string) =>
 const overlap = (a: Box, b: Box) =>
   a.left < b.right && b.left < a.right && a.bottom < b.top && b.bottom < a.top;
 
-function Badge({ sign = "M0 0h.1", at, tone }: { sign?: string; at: string; tone: string }) {
+function Badge({
+  sign = "M0 0h.1",
+  at,
+  size,
+  tone,
+}: {
+  sign?: string;
+  at: Point;
+  size: number;
+  tone: string;
+}) {
   return (
-    <g class={`badge ${tone}`} transform={at}>
+    <g class={`badge ${tone}`} transform={`translate(${at}) scale(${size})`}>
       <circle r="11" />
       <path class="emblem" d={sign} stroke-width="2.2" />
     </g>
@@ -45,10 +55,10 @@ export function Labels({ view, camera, words }: Props) {
         radius: radius * camera.scale,
       })),
     );
-  const at = (point: Point) => upright(camera, unproject(camera, point));
   const standing = onBoard(view).map((piece) => ({ piece, box: onScreen(footprint(piece)) }));
   const table = onScreen([zoneShape({ id: "", x: 0, y: 0, width: view.width, depth: view.depth })]);
   const named = camera.scale >= NAMED_FROM_SCALE;
+  const badge = named ? 0.75 : 0.55;
   const taken = standing.map(({ box }) => box);
 
   function caption(around: Box, lines: string[], tone = "") {
@@ -61,11 +71,7 @@ export function Labels({ view, camera, words }: Props) {
     if (!room) return undefined;
     taken.push(room);
     return lines.map((line, row) => (
-      <text
-        key={row}
-        class={`caption ${row ? "state" : tone}`}
-        transform={at([x, room.bottom + (row + 0.5) * LINE])}
-      >
+      <text key={row} class={`caption ${row ? "state" : tone}`} x={x} y={room.bottom + (row + 0.5) * LINE}>
         {line}
       </text>
     ));
@@ -81,15 +87,14 @@ export function Labels({ view, camera, words }: Props) {
     return (
       <g key={piece.id}>
         {full ?? (name && named && caption(box, [name]))}
-        {state && !full && (
-          <Badge tone="state" sign="M0-6v7M0 6v.1" at={`${at([box.left, box.bottom])} scale(.45)`} />
-        )}
+        {state && !full && <circle class="state-dot" cx={box.left} cy={box.bottom} r="3.5" />}
         {carried.map(({ id, kind, side }, index) => (
           <Badge
             key={id}
             sign={SIGNS[kind]}
             tone={sideClass(side)}
-            at={`${at([box.right + index * 12, box.bottom])} scale(${named ? 0.7 : 0.55})`}
+            at={[box.right + index * 12, box.bottom]}
+            size={badge}
           />
         ))}
       </g>
@@ -103,11 +108,20 @@ export function Labels({ view, camera, words }: Props) {
     top: y + half,
   });
   return (
-    <>
+    <g transform={upright(camera, camera.centre)}>
       {Object.values(view.terrain).map(({ id, pose, conditions = {} }) => {
         const condition = Object.keys(TERRAIN_SIGNS).find((name) => conditions[name]);
-        const where = `${upright(camera, pointOf(pose))} scale(${named ? 0.8 : 0.6})`;
-        return condition && <Badge key={id} sign={TERRAIN_SIGNS[condition]} tone={condition} at={where} />;
+        return (
+          condition && (
+            <Badge
+              key={id}
+              sign={TERRAIN_SIGNS[condition]}
+              tone={condition}
+              at={project(camera, pointOf(pose))}
+              size={badge}
+            />
+          )
+        );
       })}
       {standing.map(({ piece, box }) => tag(piece, box))}
       {words &&
@@ -118,6 +132,6 @@ export function Labels({ view, camera, words }: Props) {
             "faint",
           ),
         )}
-    </>
+    </g>
   );
 }

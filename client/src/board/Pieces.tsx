@@ -4,7 +4,7 @@ import {
   baseOf,
   block,
   DEGREE,
-  follow,
+  footprint,
   formationOf,
   outline,
   placed,
@@ -37,30 +37,26 @@ const CLOUDS = ["gas", "smoke"];
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-/** Where each base stands, in the piece's own frame. Only the last rank may be short, and it is centred. */
-function places(piece: Piece): Pose[] {
-  const pose = poseOf(piece);
-  if (pose && piece.stands?.length) return piece.stands.map((stand) => follow(stand, pose, ORIGIN));
+/** Where each base stands. Only the last rank may be short, and it is centred. */
+function places(piece: Piece, pose: Pose): Pose[] {
+  if (piece.stands?.length) return piece.stands;
   const { places: count, files } = formationOf(piece);
   const { width, depth } = baseOf(piece);
   return Array.from({ length: count }, (_, place) => {
     const rank = Math.floor(place / files);
     const abreast = Math.min(files, count - rank * files);
-    return [((place % files) - (abreast - 1) / 2) * width, -rank * depth, 0];
+    return [...toTable(pose, ((place % files) - (abreast - 1) / 2) * width, -rank * depth), pose[2]];
   });
 }
 
-function draw(piece: Piece) {
+/** In the table's own coordinates, since a transform on every piece slows each frame of a drag. */
+function draw(piece: Piece, pose: Pose) {
   const base = baseOf(piece);
-  const { files, ranks } = formationOf(piece);
-  const bases = places(piece);
+  const bases = places(piece, pose);
   const size = Math.min(base.width, base.depth);
   const sign = SIGNS[piece.kind];
-  const trays = piece.stands?.length
-    ? bases.map((at) => block(at, base))
-    : [block(ORIGIN, base, files, ranks)];
-  const fronts = piece.stands?.length ? bases : [ORIGIN];
-  const tip = size * (files > 2 && !piece.stands?.length ? 1.7 : 1);
+  const fronts = piece.stands?.length ? bases : [pose];
+  const tip = size * (formationOf(piece).files > 2 && !piece.stands?.length ? 1.7 : 1);
   const nose = (at: Pose) => {
     const corner = (right: number, ahead: number): Point =>
       toTable(at, right * tip, base.depth / 2 + ahead * tip);
@@ -75,10 +71,17 @@ function draw(piece: Piece) {
   );
   return (
     <>
-      <path class="tray" d={trays.map((tray) => outline(tray)).join("")} />
+      <path
+        class="tray"
+        d={footprint(piece)
+          .map((tray) => outline(tray))
+          .join("")}
+      />
       <path class="base" d={bases.map((at) => outline(block(at, base))).join("")} stroke-width={size / 14} />
       {piece.side && <path class="nose" d={fronts.map(nose).join("")} />}
-      {sign && <path class="emblem" d={sign} transform={`scale(${size / 24})`} stroke-width="2" />}
+      {sign && (
+        <path class="emblem" d={sign} transform={`${placed(pose)} scale(${size / 24})`} stroke-width="2" />
+      )}
       {piece.side && !sign && <path class="emblem" d={emblems.join("")} stroke-width={size / 8} />}
     </>
   );
@@ -88,28 +91,28 @@ export function PieceShape({ piece, path, ghost }: { piece: Piece; path?: Pose[]
   const pose = poseOf(piece) ?? ORIGIN;
   const group = useRef<SVGGElement>(null);
   const before = useRef(pose);
-  const formation = `${piece.models} ${piece.files} ${piece.guests} ${piece.stands && places(piece).flat().map(Math.round)}`;
-  const picture = useMemo(() => draw(piece), [piece.kind, piece.side, piece.profile.base, formation]);
+  const { kind, side, models, files, guests, stands } = piece;
+  const picture = useMemo(
+    () => draw(piece, pose),
+    [JSON.stringify([kind, side, models, files, guests, stands, pose, baseOf(piece)])],
+  );
 
   useLayoutEffect(() => {
     const start = before.current;
     before.current = pose;
     if (!path || `${start}` === `${pose}` || prefersStillness()) return;
-    let facing = start[2];
-    const frames = [start, ...path.slice(0, -1), pose].map(([x, y, next]) => {
-      facing += turnBetween(facing, next);
-      return { transform: `translate(${x}px,${-y}px) rotate(${facing / DEGREE}deg)` };
+    let turned = 0;
+    const frames = [start, ...path.slice(0, -1), pose].reverse().map(([x, y, facing]) => {
+      turned += turnBetween(pose[2] + turned, facing);
+      return {
+        transform: `translate(${x}px,${-y}px) rotate(${turned / DEGREE}deg) translate(${-pose[0]}px,${pose[1]}px)`,
+      };
     });
-    group.current?.animate(frames, { duration: GLIDE_MS, easing: "ease-in-out" });
+    group.current?.animate(frames.reverse(), { duration: GLIDE_MS, easing: "ease-in-out" });
   }, pose);
 
   return (
-    <g
-      ref={group}
-      class={`piece ${sideClass(piece.side)} kind-${piece.kind}`}
-      data-piece={ghost ? undefined : piece.id}
-      transform={placed(pose)}
-    >
+    <g ref={group} class={`piece ${sideClass(side)} kind-${kind}`} data-piece={ghost ? undefined : piece.id}>
       {picture}
     </g>
   );

@@ -116,7 +116,7 @@ export function Stage({ viewpoint, view, words, side, recent, hands, label, tool
   const [width, height] = viewpoint.screen.value;
   const layer = (...content: ComponentChildren[]) => (
     <svg class="scene" aria-hidden="true">
-      <g transform={`translate(${width / 2} ${height / 2}) ${transformOf(camera)}`}>{content}</g>
+      <g transform={`translate(${width} ${height}) ${transformOf(camera)}`}>{content}</g>
     </svg>
   );
   return (

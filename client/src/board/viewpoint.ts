@@ -53,7 +53,12 @@ export class Viewpoint {
   shift = (from: Point, to: Point, factor: number): void => {
     this.mode = "free";
     this.live = shifted(this.live, from, to, factor, this.table, this.screen.peek());
-    this.slide.value = transformBetween(this.camera.peek(), this.live);
+    const drawn = this.camera.peek();
+    const [[x, y], [width, height]] = [project(this.live, drawn.centre), this.screen.peek()];
+    // The drawn picture is twice the screen's size. Before its edge comes into view, it is drawn anew.
+    if (this.live.scale / drawn.scale - Math.max(Math.abs(x) / width, Math.abs(y) / height) < 0.5)
+      this.rest();
+    else this.slide.value = transformBetween(drawn, this.live);
   };
 
   rest = (): void => {
