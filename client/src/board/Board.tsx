@@ -58,10 +58,14 @@ function Tools({ handling }: { handling: Handling }) {
   );
 }
 
-/** The live board. It fills its parent. */
-export function Board({ session }: { session: Session }) {
-  const handling = useMemo(() => new Handling(session), [session]);
-  useEffect(() => handling.start(), [handling]);
+/** The live board. It fills its parent, and starts afresh when a device turns to another of its seats. */
+export const Board = ({ session }: { session: Session }) => (
+  <SeatBoard key={session.token} session={session} />
+);
+
+function SeatBoard({ session }: { session: Session }) {
+  const handling = useMemo(() => new Handling(session), []);
+  useEffect(() => handling.start(), []);
   const { seq, before, events } = useRecent(session);
   const [view, words] = [session.view.value, session.words.value];
   const mayMeasure = session.outlook.value.may_measure !== false;

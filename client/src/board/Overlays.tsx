@@ -143,11 +143,7 @@ export function Planned({ handling }: Props) {
     if (!move) return null;
     return (
       <>
-        <Figures
-          figures={[...(move.offer.figures ?? []), ...(preview?.figures ?? [])]}
-          camera={camera}
-          words={words}
-        />
+        <Figures figures={move.figures} camera={camera} words={words} />
         <Ghosts
           view={view}
           ghosts={preview?.ghosts}
@@ -155,7 +151,7 @@ export function Planned({ handling }: Props) {
         />
       </>
     );
-  }, [move, preview, camera, words]);
+  }, [move, preview, move?.reach.value, camera, words]);
   return (
     <>
       {picture}

@@ -1,6 +1,6 @@
 // An offer being answered on the board. Each gesture becomes a draft, and the server says what it comes to.
 import { batch, signal } from "@preact/signals";
-import type { Answer, Draft, Ghost, Piece, Point, Pose, Preview } from "../protocol";
+import type { Answer, Draft, Figure, Ghost, Piece, Point, Pose, Preview } from "../protocol";
 import type { Offer, Session } from "../session/session";
 import { armed, drawnField, selected } from "./focus";
 import { embodied, poseOf, whole } from "./geometry";
@@ -18,6 +18,8 @@ export class Move {
   readonly values = signal<Answer>({});
   /** Where the finger has the piece, ahead of the server's word. */
   readonly held = signal<Ghost | null>(null);
+  /** What the server drew when the piece was picked up. */
+  readonly reach = signal<Figure[]>([]);
   readonly byStand = signal(false);
   readonly state = signal<"asking" | "known" | "unanswered" | "sending">("asking");
   private running = false;
@@ -33,6 +35,7 @@ export class Move {
       offer.fields?.filter((field) => field !== drawnField(offer) && field.default != null) ?? [];
     this.values.value = Object.fromEntries(preset.map((field) => [field.name, field.default]));
     this.restore([first]);
+    if (offer.previews) void this.askReach();
   }
 
   get leg(): Leg {
@@ -61,6 +64,14 @@ export class Move {
 
   get answer(): Answer | undefined {
     return (this.state.value === "known" && this.leg.preview?.answer) || undefined;
+  }
+
+  /** The reach stays in view during the first leg, unless the preview outlines one of its own. */
+  get figures(): Figure[] {
+    const drawn = this.leg.preview?.figures ?? [];
+    const outlined = drawn.some(({ shape }) => shape === "ring" || shape === "area");
+    const reach = outlined || this.legs.value.length > 1 || !this.aimed ? [] : this.reach.value;
+    return [...(this.offer.figures ?? []), ...reach, ...drawn];
   }
 
   /** Changes the present leg. */
@@ -118,6 +129,11 @@ export class Move {
   close(): void {
     this.closed = true;
     this.session.signal({ kind: "ghost" });
+  }
+
+  private async askReach(): Promise<void> {
+    const preview = await this.session.try(this.offer, { answer: this.values.peek() });
+    this.reach.value = preview?.figures ?? [];
   }
 
   /** One draft is under way at a time, so a slow network shows the latest one late, and never a queue. */
