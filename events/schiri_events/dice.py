@@ -24,6 +24,8 @@ def link_before(link: str) -> str:
 
 def faces(link: str, pool: str, sides: int, number: int) -> tuple[int, ...]:
     """Bytes that would favour the low faces are rejected."""
+    if not 1 <= sides <= 256:
+        raise ValueError(f"A die has 1 to 256 sides, not {sides}")
     limit = 256 - 256 % sides
     found: list[int] = []
     blocks = count()

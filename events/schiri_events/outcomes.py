@@ -200,5 +200,3 @@ class Ended(Event, frozen=True):
     rule: RuleId
     winners: tuple[Side, ...]
     ruling: int
-
-

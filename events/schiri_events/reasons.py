@@ -81,12 +81,13 @@ class Measured(Event, frozen=True):
 
 
 class Declared(Event, frozen=True):
-    """A fact as a player stated it in the line `answer`."""
+    """A fact as a player stated it, in the field `field` of the line `answer`."""
 
     fact: str
     value: Value
     side: Side
     answer: int
+    field: str
     inputs: dict[str, Value] = {}
 
 

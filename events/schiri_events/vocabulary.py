@@ -26,5 +26,20 @@ encode = msgspec.json.Encoder().encode
 decode_event = msgspec.json.Decoder(AnyEvent).decode
 
 
+FLOW_TYPES = frozenset(
+    [
+        kind
+        for kind in EVENT_TYPES
+        if kind.__module__ != proceedings.__name__ and kind is not reasons.Requested
+    ]
+    + [proceedings.Sealed, proceedings.Revealed]
+)
+
+
+def is_flow(event: Event) -> bool:
+    """Whether a line belongs to an action. All others may come between an action's lines."""
+    return type(event) in FLOW_TYPES and not (type(event) is reasons.Rolled and event.motion is not None)
+
+
 def type_of(event: Event) -> str:
     return str(event.__struct_config__.tag)

@@ -257,7 +257,8 @@ def _input(table: Table, event: why.Input, seq: int) -> None:
     elif table.awaiting:
         table.awaiting = tuple(side for side in table.awaiting if side != event.side)
     if event.seat is not None:
-        table.last_input = table.last_input | {event.seat: (seq, table.action)}
+        seats = (event.seat, event.by or event.seat)
+        table.last_input = table.last_input | dict.fromkeys(seats, (seq, table.action))
 
 
 @_folds(why.Began)

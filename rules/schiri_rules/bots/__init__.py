@@ -1,0 +1,1 @@
+"""Players that need no person: for empty seats, simulations and tests."""

@@ -1,0 +1,330 @@
+"""One game, as the server, the bots and the audit drive it. It does no I/O and has no clock.
+
+Every method either raises a Refusal and changes nothing, or leaves new lines in `history.lines` for the caller
+to commit. The one exception is `RuleError`, which keeps the dice that were rolled before it.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from schiri_events import proceedings as pro
+from schiri_events.chain import Line
+from schiri_events.outcomes import Event, TableLaid
+from schiri_events.reasons import Acted, Answered, Input, Requested, Rolled
+from schiri_events.values import UMPIRE, Answer, DiceMode, Mode, Scalar, Seat
+from schiri_projections.history import History, Savepoint
+from schiri_projections.table import LAST_ROUND
+
+from .. import registry
+from . import asides, gate, lobby, motions, remedies
+from .chance import Chance, KeyedChance
+from .menu import Awaited, Foresight, Menu
+from .menus import Menus
+from .offers import Draft, Offer, Outlook, Preview, Refusal
+from .rulebook import MayMeasure
+from .runner import Runner, seal_for
+from .scenario import Scenario
+from .settings import CLOSING_TIME, check_settings
+
+RULES_VERSION = 1
+"""Raised by every release that changes what a rule records."""
+LONGEST_NAME = 40
+SEATS = "kernel.seats"
+STALE = "kernel.stale"
+
+
+class RuleError(Refusal):
+    """A fault in a rule failed the action; `__cause__` is the fault. There may be lines to commit."""
+
+    def __init__(self) -> None:
+        super().__init__("kernel.error")
+
+
+def starts_commit(event: Event) -> bool:
+    """Whether a line came from outside, rather than following from the one before."""
+    if isinstance(event, Input | pro.Sealed):
+        return event.id is not None
+    if isinstance(event, pro.SeatTaken):
+        return not event.bot
+    return isinstance(event, pro.LinkIssued | pro.Lapsed | pro.Branched)
+
+
+class Game:
+    def __init__(
+        self, history: History, chance: Chance | None = None, scenario: Scenario | None = None
+    ) -> None:
+        """Call `recover` next."""
+        self.history = history
+        self.scenario = scenario or registry.find_scenario(history.header.scenario)
+        self._has_chance = chance is not None or history.key is not None
+        self.runner = Runner(history, self.scenario, chance or KeyedChance(history.key or b""))
+        self._menus = Menus(self.runner)
+        self._is_current = False
+
+    @classmethod
+    def create(
+        cls,
+        scenario: Scenario,
+        game: str,
+        key: bytes,
+        players: int,
+        mode: Mode = "screen",
+        dice: DiceMode = "server",
+        settings: Mapping[str, Scalar] | None = None,
+        at: int = 0,
+        chance: Chance | None = None,
+    ) -> "Game":
+        """`key` is 32 secret random bytes."""
+        fewest, most = scenario.players
+        if not fewest <= players <= most:
+            raise Refusal(SEATS, f"{SEATS}.count", least=fewest, most=most)
+        known = scenario.all_settings(mode)
+        check_settings(known, settings or {})
+        values = {setting.id: setting.default for setting in known} | dict(settings or {})
+        seats, base_game = scenario.seating(players), scenario.game.id
+        history = History()
+        history.append(
+            pro.Created(
+                pro.FORMAT, game, scenario.id, base_game, RULES_VERSION, mode, dice, seats, values, at
+            ),
+            key,
+        )
+        created = cls(history, chance, scenario)
+        created.runner.journal.commit_to_dice()
+        history.append(TableLaid(scenario.layout))
+        return created
+
+    @property
+    def ended(self) -> bool:
+        return self.history.table.result is not None
+
+    @property
+    def lacks_secrets(self) -> bool:
+        """True of a running game that came from a record alone: it can be replayed, but not played on."""
+        history = self.history
+        return not self._has_chance or any(seq not in history.secrets for seq in history.table.sealed)
+
+    def recover(self) -> None:
+        """Finds the running action again. If the rules have changed under it, this writes a rewind."""
+        if not self.lacks_secrets:
+            self.runner.reload()
+        self.forget_menus()
+
+    def forget_menus(self) -> None:
+        self._menus = Menus(self.runner)
+
+    def menu(self, seat: Seat) -> Menu:
+        return Menu([], []) if self.lacks_secrets else self._menus.of(seat)
+
+    def shared_menu(self, seat: Seat) -> Menu:
+        """What other seats may answer for this one, if the game's settings let them."""
+        return Menu([], []) if self.lacks_secrets else self._menus.shared(seat)
+
+    def awaited(self) -> list[Awaited]:
+        return [] if self.lacks_secrets else self._menus.awaited()
+
+    def outlook(self) -> Outlook:
+        if not self.history.ledger.started or self.ended:
+            return Outlook()
+        public = self.runner.situation(None)
+        status = tuple(line for reporter in public.rules.reporters for line in reporter(public))
+        return Outlook(status, tuple(public.prospects()), public.consult(MayMeasure()).allowed)
+
+    def take_seat(self, name: str, at: int = 0, seat: Seat | None = None) -> Seat:
+        name = " ".join(name.split())
+        gate.check_plain(name)
+        if not 0 < len(name) <= LONGEST_NAME:
+            raise Refusal(SEATS, f"{SEATS}.name", most=LONGEST_NAME)
+        seat = lobby.free_seat(self.runner, seat)
+        self._transact(partial(self.history.append, pro.SeatTaken(seat, name, at=at)))
+        return seat
+
+    def issue_link(self, seat: Seat, at: int = 0) -> None:
+        """Notes that whoever runs the server gave out a link for a seat, or for the umpire."""
+        if seat != UMPIRE and not any(p.seat == seat and p.taken for p in self.history.ledger.players):
+            raise Refusal(SEATS, f"{SEATS}.empty")
+        self._transact(partial(self.history.append, pro.LinkIssued(seat, at)))
+
+    def _offer(self, seat: Seat, offer_id: str, acting_for: Seat | None) -> Offer:
+        if self.lacks_secrets:
+            raise Refusal("kernel.replay-only")
+        if acting_for in (None, seat):
+            offers = self.menu(seat).offers
+        elif acting_for in range(1, len(self.history.ledger.players) + 1):
+            gone = seat != UMPIRE and self.history.ledger.players[seat - 1].left
+            offers = [] if gone else self.shared_menu(acting_for or 0).offers
+        else:
+            raise Refusal(SEATS, f"{SEATS}.empty")
+        for offer in offers:
+            if offer.id == offer_id:
+                return offer
+        raise Refusal(STALE)
+
+    def act(
+        self,
+        seat: Seat,
+        offer_id: str,
+        answer: Answer,
+        action_id: str,
+        entropy: str | None = None,
+        at: int = 0,
+        acting_for: Seat | None = None,
+    ) -> int:
+        """Returns the line that bears the action's id. A resent action is applied once."""
+        if seq := self.history.action_ids.get(action_id):
+            return self._resent(seq, seat)
+        gate.check_plain([action_id, entropy])
+        offer = self._offer(seat, offer_id, acting_for)
+        owner = seat if acting_for is None else acting_for
+        side = self.history.ledger.side_of(owner)
+        is_kernels = offer.kind in asides.HANDLERS or (offer.kind in lobby.HANDLERS and offer.aside)
+        question = self.runner.question_for(side) if side and not is_kernels else None
+        answer = self.runner.check(question, answer) if question else gate.admit(offer, answer)
+        given = (Requested if is_kernels else Answered if question else Acted)(
+            id=action_id,
+            seat=owner,
+            side=side,
+            by=None if owner == seat else seat,
+            kind=offer.kind,
+            subject=offer.subject,
+            answer=answer,
+            entropy=action_id if entropy is None else entropy,
+            at=at,
+        )
+        self._transact(partial(self._apply, given, offer, owner))
+        return self.history.action_ids[action_id]
+
+    def _resent(self, seq: int, seat: Seat) -> int:
+        history = self.history
+        first = history.event(seq)
+        if isinstance(first, Input) and seat not in (first.seat, first.by):
+            raise gate.malformed("id-taken")
+        rewound = history.events[history.undone[seq] - 1] if seq in history.undone else None
+        if isinstance(rewound, pro.Rewound) and rewound.cause == "error":
+            raise RuleError
+        return seq
+
+    def _apply(self, given: Input, offer: Offer, seat: Seat) -> None:
+        runner, seal = self.runner, seal_for(offer, given.side)
+        if isinstance(given, Answered):
+            runner.answer(given)
+        elif handler := lobby.HANDLERS.get(given.kind):
+            runner.journal.write(given, seal)
+            handler(runner, self.history.ledger.players[seat - 1], given.answer)
+        elif isinstance(given, Acted):
+            runner.open(given, seal)
+        else:
+            runner.journal.write(given)
+            asides.HANDLERS[given.kind](runner, seat, given.answer)
+            motions.count_votes(runner)
+            runner.go_on()
+        runner.settle()
+        motions.count_votes(runner)
+
+    @property
+    def deadline(self) -> int | None:
+        """When `lapse` is next due."""
+        table, motion = self.history.table, self.history.ledger.open_motion
+        if self.ended or not self.history.ledger.started or self.lacks_secrets:
+            return None
+        closing = 0 if LAST_ROUND in table.settings else int(table.settings.get(CLOSING_TIME, 0))
+        return min(filter(None, (closing, motion and motion.poll and motion.poll.deadline)), default=None)
+
+    def lapse(self, at: int) -> None:
+        deadline = self.deadline
+        if deadline is not None and deadline <= at:
+            self._transact(partial(self._lapse, at))
+
+    def _lapse(self, at: int) -> None:
+        history, motion = self.history, self.history.ledger.open_motion
+        history.append(pro.Lapsed(at))
+        if LAST_ROUND not in history.table.settings and 0 < history.table.number(CLOSING_TIME) <= at:
+            motions.call_last_round(history)
+        if motion and motion.poll and (motion.poll.deadline or 0) <= at:
+            motions.count_votes(self.runner, lapsed=True)
+            self.runner.go_on()
+            self.runner.settle()
+
+    def _transact(self, work: Callable[[], object]) -> None:
+        history = self.history
+        point = history.savepoint()
+        try:
+            if not self._is_current and not self.lacks_secrets:
+                self._bring_up_to_date()
+            work()
+            self._is_current = True
+            self.forget_menus()
+            # Listed now, so that a rule which cannot list the next offers fails this action and not the game.
+            self.awaited()
+        except Exception as error:
+            kept_dice = self._undo(point)
+            if isinstance(error, Refusal) and not kept_dice:
+                raise
+            raise RuleError from error
+
+    def _bring_up_to_date(self) -> None:
+        ledger, journal = self.history.ledger, self.runner.journal
+        if ledger.rules < RULES_VERSION:
+            self.history.append(pro.RulesUpdated(RULES_VERSION))
+        if not self.ended and not journal.chance.can_continue(ledger.dice):
+            journal.commit_to_dice(replace=True)
+
+    def _undo(self, point: Savepoint) -> bool:
+        """Dice that were rolled stay in the record, undone, so that trying again cannot change them."""
+        history = self.history
+        written = list(zip(history.lines[point.seq :], history.events[point.seq :], strict=True))
+        rolls = [line.seq for line, event in written if isinstance(event, Rolled) and event.link]
+        in_flow = not any(isinstance(event, Requested | pro.Lapsed | pro.Started) for _, event in written)
+        self.runner.drop()
+        history.roll_back(point)
+        if rolls and in_flow:
+            history.extend(line for line, _ in written if line.seq <= rolls[-1])
+            history.append(pro.Rewound(point.seq, "error"))
+        self.recover()
+        return history.seq > point.seq
+
+    def preview(self, seat: Seat, offer_id: str, draft: Draft, acting_for: Seat | None = None) -> Preview:
+        offer = self._offer(seat, offer_id, acting_for)
+        side = self.history.ledger.side_of(acting_for or seat)
+        if not offer.previews or side is None:
+            return Preview()
+        gate.check_plain([draft.answer, draft.facing, draft.stand])
+        if draft.target and max(map(abs, draft.target)) > gate.FARTHEST:
+            raise gate.malformed("spot", field="target")
+        try:
+            question = self.runner.question_for(side)
+            if question and question.preview:
+                return question.preview(draft)
+            return self.runner.rules.previewers[offer.kind](
+                self.runner.situation(side), side, offer.subject, draft
+            )
+        except Refusal as refusal:
+            return Preview(hints=(refusal.text,), rule=refusal.rule)
+        except Exception as error:
+            raise RuleError from error
+
+    def foresee(self, seat: Seat, challenge: pro.Challenge) -> Foresight:
+        if self.ended or self.lacks_secrets or not self.history.ledger.started:
+            raise Refusal(STALE)
+        gate.check_plain(gate.as_json(challenge))
+        return remedies.foresee(self.runner, seat, challenge)
+
+    def branch(self, seq: int, game: str, key: bytes, at: int = 0) -> "Game":
+        """A new game that goes on, with fresh dice, from the moment at which the input at line `seq` was through."""
+        history = self.history
+        if not self.ended and history.unrevealed:
+            raise Refusal("kernel.branch", "kernel.branch.secrets")
+        if not 1 <= seq <= history.seq:
+            raise Refusal("kernel.branch", "kernel.challenge.no-line")
+        starts = [n for n, event in enumerate(history.events, 1) if starts_commit(event)]
+        end = next((start - 1 for start in starts if start > seq), history.seq)
+        while history.truth.at(end).result:
+            end = max(start for start in starts if start <= end) - 1
+        # The origin's key stays behind: it would tell the dice still to come there.
+        lines = [Line(line.seq, line.data, history.plain_texts.get(line.seq)) for line in history.lines[:end]]
+        copy = History(lines)
+        copy.append(pro.Branched(game, history.ledger.game, at), key)
+        branched = Game(copy, scenario=self.scenario)
+        branched.runner.journal.commit_to_dice(replace=True)
+        branched.recover()
+        return branched
