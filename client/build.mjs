@@ -33,9 +33,14 @@ const { outputFiles, metafile } = await build({
   outdir: assets,
   entryNames: "[name]-[hash]",
   splitting: true,
+  // Every part that loads later then depends on all that loads first, which so stays one file and not forty.
+  inject: ["src/main.tsx"],
   format: "esm",
   metafile: true,
 });
+
+// A game report carries its replay inside, as one classic script.
+const report = await build({ ...common, entryPoints: { report: "src/replay/offline.tsx" }, outdir: out });
 
 const [script, main] = Object.entries(metafile.outputs).find(
   ([, file]) => file.entryPoint === "src/main.tsx",
@@ -50,7 +55,7 @@ const tags = [
 ];
 
 await mkdir(assets, { recursive: true });
-await Promise.all(outputFiles.map((file) => publish(file.path, file.contents)));
+await Promise.all([...outputFiles, ...report.outputFiles].map((file) => publish(file.path, file.contents)));
 await publish(join(assets, "icon.svg"), await readFile(join(here, "public/icon.svg")));
 const page = await readFile(join(here, "public/index.html"), "utf8");
 await publish(join(out, "index.html"), page.replace("<!-- bundle -->", tags.join("\n")));

@@ -265,6 +265,7 @@ export interface Declared {
   value: Value;
   side: string;
   answer: number;
+  field: string;
   inputs?: Record<string, Value>;
 }
 

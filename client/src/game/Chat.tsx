@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
-import { SAY } from "../session/kinds";
+import { CHAT } from "../session/kinds";
 import type { Session } from "../session/session";
 import { t } from "./strings";
 
 export function Chat({ session }: { session: Session }) {
   const [text, setText] = useState("");
-  const offer = session.offer(SAY);
+  const offer = session.offer(CHAT);
   const [field] = offer?.fields ?? [];
   if (!offer || field?.type !== "words") return null;
   const send = async (event: Event) => {

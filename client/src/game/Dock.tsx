@@ -5,11 +5,11 @@ import { Advice } from "../offers/Advice";
 import { isOneTap, offerTitle } from "../offers/answers";
 import { OfferForm } from "../offers/OfferForm";
 import { t as offerText } from "../offers/strings";
+import { isProceeding } from "../session/kinds";
 import type { Offer, Session } from "../session/session";
 import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { lazy } from "../ui/lazy";
-import { isAwaited } from "./awaited";
 import type { Device } from "./device";
 import { ruleOpen } from "./panels";
 import { BarredList, Selection } from "./Selection";
@@ -69,16 +69,18 @@ function Question({ session, offer, onBack }: { session: Session; offer: Offer; 
 /** What the player can do now, within reach of the thumb. */
 export function Dock({ device, session }: { device: Device; session: Session }) {
   const [view, words] = [session.view.value, session.words.value];
-  const offers = session.offers.value.filter((offer) => !offer.aside);
+  const offers = session.offers.value.filter((offer) => !isProceeding(offer));
+  const flow = offers.filter((offer) => !offer.aside);
   const [openId, setOpenId] = useState<string>();
   const [group, setGroup] = useState<string>();
   const settling = useSettling(session);
   const region = useRef<HTMLElement>(null);
 
   const hasBoard = view.mode === "screen";
-  const only = offers.length === 1 ? offers[0] : undefined;
+  const only = flow.length === 1 ? flow[0] : undefined;
   const opened = offers.find((offer) => offer.id === openId);
-  const form = opened ?? (only && !isOneTap(only) && !isDrawn(only) ? only : undefined);
+  const form =
+    opened ?? (offers.length === 1 && only && !isOneTap(only) && !isDrawn(only) ? only : undefined);
   const finish = () => {
     setOpenId(undefined);
     setGroup(undefined);
@@ -124,7 +126,8 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
   const general = offers.filter((offer) => !offer.subject);
   const ofPieces = offers.filter((offer) => offer.subject);
   const titled = (title?: string) => ofPieces.filter((offer) => offerTitle(offer, words) === title);
-  const main = general.findLast(isOneTap) ?? general[0];
+  const due = general.filter((offer) => !offer.aside);
+  const main = due.findLast(isOneTap) ?? due[0];
 
   const byDeed = () =>
     [...new Set(ofPieces.map((offer) => offerTitle(offer, words)))].map((title) => {
@@ -173,7 +176,7 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
         )}
         {view.result
           ? !id && <Result session={session} />
-          : !isAwaited(session) && !session.actingFor.value && <Waiting device={device} session={session} />}
+          : !flow.length && <Waiting device={device} session={session} />}
         <Advice
           words={words}
           hints={offers

@@ -7,9 +7,9 @@ import { Notices } from "../evening/Notices";
 import { common } from "../i18n/common";
 import { strings } from "../i18n/strings";
 import { RuleText } from "../log/RuleText";
-import { offerTitle } from "../offers/answers";
+import { offerTitle, suggestionLabel } from "../offers/answers";
 import { challenged, replayAt } from "../session/focus";
-import { hasOwnPlace, LOBBY, offerWithData } from "../session/kinds";
+import { belongsInMenu, LOBBY, offerWithData } from "../session/kinds";
 import type { Session } from "../session/session";
 import { IconText, Problem, TextField, Toggle } from "../ui/controls";
 import type { IconName } from "../ui/Icon";
@@ -117,13 +117,13 @@ export function Menu({ session }: { session: Session }) {
   const started = view.phase !== LOBBY;
   const seated = !!session.seat.value;
   const amend = offerWithData(session, "amend");
-  const asides = session.offers.value.filter((offer) => offer.aside && !hasOwnPlace(offer));
+  const asides = session.offers.value.filter(belongsInMenu);
   return (
     <Sheet title={game("menu")} onClose={close}>
       <Group title={t("thisGame")}>
         {asides.map((offer) => (
           <button type="button" key={offer.kind} data-offer={offer.kind} onClick={() => openAside(offer)}>
-            {offerTitle(offer, words)}
+            {offer.labels?.length === 1 ? suggestionLabel(offer, 0, words) : offerTitle(offer, words)}
           </button>
         ))}
         {amend &&

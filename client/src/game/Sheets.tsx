@@ -1,6 +1,4 @@
 import { RuleText } from "../log/RuleText";
-import { offerTitle } from "../offers/answers";
-import { OfferForm } from "../offers/OfferForm";
 import { challenged, inspected, replayAt } from "../session/focus";
 import type { Session } from "../session/session";
 import { lazy } from "../ui/lazy";
@@ -10,6 +8,7 @@ import { asideOpen, cardOpen, menuOpen, ruleOpen } from "./panels";
 const cards = () => import("./cards");
 const RulingCard = lazy(() => cards().then((module) => module.RulingCard));
 const PieceCard = lazy(() => cards().then((module) => module.PieceCard));
+const AsideSheet = lazy(() => import("./AsideSheet").then((module) => module.AsideSheet));
 const Menu = lazy(() => import("./Menu").then((module) => module.Menu));
 const Replay = lazy(() => import("../replay/Replay").then((module) => module.Replay));
 const Challenge = lazy(() => import("../disputes/Challenge").then((module) => module.Challenge));
@@ -18,7 +17,6 @@ const Challenge = lazy(() => import("../disputes/Challenge").then((module) => mo
 export function Sheets({ session }: { session: Session }) {
   const words = session.words.value;
   const aside = session.offer(asideOpen.value ?? "");
-  const closeAside = () => (asideOpen.value = null);
   return (
     <div class="sheets">
       {menuOpen.value && <Menu session={session} />}
@@ -30,12 +28,7 @@ export function Sheets({ session }: { session: Session }) {
       {challenged.value && (
         <Challenge session={session} of={challenged.value} onClose={() => (challenged.value = null)} />
       )}
-      {aside && (
-        <Sheet key={aside.kind} title={offerTitle(aside, words)} onClose={closeAside}>
-          {aside.rule && <p class="small muted">{words.rule(aside.rule)?.text}</p>}
-          <OfferForm session={session} offer={aside} onDone={closeAside} />
-        </Sheet>
-      )}
+      {aside && <AsideSheet key={aside.kind} session={session} offer={aside} />}
       {ruleOpen.value && (
         <Sheet title={words.title(ruleOpen.value)} onClose={() => (ruleOpen.value = null)}>
           <RuleText rule={ruleOpen.value} words={words} />

@@ -6,7 +6,7 @@ import type { Session } from "../session/session";
 import { IconButton } from "../ui/controls";
 import { awaitedNames, isAwaited, whereWeAre } from "./awaited";
 import type { Device } from "./device";
-import { menuOpen, openAside } from "./panels";
+import { menuOpen } from "./panels";
 import { t } from "./strings";
 
 function headline(session: Session, shared: boolean): string {
@@ -28,13 +28,11 @@ export function TurnBar({ device, session }: { device: Device; session: Session 
         <h1>{headline(session, device.seated.length > 1)}</h1>
         <p class="small">{whereWeAre(session)}</p>
       </div>
-      {takeBack && (
+      {takeBack?.suggestions[0] && (
         <IconButton
           label={offerTitle(takeBack, session.words.value)}
           icon="undo"
-          onClick={() =>
-            takeBack.fields?.length ? openAside(takeBack) : session.act(takeBack, takeBack.suggestions[0])
-          }
+          onClick={() => session.act(takeBack)}
         />
       )}
       <IconButton label={t("menu")} icon="menu" onClick={() => (menuOpen.value = true)} />

@@ -1,6 +1,6 @@
 import { SideMark } from "../board/sides";
-import { offerTitle } from "../offers/answers";
-import { HAND_OVER } from "../session/kinds";
+import { offerTitle, suggestionLabel } from "../offers/answers";
+import { AUTOPILOT } from "../session/kinds";
 import type { Session } from "../session/session";
 import { Toggle } from "../ui/controls";
 import { isAwaited } from "./awaited";
@@ -10,9 +10,9 @@ import { t } from "./strings";
 /** Who is awaited for what, and how this device can help the game along. */
 export function Waiting({ device, session }: { device: Device; session: Session }) {
   const [view, words] = [session.view.value, session.words.value];
-  const here = device.seated.filter(isAwaited);
+  const here = device.seated.filter((one) => one !== session && isAwaited(one));
   const others = answerable(session).filter((seat) => !here.some((one) => one.seat.value === seat));
-  const comeBack = view.players[(session.seat.value ?? 0) - 1]?.bot && session.offer(HAND_OVER);
+  const comeBack = view.players[(session.seat.value ?? 0) - 1]?.bot && session.offer(AUTOPILOT);
   return (
     <>
       <ul class="stack tight waiting">
@@ -45,7 +45,7 @@ export function Waiting({ device, session }: { device: Device; session: Session 
             class="primary"
             onClick={() => session.act(comeBack, comeBack.suggestions[0])}
           >
-            {offerTitle(comeBack, words)}
+            {suggestionLabel(comeBack, 0, words)}
           </button>
         )}
         {here.map((one) => (

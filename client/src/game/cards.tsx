@@ -5,7 +5,7 @@ import { Ruling, rulingOf } from "../log/Ruling";
 import { strength, Tags } from "../roster/Roster";
 import { UnitCard } from "../roster/UnitCard";
 import { challenged, inspected, replayAt } from "../session/focus";
-import { offerWithData } from "../session/kinds";
+import { offerWithData, TAKE_BACK } from "../session/kinds";
 import { useLoaded } from "../session/scenario";
 import type { Session } from "../session/session";
 import { IconText } from "../ui/controls";
@@ -15,6 +15,7 @@ import { cardOpen, openAside } from "./panels";
 const t = strings({
   ruling: ["Why?", "Warum?"],
   challenge: ["Challenge", "Anfechten"],
+  takeBack: ["Take back to before this", "Bis vor diesen Zug zurücknehmen"],
   replay: ["Replay from here", "Ab hier abspielen"],
 });
 
@@ -27,12 +28,14 @@ export function RulingCard({ session, seq }: { session: Session; seq: number }) 
     [ruling],
   );
   const target = [seq, ruling].find((line) => line && canChallenge(session, line));
+  const takeBack = record.event(seq)?.type === "acted" && !record.undone(seq) && session.offer(TAKE_BACK);
+  const close = () => (inspected.value = null);
   const leaveFor = (other: typeof inspected, line: number) => () => {
     inspected.value = null;
     other.value = line;
   };
   return (
-    <Sheet title={t("ruling")} onClose={() => (inspected.value = null)}>
+    <Sheet title={t("ruling")} onClose={close}>
       <Ruling
         seq={seq}
         record={record}
@@ -44,6 +47,14 @@ export function RulingCard({ session, seq }: { session: Session; seq: number }) 
         {target && (
           <button type="button" onClick={leaveFor(challenged, target)}>
             <IconText icon="flag">{t("challenge")}</IconText>
+          </button>
+        )}
+        {takeBack && (
+          <button
+            type="button"
+            onClick={() => session.act(takeBack, { action: seq }).then((done) => done && close())}
+          >
+            <IconText icon="undo">{t("takeBack")}</IconText>
           </button>
         )}
         <button type="button" onClick={leaveFor(replayAt, seq)}>

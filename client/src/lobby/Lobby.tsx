@@ -10,6 +10,7 @@ import { Connection } from "../game/TurnBar";
 import { baseGameName, common } from "../i18n/common";
 import { listOf } from "../i18n/strings";
 import { describe } from "../log/describe";
+import { Advice } from "../offers/Advice";
 import { offerTitle, suggestionLabel } from "../offers/answers";
 import { dataField, offerWithData, READY } from "../session/kinds";
 import { useScenario } from "../session/scenario";
@@ -175,6 +176,7 @@ export function Lobby({ device, session }: { device: Device; session: Session })
         </div>
       </div>
       <div class="lobby-foot">
+        <Advice words={words} hints={ready?.hints} />
         {ready ? (
           <button
             type="button"

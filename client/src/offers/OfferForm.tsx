@@ -6,7 +6,15 @@ import type { Offer, Session } from "../session/session";
 import { Problem } from "../ui/controls";
 import { lazy } from "../ui/lazy";
 import { Advice } from "./Advice";
-import { answersAtOnce, isFilled, startingAnswer, suggestionLabel, usefulSuggestions } from "./answers";
+import {
+  answersAtOnce,
+  fieldLabel,
+  isExtra,
+  isFilled,
+  startingAnswer,
+  suggestionLabel,
+  usefulSuggestions,
+} from "./answers";
 import { FieldInput, toggled } from "./fields";
 import { t } from "./strings";
 
@@ -15,8 +23,8 @@ const ChangeEditor = lazy(() => import("./ChangeEditor").then((module) => module
 interface Props {
   session: Session;
   offer: Offer;
-  /** Replaces "Confirm". */
-  submit?: string;
+  /** Parts of the answer that the caller has asked for itself. */
+  given?: Answer;
   onDone?: () => void;
 }
 
@@ -51,7 +59,7 @@ function Sketch({ session, offer, preview }: Props & { preview: Preview | null }
 }
 
 /** Renders any offer from its fields and suggestions. */
-export function OfferForm({ session, offer, submit, onDone }: Props) {
+export function OfferForm({ session, offer, given, onDone }: Props) {
   const words = session.words.value;
   const fields = offer.fields ?? [];
   const [answer, setAnswer] = useState(() => startingAnswer(offer));
@@ -63,14 +71,15 @@ export function OfferForm({ session, offer, submit, onDone }: Props) {
   const suggestions = usefulSuggestions(offer).filter(() => !offer.previews || offer.suggestions.length > 1);
 
   const send = async (sent: Answer) => {
-    if (await session.act(offer, sent, (refused) => setRefusal(session.explain(refused)))) onDone?.();
+    if (await session.act(offer, { ...sent, ...given }, (refused) => setRefusal(session.explain(refused))))
+      onDone?.();
     else if (atOnce) setAnswer(startingAnswer(offer));
   };
   const fill = (field: Field, value: unknown) => {
     const next = { ...answer, [field.name]: value };
     setAnswer(next);
     setRefusal("");
-    if (atOnce && !field.optional && isComplete(next)) send(next);
+    if (atOnce && !isExtra(field) && isComplete(next)) send(next);
   };
 
   useEffect(() => {
@@ -91,6 +100,39 @@ export function OfferForm({ session, offer, submit, onDone }: Props) {
     };
   }, [offer.id, answer, preview]);
 
+  const throwing = fields.some((field) => field.type === "faces");
+  const suggested = suggestions.length > 0 && (
+    <div class="options suggestions">
+      {suggestions.map((index) => {
+        const suggestion = offer.suggestions[index] as Answer;
+        const chosen = Object.keys(suggestion).every((name) => suggestion[name] === answer[name]);
+        return (
+          <button
+            type="button"
+            key={index}
+            class={offer.suggestions.length === 1 && !fields.length ? "primary" : undefined}
+            aria-pressed={offer.previews ? chosen : undefined}
+            onClick={() => (offer.previews ? setAnswer(suggestion) : send(suggestion))}
+          >
+            {suggestionLabel(offer, index, words)}
+          </button>
+        );
+      })}
+    </div>
+  );
+  const input = (field: Field) =>
+    field.type === "data" && field.shape === "change" ? (
+      <ChangeEditor key={field.name} session={session} onChange={(change) => fill(field, change)} />
+    ) : (
+      <FieldInput
+        key={field.name}
+        field={field}
+        words={words}
+        value={answer[field.name]}
+        onChange={(value) => fill(field, value)}
+      />
+    );
+
   return (
     <form
       class="offer-form stack"
@@ -102,39 +144,23 @@ export function OfferForm({ session, offer, submit, onDone }: Props) {
     >
       <Advice words={words} hints={offer.hints} odds={offer.odds} />
       <Sketch session={session} offer={offer} preview={preview} />
-      {suggestions.length > 0 && (
-        <div class="options suggestions">
-          {suggestions.map((index) => {
-            const suggestion = offer.suggestions[index] as Answer;
-            const chosen = Object.keys(suggestion).every((name) => suggestion[name] === answer[name]);
-            return (
-              <button
-                type="button"
-                key={index}
-                class={offer.suggestions.length === 1 && !fields.length ? "primary" : undefined}
-                aria-pressed={offer.previews ? chosen : undefined}
-                onClick={() => (offer.previews ? setAnswer(suggestion) : send(suggestion))}
-              >
-                {suggestionLabel(offer, index, words)}
-              </button>
-            );
-          })}
-        </div>
-      )}
-      {fields.map((field) => {
-        const input = { value: answer[field.name], onChange: (value: unknown) => fill(field, value) };
-        return field.type === "data" && field.shape === "change" ? (
-          <ChangeEditor key={field.name} session={session} onChange={input.onChange} />
-        ) : (
-          <FieldInput key={field.name} field={field} words={words} {...input} />
-        );
-      })}
+      {!throwing && suggested}
+      {fields.filter((field) => !isExtra(field)).map(input)}
+      <div class="extras">
+        {fields.filter(isExtra).map((field) => (
+          <details key={field.name}>
+            <summary>{fieldLabel(field, words)}</summary>
+            {input(field)}
+          </details>
+        ))}
+        {throwing && suggested}
+      </div>
       <Advice words={words} hints={preview?.hints} odds={preview?.odds} />
       {preview?.rule && !preview.answer && <p class="notice">{words.say({ key: preview.rule })}</p>}
       <Problem>{refusal}</Problem>
-      {(offer.previews || (fields.length > 0 && !atOnce)) && (
+      {(offer.previews || (fields.length ? !atOnce : !suggestions.length)) && (
         <button type="submit" class="primary confirm" disabled={!isComplete(final)}>
-          {submit ?? t("confirm")}
+          {t("confirm")}
         </button>
       )}
     </form>

@@ -34,19 +34,24 @@ export function startingAnswer(offer: Offer): Answer {
 }
 
 export function isFilled(field: Field, value: unknown): boolean {
+  if (field.type === "faces") return (value as number[] | undefined)?.length === field.count;
   if (value === undefined || value === "") return !!field.optional;
-  if (field.type === "faces") return (value as number[]).length === field.count;
   if (field.type === "choices") return (value as string[]).length >= (field.least ?? 0);
   return true;
 }
 
+/** Seldom needed, so it is folded away. */
+export const isExtra = (field: Field) => !!field.optional && field.type === "number" && field.default == null;
+
 /** Whether filling in the offer's one field says all there is to say, so that no confirmation is needed. */
 export function answersAtOnce(offer: Offer): boolean {
-  const needed = offer.fields?.filter((field) => !field.optional) ?? [];
+  const needed = offer.fields?.filter((field) => !isExtra(field)) ?? [];
   const [field] = needed;
   if (!field || needed.length > 1 || offer.previews || offer.aside) return false;
   if (field.type === "faces") return field.count <= 2;
-  return offer.fields?.length === 1 && (field.type === "yes-no" || field.type === "choice");
+  return (
+    !field.optional && offer.fields?.length === 1 && (field.type === "yes-no" || field.type === "choice")
+  );
 }
 
 /** The indexes of the suggestions worth a button: not dice, and not what the form already shows. */

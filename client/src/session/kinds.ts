@@ -1,14 +1,17 @@
-// The kernel's own offers that have a place of their own on the screen. All others are rendered from their fields.
+// The kernel's offers that have a place of their own on the screen. All others are rendered from their fields.
 import type { DataField } from "../protocol";
 import type { Offer, Session } from "./session";
 
 export const LOBBY = "lobby";
 
 export const READY = "kernel.ready";
-export const SAY = "kernel.say";
+export const CHAT = "kernel.chat";
 export const TAKE_BACK = "kernel.take-back";
-export const HAND_OVER = "kernel.hand-over";
-const ON_MOTIONS = ["kernel.vote", "kernel.withdraw"];
+export const AUTOPILOT = "kernel.autopilot";
+export const CONCEDE = "kernel.concede";
+export const REPLACE = "kernel.replace";
+const VOTE = "kernel.vote";
+const PLACED = [CHAT, TAKE_BACK, VOTE, "kernel.withdraw-motion", "kernel.add-bot"];
 
 export const dataField = (offer: Offer) => offer.fields?.find((field) => field.type === "data");
 
@@ -16,7 +19,12 @@ export function offerWithData(session: Session, shape: DataField["shape"]): Offe
   return session.offers.value.find((offer) => dataField(offer)?.shape === shape);
 }
 
-export function hasOwnPlace(offer: Offer): boolean {
-  const shape = dataField(offer)?.shape;
-  return shape ? shape !== "change" : [SAY, TAKE_BACK, ...ON_MOTIONS].includes(offer.kind);
+/** What is about the game rather than part of it. A rulebook's own asides, such as calculators, are play. */
+export const isProceeding = ({ kind, aside }: Offer) =>
+  kind === VOTE || (!!aside && kind.startsWith("kernel."));
+
+export function belongsInMenu(offer: Offer): boolean {
+  return (
+    isProceeding(offer) && !PLACED.includes(offer.kind) && (dataField(offer)?.shape ?? "change") === "change"
+  );
 }

@@ -6,6 +6,7 @@ import { Words } from "../i18n/words";
 import type * as P from "../protocol";
 import { patched, rawLines } from "./frames";
 import { fetchJson } from "./http";
+import { isProceeding } from "./kinds";
 import { Link } from "./link";
 import { GameRecord, type Line } from "./record";
 
@@ -44,8 +45,8 @@ export class Session {
     const [seat, offers, barred] = this.others.value.find(([other]) => other === this.actingFor.value) ?? [];
     const own = this.own.value;
     if (!offers || !barred) return own;
-    const theirs = offers.filter((offer) => !offer.aside).map((offer) => ({ ...offer, for: seat }));
-    return { offers: [...theirs, ...own.offers.filter((offer) => offer.aside)], barred };
+    const theirs = offers.filter((offer) => !isProceeding(offer)).map((offer) => ({ ...offer, for: seat }));
+    return { offers: [...theirs, ...own.offers.filter(isProceeding)], barred };
   });
   /** Those of the seat that is being played, and this seat's own asides. */
   readonly offers: ReadonlySignal<Offer[]> = computed(() => this.menu.value.offers);
