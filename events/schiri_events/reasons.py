@@ -14,6 +14,8 @@ class Input(Event, frozen=True, kw_only=True):
     """Who sent it, if they acted for another seat."""
     kind: str
     subject: PieceId | None = None
+    args: dict[str, Value] = {}
+    """The offer's, which fill the phrase `kind`."""
     answer: Answer = {}
     entropy: str | None = None
     at: int = 0

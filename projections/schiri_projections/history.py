@@ -13,7 +13,7 @@ from schiri_events.vocabulary import decode_event
 
 from .ledger import Ledger
 from .table import Table
-from .timeline import Timeline
+from .timeline import CHECKPOINT_EVERY, Timeline
 
 RollKey = tuple[int, RuleId, str, int]
 """Turn, rule, subject and occurrence."""
@@ -40,6 +40,7 @@ class History:
         self.events: list[Event] = [decode_event(line.data) for line in self.lines]
         self.head = digest(self.lines[-1].data) if self.lines else GENESIS
         self.ledger = Ledger()
+        self._ledgers = {0: Ledger()}
         self.key: bytes | None = None
         self.secrets: dict[int, Event] = {}
         """What each sealed line stands for, where that is known here."""
@@ -100,6 +101,8 @@ class History:
     def _index(self, line: Line, event: Event) -> None:
         seq = line.seq
         self.ledger.fold(event, seq)
+        if seq % CHECKPOINT_EVERY == 0:
+            self._ledgers[seq] = self.ledger.copy()
         if not isinstance(event, _INDEXED):
             return
         if isinstance(event, Input | Sealed) and event.id is not None:
@@ -155,9 +158,10 @@ class History:
         return table if at is None else timeline.at(at)
 
     def ledger_at(self, seq: int) -> Ledger:
-        ledger = Ledger()
-        for line, event in enumerate(self.events[:seq], 1):
-            ledger.fold(event, line)
+        start = seq - seq % CHECKPOINT_EVERY
+        ledger = self._ledgers[start].copy()
+        for line in range(start + 1, seq + 1):
+            ledger.fold(self.events[line - 1], line)
         return ledger
 
     def savepoint(self) -> Savepoint:

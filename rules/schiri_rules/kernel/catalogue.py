@@ -84,12 +84,15 @@ class Catalogue(Frozen, frozen=True):
     def fill(self, template: str, args: Mapping[str, Value], name_of: Callable[[str], str | None]) -> str:
         return _PLACEHOLDER.sub(lambda found: self.show(args.get(found[1]), name_of), template)
 
+    def can_fill(self, template: str, args: Mapping[str, Value]) -> bool:
+        return args.keys() >= set(_PLACEHOLDER.findall(template))
+
     def say(self, text: Text, name_of: Callable[[str], str | None] = lambda _: None) -> str:
         """A phrase, or for a rule's id the reason why that rule refuses."""
         rule = self.rules.get(text.key)
         if rule is None:
             return self.fill(self.phrases.get(text.key, text.key), text.args, name_of)
-        if rule.refusal and text.args.keys() >= set(_PLACEHOLDER.findall(rule.refusal)):
+        if rule.refusal and self.can_fill(rule.refusal, text.args):
             return self.fill(rule.refusal, text.args, name_of)
         return f"{rule.title}: {rule.text}"
 

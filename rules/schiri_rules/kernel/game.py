@@ -1,7 +1,7 @@
 """One game, as the server, the bots and the audit drive it. It does no I/O and has no clock.
 
-Every method either raises a Refusal and changes nothing, or leaves new lines in `history.lines` for the caller
-to commit. The one exception is `RuleError`, which keeps the dice that were rolled before it.
+Every method either raises a Refusal and changes nothing, or leaves new lines in `history.lines` for the
+caller to commit. The one exception is `RuleError`, which keeps the dice that were rolled before it.
 """
 
 from collections.abc import Callable, Mapping
@@ -59,7 +59,8 @@ class Game:
         self._has_chance = chance is not None or history.key is not None
         self.runner = Runner(history, self.scenario, chance or KeyedChance(history.key or b""))
         self._menus = Menus(self.runner)
-        self._is_current = False
+        self.notes_updates = True
+        """Whether the next input is to be preceded by a note of newer rules, or by new dice, where due."""
 
     @classmethod
     def create(
@@ -187,6 +188,7 @@ class Game:
             by=None if owner == seat else seat,
             kind=offer.kind,
             subject=offer.subject,
+            args={} if is_kernels else offer.args,
             answer=answer,
             entropy=action_id if entropy is None else entropy,
             at=at,
@@ -228,7 +230,8 @@ class Game:
         if self.ended or not self.history.ledger.started or self.lacks_secrets:
             return None
         closing = 0 if LAST_ROUND in table.settings else int(table.settings.get(CLOSING_TIME, 0))
-        return min(filter(None, (closing, motion and motion.poll and motion.poll.deadline)), default=None)
+        polling = motion.poll.deadline if motion and motion.poll else None
+        return min(filter(None, (closing, polling)), default=None)
 
     def lapse(self, at: int) -> None:
         deadline = self.deadline
@@ -249,10 +252,9 @@ class Game:
         history = self.history
         point = history.savepoint()
         try:
-            if not self._is_current and not self.lacks_secrets:
+            if self.notes_updates and not self.lacks_secrets:
                 self._bring_up_to_date()
             work()
-            self._is_current = True
             self.forget_menus()
             # Listed now, so that a rule which cannot list the next offers fails this action and not the game.
             self.awaited()
@@ -261,6 +263,7 @@ class Game:
             if isinstance(error, Refusal) and not kept_dice:
                 raise
             raise RuleError from error
+        self.notes_updates = False
 
     def _bring_up_to_date(self) -> None:
         ledger, journal = self.history.ledger, self.runner.journal
@@ -292,6 +295,8 @@ class Game:
         if draft.target and max(map(abs, draft.target)) > gate.FARTHEST:
             raise gate.malformed("spot", field="target")
         try:
+            if offer.kind == lobby.LAYOUT:
+                return lobby.preview_layout(self.runner, draft)
             question = self.runner.question_for(side)
             if question and question.preview:
                 return question.preview(draft)
@@ -310,7 +315,7 @@ class Game:
         return remedies.foresee(self.runner, seat, challenge)
 
     def branch(self, seq: int, game: str, key: bytes, at: int = 0) -> "Game":
-        """A new game that goes on, with fresh dice, from the moment at which the input at line `seq` was through."""
+        """A new game that goes on, with fresh dice, from the first pause at or after line `seq`."""
         history = self.history
         if not self.ended and history.unrevealed:
             raise Refusal("kernel.branch", "kernel.branch.secrets")

@@ -33,7 +33,7 @@ def check_plain(value: object, depth: int = 0) -> None:
         raise malformed("too-deep", most=DEEPEST)
     if isinstance(value, int):
         if abs(value) > LARGEST_NUMBER:
-            raise malformed("number")
+            raise malformed("whole-number")
     elif isinstance(value, str):
         if len(value) > LONGEST_TEXT:
             raise malformed("too-long", most=LONGEST_TEXT)
@@ -43,7 +43,7 @@ def check_plain(value: object, depth: int = 0) -> None:
         for part in (*value, *value.values()) if isinstance(value, dict) else value:
             check_plain(part, depth + 1)
     elif value is not None:
-        raise malformed("number")
+        raise malformed("whole-number")
 
 
 def as_json(value: object) -> Any:
@@ -67,7 +67,7 @@ def admit(offer: Offer, answer: Answer) -> Answer:
     if not offer.fields:
         if answer or suggestions:
             raise Refusal(offer.rule or MALFORMED, f"{MALFORMED}.not-suggested")
-        return answer
+        return {}
     fields = {field.name: field for field in offer.fields}
     if unknown := next((name for name in answer if name not in fields), None):
         raise malformed("unknown-field", field=unknown[:80])

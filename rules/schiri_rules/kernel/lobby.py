@@ -13,7 +13,7 @@ from . import forms, gate
 from .duties import START
 from .journal import Seal
 from .layouts import layout_objections
-from .offers import Offer, Refusal
+from .offers import Draft, Offer, Preview, Refusal
 from .runner import Runner
 from .settings import check_settings
 
@@ -30,7 +30,7 @@ LARGEST_BASE = 30 * CM
 LONGEST_NAME = 120
 
 _SETTINGS = Offer(SETTINGS, [], fields=(forms.Data("settings", "settings"),), aside=True)
-_LAYOUT = Offer(LAYOUT, [], fields=(forms.Data("layout", "layout"),), aside=True)
+_LAYOUT = Offer(LAYOUT, [], fields=(forms.Data("layout", "layout"),), previews=True, aside=True)
 ADD_BOT_OFFER = Offer(ADD_BOT, [{}], aside=True)
 
 
@@ -122,6 +122,12 @@ def change_settings(runner: Runner, _: Player, answer: Answer) -> None:
     runner.history.append(SettingsChanged(values))
     for side in runner.history.table.armies:
         _announce(runner, side)
+
+
+def preview_layout(runner: Runner, draft: Draft) -> Preview:
+    layout = gate.decode(draft.answer.get("layout"), Layout)
+    objections = tuple(layout_objections(layout, runner.scenario, runner.history.table.settings))
+    return Preview(hints=objections, rule=LAYOUT) if objections else Preview(draft.answer)
 
 
 def lay_table(runner: Runner, _: Player, answer: Answer) -> None:

@@ -109,7 +109,7 @@ class Ghost(Frozen, frozen=True):
 
 
 class Preview(Frozen, frozen=True):
-    """What a draft comes to, snapped to the limit or to contact. `answer`, if given, is legal as it stands."""
+    """What a draft comes to, snapped to the limit or to contact. An `answer` is legal as it stands."""
 
     answer: Answer | None = None
     ghosts: tuple[Ghost, ...] = ()
@@ -142,7 +142,7 @@ class Fact(Struct, frozen=True):
 
 
 class Question(Struct, frozen=True):
-    """An offer that a running action waits for. `check` raises a Refusal for what the form cannot rule out."""
+    """An offer that a running action waits for. `check` refuses what the form cannot rule out."""
 
     side: Side
     offer: Offer

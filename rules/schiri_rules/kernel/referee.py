@@ -76,7 +76,8 @@ class Referee(Situation):
         **inputs: Value,
     ) -> V:
         """Records a ruling. Go on with the verdict that comes back: a dispute may have changed it."""
-        corrects, verdict = self._corrected(Ruled, verdict)
+        corrects, corrected = self._corrected(Ruled, verdict)
+        verdict = cast(V, corrected)
         bearing = self._scenario.readings.get(rule, ())
         readings = {setting: self.table.settings[setting] for setting in bearing}
         decided = self._journal.history.ledger.precedents
@@ -103,7 +104,7 @@ class Referee(Situation):
         return None, value
 
     def score(self, side: Side, points: int, rule: RuleId, /, **inputs: Value) -> None:
-        """A ruling whose verdict is the points, with `side` among its inputs, and the score that rests on it."""
+        """A ruling whose verdict is the points, with `side` among its inputs, and the score itself."""
         points = self.rule(rule, points, terms=(), figures=(), **{"side": side} | inputs)
         self.record(Scored(side, points, rule, self.last_ruling))
 

@@ -169,7 +169,11 @@ class Runner:
                 if side not in self.replies and self._answers_itself(question):
                     offer = question.offer
                     answer = gate.as_json(offer.suggestions[0])
-                    self._take(Answered(side=side, kind=offer.kind, subject=offer.subject, answer=answer))
+                    self._take(
+                        Answered(
+                            side=side, kind=offer.kind, subject=offer.subject, args=offer.args, answer=answer
+                        )
+                    )
         return len(self.replies) == len(self.questions)
 
     def _correct_an_answer(self) -> None:

@@ -1,0 +1,29 @@
+"""The `schiri` command. Exit status: 0 fine, 1 the input was read and is wrong, 2 wrong usage."""
+
+import io
+import sys
+
+import typer
+
+from . import data
+from .army import army
+from .serve import serve
+
+app = typer.Typer(
+    help="Schiri referees tabletop wargames.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in serve, army:
+    app.command()(command)
+for command_of_data in data.export, data.import_, data.backup, data.restore, data.move, data.rebuild:
+    app.command(command_of_data.__name__.rstrip("_"))(command_of_data)
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            # Redirected output on Windows would otherwise fail on names outside its code page.
+            stream.reconfigure(encoding="utf-8")
+    app()
