@@ -1,4 +1,4 @@
-"""The bodies and replies of the HTTP routes in `docs/protocol.md`. The client's types are generated from these."""
+"""The bodies and replies of the HTTP routes. The client's types are generated from these."""
 
 from typing import Annotated, Literal
 
@@ -47,6 +47,8 @@ class ScenarioSummary(Struct):
 
 class ScenarioDetail(ScenarioSummary):
     unit: Literal["inch", "cm"]
+    prefixes: tuple[str, ...]
+    """Of its clauses' ids."""
     settings: dict[Mode, tuple[Setting, ...]]
     samples: dict[str, Army]
     terrain_kinds: tuple[str, ...]
@@ -68,16 +70,9 @@ class LayoutWish(Struct):
     seed: int | None = None
 
 
-class ArmyCheck(Struct):
-    army: Army
-    mode: Mode = "screen"
-    settings: dict[str, Scalar] = {}
-
-
 class Objections(Struct):
     objections: list[Text]
     playable: bool
-    """An army with objections is playable if the others accept it; a layout with any is not."""
 
 
 class NewGame(Struct):
@@ -116,15 +111,13 @@ class Join(Struct):
     name: Short
     seat: Seat | None = None
     """By default the first that is open."""
-    bot: bool = False
     id: Nonce | None = None
     """Random and secret. A resend with the same id gets the same seat and token."""
 
 
 class Seated(Struct):
     seat: Seat
-    token: str | None
-    """None for a bot."""
+    token: str
 
 
 class LinkWish(Struct):

@@ -1,5 +1,6 @@
 """The frames of the WebSocket at `/ws/{game}`. The client's types are generated from these."""
 
+from enum import IntEnum
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw, Struct, field
@@ -12,6 +13,17 @@ from schiri_rules.kernel.menu import Awaited, Foresight
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Outlook, Preview
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
+
+
+class Closing(IntEnum):
+    """Why the server closes a socket."""
+
+    ERROR = 1011
+    STOPPING = 1012
+    AWAY = 1013
+    NO_HELLO = 4400
+    BAD_TOKEN = 4401
+    TOO_MANY = 4429
 
 
 class Message(Struct, omit_defaults=True, tag_field="type", tag=str.lower):

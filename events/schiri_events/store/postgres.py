@@ -34,7 +34,8 @@ CONNECTION_DEFAULTS = {
 }
 GAME_LIST = (
     "CREATE TABLE IF NOT EXISTS games "
-    '(game text PRIMARY KEY, place text COLLATE "C" NOT NULL, ended boolean NOT NULL, summary bytea NOT NULL);'
+    '(game text PRIMARY KEY, place text COLLATE "C" NOT NULL, '
+    "ended boolean NOT NULL, summary bytea NOT NULL);"
     "CREATE INDEX IF NOT EXISTS games_by_place ON games (place)"
 )
 

@@ -1,0 +1,159 @@
+"""A game on its way from one store to another.
+
+An archive is a zip file of `record.jsonl` and `photos/SHA256`. The operator's also has `private.json`: the
+secrets beside the lines, and the annex with the hashes of the players' tokens.
+"""
+
+import io
+import secrets
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import msgspec
+from msgspec import Struct
+
+from schiri_events.chain import Line, digest
+from schiri_events.proceedings import Sealed
+from schiri_events.record_file import RecordError, read_record, write_record
+from schiri_events.store import Change, Store
+from schiri_events.store.annex import CodeIssued, Entry, PhotoAdded, Role
+from schiri_events.values import Seat
+from schiri_projections.game_list import summary_of
+from schiri_projections.history import History
+from schiri_rules.kernel.audit import audit
+
+from .hub.tokens import GAME_ID, grant, random_token
+from .limits import ARCHIVE_BYTES, MIB, PHOTO_BYTES
+from .photos import media_type_of
+from .results import listing_of
+
+RECORD, PRIVATE, PHOTOS = "record.jsonl", "private.json", "photos/"
+MOST_MEMBERS = 1000
+
+
+class BadArchive(Exception):
+    pass
+
+
+class _Private(Struct):
+    secrets: dict[int, bytes]
+    annex: list[Entry]
+
+
+@dataclass
+class Parcel:
+    """A whole game, apart from any store."""
+
+    lines: list[Line]
+    entries: list[Entry] = field(default_factory=list)
+    photos: dict[str, bytes] = field(default_factory=dict)
+
+    @classmethod
+    def from_store(cls, store: Store, game: str) -> "Parcel":
+        lines, entries = store.read(game)
+        names = [entry.digest for entry in entries if isinstance(entry, PhotoAdded)]
+        return cls(lines, entries, {name: photo for name in names if (photo := store.photo(game, name))})
+
+    def admit_players(self, history: History) -> list[tuple[Role, Seat | None, str]]:
+        """Adds new tokens: for spectators, for each person's seat, and an invitation if a seat is open."""
+        players = history.ledger.players
+        holders: list[tuple[Role, Seat | None]] = [(Role.SPECTATOR, None)]
+        holders += [(Role.SEAT, player.seat) for player in players if player.taken and not player.bot]
+        if not all(player.taken for player in players):
+            holders.append((Role.INVITATION, None))
+        admitted = [(role, seat, random_token()) for role, seat in holders]
+        self.entries += [grant(token, role, seat) for role, seat, token in admitted]
+        return admitted
+
+    def as_change(self, history: History) -> Change:
+        listing = listing_of(summary_of(history))
+        return Change(listing.game, self.lines, self.entries, 0, self.photos, listing)
+
+
+def pack(parcel: Parcel, *, private: bool) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(RECORD, write_record(parcel.lines))
+        for name, photo in parcel.photos.items():
+            archive.writestr(PHOTOS + name, photo, zipfile.ZIP_STORED)
+        if private:
+            kept = {line.seq: line.secret for line in parcel.lines if line.secret is not None}
+            archive.writestr(PRIVATE, msgspec.json.encode(_Private(kept, parcel.entries)))
+    return file.getvalue()
+
+
+def _members(data: bytes) -> Iterator[tuple[str, bytes]]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            if len(members) > MOST_MEMBERS or sum(member.file_size for member in members) > ARCHIVE_BYTES:
+                raise BadArchive(f"Unpacked, it is over {ARCHIVE_BYTES // MIB} MB or {MOST_MEMBERS} files.")
+            for member in members:
+                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise BadArchive(
+                        f"{member.filename[:80]} is not packed by deflate, as a zip file usually is."
+                    )
+                with archive.open(member) as file:
+                    # With a size, so that a member which lies about its own is not unpacked any further.
+                    yield member.filename, file.read(member.file_size + 1)
+    except (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError) as error:
+        raise BadArchive(f"The archive is damaged or cut off: {error}") from error
+
+
+def unpack(data: bytes) -> tuple[Parcel, History]:
+    """Reads an archive or a bare record, and checks it as `schiri verify` does."""
+    if len(data) > ARCHIVE_BYTES:
+        raise BadArchive(f"The file is larger than {ARCHIVE_BYTES // MIB} MB.")
+    members = dict(_members(data)) if data.startswith(b"PK") else {RECORD: data}
+    if RECORD not in members:
+        raise BadArchive(f"The archive holds no {RECORD}.")
+    try:
+        lines = read_record(members[RECORD])
+        private = msgspec.json.decode(members.get(PRIVATE, b'{"secrets":{},"annex":[]}'), type=_Private)
+    except RecordError as error:
+        raise BadArchive(str(error)) from error
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise BadArchive(f"{PRIVATE} is damaged: {error}") from error
+    lines = [line._replace(secret=private.secrets.get(line.seq)) for line in lines]
+    history = _checked(lines)
+    if history.key is None:
+        # The dice of the other server are unknown here, so the game will commit to new ones.
+        opening = history.ledger.origin_seq
+        lines[opening] = lines[opening]._replace(secret=secrets.token_bytes(32))
+    photos = dict(_photos(members))
+    # A join code is its server's own, and might be another game's here.
+    entries = [entry for entry in private.annex if not isinstance(entry, CodeIssued | PhotoAdded)]
+    return Parcel(lines, [*entries, *map(PhotoAdded, photos)], photos), history
+
+
+def _photos(members: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
+    for name, photo in members.items():
+        if name.startswith(PHOTOS):
+            if name != PHOTOS + digest(photo) or len(photo) > PHOTO_BYTES or not media_type_of(photo):
+                raise BadArchive(f"{name[:80]} is not the photo that its name stands for.")
+            yield digest(photo), photo
+
+
+def _checked(lines: list[Line]) -> History:
+    report = audit(lines)
+    if not report.ok:
+        first = report.problems[0]
+        raise BadArchive(f"Line {first.seq}: {first.message}")
+    if report.cut_off:
+        raise BadArchive(f"Line {len(lines)}: the record is cut off in the middle of an action.")
+    history = History(lines)
+    if not GAME_ID.fullmatch(history.ledger.game):
+        raise BadArchive(
+            f"Line 1: a game's id is at most 64 letters and digits, unlike {history.ledger.game[:80]!r}."
+        )
+    for line, event in zip(lines, history.events, strict=True):
+        if isinstance(event, Sealed) and line.secret is not None and digest(line.secret) != event.digest:
+            raise BadArchive(f"Line {line.seq}: the secret in {PRIVATE} is not the one that was sealed.")
+    if missing := [seq for seq in history.unrevealed if seq not in history.secrets]:
+        raise BadArchive(
+            f"Line {missing[0]} is still sealed, and its secret is not in this file. "
+            "Until the game ends, only its server's operator can export it whole."
+        )
+    return history

@@ -1,0 +1,153 @@
+"""`schiri export`, `import`, `backup`, `restore`, `move` and `rebuild`."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import msgspec
+import platformdirs
+import typer
+
+from schiri_events.chain import digest
+from schiri_events.record_file import write_record
+from schiri_events.store import Conflict, Store, StoreError, open_store
+
+from ..archive import BadArchive, Parcel, pack, unpack
+from ..hub import tokens
+from ..keeping import Damaged, copy_games, rebuild_game_list
+from ..limits import ARCHIVE_BYTES
+
+Data = Annotated[
+    str | None,
+    typer.Option(
+        envvar="SCHIRI_DATA",
+        metavar="DIR_OR_POSTGRES_URL",
+        help="Where games are kept. By default in your user's data folder.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Place = Annotated[str, typer.Argument(help="A folder, an SQLite file or a postgresql:// URL.")]
+
+
+def fail(message: str) -> NoReturn:
+    typer.echo(message, err=True)
+    raise typer.Exit(1)
+
+
+@contextmanager
+def opened(data: str | Path | None, *, create: bool = True) -> Iterator[Store]:
+    try:
+        with open_store(data or platformdirs.user_data_path("schiri", False), create=create) as store:
+            yield store
+    except (StoreError, Damaged) as error:
+        fail(str(error))
+
+
+@contextmanager
+def _files() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}.")
+
+
+def _tell(as_json: bool, text: str, **document: object) -> None:
+    typer.echo(msgspec.json.encode(document).decode() if as_json else text)
+
+
+def export(
+    game: Annotated[str, typer.Argument(help="The game's id, as in its link.")],
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", help="GAME.schiri.zip by default. A .jsonl is the record alone."),
+    ] = None,
+    data: Data = None,
+    as_json: Json = False,
+) -> None:
+    """Write a game to a file, with its secrets and photos. The players' links stay valid."""
+    with opened(data, create=False) as store:
+        if not tokens.GAME_ID.fullmatch(game) or not (parcel := Parcel.from_store(store, game)).lines:
+            fail(f"There is no game {game!r} in {store.database.name}.")
+    file = out or Path(f"{game}.schiri.zip")
+    with _files():
+        file.write_bytes(
+            write_record(parcel.lines) if file.suffix == ".jsonl" else pack(parcel, private=True)
+        )
+    head = digest(parcel.lines[-1].data)
+    _tell(as_json, f"Wrote {file}.", game=game, file=str(file), records=len(parcel.lines), head=head)
+
+
+def import_(
+    file: Annotated[Path, typer.Argument(help="An archive from export, or a record.")],
+    data: Data = None,
+    as_json: Json = False,
+) -> None:
+    """Check a game's file and add it to a store, which may be serving."""
+    with _files(), file.open("rb") as source:
+        content = source.read(ARCHIVE_BYTES + 1)
+    try:
+        parcel, history = unpack(content)
+    except BadArchive as error:
+        fail(f"Nothing was imported from {file}. {error}")
+    game, links = history.ledger.game, parcel.admit_players(history)
+    with opened(data) as store:
+        try:
+            store.commit(parcel.as_change(history))
+        except Conflict:
+            fail(f"Nothing was imported: the game {game} is already in {store.database.name}.")
+    paths = [
+        {"kind": role, "seat": seat, "token": t, "path": tokens.path_of(game, role, t)}
+        for role, seat, t in links
+    ]
+    listed = "".join(f"\n  {each['kind']} {each['seat'] or ''}: {each['path']}" for each in paths)
+    text = f"Imported {game}. Put your server's address before these links:{listed}"
+    _tell(as_json, text, game=game, records=history.seq, head=history.head, links=paths)
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="A new file, such as club.sqlite.")],
+    data: Data = None,
+    as_json: Json = False,
+) -> None:
+    """Copy all games into one SQLite file. This is safe during play."""
+    if file.exists():
+        fail(f"{file} exists already, and a backup overwrites nothing.")
+    # Under its own name a backup is always whole.
+    partial = file.with_name(f"{file.name}.{os.getpid()}.partial.sqlite")
+    try:
+        heads = _copy(data, partial)
+        with _files():
+            partial.rename(file)
+    finally:
+        partial.unlink(missing_ok=True)
+    _tell(as_json, f"Saved {len(heads)} games in {file}.", file=str(file), games=len(heads), heads=heads)
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file from backup.")],
+    data: Data = None,
+    as_json: Json = False,
+) -> None:
+    """Bring a backup's games into a store. What has been played there since is kept."""
+    heads = _copy(file, data)
+    _tell(as_json, f"Restored {len(heads)} games.", games=len(heads), heads=heads)
+
+
+def move(source: Place, target: Place, as_json: Json = False) -> None:
+    """Copy all games to another store, such as from SQLite to PostgreSQL. The source stays as it is."""
+    heads = _copy(source, target)
+    _tell(as_json, f"{len(heads)} games are there with the same heads.", games=len(heads), heads=heads)
+
+
+def _copy(source: str | Path | None, target: str | Path | None) -> dict[str, str]:
+    with opened(source, create=False) as origin, opened(target) as destination:
+        return copy_games(origin, destination)
+
+
+def rebuild(data: Data = None, as_json: Json = False) -> None:
+    """Make every stored projection anew from the events, and check each game's chain."""
+    with opened(data, create=False) as store:
+        heads = rebuild_game_list(store)
+    _tell(as_json, f"Rebuilt the list of {len(heads)} games.", games=len(heads), heads=heads)

@@ -1,0 +1,146 @@
+"""`schiri serve`"""
+
+import errno
+import re
+import signal
+import socket
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from ..limits import UNLIMITED, Limits
+from ..options import Options
+from .data import Data, fail, opened
+
+USUAL_PORTS = range(8000, 8010)
+SHORTEST_KEY = 16
+_ORIGIN = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?")
+
+
+def _origin(url: str | None) -> str | None:
+    origin = (url or "").lower().rstrip("/")
+    if origin and not _ORIGIN.fullmatch(origin):
+        raise typer.BadParameter("It must look like https://games.example.org, without a path.")
+    # Browsers leave the scheme's own port out of an Origin.
+    return origin.removesuffix(":443" if origin.startswith("https") else ":80") or None
+
+
+def _key(key: str | None) -> str | None:
+    if key and not re.fullmatch(rf"[\w.~-]{{{SHORTEST_KEY},}}", key, re.ASCII):
+        raise typer.BadParameter(f"It must have at least {SHORTEST_KEY} letters, digits or any of - _ . ~")
+    return key
+
+
+def _create_key(key: str | None) -> str | None:
+    if key and not re.fullmatch("[!-~]+", key):
+        raise typer.BadParameter("It travels in an HTTP header, so it cannot have spaces or umlauts.")
+    return key
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(envvar="SCHIRI_HOST", help="The address to listen on; by default all of them.")
+    ] = "0.0.0.0",
+    port: Annotated[
+        int | None,
+        typer.Option(envvar="SCHIRI_PORT", min=0, max=65535, help="By default the first free one from 8000."),
+    ] = None,
+    data: Data = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(envvar="SCHIRI_PUBLIC_URL", callback=_origin, help="Where players reach this server."),
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(envvar="SCHIRI_ALLOWED_HOSTS", help="A further name to answer to.")
+    ] = None,
+    trusted_proxies: Annotated[
+        str, typer.Option(envvar="SCHIRI_TRUSTED_PROXIES", help="Whose X-Forwarded-For is believed.")
+    ] = "127.0.0.1,::1",
+    operator_key: Annotated[
+        str | None,
+        typer.Option(envvar="SCHIRI_OPERATOR_KEY", callback=_key, help="By default a new one at each start."),
+    ] = None,
+    create_key: Annotated[
+        str | None,
+        typer.Option(envvar="SCHIRI_CREATE_KEY", callback=_create_key, help="Needed to create a game."),
+    ] = None,
+    webhook_host: Annotated[
+        list[str] | None,
+        typer.Option(envvar="SCHIRI_WEBHOOK_HOSTS", help="A host that webhooks may reach, such as ntfy.sh."),
+    ] = None,
+    unlimited: Annotated[
+        bool, typer.Option("--unlimited", help="Lift the limits on rates and counts, for benchmarks.")
+    ] = False,
+) -> None:
+    """Serve games to the browsers on this network."""
+    # The other commands start faster without the web stack.
+    from ..addresses import means_this_machine
+    from ..logs import start_logging
+    from ..serving import run_server
+
+    options = Options(
+        limits=UNLIMITED if unlimited else Limits(),
+        public_url=public_url,
+        listens_on_lan=host in ("0.0.0.0", "::") or not means_this_machine(host),
+        allowed_hosts=tuple(allow_host or ()),
+        create_key=create_key or None,
+        webhook_hosts=tuple(webhook_host or ()),
+    )
+    if operator_key:
+        options = replace(options, operator_key=operator_key)
+    start_logging()
+    # Once it has stopped, uvicorn raises the signal again. An orderly stop is no failure.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with _listener(host, port) as listener, opened(data) as store, suppress(KeyboardInterrupt):
+        bound_host, bound_port = listener.getsockname()[:2]
+        run_server(
+            store,
+            listener,
+            options,
+            trusted_proxies,
+            lambda: _greet(bound_host, bound_port, options, store.database.name, show_key=not operator_key),
+        )
+
+
+def _listener(host: str, port: int | None) -> socket.socket:
+    from ..serving import listen
+
+    *tries, last = USUAL_PORTS if port is None else [port]
+    for candidate in tries:
+        with suppress(OSError):
+            return listen(host, candidate)
+    try:
+        return listen(host, last)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            fail(f"Port {last} is in use. Is Schiri running already? Choose another with --port.")
+        fail(f"Schiri cannot listen on {host}, port {last}: {error.strerror}.")
+
+
+def _greet(host: str, port: int, options: Options, place: str, *, show_key: bool) -> None:
+    import segno
+
+    from ..addresses import Address, lan_addresses
+
+    everywhere = host in ("0.0.0.0", "::")
+    named = f"[{host}]" if ":" in host else host
+    first, *others = (lan_addresses() if everywhere else []) or [
+        Address("localhost" if everywhere else named, "")
+    ]
+    url = options.public_url or f"http://{first.ip}:{port}"
+    print()
+    # A console that cannot draw blocks still gets the address.
+    with suppress(UnicodeEncodeError):
+        segno.make(url, micro=False).terminal(compact=True, border=2)
+    print(f"\n  Schiri is ready: {url}")
+    if not options.public_url:
+        if everywhere and first.ip == "localhost":
+            print("  This machine is on no network, so phones cannot reach it yet.")
+        for address in others:
+            print(f"  or, on {address.adapter}: http://{address.ip}:{port}")
+    key = options.operator_key if show_key else "YOUR_OPERATOR_KEY"
+    print(f"\n  All games, for you alone: {url}/operator#key={key}")
+    print(f"  Games are kept in: {place}\n  Ctrl+C stops the server and loses nothing.\n", flush=True)

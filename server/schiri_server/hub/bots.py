@@ -1,0 +1,123 @@
+"""Where bots think: in processes of their own, so that no other game waits for them."""
+
+import asyncio
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import zlib
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from random import Random
+from typing import NamedTuple, Protocol
+
+import msgspec
+
+from schiri_events.chain import Line
+from schiri_events.values import Answer, Seat
+from schiri_projections.history import History
+from schiri_rules.bots.player import BotPlayer
+from schiri_rules.kernel.game import Game
+
+log = logging.getLogger("schiri.bots")
+REPLICAS = 64
+"""For each process."""
+
+
+class Move(NamedTuple):
+    offer: str
+    answer: Answer
+
+
+class Minds(Protocol):
+    async def decide(self, game: str, lines: list[Line], seat: Seat) -> Move | None:
+        """`lines` are all committed. None leaves the move to the first suggestion."""
+
+    def close(self) -> None: ...
+
+
+class _NoReplica(Exception):
+    pass
+
+
+class Replicas:
+    """Copies of games, kept up to date with new lines, and the bot that plays in each."""
+
+    def __init__(self) -> None:
+        self._players: dict[str, BotPlayer] = {}
+
+    def decide(self, game: str, news: list[Line], seat: Seat) -> Move | None:
+        """`news` may overlap what is known. After an error the replica is gone."""
+        player = self._players.pop(game, None)
+        known = player.game.history.seq if player else 0
+        if news[0].seq > known + 1:
+            raise _NoReplica
+        if player is None:
+            history = History(news)
+            player = BotPlayer(Game(history), Random(history.head))
+        else:
+            player.game.history.extend(line for line in news if line.seq > known)
+        player.game.recover()
+        decision = player.decide(seat)
+        self._players[game] = player
+        if len(self._players) > REPLICAS:
+            del self._players[next(iter(self._players))]
+        if decision is None:
+            return None
+        return Move(decision.offer.id, msgspec.json.decode(msgspec.json.encode(decision.answer)))
+
+
+_replicas = Replicas()
+
+
+def _decide(game: str, news: list[Line], seat: Seat) -> Move | None:
+    return _replicas.decide(game, news, seat)
+
+
+def _start_worker() -> None:
+    def leave_with_the_server() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(5)
+    # A killed server cannot tell its workers to stop.
+    threading.Thread(target=leave_with_the_server, daemon=True).start()
+
+
+class PooledMinds:
+    """A game always goes to the same process, which is started when it is first needed."""
+
+    def __init__(self) -> None:
+        self._size = max(1, min(4, (os.cpu_count() or 1) - 1))
+        self._workers: dict[int, ProcessPoolExecutor] = {}
+        self._sent: dict[str, int] = {}
+
+    async def decide(self, game: str, lines: list[Line], seat: Seat) -> Move | None:
+        number, loop = zlib.crc32(game.encode()) % self._size, asyncio.get_running_loop()
+        if number not in self._workers:
+            self._workers[number] = ProcessPoolExecutor(
+                1, multiprocessing.get_context("spawn"), _start_worker
+            )
+        worker, sent = self._workers[number], min(self._sent.pop(game, 0), len(lines) - 1)
+        try:
+            try:
+                move = await loop.run_in_executor(worker, _decide, game, lines[sent:], seat)
+            except _NoReplica:
+                move = await loop.run_in_executor(worker, _decide, game, lines, seat)
+        except Exception as error:
+            log.exception("a bot could not decide", extra={"game": game})
+            if isinstance(error, BrokenExecutor) and self._workers.get(number) is worker:
+                del self._workers[number]
+            return None
+        self._sent[game] = len(lines)
+        if len(self._sent) > REPLICAS * self._size:
+            del self._sent[next(iter(self._sent))]
+        return move
+
+    def close(self) -> None:
+        for worker in self._workers.values():
+            worker.shutdown(cancel_futures=True)

@@ -1,0 +1,254 @@
+"""All running games of one server, and what moves them on: actions, bots and clocks."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import TypeVar
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+from schiri_events.store import Change, Unavailable
+from schiri_events.store.annex import Granted, Role
+from schiri_events.values import Answer, Seat
+from schiri_rules.bots.player import first_suggestion
+from schiri_rules.kernel.game import Game
+from schiri_rules.kernel.offers import Refusal
+
+from .. import metrics
+from ..limits import Bucket
+from ..messages import Act
+from ..options import Options
+from ..troubles import BAD_TOKEN, NO_SUCH_GAME, TOO_MANY_GAMES, Trouble
+from . import tokens
+from .bots import Minds, Move
+from .feed import Watcher
+from .room import Beside, Room
+from .storage import Storage
+from .webhooks import Webhooks
+
+T = TypeVar("T")
+log = logging.getLogger("schiri.game")
+
+OPERATOR = Granted("operator", Role.SPECTATOR)
+RETRY_SECONDS = 1
+QUIET_SECONDS = 600
+"""A player who is connected gets at most one webhook in this time."""
+
+
+@dataclass(slots=True)
+class _Pulse:
+    """What the hub keeps track of for a room."""
+
+    bots_are_playing: bool = False
+    deadline: int | None = None
+    alarm: asyncio.TimerHandle | None = None
+    awaited: frozenset[Seat] = frozenset()
+    called_at: dict[Seat, float] = field(default_factory=dict)
+
+
+class Hub:
+    def __init__(
+        self, storage: Storage, minds: Minds, options: Options, clock: Callable[[], float] = time.time
+    ) -> None:
+        self.storage, self.options, self._minds, self._clock = storage, options, minds, clock
+        self.webhooks = Webhooks(options.webhook_hosts)
+        self._rooms: WeakValueDictionary[str, Room] = WeakValueDictionary()
+        self._pulses: WeakKeyDictionary[Room, _Pulse] = WeakKeyDictionary()
+        self._chores = ThreadPoolExecutor(2, "chore")
+        self._games = 0
+        self._stopping = threading.Event()
+        self._follower: threading.Thread | None = None
+
+    def now(self) -> int:
+        return int(self._clock())
+
+    async def start(self) -> None:
+        self._games = await self.storage.read(lambda store: store.count())
+        metrics.GAMES.set_function(self.games_in_memory)
+        loop = asyncio.get_running_loop()
+
+        def heard(game: str, seq: int, annex_version: int) -> None:
+            if game in self._rooms:
+                loop.call_soon_threadsafe(self.heard, game, seq, annex_version)
+
+        self._follower = threading.Thread(
+            target=self.storage.store.follow, args=(heard, self._stopping), daemon=True
+        )
+        self._follower.start()
+
+    def games_in_memory(self) -> int:
+        return sum(room.is_in_memory for room in self._rooms.values())
+
+    def heard(self, game: str, seq: int, annex_version: int) -> None:
+        if room := self._rooms.get(game):
+            room.heard(seq, annex_version)
+
+    async def finish_actions(self) -> None:
+        self._stopping.set()
+        await asyncio.gather(*(room.close() for room in self._rooms.values()))
+
+    async def stop(self) -> None:
+        self._stopping.set()
+        await self.storage.close()
+        self._minds.close()
+        self.webhooks.close()
+        self._chores.shutdown(wait=False, cancel_futures=True)
+        if self._follower:
+            self._follower.join(RETRY_SECONDS)
+
+    async def chore(self, work: Callable[[], T]) -> T:
+        """For what takes too long for the event loop."""
+        return await asyncio.get_running_loop().run_in_executor(self._chores, work)
+
+    def room(self, game: str) -> Room:
+        """Entering it raises `NO_SUCH_GAME` if there is none."""
+        if room := self._rooms.get(game):
+            return room
+        if not tokens.GAME_ID.fullmatch(game):
+            raise Trouble(NO_SUCH_GAME)
+        room = self._rooms[game] = Room(game, self.storage, self.options.limits, self._changed)
+        self._pulses[room] = _Pulse()
+        return room
+
+    def admit(self, room: Room, token: str, *, invited: bool = False) -> Granted:
+        """An invitation is a way to other tokens, and opens only the routes that say so."""
+        grant = room.annex.grant_of(token)
+        if grant and (invited or grant.role != Role.INVITATION):
+            return grant
+        if tokens.is_key(token, self.options.operator_key):
+            return OPERATOR
+        raise Trouble(BAD_TOKEN)
+
+    async def add_game(self, change: Change) -> None:
+        if self._games >= self.options.limits.games:
+            raise Trouble(TOO_MANY_GAMES, most=self.options.limits.games)
+        await self.storage.commit(change)
+        self._games += 1
+        log.info("a game was opened", extra={"game": change.game})
+
+    async def act(
+        self, room: Room, seat: Seat, act: Act, sender: Watcher | None = None, work: Bucket | None = None
+    ) -> int:
+        """Returns the line that bears the action's id, once that is durable."""
+
+        def step(game: Game, _: Beside) -> int:
+            if sender and sender.grant.digest in room.annex.revoked:
+                raise Trouble(BAD_TOKEN)
+            started = time.perf_counter()
+            try:
+                return game.act(seat, act.offer, act.answer, act.id, act.entropy, self.now(), act.acting_for)
+            finally:
+                if work:
+                    work.charge(time.perf_counter() - started)
+
+        return await room.write(step, sender)
+
+    def _changed(self, room: Room, game: Game, written_after: int | None) -> None:
+        pulse = self._pulses[room]
+        is_ours = written_after is not None and written_after < game.history.seq
+        if is_ours:
+            metrics.ACTIONS.inc()
+        if room.annex.webhooks:
+            before, pulse.awaited = pulse.awaited, frozenset(each.seat for each in game.awaited())
+            # Only the server that wrote the lines calls, so the call is made once.
+            if is_ours:
+                self._call(room, game, pulse.awaited - before)
+        self.keep_going(room, game)
+
+    def _call(self, room: Room, game: Game, seats: frozenset[Seat]) -> None:
+        called_at, now = self._pulses[room].called_at, self._clock()
+        players = game.history.ledger.players
+        for seat in seats & room.annex.webhooks.keys():
+            player = players[seat - 1] if seat else None
+            is_here = room.feed.count(seat) and now - called_at.get(seat, 0) < QUIET_SECONDS
+            if not is_here and not (player and player.bot):
+                called_at[seat] = now
+                self.webhooks.call(room.annex.webhooks[seat], room.id, player.name if player else None)
+
+    def keep_going(self, room: Room, game: Game) -> None:
+        """Every server that has the game does this. Of those that then write, the store lets one win."""
+        pulse = self._pulses[room]
+        if self._stopping.is_set():
+            return
+        if not pulse.bots_are_playing and _awaited_bots(game):
+            pulse.bots_are_playing = True
+            room.in_background(self._let_bots_play(room, pulse))
+        deadline = game.deadline
+        if deadline != pulse.deadline:
+            self._set_alarm(room, deadline)
+
+    def _set_alarm(self, room: Room, deadline: int | None) -> None:
+        pulse = self._pulses[room]
+        if pulse.alarm:
+            pulse.alarm.cancel()
+        pulse.deadline, pulse.alarm = deadline, None
+        if deadline is not None:
+            # In steps, since a timer stands still while a laptop sleeps and the clock does not.
+            wait = min(max(0.0, deadline - self._clock()), 30)
+            pulse.alarm = asyncio.get_running_loop().call_later(wait, self._ring, room, deadline)
+
+    def _ring(self, room: Room, deadline: int) -> None:
+        if self.now() < deadline:
+            self._set_alarm(room, deadline)
+        elif not self._stopping.is_set():
+            room.in_background(self._lapse(room))
+
+    async def _lapse(self, room: Room) -> None:
+        while True:
+            try:
+                return await room.write(lambda game, _: game.lapse(self.now()))
+            except (Trouble, Unavailable) as error:
+                await _wait_for_storage(error)
+
+    async def _let_bots_play(self, room: Room, pulse: _Pulse) -> None:
+        try:
+            while True:
+                try:
+                    async with room as game:
+                        seats, lines = _awaited_bots(game), game.history.lines.copy()
+                        if not seats:
+                            return
+                    move = await self._minds.decide(room.id, lines, seats[0])
+                    await self._play(room, seats[0], move, len(lines))
+                except (Trouble, Unavailable) as error:
+                    await _wait_for_storage(error)
+        finally:
+            pulse.bots_are_playing = False
+
+    async def _play(self, room: Room, seat: Seat, move: Move | None, decided_at: int) -> None:
+        def send(game: Game, offer: str, answer: Answer) -> None:
+            # An id that no player can have used before.
+            game.act(seat, offer, answer, f"bot-{game.history.head[:16]}", at=self.now())
+
+        def step(game: Game, _: Beside) -> None:
+            if seat not in _awaited_bots(game):
+                return
+            has_moved_on = game.history.seq > decided_at
+            try:
+                if move:
+                    send(game, *move)
+                    return
+            except Refusal as refusal:
+                if has_moved_on:
+                    return
+                log.warning("a bot's move was refused", extra={"game": room.id, "rule": refusal.rule})
+            plain = first_suggestion(game, seat)
+            send(game, plain.offer.id, plain.answer)
+
+        await room.write(step)
+
+
+def _awaited_bots(game: Game) -> list[Seat]:
+    players = game.history.ledger.players
+    if not any(player.bot for player in players):
+        return []
+    return [each.seat for each in game.awaited() if each.seat and players[each.seat - 1].bot]
+
+
+async def _wait_for_storage(error: Trouble | Unavailable) -> None:
+    if isinstance(error, Trouble) and error.cause.status < 500:
+        raise error
+    await asyncio.sleep(RETRY_SECONDS)

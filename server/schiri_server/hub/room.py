@@ -1,0 +1,285 @@
+"""One running game. Whoever has entered the room finds no uncommitted line in it."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from schiri_events.chain import Line
+from schiri_events.store import Change, Conflict, Store, Unavailable
+from schiri_events.store.annex import Annex, Entry, Revoked
+from schiri_projections.game_list import GameSummary, summary_of
+from schiri_projections.history import History
+from schiri_rules.kernel.game import Game
+from schiri_rules.kernel.offers import Refusal
+
+from .. import metrics
+from ..limits import Limits
+from ..messages import Closing
+from ..results import listing_of
+from ..troubles import NO_SUCH_GAME, STORAGE, TOO_MANY_LINES, TOO_MANY_LINKS, Trouble
+from .feed import Feed, Watcher
+from .storage import Storage
+
+T = TypeVar("T")
+log = logging.getLogger("schiri.game")
+
+ATTEMPTS = 8
+IDLE_SECONDS = 60
+WATCHED_IDLE_SECONDS = 600
+
+
+@dataclass(slots=True)
+class Beside:
+    """What a step adds besides lines, for the same commit."""
+
+    entries: list[Entry] = field(default_factory=list)
+    photos: dict[str, bytes] = field(default_factory=dict)
+
+
+Step = Callable[[Game, Beside], T]
+
+
+class Room:
+    """`on_change` is told of each committed state, and from which line on this server wrote it, if it did."""
+
+    def __init__(
+        self, id: str, storage: Storage, limits: Limits, on_change: "Callable[[Room, Game, int | None], None]"
+    ) -> None:
+        self.id = id
+        self.annex = Annex()
+        self.feed = Feed()
+        self._storage, self._limits, self._on_change = storage, limits, on_change
+        self._shared = storage.store.database.shared
+        self._game: Game | None = None
+        self._kept: list[Line] = []
+        """The committed lines, while there is no game to hold them."""
+        self._summary: GameSummary | None = None
+        self._door = asyncio.Lock()
+        self._behind = False
+        self._idle_seconds = 0
+        self._idle_timer: asyncio.TimerHandle | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    @property
+    def is_in_memory(self) -> bool:
+        return self._game is not None
+
+    async def __aenter__(self) -> Game:
+        await self._door.acquire()
+        try:
+            self._idle_seconds = 0
+            return await self._catch_up() if self._behind or self._game is None else self._game
+        except BaseException:
+            self._door.release()
+            raise
+
+    async def __aexit__(self, *_: object) -> None:
+        self._door.release()
+
+    def fresh(self) -> "Room":
+        """Enter by this to answer someone who may have come from another server."""
+        self._behind = self._behind or self._shared
+        return self
+
+    def heard(self, seq: int, annex_version: int) -> None:
+        """Some server, perhaps this one, has committed that much."""
+
+        def is_news() -> bool:
+            return seq > self.feed.seq or annex_version > self.annex.version
+
+        async def follow() -> None:
+            async with self._door:
+                if is_news() and (self._game is not None or self.feed.is_watched):
+                    await self._catch_up()
+
+        if is_news():
+            self.in_background(follow())
+
+    async def write(self, step: Step[T], sender: Watcher | None = None) -> T:
+        """Runs a step, again if it loses a race, and returns once its lines are durable and published.
+
+        After `Unavailable` it is not known whether they were stored; after any other error they were not.
+        """
+        async with self as game:
+            may_be_behind = self._shared
+            for _ in range(ATTEMPTS):
+                before, beside = game.history.seq, Beside()
+                try:
+                    result = step(game, beside)
+                except (Refusal, Trouble):
+                    if game.history.seq > before:
+                        # Dice that were rolled before a rule failed stay rolled.
+                        if await self._commit(game, before, Beside(), sender):
+                            raise
+                    elif may_be_behind:
+                        may_be_behind, annex_version = False, self.annex.version
+                        game = await self._catch_up()
+                        if (game.history.seq, self.annex.version) == (before, annex_version):
+                            raise
+                    else:
+                        raise
+                except BaseException:
+                    self._forget(game, before)
+                    raise
+                else:
+                    if await self._commit(game, before, beside, sender):
+                        return result
+                assert self._game is not None
+                game = self._game
+        raise Trouble(STORAGE, why="other servers keep writing first")
+
+    async def _commit(self, game: Game, before: int, beside: Beside, sender: Watcher | None) -> bool:
+        """False if another server was first. The game has then been reloaded."""
+        lines = game.history.lines[before:]
+        if not lines and not beside.entries:
+            return True
+        annex_version = self.annex.version
+        try:
+            self._check_size(game, lines, beside)
+            summary = summary_of(game.history)
+            listing = None if summary == self._summary else listing_of(summary)
+            await self._storage.commit(
+                Change(self.id, lines, beside.entries, annex_version, beside.photos, listing)
+            )
+        except (Conflict, Unavailable) as failure:
+            self._forget(game, before)
+            game = await self._catch_up()
+            # If only the database's reply was lost, the commit is there all the same.
+            if lines and game.history.lines[before : before + len(lines)] == lines:
+                self._on_change(self, game, before)
+                return True
+            if isinstance(failure, Unavailable) and self.annex.version == annex_version:
+                raise Trouble(STORAGE, why=failure.summary) from failure
+            metrics.CONFLICTS.inc()
+            return False
+        except BaseException:
+            self._forget(game, before)
+            raise
+        self._summary = summary
+        self._take_in(game, beside.entries, sender, written_after=before)
+        return True
+
+    def _check_size(self, game: Game, lines: list[Line], beside: Beside) -> None:
+        if lines and game.history.seq > self._limits.lines:
+            raise Trouble(TOO_MANY_LINES, most=self._limits.lines)
+        grows = any(not isinstance(entry, Revoked) for entry in beside.entries)
+        # A step with lines seats someone or is the operator's, and must not be crowded out by links.
+        if grows and not lines and self.annex.version >= self._limits.annex_entries:
+            raise Trouble(TOO_MANY_LINKS, most=self._limits.annex_entries)
+
+    def _forget(self, game: Game, committed: int) -> None:
+        self._game, self._kept = None, game.history.lines[:committed]
+
+    async def _catch_up(self) -> Game:
+        """Reads what the store has beyond what is known here."""
+        self._behind = False
+        game = self._game
+        try:
+            while True:
+                game, is_news, entries = await self._read(game)
+                committed = game.history.seq
+                if not is_news or await self._recover(game):
+                    break
+                self._forget(game, committed)
+                game = None
+        except BaseException:
+            self._behind = True
+            self.hang_up(Closing.AWAY)
+            raise
+        self._game, self._kept = game, []
+        if is_news or entries:
+            self._summary = summary_of(game.history)
+            self._take_in(game, entries)
+        if self._idle_timer is None:
+            self._rest_later()
+        return game
+
+    async def _read(self, game: Game | None) -> tuple[Game, bool, list[Entry]]:
+        known, annex_version = game.history.lines if game else self._kept, self.annex.version
+
+        def read(store: Store) -> tuple[Game, list[Line], list[Entry]]:
+            lines, entries = store.read(self.id, len(known), annex_version)
+            if not known and not lines:
+                raise Trouble(NO_SUCH_GAME)
+            return (game, lines, entries) if game else (Game(History([*known, *lines])), [], entries)
+
+        loaded, lines, entries = await self._storage.read(read)
+        if game is None or lines:
+            self._game = None
+            loaded.history.extend(lines)
+        return loaded, game is None or bool(lines), entries
+
+    async def _recover(self, game: Game) -> bool:
+        """Rules that have changed under a running action rewind it. False if another server was first."""
+        committed = game.history.seq
+        game.recover()
+        if lines := game.history.lines[committed:]:
+            try:
+                await self._storage.commit(
+                    Change(self.id, lines, listing=listing_of(summary_of(game.history)))
+                )
+            except Conflict:
+                return False
+        return True
+
+    def _take_in(
+        self,
+        game: Game,
+        entries: list[Entry],
+        sender: Watcher | None = None,
+        written_after: int | None = None,
+    ) -> None:
+        if entries:
+            self.annex.extend(entries)
+            for watcher in self.feed.watchers():
+                if watcher.grant.digest in self.annex.revoked:
+                    self.feed.remove(watcher)
+                    watcher.wire.hang_up(Closing.BAD_TOKEN)
+        try:
+            self.feed.publish(game, sender)
+            self._on_change(self, game, written_after)
+        except Exception:
+            # The commit stands. Sockets may have missed its update, so they must say hello again.
+            metrics.ERRORS.inc()
+            log.exception("an update failed", extra={"game": self.id})
+            self.hang_up(Closing.ERROR)
+
+    def hang_up(self, code: Closing) -> None:
+        for watcher in self.feed.watchers():
+            self.feed.remove(watcher)
+            watcher.wire.hang_up(code)
+
+    def _rest_later(self) -> None:
+        # The hub holds rooms weakly. While no socket or request does, this timer keeps the room alive.
+        self._idle_timer = asyncio.get_running_loop().call_later(IDLE_SECONDS / 2, self._rest_if_idle)
+
+    def _rest_if_idle(self) -> None:
+        self._idle_seconds += IDLE_SECONDS // 2
+        patience = WATCHED_IDLE_SECONDS if self.feed.is_watched else IDLE_SECONDS
+        if self._idle_seconds <= patience or self._door.locked() or self._tasks:
+            self._rest_later()
+        else:
+            self._game, self._kept, self._idle_timer = None, [], None
+
+    def in_background(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.get_running_loop().create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        error = None if task.cancelled() else task.exception()
+        if isinstance(error, Trouble | Unavailable):
+            log.warning("a game could not go on", extra={"game": self.id, "cause": str(error)})
+        elif error:
+            metrics.ERRORS.inc()
+            log.error("a game could not go on", extra={"game": self.id}, exc_info=error)
+
+    async def close(self) -> None:
+        """Lets the step that is under way finish."""
+        async with self._door:
+            self.hang_up(Closing.STOPPING)
+            for task in self._tasks:
+                task.cancel()

@@ -1,0 +1,178 @@
+"""One socket's conversation, whatever carries it."""
+
+import asyncio
+import logging
+import time
+
+import msgspec
+from msgspec import Struct
+
+from schiri_events.store import Unavailable
+from schiri_events.store.annex import Role
+from schiri_events.values import Seat
+from schiri_rules.kernel.catalogue import Language
+from schiri_rules.kernel.game import RuleError
+from schiri_rules.kernel.offers import Refusal
+
+from .. import metrics
+from ..limits import Bucket
+from ..messages import (
+    Act,
+    Closing,
+    Done,
+    Foresee,
+    Foreseen,
+    Hello,
+    Incoming,
+    Ping,
+    Pong,
+    Previewed,
+    Refused,
+    Signal,
+    Try,
+)
+from ..troubles import ERROR, FORBIDDEN, MALFORMED, TOO_FAST, Trouble
+from ..wording import explain
+from .feed import Watcher, Wire, encode
+from .hub import Hub
+from .room import Room
+
+log = logging.getLogger("schiri.socket")
+TOO_FAST_PAUSE = 0.02
+_decode = msgspec.json.Decoder(Incoming).decode
+_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+
+
+class _Named(Struct):
+    id: str | None = None
+
+
+def _read(frame: str | bytes) -> Incoming:
+    try:
+        message: Incoming = _decode(frame)
+    except _UNREADABLE as error:
+        why = "It is nested too deeply." if isinstance(error, RecursionError) else str(error)[:200]
+        raise Trouble(MALFORMED, why=why) from error
+    return message
+
+
+def _id_in(frame: str | bytes) -> str | None:
+    try:
+        named = msgspec.json.decode(frame, type=_Named).id
+    except _UNREADABLE:
+        return None
+    return named and named[:200]
+
+
+class Session:
+    def __init__(self, hub: Hub, room: Room, watcher: Watcher, language: Language) -> None:
+        self._hub, self._room, self._watcher, self._language = hub, room, watcher, language
+        self._frames, self._work = Bucket(hub.options.limits.frames), Bucket(hub.options.limits.work)
+
+    @classmethod
+    async def open(cls, hub: Hub, game_id: str, wire: Wire, frame: str | bytes) -> "Session | None":
+        """Answers a socket's first frame. Without a session, the socket has been closed."""
+        try:
+            hello = _read(frame)
+        except Trouble:
+            hello = None
+        if not isinstance(hello, Hello):
+            wire.hang_up(Closing.NO_HELLO, "The first frame must be a hello.")
+            return None
+        limits = hub.options.limits
+        try:
+            room = hub.room(game_id)
+            async with room.fresh() as game:
+                grant = hub.admit(room, hello.token)
+                most = limits.spectators if grant.seat is None else limits.sockets_of_seat
+                if room.feed.count(grant.seat) >= most:
+                    if grant.seat is None:
+                        wire.hang_up(Closing.TOO_MANY, f"A game has room for {most} spectators.")
+                        return None
+                    # A phone that keeps changing networks leaves dead sockets, which must not lock it out.
+                    oldest = next(w for w in room.feed.watchers() if w.grant.seat == grant.seat)
+                    room.feed.remove(oldest)
+                    oldest.wire.hang_up(Closing.TOO_MANY, f"A seat has room for {most} connections.")
+                watcher = Watcher(wire, grant)
+                room.feed.welcome(game, watcher, hello.after, hub.now())
+                hub.keep_going(room, game)
+        except Unavailable:
+            wire.hang_up(Closing.AWAY, "The database is away.")
+        except Trouble as trouble:
+            is_passing = trouble.cause.status >= 500
+            wire.hang_up(Closing.AWAY if is_passing else Closing.BAD_TOKEN, "This link is not valid here.")
+        except Exception:
+            metrics.ERRORS.inc()
+            log.exception("a game could not be opened", extra={"game": game_id})
+            wire.hang_up(Closing.ERROR)
+        else:
+            return cls(hub, room, watcher, hello.lang)
+        return None
+
+    def close(self) -> None:
+        self._room.feed.remove(self._watcher)
+
+    async def receive(self, frame: str | bytes) -> None:
+        try:
+            if not self._frames.take():
+                raise Trouble(TOO_FAST)
+            message = _read(frame)
+            if type(message) is Act:
+                seq = await self._hub.act(self._room, self._seat(), message, self._watcher, self._work)
+                self._watcher.send(encode(Done(message.id, seq)))
+            else:
+                await self._look(message)
+                await asyncio.sleep(0)
+        except Unavailable:
+            # Neither `done` nor `refused` would be known to be true. The resend will find out.
+            self.close()
+            self._watcher.wire.hang_up(Closing.AWAY, "The database is away.")
+        except Exception as error:
+            await self._refuse(_id_in(frame), error)
+        if pause := self._work.charge(0):
+            await asyncio.sleep(pause)
+
+    def _seat(self) -> Seat:
+        if self._watcher.grant.seat is None:
+            raise Trouble(FORBIDDEN)
+        return self._watcher.grant.seat
+
+    async def _look(self, message: Incoming) -> None:
+        """The messages that change nothing."""
+        room, watcher = self._room, self._watcher
+        match message:
+            case Ping():
+                watcher.send(encode(Pong(room.feed.seq)))
+            case Signal():
+                if watcher.grant.role not in (Role.SEAT, Role.UMPIRE) and message.kind != "lead":
+                    raise Trouble(FORBIDDEN)
+                message.seat = watcher.grant.seat
+                room.feed.relay(encode(message), watcher)
+            case Try() | Foresee():
+                seat = self._seat()
+                async with room as game:
+                    started = time.perf_counter()
+                    try:
+                        if isinstance(message, Try):
+                            preview = game.preview(seat, message.offer, message.draft, message.acting_for)
+                            watcher.send(encode(Previewed(message.id, preview)))
+                        else:
+                            watcher.send(encode(Foreseen(message.id, game.foresee(seat, message.challenge))))
+                    finally:
+                        self._work.charge(time.perf_counter() - started)
+            case _:
+                raise Trouble(MALFORMED, why="A socket says hello only once.")
+
+    async def _refuse(self, id: str | None, error: Exception) -> None:
+        metrics.REFUSALS.inc()
+        if not isinstance(error, Refusal | Trouble) or (isinstance(error, RuleError) and error.__cause__):
+            metrics.ERRORS.inc()
+            log.error("a frame failed", extra={"game": self._room.id}, exc_info=error)
+        if isinstance(error, Refusal):
+            words = explain(error.text, self._language, self._room.feed.view_of(self._watcher.grant.seat))
+            refused = Refused(id, error.rule, words, error.text)
+        else:
+            trouble = error if isinstance(error, Trouble) else Trouble(ERROR)
+            refused = Refused(id, f"server.{trouble.cause.error}", trouble.message(self._language))
+        self._watcher.send(encode(refused))
+        await asyncio.sleep(TOO_FAST_PAUSE if self._frames.level() < 1 else 0)

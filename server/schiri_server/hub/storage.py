@@ -1,0 +1,77 @@
+"""The blocking store as the event loop sees it. Commits of all games are grouped."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from typing import TypeVar
+
+from schiri_events.store import Change, Store, Unavailable
+
+from .. import metrics
+
+T = TypeVar("T")
+log = logging.getLogger("schiri.store")
+
+
+class Storage:
+    """While one commit is being synced, the changes that arrive gather for the next."""
+
+    def __init__(self, store: Store, executor: Executor | None = None) -> None:
+        self.store = store
+        # Threads of their own, so that neither waits behind an upload that is being read.
+        self._writer = executor or ThreadPoolExecutor(1, "commit")
+        self._readers = executor or ThreadPoolExecutor(3, "read")
+        self._waiting: list[tuple[Change, asyncio.Future[None]]] = []
+        self._writing: asyncio.Task[None] | None = None
+
+    async def read(self, work: Callable[[Store], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._readers, work, self.store)
+
+    def commit(self, change: Change) -> asyncio.Future[None]:
+        """Done once the change is durable. Raises `Conflict` or `Unavailable`."""
+        loop = asyncio.get_running_loop()
+        durable: asyncio.Future[None] = loop.create_future()
+        self._waiting.append((change, durable))
+        if self._writing is None:
+            self._writing = loop.create_task(self._write_all(loop))
+        return durable
+
+    async def _write_all(self, loop: asyncio.AbstractEventLoop) -> None:
+        try:
+            while self._waiting:
+                group, self._waiting = self._waiting, []
+                started = time.perf_counter()
+                failures = await loop.run_in_executor(self._writer, self._write, [c for c, _ in group])
+                metrics.COMMIT_SECONDS.observe(time.perf_counter() - started)
+                for (_, durable), failure in zip(group, failures, strict=True):
+                    if durable.cancelled():
+                        continue
+                    if failure is None:
+                        durable.set_result(None)
+                    else:
+                        durable.set_exception(failure)
+        finally:
+            self._writing = None
+
+    def _write(self, changes: list[Change]) -> list[Exception | None]:
+        try:
+            self.store.commit(*changes)
+        except Unavailable as failure:
+            metrics.STORAGE_FAILURES.inc(len(changes))
+            log.error("a commit failed", extra={"cause": str(failure), "games": len(changes)})
+            return [Unavailable(*failure.args) for _ in changes]
+        except Exception as failure:
+            if len(changes) == 1:
+                return [failure]
+            # One game's conflict rolls back the whole group, and is no reason to refuse the others.
+            half = len(changes) // 2
+            return self._write(changes[:half]) + self._write(changes[half:])
+        return [None] * len(changes)
+
+    async def close(self) -> None:
+        if self._writing:
+            await self._writing
+        self._writer.shutdown()
+        self._readers.shutdown(cancel_futures=True)

@@ -1,0 +1,67 @@
+"""Tells a player by ntfy, Discord or the like that their game waits for them."""
+
+import http.client
+import logging
+import re
+from concurrent.futures import ThreadPoolExecutor
+from threading import BoundedSemaphore
+from urllib.parse import SplitResult, urlsplit
+
+import msgspec
+
+from schiri_events.store.annex import WebhookSet
+
+log = logging.getLogger("schiri.webhook")
+
+TIMEOUT_SECONDS = 5
+MOST_WAITING = 200
+_CALL = {
+    "en": ("{name}, it is your move: {link}", "Umpire"),
+    "de": ("{name}, du bist dran: {link}", "Schiedsrichter"),
+}
+_PLAIN_URL = re.compile(r"https?://[A-Za-z0-9.:-]+(/[!-~]*)?")
+
+
+class Webhooks:
+    """`hosts` are the operator's, each with its port unless that is the scheme's own."""
+
+    def __init__(self, hosts: tuple[str, ...]) -> None:
+        self.hosts = tuple(host.lower() for host in hosts)
+        self._threads = ThreadPoolExecutor(4, "webhook")
+        self._room = BoundedSemaphore(MOST_WAITING)
+
+    def allows(self, url: str) -> bool:
+        return bool(_PLAIN_URL.fullmatch(url)) and urlsplit(url).netloc.lower() in self.hosts
+
+    def call(self, hook: WebhookSet, game: str, name: str | None) -> None:
+        # Checked again, since the operator may have withdrawn a host, and hooks arrive with imported games.
+        if hook.url and self.allows(hook.url) and self._room.acquire(blocking=False):
+            call, umpire = _CALL.get(hook.language, _CALL["en"])
+            text = call.format(name=name or umpire, link=f"{hook.address}/g/{game}")
+            self._threads.submit(self._post, urlsplit(hook.url), text, game)
+
+    def _post(self, url: SplitResult, text: str, game: str) -> None:
+        body, kind = text.encode(), "text/plain; charset=utf-8"
+        if url.path.startswith("/api/webhooks/"):
+            # Discord. A player called "@everyone" stays a name.
+            body = msgspec.json.encode({"content": text, "allowed_mentions": {"parse": []}})
+            kind = "application/json"
+        # http.client follows no redirect, so the request reaches the allowed host and no other.
+        connect = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
+        try:
+            connection = connect(url.netloc, timeout=TIMEOUT_SECONDS)
+            try:
+                target = url._replace(scheme="", netloc="", fragment="").geturl() or "/"
+                connection.request("POST", target, body, {"Content-Type": kind, "User-Agent": "Schiri"})
+                status = connection.getresponse().status
+            finally:
+                connection.close()
+            if status >= 300:
+                raise http.client.HTTPException(f"status {status}")
+        except (OSError, http.client.HTTPException) as error:
+            log.warning("a webhook failed", extra={"game": game, "host": url.netloc, "cause": str(error)})
+        finally:
+            self._room.release()
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False)

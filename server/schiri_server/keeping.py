@@ -1,0 +1,102 @@
+"""Work on a whole store: copying it, and making its projection anew."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from schiri_events.chain import GENESIS, Line, digest
+from schiri_events.record_file import link_of
+from schiri_events.store import Change, Conflict, Listing, Store
+from schiri_events.store.annex import CodeIssued, Entry
+from schiri_projections.game_list import summary_of
+from schiri_projections.history import History
+
+from .archive import Parcel
+from .hub.tokens import join_code
+from .results import listing_of
+
+
+class Damaged(Exception):
+    """Some games were left out. All others were dealt with."""
+
+    def __init__(self, faults: list[str], done: int) -> None:
+        super().__init__("\n".join([*faults, f"The other {done} games are done."]))
+
+
+class _Fault(Exception):
+    pass
+
+
+def _fold(lines: list[Line]) -> tuple[Listing, str]:
+    """A game's listing and its head."""
+    head = GENESIS
+    for seq, line in enumerate(lines, 1):
+        try:
+            link = link_of(line.data)
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise _Fault(f"line {seq} is damaged ({error})") from error
+        if (link.seq, link.prev) != (seq, head):
+            raise _Fault(f"its chain is broken at line {seq}")
+        head = digest(line.data)
+    try:
+        return listing_of(summary_of(History(lines))), head
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise _Fault(f"a line is damaged ({error})") from error
+
+
+def _with_free_codes(entries: list[Entry], target: Store) -> Iterator[Entry]:
+    for entry in entries:
+        is_taken = isinstance(entry, CodeIssued) and target.game_with_code(entry.code)
+        yield CodeIssued(join_code()) if is_taken else entry
+
+
+def _copy_game(game: str, source: Store, target: Store) -> str:
+    """Adds what the target lacks, so copying again after more play is quick and safe."""
+    parcel = Parcel.from_store(source, game)
+    listing, head = _fold(parcel.lines)
+    lines, entries = target.read(game)
+    if any(ours.data != theirs.data for ours, theirs in zip(parcel.lines, lines, strict=False)):
+        raise _Fault("it has gone on differently in the two stores")
+    if len(lines) > len(parcel.lines):
+        return digest(lines[-1].data)
+    # An annex that has gone its own way in the target is the one that its players use.
+    further = parcel.entries[len(entries) :] if entries == parcel.entries[: len(entries)] else []
+    photos = {name: photo for name, photo in parcel.photos.items() if not target.photo(game, name)}
+    entries_after = list(_with_free_codes(further, target))
+    try:
+        target.commit(Change(game, parcel.lines[len(lines) :], entries_after, len(entries), photos, listing))
+    except Conflict as conflict:
+        raise _Fault("it is being played in the target") from conflict
+    return head
+
+
+def copy_games(source: Store, target: Store) -> dict[str, str]:
+    """Returns each game's head in the target. Every game is copied as it stood after one of its commits."""
+    heads, faults = {}, []
+    for game in source.games():
+        try:
+            heads[game] = _copy_game(game, source, target)
+        except _Fault as fault:
+            faults.append(f"The game {game} was not copied: {fault}.")
+    if faults:
+        raise Damaged(faults, len(heads))
+    return heads
+
+
+def rebuild_game_list(store: Store) -> dict[str, str]:
+    """The only stored projection; all others are folded whenever a game is opened."""
+    store.database.clear_listings()
+    heads, faults = {}, []
+    for game in store.games():
+        lines: list[Line] = []
+        try:
+            # Again if the game moved on meanwhile, since this listing may have overwritten a newer one.
+            while later := store.lines(game, len(lines)):
+                lines += later
+                listing, heads[game] = _fold(lines)
+                store.commit(Change(game, listing=listing))
+        except _Fault as fault:
+            faults.append(f"The game {game} is not listed: {fault}.")
+    if faults:
+        raise Damaged(faults, len(heads))
+    return heads

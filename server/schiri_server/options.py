@@ -1,0 +1,17 @@
+"""What the operator decides when starting a server."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from .limits import Limits
+
+
+@dataclass(frozen=True)
+class Options:
+    limits: Limits = field(default_factory=Limits)
+    public_url: str | None = None
+    listens_on_lan: bool = False
+    allowed_hosts: tuple[str, ...] = ()
+    operator_key: str = field(default_factory=lambda: secrets.token_urlsafe(18))
+    create_key: str | None = None
+    webhook_hosts: tuple[str, ...] = ()

@@ -1,0 +1,92 @@
+"""Runs the application on uvicorn."""
+
+import asyncio
+import gc
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+
+from schiri_events.store import Store
+
+from .hub.bots import PooledMinds
+from .hub.hub import Hub
+from .hub.storage import Storage
+from .limits import FRAME_BYTES
+from .options import Options
+from .web.app import create_app
+from .web.wire import SocketProtocol
+
+PING_SECONDS = 20
+UNACKNOWLEDGED_MILLISECONDS = 60_000
+STOPPING_SECONDS = 5
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    both = host == "::" and socket.has_dualstack_ipv6()
+    listener = socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=both)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if option := getattr(socket, "TCP_USER_TIMEOUT", None):
+        listener.setsockopt(socket.IPPROTO_TCP, option, UNACKNOWLEDGED_MILLISECONDS)
+    return listener
+
+
+def _tune_process() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        # At the usual 256 or 1,024 descriptors, further connections are reset without a word.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wish in (10_240, 65_536):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(wish, hard)), hard))
+    # The commit thread needs the GIL several times for one commit, and by default waits 5 ms for each.
+    sys.setswitchinterval(0.0005)
+    # Games are large and long-lived, and a full collection walks through all of them.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+
+
+class Server(uvicorn.Server):
+    """`proxies` are the addresses whose X-Forwarded headers are believed."""
+
+    def __init__(self, hub: Hub, proxies: str, on_ready: Callable[[], None]) -> None:
+        config = uvicorn.Config(
+            create_app(hub),
+            lifespan="off",
+            ws=SocketProtocol,
+            ws_max_size=FRAME_BYTES,
+            ws_per_message_deflate=False,
+            ws_ping_interval=PING_SECONDS,
+            ws_ping_timeout=PING_SECONDS,
+            forwarded_allow_ips=proxies,
+            timeout_graceful_shutdown=STOPPING_SECONDS,
+            log_config=None,
+            access_log=False,
+            server_header=False,
+        )
+        super().__init__(config)
+        self._hub, self._on_ready = hub, on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._hub.start()
+        await super().startup(sockets)
+        self._on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._hub.finish_actions(), STOPPING_SECONDS)
+        await super().shutdown(sockets)
+        await self._hub.stop()
+
+
+def run_server(
+    store: Store, listener: socket.socket, options: Options, proxies: str, on_ready: Callable[[], None]
+) -> None:
+    """Serves until SIGINT or SIGTERM."""
+    server = Server(Hub(Storage(store), PooledMinds(), options), proxies, on_ready)
+    _tune_process()
+    server.run([listener])

@@ -1,0 +1,125 @@
+"""The routes that lead into a game: creating, importing, joining, and links."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from schiri_events.store import Conflict
+from schiri_events.store.annex import Role
+from schiri_rules.kernel.offers import Refusal
+
+from .. import api
+from ..archive import BadArchive, unpack
+from ..hub import doors
+from ..limits import ARCHIVE_BYTES
+from ..troubles import BAD_RECORD, EXISTS, TOO_FAST, Trouble
+from .desk import Desk, scenario_named
+from .exchange import address_of, bearer_of, read_bytes, read_json, refused, reply
+
+GAME = "/api/games/{game}"
+
+
+class EntranceRoutes:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._hub = desk, desk.hub
+        posts = {
+            "/api/games": self.create,
+            "/api/join": self.join_by_code,
+            "/api/import": self.import_game,
+            f"{GAME}/seats": self.take_seat,
+            f"{GAME}/bots": self.add_bot,
+            f"{GAME}/links": self.link,
+            f"{GAME}/revoke": self.revoke,
+            f"{GAME}/branch": self.branch,
+            f"{GAME}/rematch": self.rematch,
+        }
+        self.routes = [Route(path, endpoint, methods=["POST"]) for path, endpoint in posts.items()]
+        self.routes.append(Route(f"{GAME}/invitation", self.invitation))
+
+    async def create(self, request: Request) -> Response:
+        self._desk.allow_new_game(request)
+        wish = await read_json(request, api.NewGame)
+        scenario = scenario_named(wish.scenario)
+        try:
+            return reply(await doors.create(self._hub, scenario, wish), 201)
+        except Refusal as refusal:
+            return refused(request, refusal, scenario=scenario)
+
+    async def join_by_code(self, request: Request) -> Response:
+        guesses = self._desk.guesses[address_of(request)]
+        if not guesses.take():
+            raise Trouble(TOO_FAST)
+        opened = await doors.join_by_code(self._hub, (await read_json(request, api.JoinCode)).code)
+        guesses.charge(-1)
+        return reply(opened)
+
+    async def invitation(self, request: Request) -> Response:
+        room = self._desk.room(request)
+        async with room.fresh() as game:
+            self._hub.admit(room, bearer_of(request), invited=True)
+            header, ledger = game.history.header, game.history.ledger
+            invited = api.Invited(
+                game=room.id,
+                scenario=header.scenario,
+                base_game=header.base_game,
+                mode=header.mode,
+                dice=header.dice,
+                players=ledger.players,
+                started=bool(ledger.started),
+                ended=game.history.table.result is not None,
+                origin=ledger.origin,
+            )
+        return reply(invited)
+
+    async def take_seat(self, request: Request) -> Response:
+        join = await read_json(request, api.Join)
+        try:
+            return reply(await doors.take_seat(self._hub, self._desk.room(request), join), 201)
+        except Refusal as refusal:
+            return refused(request, refusal, 400 if "name" in refusal.text.key else 409)
+
+    async def add_bot(self, request: Request) -> Response:
+        await doors.add_bot(self._hub, self._desk.room(request), bearer_of(request))
+        return Response(None, 204)
+
+    async def link(self, request: Request) -> Response:
+        room, kind = self._desk.room(request), (await read_json(request, api.LinkWish)).kind
+        token, seat = await doors.link(self._hub, room, bearer_of(request), Role(kind))
+        link = await self._desk.link(request, room.id, Role(kind), token, seat)
+        link.code = room.annex.code if kind == "invitation" else None
+        return reply(link)
+
+    async def revoke(self, request: Request) -> Response:
+        kind = (await read_json(request, api.LinkWish)).kind
+        await doors.revoke(self._hub, self._desk.room(request), bearer_of(request), Role(kind))
+        return Response(None, 204)
+
+    async def branch(self, request: Request) -> Response:
+        self._desk.allow_new_game(request)
+        point = await read_json(request, api.BranchPoint)
+        return reply(
+            await doors.branch(self._hub, self._desk.room(request), bearer_of(request), point.at), 201
+        )
+
+    async def rematch(self, request: Request) -> Response:
+        self._desk.allow_new_game(request, needs_key=False)
+        return reply(
+            api.Rematch(await doors.rematch(self._hub, self._desk.room(request), bearer_of(request)))
+        )
+
+    async def import_game(self, request: Request) -> Response:
+        self._desk.allow_new_game(request)
+        self._desk.allow_heavy(request)
+        file = await read_bytes(request, ARCHIVE_BYTES)
+        try:
+            parcel, history = await self._hub.chore(lambda: unpack(file))
+        except BadArchive as error:
+            raise Trouble(BAD_RECORD, why=error) from error
+        game = history.ledger.game
+        admitted = parcel.admit_players(history)
+        links = [await self._desk.link(request, game, role, token, seat) for role, seat, token in admitted]
+        try:
+            await self._hub.add_game(parcel.as_change(history))
+        except Conflict as conflict:
+            raise Trouble(EXISTS, game=game) from conflict
+        return reply(api.Imported(game, history.head, links), 201)

@@ -1,0 +1,167 @@
+"""The routes that concern no game: scenarios, catalogues, layouts and army lists."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from random import Random
+from typing import cast
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from schiri_events.values import Scalar
+from schiri_rules import armies
+from schiri_rules.kernel import layouts
+from schiri_rules.kernel.catalogue import LANGUAGES, Language, catalogue
+from schiri_rules.kernel.scenario import MODES, Scenario
+from schiri_rules.kernel.settings import check_settings
+from schiri_rules.registry import scenario_ids
+
+from .. import api
+from ..limits import ARCHIVE_BYTES, BODY_BYTES, PHOTO_BYTES
+from ..troubles import NOT_FOUND, Trouble
+from .desk import Desk, scenario_named
+from .exchange import Resource, language_of, packed, read_bytes, read_json, reply
+
+encode = msgspec.json.encode
+
+
+@cache
+def _version() -> str:
+    try:
+        return version("schiri")
+    except PackageNotFoundError:
+        return "unpackaged"
+
+
+def _summary(scenario: Scenario) -> api.ScenarioSummary:
+    return api.ScenarioSummary(scenario.id, scenario.game.id, scenario.players, MODES, scenario.sides)
+
+
+@cache
+def _scenario_list(names: tuple[str, ...]) -> Resource:
+    return Resource(encode([_summary(scenario_named(name)) for name in names]))
+
+
+@cache
+def _detail(scenario: Scenario) -> Resource:
+    game = scenario.game
+    detail = api.ScenarioDetail(
+        **msgspec.structs.asdict(_summary(scenario)),
+        unit=game.unit,
+        prefixes=scenario.prefixes,
+        settings={mode: scenario.all_settings(mode) for mode in MODES},
+        samples=dict(scenario.sample_armies),
+        terrain_kinds=game.terrain_kinds,
+        conditions=game.conditions,
+        layout=scenario.layout,
+        secret_armies=game.secret_armies,
+    )
+    return Resource(encode(detail))
+
+
+@cache
+def _scenario_catalogue(scenario: Scenario, language: Language) -> Resource:
+    return Resource(encode(catalogue(scenario, language)))
+
+
+@cache
+def _home_catalogue(names: tuple[str, ...], language: Language) -> Resource:
+    kernel = catalogue(None, language)
+    titles = {
+        key: phrase
+        for name in names
+        for key, phrase in catalogue(scenario_named(name), language).phrases.items()
+        if key in (f"scenario.{name}", f"scenario.{name}.summary")
+    }
+    return Resource(encode(msgspec.structs.replace(kernel, phrases=kernel.phrases | titles)))
+
+
+def _scenario(request: Request) -> Scenario:
+    return scenario_named(request.path_params["scenario"])
+
+
+def _in_force(scenario: Scenario, chosen: Mapping[str, Scalar]) -> dict[str, Scalar]:
+    known = scenario.all_settings("screen")
+    defaults = {setting.id: setting.default for setting in known}
+    # A game's view holds further entries among its settings, and clients send those along.
+    chosen = {name: value for name, value in chosen.items() if name in defaults}
+    check_settings(known, chosen)
+    return defaults | chosen
+
+
+class LibraryRoutes:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._chore = desk, desk.hub.chore
+        self.routes = [
+            Route("/api/server", self.server),
+            Route("/api/scenarios", self.scenarios),
+            Route("/api/scenarios/{scenario}", self.scenario),
+            Route("/api/scenarios/{scenario}/layouts/check", self.check_layout, methods=["POST"]),
+            Route("/api/scenarios/{scenario}/layouts/random", self.random_layout, methods=["POST"]),
+            Route("/api/catalogue/{lang}", self.catalogue),
+            Route("/api/catalogue/{lang}/{scenario}", self.catalogue),
+            Route("/api/armies", self.read_army, methods=["POST"]),
+            Route("/api/armies/export", self.export_army, methods=["POST"]),
+            Route("/api/armies/glossary/{game}", self.glossary),
+        ]
+
+    async def server(self, request: Request) -> Response:
+        options = self._desk.hub.options
+        info = api.ServerInfo(
+            version=_version(),
+            address=self._desk.address(request),
+            needs_key=options.create_key is not None,
+            webhook_hosts=options.webhook_hosts,
+            photo_bytes=PHOTO_BYTES,
+            army_bytes=armies.MAX_BYTES,
+            archive_bytes=ARCHIVE_BYTES,
+        )
+        return reply(info)
+
+    async def scenarios(self, request: Request) -> Response:
+        return _scenario_list(tuple(scenario_ids())).reply(request)
+
+    async def scenario(self, request: Request) -> Response:
+        return _detail(_scenario(request)).reply(request)
+
+    async def catalogue(self, request: Request) -> Response:
+        if request.path_params["lang"] not in LANGUAGES:
+            raise Trouble(NOT_FOUND)
+        language = cast(Language, request.path_params["lang"])
+        if "scenario" in request.path_params:
+            return _scenario_catalogue(_scenario(request), language).reply(request)
+        return _home_catalogue(tuple(scenario_ids()), language).reply(request)
+
+    async def check_layout(self, request: Request) -> Response:
+        scenario, wish = _scenario(request), await read_json(request, api.LayoutCheck)
+        settings = _in_force(scenario, wish.settings)
+        objections = await self._chore(lambda: layouts.layout_objections(wish.layout, scenario, settings))
+        return reply(api.Objections(objections, playable=not objections))
+
+    async def random_layout(self, request: Request) -> Response:
+        self._desk.allow_heavy(request)
+        scenario, wish = _scenario(request), await read_json(request, api.LayoutWish)
+        settings = _in_force(scenario, wish.settings)
+        return reply(await self._chore(lambda: layouts.random_layout(scenario, settings, Random(wish.seed))))
+
+    async def read_army(self, request: Request) -> Response:
+        self._desk.allow_heavy(request)
+        try:
+            file = await read_bytes(request, armies.MAX_BYTES)
+        except Trouble as trouble:
+            error = armies.UnreadableList.too_large()
+            return reply(api.Problem(trouble.cause.error, error.message(language_of(request))), 413)
+        game, language = request.query_params.get("game") or None, language_of(request)
+        return packed(request, await self._chore(lambda: encode(armies.read_list(file, game, language))))
+
+    async def export_army(self, request: Request) -> Response:
+        self._desk.allow_heavy(request)
+        army, kind = await read_bytes(request, BODY_BYTES), request.query_params.get("format", "")
+        file = await self._chore(lambda: armies.write_list(army, kind, language_of(request)))
+        return packed(request, file.content, file.media_type)
+
+    async def glossary(self, request: Request) -> Response:
+        return packed(request, encode(armies.glossary(request.path_params["game"], language_of(request))))

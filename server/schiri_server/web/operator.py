@@ -1,0 +1,57 @@
+"""The routes of whoever runs the server."""
+
+import re
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from schiri_events.store.annex import Role
+
+from .. import api
+from ..hub import doors
+from ..results import decode_summary, results_csv
+from ..troubles import MALFORMED, Trouble
+from .desk import Desk
+from .exchange import as_download, bearer_of, packed, read_json, reply
+
+GAMES_A_PAGE = 100
+
+
+class OperatorRoutes:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._hub = desk, desk.hub
+        self.routes = [
+            Route("/api/operator/games", self.games),
+            Route("/api/operator/results.csv", self.results),
+            Route("/api/operator/games/{game}/links", self.link, methods=["POST"]),
+        ]
+
+    async def games(self, request: Request) -> Response:
+        self._desk.allow_operator(request)
+        before = request.query_params.get("before", "")
+        if not re.fullmatch(r"[\w.-]*", before, re.ASCII):
+            raise Trouble(MALFORMED, why="`before` must be the `next` of an earlier page.")
+        listings = await self._hub.storage.read(lambda store: store.listings(before, GAMES_A_PAGE + 1))
+        page, more = listings[:GAMES_A_PAGE], listings[GAMES_A_PAGE:]
+        return reply(
+            api.GamePage([decode_summary(each.summary) for each in page], page[-1].place if more else None)
+        )
+
+    async def results(self, request: Request) -> Response:
+        self._desk.allow_operator(request)
+        table = await self._hub.storage.read(lambda store: results_csv(store.all_listings()))
+        return packed(request, table, "text/csv", as_download("schiri-results.csv"))
+
+    async def link(self, request: Request) -> Response:
+        self._desk.allow_operator(request)
+        room, wish = self._desk.room(request), await read_json(request, api.LinkWish)
+        role = Role(wish.kind)
+        token, seat = await (
+            doors.replacement_link(self._hub, room, role, wish.seat)
+            if role in (Role.SEAT, Role.UMPIRE)
+            else doors.link(self._hub, room, bearer_of(request), role)
+        )
+        link = await self._desk.link(request, room.id, role, token, seat)
+        link.code = room.annex.code if role == Role.INVITATION else None
+        return reply(link)

@@ -1,0 +1,64 @@
+"""uvicorn's WebSocket protocol, with a way to write to a socket without waiting for it.
+
+ASGI's `send` blocks while a client does not read, and has no way to cut that client off. Here the
+transport's own buffer is the socket's bounded queue, which also saves a task for each socket.
+"""
+
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame, Opcode
+from websockets.protocol import State
+
+from .. import metrics
+from ..limits import BACKLOG_BYTES
+
+WIRE = "schiri.wire"
+CLOSING_SECONDS = 2
+
+
+class SocketProtocol(WebSocketsSansIOProtocol):
+    _allowance = 0
+
+    async def run_asgi(self) -> None:
+        self.scope.setdefault("extensions", {})[WIRE] = {"wire": self}
+        try:
+            await super().run_asgi()
+        finally:
+            self._cut_soon()
+
+    def _is_open(self) -> bool:
+        return self.conn.state is State.OPEN and not self.transport.is_closing()
+
+    def write(self, *frames: bytes) -> None:
+        if not self._is_open():
+            return
+        data = b"".join([Frame(Opcode.TEXT, frame).serialize(mask=False) for frame in frames])
+        self._allowance = self._allowance or BACKLOG_BYTES + len(data)
+        if self.transport.get_write_buffer_size() > self._allowance:
+            metrics.DROPPED.inc()
+            self.transport.abort()
+        else:
+            self.transport.write(data)
+
+    def hang_up(self, code: int, reason: str = "") -> None:
+        if self._is_open():
+            self.stop_keepalive()
+            self.conn.send_close(code, reason)
+            self.transport.write(b"".join(self.conn.data_to_send()))
+            self.close_sent = True
+            self.queue.put_nowait({"type": "websocket.disconnect", "code": code})
+            # As in uvicorn's own close: the transport stays open until the client has answered.
+            self.close_timer = self.loop.call_later(CLOSING_SECONDS, self.transport.abort)
+            self.transport.resume_reading()
+
+    def keepalive_timeout(self) -> None:
+        super().keepalive_timeout()
+        self._cut_soon()
+
+    def shutdown(self) -> None:
+        super().shutdown()
+        self._cut_soon()
+
+    def _cut_soon(self) -> None:
+        # Closing waits for the buffer to drain, which for a peer that has gone is never.
+        if not self.disconnected and self.transport.is_closing():
+            self.loop.call_later(CLOSING_SECONDS, self.transport.abort)

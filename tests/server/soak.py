@@ -1,0 +1,166 @@
+"""Games played without a pause while servers are killed and connections cut, then checked.
+
+python -m tests.server.soak --kills 200 [--database postgres --servers 2]
+"""
+
+import argparse
+import asyncio
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import ExitStack, suppress
+from itertools import count, cycle
+from pathlib import Path
+from random import Random
+
+import httpx
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import WebSocketException
+
+from schiri_rules.registry import find_scenario, scenario_ids
+from tests.events.store.postgres import DATABASES, empty_place, shared_postgres
+from tests.server.client import call
+from tests.server.devices import Device, check
+from tests.server.process import ServerProcess
+
+STALL_SECONDS = 120
+ACTIONS_A_LIFE = (5, 150)
+
+
+class Soak:
+    def __init__(self, servers: list[ServerProcess], seed: int, scenarios: list[str]) -> None:
+        self.servers, self.random = servers, Random(seed)
+        self.figures: Counter[str] = Counter()
+        self.games: dict[str, list[Device]] = {}
+        self._kinds = cycle([(name, mode) for mode in ("screen", "table") for name in scenarios])
+        self._names = count(1)
+
+    async def run(self, kills: int, tables: int, database_crashes: int = 0) -> Counter[str]:
+        faults = ["kills"] * kills + ["database crashes"] * database_crashes
+        self.random.shuffle(faults)
+        async with asyncio.TaskGroup() as group:
+            playing = [group.create_task(self._keep_a_table_busy()) for _ in range(tables)]
+            for fault in faults:
+                await self._progress()
+                await asyncio.to_thread(self._crash_database if fault != "kills" else self._kill_one)
+                self.figures[fault] += 1
+            await self._progress()
+            for task in playing:
+                task.cancel()
+        for game, devices in self.games.items():
+            record = call(self.servers[0], "GET", f"/api/games/{game}/record", devices[0].token).content
+            check(record, devices)
+            self.figures.update({"games checked": 1, "lines": record.count(b"\n")})
+        for server in self.servers:
+            assert "Traceback" not in server.log, server.log
+        return self.figures
+
+    def _kill_one(self) -> None:
+        self.random.choice(self.servers).restart()
+
+    def _crash_database(self) -> None:
+        shared_postgres().crash()
+        shared_postgres().start()
+
+    async def _progress(self) -> None:
+        """Play must go on between two faults."""
+        goal = self.figures["acknowledged"] + self.random.randint(*ACTIONS_A_LIFE)
+        async with asyncio.timeout(STALL_SECONDS):
+            while self.figures["acknowledged"] < goal:
+                await asyncio.sleep(self.random.random() / 50)
+
+    async def _post(self, path: str, body: dict) -> dict:
+        while True:
+            with suppress(httpx.TransportError):
+                response = await asyncio.to_thread(
+                    call, self.random.choice(self.servers), "POST", path, json=body
+                )
+                if response.status_code != 503:
+                    assert response.status_code == 201, response.text
+                    return response.json()
+            await asyncio.sleep(0.1)
+
+    async def _keep_a_table_busy(self) -> None:
+        while True:
+            scenario, mode = next(self._kinds)
+            players = self.random.randint(*find_scenario(scenario).players)
+            dice = self.random.choice(["server", "physical"])
+            opened = await self._post(
+                "/api/games", {"scenario": scenario, "players": players, "mode": mode, "dice": dice}
+            )
+            devices = []
+            for _ in range(players):
+                name = f"Player {next(self._names)}"
+                join = {
+                    "invite": opened["invite"],
+                    "name": name,
+                    "id": f"{self.random.getrandbits(128):032x}",
+                }
+                seated = await self._post(f"/api/games/{opened['game']}/seats", join)
+                devices.append(Device(name, seated["token"], self.random))
+            self.games[opened["game"]] = devices
+            async with asyncio.TaskGroup() as group:
+                for device in devices:
+                    group.create_task(self._stay_connected(opened["game"], device))
+            self.figures["games finished"] += 1
+
+    async def _stay_connected(self, game: str, device: Device) -> None:
+        while not device.ended:
+            url = f"ws://127.0.0.1:{self.random.choice(self.servers).port}/ws/{game}"
+            try:
+                async with connect(url, proxy=None, max_size=None, max_queue=None, close_timeout=1) as socket:
+                    await self._play(socket, device)
+            except (OSError, EOFError, WebSocketException):
+                await asyncio.sleep(0.1)
+
+    async def _play(self, socket: ClientConnection, device: Device) -> None:
+        self.figures["resent"] += device.pending is not None
+        for frame in device.greeting():
+            await socket.send(frame)
+        while not device.ended:
+            before = len(device.acknowledged)
+            device.receive(await socket.recv())
+            self.figures["acknowledged"] += len(device.acknowledged) - before
+            if move := device.next_move():
+                await socket.send(move)
+                luck = self.random.random()
+                if luck < 0.02:
+                    self.figures["sent twice"] += 1
+                    await socket.send(device.again())
+                elif luck < 0.03:
+                    self.figures["connections cut"] += 1
+                    return socket.transport.abort()
+        return None
+
+
+def soak(
+    place: str, *, servers: int, kills: int, tables: int, seed: int, database_crashes: int = 0
+) -> Counter[str]:
+    with ExitStack() as stack:
+        running = [stack.enter_context(ServerProcess(place, "--unlimited")) for _ in range(servers)]
+        return asyncio.run(Soak(running, seed, scenario_ids()).run(kills, tables, database_crashes))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--database", choices=DATABASES, default="sqlite")
+    parser.add_argument("--servers", type=int, default=1)
+    parser.add_argument("--database-crashes", type=int, default=0)
+    parser.add_argument("--tables", type=int, default=8, help="games at once")
+    parser.add_argument("--seed", type=int, default=1)
+    options = vars(parser.parse_args())
+    database = options.pop("database")
+    if database == "sqlite" and (options["servers"] > 1 or options["database_crashes"]):
+        sys.exit("Several servers and crashes of the database need --database postgres.")
+    started = time.monotonic()
+    with tempfile.TemporaryDirectory() as folder:
+        figures = soak(empty_place(database, Path(folder)), **options)
+    for name, figure in sorted(figures.items()):
+        print(f"{name:20}{figure:10,}")
+    print(f"Nothing lost, repeated or reordered; every record verifies ({time.monotonic() - started:.0f} s).")
+
+
+if __name__ == "__main__":
+    main()
