@@ -1,0 +1,1 @@
+"""The battle on screen, where the board is the truth."""

@@ -1,0 +1,143 @@
+"""Who may give an order to whom at this point of the turn, and what it would need."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from schiri_events.outcomes import Noted
+from schiri_events.values import Piece, PieceId, RuleId, Side
+from schiri_projections.table import Table
+from schiri_rules.geometry.shapes import footprint
+
+from ..field.board import apart, board_of, body_of, in_contact, near
+from ..field.convex import collide
+from ..names import Mark, Rule
+from ..ordering import (
+    NEAR_ENEMY,
+    Circumstances,
+    able_commanders,
+    command_range,
+    distance_penalty,
+    has_had_enough,
+)
+from ..troops import characters_of, confused, has, marked, stat, units_of
+from ..vocabulary import Stat, Trait
+
+ORDERS_GIVEN = "orders-given"
+"""This phase's orders, each as its commander and its units."""
+LARGEST_BRIGADE = 4
+
+
+def distance_between(commander: Piece, unit: Piece) -> int:
+    return apart(footprint(commander), body_of(unit).shape)
+
+
+class ChainOfCommand:
+    def __init__(self, table: Table, side: Side) -> None:
+        self.table, self.side = table, side
+        log = table.notes.get(ORDERS_GIVEN)
+        self.log = tuple(map(str, log)) if isinstance(log, tuple) else ()
+        self.given = [(words[0], words[1:]) for words in map(str.split, self.log)]
+        self.current = self.given[-1][0] if self.given else None
+        self.characters_moved = any(Mark.MOVED in hero.conditions for hero in characters_of(table, side))
+        done = {commander for commander, _ in self.given} - {self.current}
+        self.commanders = [hero for hero in able_commanders(table, side) if hero.id not in done and hero.pose]
+
+    def with_order(self, commander: Piece, units: Sequence[Piece]) -> Noted:
+        entry = " ".join([commander.id, *(unit.id for unit in units)])
+        return Noted(ORDERS_GIVEN, (*self.log, entry), "phase")
+
+    def _last_order(self, unit: PieceId) -> int | None:
+        return next((n for n in reversed(range(len(self.given))) if unit in self.given[n][1]), None)
+
+    def _left_behind(self, unit: PieceId) -> bool:
+        """A unit's turn is over once an order goes to a unit that did not share its last one."""
+        last = self._last_order(unit)
+        if last is None:
+            return False
+        commander, group = self.given[last]
+        later = (other for _, units in self.given[last + 1 :] for other in units)
+        return commander != self.current or any(other not in group for other in later)
+
+    def bar(self, unit: Piece) -> tuple[RuleId, str] | None:
+        """The rule by which a unit takes no order now, and the reason."""
+        if unit.engaged:
+            return Rule.ORDER, "in-combat"
+        if confused(unit):
+            return Rule.CONFUSION, "confused"
+        if halted := unit.conditions.get(Mark.HALTED):
+            return str(halted), "halted"
+        if has_had_enough(self.table, marked(unit, Mark.ORDERS)):
+            return Rule.ORDER, "three-orders"
+        if self.characters_moved:
+            return Rule.TURN, "characters-moved"
+        if self._left_behind(unit.id):
+            return Rule.ORDER, "no-going-back"
+        if not self.commanders or (Mark.ORDERS in unit.conditions and not self._may_go_on):
+            return Rule.FAILURE, "no-commander"
+        return None
+
+    @property
+    def _may_go_on(self) -> bool:
+        return any(hero.id == self.current for hero in self.commanders)
+
+    def commanders_for(self, unit: Piece) -> list[Piece]:
+        """Those in range. First comes the one who is giving orders, or else the likeliest to succeed."""
+        shape, able = body_of(unit).shape, []
+        for hero in self.commanders:
+            reach = command_range(hero, unit)
+            may = hero.id == self.current or Mark.ORDERS not in unit.conditions
+            if may and (reach is None or near(footprint(hero), shape, reach)):
+                able.append(hero)
+        if len(able) > 1:
+            able.sort(
+                key=lambda hero: (
+                    hero.id != self.current,
+                    distance_penalty(distance_between(hero, unit)) - stat(hero, Stat.COMMAND),
+                )
+            )
+        return able
+
+    @cached_property
+    def ready(self) -> list[Piece]:
+        return [unit for unit in units_of(self.table, self.side) if unit.stands and not self.bar(unit)]
+
+    @cached_property
+    def _brigades(self) -> dict[PieceId, list[Piece]]:
+        groups: dict[int | None, list[Piece]] = {}
+        for unit in self.ready:
+            if not has(unit, Trait.NO_BRIGADE):
+                groups.setdefault(self._last_order(unit.id), []).append(unit)
+        found: dict[PieceId, list[Piece]] = {}
+        for group in groups.values():
+            while group:
+                brigade = touching_chain(group)
+                found |= {unit.id: brigade for unit in brigade}
+                group[:] = [unit for unit in group if unit.id not in found]
+        return found
+
+    def brigade_mates(self, unit: Piece) -> list[PieceId]:
+        """Units that shared its last order, or like it have had none, and are linked to it by contact."""
+        return [mate.id for mate in self._brigades.get(unit.id, ()) if mate.id != unit.id]
+
+    def circumstances(self, commander: Piece, units: Sequence[Piece]) -> Circumstances:
+        board, bodies = board_of(self.table), [body_of(unit) for unit in units]
+        parts = [part for body in bodies for part in body.parts]
+        return Circumstances(
+            max(distance_between(commander, unit) for unit in units),
+            max(marked(unit, Mark.ORDERS) for unit in units),
+            any(board.threatened(body, NEAR_ENEMY) for body in bodies),
+            any(collide(part, ground.shape) for ground in board.land.dense for part in parts),
+            all(Mark.ON_ROAD in unit.conditions for unit in units),
+        )
+
+
+def touching_chain(units: Sequence[Piece]) -> list[Piece]:
+    """The first unit, and those that contact links to it."""
+    others = [(unit, body_of(unit)) for unit in units]
+    chain = [others.pop(0)]
+    for _, body in chain:
+        linked = [other for other in others if in_contact(body, other[1])]
+        if linked:
+            chain += linked
+            others = [other for other in others if other not in linked]
+    return [unit for unit, _ in chain]

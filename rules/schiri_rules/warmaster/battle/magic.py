@@ -1,0 +1,117 @@
+"""Spells, each of one of the generic kinds."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from schiri_events.outcomes import ConditionGained
+from schiri_events.values import CM, Answer, Piece, PieceId, Side, Spell, Text, Value
+from schiri_projections.table import Table
+from schiri_rules.geometry.shapes import footprint
+from schiri_rules.kernel.offers import Barred, Offer, odds
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook
+
+from ..dice import roll_total
+from ..field.board import board_of, near
+from ..field.manoeuvres import pose_of
+from ..field.sight import wizard_sees
+from ..names import Mark, Rule
+from ..odds import Attack, at_least
+from ..troops import characters_of, confused
+from ..vocabulary import CAST, SPELL_DICE, SPELL_RANGE, SpellKind
+from .orders import grant_move
+from .volleys import shoot_at
+
+rules = Rulebook()
+
+_USUAL = {CAST: 5, SPELL_RANGE: 30, SPELL_DICE: 3}
+_MOST_DICE = 30
+
+
+class Cast(Action, frozen=True):
+    kind: ClassVar[str] = "wm.cast"
+    piece: PieceId
+    spell: int
+    target: PieceId
+
+
+def _value(spell: Spell, name: str) -> int:
+    return spell.values.get(name, _USUAL[name])
+
+
+def casting_value(spell: Spell) -> int:
+    """A 1 always fails and a 6 always works."""
+    return min(6, max(2, _value(spell, CAST)))
+
+
+def _name(spell: Spell) -> Value:
+    return spell.label or spell.name
+
+
+def _touched_by(spell: Spell) -> str:
+    return f"spell.{spell.name}"
+
+
+def _targets(table: Table, wizard: Piece, spell: Spell) -> Iterator[PieceId]:
+    board, place = board_of(table), footprint(wizard)
+    for body in board.bodies:
+        unit, friendly = table.pieces[body.id], body.side == wizard.side
+        if (
+            friendly != (spell.kind == SpellKind.URGE)
+            or unit.engaged
+            or _touched_by(spell) in unit.conditions
+        ):
+            continue
+        if near(place, body.shape, _value(spell, SPELL_RANGE) * CM) and (
+            not confused(unit) if friendly else not wizard_sees(board, pose_of(wizard), place, body).hidden_by
+        ):
+            yield body.id
+
+
+def spell_offers(table: Table, side: Side) -> Iterator[Offer | Barred]:
+    for wizard in characters_of(table, side):
+        if not wizard.profile.spells or not wizard.pose:
+            continue
+        spells = [] if Mark.CAST in wizard.conditions else list(enumerate(wizard.profile.spells))
+        spells = [(index, spell) for index, spell in spells if spell.kind in tuple(SpellKind)]
+        choices = [
+            (index, spell, target) for index, spell in spells for target in _targets(table, wizard, spell)
+        ]
+        if not choices:
+            yield Barred(Cast.kind, Rule.MAGIC, wizard.id)
+            continue
+        suggestions: list[Answer] = [{"spell": index, "target": target} for index, _, target in choices]
+        labels = [
+            Text("wm.spell-at", {"spell": _name(spell), "target": target}) for _, spell, target in choices
+        ]
+        chances = [
+            odds(Text("wm.spell-works", {"spell": _name(spell)}), at_least(casting_value(spell)))
+            for _, spell in spells
+        ]
+        yield Offer(
+            Cast.kind, suggestions, wizard.id, labels=tuple(labels), rule=Rule.MAGIC, odds=tuple(chances)
+        )
+
+
+@rules.performs(Cast)
+async def cast(ref: Referee, side: Side, action: Cast) -> None:
+    wizard = ref.table.pieces[action.piece]
+    spell, target = wizard.profile.spells[action.spell], ref.table.pieces[action.target]
+    ref.record(ConditionGained(wizard.id, Mark.CAST, until="turn"))
+    roll, needed = await roll_total(ref, 1, Rule.MAGIC, wizard), casting_value(spell)
+    if not ref.rule(
+        Rule.MAGIC,
+        roll >= needed,
+        character=wizard.id,
+        spell=_name(spell),
+        target=target.id,
+        needed=needed,
+        roll=roll,
+    ):
+        return
+    ref.record(ConditionGained(target.id, _touched_by(spell), until="turn"))
+    if spell.kind == SpellKind.URGE:
+        grant_move(ref, [target])
+    else:
+        dice = min(_MOST_DICE, max(1, _value(spell, SPELL_DICE)))
+        await shoot_at(ref, wizard, target.id, pose_of(wizard), Attack(dice))

@@ -1,0 +1,80 @@
+"""What the four scenarios share: their declaration, their tables, and what holds without a board."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from random import Random
+
+from schiri_events.values import CM, Layout, Mode, Piece, Pose, Side, Terrain, Text
+from schiri_projections.table import Table
+from schiri_rules.kernel.rulebook import Rulebook
+from schiri_rules.kernel.scenario import Scenario, Settings, Strategy
+from schiri_rules.kernel.settings import Setting
+
+from .bots.aims import Aims
+from .bots.general import General
+from .bots.hidden_board import HiddenBoard
+from .field.terrain import Kind
+from .game import WARMASTER
+from .names import Phase
+
+WIDTH, DEPTH = 180 * CM, 120 * CM
+TOLERANCE = 1 * CM
+"""Terrain that is dragged into place may be this far off a scenario's measurement."""
+_ROUND = (Kind.HILL, Kind.WOOD, Kind.MARSH, Kind.TREE, Kind.LAKE)
+
+Objections = Callable[[Layout, Settings], Iterable[Text]]
+
+
+def lay_out(*pieces: tuple[Kind, float, float, float, float]) -> Layout:
+    """Each piece as its kind, centre, width and depth, in centimetres."""
+    terrain = (
+        Terrain(
+            f"t{n}",
+            kind.value,
+            Pose(round(x * CM), round(y * CM)),
+            round(w * CM),
+            round(d * CM),
+            kind in _ROUND,
+        )
+        for n, (kind, x, y, w, d) in enumerate(pieces, 1)
+    )
+    return Layout(WIDTH, DEPTH, tuple(terrain))
+
+
+def of_kind(terrain: Iterable[Terrain], *kinds: Kind) -> list[Terrain]:
+    return [piece for piece in terrain if piece.kind in kinds]
+
+
+def _bot(aims: Aims, mode: Mode, random: Random) -> Strategy:
+    return General(aims, random) if mode == "screen" else HiddenBoard(aims, random)
+
+
+def scenario(
+    name: str,
+    rules: Rulebook,
+    layout: Layout,
+    settings: tuple[Setting, ...],
+    objections: Objections,
+    aims: Aims,
+) -> Scenario:
+    return Scenario(
+        id=name,
+        game=WARMASTER,
+        prefixes=("terrain", name),
+        players=(2, 4),
+        sides=2,
+        rules=rules,
+        layout=layout,
+        bot=partial(_bot, aims),
+        settings=settings,
+        layout_objections=objections,
+    )
+
+
+def acts_in(table: Table, side: Side, phase: Phase) -> bool:
+    return table.active == side and table.phase in (phase, Phase.WHOLE_TURN)
+
+
+def unseen(piece: Piece) -> bool:
+    """In play, but only the players can tell where."""
+    return piece.removed is None and piece.pose is None

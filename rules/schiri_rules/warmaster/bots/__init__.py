@@ -1,0 +1,1 @@
+"""Bots that play for a scenario's objective."""

@@ -1,0 +1,1 @@
+"""The companion at the table, where the miniatures are the truth."""

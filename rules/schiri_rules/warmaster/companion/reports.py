@@ -1,0 +1,147 @@
+"""Turns and losses as the players report them. A quiet turn is one tap."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from schiri_events.outcomes import Noted, PhaseBegan, TookCasualties
+from schiri_events.values import Figure, Length, PieceId, Pose, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.geometry.bearings import HALF_TURN, advance
+from schiri_rules.kernel.offers import Offer
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from ..dice import clock_hour
+from ..happenings import Roaming, TurnStarted
+from ..losses import destroy
+from ..names import UNIT, Phase, Rule
+from ..setup import DEPLOYS_FIRST, deployment_rule, open_battle
+from ..troops import is_a, opponent
+from ..turns import end_battle, end_turn, is_last_turn, someone_withdraws
+from ..vocabulary import Troop
+
+rules = Rulebook()
+
+ROAMING = "roaming."
+"""With a piece's id: the direction and the distance in which the players are to move it this turn."""
+_LOSS_LABELS = (Text("wm.lost-one"), Text("wm.lost-two"))
+_DESTROYED = Text("wm.lost-all")
+
+
+class Deployed(Action, frozen=True):
+    kind: ClassVar[str] = "wm.deployed"
+
+
+class EndTurn(Action, frozen=True):
+    kind: ClassVar[str] = "wm.end-turn"
+
+
+class EndBattle(Action, frozen=True):
+    kind: ClassVar[str] = "wm.end-battle"
+
+
+class Lose(Action, frozen=True):
+    kind: ClassVar[str] = "wm.lose"
+    piece: PieceId
+    stands: int
+
+
+class GeneralSlain(Action, frozen=True):
+    kind: ClassVar[str] = "wm.general-slain"
+    army: Side
+
+
+@rules.on(TurnStarted)
+async def begin_whole_turn(ref: Referee, _: TurnStarted) -> None:
+    ref.record(PhaseBegan(Phase.WHOLE_TURN))
+
+
+@rules.on(Roaming)
+async def note_roaming(ref: Referee, roaming: Roaming) -> None:
+    ref.record(Noted(ROAMING + roaming.piece, (roaming.direction, roaming.distance), "turn"))
+
+
+def roamings(table: Table) -> Iterator[tuple[PieceId, int, int]]:
+    for note, value in table.notes.items():
+        match value:
+            case (int(direction), int(distance)) if note.startswith(ROAMING):
+                yield note.removeprefix(ROAMING), direction, distance
+
+
+def _directions(table: Table, side: Side) -> tuple[tuple[Text, ...], tuple[Figure, ...]]:
+    """As the hour on a clock whose 12 points away from the side's own edge, and as arrows on the sketch."""
+    zone = table.zone_of(side)
+    turned = HALF_TURN if zone and 2 * zone.y + zone.depth > table.depth else 0
+    hints, arrows = [], []
+    for piece, direction, distance in roamings(table):
+        start = table.pieces[piece].pose or Pose(table.width // 2, table.depth // 2)
+        hour = clock_hour(direction + turned)
+        hints.append(
+            Text("wm.move-it", {"piece": piece, "distance": Length(distance), "hour": hour, "army": side})
+        )
+        arrows.append(
+            Figure("arrow", (start.point, advance(start, distance, direction).point), length=distance)
+        )
+    return tuple(hints), tuple(arrows)
+
+
+@rules.offers
+def report_offers(situation: Situation, side: Side) -> Iterator[Offer]:
+    table = situation.table
+    if table.phase == Phase.DEPLOYMENT:
+        first = table.notes.get(DEPLOYS_FIRST)
+        hint = (
+            Text("wm.deploy-in-turn", {"army": first, "other": opponent(table, str(first))})
+            if first
+            else None
+        )
+        yield Offer(
+            Deployed.kind, [{}], rule=deployment_rule(table), hints=(hint or Text("wm.deploy-alternately"),)
+        )
+    if table.phase != Phase.WHOLE_TURN:
+        return
+    aside = side != table.active
+    if not aside:
+        over = is_last_turn(table) or someone_withdraws(table)
+        hints, arrows = _directions(table, side)
+        hints += (Text("wm.report-losses-first"),) if over else ()
+        yield Offer(EndBattle.kind if over else EndTurn.kind, [{}], hints=hints, figures=arrows)
+    for piece in table.pieces.values():
+        if piece.side and not piece.removed and (piece.side == side or not aside):
+            partly = range(1, min(piece.models, 1 + len(_LOSS_LABELS))) if piece.kind == UNIT else range(0)
+            suggestions = [{"stands": stands} for stands in (*partly, piece.models)]
+            labels = (*_LOSS_LABELS[: len(partly)], _DESTROYED)
+            yield Offer(Lose.kind, suggestions, piece.id, labels=labels, rule=Rule.VP, aside=aside)
+    generals = {piece.side for piece in table.pieces.values() if is_a(piece, Troop.GENERAL)}
+    if not aside and (unnamed := [army for army in table.sides if army not in generals]):
+        yield Offer(GeneralSlain.kind, [{"army": army} for army in unnamed], rule=Rule.END)
+
+
+@rules.performs(Deployed)
+async def deployed(ref: Referee, side: Side, action: Deployed) -> None:
+    ref.rule(deployment_rule(ref.table), True, unit=ref.table.sides)
+    await open_battle(ref)
+
+
+@rules.performs(EndTurn)
+async def finish_turn(ref: Referee, side: Side, action: EndTurn) -> None:
+    await end_turn(ref)
+
+
+@rules.performs(EndBattle)
+async def finish_battle(ref: Referee, side: Side, action: EndBattle) -> None:
+    await end_turn(ref)
+
+
+@rules.performs(Lose)
+async def lose(ref: Referee, side: Side, action: Lose) -> None:
+    piece = ref.table.pieces[action.piece]
+    if action.stands >= piece.models:
+        await destroy(ref, piece.id)
+    else:
+        ref.record(TookCasualties(piece.id, action.stands, by=opponent(ref.table, piece.side)))
+
+
+@rules.performs(GeneralSlain)
+async def general_slain(ref: Referee, side: Side, action: GeneralSlain) -> None:
+    await end_battle(ref, action.army)

@@ -1,0 +1,1 @@
+"""What can be read off the board: terrain, formations, sight, cover and the room to move."""

@@ -1,0 +1,239 @@
+"""Where the stands of a charging or pursuing unit end up."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import dist, inf
+from typing import NamedTuple
+
+import shapely
+
+from schiri_events.values import CM, Base, Pose
+from schiri_rules.geometry.bearings import HALF_TURN, advance, heading, to_local, to_table
+from schiri_rules.geometry.shapes import Shape, block
+from schiri_rules.kernel.offers import Refusal
+
+from .. import settings as setting
+from ..names import Rule
+from ..troops import flies, has, is_a
+from ..vocabulary import Trait, Troop
+from .board import Body, apart
+from .convex import collide, free_run, meet
+from .cover import FORTIFIED, Threat, cover_of
+from .formations import OUTWARDS, Edge, beside, connected, edge_touching, shapes_of, stride
+from .routes import Move, Mover, Trail
+from .sight import view_of, visible_stands
+
+FREE_EDGE = 1 * CM
+_SIDESTEP = CM // 2
+
+
+class Charge(NamedTuple):
+    move: Move
+    target: str
+    edge: Edge
+
+
+def _zone_of(stand: Pose, base: Base, point: tuple[float, float]) -> Edge:
+    right, ahead = to_local(stand, point)
+    if abs(ahead) - base.depth / 2 >= abs(right) - base.width / 2:
+        return Edge.FRONT if ahead > 0 else Edge.REAR
+    return Edge.RIGHT if right > 0 else Edge.LEFT
+
+
+def _zone_area(stand: Pose, base: Base, edge: Edge) -> shapely.Polygon:
+    across, out = (base.width, base.depth) if edge in (Edge.FRONT, Edge.REAR) else (base.depth, base.width)
+    frame, far = beside(stand, 0, 0, OUTWARDS[edge]), 200 * CM
+    places = (-across / 2, out / 2), (across / 2, out / 2), (across / 2 + far, out / 2 + far)
+    return shapely.Polygon(
+        [to_table(frame, *place) for place in (*places, (-across / 2 - far, out / 2 + far))]
+    )
+
+
+def facing_edge(charger: Body, stand: Pose, base: Base) -> Edge:
+    """The edge whose zone holds most of the charger."""
+    zones = Counter(_zone_of(stand, base, corner) for corner in charger.shape.corners)
+    if len(zones) == 1:
+        return next(iter(zones))
+    return max(
+        OUTWARDS, key=lambda edge: round(_zone_area(stand, base, edge).intersection(charger.shape.area).area)
+    )
+
+
+def _against(stand: Pose, base: Base, edge: Edge, own: Base, offset: float = 0) -> Pose:
+    """A stand with its front on that edge."""
+    out = base.depth if edge in (Edge.FRONT, Edge.REAR) else base.width
+    return beside(beside(stand, 0, 0, OUTWARDS[edge]), offset, (out + own.depth) / 2, HALF_TURN)
+
+
+def _edge_length(base: Base, edge: Edge) -> int:
+    return base.width if edge in (Edge.FRONT, Edge.REAR) else base.depth
+
+
+class _Placing:
+    """Puts the stands of a unit against an enemy, one by one."""
+
+    def __init__(self, mover: Mover, target: Body, via: Sequence[Pose] = ()) -> None:
+        self.mover, self.target, self.via, self.base = mover, target, via, mover.base
+        self.starts = mover.unit.stands
+        self.placed: dict[int, tuple[Pose, int, Trail]] = {}
+        self.foes = [body for body in mover.others if body.side != mover.unit.side]
+        self.refusal: Refusal | None = None
+
+    def _check_fortified(self, place: Pose) -> None:
+        mover, shape = self.mover, block(place, self.base)
+        if is_a(mover.unit, Troop.INFANTRY) or flies(mover.unit) or has(mover.unit, Trait.GIANT):
+            return
+        for foe in self.foes:
+            for stand, part in zip(foe.stands, foe.parts, strict=True) if foe.touches(shape) else ():
+                threat, unit = Threat(place, shape, False), mover.table.pieces[foe.id]
+                if (
+                    meet(shape, part)
+                    and cover_of(mover.table, mover.board.land, unit, stand, threat)[0] == FORTIFIED
+                ):
+                    raise Refusal(Rule.COVER, "wm.fortified", unit=mover.unit.id, other=foe.id)
+
+    def fits(self, place: Pose) -> bool:
+        shape = block(place, self.base)
+        if any(collide(shape, block(other, self.base)) for other, _, _ in self.placed.values()):
+            return False
+        try:
+            self.mover.check_place(place)
+            self._check_fortified(place)
+        except Refusal as refusal:
+            self.refusal = self.refusal or refusal
+            return False
+        return True
+
+    def waiting(self) -> list[int]:
+        return [index for index in range(len(self.starts)) if index not in self.placed]
+
+    def send(self, place: Pose) -> bool:
+        """The nearest stand that can get there."""
+        refusals = []
+        for index in sorted(self.waiting(), key=lambda index: stride(self.starts[index], place, self.base)):
+            try:
+                self.placed[index] = (
+                    place,
+                    *self.mover.reach(self.starts[index], place, self.via, passing=self.target),
+                )
+            except Refusal as refusal:
+                refusals.append(refusal)
+            else:
+                return True
+        self.refusal = refusals[0]
+        return False
+
+    def _frontage(self, place: Pose) -> tuple[int, int]:
+        """How much enemy a stand there has to its front, and whether it touches any."""
+        shape, width, most, touching = block(place, self.base), self.base.width, 0.0, 0
+        for foe in self.foes:
+            for part in foe.parts if foe.touches(shape) else ():
+                edge = edge_touching(place, self.base, part)
+                touching |= edge is not None
+                if edge is Edge.FRONT:
+                    rights = [to_local(place, corner)[0] for corner in part.corners]
+                    most += min(width / 2, max(rights)) - max(-width / 2, min(rights))
+        return round(most / _SIDESTEP), touching
+
+    def _alongside(self) -> list[Pose]:
+        width = self.base.width
+        places = [beside(place, step, 0) for place, _, _ in self.placed.values() for step in (-width, width)]
+        return sorted(filter(self.fits, places), key=self._frontage, reverse=True)
+
+    def _round_the_flank(self) -> Iterator[Pose]:
+        own = shapes_of(tuple(place for place, _, _ in self.placed.values()), self.base)
+        for stand in self.target.stands:
+            for edge in OUTWARDS:
+                slack = (_edge_length(self.target.base, edge) - self.base.width) / 2
+                for offset in dict.fromkeys((slack, -slack)):
+                    place = _against(stand, self.target.base, edge, self.base, offset)
+                    if any(meet(block(place, self.base), part) for part in own) and self.fits(place):
+                        yield place
+
+    def line_up(self, wrap: bool) -> None:
+        while self.waiting():
+            alongside = self._alongside()
+            frontal = [place for place in alongside if self._frontage(place)[0]]
+            if any(map(self.send, frontal)) or (wrap and any(map(self.send, self._round_the_flank()))):
+                continue
+            if not any(map(self.send, alongside[len(frontal) :])):
+                self._go_behind()
+
+    def _go_behind(self) -> None:
+        index, depth = self.waiting()[0], self.base.depth
+        for place in filter(self.fits, [beside(other, 0, -depth) for other, _, _ in self.placed.values()]):
+            self.placed[index] = place, 0, (self.starts[index].point, place.point)
+            return
+        raise Refusal(self.mover.rule, "wm.no-room", unit=self.mover.unit.id, other=self.target.id)
+
+    def move(self) -> Move:
+        stands, lengths, trails = zip(*(self.placed[index] for index in range(len(self.starts))), strict=True)
+        return Move(self.mover.unit.id, stands, max(lengths), self.mover.allowance, tuple(self.via), trails)
+
+
+def _places_on(stand: Pose, base: Base, edge: Edge, own: Base) -> Iterator[Pose]:
+    """Centred first, then further and further aside while enough of the edge is touched."""
+    limit = (_edge_length(base, edge) + own.width) // 2 - FREE_EDGE
+    for offset in range(0, limit + 1, _SIDESTEP):
+        for signed in dict.fromkeys((offset, -offset)):
+            yield _against(stand, base, edge, own, signed)
+
+
+def _nearest_edge(charger: Body, stand: Pose, base: Base) -> Edge:
+    centre = charger.shape.centre
+    return min(OUTWARDS, key=lambda edge: dist(centre, _against(stand, base, edge, Base(0, 0)).point))
+
+
+def _close_in(mover: Mover, target: Body, stands: Iterator[int], via: Sequence[Pose], wrap: bool) -> Charge:
+    placing, base, first = _Placing(mover, target, via), target.base, next(stands, None)
+    if first is None:
+        hidden_by = view_of(mover.board, mover.body, target).hidden_by or Rule.SIGHT
+        raise Refusal(hidden_by, "wm.not-visible", unit=mover.unit.id, other=target.id)
+    choose_edge = _nearest_edge if mover.table.settings[setting.CLASSIC] else facing_edge
+    edge = choose_edge(mover.body, target.stands[first], base)
+
+    def places() -> Iterator[Pose]:
+        yield from _places_on(target.stands[first], base, edge, mover.base)
+        for index in stands:
+            yield from _places_on(target.stands[index], base, edge, mover.base)
+        if mover.table.pieces[target.id].engaged:
+            corner = (_edge_length(base, edge) + mover.base.width) / 2
+            for stand in target.stands:
+                yield from (_against(stand, base, edge, mover.base, offset) for offset in (corner, -corner))
+
+    place = next(filter(placing.fits, places()), None)
+    if place is None or not placing.send(place):
+        raise placing.refusal or Refusal(mover.rule, "wm.no-room", unit=mover.unit.id, other=target.id)
+    placing.line_up(wrap)
+    return Charge(placing.move(), target.id, edge)
+
+
+def plan_charge(mover: Mover, target: Body, via: Sequence[Pose] = (), wrap: bool = False) -> Charge:
+    if (distance := apart(mover.body.shape, target.shape)) > mover.allowance:
+        raise mover.too_far(distance)
+    return _close_in(mover, target, visible_stands(mover.board, mover.body, target), via, wrap)
+
+
+def _straight_ahead(mover: Mover, stand: Pose, parts: Sequence[Shape]) -> Pose | None:
+    shape, way = block(stand, mover.base), heading(stand.facing)
+    run = min(free_run(shape, way, part, mover.allowance + CM) for part in parts)
+    return None if run == inf else advance(stand, run)
+
+
+def plan_pursuit(mover: Mover, target: Body, wrap: bool = False) -> Move:
+    """Stands that reach the enemy straight ahead must go there; the others line up with them."""
+    placing = _Placing(mover, target)
+    for index, stand in enumerate(mover.unit.stands):
+        place = _straight_ahead(mover, stand, target.parts)
+        if place and placing.fits(place):
+            try:
+                placing.placed[index] = place, *mover.reach(stand, place, passing=target)
+            except Refusal as refusal:
+                placing.refusal = refusal
+    if not placing.placed:
+        order = sorted(range(len(target.stands)), key=lambda n: apart(mover.body.shape, target.parts[n]))
+        return _close_in(mover, target, iter(order), (), wrap).move
+    while not connected(shapes_of(tuple(place for place, _, _ in placing.placed.values()), mover.base)):
+        del placing.placed[max(placing.placed, key=lambda index: placing.placed[index][1])]
+    placing.line_up(wrap)
+    return placing.move()

@@ -1,0 +1,47 @@
+"""Warmaster as the kernel sees it."""
+
+from pathlib import Path
+
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook, Situation, Task
+from schiri_rules.kernel.scenario import BaseGame
+
+from . import adjustments, setup, turns
+from .battle import combat, command, deployment, roaming, shooting
+from .companion import calculator, reports
+from .field.terrain import Kind
+from .names import Mark
+from .samples import SAMPLES
+from .settings import SETTINGS
+from .vocabulary import GAME
+
+WITHDRAW = "wm.withdraw"
+_at_once = Rulebook()
+
+
+@_at_once.due
+def withdrawal(situation: Situation) -> Task | None:
+    """At the table this waits for the end of the turn, so that both sides can report their losses."""
+    return Task(WITHDRAW) if situation.table.round and turns.someone_withdraws(situation.table) else None
+
+
+@_at_once.task(WITHDRAW)
+async def withdraw(ref: Referee, _: str) -> None:
+    await turns.end_battle(ref)
+
+
+_SHARED = Rulebook(setup.rules, turns.rules, adjustments.rules)
+_BATTLE = Rulebook(_at_once, deployment.rules, command.rules, shooting.rules, combat.rules, roaming.rules)
+
+WARMASTER = BaseGame(
+    id=GAME,
+    prefix="wm",
+    unit="cm",
+    texts=Path(__file__).parent / "texts",
+    rules={"screen": Rulebook(_SHARED, _BATTLE), "table": Rulebook(_SHARED, reports.rules, calculator.rules)},
+    samples=SAMPLES,
+    terrain_kinds=tuple(kind.value for kind in Kind),
+    conditions=(Mark.CONFUSED.value,),
+    settings=SETTINGS,
+    check_army=setup.check_army,
+)

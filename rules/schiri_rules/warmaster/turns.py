@@ -1,0 +1,114 @@
+"""Turns, rounds, and the end of the battle."""
+
+from collections.abc import Iterator
+
+from schiri_events.values import Side, Text
+from schiri_projections.table import Table
+from schiri_rules.kernel.offers import Prospect
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import GameClosed, Rulebook, SideLeft, Situation
+
+from . import settings as setting
+from .happenings import BattleEnding, Duration, TurnStarted
+from .losses import award, breaking, general_slain, must_withdraw, owed_for, settle
+from .names import Rule
+from .troops import opponent
+
+rules = Rulebook()
+
+
+async def begin_turn(ref: Referee, number: int, side: Side) -> None:
+    ref.begin_turn(number, side)
+    await ref.announce(TurnStarted(side))
+
+
+def is_last_turn(table: Table) -> bool:
+    return table.order[-1:] == (table.active,) and table.is_last_round(table.number(setting.ROUNDS))
+
+
+def witness(table: Table) -> Side:
+    """Who is asked how things stand at the end."""
+    return next((side for side in table.in_play() if side == table.active), table.in_play()[0])
+
+
+def someone_withdraws(table: Table) -> bool:
+    return any(must_withdraw(table, side) for side in table.sides)
+
+
+async def end_turn(ref: Referee) -> None:
+    table = ref.table
+    if someone_withdraws(table):
+        await end_battle(ref)
+    elif table.active == table.order[0]:
+        await begin_turn(ref, table.round, table.order[1])
+    elif is_last_turn(table) and ref.rule(ref.consult(Duration(Rule.TURN)).rule, True, round=table.round):
+        await end_battle(ref)
+    else:
+        await begin_turn(ref, table.round + 1, table.order[0])
+
+
+def _withdrawals(ref: Referee) -> list[Side]:
+    withdrawn = []
+    for side in ref.table.sides:
+        lost, limit = breaking(ref.table, side)
+        if general_slain(ref.table, side):
+            ref.rule(Rule.END, "general-slain", army=side)
+            withdrawn.append(side)
+        elif 0 < limit <= lost and ref.rule(
+            Rule.BREAK, True, army=side, lost=_in_units(lost), limit=limit // 2
+        ):
+            withdrawn.append(side)
+    return withdrawn
+
+
+async def end_battle(ref: Referee, withdrawing: Side | None = None) -> None:
+    """`withdrawing` has lost a general whom its list does not name."""
+    table, withdrawn = ref.table, _withdrawals(ref)
+    if withdrawing:
+        ref.rule(Rule.END, "general-slain", army=withdrawing)
+        withdrawn.append(withdrawing)
+    for piece in [piece for piece in table.pieces.values() if piece.side]:
+        settle(ref, piece.id)
+    if table.round:
+        await ref.announce(BattleEnding())
+    for side in table.out:
+        award(ref, Prospect(side, -table.total(side), Rule.CONCESSION))
+    leader = max(table.sides, key=table.total)
+    if table.out:
+        winners = table.in_play()
+    elif table.total(leader) == table.total(opponent(table, leader)):
+        winners = []
+    elif leader in withdrawn:
+        ref.rule(Rule.END, "only-draws", army=leader)
+        winners = []
+    else:
+        winners = [leader]
+    ref.end(Rule.END, winners)
+
+
+@rules.on(SideLeft, GameClosed)
+async def stop_early(ref: Referee, _: object) -> None:
+    await end_battle(ref)
+
+
+@rules.forecast
+def points_for_the_field(situation: Situation) -> Iterator[Prospect]:
+    for piece in situation.table.pieces.values():
+        if piece.side and (piece.removed or piece.models == 1 or piece.profile.traits or piece.conditions):
+            owed = owed_for(situation.table, piece)
+            if owed.points:
+                yield owed
+
+
+def _in_units(halves: int) -> int | str:
+    return f"{halves // 2 or ''}½" if halves % 2 else halves // 2
+
+
+@rules.status
+def how_the_armies_stand(situation: Situation) -> Iterator[Text]:
+    table = situation.table
+    if table.round:
+        yield Text("wm.status-round", {"round": table.round, "rounds": table.number(setting.ROUNDS)})
+        for side in table.sides:
+            lost, limit = breaking(table, side)
+            yield Text("wm.status-break", {"army": side, "lost": _in_units(lost), "limit": limit // 2})
