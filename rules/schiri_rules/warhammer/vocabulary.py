@@ -189,6 +189,8 @@ class SpellValue(StrEnum):
     """1 for fire."""
     REMAINS = "remains-in-play"
     """1 if a ward, blessing or curse lasts until it is dispelled."""
+    INTO_COMBAT = "into-combat"
+    """1 if its target may be in close combat."""
 
 
 class Condition(StrEnum):
@@ -203,7 +205,9 @@ class Condition(StrEnum):
     CHARGED = "charged"
     """Until the unit has fought."""
     STRIKES_FIRST = "strikes-first"
-    """It counts as charging, but only for the order of blows."""
+    """It counts as charging, but only for the order of blows. The value may name the opponent."""
+    NO_FIRST_ROUND = "no-first-round"
+    """Its weapons have no first-round effect when it next fights the opponent that the value names."""
     FOUGHT = "fought"
     """It is past the first phase of its combat."""
     AFRAID = "afraid"
@@ -296,6 +300,7 @@ class Rule(StrEnum):
     CASUALTIES = "wh.casualties"
     WEAPONS = "wh.weapons"
     DEFENDED = "wh.defended"
+    COMBAT_SCORE = "wh.combat-score"
     COMBAT_RESULT = "wh.combat-result"
     BREAK_TEST = "wh.break-test"
     CHAMPION = "wh.champion"
@@ -319,6 +324,7 @@ class Rule(StrEnum):
 
     CHARIOT = "wh.chariot"
     MONSTER = "wh.monster"
+    RIDER = "wh.rider"
     SWARM = "wh.swarm"
     POISON = "wh.poison"
     KILLING_BLOW = "wh.killing-blow"

@@ -1,0 +1,114 @@
+"""What a bot does about shots, spells and combats."""
+
+from collections.abc import Sequence
+from random import Random
+
+from msgspec.structs import replace
+
+from schiri_events.values import Answer, Piece, Side
+from schiri_projections.table import Table
+from schiri_rules.kernel.forms import Choice
+from schiri_rules.kernel.offers import Offer, Question
+from schiri_rules.kernel.rulebook import Decision, Situation
+
+from .combat.forecast import margin_of
+from .combat.melee import imagine
+from .combat.orders import CHALLENGER, ORDERS
+from .combat.phase import LAP, Fight
+from .combat.strikes import Tactics
+from .magic import pools
+from .magic.phase import Cast, Option, Unravel, enough_dice, option_named
+from .magic.spells import blasted
+from .movement.terms import Face
+from .shooting.aim import missiles_in
+from .shooting.artillery import good_guess
+from .shooting.phase import Bombard, Shoot, best_volleys
+from .shooting.volleys import expected_wounds
+from .vocabulary import Condition, Kind, SpellKind
+
+TARGETS_WEIGHED = 2
+CARRIER_WEIGHT = 3
+CHALLENGE_SHARE = 0.5
+
+
+def combat_edge(table: Table, attacker: Piece, defender: Piece, face: Face = Face.FRONT) -> float:
+    """By how much a charge on that side of the defender is likely to win; negative if it loses."""
+    scene = table.copy()
+    scene.pieces[attacker.id] = replace(
+        attacker, pose=None, conditions=attacker.conditions | {Condition.CHARGED: True}
+    )
+    return margin_of(scene, imagine(attacker, defender, foes=face), Tactics())
+
+
+def _carries_something(table: Table, unit: Piece) -> bool:
+    return any(piece.kind != Kind.CHARACTER for piece in table.carried_by(unit.id))
+
+
+def _shot(table: Table, offer: Offer) -> Answer:
+    """The nearest few are weighed, and always a unit that carries something."""
+    unit = table.pieces[offer.subject or ""]
+    targets = [table.pieces[answer["target"]] for answer in offer.suggestions]
+    targets.sort(key=lambda foe: not _carries_something(table, foe))
+
+    def worth(foe: Piece) -> float:
+        each = max(1, foe.profile.points / foe.profile.models) * (
+            CARRIER_WEIGHT if _carries_something(table, foe) else 1
+        )
+        return float(expected_wounds(table, best_volleys(table, unit, foe), foe)) * each
+
+    if offer.kind == Bombard.kind:
+        foe = max(targets, key=lambda foe: (_carries_something(table, foe), foe.models))
+        return {"target": foe.id, "guess": good_guess(table, unit, missiles_in(table, unit)[0], foe)}
+    return {"target": (max(targets[:TARGETS_WEIGHED], key=worth) if targets[1:] else targets[0]).id}
+
+
+def _spell(table: Table, offer: Offer) -> Answer | None:
+    """Harm before help. A bot cannot apply a spell that Schiri does not know."""
+    wizard, choice = table.pieces[offer.subject or ""], offer.fields[0]
+    found = (
+        [option_named(table, wizard, name) for name in choice.options] if isinstance(choice, Choice) else []
+    )
+
+    def is_useful(option: Option) -> bool:
+        if option.spell.kind == SpellKind.BLAST:
+            return bool(blasted(table, wizard, option.spell))
+        return option.spell.kind != SpellKind.OTHER
+
+    def urgency(option: Option) -> tuple[bool, bool]:
+        target = option.target
+        return target is None or target.side != wizard.side, target is not None and _carries_something(
+            table, target
+        )
+
+    best = max(filter(is_useful, found), key=urgency, default=None)
+    return best and {
+        "casting": best.name,
+        "dice": enough_dice(pools.casting_dice(table, wizard), best.value()),
+    }
+
+
+def _orders(offer: Offer, random: Random) -> Answer:
+    challengers = [
+        field.options[0] for field in offer.fields if isinstance(field, Choice) and field.name == CHALLENGER
+    ]
+    bold = challengers and random.random() < CHALLENGE_SHARE
+    return offer.suggestions[0] | ({CHALLENGER: challengers[0]} if bold else {})
+
+
+def decide(
+    situation: Situation, side: Side, offers: Sequence[Offer], question: Question | None, random: Random
+) -> Decision | None:
+    """None if there is nothing among these offers that it would do, or the first suggestion will serve."""
+    for offer in offers:
+        answer = None
+        if offer.kind in (Shoot.kind, Bombard.kind):
+            answer = _shot(situation.table, offer)
+        elif offer.kind == Cast.kind:
+            answer = _spell(situation.table, offer)
+        elif offer.kind in (Fight.kind, ORDERS):
+            answer = _orders(offer, random)
+        elif offer.kind in (LAP, Unravel.kind):
+            answer = offer.suggestions[-1 if offer.kind == LAP else 0]
+        if answer is not None:
+            return Decision(offer, answer)
+    return None

@@ -1,0 +1,239 @@
+"""At the table: a combat, a volley or a Leadership test on request, by the procedures used on screen."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+import msgspec
+
+from schiri_events.outcomes import ConditionGained, ConditionLost, Engaged, Event, Reformed
+from schiri_events.values import Piece, PieceId, Side, Text
+from schiri_projections.fold import fold
+from schiri_projections.table import Table
+from schiri_rules.kernel.forms import Choice, Field, Number, YesNo
+from schiri_rules.kernel.offers import Draft, Offer, Preview, Refusal, odds
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from .combat.breaking import hold_chance, holds
+from .combat.fight import fight
+from .combat.forecast import forecast
+from .combat.melee import Melee, imagine
+from .combat.strikes import Tactics
+from .happenings import CombatLost, Shooting
+from .leadership import leadership_test, pass_chance
+from .movement.terms import Face
+from .phases import WHOLE_TURN
+from .reports import ReportBroken, report_broken
+from .shooting.aim import marksman, missiles_in
+from .shooting.missiles import GUESSED, Cover, Shot, Volley, missile_of, volley
+from .shooting.volleys import loose, prospects
+from .units import frontage, is_fleeing, part, skirmishes
+from .vocabulary import Condition, Role, Rule, Stat, Troop
+
+MOST_MODELS, WORST_MARGIN = 40, 20
+CHARGING, BEING_CHARGED, ONGOING = "we-charge", "they-charge", "later-phase"
+_CONTACTS = {
+    "front-to-front": (Face.FRONT, Face.FRONT),
+    "in-their-flank": (Face.FRONT, Face.LEFT),
+    "in-their-rear": (Face.FRONT, Face.REAR),
+    "in-our-flank": (Face.LEFT, Face.FRONT),
+    "in-our-rear": (Face.REAR, Face.FRONT),
+}
+_COVERS = {"no-cover": Cover.OPEN, "soft-cover": Cover.SOFT, "hard-cover": Cover.HARD}
+A = TypeVar("A", bound=Action)
+
+rules = Rulebook()
+
+
+class WorkOutCombat(Action, frozen=True):
+    """Widths and models in touch that are left out stay as Schiri last knew them."""
+
+    kind = "wh.work-out-combat"
+    unit: PieceId
+    foe: PieceId
+    moment: str = CHARGING
+    contact: str = "front-to-front"
+    files: int | None = None
+    foe_files: int | None = None
+    touching: int | None = None
+    foe_touching: int | None = None
+
+
+class WorkOutVolley(Action, frozen=True):
+    kind = "wh.work-out-volley"
+    unit: PieceId
+    target: PieceId
+    shooters: int | None = None
+    far: bool = False
+    moved: bool = False
+    at_charger: bool = False
+    cover: str = "no-cover"
+    multiple: bool = False
+
+
+class WorkOutTest(Action, frozen=True):
+    """With a margin, it is a break test."""
+
+    kind = "wh.work-out-test"
+    unit: PieceId
+    margin: int = 0
+
+
+def _is_described(piece: Piece) -> bool:
+    """Lists may come without stat lines."""
+    return bool(piece.profile.stats.get(Stat.T))
+
+
+def _choice(name: str, pieces: Sequence[Piece]) -> Choice:
+    return Choice(name, tuple(piece.id for piece in pieces))
+
+
+def _word(name: str, words: Sequence[str]) -> Choice:
+    return Choice(name, tuple(words), default=words[0], optional=True)
+
+
+def _count(name: str) -> Number:
+    return Number(name, 1, MOST_MODELS, optional=True)
+
+
+_COMBAT_FIELDS = (
+    _word("moment", (CHARGING, BEING_CHARGED, ONGOING)),
+    _word("contact", tuple(_CONTACTS)),
+    *map(_count, ("files", "foe_files", "touching", "foe_touching")),
+)
+_VOLLEY_FIELDS = (
+    _count("shooters"),
+    *(YesNo(name, optional=True, default=False) for name in ("far", "moved", "at_charger", "multiple")),
+    _word("cover", tuple(_COVERS)),
+)
+
+
+def _shoots(table: Table, piece: Piece) -> bool:
+    missile = missile_of(table, marksman(piece)) if missiles_in(table, piece) else None
+    return missile is not None and missile.rule not in GUESSED
+
+
+@rules.offers
+def calculators(situation: Situation, side: Side) -> Iterator[Offer]:
+    """A combat is between the active player's unit and an enemy; shots and tests are a side's own."""
+    table = situation.table
+    if table.phase != WHOLE_TURN or side in table.out:
+        return
+    units = [p for p in table.pieces.values() if p.side and not (p.removed or p.carrier) and _is_described(p)]
+    steady = [unit for unit in units if not is_fleeing(unit)]
+    ours, theirs = ([u for u in steady if (u.side == table.active) == active] for active in (True, False))
+    fields: tuple[Field, ...]
+    if ours and theirs:
+        fields = _choice("unit", ours), _choice("foe", theirs), *_COMBAT_FIELDS
+        yield Offer(WorkOutCombat.kind, [], fields=fields, rule=Rule.COMBAT_STEPS, aside=True)
+    own, enemies = [u for u in units if u.side == side], [u for u in units if u.side != side]
+    armed = [unit for unit in own if not is_fleeing(unit) and _shoots(table, unit)]
+    if enemies and (armed := [unit for unit in armed if not situation.forbidden(Shooting(unit.id))]):
+        fields = _choice("unit", armed), _choice("target", enemies), *_VOLLEY_FIELDS
+        yield Offer(WorkOutVolley.kind, [], fields=fields, rule=Rule.SHOOT, aside=True)
+    if own:
+        fields = _choice("unit", own), Number("margin", 0, WORST_MARGIN, optional=True, default=0)
+        yield Offer(WorkOutTest.kind, [], fields=fields, rule=Rule.LD_TEST, aside=True)
+
+
+def _fits(field: Field, value: object) -> bool:
+    if isinstance(field, Number):
+        return type(value) is int and field.least <= value <= field.most
+    return value in field.options if isinstance(field, Choice) else isinstance(value, bool)
+
+
+def _drafted(situation: Situation, side: Side, draft: Draft, action: type[A]) -> tuple[A | None, Preview]:
+    """The action that a form comes to, once it is filled in far enough."""
+    offer = next(offer for offer in calculators(situation, side) if offer.kind == action.kind)
+    answer = {f.name: draft.answer[f.name] for f in offer.fields if _fits(f, draft.answer.get(f.name))}
+    if any(field.name not in answer and not field.optional for field in offer.fields):
+        return None, Preview()
+    return msgspec.convert(answer, action), Preview(answer)
+
+
+def _set_scene(table: Table, request: WorkOutCombat) -> Iterator[Event]:
+    widths = (request.unit, request.files, CHARGING), (request.foe, request.foe_files, BEING_CHARGED)
+    for name, files, charging in widths:
+        unit = table.pieces[name]
+        if files and files != unit.files:
+            yield Reformed(name, files, unit.guests)
+        wanted = {Condition.CHARGED: request.moment == charging, Condition.FOUGHT: request.moment == ONGOING}
+        for condition, present in wanted.items():
+            if present != (condition in unit.conditions):
+                yield ConditionGained(name, condition) if present else ConditionLost(name, condition)
+
+
+def _melee(table: Table, request: WorkOutCombat) -> Melee:
+    melee = imagine(table.pieces[request.unit], table.pieces[request.foe], *_CONTACTS[request.contact])
+    stated = zip(melee.fronts, (request.touching, request.foe_touching), strict=True)
+    return melee._replace(
+        fronts=tuple(front._replace(models=models or front.models) for front, models in stated)
+    )
+
+
+@rules.previews(WorkOutCombat)
+def preview_combat(situation: Situation, side: Side, _: PieceId | None, draft: Draft) -> Preview:
+    request, preview = _drafted(situation, side, draft, WorkOutCombat)
+    if request is None:
+        return preview
+    table = situation.table.copy()
+    for event in _set_scene(situation.table, request):
+        fold(table, event, 0)
+    return msgspec.structs.replace(forecast(table, _melee(table, request), Tactics()), answer=preview.answer)
+
+
+@rules.performs(WorkOutCombat)
+async def work_out_combat(ref: Referee, side: Side, request: WorkOutCombat) -> None:
+    ref.record(*list(_set_scene(ref.table, request)), Engaged(request.unit, request.foe))
+    for unit in (await fight(ref, _melee(ref.table, request), {})).broken:
+        await report_broken(ref, side, ReportBroken(unit))
+
+
+def _volley(table: Table, request: WorkOutVolley) -> Volley:
+    unit = table.pieces[request.unit]
+    who, crew = marksman(unit), part(unit.profile, Role.CREW) if unit.profile.troop == Troop.CHARIOT else None
+    missile = missile_of(table, who)
+    if missile is None or (missile.cumbersome and request.moved):
+        raise Refusal(Rule.MISSILES, unit=unit.id)
+    usual = min(unit.models, frontage(unit) * (2 if skirmishes(unit) else 1))
+    models = min(request.shooters or usual, unit.models) * (crew.models if crew else 1)
+    shot = Shot(request.far, request.moved, request.at_charger, _COVERS[request.cover], request.multiple)
+    return volley(table, who, missile, models, table.pieces[request.target], shot)
+
+
+@rules.previews(WorkOutVolley)
+def preview_volley(situation: Situation, side: Side, _: PieceId | None, draft: Draft) -> Preview:
+    request, preview = _drafted(situation, side, draft, WorkOutVolley)
+    if request is None:
+        return preview
+    try:
+        shots = _volley(situation.table, request)
+    except Refusal as refusal:
+        return Preview(hints=(refusal.text,), rule=refusal.rule)
+    hints, chances = prospects(situation.table, [shots], situation.table.pieces[request.target])
+    return Preview(preview.answer, hints=hints, odds=chances)
+
+
+@rules.performs(WorkOutVolley)
+async def work_out_volley(ref: Referee, side: Side, request: WorkOutVolley) -> None:
+    await loose(ref, [_volley(ref.table, request)], request.target, ref.table.pieces[request.target].ranks)
+
+
+@rules.previews(WorkOutTest)
+def preview_test(situation: Situation, side: Side, _: PieceId | None, draft: Draft) -> Preview:
+    request, preview = _drafted(situation, side, draft, WorkOutTest)
+    if request is None:
+        return preview
+    table, unit = situation.table, situation.table.pieces[request.unit]
+    chance = hold_chance(table, unit, request.margin) if request.margin else pass_chance(table, unit)
+    return Preview(preview.answer, odds=(odds(Text("wh.odds.success"), chance),))
+
+
+@rules.performs(WorkOutTest)
+async def work_out_test(ref: Referee, side: Side, request: WorkOutTest) -> None:
+    if not request.margin:
+        await leadership_test(ref, request.unit, Rule.LD_TEST)
+    elif await holds(ref, request.unit, request.margin, ()):
+        await ref.announce(CombatLost(request.unit))
+    else:
+        await report_broken(ref, side, ReportBroken(request.unit))

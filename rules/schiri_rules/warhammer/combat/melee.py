@@ -1,0 +1,145 @@
+"""Which units fight together, and how they stand to one another."""
+
+from math import floor
+from typing import NamedTuple
+
+from schiri_events.values import INCH, Piece, PieceId, Side
+from schiri_projections.table import Table
+from schiri_rules.geometry.bearings import advance, bearing, to_local
+from schiri_rules.geometry.measure import SLACK, within
+
+from ..ground import board_of
+from ..movement.terms import Face
+from ..patches import centre_of, length_within, patch_of, pose_of, width_of
+from ..sight import face_touched, on_hill
+from ..units import frontage, is_fleeing
+from ..vocabulary import Condition
+
+IN_COMBAT = "in-combat"
+"""For the rest of the phase, the number of the combat that a piece has fought in."""
+
+
+class Front(NamedTuple):
+    """How many of a unit's models touch a foe, and on which of its own sides."""
+
+    unit: PieceId
+    foe: PieceId
+    models: int
+    face: Face = Face.FRONT
+
+
+class Melee(NamedTuple):
+    """One combat in the turn of `side`. Blows pass only along its `fronts`."""
+
+    side: Side
+    units: tuple[PieceId, ...]
+    fronts: tuple[Front, ...]
+    high: tuple[PieceId, ...] = ()
+    """The units that stand on a hill."""
+
+    def fronts_of(self, unit: PieceId) -> list[Front]:
+        return [front for front in self.fronts if front.unit == unit]
+
+    def face(self, unit: PieceId, foe: PieceId) -> Face:
+        return next((front.face for front in self.fronts_of(unit) if front.foe == foe), Face.FRONT)
+
+
+def _may_join(piece: Piece) -> bool:
+    """A pursuer that has run into a combat still to come fights a second time."""
+    return not is_fleeing(piece) and (
+        IN_COMBAT not in piece.conditions or Condition.CHARGED in piece.conditions
+    )
+
+
+def _opponents(table: Table, side: Side, piece: Piece) -> list[Piece]:
+    foes = (table.pieces[foe] for foe in piece.engaged)
+    return [foe for foe in foes if (foe.side == side) != (piece.side == side) and _may_join(foe)]
+
+
+def combats_to_fight(table: Table, side: Side) -> list[tuple[PieceId, ...]]:
+    """The units of each, beginning with one of the side's own."""
+    combats: list[tuple[PieceId, ...]] = []
+    for unit in table.pieces.values():
+        if not unit.engaged or unit.side != side or IN_COMBAT in unit.conditions or is_fleeing(unit):
+            continue
+        fresh = any(IN_COMBAT not in foe.conditions for foe in _opponents(table, side, unit))
+        if fresh and not any(unit.id in combat for combat in combats):
+            linked = [unit.id]
+            for member in linked:
+                linked += [
+                    foe.id for foe in _opponents(table, side, table.pieces[member]) if foe.id not in linked
+                ]
+            combats.append(tuple(linked))
+    return combats
+
+
+def _places(unit: Piece, foe: Piece, face: Face) -> list[tuple[int, int]]:
+    """The rank and file of each model that touches the foe, corner to corner included."""
+    base, files = unit.profile.base, frontage(unit)
+    outline = [to_local(pose_of(unit), corner) for corner in patch_of(foe).corners]
+    across = face in (Face.FRONT, Face.REAR)
+    if across:
+        along, size, count = [right + width_of(unit) / 2 for right, _ in outline], base.width, files
+    else:
+        along, size, count = [base.depth / 2 - ahead for _, ahead in outline], base.depth, unit.ranks
+    first = min(count - 1, max(0, floor((min(along) - SLACK) / size)))
+    last = max(first, min(count - 1, floor((max(along) + SLACK) / size)))
+    if across:
+        return [(0 if face == Face.FRONT else unit.ranks - 1, file) for file in range(first, last + 1)]
+    return [(rank, 0 if face == Face.LEFT else files - 1) for rank in range(first, last + 1)]
+
+
+def _fronts(table: Table, unit: Piece, foes: list[Piece]) -> list[Front]:
+    """A model that touches two foes fights the one to its front, else the first."""
+    faces = {foe.id: face_touched(unit, foe) for foe in foes}
+    taken: set[tuple[int, int]] = set()
+    fronts = []
+    for foe in sorted(foes, key=lambda foe: faces[foe.id] != Face.FRONT):
+        free = set(_places(unit, foe, faces[foe.id])) - taken
+        fronts.append(
+            Front(unit.id, foe.id, min(len(free), unit.models + unit.guests - len(taken)), faces[foe.id])
+        )
+        taken |= set(sorted(free)[: fronts[-1].models])
+    return fronts
+
+
+def survey(table: Table, side: Side, units: tuple[PieceId, ...]) -> Melee:
+    pieces = [table.pieces[unit] for unit in units]
+    fronts = [
+        front
+        for piece in pieces
+        for front in _fronts(table, piece, [foe for foe in _opponents(table, side, piece) if foe.id in units])
+    ]
+    return Melee(side, units, tuple(fronts), tuple(piece.id for piece in pieces if on_hill(table, piece)))
+
+
+def _touching(unit: Piece, width: int) -> int:
+    """The most models that can touch an edge so long, corners included."""
+    return min(frontage(unit), width // unit.profile.base.width + 2)
+
+
+def _front_to(unit: Piece, foe: Piece, own: Face, foes: Face) -> Front:
+    length = foe.ranks * foe.profile.base.depth if foes in (Face.LEFT, Face.RIGHT) else width_of(foe)
+    if own in (Face.LEFT, Face.RIGHT):
+        return Front(unit.id, foe.id, min(unit.ranks, length // unit.profile.base.depth + 2), own)
+    return Front(unit.id, foe.id, _touching(unit, length), own)
+
+
+def imagine(unit: Piece, foe: Piece, own: Face = Face.FRONT, foes: Face = Face.FRONT) -> Melee:
+    """Two units that are not on a board, with as many models in touch as can be. Each is met on that side."""
+    fronts = _front_to(unit, foe, own, foes), _front_to(foe, unit, foes, own)
+    return Melee(unit.side or "", (unit.id, foe.id), fronts)
+
+
+def holds_obstacle(table: Table, defender: Piece, attacker: Piece) -> bool:
+    """Whether a wall or hedge that the defender stands at runs between the two."""
+    if defender.pose is None or attacker.pose is None:
+        return False
+    start, middle = centre_of(defender), centre_of(attacker)
+    beyond = advance(
+        pose_of(attacker)._replace(x=round(middle[0]), y=round(middle[1])), INCH, bearing(start, middle)
+    )
+    return any(
+        length_within(start, beyond.point, wall) > 0 and within(wall, patch_of(defender), INCH)
+        for wall in board_of(table).land.obstacles
+    )

@@ -1,0 +1,186 @@
+"""The combat phase on screen: the combats in the active player's order, and what follows each."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from schiri_events.outcomes import ConditionGained, Noted, Reformed
+from schiri_events.values import Piece, PieceId, Side
+from schiri_projections.table import Table
+from schiri_rules.kernel.offers import Draft, Offer, Preview
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
+
+from .. import phases
+from ..ground import board_of
+from ..happenings import Pending, PhaseOpening
+from ..movement.flight import start_flight
+from ..movement.pursuit import aftermath
+from ..movement.terms import Cause, Face
+from ..panic import PANIC_TESTS, anyone_alarmed, take_panic_tests
+from ..patches import patch_of, width_of
+from ..rolls import clear
+from ..sight import face_touched
+from ..units import host, is_fleeing, seventh, skirmishes
+from ..vocabulary import Condition, Rule
+from .fight import fight, preview_orders
+from .melee import IN_COMBAT, combats_to_fight, survey
+from .orders import Orders, fields_for, usual
+from .strikes import Tactics, lapping
+
+AFTERMATH = "wh.aftermath"
+FOUGHT, FINISHED = "combats-fought", "combats-finished"
+"""Notes that count this phase's combats."""
+MAY_OVERRUN = "may-overrun"
+LAP = "wh.lap-round"
+WIDEN, LAP_ROUND, STAY = "widen", "lap-round", "keep-ranks"
+FILES_A_SIDE = 2
+_FOR_ONE_COMBAT = (
+    *(Condition.FOUGHT, Condition.WIELDS, Condition.WON_LAST, Condition.DUELLING),
+    *(Condition.DEFENDING, Condition.LAPPING),
+)
+
+rules = Rulebook()
+
+
+class Fight(Action, frozen=True):
+    kind = "wh.fight"
+    piece: PieceId
+    weapon: str | None = None
+    aim: str | None = None
+    challenger: str | None = None
+
+
+def _count(table: Table, note: str) -> int:
+    number = table.notes.get(note)
+    return number if isinstance(number, int) else 0
+
+
+def _combat_of(table: Table, side: Side, piece: PieceId | None) -> tuple[PieceId, ...]:
+    return next((units for units in combats_to_fight(table, side) if piece in units), ())
+
+
+@rules.offers
+def combats(situation: Situation, side: Side) -> Iterator[Offer]:
+    table = situation.table
+    if table.phase != phases.COMBAT or side != table.active:
+        return
+    for units in combats_to_fight(table, side):
+        fields = fields_for(table, survey(table, side, units), table.pieces[units[0]])
+        own = tuple(unit for unit in units if table.pieces[unit].side == side)
+        args = {"units": own, "foes": tuple(unit for unit in units if unit not in own)}
+        yield Offer(Fight.kind, [usual(fields)], units[0], fields, dict(args), rule=Rule.COMBAT_STEPS)
+
+
+@rules.previews(Fight)
+def preview_fight(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
+    units = _combat_of(situation.table, side, piece)
+    return preview_orders(situation.table, survey(situation.table, side, units), Tactics(), units[0], draft)
+
+
+@rules.performs(Fight)
+async def fight_a_combat(ref: Referee, side: Side, action: Fight) -> None:
+    table, number = ref.table, _count(ref.table, FOUGHT) + 1
+    melee = survey(table, side, _combat_of(table, side, action.piece))
+    ref.rule(Rule.COMBAT_STEPS, number, units=melee.units)
+    # Marked first, so that a combat which the players end where it stands is not offered again.
+    ref.record(*(ConditionGained(unit, IN_COMBAT, number, "phase") for unit in melee.units))
+    ref.record(Noted(FOUGHT, number, "phase"))
+    orders = Orders(action.weapon or "", action.aim or "", action.challenger or "")
+    outcome = await fight(ref, melee, {action.piece: orders})
+    survivors = [unit for unit in outcome.units if unit not in melee.units]
+    ref.record(*(ConditionGained(unit, IN_COMBAT, number, "phase") for unit in survivors))
+    ref.record(*(ConditionGained(unit, MAY_OVERRUN, until="phase") for unit in outcome.overrunners))
+    for unit in outcome.broken:
+        await start_flight(ref, unit, Cause.BROKEN)
+
+
+@rules.amends(Pending)
+def combats_pending(table: Table, query: Pending) -> None:
+    if query.phase == phases.COMBAT:
+        unfinished = _count(table, FINISHED) < _count(table, FOUGHT) or anyone_alarmed(table)
+        query.anything |= bool(unfinished or combats_to_fight(table, query.side))
+
+
+@rules.due
+def after_the_blows(situation: Situation) -> Task | None:
+    """In the 6th edition nobody flees until every combat has been fought."""
+    table = situation.table
+    if table.phase != phases.COMBAT or table.active is None:
+        return None
+    finished = _count(table, FINISHED)
+    waiting = Task(AFTERMATH, str(finished + 1)) if finished < _count(table, FOUGHT) else None
+    task = waiting or (Task(PANIC_TESTS) if anyone_alarmed(table) else None)
+    return (
+        task if task and (seventh(table) or finished or not combats_to_fight(table, table.active)) else None
+    )
+
+
+@rules.task(AFTERMATH)
+async def flight_and_pursuit(ref: Referee, number: str) -> None:
+    table = ref.table
+    ref.record(Noted(FINISHED, int(number), "phase"))
+    await take_panic_tests(ref)
+    units = [p for p in table.on_board() if p.conditions.get(IN_COMBAT) == int(number)]
+    await aftermath(
+        ref,
+        [unit.id for unit in units],
+        [unit.id for unit in units if is_fleeing(unit) and unit.engaged],
+        [unit.id for unit in units if MAY_OVERRUN in unit.conditions and not is_fleeing(unit)],
+        [unit.id for unit in units if Condition.DEFENDING in unit.conditions],
+    )
+    for unit in units:
+        clear(ref, unit.id, MAY_OVERRUN)
+        if not set(unit.engaged) & set(table.pieces[unit.id].engaged):
+            _leave_combat(ref, unit.id)
+        elif Condition.WON_LAST in unit.conditions and not seventh(table):
+            await _press_on(ref, table.pieces[unit.id])
+
+
+def _leave_combat(ref: Referee, name: PieceId) -> None:
+    for piece in (name, *(guest.id for guest in ref.table.carried_by(name))):
+        clear(ref, piece, *_FOR_ONE_COMBAT)
+
+
+@rules.on(PhaseOpening)
+async def forget_ended_combats(ref: Referee, opening: PhaseOpening) -> None:
+    table = ref.table
+    for piece in list(table.pieces.values()):
+        if piece.conditions and not piece.removed and not host(table, piece).engaged:
+            if Condition.FOUGHT in piece.conditions:
+                _leave_combat(ref, piece.id)
+            if opening.phase == phases.START:
+                clear(ref, piece.id, Condition.AFRAID, Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND)
+
+
+def _wider(table: Table, unit: Piece, foe: Piece) -> int:
+    """The files of a winner that widens its front towards the enemy's; 0 if it cannot."""
+    missing = width_of(foe) - width_of(unit)
+    for more in range(min(FILES_A_SIDE, -(-missing // (2 * unit.profile.base.width))), 0, -1):
+        files = unit.files + 2 * more
+        if files <= unit.models + unit.guests:
+            if board_of(table).has_room(patch_of(replace(unit, files=files)), unit.id):
+                return files
+    return 0
+
+
+async def _press_on(ref: Referee, unit: Piece) -> None:
+    table, foe = ref.table, ref.table.pieces[unit.engaged[0]]
+    spare = unit.models + unit.guests - unit.files - lapping(unit)
+    if spare <= 0 or unit.side is None or len(unit.engaged) > 1 or skirmishes(unit):
+        return
+    if face_touched(unit, foe) != Face.FRONT or face_touched(foe, unit) != Face.FRONT:
+        return
+    files, room = _wider(table, unit, foe), 2 * foe.ranks + foe.files - lapping(unit)
+    laps = (
+        min(spare, room, 2 * FILES_A_SIDE) if width_of(unit) >= width_of(foe) and len(foe.engaged) == 1 else 0
+    )
+    if not files and laps <= 0:
+        return
+    answers = [{"move": STAY}, {"move": WIDEN if files else LAP_ROUND}]
+    offer = Offer(LAP, answers, unit.id, args={"unit": unit.id}, rule=Rule.LAP)
+    move = (await ref.ask(unit.side, offer, routine=True))["move"]
+    if move == WIDEN and ref.rule(Rule.LAP, WIDEN, unit=unit.id, files=files) == WIDEN:
+        ref.record(Reformed(unit.id, files, unit.guests))
+    elif move == LAP_ROUND and ref.rule(Rule.LAP, LAP_ROUND, unit=unit.id, models=laps) == LAP_ROUND:
+        ref.record(ConditionGained(unit.id, Condition.LAPPING, lapping(unit) + laps))

@@ -1,0 +1,177 @@
+"""Panic. A cause only alarms a unit; it tests once what caused it has run its course."""
+
+from collections.abc import Iterable
+
+from schiri_events.outcomes import ConditionGained
+from schiri_events.values import INCH, Piece, PieceId
+from schiri_projections.table import Table
+from schiri_rules.geometry.measure import within
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook
+
+from . import phases
+from .happenings import ChargeComing, Destroyed, FledThrough, Fleeing, PhaseClosing, TurnStarted
+from .house_rules import PANIC_BREAKS, setting
+from .leadership import leadership_test, never_flees
+from .movement.flight import flee
+from .movement.pursuit import aftermath
+from .movement.terms import Cause, Face
+from .patches import patch_of
+from .rolls import clear
+from .units import is_fleeing, model_strength, seventh, unit_strength, units_of
+from .vocabulary import Condition, Kind, Rule
+
+NEAR, WITHIN_EARSHOT = 4 * INCH, 6 * INCH
+ALARMING_STRENGTH = 5
+PANIC_TESTS = "wh.panic-tests"
+ALARMED = "alarmed"
+"""The value is the cause."""
+ALARMED_BY = "alarmed-by"
+"""The value is the piece to flee from."""
+SHOT_BY = "shot-by"
+"""The value is the piece whose shots or spells it last suffered this phase."""
+
+FLEEING_FRIENDS = "fleeing-friends"
+FRIENDS_BROKEN = "friends-broken"
+FRIENDS_DESTROYED = "friends-destroyed"
+FLED_THROUGH = "fled-through"
+OUTFLANKED = "outflanked"
+HEAVY_LOSSES = "heavy-losses"
+
+rules = Rulebook()
+
+
+def _can_panic(table: Table, unit: Piece) -> bool:
+    spared = (
+        is_fleeing(unit) or Condition.PANIC_TESTED in unit.conditions or (seventh(table) and unit.engaged)
+    )
+    return unit.pose is not None and not spared
+
+
+async def take_fright(ref: Referee, name: PieceId, cause: str, source: PieceId | None) -> None:
+    """Flight after a failed test. From a combat that counts as breaking, if the players so wish."""
+    table, unit = ref.table, ref.table.pieces[name]
+    if unit.engaged and setting(table, PANIC_BREAKS):
+        await aftermath(ref, (name, *unit.engaged), (name,))
+    else:
+        await flee(ref, name, cause, source if source and table.pieces[source].pose else None)
+
+
+async def panic_test(ref: Referee, name: PieceId, cause: str, source: PieceId | None = None) -> None:
+    unit = ref.table.pieces[name]
+    if not _can_panic(ref.table, unit):
+        return
+    ref.record(ConditionGained(name, Condition.PANIC_TESTED, until="phase"))
+    if (immunity := never_flees(unit)) and ref.rule(immunity, True, unit=name):
+        return
+    if not await leadership_test(ref, name, Rule.PANIC, cause=cause):
+        await take_fright(ref, name, Cause.PANIC, source)
+
+
+def _alarm(ref: Referee, units: Iterable[Piece], cause: str, source: PieceId) -> None:
+    fresh = [unit for unit in units if _can_panic(ref.table, unit) and ALARMED not in unit.conditions]
+    for unit in fresh:
+        ref.record(ConditionGained(unit.id, ALARMED, cause), ConditionGained(unit.id, ALARMED_BY, source))
+    # In the combat phase, the steps of a combat say when.
+    if fresh and ref.table.phase != phases.COMBAT:
+        ref.later(PANIC_TESTS)
+
+
+def anyone_alarmed(table: Table) -> Piece | None:
+    return next((piece for piece in table.pieces.values() if ALARMED in piece.conditions), None)
+
+
+@rules.task(PANIC_TESTS)
+async def take_panic_tests(ref: Referee, _: str = "") -> None:
+    while unit := anyone_alarmed(ref.table):
+        clear(ref, unit.id, ALARMED, ALARMED_BY)
+        await panic_test(ref, unit.id, str(unit.conditions[ALARMED]), str(unit.conditions[ALARMED_BY]))
+
+
+def _friends_within(table: Table, piece: Piece, reach: int) -> list[Piece]:
+    if piece.pose is None or piece.side is None:
+        return []
+    friends = (unit for unit in units_of(table, piece.side) if unit.pose and unit.id != piece.id)
+    return [unit for unit in friends if within(patch_of(piece), patch_of(unit), reach)]
+
+
+def _is_missed(table: Table, piece: Piece) -> bool:
+    """A destroyed unit is judged by its size as the phase began."""
+    if not seventh(table) and piece.kind != Kind.CHARACTER:
+        return True
+    models = max(piece.models, int(piece.conditions.get(Condition.BEGAN_WITH, 0)))
+    strength = max(models * model_strength(table, piece.profile), unit_strength(table, piece))
+    return strength >= ALARMING_STRENGTH
+
+
+@rules.on(Fleeing)
+async def friends_break(ref: Referee, flight: Fleeing) -> None:
+    piece = ref.table.pieces[flight.piece]
+    if flight.cause == Cause.BROKEN and _is_missed(ref.table, piece):
+        _alarm(ref, _friends_within(ref.table, piece, WITHIN_EARSHOT), FRIENDS_BROKEN, piece.id)
+
+
+@rules.on(Destroyed)
+async def friends_fall(ref: Referee, loss: Destroyed) -> None:
+    table, piece = ref.table, ref.table.pieces[loss.piece]
+    causes = (Cause.WIPED_OUT, Cause.RUN_DOWN, *((Cause.CAUGHT, Cause.TRAPPED) if seventh(table) else ()))
+    if loss.cause in causes and _is_missed(table, piece):
+        reach = WITHIN_EARSHOT if seventh(table) or table.phase == phases.COMBAT else NEAR
+        _alarm(ref, _friends_within(table, piece, reach), FRIENDS_DESTROYED, piece.id)
+
+
+@rules.on(FledThrough)
+async def friends_run_through(ref: Referee, flight: FledThrough) -> None:
+    table = ref.table
+    if seventh(table) and unit_strength(table, table.pieces[flight.piece]) >= ALARMING_STRENGTH:
+        _alarm(ref, [table.pieces[friend] for friend in flight.friends], FLED_THROUGH, flight.piece)
+
+
+@rules.on(TurnStarted)
+async def friends_flee_nearby(ref: Referee, turn: TurnStarted) -> None:
+    table = ref.table
+    own = [unit for unit in units_of(table, turn.side) if unit.pose]
+    fleeing = [] if seventh(table) else [unit for unit in own if is_fleeing(unit)]
+    shaken = []
+    for unit in own if fleeing else ():
+        near = [other for other in fleeing if within(patch_of(unit), patch_of(other), NEAR)]
+        if sum(unit_strength(table, other) for other in near) > unit_strength(table, unit):
+            shaken.append((unit.id, near[0].id))
+    for name, source in shaken:
+        await panic_test(ref, name, FLEEING_FRIENDS, source)
+
+
+@rules.on(ChargeComing)
+async def charged_while_fighting(ref: Referee, charge: ChargeComing) -> None:
+    table = ref.table
+    busy = any(
+        Condition.CHARGED not in table.pieces[foe].conditions or table.pieces[foe].side != table.active
+        for foe in table.pieces[charge.target].engaged
+    )
+    strong = unit_strength(table, table.pieces[charge.charger]) >= ALARMING_STRENGTH
+    if busy and strong and charge.face != Face.FRONT:
+        await panic_test(ref, charge.target, OUTFLANKED, charge.charger)
+
+
+def count_heads(ref: Referee, name: PieceId, source: PieceId | None = None) -> None:
+    """Before a unit is shot at, struck by a spell or fought."""
+    unit = ref.table.pieces[name]
+    if Condition.BEGAN_WITH not in unit.conditions:
+        ref.record(ConditionGained(name, Condition.BEGAN_WITH, unit.models + unit.guests, "phase"))
+    if source and unit.conditions.get(SHOT_BY) != source:
+        ref.record(ConditionGained(name, SHOT_BY, source, "phase"))
+
+
+async def weigh_losses(ref: Referee, name: PieceId) -> None:
+    unit = ref.table.pieces[name]
+    before = int(unit.conditions.get(Condition.BEGAN_WITH, 0))
+    if SHOT_BY in unit.conditions and 4 * (before - unit.models - unit.guests) >= before:
+        await panic_test(ref, name, HEAVY_LOSSES, str(unit.conditions[SHOT_BY]))
+
+
+@rules.on(PhaseClosing)
+async def heavy_losses(ref: Referee, closing: PhaseClosing) -> None:
+    if closing.phase in (phases.MAGIC, phases.SHOOTING):
+        for name in [piece.id for piece in ref.table.pieces.values() if SHOT_BY in piece.conditions]:
+            await weigh_losses(ref, name)
+        await take_panic_tests(ref)
