@@ -1,4 +1,4 @@
-"""Checks a record: chain, dice and secrets, and then every ruling, by playing the game again from its inputs."""
+"""Checks a record: chain, dice and secrets, then every ruling, by playing again from the inputs."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ SHOWN = 300
 
 
 class Audit(Struct):
-    """`notes` are no faults. From line `unchecked_from` on, the rulings rest on secrets that are still sealed."""
+    """`notes` are no faults. From line `unchecked_from` on, rulings rest on secrets still sealed."""
 
     ok: bool
     records: int
@@ -96,10 +96,11 @@ class _Retrial:
         for _ in range(MOST_DIFFERENCES):
             difference = self._follow(done)
             if difference is None:
-                return None
+                return
             if self._version_at(difference.seq) == kernel.RULES_VERSION:
                 # What follows a forged line proves nothing.
-                return self._report.problems.append(difference)
+                self._report.problems.append(difference)
+                return
             version = self._version_at(difference.seq)
             why = f"Played under rules version {version}; version {kernel.RULES_VERSION} decides otherwise. "
             self._report.notes.append(Finding(difference.seq, why + difference.message))
@@ -107,7 +108,7 @@ class _Retrial:
             later = range(difference.seq, len(self._events))
             done = next((n for n in later if starts_commit(self._events[n])), len(self._events))
             if done == len(self._events):
-                return None
+                return
 
     def _version_at(self, seq: int) -> int:
         # An action that the new rules could not resume is rewound before the update is noted.
@@ -130,7 +131,7 @@ class _Retrial:
                 objection = f"The rules refuse this: {refusal.rule}."
             except Exception as error:
                 objection = f"The game cannot be played on from this line: {error!r}."
-            written = self._game.history.lines[done:] if self._game else []
+            written: list[Line] = self._game.history.lines[done:] if self._game else []
             for ours, recorded in zip(written, self._lines[done:], strict=False):
                 if ours.data != recorded.data and _full(ours) != _full(recorded):
                     found = f"The record has {_body(recorded.data)}, but the rules give {_body(ours.data)}."

@@ -9,6 +9,7 @@ from schiri_events.outcomes import Entered, Event, OrderSet, TableLaid, TerrainP
 from schiri_events.proceedings import Started
 from schiri_events.reasons import Began, Ruled
 from schiri_events.values import (
+    Answer,
     DiceMode,
     Layout,
     Mode,
@@ -137,6 +138,12 @@ class Stage:
         **answer: Any,
     ) -> Self:
         """Answers an offer or a question; without an answer, by its first suggestion."""
+        return self.send(who, kind, piece, answer, dice)
+
+    def send(
+        self, who: Side | Seat, kind: str, piece: PieceId | None, answer: Answer, dice: Iterable[int]
+    ) -> Self:
+        """As `act`, for an answer that has a field called `dice`."""
         offer, name = self.offer(who, kind, piece), f"step-{self.game.history.seq}"
         answer = answer or (offer.suggestions[0] if offer.suggestions else {})
         return self._step(lambda: self.game.act(self._seat(who), offer.id, answer, name), dice)

@@ -7,7 +7,11 @@ import typer
 
 from . import data
 from .army import army
+from .catalogue import rules, scenarios
+from .replay import replay
 from .serve import serve
+from .simulate import simulate
+from .verify import case, verify
 
 app = typer.Typer(
     help="Schiri referees tabletop wargames.",
@@ -15,7 +19,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in serve, army:
+for command in serve, scenarios, rules, army, simulate, verify, replay, case:
     app.command()(command)
 for command_of_data in data.export, data.import_, data.backup, data.restore, data.move, data.rebuild:
     app.command(command_of_data.__name__.rstrip("_"))(command_of_data)

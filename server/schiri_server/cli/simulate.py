@@ -1,0 +1,164 @@
+"""`schiri simulate`: bots play many games on all cores, and the results show a scenario's balance."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from enum import StrEnum
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Annotated, cast
+
+import typer
+from rich.console import Console
+from rich.progress import track
+from rich.table import Table
+
+from schiri_events.record_file import write_record
+from schiri_events.values import Army, Mode, Scalar
+from schiri_rules.armies import UnreadableList, read_list
+from schiri_rules.bots.balance import Balance, Share, Summary, balance_of, summarise
+from schiri_rules.bots.simulation import Simulation, Style
+from schiri_rules.kernel.catalogue import catalogue
+from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.scenario import Scenario
+from schiri_rules.registry import find_scenario
+
+from .console import AsJson, console, fail, print_json, scenario_named
+
+BAR = 30
+FEWEST_FOR_WORKERS = 8
+
+
+class Where(StrEnum):
+    SCREEN = "screen"
+    TABLE = "table"
+
+
+class Bots(StrEnum):
+    OBJECTIVE = "objective"
+    RANDOM = "random"
+    FIRST = "first"
+
+
+@dataclass(frozen=True)
+class Job:
+    scenario: str
+    players: int | None
+    mode: Mode
+    style: Style
+    armies: list[Army]
+    settings: dict[str, Scalar]
+    out: Path | None
+
+    def prepare(self, seed: int) -> Simulation:
+        scenario = find_scenario(self.scenario)
+        return Simulation(scenario, seed, self.players, self.mode, self.style, self.armies, self.settings)
+
+    def play(self, seed: int) -> Summary:
+        simulation, fault = self.prepare(seed), None
+        try:
+            simulation.play()
+        except Exception as error:
+            fault = repr(error.__cause__ or error)
+        if self.out:
+            record = write_record(simulation.game.history.lines)
+            (self.out / f"{self.scenario}-{seed}.jsonl").write_bytes(record)
+        return summarise(simulation, fault)
+
+
+def simulate(
+    scenario: Annotated[str, typer.Argument(help="See `schiri scenarios`.")],
+    games: Annotated[int, typer.Option(min=1)] = 20,
+    seed: Annotated[int, typer.Option(help="Of the first game; the others count on from it.")] = 0,
+    players: Annotated[int | None, typer.Option(help="The number of seats.")] = None,
+    mode: Where = Where.SCREEN,
+    army: Annotated[
+        list[Path] | None, typer.Option(help="A list for each side in turn.", exists=True, dir_okay=False)
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="Write each game's record here.", file_okay=False)] = None,
+    bots: Annotated[Bots, typer.Option(help="How the bots choose.")] = Bots.OBJECTIVE,
+    setting: Annotated[list[str] | None, typer.Option(help="A house rule, as NAME=VALUE.")] = None,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Processes; by default one a core.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let bots play, and report wins by side, zone and turn order, and the length of the games."""
+    chosen = scenario_named(scenario)
+    armies = [_army(file, chosen, as_json) for file in army or ()]
+    settings = dict(map(_setting, setting or ()))
+    job = Job(scenario, players, cast(Mode, mode.value), cast(Style, bots.value), armies, settings, out)
+    _check(job, chosen, as_json)
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    played = _play_all(job, range(seed, seed + games), jobs or os.cpu_count() or 1)
+    progress = Console(stderr=True)
+    quiet = not progress.is_terminal
+    balance = balance_of(
+        list(track(played, "Playing", games, console=progress, transient=True, disable=quiet))
+    )
+    if as_json:
+        print_json(balance)
+    else:
+        _tell(balance)
+    raise typer.Exit(1 if balance.faults else 0)
+
+
+def _army(file: Path, scenario: Scenario, as_json: bool) -> Army:
+    try:
+        return read_list(file.read_bytes(), scenario.game.id).army
+    except UnreadableList as error:
+        fail(f"{file}: {error.message('en')}", as_json)
+
+
+def _setting(written: str) -> tuple[str, Scalar]:
+    name, _, value = written.partition("=")
+    return name, int(value) if value.isdecimal() else {"true": True, "false": False}.get(value, value)
+
+
+def _check(job: Job, scenario: Scenario, as_json: bool) -> None:
+    """Goes through one lobby, so that what is wrong with the input is said once and plainly."""
+    texts = catalogue(scenario, "en")
+    try:
+        simulation = job.prepare(0)
+    except Refusal as refusal:
+        raise typer.BadParameter(texts.say(refusal.text)) from None
+    try:
+        while len(simulation.game.history.ledger.armies) < len(simulation.game.history.table.sides):
+            simulation.step()
+    except Refusal as refusal:
+        fail(texts.say(refusal.text), as_json)
+
+
+def _play_all(job: Job, seeds: range, workers: int) -> Iterator[Summary]:
+    if workers == 1 or len(seeds) < FEWEST_FOR_WORKERS:
+        yield from map(job.play, seeds)
+        return
+    with ProcessPoolExecutor(min(workers, len(seeds)), get_context("spawn")) as pool:
+        yield from pool.map(job.play, seeds)
+
+
+def _interval_chart(share: Share) -> str:
+    low, rate, high = (round(part * BAR) for part in (share.low, share.wins / share.games, share.high))
+    return "█" * low + "▓" * (rate - low) + "░" * (high - rate)
+
+
+def _tell(balance: Balance) -> None:
+    console.print(f"{balance.finished} of {balance.games} games finished, in {balance.actions} actions.")
+    endings = ", ".join(f"{rule} {count}" for rule, count in balance.endings.items())
+    console.print(f"Endings: {endings}. Draws: {balance.draws}.\n")
+    wins = Table("", "wins", "share", "95% interval", "", box=None)
+    groups = {"side": balance.by_side, "zone": balance.by_zone, "turn order": balance.by_turn_order}
+    for group, shares in groups.items():
+        for name, share in shares.items():
+            rate, interval = f"{share.wins / share.games:.0%}", f"{share.low:.0%}–{share.high:.0%}"
+            wins.add_row(
+                f"{group} {name}", f"{share.wins}/{share.games}", rate, interval, _interval_chart(share)
+            )
+    console.print(wins)
+    console.print(f"\nMedian length: {balance.median_rounds:g} rounds.")
+    lengths = Table("rounds", "games", "", box=None)
+    for rounds, count in balance.rounds.items():
+        lengths.add_row(str(rounds), str(count), "█" * round(BAR * count / max(balance.rounds.values())))
+    console.print(lengths)
+    for fault in balance.faults:
+        console.print(fault, style="red")

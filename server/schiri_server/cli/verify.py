@@ -1,0 +1,66 @@
+"""`schiri verify` and `schiri case`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from schiri_events.proof import Finding
+from schiri_events.record_file import RecordError
+from schiri_rules.kernel.audit import Audit, audit
+from schiri_rules.kernel.cases import play_case
+
+from .console import AsJson, RecordFile, console, lines_in, print_json
+
+
+def verify(
+    file: RecordFile,
+    head: Annotated[str | None, typer.Option(help="The hash that the last line is known to have.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check a record's chain, dice and secrets, and decide every ruling again."""
+    try:
+        report = audit(lines_in(file), head)
+    except RecordError as error:
+        report = Audit(False, max(0, error.seq - 1), "", [Finding(error.seq, error.cause)])
+    if as_json:
+        print_json(report)
+    else:
+        _tell(report)
+    raise typer.Exit(0 if report.ok else 1)
+
+
+def _tell(report: Audit) -> None:
+    for style, findings in ("red", report.problems), ("yellow", report.notes):
+        for finding in findings:
+            where = f"Line {finding.seq}: " if finding.seq else ""
+            console.print(where + finding.message, style=style, soft_wrap=True)
+    if not report.ok:
+        return console.print("The record does not verify.", style="bold red")
+    if report.unchecked:
+        console.print(f"Still sealed, and so unchecked: lines {', '.join(map(str, report.unchecked))}.")
+    if report.unchecked_from:
+        console.print(
+            f"The rulings from line {report.unchecked_from} on rest on them, and are unchecked too."
+        )
+    whole = not (report.unchecked_from or report.rules_differ)
+    checked = "Chain, dice and rulings" if whole else "Chain and dice"
+    state = "finished" if report.ended else "unfinished"
+    console.print(f"{checked} hold in all {report.records} lines of this {state} game.", style="green")
+    return console.print(f"Head: {report.head}", soft_wrap=True)
+
+
+def case(
+    files: Annotated[list[Path], typer.Argument(help="Situations as TOML.", exists=True, dir_okay=False)],
+    as_json: AsJson = False,
+) -> None:
+    """Play written situations, and compare the rulings with those that they expect."""
+    results = [(str(file), play_case(file.read_text("utf-8-sig", "replace"))) for file in files]
+    if as_json:
+        print_json([{"file": file} | msgspec.to_builtins(result) for file, result in results])
+    else:
+        for file, result in results:
+            outcome = f"ok, {len(result.rulings)} rulings" if result.ok else result.problem
+            console.print(f"{file}: {outcome}", style="green" if result.ok else "red", soft_wrap=True)
+    raise typer.Exit(0 if all(result.ok for _, result in results) else 1)
