@@ -119,7 +119,7 @@ _seen: dict[int, _Seen] = {}
 
 
 def board_of(table: Table) -> Board:
-    """The fold replaces pieces and terrain rather than changing them, so what is the same object is reused."""
+    """The fold replaces pieces and terrain instead of changing them, so identity says what to reuse."""
     pieces = list(table.pieces.values())
     last = _seen.get(id(table.terrain))
     if last and len(last.pieces) == len(pieces):

@@ -6,8 +6,32 @@ forbidden.
 
 from msgspec import Struct
 
-from schiri_events.values import PieceId, Side
+from schiri_events.values import Piece, PieceId, Side
 from schiri_rules.kernel.rulebook import Situation
+
+
+class About(Struct):
+    """Whatever concerns one piece."""
+
+    piece: PieceId
+
+
+# Deployment
+
+
+class Placing(Struct):
+    """Attempt: to set a unit down. `piece` is as it would stand."""
+
+    piece: Piece
+
+
+class Placed(About):
+    """A piece has been deployed, or left out for lack of room."""
+
+
+class ArmiesStand(Struct):
+    """The players have set up their miniatures."""
+
 
 # The turn
 
@@ -57,28 +81,20 @@ class Pending(Struct):
 # Moving
 
 
-class MoveEnded(Struct):
+class MoveEnded(About):
     """A unit has finished a remaining move."""
 
-    piece: PieceId
 
-
-class Marching(Struct):
+class Marching(About):
     """Attempt: a march, or a skirmisher's double pace."""
 
-    piece: PieceId
 
-
-class Flying(Struct):
+class Flying(About):
     """Attempt: to fly, or to be moved by magic."""
 
-    piece: PieceId
 
-
-class Moving(Struct):
+class Moving(About):
     """Attempt: any remaining move."""
-
-    piece: PieceId
 
 
 class Exits(Struct):
@@ -90,31 +106,23 @@ class Exits(Struct):
     """Whether all of the unit must be over the edge to have left."""
 
 
-class WalkedOff(Struct):
+class WalkedOff(About):
     """A remaining move has taken a unit out by one of its `Exits`."""
-
-    piece: PieceId
 
 
 # Charges
 
 
-class Charging(Struct):
+class Charging(About):
     """Attempt: to declare a charge."""
 
-    piece: PieceId
 
-
-class Frenzied(Struct):
+class Frenzied(About):
     """Attempt by the rules: to make a frenzied unit charge."""
 
-    piece: PieceId
 
-
-class Evading(Struct):
+class Evading(About):
     """Attempt: to answer a charge by fleeing."""
-
-    piece: PieceId
 
 
 class ChargeDeclared(Struct):
@@ -133,8 +141,15 @@ class ChargeComing(Struct):
     face: str
 
 
+class ChargeStruck(Struct):
+    """A charge, or a pursuit into a new enemy, has made contact."""
+
+    charger: PieceId
+    target: PieceId
+
+
 class MayStandAndShoot(Struct):
-    """Query: whether the target has anything to shoot with. `far` says if the charger is beyond half reach."""
+    """Query: whether the target can shoot at all. `far` says if the charger is beyond half its reach."""
 
     situation: Situation
     shooter: PieceId
@@ -153,16 +168,12 @@ class StandingAndShooting(Struct):
 # Shooting, magic and close combat
 
 
-class Shooting(Struct):
+class Shooting(About):
     """Attempt: any shot, also at a charger."""
 
-    piece: PieceId
 
-
-class Casting(Struct):
+class Casting(About):
     """Attempt: any spell."""
-
-    piece: PieceId
 
 
 class ChoosingDispeller(Struct):
@@ -187,34 +198,29 @@ class FirstRoundWeapons(Struct):
     allowed: bool = True
 
 
-class CombatLost(Struct):
+class CombatLost(About):
     """A unit is on the losing side of a combat, whether or not it then breaks."""
-
-    piece: PieceId
 
 
 # Losses, flight and pursuit
 
 
-class Weakened(Struct):
+class Weakened(About):
     """A unit that is still in play has lost models, or a character."""
 
-    piece: PieceId
+
+class Mishap(About):
+    cause: str
 
 
-class Destroyed(Struct):
+class Destroyed(Mishap):
     """A piece is about to be removed. It still stands where it stood."""
 
-    piece: PieceId
-    cause: str
     by: Side | None = None
 
 
-class Fleeing(Struct):
+class Fleeing(Mishap):
     """A flight starts: the unit is marked as fleeing and has not moved yet."""
-
-    piece: PieceId
-    cause: str
 
 
 class FledThrough(Struct):
@@ -224,10 +230,8 @@ class FledThrough(Struct):
     friends: tuple[PieceId, ...]
 
 
-class Pursuing(Struct):
+class Pursuing(About):
     """Attempt: to pursue or overrun."""
-
-    piece: PieceId
 
 
 class ChoosingPursuers(Struct):
@@ -240,9 +244,19 @@ class ChoosingPursuers(Struct):
     piece: PieceId
     foes: tuple[PieceId, ...]
     contacts: dict[PieceId, tuple[PieceId, ...]]
+    settled: tuple[PieceId, ...] = ()
+    """Those that already pursue another unit, or stay."""
     pursuers: tuple[PieceId, ...] | None = None
     stayers: tuple[PieceId, ...] = ()
+    distracted: tuple[PieceId, ...] = ()
+    """Stayers that meant to pursue."""
 
 
-class PursuitEnded(Struct):
-    piece: PieceId
+class PursuitEnded(About):
+    """A unit has made its pursuit or overrun move."""
+
+
+class DustSettled(Struct):
+    """Flight and pursuit are over. `choice` is as its listeners left it."""
+
+    choice: ChoosingPursuers

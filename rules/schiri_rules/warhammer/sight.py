@@ -31,7 +31,9 @@ def sees_all_round(piece: Piece) -> bool:
 def front_rank(piece: Piece) -> list[Vector]:
     """The middle of each front model's front edge, from the left."""
     base, files = piece.profile.base, frontage(piece)
-    return [to_table(pose_of(piece), (n - (files - 1) / 2) * base.width, base.depth / 2) for n in range(files)]
+    return [
+        to_table(pose_of(piece), (n - (files - 1) / 2) * base.width, base.depth / 2) for n in range(files)
+    ]
 
 
 def on_hill(table: Table, piece: Piece) -> bool:

@@ -102,7 +102,9 @@ def _contacts(course: Course, target: Piece, face: Face) -> Iterator[Approach]:
     own, theirs = nearest_points(patch_of(unit), goal)
     if course.gait.handling != Handling.RANKED:
         openings = [([], bearing(centre_of(unit), point)) for point in points]
-        openings.append(([], bearing(own, theirs) if own != theirs else bearing(centre_of(unit), goal.centre)))
+        openings.append(
+            ([], bearing(own, theirs) if own != theirs else bearing(centre_of(unit), goal.centre))
+        )
     else:
         apart = gap(patch_of(unit), goal)
         for lead in dict.fromkeys((0, apart // 2 if apart > 2 * INCH else 0)):
@@ -124,14 +126,18 @@ def _contacts(course: Course, target: Piece, face: Face) -> Iterator[Approach]:
             yield Approach(route, sum(leg.cost for leg in legs), any(leg.rough for leg in legs))
 
 
-def close_ranks(table: Table, charger: Piece, target: Piece, face: Face, contact: Approach) -> Approach | None:
+def close_ranks(
+    table: Table, charger: Piece, target: Piece, face: Face, contact: Approach
+) -> Approach | None:
     """Lines up the charger or, failing that, the target. None if the charger cannot even stand there."""
     board, touch = board_of(table).near(patch_of(target), 2 * _span(charger, target)), contact.route[-1]
     arrived = replace(charger, pose=touch)
     stands = board.has_room(patch_of(arrived), charger.id)
     target_pose = None
     if stands and not target.engaged:
-        there = board._replace(units=[(p, patch_of(arrived) if p.id == charger.id else s) for p, s in board.units])
+        there = board._replace(
+            units=[(p, patch_of(arrived) if p.id == charger.id else s) for p, s in board.units]
+        )
         if all(piece.id != charger.id for piece, _ in there.units):
             there.units.append((arrived, patch_of(arrived)))
         if face_towards(arrived, target) == Face.FRONT and (face == Face.FRONT or skirmishes(target)):
@@ -167,7 +173,9 @@ def approach(table: Table, charger: Piece, target: Piece, face: Face, gait: Gait
         return -fighters(table, charger, flush, target, face), contact.cost
 
     fallback = None
-    for contact in sorted((c for c in _contacts(course, target, face) if c.cost <= gait.allowance), key=merit):
+    for contact in sorted(
+        (c for c in _contacts(course, target, face) if c.cost <= gait.allowance), key=merit
+    ):
         found = close_ranks(table, charger, target, face, contact)
         if found and found.flush:
             return found

@@ -83,6 +83,8 @@ def is_deadly(table: Table, unit: Piece, direction: int, length: int) -> bool:
     steady = [
         patch
         for piece, patch in board.units
-        if piece.side != unit.side and not is_fleeing(piece) and unit_strength(table, piece) >= DEADLY_STRENGTH
+        if piece.side != unit.side
+        and not is_fleeing(piece)
+        and unit_strength(table, piece) >= DEADLY_STRENGTH
     ]
     return _runs_into(unit, direction, length, steady + board.land.impassable, -2)

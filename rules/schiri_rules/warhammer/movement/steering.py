@@ -138,7 +138,7 @@ def steer(
     route: Sequence[Pose] = (),
     grain: int = 1,
 ) -> Steered:
-    """Goes on from a legal route. A coarser `grain` finds the limit sooner, and stops a little short of it."""
+    """Goes on from a legal route. A coarser `grain` finds the limit sooner, but stops short of it."""
     helm = _Helm(course, route, grain)
     facing = None if facing is None else facing % FULL_TURN
     if course.gait.handling != Handling.RANKED:

@@ -50,6 +50,10 @@ class Mark(StrEnum):
     """It has made its remaining move, and may still turn or change formation with what is left."""
     HALTED = "halted"
     """It moves no further this turn; the value is the rule that says so."""
+    RESHAPED = "reshaped"
+    """It has made the one free change of formation that loose and fast troops get."""
+    NO_SHOOTING = "no-shooting"
+    """The value is the rule that says so."""
     HEMMED_IN = "hemmed-in"
     """An enemy was too near for a march as the turn began."""
     JUST_FLED = "just-fled"
@@ -82,7 +86,6 @@ class Face(StrEnum):
     LEFT = "left"
 
 
-DECLARE_FIRST = "declare-first"
 REDIRECTING = Setting("redirect", True, rules=(MoveRule.REDIRECT,))
 FLEEING_BAR_MARCH = Setting("fleeing-bar-march", False, rules=(MoveRule.MARCH,))
 FRONTAGE_STEP = Setting("frontage-step", 5, least=1, most=20, rules=(MoveRule.FORMATION,))

@@ -1,0 +1,103 @@
+"""The treasure hunt's clauses, house rules and bookkeeping."""
+
+from enum import StrEnum
+
+from schiri_events.values import INCH, RuleId
+from schiri_rules.kernel.settings import Setting
+
+
+class Clause(StrEnum):
+    ARMY = "hunt.army"
+    ZONES = "hunt.zones"
+    TURN_ORDER = "hunt.turn-order"
+    DEPLOY_ORDER = "hunt.deploy-order"
+    DEPLOY_GAP = "hunt.deploy-gap"
+    NO_SCOUTS = "hunt.no-scouts"
+    SITES = "hunt.sites"
+    SEARCH = "hunt.search"
+    SEARCH_BUSY = "hunt.search-busy"
+    SEARCH_INTERRUPTED = "hunt.search-interrupted"
+    SEARCH_ROLL = "hunt.search-roll"
+    CARRY_STRENGTH = "hunt.carry-strength"
+    NO_MARCH = "hunt.no-march"
+    DROP = "hunt.drop"
+    VICTORY = "hunt.victory"
+    WHO_FIGHTS = "hunt.who-fights"
+    PURSUIT = "hunt.pursuit"
+    THIRD_PARTY = "hunt.third-party"
+    NO_FIRST_ROUND_WEAPONS = "hunt.no-first-round-weapons"
+    DISPEL_GENERAL = "hunt.dispel-general"
+    DISPEL_TARGET = "hunt.dispel-target"
+
+    # What the text leaves out.
+    CARRY = "hunt.carry"
+    PICK_UP = "hunt.pick-up"
+    LENGTH = "hunt.length"
+    LAST_ARMY = "hunt.last-army"
+
+
+TREASURE = "treasure"
+SEARCHES = "sites-searched"
+NAMING_SITES = "naming-sites"
+
+# Conditions of terrain.
+SITE = "site"
+SEARCHED = "searched"
+CLAIMED = "claimed"
+"""The value is the unit that has the right to search here."""
+
+# Conditions of units.
+BUSY = "busy"
+"""It has searched, and its next turn has not begun."""
+LIFTING = "lifting"
+"""It has picked up the treasure this turn."""
+SEARCHING = "searching"
+"""Its roll is still to come; the value is the site."""
+INTERRUPTED = "search-interrupted"
+NO_FIRST_ROUND = "no-first-round"
+"""Until it has fought the unit that is the value."""
+
+
+def _number(name: str, default: int, least: int, most: int, *rules: RuleId) -> Setting:
+    return Setting(name, default, least=least, most=most, rules=rules)
+
+
+def _inches(name: str, default: int, least: int, most: int, *rules: RuleId) -> Setting:
+    return Setting(name, default * INCH, least=least * INCH, most=most * INCH, unit="length", rules=rules)
+
+
+def _reading(name: str, choices: tuple[str, ...], *rules: RuleId) -> Setting:
+    return Setting(name, choices[0], choices, rules=rules)
+
+
+POINTS = Setting("points", 750, least=100, most=10_000, rules=(Clause.ARMY,), prominent=True)
+HEROES = _number("heroes", 2, 1, 10, Clause.ARMY)
+WIDE_TABLE = Setting("wide-table", False, rules=(Clause.ZONES,))
+ZONE_WIDTH = _inches("zone-width", 15, 6, 36, Clause.ZONES)
+ZONE_DEPTH = _inches("zone-depth", 12, 6, 36, Clause.ZONES)
+ORDER = _reading("turn-order", ("highest-first", "pick-a-slot"), Clause.TURN_ORDER)
+GAP = _inches("deploy-gap", 18, 0, 48, Clause.DEPLOY_GAP)
+SITE_COUNT = _number("site-count", 6, 1, 12, Clause.SITES, Clause.SEARCH_ROLL)
+SITE_NAMING = _reading("site-naming", ("in-turn", "host", "random"), Clause.SITES)
+FIRST_ROLL = _number("first-search", 6, 2, 6, Clause.SEARCH_ROLL)
+STRENGTH = _number("carry-strength", 5, 1, 40, Clause.SEARCH, Clause.CARRY_STRENGTH, Clause.PICK_UP)
+ROLL_WAITS = Setting("search-roll-waits", False, rules=(Clause.SEARCH_ROLL, Clause.SEARCH_INTERRUPTED))
+SEARCH_ENGAGED = Setting("search-while-engaged", False, rules=(Clause.SEARCH_INTERRUPTED,))
+CARRIER_CHARGES = Setting("carrier-may-charge", True, rules=(Clause.CARRY,))
+HANDING_OVER = Setting("handing-over", False, rules=(Clause.CARRY,))
+DROP_WHEN_BEATEN = Setting("drop-when-beaten", False, rules=(Clause.DROP,))
+PURSUERS_PICK_UP = Setting("pursuers-pick-up", False, rules=(Clause.PICK_UP,))
+WHOLLY_OFF = Setting("wholly-off-table", False, rules=(Clause.VICTORY,))
+ROUNDS = Setting("rounds", 20, most=200, rules=(Clause.LENGTH,), prominent=True)
+HOLDER_WINS = Setting("holder-wins", False, rules=(Clause.LENGTH,))
+ANY_LINK = Setting("any-linked-combat", False, rules=(Clause.PURSUIT,))
+MUST_TEST = Setting("pursuer-must-test", False, rules=(Clause.PURSUIT,))
+CLOSE_IN = Setting("close-in-on-third", True, rules=(Clause.THIRD_PARTY,))
+TWO_TARGETS = _reading("two-targets", ("next-in-order", "first-target"), Clause.DISPEL_TARGET)
+
+SETTINGS = (
+    *(POINTS, ROUNDS, HOLDER_WINS, HEROES, WIDE_TABLE, ZONE_WIDTH, ZONE_DEPTH, GAP, ORDER),
+    *(SITE_COUNT, SITE_NAMING, FIRST_ROLL, STRENGTH, ROLL_WAITS, SEARCH_ENGAGED),
+    *(CARRIER_CHARGES, HANDING_OVER, DROP_WHEN_BEATEN, PURSUERS_PICK_UP, WHOLLY_OFF),
+    *(ANY_LINK, MUST_TEST, CLOSE_IN, TWO_TARGETS),
+)

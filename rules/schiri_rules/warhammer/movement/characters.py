@@ -1,0 +1,105 @@
+"""Characters joining and leaving units."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from schiri_events.outcomes import Dropped, PickedUp, Reformed
+from schiri_events.values import Piece, PieceId, Side
+from schiri_projections.table import Table
+from schiri_rules.kernel.offers import Offer
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from ..asking import mark
+from ..ground import board_of
+from ..happenings import Moving, Weakened
+from ..patches import patch_of
+from ..phases import MOVEMENT
+from ..units import allowance, is_fleeing
+from ..vocabulary import Condition, Kind, Troop
+from .formations import step_out
+from .terms import Mark, MoveRule
+
+_SOCIABLE = (Troop.INFANTRY, Troop.LARGE_INFANTRY, Troop.CAVALRY)
+
+rules = Rulebook()
+
+
+class Leave(Action, frozen=True):
+    kind = "wh.leave"
+    piece: PieceId
+
+
+def may_join(hero: Piece, unit: Piece, unless_engaged: bool = True) -> bool:
+    return (
+        hero.kind == Kind.CHARACTER
+        and unit.kind == Kind.UNIT
+        and hero.side == unit.side
+        and hero.profile.troop in _SOCIABLE
+        and unit.profile.troop in _SOCIABLE
+        and not ((unless_engaged and unit.engaged) or unit.removed or is_fleeing(unit))
+    )
+
+
+def has_room_for(table: Table, unit: Piece, hero: Piece) -> bool:
+    return board_of(table).has_room(patch_of(replace(unit, guests=unit.guests + 1)), unit.id, hero.id)
+
+
+def join_ranks(ref: Referee, hero: Piece, unit: Piece) -> None:
+    """Whatever he carries becomes the unit's load."""
+    ref.rule(MoveRule.JOIN, True, hero=hero.id, unit=unit.id)
+    ref.record(PickedUp(unit.id, hero.id), Reformed(unit.id, unit.files, unit.guests + 1))
+    for load in ref.table.carried_by(hero.id):
+        ref.record(PickedUp(unit.id, load.id))
+
+
+def join(ref: Referee, hero: Piece, unit: Piece, used: int) -> None:
+    """`used` is how far he has come this turn. The unit loses the same share of its own move."""
+    own = allowance(ref.table, hero)
+    join_ranks(ref, hero, unit)
+    share = used * allowance(ref.table, ref.table.pieces[unit.id]) // max(1, own)
+    if share > int(unit.conditions.get(Mark.SPENT, 0)):
+        mark(ref, unit.id, Mark.SPENT, share)
+    mark(ref, hero.id, Mark.HALTED, MoveRule.JOIN)
+
+
+async def leave(ref: Referee, hero: Piece) -> bool:
+    """He steps out of the ranks, if there is room beside them. Stepping out counts against his move."""
+    unit = ref.table.pieces[hero.carrier or ""]
+    pose = step_out(ref.table, unit, hero)
+    if pose is None:
+        ref.rule(MoveRule.JOIN, False, hero=hero.id, unit=unit.id)
+        return False
+    ref.rule(MoveRule.JOIN, "leaves", hero=hero.id, unit=unit.id)
+    ref.record(Reformed(unit.id, unit.files, unit.guests - 1), Dropped(unit.id, hero.id, pose))
+    mark(ref, hero.id, Mark.SPENT, hero.profile.base.depth)
+    mark(ref, hero.id, Condition.MOVED)
+    if Mark.HEMMED_IN in unit.conditions and hero.profile.troop != Troop.INFANTRY:
+        mark(ref, hero.id, Mark.HEMMED_IN)
+    await ref.announce(Weakened(unit.id))
+    return True
+
+
+def may_leave(situation: Situation, hero: Piece) -> bool:
+    """Only before his unit has moved."""
+    unit = situation.table.pieces[hero.carrier or ""]
+    settled = unit.engaged or Mark.HALTED in hero.conditions or Mark.CHARGING in unit.conditions
+    stirred = any(name in unit.conditions for name in (Condition.FLEEING, Condition.MOVED, Mark.HALTED))
+    return not (settled or stirred or situation.forbidden(Moving(unit.id)))
+
+
+@rules.offers
+def departures(situation: Situation, side: Side) -> Iterator[Offer]:
+    table = situation.table
+    if table.phase == MOVEMENT and side == table.active:
+        for hero in table.pieces_of(side):
+            if hero.carrier and may_leave(situation, hero):
+                args = {"hero": hero.id, "unit": hero.carrier}
+                yield Offer(Leave.kind, [{}], hero.id, args={**args}, rule=MoveRule.JOIN)
+
+
+@rules.performs(Leave)
+async def step_aside(ref: Referee, side: Side, action: Leave) -> None:
+    if not await leave(ref, ref.table.pieces[action.piece]):
+        mark(ref, action.piece, Mark.HALTED, MoveRule.JOIN)

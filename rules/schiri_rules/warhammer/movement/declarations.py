@@ -1,0 +1,217 @@
+"""Declaring charges."""
+
+from collections.abc import Iterator
+
+from schiri_events.outcomes import Noted
+from schiri_events.values import INCH, Figure, Length, Piece, PieceId, RuleId, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.geometry.measure import gap, gap_figure, within
+from schiri_rules.kernel.forms import Choice, Route
+from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from ..asking import mark, roll_sum, unmark
+from ..ground import Board, board_of
+from ..happenings import ChargeDeclared, Charging, Frenzied, Pending, PhaseOpening, TurnEnding
+from ..house_rules import DECLARE_FIRST, setting
+from ..patches import Patch, patch_of, pose_of
+from ..phases import CHARGES, MOVEMENT
+from ..sight import arc_figure, faces_towards, sees, sees_all_round, sight_line
+from ..units import host, is_frenzied, units_of
+from ..vocabulary import Condition, Kind, Rule, Troop
+from . import characters
+from .approach import Approach, approach
+from .gaits import charge_gait
+from .moves import is_free, trail
+from .terms import Face, Mark, MoveRule
+
+DECLARED = "charges-declared"
+"""The note that lists the chargers in order."""
+BENEFIT_OF_DOUBT = 6 * INCH
+"""Where charges are declared unmeasured, how far beyond reach one is still not plainly impossible."""
+
+rules = Rulebook()
+
+
+class Charge(Action, frozen=True):
+    kind = "wh.charge"
+    piece: PieceId
+    target: PieceId
+    route: tuple[tuple[int, int, int], ...] = ()
+    """Only so that a charge can be dragged: Schiri finds the way."""
+
+
+def chargers(table: Table) -> tuple[PieceId, ...]:
+    declared = table.notes.get(DECLARED)
+    return tuple(str(piece) for piece in declared) if isinstance(declared, tuple) else ()
+
+
+def bar_on_charging(situation: Situation, piece: Piece) -> RuleId | None:
+    unit = host(situation.table, piece)
+    if Mark.RETURNING in unit.conditions:
+        return MoveRule.LEAVE_TABLE
+    if Condition.GUARDING in unit.conditions:
+        return Rule.MONSTER
+    return situation.forbidden(Charging(piece.id))
+
+
+def _is_ready(situation: Situation, piece: Piece) -> bool:
+    if piece.carrier:
+        return piece.kind == Kind.CHARACTER and characters.may_leave(situation, piece)
+    waiting = Mark.CHARGING not in piece.conditions and Mark.HALTED not in piece.conditions
+    return waiting and is_free(piece) and piece.profile.troop != Troop.WAR_MACHINE
+
+
+def targets(situation: Situation, piece: Piece) -> list[Piece]:
+    """The enemies that a piece sees and might reach, nearest first."""
+    table = situation.table
+    unit = host(table, piece)
+    own = patch_of(unit)
+    reach = charge_gait(situation, piece).allowance + BENEFIT_OF_DOUBT * bool(setting(table, DECLARE_FIRST))
+    near = [p for p, patch in board_of(table).units if p.side != unit.side and within(own, patch, reach)]
+    seen = [enemy for enemy in near if sees(table, unit, enemy)]
+    return (
+        seen if setting(table, DECLARE_FIRST) else sorted(seen, key=lambda enemy: gap(own, patch_of(enemy)))
+    )
+
+
+_Options = list[tuple[Piece, list[Piece]]]
+_last_options: list[tuple[Board, Side, object, _Options]] = []
+
+
+def _options(situation: Situation, side: Side) -> _Options:
+    """Asked for several times about each position: before the phase, after each action, and for offers."""
+    table, board = situation.table, board_of(situation.table)
+    for known, whose, settings, options in _last_options:
+        if known is board and whose == side and settings is table.settings:
+            return options
+    ready = [piece for piece in table.pieces_of(side) if _is_ready(situation, piece)]
+    options = [(piece, found) for piece in ready if (found := targets(situation, piece))]
+    _last_options[:] = [(board, side, table.settings, options)]
+    return options
+
+
+@rules.amends(Pending)
+def any_charge_possible(table: Table, pending: Pending) -> None:
+    if pending.phase == CHARGES:
+        situation = pending.situation
+        pending.anything |= any(
+            not bar_on_charging(situation, p) for p, _ in _options(situation, pending.side)
+        )
+
+
+@rules.offers
+def charges(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    if situation.table.phase != CHARGES or side != situation.table.active:
+        return
+    # Characters come last, so that the first suggestion never pulls one out of his unit.
+    for piece, found in sorted(_options(situation, side), key=lambda option: option[0].carrier is not None):
+        kind = Charge.kind
+        if rule := bar_on_charging(situation, piece):
+            yield Barred(kind, rule, piece.id, {"unit": piece.id})
+            continue
+        names = tuple(enemy.id for enemy in found)
+        dragged = () if piece.carrier else (Route("route", optional=True),)
+        answers = [{"target": name} for name in names]
+        fields = (Choice("target", names, default=names[0]), *dragged)
+        yield Offer(kind, answers, piece.id, fields, {"unit": piece.id}, rule=MoveRule.CHARGE)
+
+
+async def aim_at(ref: Referee, charger: Piece, target: Piece) -> None:
+    faces = faces_towards(target, charger)
+    face = (
+        faces[0]
+        if len(faces) == 1 or await roll_sum(ref, 1, MoveRule.CHARGE_ZONE, charger) <= 3
+        else faces[1]
+    )
+    verdict = ref.rule(MoveRule.CHARGE_ZONE, face.value, unit=charger.id, target=target.id)
+    mark(ref, charger.id, Mark.CHARGING, target.id)
+    mark(ref, charger.id, Mark.CHARGE_FACE, verdict if verdict in tuple(Face) else face.value)
+
+
+async def declare(ref: Referee, piece: PieceId, target: PieceId) -> None:
+    table = ref.table
+    line = sight_line(table, table.pieces[piece], table.pieces[target])
+    figures = (Figure("line", line, tone="good"),) if line else ()
+    seen = ref.rule(MoveRule.SIGHT, True, figures=figures, unit=piece, target=target)
+    if seen and (table.pieces[piece].carrier is None or await characters.leave(ref, table.pieces[piece])):
+        ref.rule(MoveRule.CHARGE, "declared", unit=piece, target=target)
+        declared = ChargeDeclared(piece, target)
+        await ref.announce(declared)
+        if declared.goes_ahead and not ref.table.pieces[piece].removed and ref.table.pieces[target].pose:
+            await aim_at(ref, ref.table.pieces[piece], ref.table.pieces[target])
+            ref.record(Noted(DECLARED, (*chargers(ref.table), piece), "turn"))
+            return
+        if not ref.table.pieces[piece].removed:
+            mark(ref, piece, Mark.HALTED, Rule.FEAR)
+    else:
+        mark(ref, piece, Mark.HALTED, MoveRule.JOIN if seen else MoveRule.SIGHT)
+
+
+@rules.performs(Charge)
+async def declare_charge(ref: Referee, side: Side, action: Charge) -> None:
+    if action.target not in [enemy.id for enemy in targets(ref, ref.table.pieces[action.piece])]:
+        raise Refusal(MoveRule.SIGHT)
+    await declare(ref, action.piece, action.target)
+
+
+def way_to(situation: Situation, charger: Piece, target: Piece, face: Face | None = None) -> Approach | None:
+    face = face or faces_towards(target, charger)[0]
+    return approach(situation.table, charger, target, face, charge_gait(situation, charger))
+
+
+@rules.on(PhaseOpening)
+async def the_frenzied_must_charge(ref: Referee, opening: PhaseOpening) -> None:
+    if opening.phase != MOVEMENT:
+        return
+    for name in [unit.id for unit in units_of(ref.table, opening.side)]:
+        unit = ref.table.pieces[name]
+        driven = is_frenzied(unit) or Condition.RAMPAGING in unit.conditions
+        if not driven or unit.removed or not _is_ready(ref, unit) or bar_on_charging(ref, unit):
+            continue
+        victim = next((enemy for enemy in targets(ref, unit) if way_to(ref, unit, enemy)), None)
+        if victim and not ref.forbidden(Frenzied(name)):
+            rule = Rule.FRENZY if is_frenzied(unit) else Rule.MONSTER
+            ref.rule(MoveRule.COMPULSORY, "must-charge", unit=name, target=victim.id, cause=rule)
+            await declare(ref, name, victim.id)
+
+
+@rules.on(TurnEnding)
+async def pursuers_have_returned(ref: Referee, ending: TurnEnding) -> None:
+    for unit in units_of(ref.table, ending.side):
+        if unit.conditions.get(Mark.RETURNING, ref.table.turn) != ref.table.turn:
+            unmark(ref, unit.id, Mark.RETURNING)
+
+
+@rules.previews(Charge)
+def preview_charge(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
+    """A drag picks the enemy nearest to the finger."""
+    table = situation.table
+    charger = table.pieces[piece or ""]
+    unit, found = host(table, charger), targets(situation, charger)
+    reach, blind = charge_gait(situation, charger).allowance, setting(table, DECLARE_FIRST)
+    figures = [] if sees_all_round(unit) else [arc_figure(unit, 3 * INCH if blind else reach)]
+    target = next((enemy for enemy in found if enemy.id == draft.answer.get("target")), None)
+    if finger := draft.target:
+        target = min(found, key=lambda enemy: gap(Patch([finger]), patch_of(enemy)), default=None)
+    if target is None:
+        return Preview(figures=tuple(figures))
+    answer = {"target": target.id}
+    line = sight_line(table, unit, target) or (pose_of(unit).point, pose_of(target).point)
+    figures.append(Figure("line", line, tone="faint"))
+    hints = [Text("wh.charge-at", {"target": target.id, "face": tuple(faces_towards(target, unit))})]
+    if blind:
+        return Preview(answer, (), tuple(figures), hints=tuple(hints))
+    way = None if charger.carrier else way_to(situation, charger, target)
+    if way is None:
+        apart = gap_figure(patch_of(unit), patch_of(target))
+        hints += [] if charger.carrier else [Text("wh.would-fail", {"reach": Length(reach)})]
+        return Preview(answer, (), (*figures, apart), apart.length, reach, tuple(hints))
+    ghosts = [
+        Ghost(unit.id, way.route[-1]),
+        *([Ghost(target.id, way.target_pose)] if way.target_pose else []),
+    ]
+    return Preview(
+        answer, tuple(ghosts), (*figures, trail(unit, way.route, way.cost)), way.cost, reach, tuple(hints)
+    )

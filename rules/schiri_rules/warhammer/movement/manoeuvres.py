@@ -1,0 +1,212 @@
+"""Turning on the spot, changing formation, and reforming."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from schiri_events.outcomes import Moved, Reformed
+from schiri_events.values import FULL_TURN, INCH, Answer, Length, Piece, PieceId, Pose, RuleId, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.geometry.bearings import HALF_TURN, bearing
+from schiri_rules.kernel.forms import Choice, Data, Number, Route
+from schiri_rules.kernel.offers import Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from ..asking import mark
+from ..happenings import Exits, MoveEnded, Moving
+from ..patches import centre_of, pose_of
+from ..phases import MOVEMENT
+from ..sight import arc_figure
+from ..units import allowance, frontage, units_of
+from ..vocabulary import Condition
+from .formations import TURNS, formation_steps, furthest_walk, places, reshaped, turned
+from .gaits import Handling, handling, spent, walk
+from .moves import bar_on_moving, drafted_route, is_free
+from .routes import Course
+from .terms import Mark, MoveRule
+
+ABOUT = "about"
+_TURN = Choice("turn", tuple(TURNS), optional=True)
+_ROUTE, _ABOUT_FIELD = Route("route", optional=True), Data("about", "drawn", optional=True)
+_LABELS = (Text("wh.face-about"),)
+
+rules = Rulebook()
+
+
+class Manoeuvre(Action, frozen=True):
+    """A turn on the spot, a new frontage, or the one after the other."""
+
+    kind = "wh.manoeuvre"
+    piece: PieceId
+    turn: str | None = None
+    files: int | None = None
+
+
+class Reform(Action, frozen=True):
+    """Only the last pose's facing counts: the centre stays where it is."""
+
+    kind = "wh.reform"
+    piece: PieceId
+    route: tuple[Pose, ...] = ()
+    files: int | None = None
+    about: bool = False
+
+
+class _Change(NamedTuple):
+    shape: Piece
+    costs: dict[RuleId, int]
+
+
+def _left(table: Table, unit: Piece) -> int:
+    """Of the normal move, before or after the unit's route."""
+    used = unit.conditions.get(Mark.WALKED, spent(unit))
+    return allowance(table, unit) - used if isinstance(used, int) else -1
+
+
+def _may_reform(situation: Situation, unit: Piece) -> bool:
+    if Mark.WALKED in unit.conditions:
+        return False
+    if unit.conditions.get(Mark.HALTED) == MoveRule.RALLY:
+        return not situation.forbidden(Moving(unit.id))
+    return not spent(unit) and handling(unit) == Handling.RANKED and not bar_on_moving(situation, unit)
+
+
+@rules.offers
+def manoeuvres(situation: Situation, side: Side) -> Iterator[Offer]:
+    table = situation.table
+    if table.phase != MOVEMENT or side != table.active:
+        return
+    for unit in units_of(table, side):
+        if not is_free(unit):
+            continue
+        files = Number("files", 1, places(unit), optional=True, default=frontage(unit))
+        if _may_reform(situation, unit):
+            fields = _ROUTE, files, _ABOUT_FIELD
+            yield Offer(
+                Reform.kind, [{ABOUT: True}], unit.id, fields, {"unit": unit.id}, _LABELS, MoveRule.REFORM
+            )
+        if places(unit) > 1 and _can_manoeuvre(table, unit) and not bar_on_moving(situation, unit):
+            about: list[Answer] = [{"turn": ABOUT}]
+            args = {"unit": unit.id}
+            yield Offer(
+                Manoeuvre.kind, about, unit.id, (_TURN, files), {**args}, _LABELS, MoveRule.ABOUT_TURN
+            )
+
+
+def _can_manoeuvre(table: Table, unit: Piece) -> bool:
+    if handling(unit) != Handling.RANKED:
+        return Mark.RESHAPED not in unit.conditions
+    return _left(table, unit) >= allowance(table, unit) // 4 > 0
+
+
+def _check_room(situation: Situation, unit: Piece, shape: Piece) -> None:
+    """Facing about in the same formation covers the same ground."""
+    turn = (pose_of(shape).facing - pose_of(unit).facing) % FULL_TURN
+    if shape.files != unit.files or turn not in (0, HALF_TURN):
+        gait = walk(situation.table, unit)._replace(allowance=places(unit) * unit.profile.base.depth)
+        course = Course(situation.table, unit, gait, Exits(unit.id))
+        if rule := course.bar_on_standing(pose_of(shape), shape):
+            raise Refusal(rule)
+
+
+def _manoeuvred(situation: Situation, unit: Piece, turn: object, files: object) -> _Change:
+    table, shape = situation.table, unit
+    full = allowance(table, unit) if handling(unit) == Handling.RANKED else 0
+    costs: dict[RuleId, int] = {}
+    if isinstance(turn, str) and turn in TURNS:
+        shape, costs[MoveRule.ABOUT_TURN] = turned(unit, TURNS[turn]), full // 4
+    if type(files) is int and 1 <= files <= places(unit) and files not in (frontage(unit), frontage(shape)):
+        costs[MoveRule.FORMATION] = formation_steps(table, shape, files) * full // 2
+        shape = replace(shape, files=files)
+    if not costs:
+        raise Refusal(MoveRule.FORMATION, "wh.no-change")
+    cost, left = sum(costs.values()), _left(table, unit)
+    if cost and cost > left:
+        raise Refusal(list(costs)[-1], distance=Length(cost), allowance=Length(left))
+    _check_room(situation, unit, shape)
+    return _Change(shape, costs)
+
+
+def take_shape(ref: Referee, unit: Piece, shape: Piece, rule: RuleId) -> None:
+    if shape.files != unit.files:
+        ref.record(Reformed(unit.id, shape.files, shape.guests))
+    if shape.pose != unit.pose:
+        ref.record(Moved(unit.id, (pose_of(shape),), rule))
+    mark(ref, unit.id, Condition.MOVED)
+
+
+@rules.performs(Manoeuvre)
+async def manoeuvre(ref: Referee, side: Side, action: Manoeuvre) -> None:
+    unit = ref.table.pieces[action.piece]
+    shape, costs = _manoeuvred(ref, unit, action.turn, action.files)
+    for rule, cost in costs.items():
+        if not ref.rule(rule, True, unit=unit.id, distance=Length(cost), files=shape.files):
+            return
+    take_shape(ref, unit, shape, next(iter(costs)))
+    if cost := sum(costs.values()):
+        account = Mark.WALKED if Mark.WALKED in unit.conditions else Mark.SPENT
+        mark(ref, unit.id, account, int(unit.conditions.get(account, 0)) + cost)
+    else:
+        mark(ref, unit.id, Mark.RESHAPED)
+    if Mark.WALKED in unit.conditions:
+        await ref.announce(MoveEnded(unit.id))
+
+
+def _shown(unit: Piece, shape: Piece, answer: Answer, used: int, left: int) -> Preview:
+    ghost = Ghost(unit.id, pose_of(shape), files=shape.files)
+    return Preview(answer, (ghost,), (arc_figure(shape, 8 * INCH),), used, left)
+
+
+@rules.previews(Manoeuvre)
+def preview_manoeuvre(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
+    unit, turn = situation.table.pieces[piece or ""], draft.answer.get("turn")
+    try:
+        shape, costs = _manoeuvred(situation, unit, turn, draft.answer.get("files"))
+    except Refusal as refusal:
+        return Preview(rule=refusal.rule)
+    answer: Answer = {"turn": turn} if MoveRule.ABOUT_TURN in costs else {}
+    answer |= {"files": shape.files} if MoveRule.FORMATION in costs else {}
+    return _shown(unit, shape, answer, sum(costs.values()), max(0, _left(situation.table, unit)))
+
+
+def reformed(situation: Situation, unit: Piece, files: int, facing: int) -> Piece:
+    shape = reshaped(unit, files, facing)
+    walked, most = furthest_walk(unit, shape), 2 * allowance(situation.table, unit)
+    if walked > max(most, 1):
+        raise Refusal(MoveRule.REFORM, distance=Length(walked), allowance=Length(most))
+    _check_room(situation, unit, shape)
+    return shape
+
+
+@rules.performs(Reform)
+async def reform(ref: Referee, side: Side, action: Reform) -> None:
+    unit = ref.table.pieces[action.piece]
+    facing = action.route[-1].facing if action.route else pose_of(unit).facing + HALF_TURN * action.about
+    shape = reformed(ref, unit, action.files or unit.files, facing)
+    if ref.rule(MoveRule.REFORM, True, unit=unit.id, files=frontage(shape)):
+        take_shape(ref, unit, shape, MoveRule.REFORM)
+        mark(ref, unit.id, Mark.WALKED, MoveRule.REFORM)
+        mark(ref, unit.id, Mark.NO_SHOOTING, MoveRule.REFORM)
+        await ref.announce(MoveEnded(unit.id))
+
+
+@rules.previews(Reform)
+def preview_reform(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
+    """Dragging points the unit at the finger."""
+    unit, files = situation.table.pieces[piece or ""], draft.answer.get("files")
+    files = files if type(files) is int and 1 <= files <= places(unit) else frontage(unit)
+    try:
+        facing = (drafted_route(draft) or (pose_of(unit),))[-1].facing
+        if draft.facing is not None:
+            facing = draft.facing
+        elif draft.target:
+            facing = bearing(centre_of(unit), draft.target)
+        elif draft.answer.get(ABOUT):
+            facing += HALF_TURN
+        shape = reformed(situation, unit, files, facing)
+    except Refusal as refusal:
+        return Preview(rule=refusal.rule)
+    full = allowance(situation.table, unit)
+    return _shown(unit, shape, {"route": [list(pose_of(shape))], "files": files}, full, full)

@@ -1,0 +1,319 @@
+"""At the table: the miniatures are the truth, and players report only what a scenario cares about."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from schiri_events.outcomes import ConditionGained, Disengaged, Dropped, Engaged, Reformed
+from schiri_events.values import Answer, Piece, PieceId, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.kernel.forms import Choice, Choices, Number
+from schiri_rules.kernel.offers import Barred, Fact, Measurement, Offer, Refusal
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
+
+from .asking import owner, unmark
+from .happenings import (
+    ArmiesStand,
+    ChargeStruck,
+    ChoosingDispeller,
+    CombatLost,
+    Exits,
+    FightBegins,
+    Moving,
+    WalkedOff,
+    Weakened,
+)
+from .movement.characters import join_ranks, may_join
+from .movement.flight import start_flight
+from .movement.pursuit import aftermath
+from .movement.terms import Cause, MoveRule
+from .muster import take_losses
+from .phases import DEPLOYMENT, WHOLE_TURN
+from .removal import destroy
+from .turn import FIRST_TURN, NEXT_PHASE, begin_turn, pass_turn
+from .units import is_fleeing, units_of
+from .vocabulary import Condition, Kind
+
+MOST_ROUNDS_CAUGHT_UP = 10
+ALONE = "alone"
+
+rules = Rulebook()
+
+
+class ArmiesDeployed(Action, frozen=True):
+    kind = "wh.armies-deployed"
+
+
+class EndTurn(Action, frozen=True):
+    kind = "wh.end-turn"
+
+
+class CatchUp(Action, frozen=True):
+    """Turns that nobody entered: play is now with `side`, after so many further whole `rounds`."""
+
+    kind = "wh.catch-up"
+    side: Side
+    rounds: int = 0
+
+
+class ReportLosses(Action, frozen=True):
+    kind = "wh.report-losses"
+    unit: PieceId
+    lost: int
+
+
+class ReportDestroyed(Action, frozen=True):
+    kind = "wh.report-destroyed"
+    unit: PieceId
+
+
+class ReportFlight(Action, frozen=True):
+    """From a charge, or in panic."""
+
+    kind = "wh.report-flight"
+    unit: PieceId
+
+
+class ReportBroken(Action, frozen=True):
+    kind = "wh.report-broken"
+    unit: PieceId
+
+
+class ReportRally(Action, frozen=True):
+    kind = "wh.report-rally"
+    unit: PieceId
+
+
+class ReportCharge(Action, frozen=True):
+    kind = "wh.report-charge"
+    charger: PieceId
+    target: PieceId
+
+
+class ReportHero(Action, frozen=True):
+    kind = "wh.report-hero"
+    hero: PieceId
+    unit: PieceId
+
+
+class ReportExit(Action, frozen=True):
+    kind = "wh.report-exit"
+    piece: PieceId
+
+
+class AskDispeller(Action, frozen=True):
+    kind = "wh.who-dispels"
+    targets: tuple[Side, ...] = ()
+
+
+@rules.task(FIRST_TURN)
+async def first_turn(ref: Referee, _: str) -> None:
+    await begin_turn(ref, 1, ref.table.in_play()[0], WHOLE_TURN)
+
+
+@rules.due
+def active_side_is_out(situation: Situation) -> Task | None:
+    table = situation.table
+    return Task(NEXT_PHASE) if table.phase == WHOLE_TURN and table.active in table.out else None
+
+
+@rules.task(NEXT_PHASE)
+async def skip_the_turn(ref: Referee, _: str) -> None:
+    await pass_turn(ref, WHOLE_TURN)
+
+
+@rules.offers
+def in_turn(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    table = situation.table
+    if side != table.active:
+        return
+    if table.phase == DEPLOYMENT:
+        yield Offer(ArmiesDeployed.kind, [{}])
+    if table.phase != WHOLE_TURN:
+        return
+    yield Offer(EndTurn.kind, [{}], rule=MoveRule.TURN)
+    for unit in units_of(table, side):
+        if situation.consult(Exits(unit.id)).box and not is_fleeing(unit):
+            if rule := situation.forbidden(Moving(unit.id)):
+                yield Barred(ReportExit.kind, rule, unit.id, {"unit": unit.id})
+            else:
+                yield Offer(ReportExit.kind, [{}], unit.id, args={"unit": unit.id})
+
+
+def _about_one(kind: str, units: Sequence[PieceId]) -> Offer:
+    return Offer(kind, [], fields=(Choice("unit", tuple(units)),), aside=True)
+
+
+@rules.offers
+def at_any_time(situation: Situation, side: Side) -> Iterator[Offer]:
+    """Anyone may report on any unit, so one phone can serve the table. Nobody waits for these."""
+    table = situation.table
+    if table.phase != WHOLE_TURN or table.active is None or side in table.out:
+        return
+    start = table.sides.index(side)
+    order = table.sides[start:] + table.sides[:start]
+    pieces = [piece for each in order for piece in table.pieces_of(each)]
+    units = [piece for piece in pieces if piece.carrier is None]
+    steady = tuple(unit.id for unit in units if not is_fleeing(unit))
+    everyone = Choice("unit", tuple(piece.id for piece in pieces))
+    lost = Number("lost", 1, max(piece.models for piece in pieces), default=1)
+    yield Offer(ReportLosses.kind, [], fields=(everyone, lost), aside=True)
+    if steady:
+        yield _about_one(ReportBroken.kind, steady)
+        yield _about_one(ReportFlight.kind, steady)
+    yield Offer(ReportDestroyed.kind, [], fields=(everyone,), aside=True)
+    if fleeing := [unit.id for unit in units if is_fleeing(unit)]:
+        yield Offer(ReportRally.kind, [{"unit": unit} for unit in fleeing], aside=True)
+    own = tuple(unit for unit in steady if table.pieces[unit].side == table.active)
+    if own and len(own) < len(steady):
+        fields = Choice("charger", own), Choice("target", tuple(unit for unit in steady if unit not in own))
+        yield Offer(ReportCharge.kind, [], fields=fields, aside=True)
+    yield from _hero_report(table, side)
+    yield from _table_questions(table, table.active)
+
+
+def _hero_report(table: Table, side: Side) -> Iterator[Offer]:
+    pieces = table.pieces_of(side)
+    if heroes := tuple(piece.id for piece in pieces if piece.kind == Kind.CHARACTER):
+        hosts = (*(piece.id for piece in pieces if piece.kind == Kind.UNIT), ALONE)
+        fields = Choice("hero", heroes, default=heroes[0]), Choice("unit", hosts)
+        yield Offer(ReportHero.kind, [], fields=fields, rule=MoveRule.JOIN, aside=True)
+
+
+def _table_questions(table: Table, active: Side) -> Iterator[Offer]:
+    others = tuple(table.after(active))
+    if not others:
+        return
+    answers: list[Answer] = [{"targets": []}, *({"targets": [other]} for other in others)]
+    labels = Text("wh.spell-at-nobody"), *(Text("wh.spell-at", {"side": other}) for other in others)
+    yield Offer(AskDispeller.kind, answers, None, (Choices("targets", others),), labels=labels, aside=True)
+    later = (*others, active)
+    fields = Choice("side", later), Number("rounds", 0, MOST_ROUNDS_CAUGHT_UP, optional=True, default=0)
+    turns: list[Answer] = [{"side": side} for side in later]
+    yield Offer(CatchUp.kind, turns, None, fields, rule=MoveRule.TURN, aside=True)
+
+
+@rules.performs(ArmiesDeployed)
+async def armies_deployed(ref: Referee, side: Side, action: ArmiesDeployed) -> None:
+    await ref.announce(ArmiesStand())
+
+
+@rules.performs(EndTurn)
+async def end_turn(ref: Referee, side: Side, action: EndTurn) -> None:
+    await pass_turn(ref, WHOLE_TURN)
+
+
+@rules.performs(CatchUp)
+async def catch_up(ref: Referee, side: Side, action: CatchUp) -> None:
+    others = ref.table.after(ref.table.active or side)
+    turns = [*others, ref.table.active].index(action.side) + 1 + action.rounds * (len(others) + 1)
+    for _ in range(turns):
+        await pass_turn(ref, WHOLE_TURN)
+    ref.rule(MoveRule.TURN, True, side=action.side, round=ref.table.round)
+
+
+@rules.performs(ReportLosses)
+async def report_losses(ref: Referee, side: Side, action: ReportLosses) -> None:
+    await take_losses(ref, ref.table.pieces[action.unit], action.lost)
+
+
+@rules.performs(ReportDestroyed)
+async def report_destroyed(ref: Referee, side: Side, action: ReportDestroyed) -> None:
+    await destroy(ref, action.unit, Cause.WIPED_OUT)
+
+
+@rules.performs(ReportFlight)
+async def report_flight(ref: Referee, side: Side, action: ReportFlight) -> None:
+    await start_flight(ref, action.unit, Cause.PANIC)
+    _forget_contacts(ref, [action.unit])
+
+
+@rules.performs(ReportRally)
+async def report_rally(ref: Referee, side: Side, action: ReportRally) -> None:
+    if ref.rule(MoveRule.RALLY, True, unit=action.unit):
+        unmark(ref, action.unit, Condition.FLEEING)
+
+
+@rules.performs(ReportCharge)
+async def report_charge(ref: Referee, side: Side, action: ReportCharge) -> None:
+    _forget_contacts(ref, [action.charger])
+    ref.record(Engaged(action.charger, action.target))
+    ref.record(ConditionGained(action.charger, Condition.CHARGED, until="turn"))
+    await ref.announce(ChargeStruck(action.charger, action.target))
+
+
+@rules.performs(ReportHero)
+async def report_hero(ref: Referee, side: Side, action: ReportHero) -> None:
+    hero, unit = ref.table.pieces[action.hero], ref.table.pieces.get(action.unit)
+    if hero.carrier == (unit and unit.id):
+        raise Refusal(MoveRule.JOIN, "wh.no-change")
+    if unit and not may_join(hero, unit, unless_engaged=False):
+        raise Refusal(MoveRule.JOIN)
+    if hero.carrier:
+        left = ref.table.pieces[hero.carrier]
+        ref.rule(MoveRule.JOIN, "leaves", hero=hero.id, unit=left.id)
+        ref.record(Reformed(left.id, left.files, left.guests - 1), Dropped(left.id, hero.id))
+        await ref.announce(Weakened(left.id))
+    if unit:
+        _forget_contacts(ref, [hero.id])
+        join_ranks(ref, hero, unit)
+
+
+@rules.performs(ReportExit)
+async def report_exit(ref: Referee, side: Side, action: ReportExit) -> None:
+    await ref.announce(WalkedOff(action.piece))
+
+
+@rules.performs(AskDispeller)
+async def who_dispels(ref: Referee, side: Side, action: AskDispeller) -> None:
+    await ref.announce(ChoosingDispeller(ref.table.active or side, action.targets))
+
+
+def _forget_contacts(ref: Referee, units: Sequence[PieceId]) -> None:
+    for unit in units:
+        if ref.table.pieces[unit].engaged:
+            ref.record(Disengaged(unit))
+
+
+def _touching(unit: PieceId, among: Sequence[PieceId], table: Table) -> Measurement:
+    return Measurement(tuple(foe for foe in table.pieces[unit].engaged if foe in among))
+
+
+def _who_touches(table: Table, unit: Piece, known: Sequence[PieceId], question: str) -> Fact:
+    enemies = [p for p in table.enemies_of(unit.side) if p.carrier is None and not is_fleeing(p)]
+    among = tuple(enemy.id for enemy in enemies if enemy.id not in known)
+    label = Text(question, {"unit": unit.id})
+    field = Choices(
+        f"touching-{unit.id}", among, default=[f for f in unit.engaged if f in among], label=label
+    )
+    return Fact(question, field, partial(_touching, unit.id, among), {"unit": unit.id})
+
+
+def _names(value: object) -> list[PieceId]:
+    return [str(name) for name in value] if isinstance(value, tuple | list) else []
+
+
+@rules.performs(ReportBroken)
+async def report_broken(ref: Referee, side: Side, action: ReportBroken) -> None:
+    """Schiri rolls flight and pursuit only where a third player is involved; two players need no help."""
+    unit = ref.table.pieces[action.unit]
+    await ref.announce(CombatLost(unit.id))
+    contacts: dict[PieceId, list[PieceId]] = {}
+    if len(ref.table.in_play()) > 2:
+        foes = _names(await ref.fact(side, _who_touches(ref.table, unit, (), "wh.who-touches")))
+        facts = [
+            _who_touches(ref.table, ref.table.pieces[foe], [unit.id], "wh.who-else-touches") for foe in foes
+        ]
+        further = await ref.facts(side, facts)
+        contacts = {unit.id: foes} | dict(zip(foes, map(_names, further), strict=True))
+    involved = list(dict.fromkeys([unit.id, *(foe for foes in contacts.values() for foe in foes)]))
+    _forget_contacts(ref, involved)
+    pairs = {tuple(sorted((piece, foe))): None for piece, foes in contacts.items() for foe in foes}
+    for piece, foe in pairs:
+        ref.record(Engaged(piece, foe))
+    if len({owner(ref.table.pieces[piece]) for piece in involved}) > 2:
+        await ref.announce(FightBegins(ref.table.active or side, tuple(involved)))
+        await aftermath(ref, involved, [unit.id])
+    else:
+        await start_flight(ref, unit.id, Cause.BROKEN)
+        _forget_contacts(ref, [unit.id])
