@@ -1,5 +1,6 @@
 import type { Words } from "../i18n/words";
 import { Advice } from "../offers/Advice";
+import { suggestionLabel } from "../offers/answers";
 import { FieldInput } from "../offers/fields";
 import type { Preview } from "../protocol";
 import { IconButton } from "../ui/controls";
@@ -42,12 +43,19 @@ function Choices({ handling, move }: { handling: Handling; move: Move }) {
   const { offer } = move;
   const others = handling.drawnOffers(offer.subject);
   const fields = offer.fields?.filter((field) => field !== drawnField(offer) && field.type !== "data") ?? [];
+  const worthShowing = !move.aimed && (offer.labels?.length || !fields.length);
+  const suggestions = worthShowing ? offer.suggestions.slice(0, SUGGESTIONS_SHOWN) : [];
   const switchTo = (other: typeof offer) => {
     const { target, facing } = move.leg;
     handling.arm(other, { target, facing });
   };
   return (
     <div class="move-choices">
+      {suggestions.map((answer, index) => (
+        <button type="button" key={index} onClick={() => move.send(answer)}>
+          {suggestionLabel(offer, index, words)}
+        </button>
+      ))}
       {others.length > 1 &&
         others.map((other) => (
           <button
@@ -73,19 +81,10 @@ function Choices({ handling, move }: { handling: Handling; move: Move }) {
           key={field.name}
           field={field}
           words={words}
-          value={move.values.value[field.name]}
+          value={move.leg.preview?.answer?.[field.name] ?? move.values.value[field.name]}
           onChange={(value) => move.set(field.name, value)}
         />
       ))}
-      {!move.aimed &&
-        offer.suggestions.slice(0, SUGGESTIONS_SHOWN).map((answer, index) => {
-          const label = offer.labels?.[index];
-          return (
-            <button type="button" key={index} onClick={() => move.send(answer)}>
-              {label ? words.say(label) : t("suggestion", { n: index + 1 })}
-            </button>
-          );
-        })}
     </div>
   );
 }

@@ -148,6 +148,9 @@ export class Handling implements Hands {
     const option = nearest(this.view, picking.value?.options ?? [], point, this.viewpoint.span(REACH));
     const piece = this.pieceAt(point);
     const onPiece = piece && distanceTo(shapesOf(this.view, piece), point) === 0;
+    // A tap on another piece that could move is a change of mind, and no aim.
+    if (onPiece && !option && piece !== this.move.value?.offer.subject && this.drawnOffers(piece).length)
+      this.arm(undefined);
     const move = option ? null : (this.move.value ?? (onPiece ? null : this.placing()));
     if (this.ruler.value.length) this.measure([]);
     if (option) picking.value?.pick(option);

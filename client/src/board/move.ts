@@ -98,7 +98,9 @@ export class Move {
 
   set(name: string, value: unknown): void {
     this.values.value = { ...this.values.value, [name]: value };
-    this.restore(this.legs.value);
+    // Naming a piece, such as the target of a charge, takes the place of pointing at one.
+    const names = typeof value === "string" && Object.hasOwn(this.session.view.value.pieces, value);
+    this.restore(names ? [{}] : this.legs.value);
   }
 
   restore(legs: Leg[]): void {

@@ -21,5 +21,4 @@ export const t = strings({
   drag: ["Drag the piece, or tap where it should go.", "Zieh die Figur oder tippe auf ihr Ziel."],
   aim: ["Tap the spot on the board.", "Tippe auf die Stelle im Spielfeld."],
   offline: ["No answer from the server yet.", "Noch keine Antwort vom Server."],
-  suggestion: ["Suggestion {n}", "Vorschlag {n}"],
 });

@@ -6,7 +6,7 @@ import type { Session } from "../session/session";
 import { t } from "./strings";
 
 const VOTE = "kernel.vote";
-const WITHDRAW = "kernel.withdraw";
+const WITHDRAW = "kernel.withdraw-motion";
 const HOUR = 3600;
 
 function Countdown({ session, deadline }: { session: Session; deadline: number }) {

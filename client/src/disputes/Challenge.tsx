@@ -84,7 +84,8 @@ function Objection({ of, ...props }: Props & { of: number }) {
   const ways = waysFor(session, choice.line, settings);
   const way = ways.find(({ title }) => title === choice.way) ?? ways.find(({ first }) => first);
   const remedy = choice.edited ? choice.edited.remedy : way?.first;
-  const matter = remedy && ({ kind: "challenge", of: choice.line, remedy } as const);
+  const matter: Matter | undefined =
+    remedy && way?.ready?.(remedy) !== false ? { kind: "challenge", of: choice.line, remedy } : undefined;
   const reply = useForesight(session, matter);
   const ruling = record.event(of);
   const grounds =

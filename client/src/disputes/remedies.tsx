@@ -1,6 +1,7 @@
 // The remedies that a line admits, each with a first proposal and a way to change it. The server decides on them.
 import type { ComponentChildren } from "preact";
 import type { Words } from "../i18n/words";
+import { isFilled } from "../offers/answers";
 import { ChangeEditor } from "../offers/ChangeEditor";
 import { FieldInput } from "../offers/fields";
 import type { Answer, Change, Field, GameEvent, Remedy, Scalar, Setting, Value } from "../protocol";
@@ -14,6 +15,8 @@ const LIMIT = 100_000;
 export interface Way {
   title: string;
   first?: Remedy;
+  /** False while it is still being filled in. */
+  ready?(remedy: Remedy): boolean;
   edit?(remedy: Remedy | undefined, change: (remedy?: Remedy) => void): ComponentChildren;
 }
 
@@ -85,7 +88,9 @@ function reanswering(answer: Answer, next: GameEvent | undefined, words: Words):
       />
     ));
   };
-  return fields.length ? [{ title: t("reanswer"), edit }] : [];
+  const ready: Way["ready"] = (remedy) =>
+    remedy.kind === "reanswer" && fields.every((field) => isFilled(field, remedy.answer[field.name]));
+  return fields.length ? [{ title: t("reanswer"), edit, ready }] : [];
 }
 
 function rereading(
