@@ -34,6 +34,7 @@ export interface Acted {
   by?: null | number;
   kind: string;
   subject?: null | string;
+  args?: Record<string, Value>;
   answer?: Answer;
   entropy?: null | string;
   at?: number;
@@ -79,6 +80,7 @@ export interface Answered {
   by?: null | number;
   kind: string;
   subject?: null | string;
+  args?: Record<string, Value>;
   answer?: Answer;
   entropy?: null | string;
   at?: number;
@@ -100,12 +102,6 @@ export interface ArmyAnnounced {
   points: number;
   label?: string;
   objections?: Text[];
-}
-
-export interface ArmyCheck {
-  army: Army;
-  mode?: Mode; // "screen"
-  settings?: Record<string, Scalar>;
 }
 
 export interface Asked {
@@ -453,7 +449,6 @@ export interface Join {
   invite: string;
   name: string;
   seat?: null | number;
-  bot?: boolean;
   id?: null | string;
 }
 
@@ -834,6 +829,7 @@ export interface Requested {
   by?: null | number;
   kind: string;
   subject?: null | string;
+  args?: Record<string, Value>;
   answer?: Answer;
   entropy?: null | string;
   at?: number;
@@ -940,6 +936,7 @@ export interface ScenarioDetail {
   modes: Mode[];
   sides: null | number;
   unit: "cm" | "inch";
+  prefixes: string[];
   settings: Record<string, Setting[]>;
   samples: Record<string, Army>;
   terrain_kinds: string[];
@@ -995,7 +992,7 @@ export interface SeatTaken {
 
 export interface Seated {
   seat: number;
-  token: null | string;
+  token: string;
 }
 
 export interface ServerInfo {

@@ -12,6 +12,8 @@ export interface KnownGame {
   /** When it was last open, in seconds since 1970, and the last line seen then. */
   visited?: number;
   seen?: number;
+  /** The tip that a guided game shows next. */
+  tip?: number;
 }
 
 export const games = kept<Record<string, KnownGame>>("games", {});

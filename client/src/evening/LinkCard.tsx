@@ -2,7 +2,7 @@ import { copyText } from "../device/files";
 import { strings } from "../i18n/strings";
 import type { Link, LinkWish } from "../protocol";
 import { useLoaded } from "../session/scenario";
-import { askForLink } from "../session/seats";
+import { askForLink, type Bearer } from "../session/seats";
 import { Problem } from "../ui/controls";
 import { Loading } from "../ui/lazy";
 import { toast } from "../ui/toast";
@@ -52,13 +52,7 @@ export function LinkView({ link }: { link: Link }) {
   );
 }
 
-export function LinkCard({
-  bearer,
-  kind,
-}: {
-  bearer: { game: string; token: string };
-  kind: LinkWish["kind"];
-}) {
+export function LinkCard({ bearer, kind }: { bearer: Bearer; kind: LinkWish["kind"] }) {
   const [link, problem] = useLoaded(() => askForLink(bearer, { kind }), [bearer.token, kind]);
   if (link) return <LinkView link={link} />;
   return problem ? <Problem>{problem}</Problem> : <Loading />;

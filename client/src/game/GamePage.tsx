@@ -7,7 +7,7 @@ import { Join } from "../lobby/Join";
 import { Lobby } from "../lobby/Lobby";
 import { replayAt } from "../session/focus";
 import { LOBBY } from "../session/kinds";
-import type { Session } from "../session/session";
+import { NO_TEXTS, type Session } from "../session/session";
 import { Problem } from "../ui/controls";
 import { Loading, lazy } from "../ui/lazy";
 import { callPlayer } from "./alerts";
@@ -68,7 +68,7 @@ export function GamePage({ game, part }: { game: string; part?: string }) {
 
   const session = device.chosen.value;
   const invite = games.value[game]?.invite;
-  if (session?.loaded.value && session.words.value.has(`scenario.${session.view.value.scenario}`)) {
+  if (session?.loaded.value && session.catalogue.value !== NO_TEXTS) {
     if (isTv) return <Tv session={session} />;
     return part === "sheet" ? <Handout session={session} /> : <Game device={device} session={session} />;
   }

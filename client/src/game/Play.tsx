@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { Board } from "../board/Board";
 import { selected } from "../board/focus";
+import { games } from "../device/games";
 import { MotionBanner } from "../disputes/MotionBanner";
 import { Latest, Log } from "../log/Log";
 import { Alarm } from "../proof/Alarm";
@@ -29,6 +30,8 @@ type Tab = keyof typeof TABS;
 const WORTH_CATCHING_UP = 12;
 
 const ScoreSheet = lazy(() => import("../score/ScoreSheet").then((module) => module.ScoreSheet));
+
+const Guide = lazy(() => import("./Guide").then((module) => module.Guide));
 
 const roomy = matchMedia("(min-width: 1000px)");
 const wide = signal(roomy.matches);
@@ -168,10 +171,12 @@ function Phone({ device, session }: Props) {
 
 export function Play(props: Props) {
   const { session } = props;
+  const tip = games.value[session.game]?.tip;
   return (
     <div class={`play ${session.view.value.mode}`} data-seq={session.record.seq.value}>
       <TurnBar {...props} />
       <Connection {...props} />
+      {tip && <Guide game={session.game} tip={tip} />}
       <Alarm session={session} />
       <MotionBanner session={session} />
       <Following session={session} onFollow={(seq) => (replayAt.value = seq)} />

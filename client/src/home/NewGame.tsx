@@ -30,7 +30,7 @@ const t = strings({
   physical: ["You roll and tap the result.", "Ihr würfelt und tippt das Ergebnis an."],
   players: ["How many players?", "Wie viele Spieler?"],
   teams: ["You play in {n} teams.", "Ihr spielt in {n} Teams."],
-  hostOnly: ["Leave it empty if you only host.", "Lass das Feld leer, wenn du nicht mitspielst."],
+  hostOnly: ["Empty if you only host", "Leer, wenn du nicht mitspielst"],
   changed: ["{n} changed", "{n} geändert"],
   create: ["Create the game", "Partie anlegen"],
 });
@@ -71,6 +71,13 @@ function Form({ scenario, words }: { scenario: ScenarioDetail; words: Words }) {
       <p class="eyebrow">{baseGameName(scenario.game)}</p>
       <h1>{words.phrase(`scenario.${scenario.id}`)}</h1>
       <p class="muted">{words.phrase(`scenario.${scenario.id}.summary`)}</p>
+      <TextField
+        label={common("name")}
+        value={playerName.value}
+        maxLength={40}
+        placeholder={t("hostOnly")}
+        onInput={(name) => (playerName.value = name)}
+      />
       <Options
         class="pair"
         label={t("where")}
@@ -108,13 +115,6 @@ function Form({ scenario, words }: { scenario: ScenarioDetail; words: Words }) {
             onChange={setWished}
           />
         ))}
-      <TextField
-        label={common("name")}
-        value={playerName.value}
-        maxLength={40}
-        onInput={(name) => (playerName.value = name)}
-      />
-      <p class="small muted">{t("hostOnly")}</p>
       <details open={route.peek().fragment.has("rules")}>
         <summary>
           {common("houseRules")} {changed > 0 && <span class="tag">{t("changed", { n: changed })}</span>}

@@ -9,7 +9,6 @@ export const common = strings({
   name: ["Your name", "Dein Name"],
   houseRules: ["House rules", "Hausregeln"],
   handout: ["Scenario sheet", "Szenarioblatt"],
-  bot: ["Bot", "Bot"],
   open: ["Open seat", "Freier Platz"],
 });
 

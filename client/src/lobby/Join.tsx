@@ -32,7 +32,7 @@ export function Join({ game, invite }: { game: string; invite: string }) {
     addToken(game, (await askForLink({ game, token: invite }, { kind: "spectator" })).token);
   return (
     <form class="narrow stack" onSubmit={task.submit(join)}>
-      <p class="eyebrow">
+      <p class="small muted">
         {[baseGameName(invited.base_game), common(invited.mode), common(invited.dice)].join(" · ")}
       </p>
       <h1>{words.phrase(`scenario.${invited.scenario}`)}</h1>

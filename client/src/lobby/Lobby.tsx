@@ -153,7 +153,7 @@ export function Lobby({ device, session }: { device: Device; session: Session })
       tools={<IconButton label={game("menu")} icon="menu" onClick={() => (menuOpen.value = true)} />}
     >
       <div class="stack tight">
-        <p class="eyebrow">
+        <p class="small muted">
           {[baseGameName(view.base_game), common(view.mode), common(view.dice)].join(" · ")}
         </p>
         <h1>{scenario}</h1>

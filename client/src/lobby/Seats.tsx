@@ -4,7 +4,7 @@ import { games } from "../device/games";
 import { t as game } from "../game/strings";
 import { common } from "../i18n/common";
 import type { Player } from "../protocol";
-import { askForLink, takeSeat } from "../session/seats";
+import { askForLink, seatBot, takeSeat } from "../session/seats";
 import type { Session } from "../session/session";
 import { IconText, Problem, TextField } from "../ui/controls";
 import { lazy } from "../ui/lazy";
@@ -61,23 +61,24 @@ function Open({ session, player: { seat, side } }: { session: Session; player: P
   const [asking, setAsking] = useState<"name" | "invitation">();
   const [name, setName] = useState("");
   const task = useTask();
-  const fill = async (who: string, bot: boolean) => {
+  const fill = async () => {
     const invite =
       games.value[session.game]?.invite ?? (await askForLink(session, { kind: "invitation" })).token;
-    await takeSeat(session.game, { invite, name: who, seat, bot });
+    await takeSeat(session.game, { invite, name: name.trim(), seat });
   };
+  const isNext = session.view.value.players.find(({ taken }) => !taken)?.seat === seat;
   const close = () => setAsking(undefined);
   return (
     <>
       <p class="row muted">
         <SideMark side={side} /> {common("open")}
       </p>
-      {!!session.seat.value && (
+      {!!session.seat.value && isNext && (
         <div class="options small">
           <button type="button" class="invite-button" onClick={() => setAsking("invitation")}>
             {t("inviteShort")}
           </button>
-          <button type="button" onClick={() => task.run(() => fill(`${common("bot")} ${seat}`, true))}>
+          <button type="button" onClick={() => task.run(() => seatBot(session))}>
             {t("addBot")}
           </button>
           <button type="button" onClick={() => setAsking("name")}>
@@ -93,7 +94,7 @@ function Open({ session, player: { seat, side } }: { session: Session; player: P
       )}
       {asking === "name" && (
         <Sheet title={t("whoElse")} onClose={close}>
-          <form class="stack" onSubmit={task.submit(() => fill(name.trim(), false))}>
+          <form class="stack" onSubmit={task.submit(fill)}>
             <TextField label={t("theirName")} value={name} required maxLength={40} onInput={setName} />
             <Problem>{task.problem}</Problem>
             <button type="submit" class="primary">

@@ -1,4 +1,4 @@
-import { interpolate, listOf, placeholders } from "../i18n/strings";
+import { listOf, placeholders } from "../i18n/strings";
 import type { Words } from "../i18n/words";
 import type { Acted, Answer, Answered, Change, GameEvent, Ruled, Value } from "../protocol";
 import type { GameRecord } from "../session/record";
@@ -73,11 +73,7 @@ export function author({ id, seat, side, by }: Acted | Answered, words: Words): 
 }
 
 function describeInput(input: Acted | Answered, words: Words): string {
-  const args: Record<string, Value> = (input as { args?: Record<string, Value> }).args ?? {};
-  const template = words.catalogue.phrases[input.kind];
-  const title = template
-    ? interpolate(template, (name) => (name in args ? words.show(args[name]) : "…"))
-    : words.phrase(input.kind);
+  const title = words.phrase(input.kind, input.args);
   const subject = input.subject && words.name(input.subject);
   const details = [subject && !title.includes(subject) && subject, describeAnswer(input.answer ?? {}, words)];
   return [`${author(input, words)}: ${title}`, ...details].filter(Boolean).join(" · ");

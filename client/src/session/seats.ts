@@ -2,18 +2,28 @@ import { addToken } from "../device/games";
 import { randomId } from "../device/random";
 import { recall, remember } from "../device/storage";
 import type { Join, Link, LinkWish, Seated } from "../protocol";
-import { fetchJson } from "./http";
+import { fetchJson, request } from "./http";
+
+export interface Bearer {
+  game: string;
+  token: string;
+}
 
 /** If the reply is lost, the next try gets the same seat rather than a second one. */
-export async function takeSeat(game: string, join: Join): Promise<void> {
+export async function takeSeat(game: string, join: Join): Promise<string> {
   const key = `joining.${game}.${join.name}`;
   const id = recall(key, randomId());
   remember(key, id);
   const { token } = await fetchJson<Seated>(`/api/games/${game}/seats`, { body: { ...join, id } });
-  if (token) addToken(game, token);
+  addToken(game, token);
   remember(key, null);
+  return token;
 }
 
-export function askForLink({ game, token }: { game: string; token: string }, wish: LinkWish): Promise<Link> {
+export async function seatBot({ game, token }: Bearer): Promise<void> {
+  await request(`/api/games/${game}/bots`, { token, method: "POST" });
+}
+
+export function askForLink({ game, token }: Bearer, wish: LinkWish): Promise<Link> {
   return fetchJson(`/api/games/${game}/links`, { token, body: wish });
 }

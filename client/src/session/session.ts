@@ -14,7 +14,7 @@ import { GameRecord, type Line } from "./record";
 export type Offer = P.Offer & { for?: number };
 export type Barred = P.Barred & { for?: number };
 
-const NO_TEXTS: P.Catalogue = { language: "en", unit: "inch", rules: {}, phrases: {} };
+export const NO_TEXTS: P.Catalogue = { language: "en", unit: "inch", rules: {}, phrases: {} };
 
 /** One token's connection to one game. Components are only handed a session that is `loaded`. */
 export class Session {
