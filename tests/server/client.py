@@ -23,7 +23,10 @@ def call(server, method: str, path: str, token: str | None = None, **more) -> ht
 
 def open_socket(server, game: str, **more):
     url = f"{server.url.replace('http', 'ws', 1)}/ws/{game}"
-    return connect(url, **{"proxy": None, "max_size": None, "max_queue": None, "close_timeout": 1} | more)
+    more |= getattr(server, "socket_options", {})
+    return connect(
+        url, **{"legacy": True, "proxy": None, "max_size": None, "max_queue": None, "close_timeout": 1} | more
+    )
 
 
 def close_code(socket) -> int | None:
@@ -53,6 +56,12 @@ class Tab:
             self.frames.append(message := self.device.receive(self.socket.recv(WAIT_SECONDS)))
             if message["type"] in types and where(message):
                 return message
+
+    def wait_for_spectators(self, number: int) -> dict:
+        told = [frame for frame in self.frames if frame["type"] == "presence"]
+        if told and told[-1]["spectators"] == number:
+            return told[-1]
+        return self.wait_for("presence", where=lambda presence: presence["spectators"] == number)
 
     def ask(self, message: dict) -> dict:
         self.send(message)

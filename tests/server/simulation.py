@@ -16,7 +16,6 @@ from hashlib import sha256
 from random import Random
 
 from schiri_events.record_file import write_record
-
 from schiri_events.store import Change, Store, Unavailable, open_store
 from schiri_events.store.annex import Role
 from schiri_rules.kernel.game import Game
@@ -52,6 +51,18 @@ class VirtualLoop(asyncio.SelectorEventLoop):
 
     def time(self) -> float:
         return self._now
+
+
+class AtOnce(Executor):
+    """Runs work where it stands, since virtual time would not wait for a thread."""
+
+    def submit(self, work, /, *arguments):
+        future = Future()
+        try:
+            future.set_result(work(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+        return future
 
 
 class Node(Executor):

@@ -197,10 +197,10 @@ def test_a_client_that_never_reads_is_cut_off_and_holds_nobody_up(tmp_path):
         for tab in match.tabs[1:]:
             tab.socket.close()
         mover = match.tabs[0]
-        mover.wait_for("presence", where=lambda presence: presence["spectators"] == 1)
+        mover.wait_for_spectators(1)
         for _ in range(1000):
             mover.send(loud)
-        mover.wait_for("presence", where=lambda presence: presence["spectators"] == 0)
+        mover.wait_for_spectators(0)
         assert mover.ask(mover.first_move())["type"] == "done"
         match.tabs[1:] = [type(deaf)(server, match.game, deaf.device)]
         assert deaf.device.lines == mover.device.lines

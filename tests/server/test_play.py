@@ -150,7 +150,7 @@ def test_a_spectator_sees_all_lines_and_cannot_act(match):
     assert spectator.ask(match.tabs[0].first_move())["rule"] == "server.forbidden"
     match.play(6)
     spectator.catch_up(len(match.tabs[0].device.lines))
-    assert match.tabs[0].wait_for("presence", where=lambda m: m["spectators"] == 1)["seats"] == [1, 2, 3, 4]
+    assert match.tabs[0].wait_for_spectators(1)["seats"] == [1, 2, 3, 4]
     spectator.socket.close()
 
 

@@ -4,9 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
-import msgspec
 import platformdirs
 import typer
 
@@ -18,6 +17,7 @@ from ..archive import BadArchive, Parcel, pack, unpack
 from ..hub import tokens
 from ..keeping import Damaged, copy_games, rebuild_game_list
 from ..limits import ARCHIVE_BYTES
+from .console import AsJson, fail, print_json
 
 Data = Annotated[
     str | None,
@@ -27,34 +27,29 @@ Data = Annotated[
         help="Where games are kept. By default in your user's data folder.",
     ),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Place = Annotated[str, typer.Argument(help="A folder, an SQLite file or a postgresql:// URL.")]
 
 
-def fail(message: str) -> NoReturn:
-    typer.echo(message, err=True)
-    raise typer.Exit(1)
-
-
 @contextmanager
-def opened(data: str | Path | None, *, create: bool = True) -> Iterator[Store]:
-    try:
-        with open_store(data or platformdirs.user_data_path("schiri", False), create=create) as store:
-            yield store
-    except (StoreError, Damaged) as error:
-        fail(str(error))
-
-
-@contextmanager
-def _files() -> Iterator[None]:
+def explained(as_json: bool = False) -> Iterator[None]:
+    """Ends the command with a message where a store or a file is not as it should be."""
     try:
         yield
+    except (StoreError, Damaged) as error:
+        fail(str(error), as_json)
     except OSError as error:
-        fail(f"{error.filename}: {error.strerror}.")
+        fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), as_json)
+
+
+def opened(data: str | Path | None, *, create: bool = True) -> Store:
+    return open_store(data or platformdirs.user_data_path("schiri", False), create=create)
 
 
 def _tell(as_json: bool, text: str, **document: object) -> None:
-    typer.echo(msgspec.json.encode(document).decode() if as_json else text)
+    if as_json:
+        print_json(document)
+    else:
+        typer.echo(text)
 
 
 def export(
@@ -64,14 +59,14 @@ def export(
         typer.Option("--out", "-o", help="GAME.schiri.zip by default. A .jsonl is the record alone."),
     ] = None,
     data: Data = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Write a game to a file, with its secrets and photos. The players' links stay valid."""
-    with opened(data, create=False) as store:
+    with explained(as_json), opened(data, create=False) as store:
         if not tokens.GAME_ID.fullmatch(game) or not (parcel := Parcel.from_store(store, game)).lines:
-            fail(f"There is no game {game!r} in {store.database.name}.")
+            fail(f"There is no game {game!r} in {store.database.name}.", as_json)
     file = out or Path(f"{game}.schiri.zip")
-    with _files():
+    with explained(as_json):
         file.write_bytes(
             write_record(parcel.lines) if file.suffix == ".jsonl" else pack(parcel, private=True)
         )
@@ -82,21 +77,21 @@ def export(
 def import_(
     file: Annotated[Path, typer.Argument(help="An archive from export, or a record.")],
     data: Data = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Check a game's file and add it to a store, which may be serving."""
-    with _files(), file.open("rb") as source:
+    with explained(as_json), file.open("rb") as source:
         content = source.read(ARCHIVE_BYTES + 1)
     try:
         parcel, history = unpack(content)
     except BadArchive as error:
-        fail(f"Nothing was imported from {file}. {error}")
+        fail(f"Nothing was imported from {file}. {error}", as_json)
     game, links = history.ledger.game, parcel.admit_players(history)
-    with opened(data) as store:
+    with explained(as_json), opened(data) as store:
         try:
             store.commit(parcel.as_change(history))
         except Conflict:
-            fail(f"Nothing was imported: the game {game} is already in {store.database.name}.")
+            fail(f"Nothing was imported: the game {game} is already in {store.database.name}.", as_json)
     paths = [
         {"kind": role, "seat": seat, "token": t, "path": tokens.path_of(game, role, t)}
         for role, seat, t in links
@@ -109,16 +104,16 @@ def import_(
 def backup(
     file: Annotated[Path, typer.Argument(help="A new file, such as club.sqlite.")],
     data: Data = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Copy all games into one SQLite file. This is safe during play."""
     if file.exists():
-        fail(f"{file} exists already, and a backup overwrites nothing.")
+        fail(f"{file} exists already, and a backup overwrites nothing.", as_json)
     # Under its own name a backup is always whole.
     partial = file.with_name(f"{file.name}.{os.getpid()}.partial.sqlite")
     try:
-        heads = _copy(data, partial)
-        with _files():
+        heads = _copy(data, partial, as_json)
+        with explained(as_json):
             partial.rename(file)
     finally:
         partial.unlink(missing_ok=True)
@@ -128,26 +123,26 @@ def backup(
 def restore(
     file: Annotated[Path, typer.Argument(help="A file from backup.")],
     data: Data = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Bring a backup's games into a store. What has been played there since is kept."""
-    heads = _copy(file, data)
+    heads = _copy(file, data, as_json)
     _tell(as_json, f"Restored {len(heads)} games.", games=len(heads), heads=heads)
 
 
-def move(source: Place, target: Place, as_json: Json = False) -> None:
+def move(source: Place, target: Place, as_json: AsJson = False) -> None:
     """Copy all games to another store, such as from SQLite to PostgreSQL. The source stays as it is."""
-    heads = _copy(source, target)
+    heads = _copy(source, target, as_json)
     _tell(as_json, f"{len(heads)} games are there with the same heads.", games=len(heads), heads=heads)
 
 
-def _copy(source: str | Path | None, target: str | Path | None) -> dict[str, str]:
-    with opened(source, create=False) as origin, opened(target) as destination:
+def _copy(source: str | Path | None, target: str | Path | None, as_json: bool) -> dict[str, str]:
+    with explained(as_json), opened(source, create=False) as origin, opened(target) as destination:
         return copy_games(origin, destination)
 
 
-def rebuild(data: Data = None, as_json: Json = False) -> None:
+def rebuild(data: Data = None, as_json: AsJson = False) -> None:
     """Make every stored projection anew from the events, and check each game's chain."""
-    with opened(data, create=False) as store:
+    with explained(as_json), opened(data, create=False) as store:
         heads = rebuild_game_list(store)
     _tell(as_json, f"Rebuilt the list of {len(heads)} games.", games=len(heads), heads=heads)

@@ -13,7 +13,8 @@ import typer
 
 from ..limits import UNLIMITED, Limits
 from ..options import Options
-from .data import Data, fail, opened
+from .console import fail
+from .data import Data, explained, opened
 
 USUAL_PORTS = range(8000, 8010)
 SHORTEST_KEY = 16
@@ -94,7 +95,7 @@ def serve(
     start_logging()
     # Once it has stopped, uvicorn raises the signal again. An orderly stop is no failure.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with _listener(host, port) as listener, opened(data) as store, suppress(KeyboardInterrupt):
+    with explained(), _listener(host, port) as listener, opened(data) as store, suppress(KeyboardInterrupt):
         bound_host, bound_port = listener.getsockname()[:2]
         run_server(
             store,

@@ -85,7 +85,7 @@ class GameRoutes:
     async def turns(self, request: Request) -> Response:
         return packed(
             request,
-            await self._look(request, lambda h, grant: encode(turn_index(h, h.ledger.side_of(grant.seat)))),
+            await self._look(request, lambda history, _: encode(turn_index(history))),
         )
 
     async def dice(self, request: Request) -> Response:

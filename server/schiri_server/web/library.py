@@ -122,7 +122,8 @@ class LibraryRoutes:
         return reply(info)
 
     async def scenarios(self, request: Request) -> Response:
-        return _scenario_list(tuple(scenario_ids())).reply(request)
+        # The first call imports every scenario.
+        return (await self._chore(lambda: _scenario_list(tuple(scenario_ids())))).reply(request)
 
     async def scenario(self, request: Request) -> Response:
         return _detail(_scenario(request)).reply(request)
@@ -133,7 +134,7 @@ class LibraryRoutes:
         language = cast(Language, request.path_params["lang"])
         if "scenario" in request.path_params:
             return _scenario_catalogue(_scenario(request), language).reply(request)
-        return _home_catalogue(tuple(scenario_ids()), language).reply(request)
+        return (await self._chore(lambda: _home_catalogue(tuple(scenario_ids()), language))).reply(request)
 
     async def check_layout(self, request: Request) -> Response:
         scenario, wish = _scenario(request), await read_json(request, api.LayoutCheck)
