@@ -129,9 +129,9 @@ class Match:
         return self.call("GET", "/record").content
 
     def settle(self) -> None:
-        seq = max(len(tab.device.lines) for tab in self.tabs)
-        for tab in self.tabs:
-            tab.catch_up(seq)
+        while len(seen := {len(tab.device.lines) for tab in self.tabs}) > 1:
+            for tab in self.tabs:
+                tab.catch_up(max(seen))
 
     def awaited(self) -> Tab | None:
         """The first person with a move, once the bots have made theirs. None at the end."""

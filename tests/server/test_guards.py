@@ -215,7 +215,9 @@ def test_fuzzed_frames_never_cause_an_error_or_damage_the_game(server, actions):
     def send(random, data):
         tab = random.choice(match.tabs)
         offer = random.choice(tab.device.state["offers"])
-        answer = random.choice(offer["suggestions"] or [{field["name"]: 1 for field in offer["fields"]}])
+        answer = random.choice(
+            offer["suggestions"] or [{field["name"]: 1 for field in offer.get("fields", ())}]
+        )
         frame = random.choice(
             [
                 tab.device.action(offer, answer),

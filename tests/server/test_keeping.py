@@ -98,14 +98,9 @@ def test_h1_a_sealed_army_reaches_its_own_side_only_and_only_the_operator_can_mo
         assert own.ask(own.aside("kernel.army", army=army))["type"] == "done"
         match.settle()
         match.tabs += [match.tab(token) for token in (*match.tokens[:2], match.link("spectator")["token"])]
-        assert ["Sleeper" in json.dumps(tab.frames) for tab in match.tabs] == [
-            True,
-            False,
-            False,
-            True,
-            False,
-            False,
-        ]
+        # The third seat is the first one's teammate.
+        knowing = [tab.first.get("seat") for tab in match.tabs if "Sleeper" in json.dumps(tab.frames)]
+        assert knowing == [1, 3, 1]
         for path in ("/view", f"/view?at={len(own.device.lines)}", "/record", "/turns", "/report"):
             assert "Sleeper" not in match.call("GET", path, other.device.token).text
         assert match.call("POST", "/branch", other.device.token, json={"at": 5}).status_code == 400

@@ -27,6 +27,7 @@ Data = Annotated[
         help="Where games are kept. By default in your user's data folder.",
     ),
 ]
+Json = AsJson
 Place = Annotated[str, typer.Argument(help="A folder, an SQLite file or a postgresql:// URL.")]
 
 
