@@ -127,7 +127,10 @@ def passage(mover: Patch, way: Vector, length: float, other: Patch, margin: floa
 def length_within(start: Vector, end: Vector, patch: Patch, margin: float = -SLACK) -> float:
     """How much of a line lies inside. One that grazes an edge does not."""
     (x0, y0), (x1, y1) = (start, end) if start <= end else (end, start)
-    if x1 < patch.left or x0 > patch.right or max(y0, y1) < patch.bottom or min(y0, y1) > patch.top:
+    spare = 1.5 * margin if margin > 0 else 0
+    if x1 + spare < patch.left or x0 - spare > patch.right:
+        return 0
+    if (y0 + spare < patch.bottom > y1 + spare) or (y0 - spare > patch.top < y1 - spare):
         return 0
     enter, leave = 0.0, 1.0
     for nx, ny, offset in patch.edges:

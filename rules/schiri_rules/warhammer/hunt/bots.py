@@ -41,7 +41,7 @@ class ScreenBot:
         table = situation.table
         if self._phase != table.phase_line:
             self._phase, self._done = table.phase_line, set()
-        if question and (held := _hold_back(table, question.offer)):
+        if question and (held := _hold_back(table, offers[0])):
             return held
         first = {offer.kind: offer for offer in reversed(offers)}
         if question is None:

@@ -71,7 +71,7 @@ class TableBot:
             return None
         self._look_at(situation)
         if question:
-            return self._answer(question)
+            return self._answer(offers[0], question)
         if self._turn != table.turn:
             self._turn, self._script = table.turn, self._play_turn(side)
         for report in self._script:
@@ -81,9 +81,9 @@ class TableBot:
                     return Decision(offer, report.answer)
         return None
 
-    def _answer(self, question: Question) -> Decision | None:
+    def _answer(self, offer: Offer, question: Question) -> Decision | None:
         facts = {fact.field.name: as_answer(fact.measure(self._board).value) for fact in question.facts}
-        return Decision(question.offer, facts) if facts else None
+        return Decision(offer, facts) if facts else None
 
     def _look_at(self, situation: Situation) -> None:
         """Takes over all that the referee knows, and keeps only where things stand and what they touch."""

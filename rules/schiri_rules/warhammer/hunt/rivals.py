@@ -16,7 +16,7 @@ from ..leadership import leadership_test, pass_chance
 from ..movement.pursuit import can_pursue, must_pursue
 from ..units import host, is_fleeing
 from ..vocabulary import Condition
-from .terms import ANY_LINK, CLOSE_IN, MUST_TEST, NO_FIRST_ROUND, TWO_TARGETS, Clause
+from .terms import ANY_LINK, CLOSE_IN, MUST_TEST, TWO_TARGETS, Clause
 
 TRY, STAY = "test-to-pursue", "stay"
 
@@ -30,12 +30,6 @@ async def say_who_fights(ref: Referee, fight: FightBegins) -> None:
     fighting = tuple(unit.id for unit in units if unit.id in own or any(foe in own for foe in unit.engaged))
     if fighting:
         ref.rule(Clause.WHO_FIGHTS, True, side=fight.side, units=fighting)
-    for unit in units:
-        third = unit.conditions.get(NO_FIRST_ROUND)
-        if third and third not in unit.engaged:
-            unmark(ref, unit.id, NO_FIRST_ROUND)
-        elif third and (unit.id in own or third in own):
-            ref.record(ConditionGained(unit.id, NO_FIRST_ROUND, third, "phase"))
 
 
 def _steady(table: Table, pieces: tuple[PieceId, ...]) -> list[Piece]:
@@ -107,13 +101,13 @@ async def _attack(ref: Referee, attacker: PieceId, third: PieceId) -> None:
     if not ready:
         ref.record(ConditionGained(attacker, Condition.STRIKES_FIRST, third))
     if ref.rule(Clause.NO_FIRST_ROUND_WEAPONS, True, units=(attacker, third)):
-        ref.record(ConditionGained(attacker, NO_FIRST_ROUND, third))
-        ref.record(ConditionGained(third, NO_FIRST_ROUND, attacker))
+        ref.record(ConditionGained(attacker, Condition.NO_FIRST_ROUND, third))
+        ref.record(ConditionGained(third, Condition.NO_FIRST_ROUND, attacker))
 
 
 @rules.on(FirstRoundWeapons)
 async def no_first_round_weapons(ref: Referee, weapons: FirstRoundWeapons) -> None:
-    if NO_FIRST_ROUND in host(ref.table, ref.table.pieces[weapons.piece]).conditions:
+    if Condition.NO_FIRST_ROUND in host(ref.table, ref.table.pieces[weapons.piece]).conditions:
         weapons.allowed = not ref.rule(Clause.NO_FIRST_ROUND_WEAPONS, True, units=(weapons.piece,))
 
 

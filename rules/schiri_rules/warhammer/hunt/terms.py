@@ -54,8 +54,6 @@ LIFTING = "lifting"
 SEARCHING = "searching"
 """Its roll is still to come; the value is the site."""
 INTERRUPTED = "search-interrupted"
-NO_FIRST_ROUND = "no-first-round"
-"""Until it has fought the unit that is the value."""
 
 
 def _number(name: str, default: int, least: int, most: int, *rules: RuleId) -> Setting:

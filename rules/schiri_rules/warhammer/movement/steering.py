@@ -151,7 +151,7 @@ def steer(
     return Steered(helm.route, helm.stopped_by)
 
 
-def straight_ahead(course: Course, length: int | None = None) -> Steered:
-    helm = _Helm(course, (), 1)
-    helm.advance(course.gait.allowance if length is None else length)
+def straight_ahead(course: Course, grain: int = 1) -> Steered:
+    helm = _Helm(course, (), grain)
+    helm.advance(course.gait.allowance)
     return Steered(helm.route, helm.stopped_by)

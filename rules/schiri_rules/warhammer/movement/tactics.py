@@ -1,28 +1,30 @@
 """How a bot gets a unit somewhere. It uses the same routes and limits as a player's drag."""
 
-from collections.abc import Iterator
-from math import hypot
+from math import dist
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from schiri_events.values import DEGREE, INCH, Piece, Pose
-from schiri_rules.geometry.bearings import HALF_TURN, Vector, advance, bearing, turn_between
+from schiri_events.values import DEGREE, INCH, MM, Piece, Pose
+from schiri_rules.geometry.bearings import RADIANS, Vector, advance, bearing, turn_between, whole
+from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.rulebook import Situation
 
 from ..ground import board_of
 from ..happenings import Exits
-from ..patches import Patch, centre_of, holds, length_within, pose_of, width_of
-from ..units import allowance, frontage
-from .formations import reshaped
-from .gaits import Handling, gaits, spent, walk
-from .routes import ENEMY_GAP, Course
-from .steering import steer
+from ..patches import centre_of, holds, pose_of, width_of
+from ..units import frontage
+from .gaits import Gait, Handling, gaits, spent
+from .manoeuvres import reformed
+from .routes import Course
+from .steering import steer, straight_ahead
+from .wayfinding import find_way
 
-GRAIN = 32
-GOOD_ENOUGH = 0.7
-"""The share of a gait's allowance that, if gained, ends the search for something better."""
-_DETOURS = tuple(sign * angle * DEGREE for angle in (30, 60, 100) for sign in (1, -1))
+GRAIN = 48
+GOOD_ENOUGH = 0.55
+"""The share of a normal move that, if gained, ends the search for something better."""
+WORTH_NARROWING = 8 * INCH
+"""The detour that a unit avoids by forming a column."""
+COLUMN = 60 * MM
+_DETOURS = tuple(sign * angle * DEGREE for angle in (35, 75, 120) for sign in (1, -1))
 
 
 class Plan(NamedTuple):
@@ -33,103 +35,113 @@ class Plan(NamedTuple):
     shape: Piece | None = None
 
 
-def _apart(a: Vector, b: Vector) -> float:
-    return hypot(a[0] - b[0], a[1] - b[1])
+def _column(unit: Piece) -> int:
+    return max(1, min(frontage(unit), COLUMN // unit.profile.base.width))
 
 
-def waypoint(situation: Situation, unit: Piece, goal: Vector) -> Vector:
-    """The goal, or a point beside the first thing in the way to it."""
-    board, start, half = board_of(situation.table), pose_of(unit).point, width_of(unit) / 2
-    blockers = [(patch, half) for patch in board.land.impassable]
-    blockers += [(p, half + ENEMY_GAP * (u.side != unit.side)) for u, p in board.units if u.id != unit.id]
-    look = min(_apart(start, goal), 12 * INCH)
-    direction = bearing(start, goal)
-    end = advance(Pose(*start, direction), look).point
-    in_the_way = [
-        (patch, berth)
-        for patch, berth in blockers
-        if _near_line(start, end, patch, berth)
-        and not holds(patch, goal)
-        and _apart(patch.centre, start) < look
-    ]
-    if not in_the_way:
-        return goal
-    patch, berth = min(in_the_way, key=lambda found: _apart(found[0].centre, start))
-    radius = max(_apart(patch.centre, corner) for corner in patch.corners) + berth + INCH / 4
-    centre = Pose(round(patch.centre[0]), round(patch.centre[1]), bearing(start, patch.centre))
-    sides = [advance(centre, radius, centre.facing + sign * HALF_TURN // 2).point for sign in (1, -1)]
-    inside = [(x, y) for x, y in sides if half < x < board.width - half and half < y < board.depth - half]
-    return min(inside, key=lambda side: _apart(start, side) + _apart(side, goal), default=goal)
+def _heading_for(situation: Situation, unit: Piece, goal: Vector) -> tuple[Vector, bool]:
+    """The next point on the way, and whether that way is only wide enough for a column."""
+    board = board_of(situation.table)
+    wide = find_way(board, unit, goal, width_of(unit) / 2)
+    if wide and wide[1] < dist(centre_of(unit), goal) + WORTH_NARROWING:
+        return wide[0], False
+    narrow = find_way(board, unit, goal, _column(unit) * unit.profile.base.width / 2)
+    if narrow and (not wide or narrow[1] + WORTH_NARROWING < wide[1]):
+        return narrow[0], _column(unit) < frontage(unit)
+    return wide[0] if wide else goal, False
 
 
-def _near_line(start: Vector, end: Vector, patch: Patch, berth: float) -> bool:
-    """Whether a lane of that half-width meets the patch, judged by its middle and its two edges."""
-    length = _apart(start, end) or 1
-    dx, dy = (end[1] - start[1]) / length * berth, (start[0] - end[0]) / length * berth
-    return any(
-        length_within((start[0] + dx * n, start[1] + dy * n), (end[0] + dx * n, end[1] + dy * n), patch)
-        for n in (0, -0.95, 0.95)
-    )
+def _best_reform(
+    situation: Situation, unit: Piece, aim: Vector, gait: Gait, narrow: bool
+) -> tuple[Plan, float]:
+    """The formation and facing from which a straight move would gain most, and that gain."""
+    centre, best, gain = centre_of(unit), Plan(), 0.0
+    direction = bearing(centre, aim)
+    widths = [_column(unit)] if narrow else [min(frontage(unit), 6), _column(unit)]
+    for detour in (0, *_DETOURS[:4]):
+        for files in dict.fromkeys((*widths, frontage(unit))):
+            try:
+                shape = reformed(situation, unit, files, direction + detour)
+            except Refusal:
+                continue
+            run = straight_ahead(
+                Course(situation.table, shape, gait, situation.consult(Exits(unit.id))), grain=GRAIN
+            ).route
+            went = dist(pose_of(shape).point, run[-1].point) if run else 0
+            gained = went * (1 if detour == 0 else 0.6 if abs(detour) < 45 * DEGREE else 0.3)
+            if gained > gain and (
+                files != unit.files
+                or abs(turn_between(pose_of(unit).facing, direction + detour)) > 5 * DEGREE
+            ):
+                best, gain = Plan(shape=shape), gained
+            if gain >= GOOD_ENOUGH * gait.allowance:
+                return best, gain
+    return best, gain
 
 
-def _reform(situation: Situation, unit: Piece, direction: int) -> Plan | None:
-    if spent(unit):
-        return None
-    course = Course(situation.table, unit, walk(situation.table, unit))
-    for files in dict.fromkeys((min(frontage(unit), 6), frontage(unit), min(frontage(unit), 3))):
-        shape = reshaped(unit, files, direction)
-        if not course.bar_on_standing(pose_of(shape), shape):
-            return Plan(shape=shape)
-    return None
-
-
-def _aims(start: Pose, goal: Vector, reach: int) -> Iterator[Vector]:
-    yield goal
-    direction = bearing(start.point, goal)
-    yield advance(start, reach).point
-    for detour in _DETOURS:
-        yield advance(start, reach, direction + detour).point
+def _best_route(courses: list[Course], aims: list[Vector], aim: Vector, grain: int) -> tuple[Plan, float]:
+    unit, best, gain = courses[0].unit, Plan(), 0.0
+    before = dist(courses[0].start.point, aim)
+    enough = GOOD_ENOUGH * min(before, courses[-1].gait.allowance)
+    for target in aims:
+        for course in courses:
+            route = steer(course, target, grain=grain).route
+            if route and course.has_left(route[-1]):
+                return Plan(tuple(route)), course.gait.allowance
+            gained = before - dist(route[-1].point, aim) if route else 0
+            if route and course.gait.handling == Handling.RANKED:
+                # Coming round is progress too.
+                offs = [
+                    abs(turn_between(p.facing, bearing(centre_of(unit, p), aim)))
+                    for p in (course.start, route[-1])
+                ]
+                gained += max(0, offs[0] - offs[1]) * RADIANS * width_of(unit) / 4
+            if gained > gain:
+                best, gain = Plan(tuple(route)), gained
+            if gain >= max(enough, GOOD_ENOUGH * min(before, course.gait.allowance)):
+                return best, gain
+    return best, gain
 
 
 def plan_move(situation: Situation, unit: Piece, goal: Vector) -> Plan:
     table, start = situation.table, pose_of(unit)
-    open_gaits = [gait for gait in gaits(situation, unit) if gait.allowance]
-    if not open_gaits or _apart(start.point, goal) < INCH / 4:
+    open_gaits = sorted((g for g in gaits(situation, unit) if g.allowance), key=lambda g: -g.allowance)
+    if not open_gaits or dist(start.point, goal) < INCH / 4:
         return Plan()
-    aim = goal if open_gaits[0].flying else waypoint(situation, unit, goal)
-    ranked, direction = open_gaits[0].handling == Handling.RANKED, bearing(centre_of(unit), aim)
-    off = abs(turn_between(start.facing, direction))
-    if ranked and not spent(unit):
-        if off > 140 * DEGREE:
-            return Plan(about=True)
-        wheel = width_of(unit) * off / (57.3 * DEGREE)
-        if wheel > open_gaits[-1].allowance and (reform := _reform(situation, unit, direction)):
-            return reform
+    aim, narrow = (goal, False) if open_gaits[0].flying else _heading_for(situation, unit, goal)
+    walk, direction = open_gaits[-1], bearing(centre_of(unit), aim)
+    if aim != goal and dist(centre_of(unit), aim) < walk.allowance:
+        aim = advance(Pose(*whole(centre_of(unit))), walk.allowance, direction).point
+    may_reform = walk.handling == Handling.RANKED and not spent(unit)
+    if may_reform and not narrow and abs(turn_between(start.facing, direction)) > 135 * DEGREE:
+        return Plan(about=True)
+    exits = situation.consult(Exits(unit.id))
+    courses = [Course(table, unit, gait, exits) for gait in open_gaits]
     # To touch a building, the last step must be exact.
     grain = 1 if any(holds(patch, goal) for patch in board_of(table).land.impassable) else GRAIN
-    exits = situation.consult(Exits(unit.id))
-    courses = [Course(table, unit, gait, exits) for gait in sorted(open_gaits, key=lambda g: -g.allowance)]
-    before, best, gain = _apart(start.point, aim), Plan(), INCH / 8
-    enough = min(before, allowance(table, unit) - spent(unit)) * GOOD_ENOUGH
-    for tries, target in enumerate(_aims(start, aim, courses[0].gait.allowance)):
-        for course in courses if tries == 0 else courses[-1:]:
-            route = steer(course, target, grain=grain).route
-            if not route:
-                continue
-            end = route[-1]
-            if course.has_left(end):
-                return Plan(tuple(route))
-            gained = before - _apart(end.point, aim)
-            if ranked:
-                still = abs(turn_between(end.facing, bearing(centre_of(replace(unit, pose=end)), aim)))
-                gained += width_of(unit) * (off - still) / (4 * 57.3 * DEGREE) if gained < before / 2 else 0
-            if gained > gain:
-                best, gain = Plan(tuple(route)), gained
-            if gain >= enough:
-                return best
-        if gain >= enough / 2:
-            return best
-    if not best.route and ranked:
-        sideways = direction + (70 if table.round % 4 < 2 else -70) * DEGREE
-        return _reform(situation, unit, direction if off > 25 * DEGREE else sideways) or best
-    return best
+    plan, gain = _best_route(courses, [aim], aim, grain)
+    enough = GOOD_ENOUGH * min(dist(start.point, aim), walk.allowance)
+    if gain >= enough and not (narrow and may_reform):
+        return plan
+    if may_reform:
+        reform, later = _best_reform(situation, unit, aim, walk, narrow)
+        if reform.shape and (narrow or later > 2.5 * gain):
+            return reform
+    if gain >= enough / 3:
+        return plan
+    detours = [advance(start, walk.allowance, direction + detour).point for detour in _DETOURS]
+    other, more = _best_route(courses[-1:], [advance(start, walk.allowance).point, *detours], aim, GRAIN)
+    if max(gain, more) > INCH / 4:
+        return other if more > gain else plan
+    return _back_off(courses[-1], direction, table.round, may_reform) or plan
+
+
+def _back_off(course: Course, direction: int, round: int, may_turn: bool) -> Plan | None:
+    """Out of a jam, by a different way each round."""
+    if round % 2:
+        return None
+    if may_turn:
+        return Plan(about=True)
+    away = direction + _DETOURS[2 + round // 2 % 4]
+    route = steer(course, advance(course.start, course.gait.allowance, away).point, grain=GRAIN).route
+    return Plan(tuple(route)) if route else None
