@@ -59,17 +59,23 @@ export function Labels({ view, camera, words }: Props) {
   const table = onScreen([zoneShape({ id: "", x: 0, y: 0, width: view.width, depth: view.depth })]);
   const named = camera.scale >= NAMED_FROM_SCALE;
   const badge = named ? 0.75 : 0.55;
-  const taken = standing.map(({ box }) => box);
+  const boxes = standing.map(({ box }) => box);
+  const written: Box[] = [];
 
+  /** On a piece that is large enough to bear it, else below or above it. */
   function caption(around: Box, lines: string[], tone = "") {
     const half = (Math.max(...lines.map((line) => line.length)) * LETTER) / 2;
-    const x = clamp(centreOf(around)[0], table.left + half, table.right - half);
+    const [middle, level] = centreOf(around);
+    const x = clamp(middle, table.left + half, table.right - half);
     const height = lines.length * LINE;
-    const room = [around.top + 2, around.bottom - height - 3]
-      .map((y) => ({ left: x - half, right: x + half, bottom: y, top: y + height }))
-      .find((box) => !taken.some((other) => overlap(box, other)));
+    const at = (y: number) => ({ left: x - half, right: x + half, bottom: y, top: y + height });
+    const isClear = (box: Box, of: Box[]) =>
+      box.top <= table.top && box.bottom >= table.bottom && !of.some((other) => overlap(box, other));
+    const bears = around.right - around.left > half && around.top - around.bottom > height + 2 * LINE;
+    const beside = [at(around.top + 2), at(around.bottom - height - 3)].filter((box) => isClear(box, boxes));
+    const room = (bears ? [at(level - height / 2)] : beside).find((box) => isClear(box, written));
     if (!room) return undefined;
-    taken.push(room);
+    written.push(room);
     return lines.map((line, row) => (
       <text key={row} class={`caption ${row ? "state" : tone}`} x={x} y={room.bottom + (row + 0.5) * LINE}>
         {line}
@@ -83,17 +89,20 @@ export function Labels({ view, camera, words }: Props) {
     const state =
       shortened(conditions[0] ?? "") + (conditions.length > 1 ? ` +${conditions.length - 1}` : "");
     const carried = Object.values(view.pieces).filter((other) => other.carrier === piece.id);
+    const [left, right] = footprint(piece)[0]?.corners.map((corner) => project(camera, corner)) ?? [];
+    const [dotX, dotY] = right && left ? left : [box.left, box.bottom];
+    const [badgeX, badgeY] = right ?? [box.right, box.bottom];
     const full = state && named ? caption(box, [name, state]) : undefined;
     return (
       <g key={piece.id}>
         {full ?? (name && named && caption(box, [name]))}
-        {state && !full && <circle class="state-dot" cx={box.left} cy={box.bottom} r="3.5" />}
+        {state && !full && <circle class="state-dot" cx={dotX} cy={dotY} r="3.5" />}
         {carried.map(({ id, kind, side }, index) => (
           <Badge
             key={id}
             sign={SIGNS[kind]}
             tone={sideClass(side)}
-            at={[box.right + index * 12, box.bottom]}
+            at={[badgeX + index * 12, badgeY]}
             size={badge}
           />
         ))}

@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Words } from "../i18n/words";
 import { Advice } from "../offers/Advice";
 import { suggestionLabel } from "../offers/answers";
@@ -92,12 +93,18 @@ function Choices({ handling, move }: { handling: Handling; move: Move }) {
 export function MoveBar({ handling }: { handling: Handling }) {
   const move = handling.move.value;
   const words = handling.session.words.value;
+  const bar = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    // On a phone it takes the place of all that lies below the board.
+    const board = bar.current?.parentElement?.getBoundingClientRect();
+    if (board) bar.current?.style.setProperty("min-height", `${innerHeight - board.bottom}px`);
+  });
   if (!move) return null;
   const { offer } = move;
   const title = words.phrase(offer.kind, offer.args);
   const name = words.name(offer.subject ?? "") ?? "";
   return (
-    <section class="move-bar stack tight" aria-label={title}>
+    <section ref={bar} class="move-bar stack tight" aria-label={title}>
       <b>{title.includes(name) ? title : `${name}: ${title}`}</b>
       <Status move={move} words={words} />
       <Choices handling={handling} move={move} />

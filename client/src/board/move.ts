@@ -71,7 +71,11 @@ export class Move {
     const drawn = this.leg.preview?.figures ?? [];
     const outlined = drawn.some(({ shape }) => shape === "ring" || shape === "area");
     const reach = outlined || this.legs.value.length > 1 || !this.aimed ? [] : this.reach.value;
-    return [...(this.offer.figures ?? []), ...reach, ...drawn];
+    // The bar tells the distance used, and its label would lie under the ghost.
+    const unlabelled = drawn.map((figure) =>
+      figure.length === this.leg.preview?.used ? { ...figure, length: null } : figure,
+    );
+    return [...(this.offer.figures ?? []), ...reach, ...unlabelled];
   }
 
   /** Changes the present leg. */
