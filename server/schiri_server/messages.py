@@ -35,6 +35,8 @@ class Hello(Message):
     after: Annotated[int, Meta(ge=0)] = 0
     lang: Language = "en"
     """For the `message` of refusals."""
+    others: bool = True
+    """Whether updates should say what the other seats are offered. That is most of their size."""
 
 
 class Act(Message):

@@ -41,7 +41,7 @@ class Device:
 
     def greeting(self) -> list[str]:
         """The hello, and the action that was never answered."""
-        hello = {"type": "hello", "token": self.token, "after": len(self.lines)}
+        hello = {"type": "hello", "token": self.token, "after": len(self.lines), "others": True}
         if self.pending:
             self._sent_twice.add(self.pending["id"])
         return [json.dumps(frame) for frame in (hello, self.pending) if frame]

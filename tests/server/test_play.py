@@ -54,6 +54,48 @@ def test_what_has_not_changed_is_left_out(match):
     assert set(update) == {"type", "seq", "head", "ended", "events"}
 
 
+def test_a_browser_gets_large_frames_packed_and_small_ones_plain(match):
+    match.tabs[0].socket.close()
+    match.tabs[0] = browser = match.tab(match.tokens[0], origin=match.server.url)
+    assert [bool(tab.socket.protocol.extensions) for tab in match.tabs] == [True, False, False, False]
+    match.play(20)
+    assert browser.device.lines == match.tabs[1].device.lines
+
+
+def test_r1_one_device_acts_for_another_seat_and_the_record_names_both(match):
+    match.play(8)
+    awaited = match.awaited()
+    seat, helper = awaited.first["seat"], next(tab for tab in match.tabs if tab is not awaited)
+    [offers] = [offers for other, offers, _ in helper.device.state["others"] if other == seat]
+    done = helper.ask(helper.device.action(offers[0], offers[0]["suggestions"][0]) | {"for": seat})
+    line = json.loads(helper.device.lines[done["seq"] - 1])
+    assert (line["seat"], line["by"]) == (seat, helper.first["seat"])
+
+
+def test_i2_a_move_chosen_before_a_takeback_is_stale(match):
+    match.play(8)
+    while not any(offer["kind"] == "wh.end-turn" for offer in match.awaited().device.moves):
+        match.play(1)
+    mover = match.awaited()
+    assert mover.ask(mover.aside("wh.end-turn"))["type"] == "done"
+    follower = match.awaited()
+    chosen = follower.first_move()
+    assert mover.ask(mover.aside("kernel.take-back"))["type"] == "done"
+    assert mover.ask(mover.aside("wh.end-turn"))["type"] == "done"
+    assert follower.ask(chosen)["rule"] == "kernel.stale"
+    assert follower.ask(follower.first_move())["type"] == "done"
+    match.check()
+
+
+def test_i3_conceding_needs_its_confirmation(match):
+    match.play(8)
+    tab = match.tabs[0]
+    assert tab.ask(tab.aside("kernel.concede"))["type"] == "refused"
+    assert b"seat-left" not in match.record()
+    assert tab.ask(tab.aside("kernel.concede", confirm=True))["type"] == "done"
+    assert b"seat-left" in match.record()
+
+
 def test_c1_a_returning_phone_finds_its_seat_and_its_open_choice(match):
     match.play(15)
     tab = match.awaited()

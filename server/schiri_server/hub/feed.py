@@ -35,10 +35,10 @@ class Wire(Protocol):
 
 
 class Watcher:
-    __slots__ = ("grant", "held", "wire")
+    __slots__ = ("grant", "held", "wants_others", "wire")
 
-    def __init__(self, wire: Wire, grant: Granted) -> None:
-        self.wire, self.grant = wire, grant
+    def __init__(self, wire: Wire, grant: Granted, wants_others: bool) -> None:
+        self.wire, self.grant, self.wants_others = wire, grant, wants_others
         self.held: list[bytes] = []
 
     def send(self, *frames: bytes) -> None:
@@ -51,8 +51,9 @@ class Watcher:
 class _Audience:
     """The sockets of one seat, or all spectators, and what they were last told."""
 
-    def __init__(self, view: View, fields: Fields) -> None:
-        self.view, self.fields = view, fields
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.fields: Fields = {}
         self.watchers: list[Watcher] = []
 
 
@@ -86,13 +87,27 @@ def _common_fields(game: Game) -> Fields:
     return {b"awaited": encode(game.awaited()), b"outlook": encode(game.outlook())}
 
 
-def _own_fields(game: Game, seat: Seat | None) -> Fields:
-    if seat is None:
-        return {b"offers": b"[]", b"barred": b"[]", b"others": b"[]"}
-    offers, barred = game.menu(seat)
-    people = (p.seat for p in game.history.ledger.players if p.seat != seat and not p.bot)
-    others = [(other, *menu) for other in people if (menu := game.shared_menu(other)).offers]
-    return {b"offers": encode(offers), b"barred": encode(barred), b"others": encode(others)}
+class _Menus:
+    """Good for one state of the game."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._shared: dict[Seat, bytes] = {}
+
+    def fields(self, seat: Seat | None, watchers: list[Watcher]) -> Fields:
+        offers, barred = ([], []) if seat is None else self._game.menu(seat)
+        fields = {b"offers": encode(offers), b"barred": encode(barred)}
+        if any(watcher.wants_others for watcher in watchers):
+            players = () if seat is None else self._game.history.ledger.players
+            menus = (self._of(player.seat) for player in players if player.seat != seat and not player.bot)
+            fields[b"others"] = b"[%b]" % b",".join(filter(None, menus))
+        return fields
+
+    def _of(self, other: Seat) -> bytes:
+        if other not in self._shared:
+            menu = self._game.shared_menu(other)
+            self._shared[other] = encode((other, *menu)) if menu.offers else b""
+        return self._shared[other]
 
 
 class Feed:
@@ -124,7 +139,8 @@ class Feed:
         side = history.ledger.side_of(seat)
         if not self._audiences:
             self._common = _common_fields(game)
-        audience = self._audiences.get(seat) or _Audience(view_of(history, side), _own_fields(game, seat))
+        audience = self._audiences.get(seat) or _Audience(view_of(history, side))
+        audience.fields |= _Menus(game).fields(seat, [watcher])
         first = {b"view": encode(audience.view), b"now": b"%d" % now}
         if seat is not None:
             first[b"seat"] = b"%d" % seat
@@ -151,7 +167,7 @@ class Feed:
             return
         common = _common_fields(game)
         opening = _opening(history, after) + _join(common, self._common)
-        self._common = common
+        self._common, menus = common, _Menus(game)
         views: dict[Side | None, View] = {}
         patches: dict[tuple[int, int], tuple[View, bytes]] = {}
         for seat, audience in list(self._audiences.items()):
@@ -163,7 +179,7 @@ class Feed:
             if step not in patches:
                 patch = patch_between(audience.view, views[eyes])
                 patches[step] = audience.view, b',"patch":%b' % encode(patch) if patch else b""
-            fields = _own_fields(game, seat)
+            fields = menus.fields(seat, audience.watchers)
             parts = opening, patches[step][1], _secrets(history, side, after), _join(fields, audience.fields)
             audience.view, audience.fields = views[eyes], fields
             self._send(seat, b"%b%b%b%b}" % parts, sender)

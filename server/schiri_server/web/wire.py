@@ -5,7 +5,9 @@ transport's own buffer is the socket's bounded queue, which also saves a task fo
 """
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFactory
 from websockets.frames import Frame, Opcode
+from websockets.http11 import Request
 from websockets.protocol import State
 
 from .. import metrics
@@ -13,10 +15,19 @@ from ..limits import BACKLOG_BYTES
 
 WIRE = "schiri.wire"
 CLOSING_SECONDS = 2
+WORTH_PACKING = 1400
+# Without a context kept between frames, an idle socket holds no compressor.
+_DEFLATE = ServerPerMessageDeflateFactory(server_no_context_takeover=True, compress_settings={"level": 1})
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
     _allowance = 0
+
+    def handle_connect(self, event: Request) -> None:
+        # Browsers are on a hall's Wi-Fi, where bytes are dearer than the server's time. Programs are not.
+        if "Origin" in event.headers:
+            self.conn.available_extensions = [_DEFLATE]
+        super().handle_connect(event)
 
     async def run_asgi(self) -> None:
         self.scope.setdefault("extensions", {})[WIRE] = {"wire": self}
@@ -28,10 +39,14 @@ class SocketProtocol(WebSocketsSansIOProtocol):
     def _is_open(self) -> bool:
         return self.conn.state is State.OPEN and not self.transport.is_closing()
 
+    def _framed(self, text: bytes) -> bytes:
+        extensions = self.conn.extensions if len(text) > WORTH_PACKING else None
+        return Frame(Opcode.TEXT, text).serialize(mask=False, extensions=extensions)
+
     def write(self, *frames: bytes) -> None:
         if not self._is_open():
             return
-        data = b"".join([Frame(Opcode.TEXT, frame).serialize(mask=False) for frame in frames])
+        data = b"".join(map(self._framed, frames))
         self._allowance = self._allowance or BACKLOG_BYTES + len(data)
         if self.transport.get_write_buffer_size() > self._allowance:
             metrics.DROPPED.inc()
