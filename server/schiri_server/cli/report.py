@@ -1,50 +1,42 @@
 """`schiri report`: a record as one HTML file."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import typer
 
-from schiri_events.record_file import RecordError, read_record
+from schiri_events.record_file import RecordError
 from schiri_projections.history import History
 from schiri_rules.kernel.audit import audit
 
-from ..limits import ARCHIVE_BYTES
 from ..report import render_report
-from .data import Json, fail
-
-
-class Lang(StrEnum):
-    DE = "de"
-    EN = "en"
+from .console import AsJson, Lang, LangOption, RecordFile, fail, lines_in, print_json
 
 
 def report(
-    file: Annotated[Path, typer.Argument(help="A record file.", exists=True, dir_okay=False)],
+    file: RecordFile,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="FILE with .html by default.")] = None,
-    lang: Annotated[Lang, typer.Option(help="The report's language.")] = Lang.EN,
-    force: Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")] = False,
-    as_json: Json = False,
+    lang: LangOption = Lang.EN,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite that file if it exists.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Write one HTML file with the result, a picture per round, the disputes and a replay."""
     out = out or file.with_suffix(".html")
-    if out.exists() and (not force or out.samefile(file)):
-        fail(f"{out} exists already." + ("" if force else " Name another file, or add --force."))
+    if out.exists() and out.samefile(file):
+        fail(f"{out} is the record itself. Name another file with --out.", as_json)
+    if out.exists() and not force:
+        fail(f"{out} exists already. Name another file with --out, or add --force.", as_json)
     try:
-        history = _checked(file)
-        out.write_bytes(render_report(history, "de" if lang is Lang.DE else "en").encode())
+        lines = lines_in(file)
+        if problems := audit(lines).problems:
+            fail(f"{file}, line {problems[0].seq}: {problems[0].message}", as_json)
+        history = History(lines)
+        out.write_bytes(render_report(history, lang.code).encode())
     except RecordError as error:
-        fail(f"{file}: {error}")
+        fail(f"{file}: {error}", as_json)
     except OSError as error:
-        fail(f"{error.filename}: {error.strerror}.")
-    typer.echo(msgspec.json.encode({"file": str(out), "head": history.head}).decode() if as_json else out)
-
-
-def _checked(file: Path) -> History:
-    with file.open("rb") as opened:
-        lines = read_record(opened.read(ARCHIVE_BYTES + 1))
-    if problems := audit(lines).problems:
-        fail(f"{file}: Line {problems[0].seq}: {problems[0].message}")
-    return History(lines)
+        fail(f"{error.filename}: {error.strerror}.", as_json)
+    if as_json:
+        print_json({"file": str(out), "records": history.seq, "head": history.head})
+    else:
+        typer.echo(f"Wrote {out}.")
