@@ -77,6 +77,8 @@ def check_secrets(events: Sequence[Event]) -> Iterator[Finding]:
         sealed, secret = events[event.of - 1] if 0 < event.of < seq else None, seals.secret_of(event)
         if not isinstance(sealed, Sealed) or sealed.digest != digest(secret):
             yield Finding(seq, f"This is not the secret that line {event.of} sealed.")
+            if isinstance(sealed, Sealed):
+                yield Finding(event.of, f"This seal does not fit the secret that line {seq} reveals.")
             continue
         try:
             seals.unseal(secret)

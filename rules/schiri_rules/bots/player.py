@@ -8,12 +8,20 @@ from schiri_events.values import Answer, Seat, Side
 from ..kernel import forms
 from ..kernel.game import Game
 from ..kernel.offers import Draft, Offer, Question
+from ..kernel.referee import THROW
 from ..kernel.rulebook import Decision, Situation
 from ..kernel.scenario import Strategy
+
+ASIDE_CHANCE = 0.25
+DRAG_CHANCE = 0.6
 
 
 def open_offers(game: Game, seat: Seat) -> list[Offer]:
     return [offer for offer in game.menu(seat).offers if not offer.aside]
+
+
+def is_kernels(offer: Offer) -> bool:
+    return offer.kind.startswith("kernel.")
 
 
 def first_suggestion(game: Game, seat: Seat) -> Decision:
@@ -34,8 +42,9 @@ class BotPlayer:
         offers, side = open_offers(game, seat), ledger.side_of(seat)
         if not offers or side is None:
             return None
-        if not ledger.started or ledger.open_motion or offers[0].kind.startswith("kernel.throw"):
+        if not ledger.started or ledger.open_motion or offers[0].kind == THROW:
             return first_suggestion(game, seat)
+        offers += [offer for offer in game.menu(seat).offers if offer.aside and not is_kernels(offer)]
         situation = game.runner.situation(side)
         decision = self._strategy.decide(situation, side, offers, game.runner.question_for(side))
         return decision or first_suggestion(game, seat)
@@ -57,8 +66,11 @@ class RandomPlay:
     def decide(
         self, situation: Situation, side: Side, offers: Sequence[Offer], question: Question | None
     ) -> Decision | None:
-        offer = self._random.choice(offers)
-        dragged = self._drag(situation, side, offer, question) if self._random.random() < 0.6 else None
+        with_asides = self._random.random() < ASIDE_CHANCE
+        offer = self._random.choice([o for o in offers if o.suggestions and (with_asides or not o.aside)])
+        dragged = (
+            self._drag(situation, side, offer, question) if self._random.random() < DRAG_CHANCE else None
+        )
         return Decision(offer, self._random.choice(offer.suggestions) if dragged is None else dragged)
 
     def _drag(

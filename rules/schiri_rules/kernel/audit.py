@@ -15,7 +15,7 @@ from schiri_events.vocabulary import decode_event, encode
 from schiri_projections.history import History
 
 from .. import registry
-from . import game as kernel
+from . import version
 from .game import Game, RuleError, starts_commit
 from .offers import Refusal
 
@@ -97,12 +97,12 @@ class _Retrial:
             difference = self._follow(done)
             if difference is None:
                 return
-            if self._version_at(difference.seq) == kernel.RULES_VERSION:
+            played = self._version_at(difference.seq)
+            if played == version.RULES or played < 1:
                 # What follows a forged line proves nothing.
                 self._report.problems.append(difference)
                 return
-            version = self._version_at(difference.seq)
-            why = f"Played under rules version {version}; version {kernel.RULES_VERSION} decides otherwise. "
+            why = f"Played under rules version {played}; version {version.RULES} decides otherwise. "
             self._report.notes.append(Finding(difference.seq, why + difference.message))
             self._report.rules_differ = True
             later = range(difference.seq, len(self._events))
@@ -111,7 +111,6 @@ class _Retrial:
                 return
 
     def _version_at(self, seq: int) -> int:
-        # An action that the new rules could not resume is rewound before the update is noted.
         lines = self._events[:seq]
         return [e.rules for e in lines if isinstance(e, pro.Created | pro.RulesUpdated)][-1]
 
@@ -182,9 +181,9 @@ class _Retrial:
     def _take_over(self, game: Game, event: Event, done: int) -> None:
         """Lines that the server writes of its own accord."""
         before = self._events[done - 1]
-        if isinstance(event, pro.Rewound) and self._version_at(done) == kernel.RULES_VERSION:
-            update = next((e for e in self._events[done:] if isinstance(e, pro.RulesUpdated)), None)
-            if update is None and not game.history.table.awaiting:
+        if isinstance(event, pro.Rewound):
+            table = game.history.table
+            if not table.awaiting or event.to != table.action - 1 or not isinstance(before, pro.RulesUpdated):
                 return
         if isinstance(event, pro.DiceCommitted):
             if not (event.replaces or (isinstance(before, pro.DiceCommitted) and before.replaces)):
@@ -243,6 +242,10 @@ def audit(lines: Sequence[Line], head: str | None = None) -> Audit:
     if not forged_secrets:
         _Retrial(lines, events, report).run()
     report.ended = any(isinstance(event, Ended) for event in events)
+    if report.ended and report.unchecked:
+        report.problems.append(
+            Finding(report.unchecked[0], "The game has ended, but this line was never revealed.")
+        )
     if head is not None and head.strip().lower() != report.head:
         report.problems.append(_other_head(lines, head.strip().lower()))
     report.problems.sort(key=lambda problem: problem.seq)

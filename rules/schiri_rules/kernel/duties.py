@@ -1,13 +1,15 @@
 """The kernel's own tasks: starting, closing, a side leaving, and players' adjustments."""
 
+from msgspec.structs import replace
+
 from schiri_events import outcomes as out
 from schiri_events import proceedings as pro
-from schiri_events.values import Piece
+from schiri_events.values import FULL_TURN, Piece, Pose
 from schiri_projections.fold import ADJUSTMENT
 from schiri_projections.table import Table
 
 from ..geometry.bearings import follow
-from ..geometry.measure import inside_box
+from ..geometry.measure import inside_box, overlaps
 from ..geometry.shapes import footprint
 from .offers import Refusal
 from .referee import LARGEST_MODIFIER, Referee
@@ -65,12 +67,22 @@ def objection_to(change: pro.Change, table: Table) -> str | None:
             else "amount"
         )
     if isinstance(change, pro.Position):
-        if piece.pose is None:
-            return "not-on-board"
-        return (
-            None if inside_box(footprint(piece, change.pose), 0, 0, table.width, table.depth) else "off-table"
-        )
+        return _objection_to_place(piece, change.pose, table)
     return None
+
+
+def _stands_at(piece: Piece, pose: Pose) -> tuple[Pose, ...]:
+    return tuple(follow(stand, piece.pose or stand, pose) for stand in piece.stands)
+
+
+def _objection_to_place(piece: Piece, pose: Pose, table: Table) -> str | None:
+    if piece.pose is None:
+        return "not-on-board"
+    shape = footprint(replace(piece, pose=pose, stands=_stands_at(piece, pose)))
+    if not (0 <= pose.facing < FULL_TURN and inside_box(shape, 0, 0, table.width, table.depth)):
+        return "off-table"
+    others = (other for other in table.on_board() if other.side and other.id != piece.id)
+    return "overlap" if piece.side and any(overlaps(shape, footprint(other)) for other in others) else None
 
 
 def check_change(change: pro.Change, table: Table, conditions: tuple[str, ...]) -> None:
@@ -102,9 +114,8 @@ def _plain_effects(change: pro.Change, table: Table, ruling: int) -> list[out.Ev
         case pro.Condition():
             return [out.ConditionLost(change.piece, change.condition)]
         case pro.Position():
-            piece = table.pieces[change.piece]
-            stands = tuple(follow(stand, piece.pose or stand, change.pose) for stand in piece.stands)
-            return [out.Moved(piece.id, (change.pose,), ADJUSTED, stands)]
+            stands = _stands_at(table.pieces[change.piece], change.pose)
+            return [out.Moved(change.piece, (change.pose,), ADJUSTED, stands)]
         case pro.Casualties():
             return _casualties(table.pieces[change.piece], change)
     return []

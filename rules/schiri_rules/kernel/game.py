@@ -16,7 +16,7 @@ from schiri_projections.history import History, Savepoint
 from schiri_projections.table import LAST_ROUND
 
 from .. import registry
-from . import asides, gate, lobby, motions, remedies
+from . import asides, gate, lobby, motions, remedies, version
 from .chance import Chance, KeyedChance
 from .menu import Awaited, Foresight, Menu
 from .menus import Menus
@@ -26,8 +26,6 @@ from .runner import Runner, seal_for
 from .scenario import Scenario
 from .settings import CLOSING_TIME, check_settings
 
-RULES_VERSION = 1
-"""Raised by every release that changes what a rule records."""
 LONGEST_NAME = 40
 SEATS = "kernel.seats"
 STALE = "kernel.stale"
@@ -86,7 +84,7 @@ class Game:
         history = History()
         history.append(
             pro.Created(
-                pro.FORMAT, game, scenario.id, base_game, RULES_VERSION, mode, dice, seats, values, at
+                pro.FORMAT, game, scenario.id, base_game, version.RULES, mode, dice, seats, values, at
             ),
             key,
         )
@@ -267,8 +265,8 @@ class Game:
 
     def _bring_up_to_date(self) -> None:
         ledger, journal = self.history.ledger, self.runner.journal
-        if ledger.rules < RULES_VERSION:
-            self.history.append(pro.RulesUpdated(RULES_VERSION))
+        if ledger.rules < version.RULES:
+            self.history.append(pro.RulesUpdated(version.RULES))
         if not self.ended and not journal.chance.can_continue(ledger.dice):
             journal.commit_to_dice(replace=True)
 

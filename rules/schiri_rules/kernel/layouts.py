@@ -48,7 +48,7 @@ def layout_objections(layout: Layout, scenario: Scenario, settings: Settings) ->
 
 
 def _is_loose(terrain: Terrain, layout: Layout) -> bool:
-    """Pieces that touch others, bear traits or lie on the centre line are the scenario's own, and stay put."""
+    """Pieces that touch others, bear traits or lie on the centre line belong to the scenario."""
     shape = ground(terrain)
     if terrain.traits or terrain.pose.y == layout.depth // 2:
         return False
@@ -70,10 +70,10 @@ def random_layout(scenario: Scenario, settings: Settings, random: Random) -> Lay
             mirrored = Pose(layout.width - x, layout.depth - y, (one.pose.facing + HALF_TURN) % FULL_TURN)
             other = replace(first, id=second.id, name=second.name, label="", pose=mirrored)
             moved = replace(layout, terrain=(*rest, one, other))
-            if _has_room(one, [*rest, other], layout) and _has_room(other, rest, layout):
-                if not layout_objections(moved, scenario, settings):
-                    layout = moved
-                    break
+            fits = _has_room(one, [*rest, other], layout) and _has_room(other, rest, layout)
+            if fits and not layout_objections(moved, scenario, settings):
+                layout = moved
+                break
     return layout
 
 

@@ -8,13 +8,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from schiri_events.proceedings import NextRoll, Rewound, Sealed
+from schiri_events.proceedings import NextRoll, Rewound, RulesUpdated, Sealed
 from schiri_events.reasons import Acted, Answered, Asked, Began
 from schiri_events.values import Answer, Side
 from schiri_projections.fold import ADJUSTMENT
 from schiri_projections.history import History
 
-from . import gate
+from . import gate, version
 from .chance import Chance
 from .duties import DUTIES, WITHDRAW
 from .journal import Diverged, Journal, Seal
@@ -93,6 +93,7 @@ class Runner:
             try:
                 self.resume()
             except Diverged:
+                self.history.append(RulesUpdated(max(self.history.ledger.rules, version.RULES)))
                 self.history.append(Rewound(self.history.table.action - 1, "rules-changed"))
                 self.settle()
 

@@ -20,7 +20,8 @@ Settings = Mapping[str, Scalar]
 class Strategy(Protocol):
     """Plays every bot seat of one game, so at the table it can keep one hidden board for all.
 
-    It may be made anew at any point of a game. Returning None sends the first suggestion.
+    `offers` ends with the rules' asides, if any. It may be made anew at any point of a game. Returning
+    None sends the first suggestion.
     """
 
     def decide(

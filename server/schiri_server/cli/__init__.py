@@ -5,10 +5,11 @@ import sys
 
 import typer
 
-from . import data
+from . import data, odds_warhammer
 from .army import army
 from .catalogue import rules, scenarios
 from .replay import replay
+from .report import report
 from .serve import serve
 from .simulate import simulate
 from .verify import case, verify
@@ -19,10 +20,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in serve, scenarios, rules, army, simulate, verify, replay, case:
+for command in serve, scenarios, rules, army, simulate, verify, replay, report, case:
     app.command()(command)
 for command_of_data in data.export, data.import_, data.backup, data.restore, data.move, data.rebuild:
     app.command(command_of_data.__name__.rstrip("_"))(command_of_data)
+odds = typer.Typer(help="Work out the exact odds of a roll.", no_args_is_help=True)
+odds.add_typer(odds_warhammer.app, name="warhammer")
+app.add_typer(odds, name="odds")
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 from rich.console import Console
@@ -86,7 +86,7 @@ def simulate(
     chosen = scenario_named(scenario)
     armies = [_army(file, chosen, as_json) for file in army or ()]
     settings = dict(map(_setting, setting or ()))
-    job = Job(scenario, players, cast(Mode, mode.value), cast(Style, bots.value), armies, settings, out)
+    job = Job(scenario, players, mode.value, bots.value, armies, settings, out)
     _check(job, chosen, as_json)
     if out:
         out.mkdir(parents=True, exist_ok=True)

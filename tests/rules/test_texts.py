@@ -1,0 +1,157 @@
+"""No raw id reaches a player: whatever play brings up has its words in both languages."""
+
+import re
+
+import pytest
+
+from schiri_events import outcomes as out
+from schiri_events.reasons import Declared, Measured, Rolled, Ruled
+from schiri_events.values import Text
+from schiri_rules.bots.simulation import Simulation
+from schiri_rules.kernel import forms
+from schiri_rules.kernel.catalogue import catalogue
+from schiri_rules.kernel.scenario import MODES
+from schiri_rules.registry import find_scenario, scenario_ids
+
+EVERY = pytest.mark.parametrize("name", scenario_ids())
+
+
+def placeholders(template):
+    return set(re.findall(r"\{([\w-]+)\}", template))
+
+
+class Proofreader:
+    def __init__(self, scenario):
+        self.texts, self.missing, self.table = catalogue(scenario, "de"), set(), None
+
+    def phrase(self, key, args=None):
+        if key not in self.texts.phrases:
+            if args is None or key not in self.texts.rules:
+                self.missing.add(f"phrase {key}")
+        elif args is not None:
+            self.filled(key, self.texts.phrases[key], args)
+
+    def filled(self, where, template, args):
+        for name in placeholders(template):
+            if name in args:
+                self.value(args[name])
+            else:
+                self.missing.add(f"argument {name} of {where}")
+
+    def rule(self, rule):
+        if rule and rule not in self.texts.rules:
+            self.missing.add(f"rule {rule}")
+
+    def value(self, value):
+        if isinstance(value, tuple | list):
+            for part in value:
+                self.value(part)
+        elif isinstance(value, str) and re.fullmatch(r"[a-z][a-z._-]+", value):
+            named = (self.table.pieces, self.table.terrain, self.table.zones, self.texts.rules)
+            if not any(value in names for names in named):
+                self.phrase(f"word.{value}")
+
+    def offer(self, offer):
+        self.rule(offer.rule)
+        for text in (
+            Text(offer.kind, offer.args),
+            *offer.labels,
+            *offer.hints,
+            *(o.label for o in offer.odds),
+        ):
+            self.phrase(text.key, text.args)
+        for field in offer.fields:
+            if not isinstance(field, forms.Data | forms.Route):
+                label = field.label or Text(f"field.{field.name}")
+                self.phrase(label.key, label.args)
+            for label in getattr(field, "labels", ()):
+                self.phrase(label.key, label.args)
+            if not getattr(field, "labels", ()):
+                self.value(getattr(field, "options", ()))
+
+    def event(self, event):
+        match event:
+            case Ruled():
+                self.ruling(event)
+            case Rolled():
+                self.rule(event.rule)
+            case Measured() | Declared():
+                self.phrase(event.fact, event.inputs)
+                self.value(event.value)
+            case out.PhaseBegan():
+                self.phrase(f"phase.{event.phase}")
+            case out.Removed():
+                self.value(event.cause)
+            case out.Entered() if event.piece.profile.label:
+                self.phrase(event.piece.profile.label)
+
+    def ruling(self, ruling):
+        for rule in ruling.rule, *(term.rule for term in ruling.terms):
+            self.rule(rule)
+        for name, value in ruling.inputs.items():
+            self.phrase(f"input.{name}")
+            self.value(value)
+        self.value((ruling.verdict, *(term.word for term in ruling.terms)))
+
+    def follow(self, simulation, actions):
+        game = simulation.game
+        while not game.ended and simulation.actions < actions:
+            self.table = game.history.table
+            for awaited in game.awaited():
+                menu = game.menu(awaited.seat)
+                for offer in menu.offers:
+                    self.offer(offer)
+                for barred in menu.barred:
+                    self.rule(barred.rule)
+                    self.phrase(barred.kind, barred.args)
+            for line in game.outlook().status:
+                self.phrase(line.key, line.args)
+            simulation.step()
+        self.table = game.history.table
+        for seq in range(1, game.history.seq + 1):
+            self.event(game.history.event(seq))
+
+
+@EVERY
+def test_both_languages_fill_in_the_same_things(name):
+    german, english = (catalogue(find_scenario(name), language) for language in ("de", "en"))
+    pairs = [(key, german.phrases[key], english.phrases[key]) for key in english.phrases]
+    for rule, text in english.rules.items():
+        pairs += [(rule, getattr(german.rules[rule], f), getattr(text, f)) for f in text.__struct_fields__]
+    assert [
+        key for key, de, en in pairs if (placeholders(de), bool(de)) != (placeholders(en), bool(en))
+    ] == []
+
+
+@EVERY
+def test_every_setting_is_explained_and_bears_on_known_rules(name):
+    scenario = find_scenario(name)
+    reader = Proofreader(scenario)
+    for key in (
+        f"scenario.{name}",
+        f"scenario.{name}.summary",
+        *(a.label for a in scenario.sample_armies.values()),
+    ):
+        reader.phrase(key)
+    for kind in scenario.game.terrain_kinds:
+        reader.phrase(f"word.{kind}")
+        reader.phrase(f"terrain.{kind}")
+    for condition in scenario.game.conditions:
+        reader.phrase(f"condition.{condition}")
+    for setting in scenario.all_settings("screen"):
+        assert setting.allows(setting.default), setting.id
+        for suffix in "", ".help", *(f".{choice}" for choice in setting.choices):
+            reader.phrase(f"setting.{setting.id}{suffix}")
+        for rule in setting.rules:
+            reader.rule(rule)
+    assert sorted(reader.missing) == []
+
+
+@EVERY
+def test_whatever_comes_up_in_play_has_its_words(name):
+    scenario = find_scenario(name)
+    reader = Proofreader(scenario)
+    for mode in MODES:
+        for style in "objective", "random":
+            reader.follow(Simulation(scenario, 5, None, mode, style), actions=300)
+    assert sorted(reader.missing) == []
