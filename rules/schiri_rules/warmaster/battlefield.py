@@ -25,8 +25,9 @@ _ROUND = (Kind.HILL, Kind.WOOD, Kind.MARSH, Kind.TREE, Kind.LAKE)
 Objections = Callable[[Layout, Settings], Iterable[Text]]
 
 
-def lay_out(*pieces: tuple[Kind, float, float, float, float]) -> Layout:
-    """Each piece as its kind, centre, width and depth, in centimetres."""
+def lay_out(*pieces: tuple[Kind, float, float, float, float], houses: Iterable[str] = ()) -> Layout:
+    """Each piece as its kind, centre, width and depth, in centimetres. `houses` label the buildings."""
+    labels = iter(houses)
     terrain = (
         Terrain(
             f"t{n}",
@@ -35,6 +36,7 @@ def lay_out(*pieces: tuple[Kind, float, float, float, float]) -> Layout:
             round(w * CM),
             round(d * CM),
             kind in _ROUND,
+            label=next(labels, "") if kind is Kind.BUILDING else "",
         )
         for n, (kind, x, y, w, d) in enumerate(pieces, 1)
     )

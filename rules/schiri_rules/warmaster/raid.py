@@ -234,12 +234,7 @@ def wagon_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     for wagon in free_wagons(table) if units else ():
         able = [unit for unit in units if can_capture(unit) and _has_room(table, unit)]
         if ids := tuple(unit.id for unit in sorted(able, key=lambda unit: unit.side != side)):
-            hints = (
-                Text("raid.where-it-halts" if is_on(table, LONG_EDGES) else "raid.where-it-halts-sides"),
-            )
-            yield Offer(
-                Capture.kind, [{"unit": ids[0]}], wagon.id, (Choice("unit", ids),), rule=CAPTURE, hints=hints
-            )
+            yield Offer(Capture.kind, [{"unit": ids[0]}], wagon.id, (Choice("unit", ids),), rule=CAPTURE)
         if not is_on(table, LONG_EDGES):
             yield Offer(Escape.kind, [{}], wagon.id, rule=EDGE)
     if free_wagons(table):
@@ -281,7 +276,13 @@ async def score_the_wagons(ref: Referee, _: BattleEnding) -> None:
 
 @rules.status
 def whereabouts(situation: Situation) -> Iterator[Text]:
-    for wagon in situation.table.of_kind(WAGON):
+    table = situation.table
+    if not table.round:
+        yield Text("raid.status-start", {"distance": Length(table.number(INSET))})
+    elif any(map(unseen, units_of(table, table.active))) and free_wagons(table):
+        yield Text("raid.where-it-halts" if is_on(table, LONG_EDGES) else "raid.where-it-halts-sides")
+        yield from [Text("raid.terrain-halts")] if is_on(table, TERRAIN_HALTS) else []
+    for wagon in table.of_kind(WAGON):
         state = "held" if wagon.carrier else "still" if STILL in wagon.conditions else "loose"
         yield Text(f"raid.status-{state}", {"wagon": wagon.id, "unit": wagon.carrier})
 

@@ -10,8 +10,8 @@ from schiri_rules.kernel.rulebook import GameClosed, Rulebook, SideLeft, Situati
 
 from . import settings as setting
 from .happenings import BattleEnding, Duration, TurnStarted
-from .losses import award, breaking, general_slain, must_withdraw, owed_for, settle
-from .names import Rule
+from .losses import award, breaking, general_slain, is_destroyed, must_withdraw, owed_for, settle
+from .names import UNIT, Rule
 from .troops import opponent
 
 rules = Rulebook()
@@ -51,11 +51,14 @@ def _withdrawals(ref: Referee) -> list[Side]:
     withdrawn = []
     for side in ref.table.sides:
         lost, limit = breaking(ref.table, side)
+        destroyed = sum(
+            is_destroyed(p) for p in ref.table.pieces.values() if p.side == side and p.kind == UNIT
+        )
         if general_slain(ref.table, side):
             ref.rule(Rule.END, "general-slain", army=side)
             withdrawn.append(side)
         elif 0 < limit <= lost and ref.rule(
-            Rule.BREAK, True, army=side, lost=_in_units(lost), limit=limit // 2
+            Rule.BREAK, True, army=side, destroyed=destroyed, remnants=lost - 2 * destroyed, limit=limit // 2
         ):
             withdrawn.append(side)
     return withdrawn
@@ -100,10 +103,6 @@ def points_for_the_field(situation: Situation) -> Iterator[Prospect]:
                 yield owed
 
 
-def _in_units(halves: int) -> int | str:
-    return f"{halves // 2 or ''}½" if halves % 2 else halves // 2
-
-
 @rules.status
 def how_the_armies_stand(situation: Situation) -> Iterator[Text]:
     table = situation.table
@@ -111,4 +110,5 @@ def how_the_armies_stand(situation: Situation) -> Iterator[Text]:
         yield Text("wm.status-round", {"round": table.round, "rounds": table.number(setting.ROUNDS)})
         for side in table.sides:
             lost, limit = breaking(table, side)
-            yield Text("wm.status-break", {"army": side, "lost": _in_units(lost), "limit": limit // 2})
+            phrase = "wm.status-break-half" if lost % 2 else "wm.status-break"
+            yield Text(phrase, {"army": side, "lost": lost // 2, "limit": limit // 2})

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from schiri_events.outcomes import ConditionGained
-from schiri_events.values import Layout, Piece, PieceId, Side, Terrain, Text, Zone
+from schiri_events.values import Layout, Length, Piece, PieceId, Side, Terrain, Text, Zone
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import within
 from schiri_rules.geometry.shapes import Shape, ground
@@ -60,6 +60,10 @@ LAYOUT = lay_out(
     (Kind.FIELD, 122, 44, 18, 12),
     (Kind.HILL, 56, 40, 26, 16),
     (Kind.MARSH, 168, 44, 18, 14),
+    houses=[
+        f"village.{name}"
+        for name in ("inn", "smithy", "chapel", "granary", "mill", "barn", "farm", "sheepfold")
+    ],
 )
 
 rules = Rulebook()
@@ -244,8 +248,12 @@ async def score_the_village(ref: Referee, _: BattleEnding) -> None:
 
 @rules.status
 def fires(situation: Situation) -> Iterator[Text]:
-    terrain = situation.table.terrain.values()
-    houses, main = of_kind(terrain, Kind.BUILDING), main_village(terrain, situation.table.settings)
+    table, sides = situation.table, roles(situation.table)
+    if sides and not table.round:
+        phrase = "village.status-deploy-near" if is_on(table, NEAR_BUILDINGS) else "village.status-deploy"
+        yield Text(phrase, {"defender": sides[1], "distance": Length(table.number(REACH))})
+    terrain = table.terrain.values()
+    houses, main = of_kind(terrain, Kind.BUILDING), main_village(terrain, table.settings)
     yield Text("village.status", {"burnt": _burnt(houses), "buildings": len(houses), "main": _burnt(main)})
 
 

@@ -70,9 +70,13 @@ async def close_in(ref: Referee, move: Move, gait: Gait, how: str) -> None:
     if along and await ref.confirm(
         side_of(leader), "wm.follow", subject=along.piece, rule=Rule.CHARGE, routine=True, other=leader.id
     ):
-        ref.rule(Rule.SUPPORT, "follows", unit=along.piece, other=leader.id)
-        await relocate(ref, along, Rule.SUPPORT)
-        ref.record(ConditionGained(along.piece, Mark.HALTED, Rule.SUPPORT, "turn"))
+        await _follow(ref, along, leader)
+
+
+async def _follow(ref: Referee, move: Move, leader: Piece) -> None:
+    if ref.rule(Rule.SUPPORT, True, unit=move.piece, other=leader.id):
+        await relocate(ref, move, Rule.SUPPORT)
+        ref.record(ConditionGained(move.piece, Mark.HALTED, Rule.SUPPORT, "turn"))
 
 
 def _closing_shots(table: Table, shooter: Piece, before: Piece, after: Piece) -> int:

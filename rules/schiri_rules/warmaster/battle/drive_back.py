@@ -16,7 +16,7 @@ from ..field.sliding import Bump, bumps, slid
 from ..field.terrain import Gait
 from ..losses import destroy
 from ..names import Rule
-from ..troops import full_pace, has
+from ..troops import full_pace, has, opponent
 from ..vocabulary import Trait
 from .make_way import CONFUSING_FACE, clear_the_way, roll_confusion
 from .moving import arrow, confuse, relocate, straight
@@ -68,7 +68,13 @@ async def _give_ground(ref: Referee, unit: Piece, direction: int, distance: int)
         await leave_table(ref, unit.id)
     elif bump or hostile:
         obstacle = (bump.unit.id if bump.unit else bump.ground) if bump else None
-        ref.rule(Rule.DRIVE_BLOCKED, True, unit=unit.id, other=obstacle or "enemy", distance=Length(reached))
+        ref.rule(
+            Rule.DRIVE_BLOCKED,
+            True,
+            unit=unit.id,
+            other=obstacle or opponent(ref.table, unit.side),
+            distance=Length(reached),
+        )
         if bump and bump.ground and not hostile:
             await roll_confusion(ref, unit.id, 1, Rule.DRIVE_BLOCKED)
         elif ref.rule(Rule.CONFUSION, True, unit=unit.id, cause=Rule.DRIVE_BLOCKED):

@@ -38,7 +38,7 @@ HALF_MOVE = "wm.half-move"
 class Order(Intent, frozen=True, kw_only=True):
     kind: ClassVar[str] = "wm.order-unit"
     piece: PieceId
-    by: PieceId = ""
+    commander: PieceId = ""
     brigade: tuple[PieceId, ...] = ()
 
 
@@ -61,7 +61,7 @@ def order_offers(table: Table, chain: ChainOfCommand) -> Iterator[Offer | Barred
             yield Barred(Order.kind, rule, unit.id, {"unit": unit.id, "reason": reason})
             continue
         mates = tuple(chain.brigade_mates(unit))
-        fields: tuple[Field, ...] = (Choice("by", commanders, optional=True, default=commanders[0]),)
+        fields: tuple[Field, ...] = (Choice("commander", commanders, optional=True, default=commanders[0]),)
         if mates:
             fields += (Choices("brigade", mates, most=LARGEST_BRIGADE - 1, optional=True),)
         fields += move_fields(bool(mates), board.threatened(body_of(unit), charge_range(unit)))
@@ -92,7 +92,7 @@ def grant_move(ref: Referee, units: Sequence[Piece]) -> None:
 @rules.performs(Order)
 async def give_order(ref: Referee, side: Side, order: Order) -> None:
     chain = ChainOfCommand(ref.table, side)
-    commander, units = _addressed(chain, order.piece, order.by, order.brigade)
+    commander, units = _addressed(chain, order.piece, order.commander, order.brigade)
     plan = None if order.is_empty else Steering(ref, units, Gait.ORDERED).plan(order)
     state = chain.circumstances(commander, units)
     terms = order_terms(ref, stat(commander, Stat.COMMAND), units, state)
@@ -144,7 +144,7 @@ def preview_order(situation: Situation, side: Side, unit: PieceId | None, draft:
     chain, mates = ChainOfCommand(situation.table, side), draft.answer.get("brigade")
     try:
         mates = [str(mate) for mate in mates] if isinstance(mates, list) else []
-        commander, units = _addressed(chain, str(unit), str(draft.answer.get("by") or ""), mates)
+        commander, units = _addressed(chain, str(unit), str(draft.answer.get("commander") or ""), mates)
     except Refusal as refusal:
         return Preview(hints=(refusal.text,), rule=refusal.rule)
     terms = order_terms(

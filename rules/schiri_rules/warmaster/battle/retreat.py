@@ -85,14 +85,17 @@ async def retreat(
     waiting, retreated = sorted(directions, key=rearmost), {}
     while waiting:
         unit, length = ref.table.pieces[waiting.pop(0)], max(1, -(-margin // losers))
-        direction = directions[unit.id]
+        direction, foes = (
+            directions[unit.id],
+            unit.engaged or tuple(side for side in ref.table.sides if side != unit.side),
+        )
         figures = (arrow(unit, straight(unit, slid(unit.stands, direction, length * CM))),)
         length = max(
             0, ref.rule(Rule.RETREAT, length, figures=figures, unit=unit.id, margin=margin, losers=losers)
         )
         if (
             is_a(unit, Troop.ARTILLERY)
-            and ref.rule(Rule.ARTILLERY, "overrun", unit=unit.id, target="enemy") == "overrun"
+            and ref.rule(Rule.ARTILLERY, "overrun", unit=unit.id, target=foes) == "overrun"
         ):
             await destroy(ref, unit.id)
             continue

@@ -106,7 +106,7 @@ class General:
             if needed < _LEAST_NEEDED[leads] and (state.earlier or not leads):
                 continue
             if answer := self._march(situation, chain, unit, hero):
-                return Decision(offer, answer | {"by": hero.id})
+                return Decision(offer, answer | {"commander": hero.id})
             self._idle.add(unit.id)
         return None
 

@@ -42,7 +42,7 @@ _PLAIN = (Text("wm.order-plain"),)
 class Calculate(Action, frozen=True):
     kind: ClassVar[str] = "wm.roll-order"
     piece: PieceId
-    by: PieceId = ""
+    commander: PieceId = ""
     command: int | None = None
     band: str = _BANDS[0]
     earlier: int | None = None
@@ -58,7 +58,7 @@ def calculator_offers(situation: Situation, side: Side) -> Iterator[Offer | Barr
         return
     heroes, unnamed = able_commanders(table, side), not characters_of(table, side)
     ids = tuple(hero.id for hero in heroes)
-    who: tuple[Field, ...] = (Choice("by", ids, optional=True, default=ids[0]),) if ids else ()
+    who: tuple[Field, ...] = (Choice("commander", ids, optional=True, default=ids[0]),) if ids else ()
     if not heroes or not all(stat(hero, Stat.COMMAND) for hero in heroes):
         who += (_COMMAND,)
     for unit in units_of(table, side):
@@ -80,7 +80,9 @@ def calculator_offers(situation: Situation, side: Side) -> Iterator[Offer | Barr
 
 
 def _commander(table: Table, unit: Piece, order: Calculate) -> Piece | None:
-    return next((hero for hero in able_commanders(table, unit.side) if order.by in ("", hero.id)), None)
+    return next(
+        (hero for hero in able_commanders(table, unit.side) if order.commander in ("", hero.id)), None
+    )
 
 
 def _sum(situation: Situation, order: Calculate) -> tuple[Piece | None, list[Term], int]:
