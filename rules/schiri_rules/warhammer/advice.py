@@ -83,7 +83,7 @@ def _spell(table: Table, offer: Offer) -> Answer | None:
     best = max(filter(is_useful, found), key=urgency, default=None)
     return best and {
         "casting": best.name,
-        "dice": enough_dice(pools.casting_dice(table, wizard), best.value()),
+        "count": enough_dice(pools.casting_dice(table, wizard), best.value()),
     }
 
 

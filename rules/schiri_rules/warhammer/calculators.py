@@ -96,12 +96,12 @@ def _count(name: str) -> Number:
     return Number(name, 1, MOST_MODELS, optional=True)
 
 
-_COMBAT_FIELDS = (
+_COMBAT_FIELDS: tuple[Field, ...] = (
     _word("moment", (CHARGING, BEING_CHARGED, ONGOING)),
     _word("contact", tuple(_CONTACTS)),
     *map(_count, ("files", "foe_files", "touching", "foe_touching")),
 )
-_VOLLEY_FIELDS = (
+_VOLLEY_FIELDS: tuple[Field, ...] = (
     _count("shooters"),
     *(YesNo(name, optional=True, default=False) for name in ("far", "moved", "at_charger", "multiple")),
     _word("cover", tuple(_COVERS)),
@@ -113,7 +113,6 @@ def _shoots(table: Table, piece: Piece) -> bool:
     return missile is not None and missile.rule not in GUESSED
 
 
-@rules.offers
 def calculators(situation: Situation, side: Side) -> Iterator[Offer]:
     """A combat is between the active player's unit and an enemy; shots and tests are a side's own."""
     table = situation.table
@@ -134,6 +133,9 @@ def calculators(situation: Situation, side: Side) -> Iterator[Offer]:
     if own:
         fields = _choice("unit", own), Number("margin", 0, WORST_MARGIN, optional=True, default=0)
         yield Offer(WorkOutTest.kind, [], fields=fields, rule=Rule.LD_TEST, aside=True)
+
+
+rules.offers(calculators)
 
 
 def _fits(field: Field, value: object) -> bool:
@@ -158,6 +160,8 @@ def _set_scene(table: Table, request: WorkOutCombat) -> Iterator[Event]:
         if files and files != unit.files:
             yield Reformed(name, files, unit.guests)
         wanted = {Condition.CHARGED: request.moment == charging, Condition.FOUGHT: request.moment == ONGOING}
+        if request.moment != ONGOING:
+            wanted |= {Condition.WON_LAST: False, Condition.DUELLING: False}
         for condition, present in wanted.items():
             if present != (condition in unit.conditions):
                 yield ConditionGained(name, condition) if present else ConditionLost(name, condition)

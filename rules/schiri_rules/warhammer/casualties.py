@@ -27,7 +27,7 @@ WALKING_PACE = 4
 
 
 class Hits(NamedTuple):
-    count: int
+    number: int
     sixes: int = 0
     """Those among them that poison would make count."""
 
@@ -54,7 +54,9 @@ async def _count(
         terms, faces = (*terms, *rolled.eased), list(rolled.faces)
         needed = total(terms)
     passed = sum(succeeds(face, needed) for face in faces)
-    passed = clamp(ref.rule(rule, passed, terms=tuple(terms), dice=number, needed=needed, **inputs), number)
+    passed = clamp(
+        ref.rule(rule, passed, terms=terms, figures=(), dice=number, needed=needed, **inputs), number
+    )
     return passed, min(passed, faces.count(D6))
 
 
@@ -80,8 +82,8 @@ async def _roll_to_wound(ref: Referee, hits: Hits, blow: Blow, target: Target) -
     """Plain wounds, and killing blows."""
     victim, poisoned, wounds, killing = named(target.who), 0, 0, 0
     if hits.sixes and blows.poisons(blow, target):
-        poisoned = clamp(ref.rule(Rule.POISON, hits.sixes, target=victim), hits.count)
-    if rest := hits.count - poisoned:
+        poisoned = clamp(ref.rule(Rule.POISON, hits.sixes, target=victim), hits.number)
+    if rest := hits.number - poisoned:
         terms, roller = blows.to_wound(blow, target), blow.source or target.who.piece
         wounds, sixes = await _count(
             ref, Rule.TO_WOUND, rest, terms, roller, target=victim, strength=total(blow.strength)
@@ -99,7 +101,7 @@ async def _unsaved(ref: Referee, rule: RuleId, wounds: int, terms: Sequence[Term
 
 
 async def take_hits(ref: Referee, hits: Hits, blow: Blow, target: Target) -> Toll:
-    if not hits.count or not is_there(ref.table, target.who):
+    if not hits.number or not is_there(ref.table, target.who):
         return Toll()
     who, ward = target.who, (Term(Rule.WARD, target.ward, "base"),)
     regrowth = (
@@ -117,9 +119,9 @@ async def take_hits(ref: Referee, hits: Hits, blow: Blow, target: Target) -> Tol
         # Each wound heals on its own, but a hit never does more than the model can take.
         suffered = sum(min(size, target.wounds) for size in sizes)
         sizes = [1] * await _unsaved(ref, Rule.REGENERATE, suffered, regrowth, target)
-    elif not target.seventh and sizes and target.regenerates:
-        if not ref.rule(Rule.REGENERATE, False, unit=named(who)):
-            ref.record(ConditionGained(who.piece, Condition.BURNT))
+    scorched = sizes and target.regenerates and blow.flaming and not target.seventh
+    if scorched and not ref.rule(Rule.REGENERATE, False, unit=named(who)):
+        ref.record(ConditionGained(who.piece, Condition.BURNT))
     toll = await inflict(ref, who, [target.wounds] * killing + sizes, blow.by)
     return toll._replace(felled=felled)
 
@@ -228,12 +230,14 @@ def _share(hits: Hits, chosen: Sequence[int]) -> Hits:
 async def hit_model(ref: Referee, hits: Hits, blow: Blow, piece: Piece) -> Toll:
     """Shots at a war machine or a ridden monster are shared out by dice."""
     machine = piece.profile.troop == Troop.WAR_MACHINE and crew_left(piece) > 0
-    if not hits.count or not (machine or ridden(piece.profile)):
+    if not hits.number or not (machine or ridden(piece.profile)):
         return await take_hits(ref, hits, blow, target_of(ref.table, main_body(ref.table, piece)))
     rule = Rule.MACHINE if machine else Rule.RIDER
-    faces = (await throw(ref, hits.count, rule, ref.table.pieces[blow.source or piece.id])).faces
-    order = sorted(range(hits.count), key=lambda number: faces[number] < RIDER_OR_CREW_ON)
-    on_men = clamp(ref.rule(rule, sum(face >= RIDER_OR_CREW_ON for face in faces), unit=piece.id), hits.count)
+    faces = (await throw(ref, hits.number, rule, ref.table.pieces[blow.source or piece.id])).faces
+    order = sorted(range(hits.number), key=lambda number: faces[number] < RIDER_OR_CREW_ON)
+    on_men = clamp(
+        ref.rule(rule, sum(face >= RIDER_OR_CREW_ON for face in faces), unit=piece.id), hits.number
+    )
     men, rest = (Part.CREW, Part.BODY) if machine else (Part.BODY, Part.MOUNT)
     targets = target_of(ref.table, Who(piece.id, rest)), target_of(ref.table, Who(piece.id, men))
     first = await take_hits(ref, _share(hits, order[on_men:]), blow, targets[0])
@@ -245,13 +249,13 @@ async def hit_unit(ref: Referee, hits: Hits, blow: Blow, unit_id: PieceId) -> To
     """Shots, spells and the like: characters are hit only in a unit too small to hide them."""
     unit = ref.table.pieces[unit_id]
     exposed = characters_in(ref.table, unit) if unit.models < SHELTERING_TROOPERS else []
-    if not exposed or not hits.count:
+    if not exposed or not hits.number:
         return await hit_model(ref, hits, blow, unit)
     models = [unit] * unit.models + exposed
     shares: dict[PieceId, list[int]] = {piece.id: [] for piece in (*exposed, unit)}
-    for number in range(hits.count):
+    for number in range(hits.number):
         shares[models[number % len(models)].id].append(number)
-    ref.rule(Rule.TARGET_CHARACTER, hits.count - len(shares[unit.id]), unit=unit.id)
+    ref.rule(Rule.TARGET_CHARACTER, hits.number - len(shares[unit.id]), unit=unit.id)
     tolls = [
         await hit_model(ref, _share(hits, chosen), blow, ref.table.pieces[piece])
         for piece, chosen in shares.items()

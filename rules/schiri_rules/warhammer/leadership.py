@@ -114,8 +114,8 @@ async def leadership_test(
     own = await find_leadership(ref, unit) if value is None else Term(Rule.LD_TEST, value, "leadership")
     needed = total((own, *terms))
     roll = await roll_leadership(ref, unit, rule, needed)
-    inputs = {"unit": piece, "leadership": needed, "roll": roll} | inputs
-    return ref.rule(rule, roll <= needed, terms=(own, *terms), figures=(), **inputs)
+    stated: dict[str, Value] = {"unit": piece, "leadership": needed, "roll": roll}
+    return ref.rule(rule, roll <= needed, terms=(own, *terms), figures=(), **stated | inputs)
 
 
 def never_flees(unit: Piece) -> RuleId | None:

@@ -62,11 +62,11 @@ def dispel(count: int, against: int) -> Fraction:
 def takes_effect(count: int, value: int, dispel_dice: int) -> Fraction:
     """A spell is cast and not dispelled."""
     survivors = (
-        ways * (1 if dice.irresistible(faces) else 1 - dispel(dispel_dice, sum(faces)))
+        ways * (Fraction(1) if dice.irresistible(faces) else 1 - dispel(dispel_dice, sum(faces)))
         for faces, ways in throws(count)
         if dice.casts(faces, value)
     )
-    return sum(survivors, Fraction(0)) / int(D6**count)
+    return Fraction(sum(survivors, Fraction(0)), D6**count)
 
 
 def hit(blow: Blow) -> Fraction:

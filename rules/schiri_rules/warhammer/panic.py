@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import INCH, Piece, PieceId
 from schiri_projections.table import Table
-from schiri_rules.geometry.measure import within
+from schiri_rules.geometry.measure import gap, within
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
@@ -48,13 +48,21 @@ def _can_panic(table: Table, unit: Piece) -> bool:
     return unit.pose is not None and not spared
 
 
+def _danger(table: Table, unit: Piece, source: PieceId | None) -> PieceId | None:
+    """If the cause has left the board, the nearest enemy stands in for it."""
+    if source and source != unit.id and table.pieces[source].pose:
+        return source
+    enemies = [foe for foe in table.enemies_of(unit.side) if foe.pose]
+    return min(enemies, key=lambda foe: gap(patch_of(unit), patch_of(foe))).id if enemies else None
+
+
 async def take_fright(ref: Referee, name: PieceId, cause: str, source: PieceId | None) -> None:
     """Flight after a failed test. From a combat that counts as breaking, if the players so wish."""
     table, unit = ref.table, ref.table.pieces[name]
     if unit.engaged and setting(table, PANIC_BREAKS):
         await aftermath(ref, (name, *unit.engaged), (name,))
     else:
-        await flee(ref, name, cause, source if source and table.pieces[source].pose else None)
+        await flee(ref, name, cause, _danger(table, unit, source))
 
 
 async def panic_test(ref: Referee, name: PieceId, cause: str, source: PieceId | None = None) -> None:
@@ -82,7 +90,7 @@ def anyone_alarmed(table: Table) -> Piece | None:
 
 
 @rules.task(PANIC_TESTS)
-async def take_panic_tests(ref: Referee, _: str = "") -> None:
+async def take_panic_tests(ref: Referee, _: str) -> None:
     while unit := anyone_alarmed(ref.table):
         clear(ref, unit.id, ALARMED, ALARMED_BY)
         await panic_test(ref, unit.id, str(unit.conditions[ALARMED]), str(unit.conditions[ALARMED_BY]))
@@ -174,4 +182,4 @@ async def heavy_losses(ref: Referee, closing: PhaseClosing) -> None:
     if closing.phase in (phases.MAGIC, phases.SHOOTING):
         for name in [piece.id for piece in ref.table.pieces.values() if SHOT_BY in piece.conditions]:
             await weigh_losses(ref, name)
-        await take_panic_tests(ref)
+        await take_panic_tests(ref, "")

@@ -8,7 +8,7 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
 from .casualties import lose_wounds
-from .happenings import ChargeComing, ChargeDeclared, Destroyed, TurnStarted, Weakened
+from .happenings import About, ChargeComing, ChargeDeclared, Destroyed, TurnStarted, Weakened
 from .leadership import leadership_test, never_flees, roll_leadership
 from .movement.terms import Cause
 from .panic import take_fright
@@ -126,7 +126,7 @@ def _undead_troops(table: Table, side: Side | None) -> list[PieceId]:
 
 
 @rules.on(Destroyed, Weakened)
-async def a_leader_may_have_fallen(ref: Referee, loss: Destroyed | Weakened) -> None:
+async def a_leader_may_have_fallen(ref: Referee, loss: About) -> None:
     table, piece = ref.table, ref.table.pieces[loss.piece]
     if Condition.RIDERLESS in piece.conditions and seventh(table) and isinstance(loss, Weakened):
         ref.later(RIDERLESS, piece.id)

@@ -87,10 +87,10 @@ async def _arm(ref: Referee, melee: Melee, tactics: Tactics) -> Tactics:
         if strikes.has_first_round_weapon(table, tactics, unit):
             blunted += [] if (await ref.announce(FirstRoundWeapons(unit.id))).allowed else [unit.id]
     for name, foe, *_ in melee.fronts:
-        fresh = Condition.CHARGED in table.pieces[foe].conditions
-        if fresh and strikes.defends_against(table, table.pieces[name], table.pieces[foe]):
-            if ref.rule(Rule.DEFENDED, True, unit=name, foe=foe):
-                ref.record(ConditionGained(name, Condition.DEFENDING, foe))
+        unit, attacker = table.pieces[name], table.pieces[foe]
+        manned = Condition.CHARGED in attacker.conditions and strikes.defends_against(table, unit, attacker)
+        if manned and ref.rule(Rule.DEFENDED, True, unit=name, foe=foe):
+            ref.record(ConditionGained(name, Condition.DEFENDING, foe))
     return tactics._replace(weapons=weapons, blunted=tuple(blunted))
 
 
@@ -179,9 +179,9 @@ async def _exchange_blows(ref: Referee, melee: Melee, tactics: Tactics, tally: T
 
 async def _strike(ref: Referee, striker: Striker, attack: strikes.Attack) -> Toll:
     unit, target = named(striker.who), named(attack.target.who)
-    count = total(attack.count)
+    count = total(attack.terms)
     count = ref.rule(
-        Rule.WHO_FIGHTS, count, terms=attack.count, unit=unit, target=target, models=attack.models
+        Rule.WHO_FIGHTS, count, terms=attack.terms, unit=unit, target=target, models=attack.models
     )
     if count <= 0:
         return Toll()

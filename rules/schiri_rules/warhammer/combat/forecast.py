@@ -55,7 +55,7 @@ def margin_of(table: Table, melee: Melee, tactics: Tactics) -> float:
                 else 0
             )
             made = attacks(table, melee, tactics, striker, max(0, striker.models - lost))
-            wounds = float(sum(total(one.count) * exact.unsaved(one.blow, one.target) for one in made))
+            wounds = float(sum(total(one.terms) * exact.unsaved(one.blow, one.target) for one in made))
         dealt[unit, foe] += round(wounds)
         lead += wounds if table.pieces[unit].side == melee.side else -wounds
     return lead
@@ -69,7 +69,7 @@ def forecast(table: Table, melee: Melee, tactics: Tactics) -> Preview:
             hints.append(Text("wh.needs.impact", {"unit": striker.who.piece}))
             continue
         for attack in attacks(table, melee, tactics, striker, striker.models):
-            hints.append(needs(striker.who, total(attack.count), attack.blow, attack.target))
+            hints.append(needs(striker.who, total(attack.terms), attack.blow, attack.target))
             chances.append(wound_odds(striker.who, attack.blow, attack.target))
     tally = open_tally(table, melee)
     for ours, theirs in contests(table, melee):

@@ -120,7 +120,7 @@ def after_the_blows(situation: Situation) -> Task | None:
 async def flight_and_pursuit(ref: Referee, number: str) -> None:
     table = ref.table
     ref.record(Noted(FINISHED, int(number), "phase"))
-    await take_panic_tests(ref)
+    await take_panic_tests(ref, "")
     units = [p for p in table.on_board() if p.conditions.get(IN_COMBAT) == int(number)]
     await aftermath(
         ref,
@@ -158,9 +158,9 @@ def _wider(table: Table, unit: Piece, foe: Piece) -> int:
     missing = width_of(foe) - width_of(unit)
     for more in range(min(FILES_A_SIDE, -(-missing // (2 * unit.profile.base.width))), 0, -1):
         files = unit.files + 2 * more
-        if files <= unit.models + unit.guests:
-            if board_of(table).has_room(patch_of(replace(unit, files=files)), unit.id):
-                return files
+        enough = files <= unit.models + unit.guests
+        if enough and board_of(table).has_room(patch_of(replace(unit, files=files)), unit.id):
+            return files
     return 0
 
 

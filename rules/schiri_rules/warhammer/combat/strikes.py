@@ -58,7 +58,8 @@ class Striker(NamedTuple):
 
 class Attack(NamedTuple):
     models: int
-    count: tuple[Term, ...]
+    terms: tuple[Term, ...]
+    """They add up to the number of attacks."""
     blow: Blow
     target: Target
 
@@ -338,4 +339,4 @@ def attacks(table: Table, melee: Melee, tactics: Tactics, striker: Striker, mode
             found.append(Attack(number, (Term(Rule.PISTOL, shots),), shot, target))
             count += (Term(Rule.PISTOL, -shots),)
         found.append(Attack(number, count, blow, target))
-    return [attack for attack in found if total(attack.count) > 0]
+    return [attack for attack in found if total(attack.terms) > 0]

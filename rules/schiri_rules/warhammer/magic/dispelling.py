@@ -57,7 +57,7 @@ def dispel_offer(kind: str, spell: Spell, against: int, counts: Sequence[int], f
     labels = [Text("wh.with-dice", {"dice": n + free}) if n + free else Text("wh.let-it-pass") for n in order]
     return Offer(
         kind,
-        [{"dice": count} for count in order],
+        [{"count": count} for count in order],
         args={"spell": title(spell), "needed": against},
         labels=tuple(labels),
         rule=Rule.DISPEL,
@@ -82,6 +82,6 @@ async def is_dispelled(
     if pool:
         offer = dispel_offer(DISPEL, spell, against, range(pool + 1), free)
         hopeless = not exact.dispel(min(pool, MOST_DICE_OFFERED) + free, against)
-        count = int((await ref.ask(side, offer, routine=hopeless))["dice"])
+        count = int((await ref.ask(side, offer, routine=hopeless))["count"])
         spend_dispel(ref, side, count)
     return count + free > 0 and await roll_dispel(ref, side, spell, against, count + free)

@@ -39,7 +39,7 @@ class Cast(Action, frozen=True):
     kind = "wh.cast-spell"
     piece: PieceId
     casting: str
-    dice: int
+    count: int
     value: int | None = None
 
 
@@ -48,7 +48,7 @@ class Unravel(Action, frozen=True):
 
     kind = "wh.dispel-in-play"
     piece: PieceId
-    dice: int
+    count: int
 
 
 class Option(NamedTuple):
@@ -129,7 +129,7 @@ def _offer(table: Table, wizard: Piece, found: list[Option]) -> Offer:
         found = sorted(found, key=lambda option: option.name)
     firsts = {option.number: option for option in reversed(found)}
     shown = sorted(found, key=lambda option: firsts[option.number] is not option)[:SUGGESTED]
-    answers: list[Answer] = [{"casting": one.name, "dice": enough_dice(most, one.value())} for one in shown]
+    answers: list[Answer] = [{"casting": one.name, "count": enough_dice(most, one.value())} for one in shown]
     fields: tuple[Field, ...] = (
         Choice(
             "casting",
@@ -137,12 +137,12 @@ def _offer(table: Table, wizard: Piece, found: list[Option]) -> Offer:
             tuple(one.label for one in found),
             default=shown[0].name,
         ),
-        Number("dice", 1, most, default=answers[0]["dice"]),
+        Number("count", 1, most, default=answers[0]["count"]),
     )
     if any(SpellValue.CASTING not in option.spell.values for option in found):
         fields += (Number("value", dice.LEAST_CASTING, HIGHEST_VALUE, optional=True, default=USUAL_VALUE),)
     labels = tuple(
-        Text(f"{one.label.key}.with-dice", one.label.args | {"dice": answer["dice"]})
+        Text(f"{one.label.key}.with-dice", one.label.args | {"dice": answer["count"]})
         for one, answer in zip(shown, answers, strict=True)
     )
     return Offer(Cast.kind, answers, wizard.id, fields, {"unit": wizard.id}, labels, Rule.CAST)
@@ -167,13 +167,13 @@ def magic(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
 
 @rules.previews(Cast)
 def preview_cast(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
-    table, count = situation.table, draft.answer.get("dice")
+    table, count = situation.table, draft.answer.get("count")
     wizard = table.pieces[piece or ""]
     option = next((one for one in options(table, wizard) if one.name == draft.answer.get("casting")), None)
     if option is None or type(count) is not int or not 1 <= count <= pools.casting_dice(table, wizard):
         return Preview(rule=Rule.CAST)
     value, target = option.value(draft.answer.get("value")), option.target
-    answer: Answer = {"casting": option.name, "dice": count}
+    answer: Answer = {"casting": option.name, "count": count}
     if SpellValue.CASTING not in option.spell.values:
         answer["value"] = value
     chances = [
@@ -198,12 +198,12 @@ async def cast(ref: Referee, side: Side, action: Cast) -> None:
     number, spell, target = option
     value, name = option.value(action.value), title(spell)
     ref.record(ConditionGained(wizard.id, TRIED, int(wizard.conditions.get(TRIED, 0)) | 1 << number, "phase"))
-    pools.spend_power(ref, side, action.dice, wizard)
+    pools.spend_power(ref, side, action.count, wizard)
     if target and spell.kind != SpellKind.OTHER and not spells.in_range(table, wizard, spell, target):
         line = gap_figure(patch_of(host(table, wizard)), patch_of(target))
         if ref.rule(Rule.CAST, "out-of-range", figures=(line,), unit=wizard.id, spell=name, target=target.id):
             return
-    rolled = await throw(ref, action.dice, Rule.CAST, wizard, chance=exact.cast(action.dice, value))
+    rolled = await throw(ref, action.count, Rule.CAST, wizard, chance=exact.cast(action.count, value))
     terms = Term(Rule.CAST, sum(rolled.faces), "rolled"), *rolled.added
     works = dice.casts(rolled.faces, value - rolled.modifier)
     aimed = {"target": target.id} if target else {}
@@ -236,8 +236,8 @@ async def unravel(ref: Referee, side: Side, action: Unravel) -> None:
     lasting = _open_to(ref.table, side)[action.piece]
     spell = spells.spell_in(ref.table, lasting)
     ref.record(Noted(_tried(lasting), True, "phase"))
-    pools.spend_power(ref, side, action.dice)
-    if await dispelling.roll_dispel(ref, side, spell, casting_value(spell), action.dice):
+    pools.spend_power(ref, side, action.count)
+    if await dispelling.roll_dispel(ref, side, spell, casting_value(spell), action.count):
         spells.lapse(ref, lasting)
 
 

@@ -78,7 +78,7 @@ def targets(table: Table, wizard: Piece, spell: Spell, measured: bool = True) ->
     limit = reach(spell) if measured else None
     if spell.kind == SpellKind.MISSILE:
         if not unit.engaged:
-            yield from (foe for foe, protection in sighted(table, unit, limit, False) if not protection)
+            yield from (foe for foe, sheltered in sighted(table, unit, limit, False) if not sheltered)
     elif spell.kind in (SpellKind.WARD, SpellKind.BLESSING):
         friends = (friend for friend in units_of(table, wizard.side) if friend.pose)
         free = (friend for friend in friends if anywhere or not friend.engaged)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from schiri_events.values import INCH, Piece, RuleId
+from schiri_events.values import INCH, Piece
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap, within
 
@@ -15,7 +15,7 @@ from ..patches import centre_of, holds, length_within, patch_of, terrain_patch
 from ..places import bases, occupants
 from ..sight import in_arc, model_sees, on_hill, sees
 from ..units import has, members, part, ridden, seventh, skirmishes, units_of
-from ..vocabulary import Condition, Kind, Role, Rule, Trait, Troop
+from ..vocabulary import Condition, Kind, Role, Trait, Troop
 from .missiles import MISSILE_WEAPONS, Cover, Missile, Shot, Volley, is_large, missile_of, volley
 
 SHELTER_RANGE = 5 * INCH
@@ -69,16 +69,14 @@ def enemies_within(table: Table, unit: Piece, reach: int | None) -> list[Piece]:
     return sorted(near, key=lambda foe: gap(own, patch_of(foe)))
 
 
-def sighted(
-    table: Table, unit: Piece, reach: int | None, all_round: bool
-) -> Iterator[tuple[Piece, RuleId | None]]:
-    """The enemies that a unit sees, nearest first, each with the rule that protects it, if any does."""
+def sighted(table: Table, unit: Piece, reach: int | None, all_round: bool) -> Iterator[tuple[Piece, bool]]:
+    """The enemies that a unit sees, nearest first, each with whether nearby troops shelter it."""
     nearest = True
     for foe in enemies_within(table, unit, reach):
         if is_out_of_bounds(table, unit, foe) or not (all_round or in_arc(unit, foe)):
             continue
         if sees(table, unit, foe, all_round):
-            yield foe, Rule.TARGET_CHARACTER if not nearest and _is_sheltered(table, foe) else None
+            yield foe, not nearest and _is_sheltered(table, foe)
             nearest = False
 
 
@@ -89,9 +87,9 @@ def cover_of(table: Table, shooter: Piece, target: Piece) -> Cover:
         patch = terrain_patch(terrain)
         if terrain.kind in _COVER_INSIDE and holds(patch, middle):
             best = max(best, _COVER_INSIDE[terrain.kind])
-        elif terrain.kind in _COVER_BEHIND and length_within(eye, middle, patch) > 0:
-            if within(patch, patch_of(target), INCH):
-                best = max(best, _COVER_BEHIND[terrain.kind])
+        between = terrain.kind in _COVER_BEHIND and length_within(eye, middle, patch) > 0
+        if between and within(patch, patch_of(target), INCH):
+            best = max(best, _COVER_BEHIND[terrain.kind])
     return best
 
 
@@ -113,12 +111,12 @@ def volleys(
             distance = gap(base, other)
             (left, top), (right, bottom) = base.corners[:2]
             eyes = [((left + right) / 2, (top + bottom) / 2), *base.corners[: 4 if all_round else 2]]
-            if at_charger or distance <= missile.reach:
-                if any(model_sees(table, unit, eye, target, all_round) for eye in eyes):
-                    crew = part(piece.profile, Role.CREW) if piece.profile.troop == Troop.CHARIOT else None
-                    shooting[who, 2 * distance > missile.reach and not missile.handy] += (
-                        crew.models if crew else 1
-                    )
+            in_range = at_charger or distance <= missile.reach
+            if in_range and any(model_sees(table, unit, eye, target, all_round) for eye in eyes):
+                crew = part(piece.profile, Role.CREW) if piece.profile.troop == Troop.CHARIOT else None
+                shooting[who, 2 * distance > missile.reach and not missile.handy] += (
+                    crew.models if crew else 1
+                )
     cover = cover_of(table, unit, target)
     return [
         volley(table, who, missile, models, target, Shot(far, moved, at_charger, cover, multiple))

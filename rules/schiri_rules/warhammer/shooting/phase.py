@@ -76,11 +76,16 @@ def _barred_by(situation: Situation, unit: Piece, ready: bool) -> RuleId | None:
     return None if ready else Rule.MISSILES
 
 
-def _targets(table: Table, armed: _Armed) -> Iterator[Piece]:
+def _sighted(table: Table, armed: _Armed) -> Iterator[tuple[Piece, bool]]:
+    """Each with whether it is a character whom nearby troops shelter. Guessed shots know no such thing."""
     reach = None if must_declare_first(table) else max(missile.reach for missile in armed.missiles)
-    guessed = armed.missiles[0].rule in GUESSED
+    aimed = armed.missiles[0].rule not in GUESSED
     seen = sighted(table, armed.unit, reach, shoots_all_round(armed.unit))
-    return (foe for foe, protection in seen if guessed or not protection)
+    return ((foe, sheltered and aimed) for foe, sheltered in seen)
+
+
+def _targets(table: Table, armed: _Armed) -> Iterator[Piece]:
+    return (foe for foe, sheltered in _sighted(table, armed) if not sheltered)
 
 
 @rules.amends(Pending)
@@ -117,8 +122,13 @@ def shots(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     if table.phase != phases.SHOOTING or side != table.active:
         return
     for armed in _armed(situation, side):
-        if not armed.barred_by and (targets := list(_targets(table, armed))):
-            yield _offer(table, armed, targets)
+        seen = [] if armed.barred_by else list(_sighted(table, armed))
+        if seen:
+            offer = _offer(table, armed, [foe for foe, sheltered in seen if not sheltered])
+            offer.hints = tuple(
+                Text("wh.sheltered", {"target": foe.id}) for foe, sheltered in seen if sheltered
+            )
+            yield offer
         else:
             kind = Bombard.kind if armed.missiles[0].rule in GUESSED else Shoot.kind
             yield Barred(kind, armed.barred_by or Rule.SHOOT, armed.unit.id, {"unit": armed.unit.id})
@@ -191,9 +201,9 @@ async def _shoot(ref: Referee, unit: Piece, target: Piece, multiple: bool | None
 def _spend_shot(ref: Referee, unit: Piece) -> None:
     ref.record(ConditionGained(unit.id, HAS_SHOT, until="turn"))
     crew = part(unit.profile, Role.CREW)
-    if unit.profile.troop == Troop.WAR_MACHINE and crew and crew.models >= FULL_CREW and crew_left(unit) == 1:
-        if not ref.rule(Rule.MACHINE, False, unit=unit.id):
-            ref.record(ConditionGained(unit.id, RELOADING, ref.table.round + 1))
+    last_man = crew and crew.models >= FULL_CREW and crew_left(unit) == 1
+    if last_man and not ref.rule(Rule.MACHINE, False, unit=unit.id):
+        ref.record(ConditionGained(unit.id, RELOADING, ref.table.round + 1))
 
 
 @rules.performs(Shoot)

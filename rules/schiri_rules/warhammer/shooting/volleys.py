@@ -50,7 +50,7 @@ async def loose(
         hits = await roll_to_hit(ref, clamp(shots), one.blow, one.who, target)
         if missile.rule != Rule.BOLT_THROWER:
             await hit_unit(ref, hits, one.blow, target)
-        elif hits.count:
+        elif hits.number:
             await _skewer(ref, one.blow, target, ranks)
 
 
