@@ -99,3 +99,7 @@ def attributes(
     """A stat line in its printed order."""
     values = (*mov, cc, bs, ph, wip, arm, bts, w)
     return {stat.value: value for stat, value in zip(ATTRIBUTES, values, strict=True)}
+
+
+USUAL_STATS = attributes((4, 4), 13, 11, 10, 13, 1, 0, 1)
+"""Of a line trooper: what a form starts with when a list states none."""

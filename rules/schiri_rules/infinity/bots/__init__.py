@@ -1,0 +1,14 @@
+"""Bots that play for a scenario's objective, on the board or on a hidden one."""
+
+from random import Random
+
+from schiri_events.values import Mode
+
+from ...kernel.scenario import Strategy
+from .hidden import HiddenBoardBot
+from .onscreen import ScreenBot
+from .tactics import Tactics
+
+
+def bot(tactics: Tactics, mode: Mode, random: Random) -> Strategy:
+    return ScreenBot(tactics, random) if mode == "screen" else HiddenBoardBot(tactics, random)

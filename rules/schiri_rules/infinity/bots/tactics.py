@@ -1,0 +1,102 @@
+"""What a scenario tells its bots."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import NamedTuple
+
+from schiri_events.values import Answer, Piece, PieceId, Pose
+from schiri_projections.table import Table
+
+from ...kernel.offers import Offer
+from ...kernel.rulebook import Decision
+from ..space.blocks import at
+from ..space.scene import Scene, apart
+from ..space.walking import Walker
+from ..troopers import are_hostile, conscious, is_immobilised, is_locked, pose_of
+
+_WHIM = 0.3
+
+
+class Wish(NamedTuple):
+    """A report that a bot at the table wants to make."""
+
+    kind: str
+    subject: PieceId | None
+    answer: Answer
+
+
+def granted(wish: Wish, offers: Iterable[Offer]) -> Decision | None:
+    for offer in offers:
+        if (offer.kind, offer.subject) == (wish.kind, wish.subject) and wish.answer in offer.suggestions:
+            return Decision(offer, wish.answer)
+    return None
+
+
+def nearest(piece: Piece, others: Iterable[Piece]) -> Piece | None:
+    return min((other for other in others if other.pose), key=lambda other: apart(piece, other), default=None)
+
+
+class Tactics:
+    """The defaults simply fight."""
+
+    aggression = 0.5
+    """How readily a bot shoots at the enemy rather than hurry on."""
+
+    def goal(self, table: Table, piece: Piece) -> Piece | complex | None:
+        """What the model should reach, if it has anything to do."""
+        return None
+
+    def is_prize(self, piece: Piece, target: Piece) -> bool:
+        """Whether killing the target scores."""
+        return False
+
+    def is_busy(self, table: Table, piece: Piece) -> bool:
+        """Whether the model's errand comes before all others."""
+        return False
+
+    def idle_wishes(self, table: Table, random: Random) -> Iterable[Wish]:
+        """What to do with orders that no model has a use for."""
+        return ()
+
+    def start_pose(self, board: Table, piece: Piece) -> Pose | None:
+        """On the hidden board, for a piece of nobody's."""
+        return None
+
+    def after_move(self, board: Table, piece: Piece, trail: Sequence[Pose]) -> Iterable[Wish]:
+        """On the hidden board: the reports that a model's order calls for."""
+        return ()
+
+    def follower_poses(self, board: Table, piece: Piece) -> dict[PieceId, Pose]:
+        """On the hidden board: who comes along."""
+        return {}
+
+    def after_hit(self, board: Table, target: Piece, weapon: str) -> Wish | None:
+        """On the hidden board: the report for a telling shot at a piece of nobody's."""
+        return None
+
+
+def goal_of(tactics: Tactics, table: Table, piece: Piece) -> Piece | complex | None:
+    return None if is_immobilised(piece) else tactics.goal(table, piece)
+
+
+def spot_of(goal: Piece | complex) -> complex:
+    return goal if isinstance(goal, complex) else at(pose_of(goal))
+
+
+def next_to_act(tactics: Tactics, table: Table, able: Sequence[Piece], random: Random) -> Piece | None:
+    """The model nearest to its goal, give or take a whim."""
+    costs = {}
+    for piece in able:
+        if (goal := goal_of(tactics, table, piece)) is not None:
+            cost = abs(spot_of(goal) - at(pose_of(piece))) * (1 + _WHIM * random.random())
+            costs[piece.id] = not tactics.is_busy(table, piece), is_locked(table, piece), cost
+    return table.pieces[min(costs, key=costs.__getitem__)] if costs else None
+
+
+def nearest_enemy(table: Table, piece: Piece) -> Piece | None:
+    return nearest(piece, (other for other in conscious(table) if are_hostile(piece, other)))
+
+
+def route_to(table: Table, piece: Piece, goal: Piece | complex, reach: int) -> tuple[Pose, ...]:
+    walker = Walker(Scene(table), piece)
+    return walker.towards(goal, reach) if isinstance(goal, complex) else walker.up_to(goal, reach)

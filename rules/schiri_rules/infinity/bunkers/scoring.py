@@ -1,0 +1,59 @@
+"""Points for those who made it underground."""
+
+from collections.abc import Iterator
+
+from schiri_events.values import Piece, Side, Text
+from schiri_projections.table import Table
+
+from ...kernel.offers import Prospect
+from ...kernel.referee import Referee
+from ...kernel.rulebook import Rulebook, Situation
+from ..happenings import Finishing
+from ..names import DEAD
+from ..settings import amount, by_default
+from ..troopers import has, starting_force
+from ..vocabulary import Trait
+from . import clauses
+from .clauses import Clause
+from .entrances import SHELTERED, points_saved
+
+rules = Rulebook()
+
+
+def _must_be_saved(table: Table, side: Side) -> list[Piece]:
+    force = starting_force(table, side)
+    match table.settings[clauses.COMPLETE_ARMY.id]:
+        case "not-impetuous":
+            return [piece for piece in force if not has(piece, Trait.IMPETUOUS)]
+        case "survivors":
+            return [piece for piece in force if piece.removed != DEAD]
+    return force
+
+
+@rules.forecast
+def prospects(situation: Situation) -> Iterator[Prospect]:
+    table = situation.table
+    for side in table.in_play():
+        saved, wanted = points_saved(table, side), _must_be_saved(table, side)
+        complete = bool(wanted) and all(piece.removed == SHELTERED for piece in wanted)
+        steps = zip(clauses.THRESHOLDS, clauses.AWARDS, strict=True)
+        awards = [amount(table, award) for threshold, award in steps if saved >= amount(table, threshold)]
+        best = max((amount(table, clauses.COMPLETE_POINTS) * complete, *awards))
+        yield Prospect(side, best, Clause.SCORE, {"saved": saved, "complete": complete})
+
+
+@rules.on(Finishing)
+async def score(ref: Referee, _: Finishing) -> None:
+    for prospect in list(prospects(ref)):
+        ref.score(prospect.side, prospect.points, prospect.rule, **prospect.inputs)
+
+
+@rules.status
+def saved_so_far(situation: Situation) -> Iterator[Text]:
+    table = situation.table
+    for side in table.in_play():
+        if saved := points_saved(table, side):
+            yield Text("bunkers.status.saved", {"side": side, "saved": saved})
+        rash = tuple(piece.id for piece in starting_force(table, side) if has(piece, Trait.IMPETUOUS))
+        if rash and table.round <= 1 and by_default(table, clauses.COMPLETE_ARMY):
+            yield Text("bunkers.status.incomplete", {"side": side, "members": rash})

@@ -1,0 +1,99 @@
+"""The base game as the kernel sees it, and what its three scenarios have in common."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from schiri_events.values import Army, Layout, Length, Mode, Pose, Terrain, Text
+from schiri_projections.table import Table
+
+from ..geometry.bearings import inches
+from ..kernel.offers import Refusal
+from ..kernel.rulebook import MayMeasure, Rulebook
+from ..kernel.scenario import BaseGame, Settings
+from . import adjustments, settings, tabletop, turns
+from .errands import PLACEMENT, PLACEMENTS, even_poses
+from .names import Rule, State
+from .samples import SAMPLES
+from .screen import declaring, deployment, orders, pool, sequence
+from .secrets import roster
+from .space.blocks import at
+from .space.scene import Scene
+from .vocabulary import ATTRIBUTES, GAME, Stat
+
+MOST_MODELS = 40
+_SIDE = inches(48)
+
+_on_screen = Rulebook(pool.rules, deployment.rules, orders.rules, declaring.rules, sequence.rules)
+
+
+@_on_screen.amends(MayMeasure)
+def declare_first(table: Table, query: MayMeasure) -> None:
+    query.allowed = query.allowed and (settings.holds(table, settings.PREMEASURING) or not table.round)
+
+
+def check_army(army: Army, mode: Mode) -> None:
+    if not 0 < sum(unit.models for unit in army.units) <= MOST_MODELS:
+        raise Refusal(Rule.POINTS, "inf.refusal.size", most=MOST_MODELS)
+    for model in roster(army) if mode == "screen" else ():
+        if missing := tuple(stat.value for stat in ATTRIBUTES if stat not in model.stats):
+            raise Refusal(Rule.PROFILE, "inf.refusal.attributes", name=model.name, missing=missing)
+        numbers = (abs(model.stats[stat]) for stat in ATTRIBUTES)
+        if (
+            model.stats[Stat.W] < 1
+            or min(model.stats[Stat.MOV], model.stats[Stat.MOV2]) < 0
+            or max(numbers) > 30
+        ):
+            raise Refusal(Rule.PROFILE, "inf.refusal.implausible", name=model.name)
+
+
+INFINITY = BaseGame(
+    GAME,
+    "inf",
+    "inch",
+    Path(__file__).parent / "texts",
+    {
+        "screen": Rulebook(turns.rules, adjustments.rules, _on_screen),
+        "table": Rulebook(turns.rules, adjustments.rules, tabletop.rules),
+    },
+    SAMPLES,
+    ("building", "ruin", "tower", "wall", "high-wall", "crate", "hedge", "wood", "tree", "rocks", "road"),
+    tuple(s.value for s in (State.UNCONSCIOUS, State.PRONE, State.GLUED, State.DISABLED, State.UNMASKED)),
+    settings.SETTINGS,
+    secret_armies=True,
+    check_army=check_army,
+)
+
+
+def army_objections(army: Army, chosen: Settings) -> Iterator[Text]:
+    if army.points > (limit := int(chosen[settings.POINTS.id])):
+        yield Text("inf.objection.points", {"points": army.points, "limit": limit})
+
+
+def layout_objections(
+    layout: Layout, chosen: Settings, count: int, spacing: int, room: int
+) -> Iterator[Text]:
+    """For `count` objectives on the centre line, each with `room` around its centre."""
+    depth = int(chosen[settings.ZONE_DEPTH.id])
+    if layout.depth < 2 * (depth + room):
+        yield Text("inf.objection.shallow", {"depth": Length(2 * (depth + room))})
+    if layout.width < spacing * (count + 1):
+        yield Text("inf.objection.narrow", {"count": count, "width": Length(spacing * (count + 1))})
+    elif chosen[PLACEMENT] == PLACEMENTS[0]:
+        table = Table(width=layout.width, depth=layout.depth, terrain={t.id: t for t in layout.terrain})
+        for pose in even_poses(table, count):
+            if any(block.gap(at(pose)) < room for block in Scene(table).solid):
+                yield Text("inf.objection.blocked", {"distance": Length(pose.x)})
+
+
+Scenery = tuple[str, float, float, float, float]
+"""Kind, x, y, width and depth, in inches."""
+
+
+def mirrored_table(*half: Scenery) -> Layout:
+    """A 48″ square whose far half is the near one turned about the centre, so neither edge is better."""
+    turned = [(kind, 48 - x, 48 - y, width, depth) for kind, x, y, width, depth in half]
+    terrain = tuple(
+        Terrain(f"t{number}", kind, Pose(inches(x), inches(y)), inches(width), inches(depth))
+        for number, (kind, x, y, width, depth) in enumerate((*half, *turned), 1)
+    )
+    return Layout(_SIDE, _SIDE, terrain)

@@ -1,0 +1,1 @@
+"""The whole battle, refereed on the board."""

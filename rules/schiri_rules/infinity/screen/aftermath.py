@@ -1,0 +1,161 @@
+"""The short moves that follow the dice: after a dodge, and after a failed guts roll."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from msgspec.structs import replace
+
+from schiri_events.outcomes import ConditionGained, Noted
+from schiri_events.values import Answer, Piece, PieceId, Pose, RuleId, Text
+from schiri_projections.table import Table
+
+from ...kernel.forms import Route
+from ...kernel.offers import Offer, Question
+from ...kernel.referee import Referee
+from .. import settings
+from ..consulting import passes
+from ..errands import will
+from ..exchange import Outcome
+from ..names import Rule, Skill, State
+from ..order import Order
+from ..rolls import FAILED, best_rank, prevailing
+from ..secrets import is_led
+from ..space.blocks import at
+from ..space.scene import Scene
+from ..space.walking import Walker, around
+from ..troopers import has, is_conscious, is_immobilised, is_locked, is_machine, pose_of
+from ..vocabulary import Trait
+from . import moving
+from .pool import LIEUTENANTS_ORDER
+
+SLIP_AWAY, GUTS, FLINCH = "inf.slip-away", "inf.guts-choice", "inf.flinch"
+ROLL, DUCK, STEADIED, FEARLESS = "roll", "duck", "steadied", "fearless"
+_EVERY_THIRD = 3
+
+
+def outruns(dodge: Outcome, blast: Outcome) -> bool:
+    """Whether a dodge beats the throw of a circle that was not aimed at the dodger."""
+    against = best_rank(blast.faces, blast.throw.dice.target) if blast.succeeded else FAILED
+    return bool(prevailing(dodge.faces, dodge.throw.dice.target, against))
+
+
+def with_move(table: Table, order: Order, name: PieceId, route: Sequence[Pose]) -> Order:
+    """Call it before the model is moved."""
+    trail = order.trail(table, name)
+    went = any(pose.point != trail[-1].point for pose in route)
+    return replace(
+        order,
+        trails=order.trails | {name: (*trail, *route)},
+        moves=order.moves | {name: order.moves.get(name, 0) + 1} if went else order.moves,
+    )
+
+
+def _is_free_to_move(piece: Piece) -> bool:
+    return piece.side is not None and is_conscious(piece) and not is_immobilised(piece)
+
+
+def _escapes(scene: Scene, piece: Piece, reach: int, danger: complex) -> list[tuple[Pose, ...]]:
+    """Straight steps that keep the model's facing, from directly away to either side."""
+    walker, pose = Walker(scene, piece), pose_of(piece)
+    goals = islice(around(at(pose), reach, 2 * at(pose) - danger), 0, None, _EVERY_THIRD)
+    routes = (walker.follow([goal], reach) for goal in goals)
+    return [(route[-1]._replace(facing=pose.facing),) for route in routes if route]
+
+
+async def _step(ref: Referee, order: Order, piece: Piece, question: Question) -> tuple[Order, bool]:
+    route = moving.route_in((await ref.ask_all([question]))[question.side])
+    if route:
+        order = with_move(ref.table, order, piece.id, route)
+        await moving.walk(ref, piece.id, route, question.offer.rule or "")
+    return order, bool(route)
+
+
+def _step_question(
+    ref: Referee, piece: Piece, kind: str, rule: RuleId, reach: int, options: dict[str, Answer]
+) -> Question:
+    def check(answer: Answer) -> None:
+        if route := moving.route_in(answer):
+            moving.check_route(Scene(ref.table), piece, route, Skill.MOVE, reach, rule)
+
+    offer = Offer(
+        kind,
+        list(options.values()),
+        piece.id,
+        (Route(moving.ROUTE, optional=True),),
+        {"piece": piece.id},
+        tuple(Text(label) for label in options),
+        rule,
+    )
+    return Question(
+        piece.side or "",
+        offer,
+        check,
+        lambda draft: moving.drag(ref.table, piece, draft, Skill.MOVE, reach, rule),
+        routine=True,
+    )
+
+
+async def slip_away(ref: Referee, order: Order, name: PieceId) -> Order:
+    piece = ref.table.pieces[name]
+    reach = moving.allowance(ref.table, piece, Skill.DODGE)
+    if not (_is_free_to_move(piece) and reach):
+        return order
+    options: dict[str, Answer] = {"inf.choice.stay": {}}
+    foes = [ref.table.pieces[foe].pose for foe in piece.engaged]
+    if foes and foes[0] and (escapes := _escapes(Scene(ref.table), piece, reach, at(foes[0]))):
+        options = {"inf.choice.break-away": moving.answer_for(escapes[0])} | options
+    return (
+        await _step(ref, order, piece, _step_question(ref, piece, SLIP_AWAY, Rule.DODGE, reach, options))
+    )[0]
+
+
+def _better_cover(scene: Scene, piece: Piece, shooter: Piece | None, reach: int) -> tuple[Pose, ...]:
+    if shooter is None or shooter.pose is None or not reach:
+        return ()
+
+    def exposure(pose: Pose) -> int:
+        sight = scene.sight(shooter, pose_of(shooter), piece, pose, all_round=True)
+        return 0 if sight is None else 1 if sight.cover else 2
+
+    best = min(_escapes(scene, piece, reach, at(shooter.pose)), key=lambda r: exposure(r[-1]), default=())
+    return best if best and exposure(best[-1]) < exposure(pose_of(piece)) else ()
+
+
+async def _holds_its_ground(ref: Referee, piece: Piece) -> bool:
+    table, side = ref.table, piece.side or ""
+    choices = [FEARLESS if has(piece, Trait.NO_WOUND_INCAPACITATION) else ROLL, DUCK]
+    if side == table.active and LIEUTENANTS_ORDER in table.notes and is_led(table, side):
+        choices.append(STEADIED)
+    offer = Offer(
+        GUTS,
+        [{"nerve": choice} for choice in choices],
+        piece.id,
+        args={"piece": piece.id},
+        labels=tuple(Text(f"inf.choice.{choice}") for choice in choices),
+        rule=Rule.GUTS,
+        private=True,
+    )
+    choice = (await ref.ask(side, offer, routine=True))["nerve"]
+    if choice == STEADIED:
+        ref.record(Noted(LIEUTENANTS_ORDER))
+    if choice == ROLL:
+        return await passes(ref, Rule.GUTS, piece.id, will(piece))
+    return bool(choice != DUCK)
+
+
+async def test_guts(ref: Referee, order: Order, name: PieceId, shooter: PieceId | None) -> Order:
+    piece = ref.table.pieces[name]
+    if not _is_free_to_move(piece) or is_locked(ref.table, piece):
+        return order
+    if ref.rule(Rule.GUTS, await _holds_its_ground(ref, piece), piece=name):
+        return order
+    reach, scene = settings.amount(ref.table, settings.GUTS_MOVE), Scene(ref.table)
+    options: dict[str, Answer] = {"inf.choice.stay" if is_machine(piece) else "inf.choice.drop": {}}
+    if route := _better_cover(scene, piece, ref.table.pieces.get(shooter or ""), reach):
+        options = {"inf.choice.take-cover": moving.answer_for(route)} | options
+    order, moved = await _step(
+        ref, order, piece, _step_question(ref, piece, FLINCH, Rule.GUTS, reach, options)
+    )
+    if not (moved or is_machine(piece)):
+        ref.record(ConditionGained(name, State.PRONE))
+    return order

@@ -1,0 +1,206 @@
+"""From the deeds of an order to their throws: lines of fire, ranges, cover and templates."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from schiri_events.values import Figure, Piece, Pose, Term
+
+from .. import settings, throws
+from ..hits import attribute
+from ..names import Rule, Skill, State
+from ..order import Deed, Order
+from ..space.blocks import at, off_segment
+from ..space.scene import Scene, Sight, radius, spread
+from ..space.templates import CIRCLE_RADIUS, Blast, circle, flame_size, teardrop
+from ..throws import COVER, Throw
+from ..troopers import has, is_conscious, is_immobilised, is_marker, pose_of, stat
+from ..vocabulary import Stat, Trait
+from ..weapons import ARMS, DISCOVER_BANDS, Ammo, Bands, range_modifier
+
+CAMOUFLAGE = -3
+SPECULATIVE = -6
+ROOF_BREAKER = "roof-breaker"
+"""The trait of a piece that sees all round, and from whose flames no building shelters."""
+_OUT_OF_RANGE = -100
+
+
+def sight_of(
+    scene: Scene, viewer: Piece, origin: Pose, target: Piece, aim: Pose, turns: bool
+) -> Sight | None:
+    if ROOF_BREAKER not in viewer.profile.traits:
+        return scene.sight(viewer, origin, target, aim, all_round=turns)
+    if scene.is_indoors(aim):
+        return None if scene.in_smoke(at(origin), at(aim)) else Sight(origin, aim, False)
+    return scene.sight(viewer, origin, target, aim, all_round=True)
+
+
+def best_sight(scene: Scene, order: Order, viewer: Piece, target: Piece, bands: Bands = ()) -> Sight | None:
+    """Of all the points that either passed, the pair that suits the viewer best; without bands, the nearest."""
+
+    def worth(sight: Sight) -> tuple[int, int]:
+        modifier = range_modifier(bands, sight.range) if bands else 0
+        penalty = COVER if sight.cover and bands else 0
+        return (_OUT_OF_RANGE if modifier is None else modifier) - penalty, -sight.range
+
+    origins, aims = (spread(order.trail(scene.table, piece.id)) for piece in (viewer, target))
+    hopes = sorted((Sight(origin, aim, False) for origin in origins for aim in aims), key=worth, reverse=True)
+    best: Sight | None = None
+    for hope in hopes:
+        if best and worth(best) >= worth(hope):
+            break
+        sight = sight_of(scene, viewer, hope.origin, target, hope.aim, viewer.id in order.trails)
+        if sight and (best is None or worth(sight) > worth(best)):
+            best = sight
+    return best
+
+
+def has_sight(scene: Scene, order: Order, viewer: Piece, target: Piece) -> bool:
+    origins, aims = (spread(order.trail(scene.table, piece.id)) for piece in (viewer, target))
+    turns = viewer.id in order.trails
+    return any(sight_of(scene, viewer, o, target, aim, turns) for o in origins[::-1] for aim in aims[::-1])
+
+
+def sight_figure(sight: Sight) -> Figure:
+    return Figure("line", (sight.origin.point, sight.aim.point), length=sight.range)
+
+
+def _range_term(bands: Bands, distance: int) -> Term:
+    modifier = range_modifier(bands, distance)
+    if modifier is None:
+        return Term(Rule.WEAPONS, _OUT_OF_RANGE, "out-of-range")
+    return Term(Rule.WEAPONS, modifier, "range")
+
+
+def is_out_of_range(throw: Throw) -> bool:
+    return any(term.amount == _OUT_OF_RANGE for term in throw.terms)
+
+
+def friends_in_melee(scene: Scene, shooter: Piece, target: Piece) -> list[Piece]:
+    engaged = (scene.table.pieces[other] for other in target.engaged)
+    return [other for other in engaged if other.side == shooter.side and other.id != shooter.id]
+
+
+def _shot(scene: Scene, order: Order, deed: Deed, target: Piece, count: int) -> Iterator[Throw]:
+    shooter, arms = scene.table.pieces[deed.piece], ARMS[deed.weapon]
+    if (sight := best_sight(scene, order, shooter, target, arms.bands)) is None:
+        return
+    terms = [attribute(shooter, Stat.PH if arms.is_thrown else Stat.BS), _range_term(arms.bands, sight.range)]
+    if sight.cover:
+        terms.append(Term(Rule.COVER, -COVER))
+    if has(target, Trait.CAMOUFLAGE) and State.UNMASKED not in target.conditions:
+        terms.append(Term(Rule.CAMOUFLAGE, CAMOUFLAGE))
+    if friends := friends_in_melee(scene, shooter, target):
+        penalty = settings.amount(scene.table, settings.MELEE_PENALTY) * len(friends)
+        terms.append(Term(Rule.CLOSE_COMBAT, -penalty, "into-melee"))
+    figures = (sight_figure(sight),)
+    if arms.is_thrown:
+        aimed = Deed(deed.piece, deed.skill, deed.targets, deed.weapon, sight.aim.point)
+        figures_with_blast = (*figures, circle(sight.aim.point).figure())
+        yield Throw(aimed, Rule.BURST, tuple(terms), 1, target.id, sight.cover, figures_with_blast)
+    else:
+        yield Throw(deed, Rule.BURST, tuple(terms), count, target.id, sight.cover, figures)
+
+
+def under(scene: Scene, order: Order, blast: Blast, source: Piece) -> list[tuple[Piece, bool]]:
+    """Every model that a template reaches at any point of its way, and whether it has cover there."""
+    reached = []
+    ruthless = ROOF_BREAKER in source.profile.traits
+    for piece in scene.bodies:
+        if piece.id == source.id and blast.tip != blast.centre:
+            continue
+        for pose in spread(order.trail(scene.table, piece.id)):
+            if not blast.touches(piece, pose):
+                continue
+            if ruthless and scene.is_indoors(pose):
+                reached.append((piece, False))
+            elif scene.shielded(blast.tip, piece, pose):
+                continue
+            else:
+                origin = Pose(round(blast.tip.real), round(blast.tip.imag))
+                sight = scene.sight(source, origin, piece, pose, all_round=True)
+                reached.append((piece, bool(sight and sight.cover)))
+            break
+    return reached
+
+
+def flame_reaches(scene: Scene, shooter: Piece, weapon: str, sight: Sight, target: Piece) -> bool:
+    length, _ = flame_size(scene.table, ARMS[weapon].template)
+    return round(sight.range - radius(shooter) - radius(target)) <= length
+
+
+def flame(scene: Scene, order: Order, deed: Deed) -> Blast | None:
+    shooter, target = scene.table.pieces[deed.piece], scene.table.pieces[deed.target]
+    template = ARMS[deed.weapon].template
+    if deed.spot:
+        return teardrop(scene.table, template, shooter, pose_of(shooter), Pose(*deed.spot))
+    sight = best_sight(scene, order, shooter, target)
+    return teardrop(scene.table, template, shooter, sight.origin, sight.aim) if sight else None
+
+
+def _flames(scene: Scene, order: Order, deed: Deed) -> Iterator[Throw]:
+    if blast := flame(scene, order, deed):
+        for victim, cover in under(scene, order, blast, scene.table.pieces[deed.piece]):
+            yield Throw(deed, Rule.TEMPLATES, (), 0, victim.id, cover, (blast.figure(),))
+
+
+def _lob(scene: Scene, order: Order, deed: Deed, spot: tuple[int, int]) -> Throw:
+    thrower = scene.table.pieces[deed.piece]
+    origin = min(order.trail(scene.table, thrower.id), key=lambda pose: abs(at(pose) - at(spot)))
+    sight = Sight(origin, Pose(*spot), False)
+    terms = [attribute(thrower, Stat.PH), _range_term(ARMS[deed.weapon].bands, sight.range)]
+    if deed.skill == Skill.LOB:
+        terms.append(Term(Rule.SPECULATIVE, SPECULATIVE))
+    smoke = ARMS[deed.weapon].ammo is Ammo.SMOKE
+    figures = sight_figure(sight), circle(spot).figure()
+    return Throw(deed, Rule.SMOKE if smoke else Rule.SPECULATIVE, tuple(terms), figures=figures)
+
+
+def _throws(scene: Scene, order: Order, deed: Deed) -> Iterator[Throw]:
+    table = scene.table
+    piece = table.pieces[deed.piece]
+    if any(table.pieces[target].pose is None for target in deed.targets):
+        return
+    match deed.skill:
+        case Skill.SHOOT if ARMS[deed.weapon].is_direct:
+            yield from _flames(scene, order, deed)
+        case Skill.SHOOT:
+            for name, count in Counter(deed.targets).items():
+                yield from _shot(scene, order, deed, table.pieces[name], count)
+        case Skill.THROW | Skill.LOB if deed.spot:
+            yield _lob(scene, order, deed, deed.spot)
+        case Skill.FIGHT:
+            yield throws.fight(table, deed)
+        case Skill.DODGE:
+            yield throws.dodge(table, deed)
+        case Skill.HACK:
+            shield = Term(Rule.HACKER, -abs(stat(table.pieces[deed.target], Stat.BTS)), Stat.BTS.value)
+            yield Throw(deed, Rule.HACKER, (attribute(piece, Stat.WIP), shield), target=deed.target)
+        case Skill.DISCOVER if is_marker(marker := table.pieces[deed.target]):
+            if sight := best_sight(scene, order, piece, marker, DISCOVER_BANDS):
+                hidden = Term(Rule.CAMOUFLAGE, CAMOUFLAGE)
+                terms = attribute(piece, Stat.WIP), _range_term(DISCOVER_BANDS, sight.range), hidden
+                yield Throw(deed, Rule.CAMOUFLAGE, terms, target=marker.id, figures=(sight_figure(sight),))
+        case Skill.HEAL | Skill.REPAIR:
+            rule = Rule.DOCTOR if deed.skill == Skill.HEAL else Rule.ENGINEER
+            yield Throw(deed, rule, (attribute(piece, Stat.WIP),), target=deed.target)
+
+
+def _screened(smoke: Throw, others: Sequence[Throw]) -> Throw:
+    """Smoke stands against the shots at its thrower that would cross it."""
+    centre = at(smoke.deed.spot or (0, 0))
+    crossing = [
+        shot.piece
+        for shot in others
+        if shot.rule == Rule.BURST and shot.target == smoke.piece
+        if off_segment(at(shot.figures[0].points[0]), at(shot.figures[0].points[1]), centre) < CIRCLE_RADIUS
+    ]
+    return smoke._replace(screens=tuple(crossing))
+
+
+def throws_of(scene: Scene, order: Order, deeds: Sequence[Deed]) -> list[Throw]:
+    """Both the odds and the real dice start from here."""
+    pieces = scene.table.pieces
+    able = [d for d in deeds if is_conscious(pieces[d.piece]) and not is_immobilised(pieces[d.piece])]
+    found = [throw for deed in able for throw in _throws(scene, order, deed)]
+    found = [_screened(throw, found) if throw.rule == Rule.SMOKE else throw for throw in found]
+    return throws.with_i_kohl(scene.table, found)

@@ -1,0 +1,190 @@
+"""Who may react to an order, and with what. All reacting sides are asked at once."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from schiri_events.values import Answer, Piece, PieceId, Side, Text
+
+from ...kernel.forms import Choice
+from ...kernel.offers import Draft, Offer, Preview, Question
+from ...kernel.referee import Referee
+from ...kernel.rulebook import Situation
+from .. import settings
+from ..happenings import Harming
+from ..names import Rule, Skill
+from ..order import Deed, Order
+from ..secrets import unmask
+from ..space.blocks import at
+from ..space.scene import Scene, in_zone_of_control, off_trail
+from ..space.templates import flame_size
+from ..troopers import (
+    are_hostile,
+    can_hack,
+    is_conscious,
+    is_immobilised,
+    is_locked,
+    is_marker,
+    is_wired,
+    pose_of,
+)
+from ..vocabulary import Weapon
+from ..weapons import ARMS, Ammo, blades, guns, range_modifier, working_weapons
+from .chances import foresee
+
+ARO = "inf.react"
+PASS, HOLD = "pass", "hold"
+_UNSEEN = (Skill.FACE, Skill.DISCOVER, PASS, HOLD)
+"""The reactions that leave a marker a marker."""
+
+
+def tried_to_discover(piece: PieceId, marker: PieceId) -> str:
+    """A note for the turn."""
+    return f"sought-{marker}-by-{piece}"
+
+
+def may_discover(situation: Situation, piece: Piece, marker: Piece) -> bool:
+    return is_marker(marker) and tried_to_discover(piece.id, marker.id) not in situation.table.notes
+
+
+def may_harm(situation: Situation, piece: Piece, target: Piece, ammo: Ammo) -> bool:
+    return not is_marker(target) and not situation.forbidden(Harming(piece.side, target, ammo))
+
+
+def promise(scene: Scene, weapon: str, distance: float) -> int:
+    """How well a weapon suits a distance; negative if it cannot reach."""
+    arms = ARMS[weapon]
+    if arms.is_direct:
+        return 100 if distance <= flame_size(scene.table, arms.template)[0] else -1
+    modifier = range_modifier(arms.bands, round(distance))
+    return -1 if modifier is None else (10 + modifier) * 3 + arms.burst * 2 + (arms.damage or 0)
+
+
+def _against(situation: Situation, scene: Scene, order: Order, piece: Piece, foe: Piece) -> list[Deed] | None:
+    """A model's reactions to one member, the likeliest first; None if it does not qualify."""
+    trail = order.trail(scene.table, foe.id)
+    attacked = any(piece.id in deed.targets for deed in order.deeds)
+    dodge, face = Deed(piece.id, Skill.DODGE), Deed(piece.id, Skill.FACE, (foe.id,))
+    if is_locked(scene.table, piece):
+        if foe.id not in piece.engaged:
+            return [dodge] if attacked else None
+        usable = [weapon for weapon in blades(piece) if may_harm(situation, piece, foe, ARMS[weapon].ammo)]
+        return [*(Deed(piece.id, Skill.FIGHT, (foe.id,), weapon) for weapon in usable[:1]), dodge]
+    near, sees = in_zone_of_control(piece, trail), scene.sees(piece, foe, trail)
+    if not (near or sees):
+        return None
+    deeds = []
+    if sees:
+        distance = off_trail(trail, at(pose_of(piece)))
+        usable = [weapon for weapon in guns(piece) if may_harm(situation, piece, foe, ARMS[weapon].ammo)]
+        usable.sort(key=lambda weapon: -promise(scene, weapon, distance))
+        deeds += [Deed(piece.id, Skill.SHOOT, (foe.id,), weapon) for weapon in usable]
+        if may_discover(situation, piece, foe):
+            deeds.append(Deed(piece.id, Skill.DISCOVER, (foe.id,)))
+    if near and can_hack(piece) and is_wired(foe) and may_harm(situation, piece, foe, Ammo.HACKING):
+        deeds.append(Deed(piece.id, Skill.HACK, (foe.id,)))
+    if sees or settings.holds(scene.table, settings.BLIND_DODGE):
+        deeds += [dodge, face] if attacked or (near and sees) else [face, dodge]
+    else:
+        deeds.append(face)
+    if sees and Weapon.SMOKE_GRENADES in working_weapons(piece):
+        deeds.append(Deed(piece.id, Skill.THROW, (), Weapon.SMOKE_GRENADES, pose_of(piece).point))
+    return deeds
+
+
+def _key(deed: Deed) -> str:
+    return " ".join(part for part in (deed.skill.rpartition(".")[2], deed.weapon, deed.target) if part)
+
+
+def _label(deed: Deed) -> Text:
+    args = {"weapon": deed.weapon, "target": deed.target}
+    return Text(f"inf.aro.{deed.skill.rpartition('.')[2]}", {name: arg for name, arg in args.items() if arg})
+
+
+def _choices(situation: Situation, order: Order) -> Iterator[tuple[Piece, dict[str, Deed]]]:
+    scene = Scene(situation.table)
+    members = [scene.table.pieces[name] for name in order.members if scene.table.pieces[name].pose]
+    for piece in scene.bodies:
+        if not (members and piece.side and are_hostile(piece, members[0])) or piece.id in order.answered:
+            continue
+        if not is_conscious(piece) or is_immobilised(piece):
+            continue
+        each = [_against(situation, scene, order, piece, foe) for foe in members]
+        if not (deeds := [deed for found in each for deed in found or ()]):
+            continue
+        deeds.sort(key=lambda deed: deed.skill not in (Skill.FIGHT, Skill.SHOOT))
+        idle = [Deed(piece.id, PASS)]
+        if len(order.spent) == 1 and any(is_marker(member) for member in members):
+            idle.insert(0, Deed(piece.id, HOLD))
+        # A marker's first choice is to lie low, so the usual answer says nothing about its weapons.
+        ranked = idle[::-1] + deeds if is_marker(piece) else deeds + idle
+        yield piece, {_key(deed): deed for deed in ranked}
+
+
+def _chosen(choices: dict[PieceId, dict[str, Deed]], answer: Answer) -> list[Deed]:
+    picked = (options.get(str(answer.get(name))) for name, options in choices.items())
+    return [deed for deed in picked if deed]
+
+
+def _question(ref: Referee, order: Order, side: Side, choices: dict[PieceId, dict[str, Deed]]) -> Question:
+    usual = {name: next(iter(options)) for name, options in choices.items()}
+    suggestions, labels = [usual], [Text("inf.aro.usual")]
+    if set(usual.values()) != {PASS}:
+        suggestions.append(dict.fromkeys(choices, PASS))
+        labels.append(Text("inf.aro.none"))
+    fields = tuple(
+        Choice(
+            name,
+            tuple(options),
+            tuple(_label(deed) for deed in options.values()),
+            label=Text("inf.piece", {"piece": name}),
+            default=usual[name],
+        )
+        for name, options in choices.items()
+    )
+
+    def preview(draft: Draft) -> Preview:
+        answer = usual | {deed.piece: _key(deed) for deed in _chosen(choices, draft.answer)}
+        deeds = _chosen(choices, answer)
+        return foresee(ref, replace(order, reactions=(*order.reactions, *deeds)), side, answer)
+
+    offer = Offer(
+        ARO,
+        list(suggestions),
+        fields=fields,
+        args={"target": order.members},
+        labels=tuple(labels),
+        rule=Rule.ARO,
+        private=any(is_marker(ref.table.pieces[name]) for name in choices),
+    )
+    return Question(side, offer, preview=preview)
+
+
+async def gather(ref: Referee, order: Order) -> Order:
+    """Asks those who qualify and have not yet had their chance."""
+    by_side: dict[Side, dict[PieceId, dict[str, Deed]]] = {}
+    for piece, options in _choices(ref, order):
+        if piece.side:
+            by_side.setdefault(piece.side, {})[piece.id] = options
+    if not by_side:
+        return order
+    answers = await ref.ask_all(_question(ref, order, side, choices) for side, choices in by_side.items())
+    deeds = [deed for side, answer in answers.items() for deed in _chosen(by_side[side], answer)]
+    reactions = [
+        deed
+        for deed in deeds
+        if deed.skill not in (PASS, HOLD)
+        if ref.rule(Rule.ARO, True, piece=deed.piece, skill=deed.skill, **_aimed(deed))
+    ]
+    for deed in reactions:
+        if deed.skill not in _UNSEEN:
+            unmask(ref, deed.piece)
+    return replace(
+        order,
+        reactions=(*order.reactions, *reactions),
+        answered=(*order.answered, *(deed.piece for deed in deeds if deed.skill != HOLD)),
+    )
+
+
+def _aimed(deed: Deed) -> dict[str, str]:
+    return {name: value for name, value in (("target", deed.target), ("weapon", deed.weapon)) if value}

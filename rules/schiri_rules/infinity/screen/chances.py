@@ -1,0 +1,61 @@
+"""The exact odds of an order as it stands, from the throws that would be rolled."""
+
+from collections.abc import Iterator, Sequence
+
+from schiri_events.values import Answer, Side, Text
+from schiri_projections.table import Table
+
+from ...kernel.offers import Odds, Preview, odds
+from ...kernel.rulebook import Situation
+from .. import settings
+from ..happenings import Reacting
+from ..names import Skill
+from ..order import Deed, Order
+from ..rolls import chance_to_win
+from ..space.scene import Scene
+from ..throws import Throw, answer_to, chance_to_hit, chance_to_wound
+from ..troopers import is_marker
+from .aiming import throws_of
+
+
+def waves(order: Order, further: Sequence[Deed] = ()) -> list[list[Deed]]:
+    """Attacks out of camouflage are rolled before all else, and unopposed."""
+    first = [d for d in order.deeds if d.piece in order.ambushers and d.skill in (Skill.SHOOT, Skill.FIGHT)]
+    rest = [deed for deed in (*order.deeds, *order.reactions, *further) if deed not in first]
+    return [wave for wave in (first, rest) if wave]
+
+
+def _odds(table: Table, throw: Throw, throws: Sequence[Throw]) -> Iterator[Odds]:
+    args = {
+        "piece": throw.piece,
+        "target": throw.target,
+        "needed": max(0, throw.dice.target),
+        "dice": throw.count,
+    }
+    if throw.ammo is None or not throw.target:
+        yield odds(Text("inf.odds.passes", {**args, "skill": throw.deed.skill}), chance_to_win(throw.dice))
+        return
+    answer = answer_to(throw, throws)
+    kind = "flames" if throw.is_direct else "wins" if answer else "hits"
+    yield odds(Text(f"inf.odds.{kind}", {**args}), chance_to_hit(throw, answer))
+    yield odds(
+        Text("inf.odds.harms", {**args}), chance_to_wound(table, throw, answer, table.pieces[throw.target])
+    )
+
+
+def foresee(situation: Situation, order: Order, side: Side, answer: Answer | None) -> Preview:
+    """Whatever would rest on the profile behind another side's marker is left out."""
+    table = situation.table
+    if not settings.holds(table, settings.PREMEASURING):
+        return Preview(answer)
+    scene = Scene(table)
+    hidden = {piece.id for piece in scene.bodies if is_marker(piece) and piece.side != side}
+    neutral = [deed for deed in situation.consult(Reacting(order)).deeds if deed.targets]
+    found, figures = [], []
+    for wave in waves(order, neutral):
+        throws = throws_of(scene, order, [deed for deed in wave if deed.piece not in hidden])
+        for throw in throws:
+            figures += throw.figures
+            if throw.target not in hidden or throw.ammo is None:
+                found += _odds(table, throw, throws)
+    return Preview(answer, figures=tuple(dict.fromkeys(figures)), odds=tuple(found))

@@ -1,0 +1,161 @@
+"""Allowances, routes and what follows from setting a model down."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from schiri_events.outcomes import Disengaged, Engaged, Moved
+from schiri_events.values import FULL_TURN, INCH, Answer, Figure, Length, Piece, PieceId, Pose, RuleId
+from schiri_projections.table import Table
+
+from ...geometry.measure import SLACK
+from ...kernel.offers import Draft, Ghost, Preview, Refusal
+from ...kernel.referee import Referee
+from .. import settings
+from ..happenings import Walked
+from ..names import Rule, Skill, State
+from ..space.blocks import at, point_of, unit
+from ..space.scene import Scene, radius
+from ..space.walking import Walker, facing_towards, route_length
+from ..troopers import are_hostile, has, is_marker, pose_of, stat
+from ..vocabulary import Stat, Trait
+from .aiming import ROOF_BREAKER
+
+ROUTE = "route"
+_MOST_LEGS = 24
+_HOP = INCH
+"""How high a jump goes without Super-Jump."""
+_SNAP = INCH // 3
+
+
+def _share(table: Table, piece: Piece, setting: settings.Setting) -> int:
+    return speed(piece) * settings.amount(table, setting) // 100
+
+
+def speed(piece: Piece, second: bool = False) -> int:
+    full = stat(piece, Stat.MOV2 if second else Stat.MOV) * INCH
+    return full // 2 if State.PRONE in piece.conditions else full
+
+
+def allowance(table: Table, piece: Piece, skill: str, second: bool = False) -> int:
+    if skill == Skill.JUMP and has(piece, Trait.SUPER_JUMP):
+        return _share(table, piece, settings.SUPER_JUMP_SHARE)
+    if skill in (Skill.CLIMB, Skill.JUMP):
+        return _share(table, piece, settings.LEAP_SHARE)
+    return _share(table, piece, settings.DODGE_SHARE) if skill == Skill.DODGE else speed(piece, second)
+
+
+def _rise(piece: Piece, skill: str, reach: int) -> int:
+    return reach if skill == Skill.CLIMB or has(piece, Trait.SUPER_JUMP) else min(reach, _HOP)
+
+
+def rule_of(piece: Piece, skill: str) -> RuleId:
+    if skill == Skill.JUMP and has(piece, Trait.SUPER_JUMP):
+        return Rule.SUPER_JUMP
+    return Rule.PRONE if State.PRONE in piece.conditions else Rule.MOVE
+
+
+def route_in(answer: Answer) -> tuple[Pose, ...]:
+    """A draft's answer has not been checked against its form."""
+    try:
+        poses = tuple(Pose(*(int(part) for part in pose)) for pose in answer.get(ROUTE) or ())
+    except (TypeError, ValueError, OverflowError) as error:
+        raise Refusal(Rule.MOVE, "inf.refusal.blocked") from error
+    return tuple(Pose(pose.x, pose.y, pose.facing % FULL_TURN) for pose in poses)
+
+
+def answer_for(route: Sequence[Pose]) -> Answer:
+    return {ROUTE: [list(pose) for pose in route]}
+
+
+def check_route(
+    scene: Scene, piece: Piece, route: Sequence[Pose], skill: str, reach: int, rule: RuleId
+) -> None:
+    if not 0 < len(route) <= _MOST_LEGS:
+        raise Refusal(rule, "inf.refusal.legs", most=_MOST_LEGS)
+    if (length := route_length(pose_of(piece), route)) > reach:
+        raise Refusal(rule, "inf.refusal.too-far", distance=Length(length), allowance=Length(reach))
+    walker = Walker(scene, piece)
+    if skill in (Skill.CLIMB, Skill.JUMP):
+        legal = len(route) == 1 and (not length or walker.can_leap(route[0], _rise(piece, skill, reach)))
+    else:
+        legal = walker.can_walk(route)
+    if not legal:
+        raise Refusal(rule, "inf.refusal.blocked")
+
+
+def _leap(walker: Walker, goal: complex, skill: str, reach: int) -> tuple[Pose, ...]:
+    start = walker.start
+    way, facing = unit(goal - at(start)), facing_towards(start, goal)
+    for length in range(min(reach - 1, round(abs(goal - at(start)))), 0, -INCH // 16):
+        end = Pose(*point_of(at(start) + way * length), facing)
+        if walker.can_leap(end, _rise(walker.piece, skill, reach)):
+            return (end,)
+    return ()
+
+
+def _leg(walker: Walker, goal: complex, reach: int) -> tuple[Pose, ...]:
+    """A finger that lets go on or next to another base means contact with it."""
+    scene, piece, pose = walker.scene, walker.piece, Pose(*point_of(goal))
+    others = [
+        p for p in scene.table.on_board() if p.id != piece.id and p.conditions.get(State.FOLLOWS) != piece.id
+    ]
+    solid = {block.id for block in scene.solid} | {body.id for body in scene.bodies}
+    nearest = min((p for p in others if p.id in solid), key=lambda p: scene.gap(piece, p, pose), default=None)
+    if nearest and (gap := scene.gap(piece, nearest, pose)) < _SNAP:
+        if gap < -walker.size:
+            return walker.up_to(nearest, reach)
+        goal = scene.beside(nearest, goal, walker.size)
+    else:
+        for block in scene.solid:
+            if not walker.platform and 0 <= block.gap(goal) - walker.size < _SNAP:
+                goal = block.beside(goal, walker.size + 1)
+    return walker.towards(goal, reach)
+
+
+def drag(table: Table, piece: Piece, draft: Draft, skill: str, reach: int, rule: RuleId) -> Preview:
+    scene, start = Scene(table), pose_of(piece)
+    leaps = skill in (Skill.CLIMB, Skill.JUMP)
+    route = () if leaps and draft.target else route_in(draft.answer)
+    if route:
+        check_route(scene, piece, route, skill, reach, rule)
+    last, left = (route or (start,))[-1], reach - route_length(start, route)
+    if draft.target and len(route) < _MOST_LEGS // 2:
+        walker = Walker(scene, piece, last)
+        goal = at(draft.target)
+        # Each leg rounds on its own, so a later one keeps a hair in hand.
+        route += _leap(walker, goal, skill, reach) if leaps else _leg(walker, goal, left - bool(route))
+    if draft.facing is not None:
+        route = (*route[:-1], (route or (start,))[-1]._replace(facing=draft.facing % FULL_TURN))
+    used, end = route_length(start, route), (route or (start,))[-1]
+    figures = [Figure("ring", (end.point,), reach - used, "good")]
+    if not route:
+        return Preview(None, (), tuple(figures), used, reach, rule=rule if draft.target else None)
+    figures.append(Figure("arrow", tuple(pose.point for pose in (start, *route)), length=used))
+    short = draft.target is not None and abs(at(draft.target) - at(end)) > _SNAP + 2 * radius(piece)
+    return Preview(
+        answer_for(route), (Ghost(piece.id, end),), tuple(figures), used, reach, rule=rule if short else None
+    )
+
+
+async def walk(ref: Referee, piece: PieceId, route: Sequence[Pose], how: str = "") -> None:
+    if route:
+        ref.record(Moved(piece, tuple(route), how))
+        await ref.announce(Walked(piece))
+
+
+def _fights(piece: Piece) -> bool:
+    if is_marker(piece) or ROOF_BREAKER in piece.profile.traits:
+        return False
+    return bool(piece.side or piece.profile.weapons)
+
+
+def settle_engagements(ref: Referee) -> None:
+    """Enemies are engaged exactly while their bases touch."""
+    scene = Scene(ref.table)
+    fighters = [(piece, at(pose_of(piece)), radius(piece)) for piece in scene.bodies if _fights(piece)]
+    for (one, here, size), (other, there, more) in combinations(fighters, 2):
+        touching = (
+            abs(here - there) <= size + more + SLACK and are_hostile(one, other) and scene.touch(one, other)
+        )
+        if touching != (other.id in one.engaged):
+            ref.record(Engaged(one.id, other.id) if touching else Disengaged(one.id, other.id))

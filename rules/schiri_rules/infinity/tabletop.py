@@ -1,0 +1,231 @@
+"""With real miniatures: the players fight with their own dice and report what a scenario cares about."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from schiri_events.outcomes import ConditionLost, OrderSet, PhaseBegan, Removed, Transformed
+from schiri_events.values import Figure, Length, Piece, PieceId, Side, Text
+from schiri_projections.table import Table
+
+from ..kernel.forms import Choice, Choices, Number
+from ..kernel.offers import Barred, Fact, Measurement, Offer
+from ..kernel.referee import Referee
+from ..kernel.rulebook import Action, Rulebook, Situation
+from . import secrets, turns
+from .consulting import acquaint, establish
+from .errands import PLACEMENT, PLACEMENTS, Use, even_poses
+from .happenings import CountingOrders, Errand, Errands, Performed, Placing, Unsure
+from .harm import set_wounds
+from .names import DEAD, LEFT, Phase, Rule, State
+from .order import Deed
+from .troopers import conscious, is_conscious, is_marker, opponent, troopers
+from .vocabulary import SMALL_BASE, USUAL_STATS, Stat, Trait
+
+rules = Rulebook()
+
+NOBODY = "nobody"
+MOVER = "mover"
+"""The argument of a fact that names the piece which the players move before they answer."""
+RECOVERED = "recovered"
+_DESCRIBED = (Trait.DOCTOR, Trait.ENGINEER, Trait.HACKER, Trait.IMPETUOUS, Trait.NON_HUMAN, Trait.STRUCTURE)
+"""The traits that a scenario asks about."""
+
+
+class Report(Action, frozen=True):
+    kind = "inf.report"
+    piece: PieceId
+    state: str
+
+
+class Reveal(Action, frozen=True):
+    kind = "inf.reveal"
+    piece: PieceId
+
+
+class Describe(Action, frozen=True):
+    kind = "inf.describe"
+    model: PieceId
+    traits: tuple[str, ...] = ()
+
+
+class Attempt(Action, frozen=True):
+    """`model` uses a scenario's skill on `piece`."""
+
+    piece: PieceId
+    model: PieceId
+
+
+def named(pieces: Iterable[PieceId]) -> tuple[Text, ...]:
+    return tuple(Text("inf.piece", {"piece": piece}) for piece in pieces)
+
+
+def is_playing(table: Table) -> bool:
+    return table.phase == Phase.ORDERS
+
+
+def speaker(table: Table) -> Side:
+    """Who is asked about the pieces that belong to nobody."""
+    return table.active or table.in_play()[0]
+
+
+@rules.on(Placing)
+async def sketch_objectives(ref: Referee, placing: Placing) -> None:
+    even = ref.table.settings[PLACEMENT] == PLACEMENTS[0]
+    poses = even_poses(ref.table, len(placing.pieces)) if even else ()
+    figures = tuple(Figure("ring", (pose.point,), SMALL_BASE.width) for pose in poses)
+    ref.rule(placing.rule, True, figures=figures, pieces=placing.pieces, spacing=Length(placing.spacing))
+
+
+@rules.task(turns.PREPARE)
+async def ask_who_begins(ref: Referee, _: str) -> None:
+    sides = ref.table.sides
+    turns.assign_zones(ref, sides[0])
+    ref.record(PhaseBegan(Phase.DEPLOYMENT))
+    labels = tuple(Text("inf.choice.begins", {"side": side}) for side in sides)
+    offer = Offer("inf.who-begins", [{"side": side} for side in sides], labels=labels, rule=Rule.INITIATIVE)
+    first = (await ref.ask(sides[0], offer))["side"]
+    ref.record(OrderSet((first, opponent(ref.table, first))))
+    turns.then(ref, turns.NEXT_TURN)
+
+
+@rules.on(CountingOrders)
+async def hand_over(ref: Referee, _: CountingOrders) -> None:
+    ref.record(PhaseBegan(Phase.ORDERS))
+
+
+def _states(table: Table, piece: Piece) -> list[str]:
+    states = [State.UNCONSCIOUS.value, DEAD] if is_conscious(piece) else [DEAD, RECOVERED]
+    flees = turns.RETREATING in table.notes and piece.side == table.active and is_conscious(piece)
+    return [*states, LEFT] if flees else states
+
+
+@rules.offers
+def reports(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    table = situation.table
+    if not is_playing(table):
+        return
+    waits = side != table.active
+    if not waits:
+        yield Offer(turns.EndTurn.kind, [{}])
+        yield from _attempts(situation, side)
+        if turns.may_appoint(table, side):
+            yield Offer(turns.Appoint.kind, [{}], rule=Rule.LOSS_OF_LIEUTENANT)
+    for piece in troopers(table):
+        if not is_marker(piece):
+            states = _states(table, piece)
+            labels = tuple(Text(f"word.{state}") for state in states)
+            yield Offer(
+                Report.kind, [{"state": state} for state in states], piece.id, labels=labels, aside=waits
+            )
+        elif piece.side == side:
+            yield Offer(Reveal.kind, [{}], piece.id, rule=Rule.CAMOUFLAGE, aside=waits)
+    if models := tuple(piece.id for piece in troopers(table, side) if not is_marker(piece)):
+        fields = Choice("model", models), Choices("traits", tuple(trait.value for trait in _DESCRIBED))
+        yield Offer(Describe.kind, [], fields=fields, rule=Rule.PROFILE, aside=True)
+
+
+def _errands(situation: Situation, model: Piece) -> list[Errand]:
+    return situation.consult(Errands(model, lambda piece, reach: True)).found
+
+
+def _attempts(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    """A marker must be revealed first: whether it could do a thing would tell what it is."""
+    errands: dict[tuple[str, PieceId], list[tuple[PieceId, Errand]]] = {}
+    for model in conscious(situation.table, side):
+        for errand in () if is_marker(model) else _errands(situation, model):
+            errands.setdefault((errand.skill, errand.target), []).append((model.id, errand))
+    for (skill, target), tries in errands.items():
+        first = tries[0][1]
+        if models := [model for model, errand in tries if not errand.barred]:
+            hints = (Text(f"{skill}.hint"),)
+            answers = [{"model": model} for model in models]
+            yield Offer(skill, answers, target, labels=named(models), rule=first.rule, hints=hints)
+        else:
+            yield Barred(skill, first.barred or first.rule, target)
+
+
+def reportable(book: Rulebook, *skills: type[Use]) -> None:
+    """Lets the use of a scenario's skills be reported."""
+
+    async def perform(ref: Referee, side: Side, attempt: Attempt) -> None:
+        def errand() -> Errand:
+            found = _errands(ref, ref.table.pieces[attempt.model])
+            return next(e for e in found if (e.skill, e.target) == (attempt.kind, attempt.piece))
+
+        if errand().terms:
+            await acquaint(ref, attempt.model, Stat.WIP)
+        # What the player has just said about the model may rule it out.
+        if (ban := errand().barred) is None or ref.rule(ban, False, piece=attempt.model):
+            await ref.announce(Performed(Deed(attempt.model, attempt.kind, (attempt.piece,))))
+
+    for skill in skills:
+        attempt = msgspec.defstruct(
+            skill.__name__, [], bases=(Attempt,), namespace={"kind": skill.kind}, frozen=True
+        )
+        book.performs(attempt)(perform)  # type: ignore[type-var]
+
+
+@rules.performs(Report)
+async def report(ref: Referee, side: Side, action: Report) -> None:
+    if action.state == LEFT:
+        if ref.rule(Rule.RETREAT, "gone", piece=action.piece):
+            ref.record(Removed(action.piece, LEFT))
+    elif action.state == RECOVERED:
+        await set_wounds(ref, action.piece, 1)
+        ref.record(ConditionLost(action.piece, State.PRONE))
+    else:
+        await set_wounds(ref, action.piece, -1 if action.state == DEAD else 0, viral=True)
+
+
+@rules.performs(Reveal)
+async def reveal(ref: Referee, side: Side, action: Reveal) -> None:
+    secrets.unmask(ref, action.piece)
+
+
+@rules.performs(turns.Appoint)
+async def appoint(ref: Referee, side: Side, _: turns.Appoint) -> None:
+    await turns.appoint_successor(ref, side)
+
+
+def _with_traits(piece: Piece, traits: Sequence[str]) -> tuple[str, ...]:
+    return (*(trait for trait in piece.profile.traits if trait not in _DESCRIBED), *traits)
+
+
+@rules.performs(Describe)
+async def describe(ref: Referee, side: Side, action: Describe) -> None:
+    piece = ref.table.pieces[action.model]
+    if ref.rule(Rule.PROFILE, True, piece=piece.id, traits=action.traits):
+        profile = replace(piece.profile, traits=_with_traits(piece, action.traits))
+        ref.record(Transformed(piece.id, piece.kind, piece.side, profile))
+
+
+def _stat_fact(piece: Piece, name: Stat) -> Fact:
+    likely = piece.profile.stats.get(name, USUAL_STATS[name])
+    least, most = (-12, 0) if name is Stat.BTS else (int(name is Stat.W), 30)
+    likely = -abs(likely) if name is Stat.BTS else likely
+    field = Number(name.value, least, most, default=likely)
+    return Fact(
+        "inf.fact.stat", field, lambda _: Measurement(likely), {"piece": piece.id, "stat": name.value}
+    )
+
+
+@rules.on(Unsure)
+async def ask_for_the_profile(ref: Referee, unsure: Unsure) -> None:
+    """Each figure is asked for once, when a roll first needs it."""
+    piece = ref.table.pieces[unsure.piece]
+    profile = piece.profile
+    facts = [_stat_fact(piece, name) for name in unsure.stats]
+    if not (profile.traits or profile.weapons) and profile.stats.keys() <= {Stat.GROUP, *profile.guessed}:
+        field = Choices("traits", tuple(trait.value for trait in _DESCRIBED), default=[])
+        facts.append(Fact("inf.fact.traits", field, lambda _: Measurement(()), {"piece": piece.id}))
+    answers = await establish(ref, piece.side or speaker(ref.table), facts)
+    traits = answers.pop("traits", None)
+    profile = replace(
+        profile,
+        stats=profile.stats | answers,
+        traits=profile.traits if traits is None else tuple(traits),
+        guessed=tuple(name for name in profile.guessed if name not in answers),
+    )
+    ref.record(Transformed(piece.id, piece.kind, piece.side, profile))

@@ -1,0 +1,107 @@
+"""What can be told of a model from its piece alone."""
+
+from schiri_events.values import Piece, Pose, Side
+from schiri_projections.table import Table
+
+from .names import MARKER, MODEL, State
+from .vocabulary import Stat, Trait, Troop
+
+_MACHINES = frozenset((Troop.REMOTE, Troop.TAG))
+_NOT_HUMAN = _MACHINES | {Troop.BEAST}
+_WIRED = _MACHINES | {Troop.HEAVY_INFANTRY}
+_HOLDING = frozenset((State.GLUED, State.HACKED))
+_UNCONSCIOUS = State.UNCONSCIOUS.value
+
+
+def stat(piece: Piece, name: Stat) -> int:
+    return piece.profile.stats.get(name, 0)
+
+
+def has(piece: Piece, trait: Trait) -> bool:
+    return trait in piece.profile.traits
+
+
+def pose_of(piece: Piece) -> Pose:
+    if piece.pose is None:
+        raise ValueError(f"{piece.id} is not on the board")
+    return piece.pose
+
+
+def is_marker(piece: Piece) -> bool:
+    return piece.kind == MARKER
+
+
+def is_trooper(piece: Piece) -> bool:
+    """A player's model or marker."""
+    return piece.kind in (MODEL, MARKER)
+
+
+def is_conscious(piece: Piece) -> bool:
+    return piece.removed is None and _UNCONSCIOUS not in piece.conditions
+
+
+def is_machine(piece: Piece) -> bool:
+    return piece.profile.troop in _MACHINES
+
+
+def has_structure(piece: Piece) -> bool:
+    return is_machine(piece) or has(piece, Trait.STRUCTURE)
+
+
+def is_human(piece: Piece) -> bool:
+    return piece.profile.troop not in _NOT_HUMAN and not has(piece, Trait.NON_HUMAN)
+
+
+def is_wired(piece: Piece) -> bool:
+    """Hacking and E/M can immobilise it."""
+    return piece.profile.troop in _WIRED
+
+
+def is_immobilised(piece: Piece) -> bool:
+    held = piece.conditions
+    return bool(held) and (not _HOLDING.isdisjoint(held) or (State.DISABLED in held and is_wired(piece)))
+
+
+def is_specialist(piece: Piece) -> bool:
+    return has(piece, Trait.HACKER) or has(piece, Trait.ENGINEER)
+
+
+def can_hack(piece: Piece) -> bool:
+    return has(piece, Trait.HACKER) and State.DISABLED not in piece.conditions
+
+
+def are_hostile(one: Piece, other: Piece) -> bool:
+    return one.side != other.side
+
+
+def is_locked(table: Table, piece: Piece) -> bool:
+    """In close combat with someone who can still fight."""
+    return any(is_conscious(table.pieces[foe]) for foe in piece.engaged)
+
+
+def wounds_left(piece: Piece) -> int:
+    return piece.profile.stats.get(Stat.W, 1) - piece.wounds
+
+
+def troopers(table: Table, side: Side | None = None) -> list[Piece]:
+    """A side's models and markers in play, or those of both sides."""
+    return [p for p in table.pieces.values() if p.side and p.removed is None and side in (None, p.side)]
+
+
+def conscious(table: Table, side: Side | None = None) -> list[Piece]:
+    return [piece for piece in troopers(table, side) if _UNCONSCIOUS not in piece.conditions]
+
+
+def starting_force(table: Table, side: Side) -> list[Piece]:
+    """Every piece that began the game on that side, whatever has become of it."""
+    return [p for p in table.pieces.values() if side in (p.side, p.conditions.get(State.DESERTED))]
+
+
+def opponent(table: Table, side: Side) -> Side:
+    return next(other for other in table.sides if other != side)
+
+
+def id_order(piece: Piece) -> tuple[str, int]:
+    """The order that breaks ties: A2 comes before A10."""
+    stem = piece.id.rstrip("0123456789")
+    return stem, int(piece.id[len(stem) :] or 0)

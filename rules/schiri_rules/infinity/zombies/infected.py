@@ -1,0 +1,127 @@
+"""The infected: what they are, whom they hunt, and how they multiply."""
+
+from collections.abc import Iterator, Sequence
+
+from schiri_events.outcomes import Disengaged, Engaged, Entered
+from schiri_events.values import INCH, Length, Piece, PieceId, Pose, Profile, Scalar, Text
+from schiri_projections.table import Table
+
+from ...kernel.referee import Referee
+from ...kernel.rulebook import Rulebook, Situation
+from .. import throws
+from ..consulting import acquaint
+from ..exchange import exchange
+from ..happenings import Fell, TurnOver
+from ..harm import suffer_all
+from ..names import Skill, State
+from ..order import Deed
+from ..settings import amount, by_default
+from ..space.scene import Scene, apart
+from ..troopers import id_order, is_conscious, is_human, is_marker, stat, troopers
+from ..vocabulary import Stat, Trait, Troop, Weapon, attributes
+from . import clauses
+from .clauses import INFECTED, Clause
+
+rules = Rulebook()
+
+ADVANCE = "zombies.advance"
+"""The task of their phase; each mode has its own."""
+PHASE = "infected"
+_TRAITS = Trait.IMPETUOUS, Trait.NO_WOUND_INCAPACITATION, Trait.I_KOHL, Trait.MARTIAL_ARTS
+
+
+def the_infected(table: Table) -> list[Piece]:
+    return sorted((piece for piece in table.of_kind(INFECTED) if is_conscious(piece)), key=id_order)
+
+
+def stride(table: Table) -> int:
+    return amount(table, clauses.INFECTED_MOVE) * INCH
+
+
+def humans(table: Table) -> list[Piece]:
+    return sorted((p for p in troopers(table) if not is_marker(p) and is_human(p)), key=id_order)
+
+
+def choose_prey(table: Table, hunter: Piece) -> tuple[Piece, str] | None:
+    """With the reason for it: prey that it touches, else a fallen human that it touches, else the nearest."""
+    scene, people = Scene(table), [human for human in humans(table) if human.pose]
+    touched = [human for human in people if scene.touch(hunter, human)]
+    if touched:
+        awake = [human for human in touched if is_conscious(human)]
+        return (awake[0], "in-contact") if awake else (touched[0], "helpless")
+    prey = nearest_prey(table, hunter)
+    return (prey, "nearest") if prey else None
+
+
+def nearest_prey(table: Table, hunter: Piece) -> Piece | None:
+    prey = (human for human in humans(table) if human.pose and is_conscious(human))
+    return min(prey, key=lambda human: apart(hunter, human), default=None)
+
+
+def bite(hunter: PieceId, victim: PieceId) -> Deed:
+    return Deed(hunter, Skill.FIGHT, (victim,), Weapon.VIRAL_MELEE_WEAPON.value)
+
+
+def raise_up(ref: Referee, name: PieceId, pose: Pose | None) -> None:
+    """The piece begins anew, so that nothing of the former model stays with it but armour and base."""
+    table = ref.table
+    former = table.pieces[name]
+    move, cc, ph = (
+        amount(table, s) for s in (clauses.INFECTED_MOVE, clauses.INFECTED_CC, clauses.INFECTED_PH)
+    )
+    arm, bts = stat(former, Stat.ARM), stat(former, Stat.BTS)
+    if not ref.rule(Clause.INFECTED, True, piece=name, arm=arm, bts=bts):
+        return
+    profile = Profile(
+        "Infected",
+        troop=Troop.INFANTRY.value,
+        stats=attributes((move, 0), cc, 8, ph, 8, arm, bts, 1),
+        base=former.profile.base,
+        weapons=(Weapon.VIRAL_MELEE_WEAPON.value,),
+        traits=tuple(trait.value for trait in _TRAITS),
+        label="zombies.piece.infected",
+    )
+    conditions: dict[str, Scalar] = {State.DESERTED.value: former.side} if former.side else {}
+    ref.record(Entered(Piece(name, INFECTED, None, profile, pose=pose, conditions=conditions)))
+
+
+async def maul(ref: Referee, hunters: Sequence[PieceId], victim: PieceId, answer: Deed | None = None) -> None:
+    """A close combat that needs no board."""
+    table = ref.table
+    if answer:
+        await acquaint(ref, victim, Stat.PH, *([Stat.CC] if answer.weapon else []))
+    strangers = [hunter for hunter in hunters if hunter not in table.pieces[victim].engaged]
+    ref.record(*(Engaged(hunter, victim) for hunter in strangers))
+    rolls = [throws.fight(table, bite(hunter, victim)) for hunter in hunters]
+    if answer:
+        rolls.append(throws.fight(table, answer) if answer.weapon else throws.dodge(table, answer))
+    ref.record(*(Disengaged(hunter, victim) for hunter in strangers))
+    outcomes = await exchange(ref, throws.with_i_kohl(table, rolls))
+    await suffer_all(ref, [hit for outcome in outcomes for hit in outcome.hits])
+
+
+@rules.on(Fell)
+async def rise_or_stay_down(ref: Referee, fell: Fell) -> None:
+    table = ref.table
+    piece = table.pieces[fell.piece]
+    if not fell.dead:
+        return
+    if piece.kind == INFECTED and fell.by:
+        ref.score(fell.by, amount(table, clauses.INFECTED_POINTS), Clause.SCORE_INFECTED, piece=piece.id)
+    elif piece.side and fell.melee and fell.by is None:
+        rises = by_default(table, clauses.RISING) or is_human(piece)
+        if ref.rule(Clause.CONTAGION, rises, piece=piece.id):
+            await acquaint(ref, piece.id, Stat.ARM, Stat.BTS)
+            raise_up(ref, piece.id, fell.pose)
+
+
+@rules.on(TurnOver)
+async def stir(ref: Referee, over: TurnOver) -> None:
+    if the_infected(ref.table) and (over.closes_round or by_default(ref.table, clauses.INFECTED_TIMING)):
+        ref.later(ADVANCE)
+
+
+@rules.status
+def reminder(situation: Situation) -> Iterator[Text]:
+    if count := len(the_infected(situation.table)):
+        yield Text("zombies.status.infected", {"count": count, "distance": Length(stride(situation.table))})

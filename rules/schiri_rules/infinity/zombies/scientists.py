@@ -1,0 +1,168 @@
+"""The scientists: winning them over, the virus, and their rescue."""
+
+from collections.abc import Iterator
+
+from schiri_events.outcomes import ConditionGained, ConditionLost
+from schiri_events.values import Length, Piece, PieceId, Profile, Term, Text
+from schiri_projections.table import Table
+
+from ...kernel.referee import Referee
+from ...kernel.rulebook import Rulebook, Situation
+from ..consulting import attempt
+from ..errands import Use, set_out, will
+from ..happenings import Errand, Errands, Fell, Harming, Performed, TableSet
+from ..names import Effort, State
+from ..settings import amount, by_default, holds
+from ..troopers import has, is_human
+from ..vocabulary import SMALL_BASE, Stat, Trait, Troop, attributes
+from . import clauses
+from .clauses import SCIENTIST, Clause
+from .infected import maul, raise_up
+
+rules = Rulebook()
+
+RESISTANCE = "resistance"
+"""A scientist's WIP as it stands now."""
+PARDONED, RESCUED = "pardoned", "rescued"
+"""`RESCUED` holds the side that did it."""
+
+
+class Persuade(Use, frozen=True):
+    kind = "zombies.do.persuade"
+
+
+def escort_of(table: Table, scientist: Piece) -> Piece | None:
+    escort = table.pieces.get(str(scientist.conditions.get(State.FOLLOWS)))
+    return escort if escort and escort.side and not escort.removed else None
+
+
+def ward_of(table: Table, model: PieceId) -> Piece | None:
+    return next((s for s in table.of_kind(SCIENTIST) if s.conditions.get(State.FOLLOWS) == model), None)
+
+
+def is_free(table: Table, scientist: Piece) -> bool:
+    return (
+        scientist.kind == SCIENTIST
+        and RESCUED not in scientist.conditions
+        and not escort_of(table, scientist)
+    )
+
+
+def may_persuade(model: Piece) -> bool:
+    return is_human(model) and not has(model, Trait.IMPETUOUS)
+
+
+@rules.on(TableSet)
+async def set_out_scientists(ref: Referee, _: TableSet) -> None:
+    wip = amount(ref.table, clauses.SCIENTIST_WIP)
+    profile = Profile(
+        "Scientist",
+        troop=Troop.INFANTRY.value,
+        stats=attributes((4, 4), 8, 8, 11, wip, 1, 0, 1),
+        base=SMALL_BASE,
+        traits=(Trait.IRREGULAR.value,),
+        label="zombies.piece.scientist",
+    )
+    numbers = range(1, amount(ref.table, clauses.SCIENTISTS) + 1)
+    pieces = [
+        Piece(f"{SCIENTIST}{n}", SCIENTIST, None, profile, conditions={RESISTANCE: wip}) for n in numbers
+    ]
+    await set_out(ref, Clause.SETUP, pieces, amount(ref.table, clauses.SPACING))
+
+
+@rules.amends(Errands)
+def persuasion(table: Table, errands: Errands) -> None:
+    model = errands.model
+    for scientist in table.of_kind(SCIENTIST):
+        if is_free(table, scientist) and errands.reaches(scientist, 0):
+            busy = Clause.ESCORT if ward_of(table, model.id) else None
+            ban = busy if may_persuade(model) else Clause.WHO_PERSUADES
+            errands.found.append(
+                Errand(Persuade.kind, scientist.id, Effort.SHORT, Clause.PERSUADE, ban, will(model))
+            )
+
+
+@rules.on(Performed)
+async def persuade(ref: Referee, performed: Performed) -> None:
+    deed, table = performed.deed, ref.table
+    if deed.skill == Persuade.kind and is_free(table, table.pieces[deed.target]):
+        terms = will(table.pieces[deed.piece])
+        if await attempt(ref, Clause.PERSUADE, deed.piece, terms, target=deed.target):
+            ref.record(ConditionGained(deed.target, State.FOLLOWS, deed.piece))
+
+
+def _pardoned(ref: Referee, scientist: Piece, escort: Piece) -> bool:
+    if not has(escort, Trait.DOCTOR):
+        return False
+    holder = scientist if by_default(ref.table, clauses.PARDON) else escort
+    unspent = PARDONED not in ref.table.pieces[holder.id].conditions
+    if pardoned := ref.rule(Clause.DOCTOR, unspent, piece=escort.id, target=scientist.id):
+        ref.record(ConditionGained(holder.id, PARDONED))
+    return pardoned
+
+
+async def _resists(ref: Referee, name: PieceId, escort: Piece) -> bool:
+    scientist = ref.table.pieces[name]
+    wip = int(scientist.conditions[RESISTANCE])
+    passed = await attempt(ref, Clause.VIRUS, name, (Term(Clause.VIRUS, wip, Stat.WIP.value),))
+    ref.record(ConditionGained(name, RESISTANCE, wip - amount(ref.table, clauses.WIP_LOSS)))
+    return passed or _pardoned(ref, scientist, escort)
+
+
+async def after_moving(ref: Referee, name: PieceId, moves: int, arrived: bool) -> None:
+    """The pair made so many moves in one order, and the scientist may now be in the escort's zone."""
+    table = ref.table
+    if (escort := escort_of(table, table.pieces[name])) is None:
+        return
+    tests = 1 if by_default(table, clauses.VIRUS_TESTS) else moves
+    for _ in range(tests - (arrived and not holds(table, clauses.LAST_TEST))):
+        if not await _resists(ref, name, escort):
+            raise_up(ref, name, table.pieces[name].pose)
+            if table.pieces[name].kind != SCIENTIST and ref.rule(
+                Clause.FREE_ATTACK, True, piece=name, target=escort.id
+            ):
+                await maul(ref, [name], escort.id)
+            return
+    if arrived and escort.side:
+        ref.score(escort.side, amount(table, clauses.RESCUE_POINTS), Clause.SCORE_RESCUE, piece=name)
+        ref.record(ConditionLost(name, State.FOLLOWS), ConditionGained(name, RESCUED, escort.side))
+        ref.record(ConditionLost(name, RESISTANCE))
+
+
+@rules.on(Fell)
+async def lose_escort_or_life(ref: Referee, fell: Fell) -> None:
+    table = ref.table
+    piece = table.pieces[fell.piece]
+    if (ward := ward_of(table, piece.id)) and (fell.dead or not by_default(table, clauses.ESCORT_ENDS)):
+        if ref.rule(Clause.ESCORT, "free", piece=ward.id, escort=piece.id) == "free":
+            ref.record(ConditionLost(ward.id, State.FOLLOWS))
+    elif (
+        piece.kind == SCIENTIST
+        and fell.dead
+        and fell.by
+        and piece.conditions.get(RESCUED, fell.by) != fell.by
+    ):
+        ref.score(fell.by, amount(table, clauses.SCIENTIST_POINTS), Clause.SCORE_SCIENTIST, piece=piece.id)
+
+
+@rules.forbids(Harming, rule=Clause.PROTECTED)
+def only_the_opponents_rescued(table: Table, harming: Harming) -> bool:
+    if harming.target.kind != SCIENTIST:
+        return False
+    return harming.side is None or harming.target.conditions.get(RESCUED, harming.side) == harming.side
+
+
+@rules.status
+def whereabouts(situation: Situation) -> Iterator[Text]:
+    table = situation.table
+    scientists = table.of_kind(SCIENTIST)
+    if not table.round and scientists:
+        spacing = Length(amount(table, clauses.SPACING))
+        yield Text("zombies.status.setup", {"count": len(scientists), "spacing": spacing})
+        return
+    for scientist in scientists:
+        if escort := escort_of(table, scientist):
+            args = {"piece": scientist.id, "escort": escort.id, "wip": scientist.conditions[RESISTANCE]}
+            yield Text("zombies.status.escorted", {**args})
+    if free := sum(is_free(table, scientist) for scientist in scientists):
+        yield Text("zombies.status.free", {"count": free})
