@@ -131,4 +131,4 @@ async def let_the_smoke_clear(ref: Referee, _: TurnOver) -> None:
         until = piece.conditions.get(State.HACKED)
         if isinstance(until, int) and until <= ref.table.turn:
             ref.record(ConditionLost(piece.id, State.HACKED))
-            ref.rule(Rule.HACKER, "recovered", piece=piece.id)
+            ref.rule(Rule.HACKER, "rebooted", piece=piece.id)

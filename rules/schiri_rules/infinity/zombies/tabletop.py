@@ -190,6 +190,6 @@ async def react(ref: Referee, side: Side, action: CallReaction) -> None:
     fact = Fact("zombies.fact.touches", field, measure, {MOVER: name, "distance": Length(stride(table))})
     victim = (await establish(ref, side, [fact]))["touches"]
     if victim == NOBODY:
-        ref.rule(Clause.ARO, True, piece=name, target="nearest-human", distance=Length(stride(table)))
+        ref.rule(Clause.ARO, True, piece=name, distance=Length(stride(table)))
     elif ref.rule(Clause.ARO, "bites", piece=name, target=victim) == "bites":
         await _melee(ref, [name], victim)
