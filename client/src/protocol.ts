@@ -418,6 +418,7 @@ export interface Glossary {
   traits: Word[];
   spell_kinds: SpellWord[];
   spells: Spell[];
+  spell_names: Record<string, string>;
 }
 
 export interface Hello {
@@ -425,6 +426,7 @@ export interface Hello {
   token: string;
   after?: number;
   lang?: Language; // "en"
+  others?: boolean; // true
 }
 
 export interface Imported {

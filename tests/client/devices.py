@@ -14,6 +14,8 @@ HOST = "club.test"
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PATIENCE_MS = 30_000
+REACHING_MS = 300
+"""A finger needs this long to get to a button, and Chromium drops a tap that comes sooner after a swipe."""
 NETWORK_NOISE = re.compile("WebSocket connection|Failed to load resource")
 
 
@@ -83,6 +85,7 @@ class Device:
             touches = [{"x": point[0], "y": point[1]} for point in points]
             finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
         finger.detach()
+        self.page.wait_for_timeout(REACHING_MS)
 
     def see(self, text: str | re.Pattern[str]) -> None:
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()

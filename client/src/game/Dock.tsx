@@ -1,7 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { armed, isDrawn, selected } from "../board/focus";
 import { SideMark } from "../board/sides";
-import { Advice } from "../offers/Advice";
 import { isOneTap, offerTitle } from "../offers/answers";
 import { OfferForm } from "../offers/OfferForm";
 import { t as offerText } from "../offers/strings";
@@ -10,9 +9,10 @@ import type { Offer, Session } from "../session/session";
 import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { lazy } from "../ui/lazy";
+import { Choices, Extras, OfferGroup, type Picker } from "./Choices";
 import type { Device } from "./device";
 import { ruleOpen } from "./panels";
-import { BarredList, Selection } from "./Selection";
+import { Selection } from "./Selection";
 import { t } from "./strings";
 import { Waiting } from "./Waiting";
 
@@ -22,7 +22,6 @@ const DOUBLE_TAP_MS = 350;
 const Result = lazy(() => import("./Result").then((module) => module.Result));
 
 function useSettling(session: Session): boolean {
-  const latest = session.pending.value.at(-1)?.id;
   const [recent, setRecent] = useState(false);
   useEffect(
     () =>
@@ -33,7 +32,7 @@ function useSettling(session: Session): boolean {
       }),
     [session],
   );
-  return recent || !!latest;
+  return recent || session.pending.value.length > 0;
 }
 
 function Question({ session, offer, onBack }: { session: Session; offer: Offer; onBack?: () => void }) {
@@ -57,160 +56,94 @@ function Question({ session, offer, onBack }: { session: Session; offer: Offer; 
         )}
       </div>
       <OfferForm
-        key={JSON.stringify([offer.id, offer.for, offer.fields])}
+        key={JSON.stringify([offer.aside ? offer.kind : offer.id, offer.for, offer.fields])}
         session={session}
         offer={offer}
+        about={offer.aside ? selected.value : null}
         onDone={onBack}
       />
     </>
   );
 }
 
+/** Offers are told apart by kind and subject, since their ids change as the game goes on. */
+const nameOf = (offer: Offer) => `${offer.kind} ${offer.subject}`;
+
 /** What the player can do now, within reach of the thumb. */
 export function Dock({ device, session }: { device: Device; session: Session }) {
   const [view, words] = [session.view.value, session.words.value];
   const offers = session.offers.value.filter((offer) => !isProceeding(offer));
   const flow = offers.filter((offer) => !offer.aside);
-  const [openId, setOpenId] = useState<string>();
-  const [group, setGroup] = useState<string>();
+  const [open, setOpen] = useState<{ offer?: string; group?: string[]; title?: string }>({});
   const settling = useSettling(session);
   const region = useRef<HTMLElement>(null);
 
   const hasBoard = view.mode === "screen";
-  const only = flow.length === 1 ? flow[0] : undefined;
-  const opened = offers.find((offer) => offer.id === openId);
-  const form =
-    opened ?? (offers.length === 1 && only && !isOneTap(only) && !isDrawn(only) ? only : undefined);
-  const finish = () => {
-    setOpenId(undefined);
-    setGroup(undefined);
-  };
-  const choose = (offer: Offer) => {
-    armed.value = isDrawn(offer) ? (offer.id ?? null) : null;
-    if (hasBoard && offer.subject) selected.value = offer.subject;
-    if (isOneTap(offer)) session.act(offer, offer.suggestions[0]).then(finish);
-    else if (!isDrawn(offer)) setOpenId(offer.id);
-  };
-  const pickPiece = (id: string) => {
-    const own = offers.filter((offer) => offer.subject === id);
-    selected.value = id;
-    if (own.length === 1 && own[0] && isDrawn(own[0])) choose(own[0]);
+  const other = session.actingFor.value;
+  const opened = offers.find((offer) => nameOf(offer) === open.offer);
+  const group = offers.filter((offer) => open.group?.includes(nameOf(offer)));
+  const [question] = flow.length === 1 ? flow.filter((offer) => !isOneTap(offer) && !isDrawn(offer)) : [];
+  const back = () => setOpen({});
+  const picker: Picker = {
+    session,
+    choose(offer) {
+      armed.value = isDrawn(offer) ? (offer.id ?? null) : null;
+      if (hasBoard && offer.subject) selected.value = offer.subject;
+      if (isOneTap(offer)) session.act(offer, offer.suggestions[0]).then(back);
+      else setOpen(isDrawn(offer) ? {} : { offer: nameOf(offer) });
+    },
+    unfold: (title, members) => setOpen({ title, group: members.map(nameOf) }),
   };
 
   useEffect(() => {
-    if (opened?.subject !== selected.value) finish();
+    if (opened?.subject !== selected.value) back();
   }, [selected.value]);
   useEffect(() => {
-    finish();
-    if (!hasBoard) selected.value = null;
-  }, [view.turn, session, session.actingFor.value]);
-  // The button that was pressed has gone, and the keyboard should not have to start from the top.
+    back();
+    if (question || !hasBoard) selected.value = (hasBoard && question?.subject) || null;
+  }, [view.turn, view.phase, session, other, question?.id]);
   useEffect(() => {
+    if (open.offer && !opened) back();
+    // The button that was pressed has gone, and the keyboard should not have to start from the top.
     if (document.activeElement === document.body) region.current?.focus({ preventScroll: true });
   });
-  useEffect(() => region.current?.scrollTo(0, 0), [form?.id, selected.value]);
-
-  const button = (offer: Offer, label = offerTitle(offer, words), look?: string) => (
-    <button
-      type="button"
-      key={offer.id}
-      class={look}
-      data-offer={offer.kind}
-      data-subject={offer.subject}
-      aria-pressed={isDrawn(offer) ? armed.value === offer.id : undefined}
-      onClick={() => choose(offer)}
-    >
-      {label}
-    </button>
-  );
-  const general = offers.filter((offer) => !offer.subject);
-  const ofPieces = offers.filter((offer) => offer.subject);
-  const titled = (title?: string) => ofPieces.filter((offer) => offerTitle(offer, words) === title);
-  const due = general.filter((offer) => !offer.aside);
-  const main = due.findLast(isOneTap) ?? due[0];
-
-  const byDeed = () =>
-    [...new Set(ofPieces.map((offer) => offerTitle(offer, words)))].map((title) => {
-      const [first, ...more] = titled(title) as [Offer, ...Offer[]];
-      const name = words.name(first.subject ?? "") ?? "";
-      if (!more.length)
-        return button(
-          first,
-          title.includes(name) ? title : `${title} · ${name}`,
-          first === only ? "primary" : undefined,
-        );
-      return (
-        <button type="button" key={title} data-offer={first.kind} onClick={() => setGroup(title)}>
-          {title}
-        </button>
-      );
-    });
-  const byPiece = () =>
-    [...new Set(ofPieces.map((offer) => offer.subject as string))].map((id) => (
-      <button type="button" key={id} data-subject={id} onClick={() => pickPiece(id)}>
-        {words.show(id)}
-      </button>
-    ));
+  useEffect(() => region.current?.scrollTo(0, 0), [open, question?.id, selected.value]);
 
   const content = () => {
-    if (form) return <Question session={session} offer={form} onBack={opened && finish} />;
-    if (titled(group).length) {
+    if (opened) return <Question session={session} offer={opened} onBack={back} />;
+    if (group.length) return <OfferGroup {...picker} title={open.title ?? ""} offers={group} onBack={back} />;
+    const id = selected.value;
+    if (question) {
       return (
         <>
-          <div class="row">
-            <IconButton label={offerText("back")} icon="back" onClick={finish} />
-            <h2>{group}</h2>
+          {id && id !== question.subject && <Selection session={session} id={id} />}
+          <Question session={session} offer={question} />
+          <div class="options">
+            <Extras {...picker} offers={offers.filter((offer) => offer.aside)} />
           </div>
-          <div class="options">{titled(group).map((offer) => button(offer, words.show(offer.subject)))}</div>
         </>
       );
     }
-    const id = only && isOneTap(only) && only.subject ? null : selected.value;
-    const fewDeeds = !hasBoard || (ofPieces.length <= 2 && !ofPieces.some(isDrawn));
+    if (view.result) return id ? <Selection session={session} id={id} /> : <Result session={session} />;
     return (
       <>
-        {id && (
-          <Selection session={session} id={id}>
-            {ofPieces.filter((offer) => offer.subject === id).map((offer) => button(offer))}
-          </Selection>
-        )}
-        {view.result
-          ? !id && <Result session={session} />
-          : !flow.length && <Waiting device={device} session={session} />}
-        <Advice
-          words={words}
-          hints={offers
-            .filter(
-              (offer) => isOneTap(offer) && (offer.subject ? offer === only || offer.subject === id : !id),
-            )
-            .flatMap((offer) => offer.hints ?? [])}
-        />
-        {!id &&
-          !fewDeeds &&
-          ofPieces.some((offer) => isDrawn(offer) && view.pieces[offer.subject ?? ""]?.pose) && (
-            <p class="small muted">{t("dragHint")}</p>
-          )}
-        {!id && <div class={fewDeeds ? "options" : "options strip"}>{fewDeeds ? byDeed() : byPiece()}</div>}
-        {!id && <BarredList session={session} subject={null} />}
-        <div class="options main-actions">
-          {general.filter((offer) => offer !== main).map((offer) => button(offer))}
-          {main && button(main, undefined, "primary")}
-        </div>
+        {!flow.length && <Waiting device={device} session={session} />}
+        <Choices {...picker} offers={offers} />
       </>
     );
   };
 
-  const other = session.actingFor.value;
+  const isTall = opened || question || group.length || view.result;
   return (
     <section
       ref={region}
-      class={`dock${form ? " asking" : ""}${settling ? " settling" : ""}`}
+      class={`dock${isTall ? " tall" : ""}${settling ? " settling" : ""}`}
       aria-label={t("actions")}
       aria-busy={settling}
       tabIndex={-1}
     >
       {other && (
-        <p class="row small acting">
+        <p class="row small">
           <SideMark side={view.players[other - 1]?.side} />
           <b>{t("answering", { who: words.seat(other) })}</b>
         </p>

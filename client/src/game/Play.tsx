@@ -1,6 +1,5 @@
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { Board } from "../board/Board";
 import { selected } from "../board/focus";
 import { games } from "../device/games";
 import { MotionBanner } from "../disputes/MotionBanner";
@@ -15,6 +14,7 @@ import { lazy } from "../ui/lazy";
 import { t as ui } from "../ui/strings";
 import { isAwaited } from "./awaited";
 import { Chat } from "./Chat";
+import { Directions } from "./Directions";
 import { Dock } from "./Dock";
 import type { Device } from "./device";
 import { Sheets } from "./Sheets";
@@ -31,6 +31,7 @@ const WORTH_CATCHING_UP = 12;
 
 const ScoreSheet = lazy(() => import("../score/ScoreSheet").then((module) => module.ScoreSheet));
 
+const Board = lazy(() => import("../board/Board").then((module) => module.Board));
 const Guide = lazy(() => import("./Guide").then((module) => module.Guide));
 
 const roomy = matchMedia("(min-width: 1000px)");
@@ -71,7 +72,7 @@ function Laptop({ device, session }: Props) {
       <section class="pane" aria-label={t("score")}>
         <Status session={session} />
         <ScoreSheet session={session} />
-        <Armies session={session} />
+        {hasBoard && <Armies session={session} />}
       </section>
       {hasBoard ? (
         <section class="arena" aria-label={t("board")}>
@@ -80,7 +81,8 @@ function Laptop({ device, session }: Props) {
       ) : (
         <div class="middle">
           {dock}
-          <Latest record={session.record} words={session.words.value} count={5} onOpen={open} />
+          <Directions session={session} />
+          <Armies session={session} />
         </div>
       )}
       <div class="beside">
@@ -107,7 +109,7 @@ function Phone({ device, session }: Props) {
     if (next === "log") setMissed(false);
   };
   const latest = (
-    <Latest record={session.record} words={session.words.value} count={hasBoard ? 2 : 3} onOpen={open} />
+    <Latest record={session.record} words={session.words.value} count={hasBoard ? 4 : 2} onOpen={open} />
   );
   return (
     <>
@@ -139,6 +141,7 @@ function Phone({ device, session }: Props) {
           ) : (
             <>
               <section class="pane" aria-label={t("score")}>
+                <Directions session={session} />
                 <Status session={session} />
                 <Armies session={session} />
               </section>

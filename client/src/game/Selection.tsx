@@ -35,7 +35,7 @@ export function Selection({
 }: {
   session: Session;
   id: string;
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }) {
   const [view, words] = [session.view.value, session.words.value];
   const [piece, terrain] = [view.pieces[id], view.terrain[id]];
@@ -64,7 +64,7 @@ export function Selection({
           onClick={() => (selected.value = armed.value = null)}
         />
       </div>
-      <div class="options">{children}</div>
+      <div class="options many">{children}</div>
       <BarredList session={session} subject={id} />
     </>
   );

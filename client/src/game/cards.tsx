@@ -16,7 +16,7 @@ const t = strings({
   ruling: ["Why?", "Warum?"],
   challenge: ["Challenge", "Anfechten"],
   takeBack: ["Take back to before this", "Bis vor diesen Zug zurücknehmen"],
-  replay: ["Replay from here", "Ab hier abspielen"],
+  replay: ["Replay", "Abspielen"],
 });
 
 export function RulingCard({ session, seq }: { session: Session; seq: number }) {
@@ -40,7 +40,8 @@ export function RulingCard({ session, seq }: { session: Session; seq: number }) 
         seq={seq}
         record={record}
         words={session.words.value}
-        view={then?.ruling === ruling ? then?.view : undefined}
+        view={hasBoard ? (then?.ruling === ruling ? then?.view : undefined) : session.view.value}
+        side={session.side.value}
         onOpen={(line) => (inspected.value = line)}
       />
       <div class="options sheet-foot">

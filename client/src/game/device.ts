@@ -5,10 +5,13 @@ import { dropToken, games, noteGame } from "../device/games";
 import { kept } from "../device/storage";
 import { language } from "../i18n/strings";
 import { challenged, inspected, replayAt } from "../session/focus";
-import { fetchCatalogue, scenarioDetail } from "../session/scenario";
-import { Session } from "../session/session";
+import { fetchBriefCatalogue, fetchCatalogue, scenarioDetail } from "../session/scenario";
+import { NO_TEXTS, Session } from "../session/session";
 import { toast } from "../ui/toast";
 import { isAwaited } from "./awaited";
+
+/** Before the long rule texts are fetched, and between tries. */
+const TEXTS_PAUSE_MS = 1500;
 
 export const answerForAll = kept("answer-for-all", false);
 
@@ -99,16 +102,19 @@ export class Device {
 
   private loadTexts(): () => void {
     const [scenario, sessions, wanted] = [this.scenario.value, this.sessions.value, language.value];
-    let retry = 0;
-    const load = () =>
-      fetchCatalogue(scenario).then(
-        (texts) => {
-          if (language.peek() === wanted) for (const session of sessions) session.catalogue.value = texts;
-        },
-        () => (retry = setTimeout(load, 2000)),
-      );
-    if (scenario) load();
-    return () => clearTimeout(retry);
+    if (!scenario) return () => {};
+    let [timer, stopped] = [0, false];
+    const load = async (whole: boolean) => {
+      const texts = await (whole ? fetchCatalogue : fetchBriefCatalogue)(scenario).catch(() => null);
+      if (stopped) return;
+      if (texts?.language === wanted) for (const session of sessions) session.catalogue.value = texts;
+      if (!texts || !whole) timer = setTimeout(() => load(whole || !!texts), TEXTS_PAUSE_MS);
+    };
+    load(sessions.some(({ catalogue }) => catalogue.peek() !== NO_TEXTS));
+    return () => {
+      stopped = true;
+      clearTimeout(timer);
+    };
   }
 
   /** Where armies hold secrets, the device changes sides only when it has been handed over. */

@@ -26,8 +26,8 @@ export const t = strings({
   answerFor: ["Answer for {who}", "Für {who} antworten"],
   playOnAs: ["Play on as {who}", "Weiter als {who}"],
   forAll: ["This device answers for everyone", "Dieses Gerät antwortet für alle"],
-  stopAnswering: ["Stop answering for {who}", "Nicht mehr für {who} antworten"],
   botPlays: ["A bot is playing for you.", "Ein Bot spielt gerade für dich."],
+  more: ["Report, work out…", "Melden, ausrechnen …"],
   unitCard: ["Unit card", "Einheitenkarte"],
   deselect: ["Deselect", "Auswahl aufheben"],
   dragHint: [

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { Frame } from "../app/Frame";
 import { Picture } from "../board/Picture";
+import { LinkCard } from "../evening/LinkCard";
 import { Chat } from "../game/Chat";
 import type { Device } from "../game/device";
 import { menuOpen } from "../game/panels";
@@ -18,7 +19,7 @@ import type { Offer, Session } from "../session/session";
 import { IconButton, IconText } from "../ui/controls";
 import { lazy } from "../ui/lazy";
 import { Sheet } from "../ui/Sheet";
-import { Invitation, Seats } from "./Seats";
+import { Seats } from "./Seats";
 import { t } from "./strings";
 import "./lobby.css";
 
@@ -169,7 +170,7 @@ export function Lobby({ device, session }: { device: Device; session: Session })
           {open > 0 && !!session.seat.value && (
             <section class="card stack invitation">
               <h2>{t("invite")}</h2>
-              <Invitation bearer={session} kind="invitation" />
+              <LinkCard bearer={session} kind="invitation" />
             </section>
           )}
           <Agreements session={session} />

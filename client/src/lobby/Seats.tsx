@@ -1,18 +1,16 @@
 import { useState } from "preact/hooks";
 import { SideMark } from "../board/sides";
 import { games } from "../device/games";
+import { LinkCard } from "../evening/LinkCard";
 import { t as game } from "../game/strings";
 import { common } from "../i18n/common";
 import type { Player } from "../protocol";
 import { askForLink, seatBot, takeSeat } from "../session/seats";
 import type { Session } from "../session/session";
 import { IconText, Problem, TextField } from "../ui/controls";
-import { lazy } from "../ui/lazy";
 import { Sheet } from "../ui/Sheet";
 import { useTask } from "../ui/task";
 import { t } from "./strings";
-
-export const Invitation = lazy(() => import("../evening/LinkCard").then((module) => module.LinkCard));
 
 function Taken({ session, player }: { session: Session; player: Player }) {
   const [view, words] = [session.view.value, session.words.value];
@@ -89,7 +87,7 @@ function Open({ session, player: { seat, side } }: { session: Session; player: P
       <Problem>{!asking && task.problem}</Problem>
       {asking === "invitation" && (
         <Sheet title={t("invite")} onClose={close}>
-          <Invitation bearer={session} kind="invitation" />
+          <LinkCard bearer={session} kind="invitation" />
         </Sheet>
       )}
       {asking === "name" && (

@@ -1,5 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import { Dice } from "../board/Dice";
+import { SideMark } from "../board/sides";
 import { strings } from "../i18n/strings";
 import type { Words } from "../i18n/words";
 import type { GameRecord } from "../session/record";
@@ -38,7 +39,10 @@ export function LogLine({ entry, record, onOpen }: Omit<Props, "words"> & { entr
       <span class="grow">{undone ? <s>{entry.text}</s> : entry.text}</span>
       {undone && <span class="tag">{t("undone")}</span>}
       {entry.rolls.map((roll, index) => (
-        <Dice key={index} faces={roll.faces} sides={roll.sides} kept={roll.kept} />
+        <span key={index} class="roll">
+          {new Set(entry.rolls.map(({ side }) => side)).size > 1 && <SideMark side={roll.side} />}
+          <Dice faces={roll.faces} sides={roll.sides} kept={roll.kept} />
+        </span>
       ))}
     </button>
   );
@@ -111,7 +115,7 @@ export function Log({ until, since = 0, ...props }: Props & { until?: number; si
 
 const TELLING = new Set(["ruled", "rolled", "said", "adjusted", "rewound", "settled", "seat-left"]);
 
-/** The last few things that happened, oldest first. */
+/** The last few things that happened, with the newest at the bottom. */
 export function Latest({ count, ...props }: Props & { count: number }) {
   const { turns } = latestTurns(props.record, props.words, props.record.seq.value, count);
   const entries = turns
@@ -123,9 +127,12 @@ export function Latest({ count, ...props }: Props & { count: number }) {
     });
   return (
     <div class="latest" role="log">
-      {entries.slice(-count).map((entry) => (
-        <LogLine key={entry.seq} entry={entry} {...props} />
-      ))}
+      {entries
+        .slice(-count)
+        .reverse()
+        .map((entry) => (
+          <LogLine key={entry.seq} entry={entry} {...props} />
+        ))}
     </div>
   );
 }

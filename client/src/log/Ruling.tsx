@@ -95,11 +95,13 @@ interface Props {
   words: Words;
   /** The table at that moment. */
   view?: View;
+  /** Whose edge is at the bottom of the picture. */
+  side?: string | null;
   /** Makes the grounds into links. */
   onOpen?: (seq: number) => void;
 }
 
-function Reasons({ ruling, record, words, view, onOpen }: Omit<Props, "seq"> & { ruling: Ruled }) {
+function Reasons({ ruling, record, words, view, side, onOpen }: Omit<Props, "seq"> & { ruling: Ruled }) {
   const { inputs = {}, terms = [], readings = {} } = ruling;
   const grounds = (ruling.grounds ?? []).map((seq) => ({ seq, event: record.event(seq) as GameEvent }));
   const figures = [ruling, ...grounds.map(({ event }) => event)].flatMap(
@@ -117,7 +119,14 @@ function Reasons({ ruling, record, words, view, onOpen }: Omit<Props, "seq"> & {
     <>
       {view && (figures.length > 0 || named.length > 0) && (
         <div class="ruling-picture">
-          <Picture view={view} words={words} figures={figures} highlight={named} zoom />
+          <Picture
+            view={view}
+            words={words}
+            figures={figures}
+            highlight={named}
+            side={side}
+            zoom={view.mode === "screen"}
+          />
         </div>
       )}
       <Part title={`${t("rule")}: ${words.title(ruling.rule)}`}>

@@ -1,5 +1,6 @@
 import type { Words } from "../i18n/words";
 import type { GameEvent, Rolled } from "../protocol";
+import { ARMY, READY, THROW } from "../session/kinds";
 import type { GameRecord } from "../session/record";
 import { describeEvent } from "./describe";
 
@@ -49,14 +50,8 @@ function repeats(seq: number, event: GameEvent, record: GameRecord): boolean {
     return ruling?.type === "ruled" && ruling.rule === event.rule;
   }
   if (event.type !== "answered" && event.type !== "acted") return false;
-  const next = record.event(seq + 1);
-  const typedDice = next?.type === "rolled" && !next.link && !next.kept;
-  const isQuestion = event.type === "answered";
-  return (
-    next?.type === "army-announced" ||
-    next?.type === "readied" ||
-    (isQuestion && event.by == null && (typedDice || next?.type === "declared"))
-  );
+  if (event.type === "acted") return [ARMY, READY].includes(event.kind);
+  return event.by == null && (event.kind === THROW || record.event(seq + 1)?.type === "declared");
 }
 
 function passes(event: GameEvent, { piece, rule }: Filter): boolean {

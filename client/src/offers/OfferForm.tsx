@@ -25,6 +25,8 @@ interface Props {
   offer: Offer;
   /** Parts of the answer that the caller has asked for itself. */
   given?: Answer;
+  /** The piece that the player had in mind on opening the form. */
+  about?: string | null;
   onDone?: () => void;
 }
 
@@ -59,10 +61,10 @@ function Sketch({ session, offer, preview }: Props & { preview: Preview | null }
 }
 
 /** Renders any offer from its fields and suggestions. */
-export function OfferForm({ session, offer, given, onDone }: Props) {
+export function OfferForm({ session, offer, given, about, onDone }: Props) {
   const words = session.words.value;
   const fields = offer.fields ?? [];
-  const [answer, setAnswer] = useState(() => startingAnswer(offer));
+  const [answer, setAnswer] = useState(() => startingAnswer(offer, about));
   const [refusal, setRefusal] = useState("");
   const [preview, current] = usePreview(session, offer, answer);
   const atOnce = answersAtOnce(offer);
@@ -75,6 +77,7 @@ export function OfferForm({ session, offer, given, onDone }: Props) {
       onDone?.();
     else if (atOnce) setAnswer(startingAnswer(offer));
   };
+  const suggest = (suggestion: Answer) => (offer.previews ? setAnswer(suggestion) : send(suggestion));
   const fill = (field: Field, value: unknown) => {
     const next = { ...answer, [field.name]: value };
     setAnswer(next);
@@ -95,6 +98,11 @@ export function OfferForm({ session, offer, given, onDone }: Props) {
       const pick = (id: string) => fill(field, toggled(field, value, id));
       picking.value = { options: field.options, chosen: [value ?? []].flat() as string[], pick };
     }
+    const places = fields.length ? [] : offer.suggestions.map((one) => Object.values(one).join());
+    if (places.length > 1 && new Set(places).size === places.length && places.every((id) => words.name(id))) {
+      const pick = (id: string) => suggest(offer.suggestions[places.indexOf(id)] as Answer);
+      picking.value = { options: places, chosen: [Object.values(answer).join()], pick };
+    }
     return () => {
       overlay.value = picking.value = null;
     };
@@ -112,7 +120,7 @@ export function OfferForm({ session, offer, given, onDone }: Props) {
             key={index}
             class={offer.suggestions.length === 1 && !fields.length ? "primary" : undefined}
             aria-pressed={offer.previews ? chosen : undefined}
-            onClick={() => (offer.previews ? setAnswer(suggestion) : send(suggestion))}
+            onClick={() => suggest(suggestion)}
           >
             {suggestionLabel(offer, index, words)}
           </button>
@@ -128,6 +136,7 @@ export function OfferForm({ session, offer, given, onDone }: Props) {
         key={field.name}
         field={field}
         words={words}
+        compact={offer.aside}
         value={answer[field.name]}
         onChange={(value) => fill(field, value)}
       />

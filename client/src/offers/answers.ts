@@ -6,6 +6,17 @@ import { t } from "./strings";
 export const offerTitle = (offer: Pick<Offer, "kind" | "args">, words: Words) =>
   words.phrase(offer.kind, offer.args);
 
+/** The title of several offers of one kind, with a gap for whatever differs between them. */
+export function sharedTitle(offers: Offer[], words: Words): string {
+  const [{ kind, args = {} }] = offers as [Offer];
+  const isShared = (name: string) =>
+    offers.every((other) => words.show(other.args?.[name]) === words.show(args[name]));
+  return words.phrase(
+    kind,
+    Object.fromEntries(Object.entries(args).map(([name, value]) => [name, isShared(name) ? value : "…"])),
+  );
+}
+
 export function fieldLabel(field: Field, words: Words): string {
   return field.label ? words.say(field.label) : words.phrase(`field.${field.name}`);
 }
@@ -28,8 +39,16 @@ function startingValue(field: Field): unknown {
   if (field.type === "choice" && field.options.length === 1) return field.options[0];
 }
 
-export function startingAnswer(offer: Offer): Answer {
+/** The offer's first field, if that piece is among its options. */
+export function fieldAbout(offer: Offer, piece?: string | null): Field | undefined {
+  const [field] = offer.fields ?? [];
+  return field?.type === "choice" && field.options.includes(piece ?? "") ? field : undefined;
+}
+
+export function startingAnswer(offer: Offer, about?: string | null): Answer {
   const blank = Object.fromEntries((offer.fields ?? []).map((field) => [field.name, startingValue(field)]));
+  const named = fieldAbout(offer, about);
+  if (named) return { ...blank, [named.name]: about };
   return offer.previews ? { ...blank, ...offer.suggestions[0] } : blank;
 }
 

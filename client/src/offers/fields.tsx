@@ -8,11 +8,14 @@ import { t } from "./strings";
 import "./offers.css";
 
 const MOST_NUMBER_BUTTONS = 6;
+const FEW_OPTIONS = 6;
 
 interface Props<F extends Field = Field> {
   field: F;
   value: unknown;
   words: Words;
+  /** Long lists fold into a menu, which takes less room and one more tap. */
+  compact?: boolean;
   onChange: (value: unknown) => void;
 }
 
@@ -27,10 +30,32 @@ export function toggled(field: ChoiceField | ChoicesField, value: unknown, optio
   return [...picked, option].slice(-(field.most ?? Infinity));
 }
 
-function ChoiceInput({ field, value, words, onChange }: Props<ChoiceField | ChoicesField>) {
+function ChoiceInput({ field, value, words, compact, onChange }: Props<ChoiceField | ChoicesField>) {
+  const isLong = field.options.length > FEW_OPTIONS;
+  const name = (option: string, index: number) => {
+    const label = field.labels?.[index];
+    return label ? words.say(label) : words.show(option);
+  };
+  if (compact && isLong && field.type === "choice") {
+    return (
+      <label class="field">
+        {fieldLabel(field, words)}
+        <select
+          value={(value as string | undefined) ?? ""}
+          onChange={(event) => onChange(event.currentTarget.value || undefined)}
+        >
+          <option value="">{t("choose")}</option>
+          {field.options.map((option, index) => (
+            <option key={option} value={option}>
+              {name(option, index)}
+            </option>
+          ))}
+        </select>
+      </label>
+    );
+  }
   const picked = [value ?? []].flat() as string[];
   const show = (option: string, index: number) => {
-    const label = field.labels?.[index];
     const side = words.view?.pieces[option]?.side ?? (option in (words.view?.scores ?? {}) ? option : null);
     return (
       <>
@@ -38,7 +63,7 @@ function ChoiceInput({ field, value, words, onChange }: Props<ChoiceField | Choi
           <span class="tag">{picked.indexOf(option) + 1}</span>
         )}
         {side && <SideMark side={side} />}
-        {label ? words.say(label) : words.show(option)}
+        {name(option, index)}
       </>
     );
   };
@@ -47,6 +72,7 @@ function ChoiceInput({ field, value, words, onChange }: Props<ChoiceField | Choi
       label={fieldLabel(field, words)}
       options={field.options}
       picked={picked}
+      class={isLong ? "options many" : undefined}
       show={show}
       onPick={(option) => onChange(toggled(field, value, option))}
     />

@@ -2,9 +2,7 @@ import { strings } from "../i18n/strings";
 
 export const t = strings({
   confirm: ["Confirm", "Bestätigen"],
-  cancel: ["Cancel", "Abbrechen"],
   back: ["Back", "Zurück"],
-  suggestions: ["Suggestions", "Vorschläge"],
   suggestion: ["Suggestion {n}", "Vorschlag {n}"],
   none: ["None", "Nichts davon"],
   rule: ["Rule: {title}", "Regel: {title}"],
@@ -14,7 +12,5 @@ export const t = strings({
   ],
   lastDie: ["Take the last die back", "Letzten Würfel zurücknehmen"],
   yourEdge: ["▲ Seen from the table edge of {who}", "▲ Von der Tischkante von {who} aus gesehen"],
-  barred: ["Not possible just now ({n})", "Gerade nicht möglich ({n})"],
-  which: ["Which one?", "Wer oder was?"],
   choose: ["Choose…", "Auswählen …"],
 });

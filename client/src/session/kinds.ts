@@ -4,6 +4,8 @@ import type { Offer, Session } from "./session";
 
 export const LOBBY = "lobby";
 
+export const ARMY = "kernel.army";
+export const THROW = "kernel.throw";
 export const READY = "kernel.ready";
 export const CHAT = "kernel.chat";
 export const TAKE_BACK = "kernel.take-back";

@@ -21,6 +21,10 @@ export const serverInfo = () => fetchOnce<ServerInfo>("/api/server");
 export const fetchCatalogue = (scenario?: string) =>
   fetchOnce<Catalogue>(`/api/catalogue/${language.peek()}${scenario ? `/${scenario}` : ""}`);
 
+/** Without the rules' long texts, which are nearly half of it and which no first screen shows. */
+export const fetchBriefCatalogue = (scenario: string) =>
+  fetchOnce<Catalogue>(`/api/catalogue/${language.peek()}/${scenario}?brief`);
+
 /** Loads again when a key changes, and keeps trying while the server is away. */
 export function useLoaded<T>(load: () => Promise<T>, keys: unknown[]): [value?: T, problem?: string] {
   const [state, setState] = useState<[T?, string?]>([]);

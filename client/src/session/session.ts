@@ -140,7 +140,13 @@ export class Session {
   private hello(): P.Hello {
     this.greeting = true;
     for (const id of this.waiting.keys()) if (id.startsWith("?")) this.settle(id);
-    return { type: "hello", token: this.token, after: this.record.seq.peek(), lang: language.peek() };
+    return {
+      type: "hello",
+      token: this.token,
+      after: this.record.seq.peek(),
+      lang: language.peek(),
+      others: true,
+    };
   }
 
   /** Tells whether a caller was waiting. */

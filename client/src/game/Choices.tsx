@@ -1,0 +1,151 @@
+// Sorts a seat's offers into a few buttons: on screen by piece, at the table by what has happened.
+import { armed, isDrawn, selected } from "../board/focus";
+import { Advice } from "../offers/Advice";
+import { fieldAbout, isOneTap, offerTitle, sharedTitle } from "../offers/answers";
+import { t as offerText } from "../offers/strings";
+import type { Offer, Session } from "../session/session";
+import { IconButton } from "../ui/controls";
+import { BarredList, Selection } from "./Selection";
+import { t } from "./strings";
+
+const MOST_UNFOLDED = 2;
+
+export interface Picker {
+  session: Session;
+  choose: (offer: Offer) => void;
+  unfold: (title: string, offers: Offer[]) => void;
+}
+
+type Props = Picker & { offers: Offer[] };
+
+function OfferButton({
+  session,
+  choose,
+  offer,
+  label,
+  main,
+}: Picker & { offer: Offer; label?: string; main?: boolean }) {
+  const words = session.words.value;
+  const title = offerTitle(offer, words);
+  const subject = (offer.subject !== selected.value && words.name(offer.subject ?? "")) || "";
+  return (
+    <button
+      type="button"
+      class={main ? "primary" : undefined}
+      data-offer={offer.kind}
+      data-subject={offer.subject}
+      aria-pressed={isDrawn(offer) ? armed.value === offer.id : undefined}
+      onClick={() => choose(offer)}
+    >
+      {label ?? (title.includes(subject) ? title : `${title} · ${subject}`)}
+    </button>
+  );
+}
+
+/** A button for each kind of offer. One that several pieces have asks next which of them. */
+function ByKind({ offers, ...picker }: Props) {
+  return [...new Set(offers.map(({ kind }) => kind))].map((kind) => {
+    const alike = offers.filter((offer) => offer.kind === kind);
+    if (alike[0] && alike.length === 1) return <OfferButton key={kind} {...picker} offer={alike[0]} />;
+    const title = sharedTitle(alike, picker.session.words.value);
+    return (
+      <button type="button" key={kind} data-offer={kind} onClick={() => picker.unfold(title, alike)}>
+        {title}
+      </button>
+    );
+  });
+}
+
+function ByPiece({ offers, session, choose }: Props) {
+  const pick = (id: string) => {
+    const [first, ...more] = offers.filter(({ subject }) => subject === id);
+    selected.value = id;
+    if (first && !more.length && isDrawn(first)) choose(first);
+  };
+  return [...new Set(offers.map(({ subject }) => subject as string))].map((id) => (
+    <button type="button" key={id} data-subject={id} onClick={() => pick(id)}>
+      {session.words.value.show(id)}
+    </button>
+  ));
+}
+
+/** Reports and calculators that nobody waits for. Many of them hide behind one button. */
+export function Extras(props: Props) {
+  if (new Set(props.offers.map(({ kind }) => kind)).size <= MOST_UNFOLDED) return <ByKind {...props} />;
+  return (
+    <button type="button" class="more" onClick={() => props.unfold(t("more"), props.offers)}>
+      {t("more")}
+    </button>
+  );
+}
+
+export function OfferGroup({ title, onBack, ...props }: Props & { title: string; onBack: () => void }) {
+  const { offers, ...picker } = props;
+  const oneKind = offers.every(({ kind }) => kind === offers[0]?.kind);
+  return (
+    <>
+      <div class="row">
+        <IconButton label={offerText("back")} icon="back" onClick={onBack} />
+        <h2>{title}</h2>
+      </div>
+      <div class="options many">
+        {oneKind ? (
+          offers.map((offer) => (
+            <OfferButton
+              key={offer.id}
+              {...picker}
+              offer={offer}
+              label={picker.session.words.value.show(offer.subject)}
+            />
+          ))
+        ) : (
+          <ByKind {...props} />
+        )}
+      </div>
+    </>
+  );
+}
+
+export function Choices({ offers, ...picker }: Props) {
+  const { session } = picker;
+  const [view, words, id] = [session.view.value, session.words.value, selected.value];
+  const flow = offers.filter((offer) => !offer.aside);
+  const general = flow.length === 1 ? flow : flow.filter((offer) => !offer.subject);
+  const ofPieces = flow.filter((offer) => !general.includes(offer));
+  const main = general.findLast(isOneTap) ?? general[0];
+  const ofSelected = offers.filter(
+    (offer) =>
+      id && !general.includes(offer) && (offer.subject === id || (offer.aside && fieldAbout(offer, id))),
+  );
+  const byPiece = view.mode === "screen" && (ofPieces.length > MOST_UNFOLDED || ofPieces.some(isDrawn));
+  const hinted = [...general, ...ofSelected].filter(isOneTap);
+  const extras = <Extras {...picker} offers={offers.filter((offer) => offer.aside)} />;
+  return (
+    <>
+      {id && (
+        <Selection session={session} id={id}>
+          <ByKind {...picker} offers={ofSelected} />
+        </Selection>
+      )}
+      <Advice words={words} hints={hinted.flatMap((offer) => offer.hints ?? [])} />
+      {!id && ofPieces.some((offer) => isDrawn(offer) && view.pieces[offer.subject ?? ""]?.pose) && (
+        <p class="small muted">{t("dragHint")}</p>
+      )}
+      {!ofSelected.length && (
+        <div class={byPiece ? "options strip" : "options many"}>
+          {byPiece ? <ByPiece {...picker} offers={ofPieces} /> : <ByKind {...picker} offers={ofPieces} />}
+          {extras}
+        </div>
+      )}
+      {!id && <BarredList session={session} subject={null} />}
+      <div class="options main-actions">
+        {general
+          .filter((offer) => offer !== main)
+          .map((offer) => (
+            <OfferButton key={offer.id} {...picker} offer={offer} />
+          ))}
+        {main && <OfferButton {...picker} offer={main} main />}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,88 @@
+"""Several devices at one game, played by taps alone."""
+
+from collections.abc import Callable
+
+from playwright.sync_api import Locator, expect
+
+from tests.client.devices import Device
+from tests.client.remote import NAMES, Json, RemoteGame, flow
+from tests.server.process import ServerProcess
+
+THROW = "kernel.throw"
+MOST_ANSWERS = 400
+
+
+def dock(device: Device) -> Locator:
+    """The actions, once the last one has settled."""
+    return device.page.locator(".dock:not(.settling)")
+
+
+def offer_button(device: Device, kind: str) -> Locator:
+    return dock(device).locator(f'button[data-offer="{kind}"]')
+
+
+def throw(device: Device, faces: list[int]) -> None:
+    for face in faces:
+        device.tap(dock(device).locator(".keypad button").nth(face - 1))
+    if len(faces) > 2:
+        device.tap(dock(device).locator(".confirm"))
+
+
+def answer_plainly(device: Device, update: Json) -> None:
+    """Takes the most obvious button. Each seat's dice show its number, so that no roll-off is tied."""
+    first, *others = flow(update)
+    if first["kind"] == THROW:
+        throw(device, [update["seat"]] * first["args"]["count"])
+    elif others or not first.get("fields"):
+        device.tap(dock(device).locator(".main-actions .primary, .suggestions button").first)
+    else:
+        device.tap(dock(device).locator(".confirm:enabled, .offer-form .options button").last)
+
+
+class Club(RemoteGame):
+    """A game that the first device makes and the others join by its invitation."""
+
+    def __init__(self, server: ServerProcess, devices: list[Device], scenario: str, *choices: str) -> None:
+        self.server, self.devices = server, devices
+        host, *guests = devices
+        host.visit("/").tap(host.page.locator(f'a[href="/new/{scenario}"]'))
+        host.page.get_by_label("Your name").fill(NAMES[0])
+        for choice in (*choices, str(len(devices))):
+            host.tap(host.page.get_by_role("button", name=choice).first)
+        host.tap("Create the game")
+        invitation = host.page.get_by_role("textbox", name="Link").input_value()
+        for guest, name in zip(guests, NAMES[1:], strict=False):
+            guest.visit(invitation).page.locator("form input").fill(name)
+            guest.tap(guest.page.locator("form .primary"))
+            expect(guest.page.locator(".samples")).to_be_visible()
+        self.id = host.page.url.rpartition("/")[2]
+        stored = f"JSON.parse(localStorage['schiri.games'])['{self.id}'].tokens[0]"
+        self.tokens = [device.page.evaluate(stored) for device in devices]
+
+    def get_ready(self) -> None:
+        for device in self.devices:
+            device.tap(device.page.locator(".samples button").first)
+        for device in self.devices:
+            expect(device.page.get_by_text("no army yet")).to_have_count(0)
+            device.tap(device.page.locator('[data-offer="kernel.ready"]'))
+        for device in self.devices:
+            device.catch_up(1)
+
+    def next_up(self) -> tuple[Device, Json]:
+        """An awaited device, once it shows the latest line, and what it is offered."""
+        for device in self.devices:
+            expect(device.page.locator(".pending")).to_have_count(0)
+        awaited = self.update(1)["awaited"]
+        update = self.update(awaited[0]["seat"] if awaited else 1)
+        device = self.devices[update["seat"] - 1]
+        device.catch_up(update["seq"])
+        return device, update
+
+    def tap_until(self, reached: Callable[[Json], object]) -> tuple[Device, Json]:
+        for _ in range(MOST_ANSWERS):
+            device, update = self.next_up()
+            if reached(update):
+                return device, update
+            assert not update["ended"], "The game ended first."
+            answer_plainly(device, update)
+        raise AssertionError("The game never got there.")
