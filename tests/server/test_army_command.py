@@ -26,7 +26,7 @@ def test_json_gives_a_unit_for_each_entry_whatever_the_file_is_called(tmp_path):
 
 def test_names_are_printed_as_they_are_on_any_console():
     table = "Unit,Points\n[bold]Ōgre[/],35".encode()
-    assert b"[bold]?gre[/]" in army("-", given=table, PYTHONIOENCODING="ascii", COLUMNS="200").stdout
+    assert "[bold]Ōgre[/]".encode() in army("-", given=table, PYTHONIOENCODING="ascii", COLUMNS="200").stdout
 
 
 def test_a_list_is_converted_and_no_file_is_overwritten(tmp_path):
@@ -38,6 +38,6 @@ def test_a_list_is_converted_and_no_file_is_overwritten(tmp_path):
 
 def test_a_wrong_list_exits_with_one_and_wrong_usage_with_two():
     refused = army("-", "--game", "infinity", "--json", "--lang", "de", given=SELECTOR.encode())
-    assert (refused.returncode, json.loads(refused.stdout)["error"]) == (1, "list.other-game")
+    assert (refused.returncode, json.loads(refused.stdout)["error"]) == (1, "bad-input")
     assert b"Liste" in refused.stderr
     assert army("-", "--game", "chess").returncode == 2

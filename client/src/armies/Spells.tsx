@@ -4,6 +4,7 @@ import { Icon } from "../ui/Icon";
 import { settle, withEntry, withItem } from "./edits";
 import { NameField, NumberField, WordField } from "./fields";
 import { t } from "./strings";
+import { spellName } from "./UnitPreview";
 
 const HIGHEST_VALUE = 200;
 
@@ -18,7 +19,8 @@ export function Spells(props: { unit: Profile; glossary: Glossary; onChange: (un
   return (
     <details>
       <summary>
-        {t("spells")} <span class="muted small">{spells.map((spell) => spell.name).join(", ")}</span>
+        {t("spells")}{" "}
+        <span class="muted small">{spells.map((spell) => spellName(spell, glossary)).join(", ")}</span>
       </summary>
       <div class="stack">
         {spells.map((spell, index) => {
@@ -32,9 +34,13 @@ export function Spells(props: { unit: Profile; glossary: Glossary; onChange: (un
           return (
             <div key={index} class="card stack">
               <div class="row">
-                <NameField label={t("name")} name={spell.name} onChange={(name) => set({ name })} />
+                <NameField
+                  label={t("name")}
+                  name={spellName(spell, glossary)}
+                  onChange={(name) => set({ name, label: undefined })}
+                />
                 <IconButton
-                  label={t("remove", { name: spell.name })}
+                  label={t("remove", { name: spellName(spell, glossary) })}
                   icon="close"
                   onClick={() => setAll(withItem(spells, index, null))}
                 />
@@ -64,7 +70,7 @@ export function Spells(props: { unit: Profile; glossary: Glossary; onChange: (un
           {[...offered, { ...model, name: t("ownSpell"), label: undefined }].map((spell) => (
             <button type="button" key={spell.name} onClick={() => setAll([...spells, spell])}>
               <Icon name="plus" />
-              {spell.name}
+              {spellName(spell, glossary)}
             </button>
           ))}
         </div>

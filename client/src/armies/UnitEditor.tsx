@@ -9,9 +9,9 @@ import { Spells } from "./Spells";
 import { t } from "./strings";
 import { DEFAULT_BASE, labelOf, MM } from "./UnitPreview";
 
-const MOST_MODELS = 500;
+const MOST_MODELS = 200;
 const MOST_POINTS = 100_000;
-const LARGEST_BASE = 500;
+const LARGEST_BASE = 300;
 
 interface Props {
   unit: Profile;
@@ -130,7 +130,6 @@ function Line({ unit, glossary, needs, onChange }: Props & { needs: string[] }) 
       least={stat.least}
       most={stat.most}
       lacking={needs.includes(stat.value) && unit.stats?.[stat.value] === undefined}
-      advances={stat.main}
       onChange={(value) =>
         onChange(settle(unit, { stats: withEntry(unit.stats, stat.value, value) }, stat.value))
       }

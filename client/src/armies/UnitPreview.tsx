@@ -1,4 +1,4 @@
-import type { Glossary, Note, Profile, Word } from "../protocol";
+import type { Glossary, Note, Profile, Spell, Word } from "../protocol";
 import { Icon } from "../ui/Icon";
 import { t } from "./strings";
 
@@ -7,6 +7,10 @@ export const DEFAULT_BASE = { width: 20 * MM, depth: 20 * MM, round: false };
 
 export function labelOf(words: Word[], value: string | undefined): string {
   return words.find((word) => word.value === value)?.label ?? value ?? "";
+}
+
+export function spellName(spell: Spell, glossary: Glossary): string {
+  return glossary.spell_names[spell.label ?? ""] ?? spell.name;
 }
 
 /** What was read of one unit, what was guessed and what is missing. A tap opens its editor. */
@@ -30,7 +34,7 @@ export function UnitPreview(props: {
     ...(unit.traits ?? []).map((trait) => labelOf(glossary.traits, trait)),
     ...stats.filter((stat) => !stat.main).map((stat) => `${stat.label} ${unit.stats?.[stat.value]}`),
     ...(unit.parts ?? []).map((part) => `${labelOf(glossary.roles, part.slot)}: ${part.name}`),
-    ...(unit.spells ?? []).map((spell) => spell.name),
+    ...(unit.spells ?? []).map((spell) => spellName(spell, glossary)),
   ];
   const left = [unit, ...(unit.parts ?? [])].flatMap((line) => line.left_to_players ?? []);
   return (

@@ -13,8 +13,6 @@ export function NumberField(props: {
   least: number;
   most: number;
   lacking?: boolean;
-  /** On a touch screen, go to the next field once no further digit fits. */
-  advances?: boolean;
   onChange: (value: number | undefined) => void;
 }) {
   const { least, most } = props;
@@ -26,11 +24,12 @@ export function NumberField(props: {
     const text = input.value.trim();
     setTyped(text);
     if (!text) props.onChange(undefined);
-    if (!fits(text)) return;
-    props.onChange(parseInt(text, 10));
-    if (props.advances && !fits(`${text}0`) && matchMedia("(pointer: coarse)").matches) {
-      input.parentElement?.nextElementSibling?.querySelector("input")?.focus();
-    }
+    else if (fits(text)) props.onChange(parseInt(text, 10));
+  };
+  const next = (input: HTMLInputElement) => {
+    const following = input.parentElement?.nextElementSibling?.querySelector("input");
+    if (following) following.focus();
+    else input.blur();
   };
   return (
     <label class="field">
@@ -38,6 +37,8 @@ export function NumberField(props: {
       <input
         inputMode="numeric"
         autocomplete="off"
+        enterKeyHint="next"
+        onKeyDown={(event) => event.key === "Enter" && next(event.currentTarget)}
         value={typed ?? String(props.value ?? "")}
         aria-invalid={isWrong || props.lacking}
         onFocus={(event) => event.currentTarget.select()}

@@ -37,7 +37,7 @@ export const t = strings({
   complete: ["Nothing is missing.", "Es fehlt nichts."],
   gapsOnScreen: [
     "{n} unit lacks values for play on screen.|{n} units lack values for play on screen.",
-    "{n} Einheit fehlen Werte für das Spiel am Bildschirm.|{n} Einheiten fehlen Werte für das Spiel am Bildschirm.",
+    "Bei einer Einheit fehlen Werte für das Spiel am Bildschirm.|Bei {n} Einheiten fehlen Werte für das Spiel am Bildschirm.",
   ],
   enoughAtTable: ["At the table, names and points are enough.", "Am Tisch reichen Namen und Punkte."],
   fillGaps: ["Fill the gaps", "Lücken füllen"],

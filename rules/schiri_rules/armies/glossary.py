@@ -9,6 +9,7 @@ from schiri_rules.kernel.catalogue import Language
 
 from .dialects import dialect_of
 from .dialects.dialect import MODELS, UNKNOWN
+from .messages import phrases
 
 
 class Word(Struct, frozen=True):
@@ -55,6 +56,8 @@ class Glossary(Struct, frozen=True):
     spell_kinds: tuple[SpellWord, ...]
     spells: tuple[Spell, ...]
     """Ready-made ones."""
+    spell_names: dict[str, str]
+    """Their names in the language asked for, by `label`."""
 
 
 def glossary(game: str, language: Language = "en") -> Glossary:
@@ -108,4 +111,8 @@ def glossary(game: str, language: Language = "en") -> Glossary:
             for kind in words(dialect.spell_values)
         ),
         dialect.generic_spells,
+        {
+            spell.label: phrases(dialect.texts, language).get(spell.label, spell.name)
+            for spell in dialect.generic_spells
+        },
     )

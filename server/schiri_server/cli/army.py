@@ -1,17 +1,13 @@
 """`schiri army`: reads an army list and shows what Schiri makes of it."""
 
-import io
-import json
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
-import msgspec
 import typer
-from rich.console import Console
-from rich.table import Table
+from rich.padding import Padding
 
+from schiri_events.values import Profile
 from schiri_rules.armies import (
     EXPORT_FORMATS,
     GAMES,
@@ -25,12 +21,10 @@ from schiri_rules.armies import (
 from schiri_rules.armies.messages import phrase
 from schiri_rules.kernel.catalogue import Language
 
+from .console import AsJson, Lang, LangOption, console, fail, print_json
+
+INDENT = 4
 STANDARD_INPUT = Path("-")
-
-
-class Lang(StrEnum):
-    DE = "de"
-    EN = "en"
 
 
 def army(
@@ -41,14 +35,14 @@ def army(
         ),
     ],
     game: Annotated[str | None, typer.Option(help=f"The base game: {', '.join(GAMES)}.")] = None,
-    lang: Annotated[Lang, typer.Option(help="The language of notes and headings.")] = Lang.EN,
+    lang: LangOption = Lang.EN,
     out: Annotated[
         Path | None, typer.Option(help="Also write the list to this .csv, .xlsx or .json file.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON document.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Read an army list, and show what was read, what was guessed and what is missing."""
-    language: Language = "de" if lang is Lang.DE else "en"
+    language = lang.code
     if game is not None and game not in GAMES:
         raise typer.BadParameter(f"choose one of {', '.join(GAMES)}", param_hint="--game")
     if out and out.suffix[1:].lower() not in EXPORT_FORMATS:
@@ -62,11 +56,11 @@ def army(
         if out:
             out.write_bytes(write_list(reading.army, out.suffix[1:].lower(), language).content)
     except UnreadableList as error:
-        _fail(error.text.key, error.message(language), as_json)
+        fail(error.message(language), as_json)
     except OSError as error:
-        _fail("file", str(error), as_json)
+        fail(str(error), as_json)
     if as_json:
-        print(json.dumps(_document(reading)))
+        print_json(_document(reading))
     else:
         _show(reading, language)
 
@@ -78,20 +72,13 @@ def _contents(file: Path) -> bytes:
         return opened.read(MAX_BYTES + 1)
 
 
-def _fail(error: str, message: str, as_json: bool) -> NoReturn:
-    if as_json:
-        print(json.dumps({"error": error, "message": message}))
-    print(message, file=sys.stderr)
-    raise typer.Exit(1)
-
-
 def _document(reading: Reading) -> dict[str, object]:
     units = [
         {
             "name": entry.name,
             "points": entry.points,
             "models": entry.models,
-            "profiles": msgspec.to_builtins([reading.army.units[index] for index in entry.units]),
+            "profiles": [reading.army.units[index] for index in entry.units],
         }
         for entry in reading.entries
     ]
@@ -108,24 +95,26 @@ def _document(reading: Reading) -> dict[str, object]:
 
 def _show(reading: Reading, language: Language) -> None:
     words = glossary(reading.army.game, language)
-    labels = {word.value: word.label for word in (*words.troops, *words.weapons, *words.traits)}
-    stats = [stat for stat in words.stats if stat.main]
-    headings = [phrase(f"field.{key}", language) for key in ("unit", "models", "points", "troop", "gear")]
-    table = Table(
-        *headings[:-1], " ".join(stat.label for stat in stats), headings[-1], box=None, pad_edge=False
-    )
+    labels = {word.value: word.label for word in (*words.troops, *words.roles, *words.weapons, *words.traits)}
+    points, left = phrase("field.points", language), phrase("field.left-to-players", language)
+
+    def describe(line: Profile, title: str, indent: int) -> None:
+        console.print(Padding.indent(f"{line.models} × {line.name} ({title})", indent), style="bold")
+        stats = (f"{stat.label} {line.stats[stat.value]}" for stat in words.stats if stat.value in line.stats)
+        gear = [
+            *(labels[key] for key in (*line.weapons, *line.traits)),
+            *(spell.name for spell in line.spells),
+        ]
+        others = f"{left}: {', '.join(line.left_to_players)}" if line.left_to_players else ""
+        for detail in filter(None, ("  ".join(stats), ", ".join(gear), others)):
+            console.print(Padding.indent(detail, indent + INDENT))
+        for part in line.parts:
+            describe(part, labels[part.slot], indent + INDENT)
+
+    heading = (reading.army.name, reading.army.faction, words.title, f"{reading.points} {points}")
+    console.print(", ".join(filter(None, heading)), end="\n\n")
     for unit in reading.army.units:
-        gear = [*(labels[key] for key in (*unit.weapons, *unit.traits)), *(part.name for part in unit.parts)]
-        line = " ".join(str(unit.stats.get(stat.value, "-")).rjust(len(stat.label)) for stat in stats)
-        table.add_row(
-            unit.name, str(unit.models), str(unit.points), labels.get(unit.troop, "?"), line, ", ".join(gear)
-        )
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
-    # Names are the players' own text, and no markup.
-    console = Console(markup=False, emoji=False, highlight=False)
-    title = (reading.army.name, reading.army.faction, words.title, f"{reading.points} {headings[2]}")
-    console.print(", ".join(filter(None, title)), style="bold")
-    console.print(table)
+        describe(unit, f"{labels.get(unit.troop, '?')}, {unit.points} {points}", 0)
+    console.print()
     for note in reading.notes:
         console.print(note.message, style="dim" if note.kind == "guessed" else "yellow")

@@ -133,13 +133,34 @@ def test_an_entry_of_two_machines_is_one_entry_and_two_units():
 
 
 def test_a_chariot_moves_as_its_beasts_and_its_crew_holds_the_spears():
-    lines = (line("Crew", "- 4 4 3 - - 5 1 8", Sv="4+"), HORSE, line("Cart", "- - - 5 5 4 - D6 -", Sv="-"))
+    lines = (
+        line("Crew", "- 4 4 3 - - 5 1 8", Sv="4+", **{"Sv+": "-"}),
+        HORSE,
+        line("Cart", "- - - 5 5 4 - D6 -", Sv="-"),
+    )
     (cart,) = only(
         pick("War Chariot", 0, models(1, "War Chariot", 90, *lines, pick("Spears"), pick("Scythed wheels")))
     )
     assert (cart.troop, cart.traits) == ("chariot", ("scythes",))
     assert cart.stats == {"M": 8, "S": 5, "T": 5, "W": 4, "save": 4}
     assert [(part.slot, part.weapons) for part in cart.parts] == [("crew", ("spear",)), ("mount", ())]
+
+
+def test_a_hero_in_a_chariot_keeps_his_own_line_and_the_chariot_its_crew_and_team():
+    lines = (line("Crew", "- 3 3 3 - - 3 1 7"), HORSE, line("Cart", "- - - 5 5 4 - - -", Base="50x100"))
+    chariot = pick("War Chariot", 80, *lines, group="Mounts")
+    (hero,) = only(pick("Reeve", 50, line("Reeve", "4 5 5 4 4 2 5 3 8"), chariot, slot="Heroes"))
+    assert (hero.troop, hero.base, hero.stats) == (
+        "chariot",
+        Base(50 * MM, 100 * MM),
+        stat_line("8 5 5 4 4 2 5 3 8"),
+    )
+    (cart,) = hero.parts
+    assert (cart.troop, cart.stats["W"], [part.slot for part in cart.parts]) == (
+        "chariot",
+        4,
+        ["crew", "mount"],
+    )
 
 
 def test_a_detachment_is_a_unit_of_its_own_and_adds_no_models_to_the_ranks():

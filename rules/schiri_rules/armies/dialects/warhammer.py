@@ -171,7 +171,9 @@ def _mounted(unit: Profile) -> Profile:
     stated = mount = part(unit, Role.MOUNT)
     if stated is None or mount is None:
         return unit
-    if mount.troop not in (Troop.MONSTER, Troop.CHARIOT):
+    if mount.troop == Troop.CHARIOT:
+        mount = _mounted(mount)
+    elif mount.troop != Troop.MONSTER:
         named = _TROOPS_BY_NAME.within(mount.name)
         beastly = mount.stats[Stat.W] > 1 if Stat.W in mount.stats else named == Troop.MONSTER
         carrier = Troop.CHARIOT if named == Troop.CHARIOT else Troop.MONSTER if beastly else ""

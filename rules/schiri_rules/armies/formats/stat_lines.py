@@ -41,7 +41,8 @@ def stat_lines(selection: Selection, dialect: Dialect) -> list[StatLine]:
                 (dialect.stat_headed(name, "de" if german else "en"), value)
                 for name, value in card.values.items()
             )
-            stats = {stat: value for stat, value in headed if stat}
+            # Of two headings that look alike, such as "Sv" and "Sv+", the first counts.
+            stats = {stat: value for stat, value in reversed(list(headed)) if stat}
             if len(stats.keys() & set(dialect.main_stats)) >= _LEAST_STATS:
                 lines.append(StatLine(card, owner, stats))
     if len(lines) > MAX_WORDS:
