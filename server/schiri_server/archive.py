@@ -31,6 +31,7 @@ from .results import listing_of
 
 RECORD, PRIVATE, PHOTOS = "record.jsonl", "private.json", "photos/"
 MOST_MEMBERS = 1000
+LATEST_TIME = 2**34
 
 
 class BadArchive(Exception):
@@ -118,6 +119,9 @@ def unpack(data: bytes) -> tuple[Parcel, History]:
         raise BadArchive(f"{PRIVATE} is damaged: {error}") from error
     lines = [line._replace(secret=private.secrets.get(line.seq)) for line in lines]
     history = _checked(lines)
+    seats = (None, *range(len(history.ledger.players) + 1))
+    if any(getattr(entry, "seat", None) not in seats for entry in private.annex):
+        raise BadArchive(f"{PRIVATE} names a seat that the game does not have.")
     if history.key is None:
         # The dice of the other server are unknown here, so the game will commit to new ones.
         opening = history.ledger.origin_seq
@@ -144,6 +148,8 @@ def _checked(lines: list[Line]) -> History:
     if report.cut_off:
         raise BadArchive(f"Line {len(lines)}: the record is cut off in the middle of an action.")
     history = History(lines)
+    if not 0 <= summary_of(history).created < LATEST_TIME:
+        raise BadArchive(f"Line {history.ledger.origin_seq + 1}: `at` is no time in seconds since 1970.")
     if not GAME_ID.fullmatch(history.ledger.game):
         raise BadArchive(
             f"Line 1: a game's id is at most 64 letters and digits, unlike {history.ledger.game[:80]!r}."

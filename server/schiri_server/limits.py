@@ -2,12 +2,15 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 KIB = 1024
 MIB = 1024 * KIB
 
 FRAME_BYTES = 256 * KIB
+SIGNAL_BYTES = 4 * KIB
 BODY_BYTES = 256 * KIB
 PHOTO_BYTES = 2 * MIB
 ARCHIVE_BYTES = 64 * MIB
@@ -78,6 +81,14 @@ class Bucket:
         """Takes what has already been used. Returns the seconds until that is paid back."""
         self._left = self.level() - amount
         return max(0.0, -self._left / self._rate.per_second)
+
+    @contextmanager
+    def charging_time(self) -> Iterator[None]:
+        started = time.perf_counter()
+        try:
+            yield
+        finally:
+            self._left -= time.perf_counter() - started
 
 
 class Buckets:

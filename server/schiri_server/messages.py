@@ -35,7 +35,7 @@ class Hello(Message):
     after: Annotated[int, Meta(ge=0)] = 0
     lang: Language = "en"
     """For the `message` of refusals."""
-    others: bool = True
+    others: bool = False
     """Whether updates should say what the other seats are offered. That is most of their size."""
 
 

@@ -2,7 +2,7 @@
 
 from prometheus_client import Counter, Gauge, Histogram
 
-ACTIONS = Counter("schiri_actions", "Actions that were committed")
+ACTIONS = Counter("schiri_actions", "Actions that were committed, taking a seat included")
 REFUSALS = Counter("schiri_refusals", "Frames that were refused")
 CONFLICTS = Counter("schiri_conflicts", "Commits that lost a race with another server")
 STORAGE_FAILURES = Counter("schiri_storage_failures", "Commits that the database did not take")

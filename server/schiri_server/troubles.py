@@ -84,6 +84,7 @@ EXISTS = Cause(
     "The game {game} is already on this server.",
     "Das Spiel {game} liegt schon auf diesem Server.",
 )
+NOT_OVER = Cause(409, "not-over", "This game is not over yet.", "Dieses Spiel ist noch nicht zu Ende.")
 TOO_LARGE = Cause(413, "too-large", "That is larger than {size}.", "Das ist größer als {size}.")
 TOO_FAST = Cause(
     429, "too-fast", "That was too much at once. Wait a moment.", "Das war zu viel auf einmal. Warte kurz."

@@ -145,3 +145,10 @@ def test_a_webhook_names_an_allowed_host_and_is_not_redirected(servers, inbox):
         match.settle()
         tab.ask(tab.first_move())
         assert inbox.calls.empty()
+
+
+def test_a_second_server_started_by_mistake_on_the_same_folder_does_no_harm(tmp_path):
+    with EmbeddedServer(tmp_path) as one, EmbeddedServer(tmp_path) as two, Match(one) as match:
+        spread(match, (one, two))
+        match.play(4)
+        match.check()

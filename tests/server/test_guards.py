@@ -7,8 +7,11 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from websockets.client import ClientProtocol
 from websockets.exceptions import InvalidStatus
+from websockets.uri import parse_uri
 
+from schiri_server import serving
 from schiri_server.limits import FRAME_BYTES, PHOTO_BYTES, Limits, Rate
 from schiri_server.web import sockets
 from tests.server.client import SCENARIO, Match, call, close_code, open_socket
@@ -108,6 +111,16 @@ def test_a_malformed_frame_is_refused_and_the_socket_plays_on(match, frame):
     assert tab.ask(tab.first_move())["type"] == "done"
 
 
+def test_an_answer_nested_past_the_limit_and_an_oversized_signal_are_refused(match):
+    tab = match.tabs[0]
+    assert (
+        tab.ask(tab.aside("kernel.chat", text=json.loads("[" * 500 + "]" * 500)))["rule"]
+        == "kernel.malformed"
+    )
+    signal = {"type": "signal", "kind": "ghost", "ghosts": [{"piece": "x" * 4096, "pose": [0, 0, 0]}]}
+    assert tab.ask(signal)["rule"] == "server.too-large"
+
+
 def test_a_malformed_action_is_refused_under_its_id(match):
     refusal = match.tabs[0].ask({"type": "act", "id": "mine", "offer": 7})
     assert (refusal["id"], "offer" in refusal["message"]) == ("mine", True)
@@ -131,6 +144,18 @@ def test_a_socket_without_a_hello_is_closed(match, monkeypatch):
     monkeypatch.setattr(sockets, "HELLO_SECONDS", 0.01)
     with open_socket(match.server, match.game) as silent:
         assert close_code(silent) == 4400
+
+
+def test_a_half_open_socket_is_found_by_its_silence_and_closed(tmp_path, monkeypatch):
+    monkeypatch.setattr(serving, "PING_SECONDS", 0.05)
+    with EmbeddedServer(tmp_path) as server, socket.create_connection(("127.0.0.1", server.port), 30) as raw:
+        match = Match(server)
+        protocol = ClientProtocol(parse_uri(f"ws://127.0.0.1:{server.port}/ws/{match.game}"))
+        protocol.send_request(protocol.connect())
+        raw.sendall(b"".join(protocol.data_to_send()))
+        received = b"".join(iter(lambda: raw.recv(65536), b""))
+        assert received.startswith(b"HTTP/1.1 101")
+        assert received.endswith(b"keepalive ping timeout")
 
 
 def test_frames_past_the_rate_are_refused_on_that_socket_only(tmp_path):
@@ -191,14 +216,14 @@ def test_a_client_that_never_reads_is_cut_off_and_holds_nobody_up(tmp_path):
         raw.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         raw.connect(("127.0.0.1", server.port))
         deaf = match.tab(match.link("spectator")["token"], sock=raw, max_queue=1)
-        loud = {"type": "signal", "kind": "ghost", "ghosts": [{"piece": "x" * 100, "pose": [0, 0, 0]}]}
-        loud["ghosts"][0]["stands"] = [[10**9, 10**9, 10**9]] * 60
+        loud = {"type": "signal", "kind": "ghost", "ghosts": [{"piece": "x" * 50, "pose": [0, 0, 0]}]}
+        loud["ghosts"][0]["stands"] = [[10**9, 10**9, 10**9]] * 10
         loud["ghosts"] *= 8
         for tab in match.tabs[1:]:
             tab.socket.close()
         mover = match.tabs[0]
         mover.wait_for_spectators(1)
-        for _ in range(1000):
+        for _ in range(3000):
             mover.send(loud)
         mover.wait_for_spectators(0)
         assert mover.ask(mover.first_move())["type"] == "done"

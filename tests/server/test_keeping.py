@@ -14,12 +14,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from schiri_events.record_file import write_record
 from schiri_events.store import open_store
+from schiri_rules.kernel.game import Game
+from schiri_rules.registry import find_scenario
 from schiri_server.archive import BadArchive, unpack
 from schiri_server.cli import app
 from schiri_server.limits import ARCHIVE_BYTES
 from tests.events.store.postgres import DATABASES, empty_place
-from tests.server.client import Match, call
+from tests.server.client import SCENARIO, Match, call
 from tests.server.devices import check
 from tests.server.embedded import EmbeddedServer
 from tests.server.fuzzing import FUZZING, mutated
@@ -142,6 +145,12 @@ def rechained(events):
     return b"\n".join(lines) + b"\n"
 
 
+def test_a_record_from_an_impossible_time_is_refused_although_it_verifies():
+    game = Game.create(find_scenario(SCENARIO), "late", bytes(32), 3, at=10**15)
+    with pytest.raises(BadArchive, match="Line 1: `at`"):
+        unpack(write_record(game.history.lines))
+
+
 def test_fuzzed_records_and_archives_are_refused_or_read_but_never_crash(record):
     events, archive = [json.loads(line) for line in record.splitlines()], zipped({"record.jsonl": record})
 
@@ -216,7 +225,7 @@ def test_rebuild_makes_the_same_game_list_from_the_events_alone(tmp_path, databa
         assert server.store.listings() == kept_up
 
 
-def test_rebuild_names_a_damaged_game_and_still_lists_the_others(tmp_path):
+def test_rebuild_and_backup_name_a_damaged_game_and_still_do_the_others(tmp_path):
     with EmbeddedServer(tmp_path) as server:
         damaged, sound = Match(server), Match(server)
     with closing(sqlite3.connect(tmp_path / "schiri.sqlite", isolation_level=None)) as connection:
@@ -226,8 +235,10 @@ def test_rebuild_names_a_damaged_game_and_still_lists_the_others(tmp_path):
     assert f"{damaged.game} is not listed: its chain is broken at line 4" in schiri(
         "rebuild", "--data", tmp_path, status=1
     )
-    with open_store(tmp_path) as store:
-        assert [listing.game for listing in store.listings()] == [sound.game]
+    assert damaged.game in schiri("backup", tmp_path / "b.sqlite", "--data", tmp_path, status=1)
+    for place in (tmp_path, tmp_path / "b.sqlite"):
+        with open_store(place) as store:
+            assert [listing.game for listing in store.listings()] == [sound.game]
 
 
 def test_commands_that_read_name_what_is_missing(tmp_path, server):

@@ -45,6 +45,14 @@ def test_a_catalogue_is_packed_and_not_sent_twice(server):
     assert (first.headers["content-encoding"], again.status_code) == ("gzip", 304)
 
 
+def test_a_brief_catalogue_has_every_title_and_no_rules_text(server):
+    whole, brief = (
+        call(server, "GET", f"/api/catalogue/en/{SCENARIO}{end}").json() for end in ("", "?brief")
+    )
+    assert (brief["phrases"], brief["rules"].keys()) == (whole["phrases"], whole["rules"].keys())
+    assert {(bool(rule["title"]), rule["text"]) for rule in brief["rules"].values()} == {(True, "")}
+
+
 def test_an_uploaded_list_is_read_or_refused_with_the_cause(server):
     path = "/api/armies?game=warhammer"
     army = call(server, "POST", path, content=b"Name;Points;Models\nSpearmen;140;20\n").json()["army"]
@@ -141,6 +149,7 @@ def test_a_link_keeps_its_token_in_the_fragment_and_gives_no_more_than_its_asker
 def test_a_seat_moves_to_another_device_and_the_old_one_can_be_shut_out(either_server):
     with Match(either_server) as match:
         token = match.link("seat", match.tokens[1])["token"]
+        assert token != match.link("seat", match.tokens[1])["token"]
         assert match.call("POST", "/revoke", token, json={"kind": "seat"}).status_code == 204
         assert close_code(match.tabs[1].socket) == 4401
         assert match.call("GET", "/view", match.tokens[1]).status_code == 401
@@ -152,7 +161,9 @@ def test_a_seat_moves_to_another_device_and_the_old_one_can_be_shut_out(either_s
 def test_a_revoked_invitation_and_its_code_seat_nobody(server):
     match = Match(server, people=1)
     old = match.link("invitation")
+    tv = match.link("tv", match.invite)["token"]
     match.call("POST", "/revoke", json={"kind": "invitation"})
+    assert match.call("POST", "/links", tv, json={"kind": "invitation"}).status_code == 401
     assert [match.join("Kim", invite=invite).status_code for invite in (match.invite, old["token"])] == [
         401,
         401,
@@ -238,15 +249,30 @@ def test_a_branch_is_a_game_of_its_own_that_names_its_origin(server):
         match.check()
 
 
-def test_all_who_ask_for_a_rematch_meet_in_one_game_with_their_old_tokens(either_server):
-    with Match(either_server, settings={"patience": 77}) as match:
-        [game] = {match.call("POST", "/rematch", token).json()["game"] for token in match.tokens[:2]}
-        assert match.tabs[2].wait_for("signal")["kind"] == "rematch"
+def test_all_who_ask_for_a_rematch_meet_at_the_same_table_with_their_old_tokens(either_server):
+    layout = call(either_server, "POST", f"/api/scenarios/{SCENARIO}/layouts/random", json={"seed": 3}).json()
+    with Match(either_server, settings={"patience": 77}, bots=1) as match:
+        assert match.tabs[0].ask(match.tabs[0].aside("kernel.layout", layout=layout))["type"] == "done"
+        terrain = match.call("GET", "/view").json()["terrain"]
+        assert error_of(match.call("POST", "/rematch")) == (409, "not-over")
+        match.play(12)
+        for tab in match.tabs:
+            tab.ask(tab.aside("kernel.concede", confirm=True))
+        game = match.call("POST", "/rematch").json()["game"]
+        assert match.tabs[1].wait_for("signal")["kind"] == "rematch"
+        match.tokens[1] = match.link("seat", match.tokens[1])["token"]
+        assert match.call("POST", "/rematch", match.tokens[1]).json()["game"] == game
     match.game = game
     with match:
-        assert [tab.first["seat"] for tab in match.tabs] == [1, 2, 3]
-        assert match.tabs[0].first["view"]["settings"]["patience"] == 77
+        view = match.tabs[0].first["view"]
+        assert [tab.first["seat"] for tab in match.tabs] == [1, 2]
+        assert (view["settings"]["patience"], view["terrain"], view["players"][2]["bot"]) == (
+            77,
+            terrain,
+            True,
+        )
         match.play(8)
+        match.check()
 
 
 def test_errors_are_json_and_in_german_for_those_who_ask(server):

@@ -9,6 +9,7 @@ from eventsourcing.persistence import StoredEvent
 from .errors import Unusable
 
 STORE_FORMAT = 1
+POLL_SECONDS = 0.5
 LOCK_SECONDS = 2
 """How long a write waits for a locked database before it is refused."""
 
@@ -34,7 +35,7 @@ class Database(Protocol):
     name: str
     """For people to read: without a password."""
     shared: bool
-    """Whether other servers may be writing to it."""
+    """Whether it is meant for several servers, which must then look before they answer."""
 
     def insert(self, events: Sequence[StoredEvent], listings: Sequence[Listing]) -> None:
         """One durable transaction."""

@@ -15,13 +15,12 @@ from psycopg.rows import dict_row, tuple_row
 from psycopg.sql import SQL, Identifier
 from psycopg_pool import PoolTimeout
 
-from .database import LIST_GAME, LOCK_SECONDS, STORE_FORMAT, Listing, check_format
+from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, STORE_FORMAT, Listing, check_format
 from .errors import Conflict, Unavailable, Unusable
 
 T = TypeVar("T")
 log = logging.getLogger("schiri.store")
 
-POLL_SECONDS = 0.5
 SET_UP_LOCK = int.from_bytes(b"Schi")
 # A database that vanishes without a word is noticed in seconds rather than hours.
 CONNECTION_DEFAULTS = {

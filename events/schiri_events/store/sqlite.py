@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -16,7 +16,7 @@ from eventsourcing.sqlite import (
     SQLiteDatastore,
 )
 
-from .database import LIST_GAME, LOCK_SECONDS, STORE_FORMAT, Listing, check_format
+from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, STORE_FORMAT, Listing, check_format
 from .errors import Conflict, Unavailable, Unusable
 
 FILE_NAME = "schiri.sqlite"
@@ -103,9 +103,10 @@ class SQLiteDatabase:
         self.datastore = SQLiteDatastore(self.file.as_uri(), originator_id_type="text")
         self.datastore.pool = _DurablePool(db_name=self.file.as_uri(), lock_timeout=LOCK_SECONDS)
         self._recorder = _Recorder(self.datastore)
-        if not is_set_up:
-            with _translated():
+        with _translated():
+            if not is_set_up:
                 self._recorder.create_table()
+            self._opened_at = self._recorder.max_notification_id() or 0
 
     def insert(self, events: Sequence[StoredEvent], listings: Sequence[Listing]) -> None:
         with _translated():
@@ -126,7 +127,17 @@ class SQLiteDatabase:
             self._recorder._create_table(cursor)
 
     def follow(self, heard: Callable[[str, int], None], stop: Event) -> None:
-        """One server has the file to itself, so there is nobody to hear."""
+        """For `schiri restore` during play, and for a second server started by mistake."""
+        position = self._opened_at
+        while not stop.wait(POLL_SECONDS):
+            with suppress(Unavailable):
+                for stream, version, row in self.query(
+                    "SELECT originator_id, max(originator_version), max(rowid) "
+                    "FROM stored_events NOT INDEXED WHERE rowid > ? GROUP BY originator_id",
+                    position,
+                ):
+                    position = max(position, row)
+                    heard(stream, version)
 
     def close(self) -> None:
         self.datastore.close()

@@ -27,7 +27,6 @@ Data = Annotated[
         help="Where games are kept. By default in your user's data folder.",
     ),
 ]
-Json = AsJson
 Place = Annotated[str, typer.Argument(help="A folder, an SQLite file or a postgresql:// URL.")]
 
 
@@ -112,12 +111,17 @@ def backup(
         fail(f"{file} exists already, and a backup overwrites nothing.", as_json)
     # Under its own name a backup is always whole.
     partial = file.with_name(f"{file.name}.{os.getpid()}.partial.sqlite")
-    try:
-        heads = _copy(data, partial, as_json)
-        with explained(as_json):
+    with explained(as_json):
+        try:
+            with opened(data, create=False) as source, opened(partial) as target:
+                heads = copy_games(source, target)
             partial.rename(file)
-    finally:
-        partial.unlink(missing_ok=True)
+        except Damaged:
+            # One damaged game is no reason to go without a backup of the others.
+            partial.rename(file)
+            raise
+        finally:
+            partial.unlink(missing_ok=True)
     _tell(as_json, f"Saved {len(heads)} games in {file}.", file=str(file), games=len(heads), heads=heads)
 
 

@@ -1,6 +1,7 @@
 """`schiri serve`"""
 
 import errno
+import io
 import re
 import signal
 import socket
@@ -13,7 +14,7 @@ import typer
 
 from ..limits import UNLIMITED, Limits
 from ..options import Options
-from .console import fail
+from .console import console, fail
 from .data import Data, explained, opened
 
 USUAL_PORTS = range(8000, 8010)
@@ -132,10 +133,10 @@ def _greet(host: str, port: int, options: Options, place: str, *, show_key: bool
         Address("localhost" if everywhere else named, "")
     ]
     url = options.public_url or f"http://{first.ip}:{port}"
-    print()
-    # A console that cannot draw blocks still gets the address.
-    with suppress(UnicodeEncodeError):
-        segno.make(url, micro=False).terminal(compact=True, border=2)
+    picture = io.StringIO()
+    segno.make(url, micro=False).terminal(picture, compact=True, border=2)
+    # In its own colours, or a terminal with a light background would show it inverted.
+    console.print(picture.getvalue().rstrip("\n"), style="bright_white on black")
     print(f"\n  Schiri is ready: {url}")
     if not options.public_url:
         if everywhere and first.ip == "localhost":

@@ -5,20 +5,24 @@ import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 
+from msgspec import to_builtins
+
+from schiri_events.outcomes import TableLaid
 from schiri_events.store import Change, Conflict
 from schiri_events.store.annex import CodeIssued, Entry, Role, token_digest
 from schiri_events.values import UMPIRE, Seat
 from schiri_projections.game_list import summary_of
 from schiri_projections.history import History
 from schiri_rules.kernel.game import Game
-from schiri_rules.kernel.lobby import ADD_BOT, free_seat
+from schiri_rules.kernel.lobby import ADD_BOT, LAYOUT, free_seat
+from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.registry import find_scenario
 
 from ..api import Join, NewGame, Opened, Seated
 from ..messages import Signal
 from ..results import listing_of
-from ..troubles import BAD_CODE, BAD_TOKEN, FORBIDDEN, MALFORMED, NO_SUCH_LINE, Trouble
+from ..troubles import BAD_CODE, BAD_TOKEN, FORBIDDEN, MALFORMED, NO_SUCH_LINE, NOT_OVER, Trouble
 from . import tokens
 from .feed import encode
 from .hub import OPERATOR, Hub
@@ -33,6 +37,8 @@ _MAY_ASK_FOR = {
     Role.UMPIRE: (Role.INVITATION, *_WATCHING, Role.UMPIRE),
 }
 _PERSONAL = (Role.SEAT, Role.UMPIRE)
+_INVITING = (Role.INVITATION, Role.TV)
+"""Each leads to the other, so they are revoked together."""
 
 
 def _new_key() -> bytes:
@@ -75,44 +81,55 @@ async def branch(hub: Hub, room: Room, bearer: str, at: int) -> Opened:
     return await _open(hub, twig)
 
 
+def _second_game(first: History, game_id: str, asker: Seat, people: set[Seat | None], at: int) -> Game:
+    """The same seats, house rules and table. What the asker thereby decides is recorded as theirs."""
+    header, scenario = first.header, find_scenario(first.header.scenario)
+    lasting = {setting.id for setting in scenario.all_settings(header.mode) if setting.unit != "time"}
+    settings = {name: value for name, value in first.table.settings.items() if name in lasting}
+    game = Game.create(
+        scenario, game_id, _new_key(), len(header.seats), header.mode, header.dice, settings, at
+    )
+    for player in first.ledger.players:
+        if player.seat in people:
+            game.take_seat(player.name, at, player.seat)
+    for player in first.ledger.players:
+        if player.bot and player.seat not in people:
+            game.act(asker, ADD_BOT, {}, tokens.random_token(), at=at)
+    layout = next(event.layout for event in reversed(first.events) if isinstance(event, TableLaid))
+    if layout != scenario.layout:
+        # The house rules may have changed since it was laid.
+        with suppress(Refusal):
+            game.act(asker, LAYOUT, {"layout": to_builtins(layout)}, tokens.random_token(), at=at)
+    return game
+
+
 async def rematch(hub: Hub, room: Room, bearer: str) -> str:
     """Its id derives from the first game's key, so all who ask meet in the same game."""
     async with room.fresh() as first:
         grant = hub.admit(room, bearer)
-        if grant.role != Role.SEAT or grant.seat is None:
+        if not grant.seat:
             raise Trouble(FORBIDDEN)
-        history, header = first.history, first.history.header
-        second_id = tokens.game_id(hmac.digest(history.key or b"", f"rematch:{room.id}".encode(), "sha256"))
-        scenario = find_scenario(header.scenario)
-        kept = {s.id for s in scenario.all_settings(header.mode) if s.unit != "time"}
-        second = Game.create(
-            scenario,
-            game=second_id,
-            players=len(header.seats),
-            mode=header.mode,
-            dice=header.dice,
-            settings={name: value for name, value in history.table.settings.items() if name in kept},
-            key=_new_key(),
-            at=hub.now(),
+        if not first.ended:
+            raise Trouble(NOT_OVER)
+        second_id = tokens.game_id(
+            hmac.digest(first.history.key or b"", f"rematch:{room.id}".encode(), "sha256")
         )
         grants = [each for each in room.annex.grants.values() if each.role != Role.UMPIRE]
-        people = {each.seat for each in grants}
-        for player in history.ledger.players:
-            if player.seat in people:
-                second.take_seat(player.name, hub.now(), player.seat)
-        for player in history.ledger.players:
-            if player.bot and player.seat not in people:
-                second.act(grant.seat, ADD_BOT, {}, f"rematch-bot-{player.seat}", at=hub.now())
+        second = _second_game(first.history, second_id, grant.seat, {each.seat for each in grants}, hub.now())
         entries: list[Entry] = [*grants, *room.annex.webhooks.values()]
     with suppress(Conflict):
         await _store_new(hub, second, entries)
     next_room = hub.room(second_id)
 
     def admit_latecomer(_: Game, beside: Beside) -> None:
-        if grant.digest not in next_room.annex.grants.keys() | next_room.annex.revoked:
+        """A token that is younger than the rematch. Once one was revoked there, this is no way back in."""
+        annex = next_room.annex
+        if grant.digest not in annex.grants:
+            if annex.revoked or all(each.seat != grant.seat for each in annex.grants.values()):
+                raise Trouble(BAD_TOKEN)
             beside.entries.append(grant)
 
-    await next_room.write(admit_latecomer)
+    await next_room.fresh().write(admit_latecomer)
     room.feed.relay(encode(Signal("rematch", seat=grant.seat)))
     return second_id
 
@@ -171,8 +188,11 @@ async def link(hub: Hub, room: Room, bearer: str, role: Role) -> tuple[str, Seat
         asker = hub.admit(room, bearer, invited=True)
         if role not in ((Role.INVITATION, *_WATCHING) if asker is OPERATOR else _MAY_ASK_FOR[asker.role]):
             raise Trouble(FORBIDDEN)
-        token = tokens.standing_token(room.annex, bearer, room.id, role)
-        seat = asker.seat if role in _PERSONAL else None
+        if role in _PERSONAL:
+            # Not derived from the bearer's, or the old device could work it out after being shut out.
+            token, seat = tokens.random_token(), asker.seat
+        else:
+            token, seat = tokens.standing_token(room.annex, bearer, room.id, role), None
         if room.annex.grant_of(token) is None:
             beside.entries.append(tokens.grant(token, role, seat))
         if role == Role.INVITATION and room.annex.code is None:
@@ -202,8 +222,9 @@ async def revoke(hub: Hub, room: Room, bearer: str, role: Role) -> None:
         if (role in _PERSONAL and asker.role != role) or (asker.seat is None and asker is not OPERATOR):
             raise Trouble(FORBIDDEN)
         seat = asker.seat if role in _PERSONAL else None
-        beside.entries += tokens.revocations(room.annex, role, seat, spare=asker.digest)
-        if role == Role.INVITATION and room.annex.code:
+        for kind in _INVITING if role in _INVITING else (role,):
+            beside.entries += tokens.revocations(room.annex, kind, seat, spare=asker.digest)
+        if role in _INVITING and room.annex.code:
             beside.entries.append(CodeIssued(tokens.join_code()))
 
     await room.fresh().write(step)

@@ -129,32 +129,25 @@ class Hub:
         self._games += 1
         log.info("a game was opened", extra={"game": change.game})
 
-    async def act(
-        self, room: Room, seat: Seat, act: Act, sender: Watcher | None = None, work: Bucket | None = None
-    ) -> int:
+    async def act(self, room: Room, seat: Seat, act: Act, sender: Watcher, work: Bucket) -> int:
         """Returns the line that bears the action's id, once that is durable."""
 
         def step(game: Game, _: Beside) -> int:
-            if sender and sender.grant.digest in room.annex.revoked:
+            if sender.grant.digest in room.annex.revoked:
                 raise Trouble(BAD_TOKEN)
-            started = time.perf_counter()
-            try:
+            with work.charging_time():
                 return game.act(seat, act.offer, act.answer, act.id, act.entropy, self.now(), act.acting_for)
-            finally:
-                if work:
-                    work.charge(time.perf_counter() - started)
 
         return await room.write(step, sender)
 
-    def _changed(self, room: Room, game: Game, written_after: int | None) -> None:
+    def _changed(self, room: Room, game: Game, wrote: bool) -> None:
         pulse = self._pulses[room]
-        is_ours = written_after is not None and written_after < game.history.seq
-        if is_ours:
+        if wrote:
             metrics.ACTIONS.inc()
         if room.annex.webhooks:
             before, pulse.awaited = pulse.awaited, frozenset(each.seat for each in game.awaited())
             # Only the server that wrote the lines calls, so the call is made once.
-            if is_ours:
+            if wrote:
                 self._call(room, game, pulse.awaited - before)
         self.keep_going(room, game)
 

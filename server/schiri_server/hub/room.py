@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from schiri_events.chain import Line
 from schiri_events.store import Change, Conflict, Store, Unavailable
-from schiri_events.store.annex import Annex, Entry, Revoked
+from schiri_events.store.annex import Annex, Entry, Granted, Revoked
 from schiri_projections.game_list import GameSummary, summary_of
 from schiri_projections.history import History
 from schiri_rules.kernel.game import Game
@@ -42,10 +42,10 @@ Step = Callable[[Game, Beside], T]
 
 
 class Room:
-    """`on_change` is told of each committed state, and from which line on this server wrote it, if it did."""
+    """`on_change` is told of each committed state, and whether this server has just written lines."""
 
     def __init__(
-        self, id: str, storage: Storage, limits: Limits, on_change: "Callable[[Room, Game, int | None], None]"
+        self, id: str, storage: Storage, limits: Limits, on_change: "Callable[[Room, Game, bool], None]"
     ) -> None:
         self.id = id
         self.annex = Annex()
@@ -147,8 +147,9 @@ class Room:
             self._forget(game, before)
             game = await self._catch_up()
             # If only the database's reply was lost, the commit is there all the same.
-            if lines and game.history.lines[before : before + len(lines)] == lines:
-                self._on_change(self, game, before)
+            granted = {entry.digest for entry in beside.entries if isinstance(entry, Granted)}
+            is_there = game.history.lines[before : before + len(lines)] == lines
+            if lines and is_there and granted <= self.annex.grants.keys():
                 return True
             if isinstance(failure, Unavailable) and self.annex.version == annex_version:
                 raise Trouble(STORAGE, why=failure.summary) from failure
@@ -158,7 +159,7 @@ class Room:
             self._forget(game, before)
             raise
         self._summary = summary
-        self._take_in(game, beside.entries, sender, written_after=before)
+        self._take_in(game, beside.entries, sender, wrote=bool(lines))
         return True
 
     def _check_size(self, game: Game, lines: list[Line], beside: Beside) -> None:
@@ -229,7 +230,7 @@ class Room:
         game: Game,
         entries: list[Entry],
         sender: Watcher | None = None,
-        written_after: int | None = None,
+        wrote: bool = False,
     ) -> None:
         if entries:
             self.annex.extend(entries)
@@ -239,7 +240,7 @@ class Room:
                     watcher.wire.hang_up(Closing.BAD_TOKEN)
         try:
             self.feed.publish(game, sender)
-            self._on_change(self, game, written_after)
+            self._on_change(self, game, wrote)
         except Exception:
             # The commit stands. Sockets may have missed its update, so they must say hello again.
             metrics.ERRORS.inc()

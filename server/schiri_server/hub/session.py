@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 
 import msgspec
 from msgspec import Struct
@@ -15,7 +14,7 @@ from schiri_rules.kernel.game import RuleError
 from schiri_rules.kernel.offers import Refusal
 
 from .. import metrics
-from ..limits import Bucket
+from ..limits import KIB, SIGNAL_BYTES, Bucket
 from ..messages import (
     Act,
     Closing,
@@ -31,7 +30,7 @@ from ..messages import (
     Signal,
     Try,
 )
-from ..troubles import ERROR, FORBIDDEN, MALFORMED, TOO_FAST, Trouble
+from ..troubles import ERROR, FORBIDDEN, MALFORMED, TOO_FAST, TOO_LARGE, Trouble
 from ..wording import explain
 from .feed import Watcher, Wire, encode
 from .hub import Hub
@@ -147,19 +146,19 @@ class Session:
                 if watcher.grant.role not in (Role.SEAT, Role.UMPIRE) and message.kind != "lead":
                     raise Trouble(FORBIDDEN)
                 message.seat = watcher.grant.seat
-                room.feed.relay(encode(message), watcher)
+                if len(signal := encode(message)) > SIGNAL_BYTES:
+                    raise Trouble(TOO_LARGE, size=f"{SIGNAL_BYTES // KIB} kB")
+                with self._work.charging_time():
+                    room.feed.relay(signal, watcher)
             case Try() | Foresee():
                 seat = self._seat()
                 async with room as game:
-                    started = time.perf_counter()
-                    try:
+                    with self._work.charging_time():
                         if isinstance(message, Try):
                             preview = game.preview(seat, message.offer, message.draft, message.acting_for)
                             watcher.send(encode(Previewed(message.id, preview)))
                         else:
                             watcher.send(encode(Foreseen(message.id, game.foresee(seat, message.challenge))))
-                    finally:
-                        self._work.charge(time.perf_counter() - started)
             case _:
                 raise Trouble(MALFORMED, why="A socket says hello only once.")
 

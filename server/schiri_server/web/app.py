@@ -11,7 +11,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp
 
-from schiri_events.store import Unavailable
+from schiri_events.store import Conflict, Unavailable
 from schiri_rules.armies import UnreadableList
 from schiri_rules.kernel.offers import Refusal
 
@@ -48,6 +48,8 @@ async def _answer_error(request: Request, error: Exception) -> Response:
             return reply(Problem("bad-army", error.message(language_of(request)), error.text), 400)
         case Unavailable():
             trouble = Trouble(STORAGE, why=error.summary)
+        case Conflict():
+            trouble = Trouble(STORAGE, why="another server was first")
         case HTTPException(status_code=405):
             trouble = Trouble(WRONG_METHOD, method=request.method)
         case HTTPException():
@@ -73,6 +75,15 @@ def create_app(hub: Hub) -> ASGIApp:
         Route("/metrics", _metrics),
         Route("/{path:path}", page),
     ]
-    errors = (Trouble, Refusal, UnreadableList, Unavailable, HTTPException, ClientDisconnect, Exception)
+    errors = (
+        Trouble,
+        Refusal,
+        UnreadableList,
+        Unavailable,
+        Conflict,
+        HTTPException,
+        ClientDisconnect,
+        Exception,
+    )
     handlers: dict[Any, Callable[..., Any]] = dict.fromkeys(errors, _answer_error)
     return Guard(Starlette(routes=routes, exception_handlers=handlers), hub.options)

@@ -6,7 +6,8 @@ from importlib.metadata import PackageNotFoundError, version
 from random import Random
 from typing import cast
 
-import msgspec
+from msgspec.json import encode
+from msgspec.structs import asdict, replace
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -24,8 +25,6 @@ from ..limits import ARCHIVE_BYTES, BODY_BYTES, PHOTO_BYTES
 from ..troubles import NOT_FOUND, Trouble
 from .desk import Desk, scenario_named
 from .exchange import Resource, language_of, packed, read_bytes, read_json, reply
-
-encode = msgspec.json.encode
 
 
 @cache
@@ -49,7 +48,7 @@ def _scenario_list(names: tuple[str, ...]) -> Resource:
 def _detail(scenario: Scenario) -> Resource:
     game = scenario.game
     detail = api.ScenarioDetail(
-        **msgspec.structs.asdict(_summary(scenario)),
+        **asdict(_summary(scenario)),
         unit=game.unit,
         prefixes=scenario.prefixes,
         settings={mode: scenario.all_settings(mode) for mode in MODES},
@@ -63,8 +62,12 @@ def _detail(scenario: Scenario) -> Resource:
 
 
 @cache
-def _scenario_catalogue(scenario: Scenario, language: Language) -> Resource:
-    return Resource(encode(catalogue(scenario, language)))
+def _scenario_catalogue(scenario: Scenario, language: Language, brief: bool) -> Resource:
+    whole = catalogue(scenario, language)
+    if not brief:
+        return Resource(encode(whole))
+    rules = {id: replace(rule, text="", reading="") for id, rule in whole.rules.items()}
+    return Resource(encode(replace(whole, rules=rules)))
 
 
 @cache
@@ -76,7 +79,7 @@ def _home_catalogue(names: tuple[str, ...], language: Language) -> Resource:
         for key, phrase in catalogue(scenario_named(name), language).phrases.items()
         if key in (f"scenario.{name}", f"scenario.{name}.summary")
     }
-    return Resource(encode(msgspec.structs.replace(kernel, phrases=kernel.phrases | titles)))
+    return Resource(encode(replace(kernel, phrases=kernel.phrases | titles)))
 
 
 def _scenario(request: Request) -> Scenario:
@@ -133,7 +136,8 @@ class LibraryRoutes:
             raise Trouble(NOT_FOUND)
         language = cast(Language, request.path_params["lang"])
         if "scenario" in request.path_params:
-            return _scenario_catalogue(_scenario(request), language).reply(request)
+            brief = "brief" in request.query_params
+            return _scenario_catalogue(_scenario(request), language, brief).reply(request)
         return (await self._chore(lambda: _home_catalogue(tuple(scenario_ids()), language))).reply(request)
 
     async def check_layout(self, request: Request) -> Response:
