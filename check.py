@@ -67,13 +67,22 @@ def ensure_node() -> None:
         stamp.renew()
 
 
+def has_chromium() -> bool:
+    return bool(find("chromium") or find("chromium-browser"))
+
+
 def ensure_chromium() -> None:
-    if not find("chromium"):
-        install_from_system(chromium=True)
-    if not find("chromium") and not succeeds(
-        PYTHON, "-m", "playwright", "install", "--with-deps", "chromium"
-    ):
+    from_playwright = Stamp("chromium", ROOT / "constraints.txt")
+    if has_chromium() or from_playwright.is_fresh():
+        return
+    install_from_system(chromium=True)
+    if has_chromium():
+        return
+    install = (PYTHON, "-m", "playwright", "install", "chromium")
+    # Its system libraries take a package manager and the right to use it; the browser alone takes neither.
+    if not (succeeds(*install, "--with-deps") or succeeds(*install)):
         sys.exit("Could not install Chromium. Put `chromium` on PATH and try again.")
+    from_playwright.renew()
 
 
 def postgres_folder() -> Path | None:
