@@ -19,7 +19,7 @@ _UNSEEN = (Asked, Declared, Measured, Rolled, Ruled)
 """Lines after which the view is as it was."""
 _NEEDS_SCRIPT: dict[Language, str] = {
     "en": "Allow this file's script to see the pictures, the disputes and the replay.",
-    "de": "Erlaube das Skript dieser Datei, um Bilder, Streitfälle und Wiederholung zu sehen.",
+    "de": "Erlaube das Skript dieser Datei, um Bilder, Einsprüche und Wiederholung zu sehen.",
 }
 _PAGE = """<!doctype html>
 <html lang="{language}">

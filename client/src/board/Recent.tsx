@@ -27,8 +27,10 @@ export function Traces({ events, before, view, words, camera }: Props) {
     if (event.type === "took-casualties" && event.lost > 0)
       losses.set(event.piece, (losses.get(event.piece) ?? 0) + event.lost);
     if (event.type === "removed" && !losses.has(event.piece)) losses.set(event.piece, 0);
-    if (event.type === "ruled" || event.type === "measured")
-      measured.push(...(event.figures ?? []).filter((figure) => figure.length != null));
+    if (event.type === "ruled" || event.type === "measured") {
+      const holds = (event.type === "ruled" ? event.verdict : event.value) !== false;
+      measured.push(...(event.figures ?? []).filter((figure) => holds && figure.length != null));
+    }
     if (event.type !== "moved") continue;
     const [start, end] = [poses.get(event.piece), event.path.at(-1)];
     if (start && end && distance(start, end))

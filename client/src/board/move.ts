@@ -118,18 +118,16 @@ export class Move {
     if (!answer) return;
     this.state.value = "sending";
     const done = await this.session.act(this.offer, answer);
-    if (this.closed) return;
-    if (done) this.finish();
-    else this.restore(this.legs.value);
-  }
-
-  private finish(): void {
+    const { subject, id } = this.offer;
+    const goesOn = this.session.offers.value.some(
+      (offer) => offer.subject === subject && offer.id !== id && !offer.aside,
+    );
     batch(() => {
-      armed.value = null;
-      if (selected.value === this.offer.subject) selected.value = null;
+      if (done && armed.value === id) armed.value = null;
+      if (done && selected.value === subject && !goesOn) selected.value = null;
     });
     // The same offer may still stand, and is then answered afresh.
-    if (!this.closed) this.restore([{}]);
+    if (!this.closed) this.restore(done ? [{}] : this.legs.value);
   }
 
   close(): void {

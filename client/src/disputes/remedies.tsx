@@ -50,7 +50,7 @@ function correcting(value: Value, words: Words): Way[] {
     value: (isLength(value) ? { length: given } : given) as Value,
   });
   if (typeof value === "boolean")
-    return [{ title: t("toCorrect", { value: words.show(!value) }), first: wrap(!value) }];
+    return [{ title: t("toReverse", { value: words.show(!value) }), first: wrap(!value) }];
   const edit: Way["edit"] = (remedy, change) => {
     const present = remedy?.kind === "correct" ? remedy.value : value;
     return (
@@ -151,7 +151,12 @@ export function waysFor(session: Session, seq: number, settings: readonly Settin
     rewinds.push(...correcting(event.value, words));
   if (event?.type === "answered")
     rewinds.push(...reanswering(event.answer ?? {}, record.event(seq + 1), words));
-  rewinds.push({ title: t("strike"), first: { kind: "strike" } });
+  // A ruling that only ever says yes, such as a move's, is more naturally undone than reversed.
+  const text = event?.type === "ruled" && event.verdict === true ? words.rule(event.rule) : undefined;
+  rewinds.splice(text?.yes && !text.no ? 0 : rewinds.length, 0, {
+    title: t("strike"),
+    first: { kind: "strike" },
+  });
 
   const [change] = consequences(seq, record).flatMap(reversal);
   const ready: Way[] = change ? [{ title: t("adjust"), first: { kind: "adjust", change } }] : [];

@@ -11,7 +11,9 @@ const MOST_CONSEQUENCES = 30;
 export function describeRemedy(remedy: Remedy, words: Words): string {
   switch (remedy.kind) {
     case "correct":
-      return t("toCorrect", { value: words.show(remedy.value) });
+      return t(typeof remedy.value === "boolean" ? "toReverse" : "toCorrect", {
+        value: words.show(remedy.value),
+      });
     case "reanswer":
       return t("toReanswer", { answer: words.show(Object.values(remedy.answer).flat() as Value) });
     case "reread":

@@ -79,15 +79,12 @@ export function Diagram({ view, words }: { view: View; words: Words }) {
           {things.map(({ id, pose: [x, y, facing], size }, index) => (
             <tr key={id}>
               <td>
-                <button
-                  type="button"
-                  class="quiet"
-                  aria-pressed={id === chosen}
-                  onClick={() => setChosen(id)}
-                >
+                <button type="button" aria-pressed={id === chosen} onClick={() => setChosen(id)}>
                   {index + 1}. {words.name(id)}
-                </button>{" "}
-                {size?.map(length).join(" × ")} {facing ? `↻ ${Math.round(facing / DEGREE)}°` : ""}
+                </button>
+                <p class="muted">
+                  {size?.map(length).join(" × ")} {facing ? `↻\u00a0${Math.round(facing / DEGREE)}°` : ""}
+                </p>
               </td>
               <td>{length(x)}</td>
               <td>{length(y)}</td>

@@ -123,7 +123,7 @@ export function Viewer({ record, words: latest, viewAt, position, side, onSeek, 
           <b class="grow">
             {moment} {record.undone(at) && <span class="tag">{t("undone")}</span>}
           </b>
-          {Object.entries(view?.scores ?? {}).map(([each, points]) => (
+          {Object.entries(view?.score_lines.length ? view.scores : {}).map(([each, points]) => (
             <span key={each} title={words.side(each)}>
               <SideMark side={each} /> <span class="unseen">{words.side(each)}</span>
               {points}
@@ -159,13 +159,9 @@ export function Viewer({ record, words: latest, viewAt, position, side, onSeek, 
               </option>
             ))}
           </select>
-        </div>
-      </div>
-      <div class="replay-log stack tight">
-        <Problem>{problem}</Problem>
-        <div class="options">
           {turning.length > 0 && (
             <select
+              class="grow"
               aria-label={t("turningPoints")}
               value=""
               onChange={(event) => seek(Number(event.currentTarget.value))}
@@ -180,8 +176,11 @@ export function Viewer({ record, words: latest, viewAt, position, side, onSeek, 
               ))}
             </select>
           )}
-          {children}
         </div>
+      </div>
+      <div class="replay-log stack tight">
+        <Problem>{problem}</Problem>
+        <div class="options">{children}</div>
         <Log
           record={record}
           words={latest}

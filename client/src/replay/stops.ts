@@ -7,21 +7,18 @@ export type Stride = (typeof STRIDES)[number];
 export type Stops = Record<Stride, number[]>;
 
 const OPENERS = new Set<GameEvent["type"]>(["acted", "began", "amended"]);
-/** An action with none of these is bookkeeping. */
-const TELLING = new Set<GameEvent["type"]>(["acted", "ruled", "rolled", "moved", "turn-began", "amended"]);
+/** An action with none of these is bookkeeping, and counts as part of the one before. */
+const TELLING = new Set<GameEvent["type"]>(["acted", "ruled", "rolled", "moved", "amended"]);
 
 export function stopsOf(record: GameRecord): Stops {
   const first = record.lines.find(({ type }) => type === "started")?.seq ?? 1;
   const stops: Stops = { action: [], phase: [first], turn: [first], round: [first] };
-  let [round, previous, telling] = [0, first, true];
+  let [round, previous, beforeAction] = [0, first, first];
   for (let seq = first + 1; seq <= record.lines.length; seq++) {
     const event = record.event(seq) as GameEvent;
     if (record.undone(seq)) continue;
-    if (OPENERS.has(event.type) && telling) {
-      stops.action.push(previous);
-      telling = false;
-    }
-    telling ||= TELLING.has(event.type);
+    if (OPENERS.has(event.type)) beforeAction = previous;
+    if (TELLING.has(event.type) && stops.action.at(-1) !== beforeAction) stops.action.push(beforeAction);
     previous = seq;
     if (event.type === "phase-began") stops.phase.push(seq);
     if (event.type !== "turn-began") continue;
