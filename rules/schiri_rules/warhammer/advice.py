@@ -1,12 +1,14 @@
 """What a bot does about shots, spells and combats."""
 
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 
 from msgspec.structs import replace
 
 from schiri_events.values import Answer, Piece, Side
 from schiri_projections.table import Table
+from schiri_rules.geometry.measure import gap
 from schiri_rules.kernel.forms import Choice
 from schiri_rules.kernel.offers import Offer, Question
 from schiri_rules.kernel.rulebook import Decision, Situation
@@ -20,13 +22,14 @@ from .magic import pools
 from .magic.phase import Cast, Option, Unravel, enough_dice, option_named
 from .magic.spells import blasted
 from .movement.terms import Face
-from .shooting.aim import missiles_in
+from .patches import patch_of
+from .shooting.aim import cover_of, marksman, missiles_in
 from .shooting.artillery import good_guess
-from .shooting.phase import Bombard, Shoot, best_volleys
+from .shooting.missiles import Missile, Shot, volley
+from .shooting.phase import Bombard, Shoot
 from .shooting.volleys import expected_wounds
 from .vocabulary import Condition, Kind, SpellKind
 
-TARGETS_WEIGHED = 2
 CARRIER_WEIGHT = 3
 CHALLENGE_SHARE = 0.5
 
@@ -44,22 +47,28 @@ def _carries_something(table: Table, unit: Piece) -> bool:
     return any(piece.kind != Kind.CHARACTER for piece in table.carried_by(unit.id))
 
 
+def _worth(table: Table, unit: Piece, missile: Missile, foe: Piece) -> float:
+    """The points that one shot is likely to destroy, judged without looking model by model."""
+    distance = gap(patch_of(unit), patch_of(foe))
+    shot = Shot(far=2 * distance > missile.reach, cover=cover_of(table, unit, foe))
+    wounds = expected_wounds(table, [volley(table, marksman(unit), missile, 1, foe, shot)], foe)
+    weight = CARRIER_WEIGHT if _carries_something(table, foe) else 1
+    return (
+        float(wounds) * max(1, foe.profile.points / foe.profile.models) * weight * (distance <= missile.reach)
+    )
+
+
 def _shot(table: Table, offer: Offer) -> Answer:
-    """The nearest few are weighed, and always a unit that carries something."""
     unit = table.pieces[offer.subject or ""]
-    targets = [table.pieces[answer["target"]] for answer in offer.suggestions]
-    targets.sort(key=lambda foe: not _carries_something(table, foe))
-
-    def worth(foe: Piece) -> float:
-        each = max(1, foe.profile.points / foe.profile.models) * (
-            CARRIER_WEIGHT if _carries_something(table, foe) else 1
-        )
-        return float(expected_wounds(table, best_volleys(table, unit, foe), foe)) * each
-
+    targets, missile = (
+        [table.pieces[answer["target"]] for answer in offer.suggestions],
+        missiles_in(table, unit)[0],
+    )
     if offer.kind == Bombard.kind:
         foe = max(targets, key=lambda foe: (_carries_something(table, foe), foe.models))
-        return {"target": foe.id, "guess": good_guess(table, unit, missiles_in(table, unit)[0], foe)}
-    return {"target": (max(targets[:TARGETS_WEIGHED], key=worth) if targets[1:] else targets[0]).id}
+        return {"target": foe.id, "guess": good_guess(table, unit, missile, foe)}
+    best = max(targets, key=partial(_worth, table, unit, missile)) if targets[1:] else targets[0]
+    return {"target": best.id}
 
 
 def _spell(table: Table, offer: Offer) -> Answer | None:

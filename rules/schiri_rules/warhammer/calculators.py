@@ -24,11 +24,11 @@ from .leadership import leadership_test, pass_chance
 from .movement.terms import Face
 from .phases import WHOLE_TURN
 from .reports import ReportBroken, report_broken
-from .shooting.aim import marksman, missiles_in
+from .shooting.aim import marksman, missiles_in, shooters_on
 from .shooting.missiles import GUESSED, Cover, Shot, Volley, missile_of, volley
 from .shooting.volleys import loose, prospects
-from .units import frontage, is_fleeing, part, skirmishes
-from .vocabulary import Condition, Role, Rule, Stat, Troop
+from .units import frontage, is_fleeing, skirmishes
+from .vocabulary import Condition, Rule, Stat
 
 MOST_MODELS, WORST_MARGIN = 40, 20
 CHARGING, BEING_CHARGED, ONGOING = "we-charge", "they-charge", "later-phase"
@@ -195,12 +195,12 @@ async def work_out_combat(ref: Referee, side: Side, request: WorkOutCombat) -> N
 
 def _volley(table: Table, request: WorkOutVolley) -> Volley:
     unit = table.pieces[request.unit]
-    who, crew = marksman(unit), part(unit.profile, Role.CREW) if unit.profile.troop == Troop.CHARIOT else None
+    who = marksman(unit)
     missile = missile_of(table, who)
     if missile is None or (missile.cumbersome and request.moved):
         raise Refusal(Rule.MISSILES, unit=unit.id)
     usual = min(unit.models, frontage(unit) * (2 if skirmishes(unit) else 1))
-    models = min(request.shooters or usual, unit.models) * (crew.models if crew else 1)
+    models = min(request.shooters or usual, unit.models) * shooters_on(unit)
     shot = Shot(request.far, request.moved, request.at_charger, _COVERS[request.cover], request.multiple)
     return volley(table, who, missile, models, table.pieces[request.target], shot)
 

@@ -34,7 +34,7 @@ CRUMBLING = "wh.crumbling"
 RIDERLESS = "wh.riderless"
 FEAR, TERROR = "fear", "terror"
 """Why a unit flees."""
-LEAVES, RAMPAGES, GUARDS = "leaves", "rampages", "guards"
+LEAVES, RAMPAGES, GUARDS = "wanders-off", "rampages", "guards"
 
 rules = Rulebook()
 
@@ -93,7 +93,14 @@ async def dare_to_stand(ref: Referee, charge: ChargeComing) -> None:
         await _braves_terror(ref, target.id, charger.id)
     elif not await leadership_test(ref, target.id, Rule.FEAR, foe=charger.id):
         own, other = unit_strength(table, target), unit_strength(table, charger)
-        if ref.rule(Rule.UNIT_STRENGTH, own < other, unit=target.id, foe=charger.id, own=own, other=other):
+        if ref.rule(
+            Rule.UNIT_STRENGTH,
+            own < other,
+            unit=target.id,
+            foe=charger.id,
+            unit_strength=own,
+            foe_strength=other,
+        ):
             await take_fright(ref, target.id, FEAR, charger.id)
         else:
             ref.record(ConditionGained(target.id, Condition.AFRAID))

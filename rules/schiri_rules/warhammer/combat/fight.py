@@ -17,7 +17,7 @@ from ..dice import total
 from ..happenings import CombatLost, FightBegins, FirstRoundWeapons
 from ..panic import count_heads
 from ..rolls import clamp, clear, throw
-from ..units import members, seventh
+from ..units import has_standard, members, seventh
 from ..vocabulary import Condition, Kind, Rule, Troop
 from . import strikes
 from .breaking import holds
@@ -142,7 +142,10 @@ async def _impact(ref: Referee, melee: Melee, tactics: Tactics, striker: Striker
 def _still_fighting(table: Table, striker: Striker, felled: Counter[tuple[Who, PieceId]]) -> int:
     """Each loss takes away one fighter, with his mount. A rider's monster fights on without him."""
     owner, piece = striker.owner, table.pieces[striker.owner.piece]
-    if piece.removed:
+    carried_no_more = striker.who.part != Part.BODY and any(
+        who == (piece.id, Part.MOUNT) for who, _ in +felled
+    )
+    if piece.removed or carried_no_more:
         return 0
     if piece.kind != Kind.CHARACTER and owner.part == Part.BODY and piece.profile.models > 1:
         each = (
@@ -187,6 +190,14 @@ async def _strike(ref: Referee, striker: Striker, attack: strikes.Attack) -> Tol
         return Toll()
     hits = await roll_to_hit(ref, clamp(count), attack.blow, striker.who, target)
     return await take_hits(ref, hits, attack.blow, attack.target)
+
+
+def _take_banners(ref: Referee, melee: Melee) -> None:
+    for unit in (ref.table.pieces[name] for name in melee.units):
+        takers = [front.foe for front in melee.fronts_of(unit.id) if not ref.table.pieces[front.foe].removed]
+        taken = unit.removed and takers and has_standard(unit)
+        if taken and ref.rule(Rule.CAPTURE, True, unit=unit.id, by=takers[0]):
+            ref.record(ConditionGained(unit.id, Condition.STANDARD_LOST))
 
 
 def _lead(ref: Referee, melee: Melee, tally: Tally, ours: Units, theirs: Units) -> int:
@@ -291,6 +302,7 @@ async def fight(ref: Referee, melee: Melee, given: dict[PieceId, Orders]) -> Out
         if seventh(table):
             count_heads(ref, unit.id)
     await _exchange_blows(ref, melee, tactics, tally)
+    _take_banners(ref, melee)
     winners, losers = _settle(ref, melee, tally)
     broken = []
     for name, defeat in losers.items():

@@ -2,18 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache, partial
+from math import dist
+from operator import itemgetter
+from typing import NamedTuple
 
 from schiri_events.values import INCH, Piece
 from schiri_projections.table import Table
-from schiri_rules.geometry.measure import gap, within
+from schiri_rules.geometry.bearings import Vector
+from schiri_rules.geometry.measure import boxes_within, gap, within
 
 from ..blows import Part, Who
 from ..casualties import SHELTERING_TROOPERS
-from ..ground import WOOD
+from ..ground import WOOD, board_of
 from ..house_rules import DECLARE_FIRST, SHOOT_INTO_COMBAT, setting
 from ..patches import centre_of, holds, length_within, patch_of, terrain_patch
 from ..places import bases, occupants
-from ..sight import in_arc, model_sees, on_hill, sees
+from ..sight import model_sees, on_hill, sees, sight_line
 from ..units import has, members, part, ridden, seventh, skirmishes, units_of
 from ..vocabulary import Condition, Kind, Role, Trait, Troop
 from .missiles import MISSILE_WEAPONS, Cover, Missile, Shot, Volley, is_large, missile_of, volley
@@ -26,6 +31,12 @@ _COVER_BEHIND = {"hedge": Cover.SOFT, "wall": Cover.HARD}
 def marksman(piece: Piece) -> Who:
     """Who does the shooting for a model."""
     return Who(piece.id, Part.CREW if part(piece.profile, Role.CREW) else Part.BODY)
+
+
+def shooters_on(piece: Piece) -> int:
+    """A chariot's whole crew shoot."""
+    crew = part(piece.profile, Role.CREW)
+    return crew.models if crew and piece.profile.troop == Troop.CHARIOT else 1
 
 
 def missiles_in(table: Table, unit: Piece) -> list[Missile]:
@@ -64,18 +75,20 @@ def _is_sheltered(table: Table, target: Piece) -> bool:
 def enemies_within(table: Table, unit: Piece, reach: int | None) -> list[Piece]:
     """Nearest first. None stands for any distance."""
     own = patch_of(unit)
-    enemies = [foe for foe in table.enemies_of(unit.side) if foe.pose]
-    near = [foe for foe in enemies if reach is None or within(own, patch_of(foe), reach)]
-    return sorted(near, key=lambda foe: gap(own, patch_of(foe)))
+    enemies = [(foe, patch) for foe, patch in board_of(table).units if foe.side != unit.side]
+    gaps = [
+        (gap(own, patch), foe)
+        for foe, patch in enemies
+        if reach is None or boxes_within(own, patch, reach + 1)
+    ]
+    return [foe for length, foe in sorted(gaps, key=itemgetter(0)) if reach is None or length <= reach]
 
 
 def sighted(table: Table, unit: Piece, reach: int | None, all_round: bool) -> Iterator[tuple[Piece, bool]]:
     """The enemies that a unit sees, nearest first, each with whether nearby troops shelter it."""
     nearest = True
     for foe in enemies_within(table, unit, reach):
-        if is_out_of_bounds(table, unit, foe) or not (all_round or in_arc(unit, foe)):
-            continue
-        if sees(table, unit, foe, all_round):
+        if not is_out_of_bounds(table, unit, foe) and sees(table, unit, foe, all_round):
             yield foe, not nearest and _is_sheltered(table, foe)
             nearest = False
 
@@ -93,33 +106,46 @@ def cover_of(table: Table, shooter: Piece, target: Piece) -> Cover:
     return best
 
 
+class _Archer(NamedTuple):
+    who: Who
+    missile: Missile
+    eye: Vector
+    far: bool
+
+
+def _in_range(table: Table, unit: Piece, target: Piece, moved: bool, at_charger: bool) -> Iterator[_Archer]:
+    """A charger that starts out of range is shot at as it comes within it."""
+    ranks, other = 2 if skirmishes(unit) or on_hill(table, unit) else 1, patch_of(target)
+    armed_with = cache(partial(missile_of, table))
+    for rank in range(min(ranks, unit.ranks)):
+        for who, base in zip(occupants(table, unit, rank), bases(unit, rank), strict=True):
+            who = marksman(table.pieces[who.piece]) if who.part == Part.BODY else who
+            missile, distance = armed_with(who), gap(base, other)
+            if missile and not (missile.cumbersome and moved) and (at_charger or distance <= missile.reach):
+                (x0, y0), (x1, y1) = base.corners[:2]
+                far = 2 * distance > missile.reach and not missile.handy
+                yield _Archer(who, missile, ((x0 + x1) / 2, (y0 + y1) / 2), far)
+
+
+def _with_sight(table: Table, unit: Piece, target: Piece, archers: list[_Archer]) -> list[_Archer]:
+    """Each looks from the middle of its front. If only a corner of the unit sees, the model there shoots."""
+    all_round = shoots_all_round(unit)
+    seeing = [archer for archer in archers if model_sees(table, unit, archer.eye, target, all_round)]
+    if not seeing and archers and (line := sight_line(table, unit, target, all_round)):
+        return [min(archers, key=lambda archer: dist(archer.eye, line[0]))]
+    return seeing
+
+
 def volleys(
     table: Table, unit: Piece, target: Piece, multiple: bool, at_charger: bool = False
 ) -> list[Volley]:
-    """Model by model. A charger that starts out of range is shot at as it comes within it."""
-    all_round = shoots_all_round(unit) or skirmishes(unit)
-    ranks = 2 if skirmishes(unit) or on_hill(table, unit) else 1
+    """One for each group of models that need the same roll."""
     moved = not at_charger and Condition.MOVED in unit.conditions
-    shooting, missiles, other = Counter[tuple[Who, bool]](), dict[Who, Missile | None](), patch_of(target)
-    for rank in range(min(ranks, unit.ranks)):
-        for who, base in zip(occupants(table, unit, rank), bases(unit, rank), strict=True):
-            piece = table.pieces[who.piece]
-            who = marksman(piece) if who.part == Part.BODY else who
-            missile = missiles[who] if who in missiles else missiles.setdefault(who, missile_of(table, who))
-            if missile is None or (missile.cumbersome and moved):
-                continue
-            distance = gap(base, other)
-            (left, top), (right, bottom) = base.corners[:2]
-            eyes = [((left + right) / 2, (top + bottom) / 2), *base.corners[: 4 if all_round else 2]]
-            in_range = at_charger or distance <= missile.reach
-            if in_range and any(model_sees(table, unit, eye, target, all_round) for eye in eyes):
-                crew = part(piece.profile, Role.CREW) if piece.profile.troop == Troop.CHARIOT else None
-                shooting[who, 2 * distance > missile.reach and not missile.handy] += (
-                    crew.models if crew else 1
-                )
+    groups = Counter[tuple[Who, Missile, bool]]()
+    for archer in _with_sight(table, unit, target, list(_in_range(table, unit, target, moved, at_charger))):
+        groups[archer.who, archer.missile, archer.far] += shooters_on(table.pieces[archer.who.piece])
     cover = cover_of(table, unit, target)
     return [
         volley(table, who, missile, models, target, Shot(far, moved, at_charger, cover, multiple))
-        for (who, far), models in shooting.items()
-        if (missile := missiles[who])
+        for (who, missile, far), models in groups.items()
     ]

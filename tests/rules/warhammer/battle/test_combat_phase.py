@@ -77,6 +77,11 @@ def test_a_pursued_unit_loses_its_standard():
     assert "standard-lost" in stage.table.pieces["B1"].conditions
 
 
+def test_a_unit_that_is_wiped_out_loses_its_standard():
+    stage = combat(unit("A1", MILITIA), unit("B1", but(DUMMIES, "standard")))
+    assert stage.act("A", "wh.fight", dice=[4, 4]).verdict("wh.capture")
+
+
 def test_a_unit_whose_foes_all_fall_in_the_first_phase_may_overrun():
     for state, offers in ({}, ["wh.overrun"]), ({"fought": True}, []):
         stage = combat(unit("A1", MILITIA, **state), unit("B1", DUMMIES)).act("A", "wh.fight", dice=[4, 4])

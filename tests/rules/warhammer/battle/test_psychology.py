@@ -185,7 +185,9 @@ def test_an_army_with_a_hierophant_outlasts_its_general():
     )
 
 
-@pytest.mark.parametrize(("die", "fate"), [(2, "leaves"), (3, "rampages"), (4, "rampages"), (5, "guards")])
+@pytest.mark.parametrize(
+    ("die", "fate"), [(2, "wanders-off"), (3, "rampages"), (4, "rampages"), (5, "guards")]
+)
 def test_a_riderless_monster_that_fails_its_test(die, fate):
     stage = staged("start", unit("A1", MONSTER, riderless=True))
     announced(stage, TurnStarted("A"), [3, 4, die])
