@@ -1,10 +1,11 @@
 """What each kind of terrain does, and what stands on the board."""
 
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from operator import is_
 from typing import NamedTuple
 
-from schiri_events.values import Piece, Terrain
+from schiri_events.values import Piece, PieceId, Terrain
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import inside_box
 
@@ -58,13 +59,25 @@ class Landscape(NamedTuple):
     tall: list[Patch]
 
 
-class Board(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Board:
     """The table as movement and sight see it. Markers are not part of it: they block nothing."""
 
     width: int
     depth: int
     land: Landscape
     units: list[tuple[Piece, Patch]]
+
+    def unit(self, name: PieceId) -> tuple[Piece, Patch]:
+        return next(entry for entry in self.units if entry[0].id == name)
+
+    def with_units(self, *units: Piece) -> "Board":
+        """With these units as they are given, which may be elsewhere than they stand."""
+        if sum(piece is unit for piece, _ in self.units for unit in units) == len(units):
+            return self
+        names = [unit.id for unit in units]
+        others = [entry for entry in self.units if entry[0].id not in names]
+        return replace(self, units=[*others, *((unit, patch_of(unit)) for unit in units)])
 
     def contains(self, patch: Patch) -> bool:
         return inside_box(patch, 0, 0, self.width, self.depth)

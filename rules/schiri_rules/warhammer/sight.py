@@ -1,14 +1,17 @@
 """Arcs, the sides of a unit, and lines of sight."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import sqrt
+from typing import NamedTuple
 
-from schiri_events.values import INCH, Figure, Piece, Point
+from schiri_events.values import INCH, Figure, Piece, PieceId, Point
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector, to_local, to_table, whole
 from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.shapes import Shape
 
-from .ground import board_of
+from .ground import Board, board_of
 from .movement.terms import Face
 from .patches import Patch, centre_of, clipped, holds, length_within, patch_of, pose_of, width_of
 from .units import frontage, has, host, skirmishes
@@ -69,34 +72,58 @@ def _with_middles(outline: Sequence[Vector]) -> list[Vector]:
     ]
 
 
-def _clear_line(
-    table: Table, viewer: Piece, eyes: Sequence[Vector], target: Piece, all_round: bool
-) -> tuple[Point, Point] | None:
-    own, other = patch_of(viewer), patch_of(target)
+class _Vista(NamedTuple):
+    """The points of a target that a viewer may look at, and what may be in the way."""
+
+    marks: tuple[Vector, ...]
+    blockers: tuple[Patch, ...]
+    woods: tuple[Patch, ...]
+
+
+@lru_cache(maxsize=512)
+def _vista(board: Board, viewer_id: PieceId, target_id: PieceId, all_round: bool) -> _Vista:
+    (viewer, own), (target, other) = board.unit(viewer_id), board.unit(target_id)
     all_round = all_round or sees_all_round(viewer)
     marks = _with_middles(other.corners if all_round else _part_in_arc(viewer, other.corners))
     if not marks:
-        return None
-    board = board_of(table)
+        return _Vista((), (), ())
     ends = centre_of(viewer), centre_of(target)
     hills = [hill for hill in board.land.hills if not any(holds(hill, end) for end in ends)]
     blockers = board.land.tall + hills
     overlooks = len(hills) < len(board.land.hills)
     if not (overlooks or has(viewer, Trait.LARGE_TARGET) or has(target, Trait.LARGE_TARGET)):
-        blockers += [patch for piece, patch in board.units if piece.id not in (viewer.id, target.id)]
-    between = Patch([*own.corners, *other.corners])
-    blockers = [patch for patch in blockers if _boxes_meet(between, patch)]
-    woods = [patch for patch in board.land.woods if _boxes_meet(between, patch)]
-    for eye in eyes:
-        for mark in marks:
-            if not any(length_within(eye, mark, patch) for patch in blockers) and not any(
-                round(length_within(eye, mark, wood, 0)) > SIGHT_INTO_WOODS for wood in woods
-            ):
+        blockers += [patch for piece, patch in board.units if piece.id not in (viewer_id, target_id)]
+    between = Shape([*own.corners, *other.corners])
+    return _Vista(
+        tuple(marks),
+        tuple(patch for patch in blockers if _boxes_meet(between, patch)),
+        tuple(patch for patch in board.land.woods if _boxes_meet(between, patch)),
+    )
+
+
+@lru_cache(maxsize=8192)
+def _look(eye: Vector, vista: _Vista) -> tuple[Point, Point] | None:
+    blockers = list(vista.blockers)
+    for mark in vista.marks:
+        for place, patch in enumerate(blockers):
+            if length_within(eye, mark, patch):
+                # What hides one point most likely hides the next.
+                blockers[0], blockers[place] = patch, blockers[0]
+                break
+        else:
+            if all(round(length_within(eye, mark, wood, 0)) <= SIGHT_INTO_WOODS for wood in vista.woods):
                 return whole(eye), whole(mark)
     return None
 
 
-def _boxes_meet(a: Patch, b: Patch) -> bool:
+def _clear_line(
+    table: Table, viewer: Piece, eyes: Sequence[Vector], target: Piece, all_round: bool
+) -> tuple[Point, Point] | None:
+    vista = _vista(board_of(table).with_units(viewer, target), viewer.id, target.id, all_round)
+    return next(filter(None, (_look(eye, vista) for eye in eyes)), None) if vista.marks else None
+
+
+def _boxes_meet(a: Shape, b: Shape) -> bool:
     return a.left < b.right and b.left < a.right and a.bottom < b.top and b.bottom < a.top
 
 

@@ -17,7 +17,9 @@ from .treasure import can_lift, is_dropped, open_sites
 CROWDED = 7 * INCH
 """How much further a hiding place seems for each friend that is nearer to it."""
 CLOSE = 9 * INCH
-FRESH = 0.8
+FRESH = 0.85
+STURDY = 8
+"""The unit strength that survives a volley with the treasure in hand."""
 DETOUR = 4 * INCH
 
 
@@ -64,9 +66,7 @@ def goal_of(table: Table, unit: Piece) -> Vector | None:
     if is_dropped(table):
         spot = pose_of(table.pieces[TREASURE]).point
         able = [p for p in _steady(table, unit.side, True) if can_lift(table, p) and not p.engaged]
-        quickest = min(
-            able, key=lambda p: distance(centre_of(p), spot) / max(1, allowance(table, p)), default=unit
-        )
+        quickest = min(able, key=lambda friend: _turns_to(table, friend, spot), default=unit)
         return spot if quickest.id == unit.id else None
     friends = [centre_of(p) for p in _steady(table, unit.side, True) if can_lift(table, p)]
 
@@ -75,6 +75,12 @@ def goal_of(table: Table, unit: Piece) -> Vector | None:
         return own + CROWDED * sum(distance(friend, site) < own for friend in friends)
 
     return min((site.pose.point for site in open_sites(table)), key=effort, default=None)
+
+
+def _turns_to(table: Table, unit: Piece, spot: Vector) -> float:
+    """With two turns against a unit that would soon drop the treasure again."""
+    frail = unit_strength(table, unit) < STURDY
+    return distance(centre_of(unit), spot) / max(1, 2 * allowance(table, unit)) + 2 * frail
 
 
 def _out_of_the_way(table: Table, unit: Piece, holder: Piece) -> Vector | None:

@@ -126,6 +126,13 @@ def _contacts(course: Course, target: Piece, face: Face) -> Iterator[Approach]:
             yield Approach(route, sum(leg.cost for leg in legs), any(leg.rough for leg in legs))
 
 
+def _pivoted(charger: Piece, touch: Pose, target: Piece, face: Face) -> Vector:
+    """Where the middle of the charger's front comes to lie when it swings flush about the point of contact."""
+    point, _ = nearest_points(patch_of(charger, touch), patch_of(target))
+    middle, _ = face_of(target, face)
+    return to_table(middle, to_local(middle, point)[0] + to_local(touch, point)[0], 0)
+
+
 def close_ranks(
     table: Table, charger: Piece, target: Piece, face: Face, contact: Approach
 ) -> Approach | None:
@@ -135,16 +142,12 @@ def close_ranks(
     stands = board.has_room(patch_of(arrived), charger.id)
     target_pose = None
     if stands and not target.engaged:
-        there = board._replace(
-            units=[(p, patch_of(arrived) if p.id == charger.id else s) for p, s in board.units]
-        )
-        if all(piece.id != charger.id for piece, _ in there.units):
-            there.units.append((arrived, patch_of(arrived)))
+        there = board.with_units(arrived)
         if face_towards(arrived, target) == Face.FRONT and (face == Face.FRONT or skirmishes(target)):
             target_pose = line_up(there, target, arrived, Face.FRONT, pose_of(target).point)
     if target_pose and skirmishes(target) and not skirmishes(charger):
         return contact._replace(target_pose=target_pose)
-    if pose := line_up(board, charger, target, face, touch.point):
+    if pose := line_up(board, charger, target, face, _pivoted(charger, touch, target, face)):
         return contact._replace(route=(*contact.route, pose) if pose != touch else contact.route)
     if target_pose:
         return contact._replace(target_pose=target_pose)
@@ -169,7 +172,8 @@ def approach(table: Table, charger: Piece, target: Piece, face: Face, gait: Gait
     middle = face_of(target, face)[0]
 
     def merit(contact: Approach) -> tuple[int, int]:
-        flush = flush_against(charger, target, face, to_local(middle, contact.route[-1].point)[0])
+        offset = to_local(middle, _pivoted(charger, contact.route[-1], target, face))[0]
+        flush = flush_against(charger, target, face, offset)
         return -fighters(table, charger, flush, target, face), contact.cost
 
     fallback = None

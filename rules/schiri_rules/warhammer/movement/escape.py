@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from schiri_events.values import DEGREE, FULL_TURN, INCH, Piece, Pose
 from schiri_projections.table import Table
-from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, advance, heading
+from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, advance, bearing, heading, turn_between
 
 from ..ground import Board, board_of
 from ..patches import Patch, centre_of, centred, collides, crossing, passage, patch_of
@@ -13,6 +13,7 @@ from .routes import ENEMY_GAP
 
 WIDE_BERTH = 4 * INCH
 DEADLY_STRENGTH = 5
+STRAIGHT_AT = 60 * DEGREE
 _SWERVES = (0, *(sign * step * 15 * DEGREE for step in range(1, 10) for sign in (1, -1)))
 
 
@@ -49,10 +50,9 @@ def run(table: Table, unit: Piece, direction: int, length: int) -> Escape:
 def _runs_into(unit: Piece, direction: int, length: int, patches: list[Patch], margin: float) -> bool:
     """Whatever the unit is turning away from does not count."""
     body, way = patch_of(unit, centred(unit, centre_of(unit), direction)), heading(direction)
-    x, y = body.centre
     for patch in patches:
         if stretch := passage(body, way, length, patch, margin):
-            ahead = (patch.centre[0] - x) * way[0] + (patch.centre[1] - y) * way[1] > 0
+            ahead = abs(turn_between(direction, bearing(body.centre, patch.centre))) < STRAIGHT_AT
             if stretch[0] > 0 or ahead:
                 return True
     return False

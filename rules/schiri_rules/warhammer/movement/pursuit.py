@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from schiri_events.outcomes import ConditionGained, Disengaged, Moved
-from schiri_events.values import INCH, Length, Piece, PieceId, Pose, Text
+from schiri_events.values import DEGREE, INCH, Length, Piece, PieceId, Pose, Text
 from schiri_projections.table import Table
-from schiri_rules.geometry.bearings import HALF_TURN, advance, heading
-from schiri_rules.geometry.measure import furthest
+from schiri_rules.geometry.bearings import HALF_TURN, advance, bearing, heading, turn_between
+from schiri_rules.geometry.measure import SLACK, furthest
 from schiri_rules.kernel.offers import Odds, odds
 from schiri_rules.kernel.referee import Referee
 
@@ -17,7 +17,7 @@ from ..dice import chance
 from ..ground import board_of
 from ..happenings import ChoosingPursuers, DustSettled, Evading, Pursuing, PursuitEnded
 from ..leadership import leadership_test, never_flees, pass_chance
-from ..patches import centre_of, centred, passage, patch_of, pose_of
+from ..patches import Patch, centre_of, centred, collides, passage, patch_of, pose_of
 from ..removal import destroy
 from ..sight import face_towards
 from ..units import has, has_standard, is_fleeing, is_frenzied, seventh
@@ -175,6 +175,12 @@ class _Run(NamedTuple):
     at_edge: bool
 
 
+def _slips_past(unit: Piece, start: Pose, direction: int, length: int, neighbour: Patch) -> bool:
+    """A unit at its side does not hold a pursuer, if the run ends clear of it."""
+    beside = abs(turn_between(direction, bearing(centre_of(unit), neighbour.centre))) > 20 * DEGREE
+    return beside and not collides(patch_of(unit, advance(start, length, direction)), neighbour)
+
+
 def _clear_run(table: Table, unit: Piece, direction: int, length: int) -> _Run:
     """It turns that way if there is room to, and goes until something stops it."""
     board, way = board_of(table), heading(direction)
@@ -186,7 +192,8 @@ def _clear_run(table: Table, unit: Piece, direction: int, length: int) -> _Run:
         (None, p) for p in board.land.impassable
     ]
     for other, patch in things:
-        if not (deep := passage(body, way, length, patch)):
+        deep = passage(body, way, length, patch)
+        if not deep or (other and deep[0] < SLACK and _slips_past(unit, start, direction, length, patch)):
             continue
         hostile = other is not None and other.side != unit.side
         keep = ENEMY_GAP if other and hostile and is_fleeing(other) else 0

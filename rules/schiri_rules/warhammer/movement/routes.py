@@ -150,8 +150,8 @@ class Course:
         stretches = [
             (max(0.0, enter), min(float(length), leave), rate)
             for patch, rate in self.board.land.rough
-            if passage(body, way, length, patch)
-            for enter, leave in [passage(body, way, length, patch, 0) or (0, 0)]
+            if (found := passage(body, way, length, patch, 0)) and passage(body, way, length, patch)
+            for enter, leave in [found]
         ]
         cost = float(length)
         for start, end in pairwise(sorted({at for stretch in stretches for at in stretch[:2]})):

@@ -39,7 +39,8 @@ def aim(unit: Piece, pose: Pose, target: Vector) -> tuple[int, int]:
     across, along = abs(right) - half, ahead - front
     radius = hypot(across, along)
     if radius <= half:
-        angle, rest = max(0.0, atan2(along + front, -across)), 0.0
+        # No wheel leads there, so take the one that moves the unit as far as the finger has gone.
+        angle, rest = 2 * asin(min(1.0, hypot(right, ahead) / (2 * half))), 0.0
     else:
         lean = asin(half / radius)
         angle, rest = (atan2(across, along) + lean) % (FULL_TURN * RADIANS), radius * cos(lean) + front
