@@ -426,7 +426,7 @@ export interface Hello {
   token: string;
   after?: number;
   lang?: Language; // "en"
-  others?: boolean; // true
+  others?: boolean;
 }
 
 export interface Imported {

@@ -1,6 +1,9 @@
 """Several devices at one game, played by taps alone."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from pathlib import Path
 
 from playwright.sync_api import Locator, expect
 
@@ -59,11 +62,18 @@ class Club(RemoteGame):
         stored = f"JSON.parse(localStorage['schiri.games'])['{self.id}'].tokens[0]"
         self.tokens = [device.page.evaluate(stored) for device in devices]
 
-    def get_ready(self) -> None:
+    def get_ready(self, lists: Sequence[Path] = ()) -> None:
+        """With a sample army each, or with these files."""
+        for device, file in zip_longest(self.devices, lists):
+            if file is None:
+                device.tap(device.page.locator(".samples button").first)
+                continue
+            device.tap(re.compile("Your own list|Eigene Liste"))
+            device.page.locator("dialog input[type=file]").set_input_files(file)
+            device.tap(re.compile("Use this army|Diese Armee"))
+            expect(device.page.locator("dialog")).to_have_count(0)
         for device in self.devices:
-            device.tap(device.page.locator(".samples button").first)
-        for device in self.devices:
-            expect(device.page.get_by_text("no army yet")).to_have_count(0)
+            expect(device.page.get_by_text(re.compile("no army yet|noch keine Armee"))).to_have_count(0)
             device.tap(device.page.locator('[data-offer="kernel.ready"]'))
         for device in self.devices:
             device.catch_up(1)

@@ -61,9 +61,9 @@ class Device:
     def button(self, name: str | re.Pattern[str]) -> Locator:
         return self.page.get_by_role("button", name=name, exact=True).first
 
-    def tap(self, target: Locator | str) -> None:
+    def tap(self, target: Locator | str | re.Pattern[str]) -> None:
         """A finger on a phone, the mouse on a laptop. A string names a button."""
-        control = self.button(target) if isinstance(target, str) else target
+        control = target if isinstance(target, Locator) else self.button(target)
         self.taps += 1
         if self.phone:
             control.tap()

@@ -1,6 +1,7 @@
 """Four devices play from the invitation to victory, and the server is killed in the middle of a question."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -15,6 +16,11 @@ from tests.server.process import ServerProcess
 SEARCH = "hunt.search"
 HUNTER = 4
 """Its dice are the highest, so it chooses its zone first and takes the first turn."""
+PATROL = """\
+Unit;Models;Points;Type;M;WS;BS;S;T;W;I;A;Ld;Special rules
+Outriders;5;90;cavalry;9;3;3;3;3;1;3;1;8;Fast cavalry
+"""
+"""Too small for the scenario's limits, so the others must accept it; it keeps the game short."""
 
 
 def four_devices(device: Callable[..., Device]) -> list[Device]:
@@ -85,7 +91,7 @@ def test_four_devices_hunt_the_treasure_at_the_table(
 
 
 def move(club: Club, unit: str, inches: tuple[float, float]) -> None:
-    """A drag and one tap, and then the rest of the round if the unit is not yet where it can search."""
+    """A drag and one tap."""
     hunter, update = club.tap_until(hunters_turn(MOVE))
     hunter.taps = 0
     drag_on_table(hunter, update["view"]["pieces"][unit]["pose"], (inches[0] * INCH, inches[1] * INCH))
@@ -100,16 +106,16 @@ def end_round(club: Club) -> None:
 
 
 def test_four_devices_hunt_the_treasure_on_screen(
-    server: ServerProcess, device: Callable[..., Device]
+    server: ServerProcess, device: Callable[..., Device], tmp_path: Path
 ) -> None:
     club = Club(server, four_devices(device), "treasure-hunt", "On screen", "Our own dice")
-    club.get_ready()
+    (tmp_path / "patrol.csv").write_text(PATROL, "utf-8")
+    club.get_ready([tmp_path / "patrol.csv"] * 4)
     hunter, _ = club.tap_until(hunters_turn("hunt.choose-zone"))
     hunter.tap(dock(hunter).get_by_role("button", name="north-west"))
 
-    hunter, update = club.tap_until(hunters_turn("wh.deploy"))
-    units = [p for p in update["view"]["pieces"].values() if p["side"] == "D" and p.get("models", 1) >= 5]
-    riders = max(units, key=lambda piece: piece["profile"]["stats"]["M"])["id"]
+    hunter, _ = club.tap_until(hunters_turn("wh.deploy"))
+    riders = "D1"
     hunter.tap(dock(hunter).locator(f'[data-subject="{riders}"]'))
     hunter.page.touchscreen.tap(*on_screen(hunter, (12 * INCH, 39 * INCH)))
     hunter.tap("Confirm")

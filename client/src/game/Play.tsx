@@ -47,12 +47,11 @@ const open = (seq: number) => (inspected.value = seq);
 
 function Armies({ session, onPick }: { session: Session; onPick?: () => void }) {
   const view = session.view.value;
-  const playing = view.players[(session.actingFor.value ?? session.seat.value ?? 0) - 1];
   const pick = (id: string) => {
     selected.value = id;
     onPick?.();
   };
-  return <Roster view={view} words={session.words.value} first={playing?.side ?? null} onPick={pick} />;
+  return <Roster view={view} words={session.words.value} first={session.playing.value} onPick={pick} />;
 }
 
 function LogPane({ device, session }: Props) {

@@ -44,13 +44,15 @@ export class Words {
   }
 
   /** The phrase of that key, else the title of that rule, else the key's last part as plain words. */
-  phrase(key: string, args: Args = {}): string {
+  phrase(key: string, args: Args = {}, speaker?: string | null): string {
     const template = own(this.catalogue.phrases, key) ?? this.rule(key)?.title;
-    return template ? this.fill(template, args) : key.replace(/.*\./, "").replace(/[-_]/g, " ");
+    return template ? this.fill(template, args, speaker) : key.replace(/.*\./, "").replace(/[-_]/g, " ");
   }
 
-  fill(template: string, args: Args = {}): string {
-    return interpolate(template, (name) => this.show(args[name]));
+  /** Pieces need no owner named if the sentence names their side anyway, or if that side is speaking. */
+  fill(template: string, args: Args = {}, speaker?: string | null): string {
+    const named = [speaker, ...placeholders(template).map((name) => args[name])];
+    return interpolate(template, (name) => this.show(args[name], named));
   }
 
   /** A setting's value as its menu shows it. */
@@ -70,13 +72,13 @@ export class Words {
     return `${rule.title}: ${rule.text}`;
   }
 
-  show(value: Value | undefined): string {
+  show(value: Value | undefined, named: unknown[] = []): string {
     if (value === null || value === undefined) return "–";
     if (typeof value === "boolean") return t(value ? "yes" : "no");
     if (typeof value === "number") return String(value);
-    if (Array.isArray(value)) return value.map((part) => this.show(part)).join(", ") || "–";
+    if (Array.isArray(value)) return value.map((part) => this.show(part, named)).join(", ") || "–";
     if (typeof value === "object") return this.length(value.length);
-    return this.tellApart(value) ?? this.word(value);
+    return this.tellApart(value, named) ?? this.word(value);
   }
 
   word(value: string): string {
@@ -130,11 +132,11 @@ export class Words {
   }
 
   /** A piece's name, with its owner's if another army has a namesake. */
-  private tellApart(id: string): string | undefined {
+  private tellApart(id: string, named: unknown[]): string | undefined {
     const name = this.name(id);
     const pieces = this.view?.pieces ?? {};
     const side = own(pieces, id)?.side;
-    if (!side || side === this.home) return name;
+    if (!side || side === this.home || named.includes(side)) return name;
     const shared = Object.values(pieces).some((other) => other.side !== side && this.name(other.id) === name);
     return shared ? `${name} (${this.side(side)})` : name;
   }

@@ -73,7 +73,7 @@ export function author({ id, seat, side, by }: Acted | Answered, words: Words): 
 }
 
 function describeInput(input: Acted | Answered, words: Words): string {
-  const title = words.phrase(input.kind, input.args);
+  const title = words.phrase(input.kind, input.args, input.side);
   const subject = input.subject && words.name(input.subject);
   const details = [subject && !title.includes(subject) && subject, describeAnswer(input.answer ?? {}, words)];
   return [`${author(input, words)}: ${title}`, ...details].filter(Boolean).join(" · ");

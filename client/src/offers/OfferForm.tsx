@@ -48,7 +48,7 @@ function usePreview(session: Session, offer: Offer, answer: Answer): [Preview | 
 function Sketch({ session, offer, preview }: Props & { preview: Preview | null }) {
   const view = session.view.value;
   const figures = [...(offer.figures ?? []), ...(preview?.figures ?? [])];
-  const side = offer.for ? view.players[offer.for - 1]?.side : session.side.value;
+  const side = session.side.value;
   if (view.mode !== "table" || !figures.length) return null;
   return (
     <figure class="sketch">

@@ -34,7 +34,7 @@ export class Session {
   readonly pending = signal<P.Act[]>([]);
   readonly catalogue = signal(NO_TEXTS);
   readonly words: ReadonlySignal<Words> = computed(
-    () => new Words(this.catalogue.value, this.view.value, this.side.value),
+    () => new Words(this.catalogue.value, this.view.value, this.playing.value),
   );
 
   readonly own = signal<{ offers: Offer[]; barred: Barred[] }>({ offers: [], barred: [] });
@@ -53,6 +53,11 @@ export class Session {
   readonly barred: ReadonlySignal<Barred[]> = computed(() => this.menu.value.barred);
   readonly side: ReadonlySignal<string | null> = computed(
     () => this.view.value.players?.[(this.seat.value ?? 0) - 1]?.side ?? null,
+  );
+
+  /** The side whose offers are shown. */
+  readonly playing: ReadonlySignal<string | null> = computed(
+    () => this.view.value.players?.[(this.actingFor.value ?? 0) - 1]?.side ?? this.side.value,
   );
 
   readonly link: Link;
