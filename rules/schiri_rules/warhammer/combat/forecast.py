@@ -11,6 +11,7 @@ from .. import odds as exact
 from ..blows import Blow, Target, Who, to_save, to_wound
 from ..casualties import named
 from ..dice import D6, total
+from ..vocabulary import Condition, Stat
 from .breaking import hold_chance
 from .melee import Melee
 from .result import contests, open_tally, score
@@ -42,7 +43,7 @@ def margin_of(table: Table, melee: Melee, tactics: Tactics) -> float:
             for ours, theirs in contests(table, melee)
         )
     )
-    for striker in sorted(strikers(table, melee, tactics), key=lambda one: (one.stage, -one.initiative)):
+    for striker in sorted(strikers(table, melee, tactics), key=lambda one: one.moment):
         unit, foe = striker.front.unit, striker.front.foe
         if striker.stage == Stage.IMPACT:
             target = impact_target(table, melee, tactics, striker)
@@ -50,7 +51,7 @@ def margin_of(table: Table, melee: Melee, tactics: Tactics) -> float:
             wounds = float(hits * exact.unsaved(impact(table, striker), target)) if target else 0
         else:
             lost = (
-                dealt[foe, unit] // max(1, striker.line.stats.get("W", 1))
+                dealt[foe, unit] // max(1, striker.line.stats.get(Stat.W, 1))
                 if striker.owner == Who(unit)
                 else 0
             )
@@ -64,7 +65,9 @@ def margin_of(table: Table, melee: Melee, tactics: Tactics) -> float:
 def forecast(table: Table, melee: Melee, tactics: Tactics) -> Preview:
     """Before any losses, in the order of the blows."""
     hints, chances = [], []
-    for striker in sorted(strikers(table, melee, tactics), key=lambda one: (one.stage, -one.initiative)):
+    blunted = tuple(unit for unit in melee.units if Condition.NO_FIRST_ROUND in table.pieces[unit].conditions)
+    tactics = tactics._replace(blunted=blunted)
+    for striker in sorted(strikers(table, melee, tactics), key=lambda one: one.moment):
         if striker.stage == Stage.IMPACT:
             hints.append(Text("wh.needs.impact", {"unit": striker.who.piece}))
             continue

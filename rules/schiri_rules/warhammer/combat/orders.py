@@ -6,7 +6,7 @@ from typing import NamedTuple
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Answer, Piece, PieceId, Text
 from schiri_projections.table import Table
-from schiri_rules.kernel.forms import Choice, Field
+from schiri_rules.kernel.forms import Choice
 from schiri_rules.kernel.offers import Offer
 from schiri_rules.kernel.referee import Referee
 
@@ -84,9 +84,9 @@ def _challenge_under_way(table: Table, melee: Melee) -> bool:
     return any(Condition.HIDING in p.conditions or opponent(table, melee, duellist(p)) for p in pieces)
 
 
-def fields_for(table: Table, melee: Melee, unit: Piece) -> tuple[Field, ...]:
+def fields_for(table: Table, melee: Melee, unit: Piece) -> tuple[Choice, ...]:
     """None where there is nothing to decide."""
-    fields: list[Field] = []
+    fields: list[Choice] = []
     weapons = _weapons_worth_weighing(table, unit) if in_first_phase(unit) else []
     if len(weapons) > 1:
         fields.append(Choice(WEAPON, tuple(weapons), default=usual_weapon(table, unit), optional=True))
@@ -105,7 +105,7 @@ def fields_for(table: Table, melee: Melee, unit: Piece) -> tuple[Field, ...]:
     return tuple(fields)
 
 
-def usual(fields: tuple[Field, ...]) -> Answer:
+def usual(fields: tuple[Choice, ...]) -> Answer:
     return {field.name: field.default for field in fields}
 
 

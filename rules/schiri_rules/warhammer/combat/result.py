@@ -83,7 +83,7 @@ def _banners(table: Table, units: list[Piece]) -> Iterator[Term]:
     pieces = [piece for unit in units for piece in members(table, unit)]
     plain = any(has_standard(piece) for piece in pieces)
     if plain:
-        yield Term(Rule.COMBAT_RESULT, 1, "standard")
+        yield Term(Rule.COMBAT_SCORE, 1, "standard")
     bearers = (p for p in pieces if p.kind == Kind.CHARACTER and Trait.BATTLE_STANDARD in p.profile.traits)
     if any(Condition.HIDING not in bearer.conditions for bearer in bearers) and (seventh(table) or not plain):
         yield Term(Rule.BATTLE_STANDARD, 1)
@@ -102,16 +102,18 @@ def score(table: Table, melee: Melee, tally: Tally, ours: Units, theirs: Units) 
     above = [
         unit in melee.high and foe not in melee.high for unit, foe, *_ in melee.fronts if (unit, foe) in pairs
     ]
+    ranks, unshaken = (max((tally.ranks.get(u.id, 0) for u in units), default=0) for units in (own, firm))
     bonuses = (
         Term(Rule.CHALLENGE, min(MOST_OVERKILL, sum(tally.overkill[pair] for pair in pairs)), "overkill"),
-        Term(Rule.COMBAT_RESULT, max((tally.ranks.get(unit.id, 0) for unit in firm), default=0), "ranks"),
+        Term(Rule.RANKS, ranks, "ranks"),
+        Term(Rule.COMBAT_SCORE, unshaken - ranks, "ranks-disrupted"),
         Term(Rule.UNIT_STRENGTH, int(strengths[0] > strengths[1]), "outnumbering"),
         *_banners(table, own),
-        Term(Rule.COMBAT_RESULT, int(bool(own) and any(above)), "high-ground"),
-        Term(Rule.COMBAT_RESULT, int(bool(faces & {Face.LEFT, Face.RIGHT})), "flank-attack"),
-        Term(Rule.COMBAT_RESULT, 2 * (Face.REAR in faces), "rear-attack"),
+        Term(Rule.COMBAT_SCORE, int(bool(own) and any(above)), "high-ground"),
+        Term(Rule.COMBAT_SCORE, int(bool(faces & {Face.LEFT, Face.RIGHT})), "flank-attack"),
+        Term(Rule.COMBAT_SCORE, 2 * (Face.REAR in faces), "rear-attack"),
     )
-    wounds = Term(Rule.COMBAT_RESULT, sum(tally.wounds[pair] for pair in pairs), "wounds-caused")
+    wounds = Term(Rule.COMBAT_SCORE, sum(tally.wounds[pair] for pair in pairs), "wounds-caused")
     return (wounds, *(term for term in bonuses if term.amount))
 
 

@@ -55,6 +55,10 @@ class Striker(NamedTuple):
     owner: Who
     """Itself, or the rider or chariot that it belongs to."""
 
+    @property
+    def moment(self) -> tuple[Stage, int]:
+        return self.stage, -self.initiative
+
 
 class Attack(NamedTuple):
     models: int

@@ -33,7 +33,7 @@ def test_a_plain_round_is_one_tap_for_the_active_player():
     stage = combat(unit("A1", MILITIA, 5, charged=True), unit("B1", MILITIA, 5))
     assert open_offers(stage, "B") == []
     stage.act("A", "wh.fight", dice=misses(10))
-    assert stage.verdict("wh.combat-result") is False
+    assert stage.verdict("wh.combat-result") == 0
     assert open_offers(stage, "A") == []
     assert "charged" not in stage.table.pieces["A1"].conditions
 
@@ -53,6 +53,11 @@ def test_the_preview_gives_the_odds_of_what_will_be_rolled():
         "hit": 3,
         "wound": 2,
     }
+
+
+def test_the_preview_knows_when_weapons_have_no_first_round_effect():
+    stage = combat(unit("A1", LANCERS, 4, charged=True, no_first_round="B1"), unit("B1", SPEARMEN, 20))
+    assert stage.preview("A", "wh.fight", "A1", Draft()).hints[0].args["wound"] == 4
 
 
 def two_combats(settings=None):

@@ -26,6 +26,9 @@ from tests.rules.warhammer.battle.field import (
 ROCKS = but(DUMMIES, "unbreakable")
 
 
+DISRUPTED = {"ranks": 2, "ranks-disrupted": -2}
+
+
 def bonuses(stage):
     """Of the active side and of its opponents, where nobody strikes."""
     scores = [parts(ruling) for ruling in fought(stage, []).rulings("wh.combat-score")]
@@ -41,8 +44,8 @@ def test_ranks_numbers_and_a_standard_each_score():
 @pytest.mark.parametrize(
     ("face", "profile", "models", "own", "ranks"),
     [
-        ("left", ROCKS, 5, {"flank-attack": 1}, {}),
-        ("rear", ROCKS, 5, {"rear-attack": 2}, {}),
+        ("left", ROCKS, 5, {"flank-attack": 1}, DISRUPTED),
+        ("rear", ROCKS, 5, {"rear-attack": 2}, DISRUPTED),
         ("left", ROCKS, 4, {}, {"ranks": 2}),
         ("left", but(ROCKS, "skirmisher"), 5, {"flank-attack": 1}, {"ranks": 2}),
     ],
@@ -67,7 +70,7 @@ def test_ranks_count_before_the_blows_and_numbers_after():
     ]
 
 
-@pytest.mark.parametrize(("foe", "result"), [(ROCKS, 1), (but(ROCKS, "musician"), False)])
+@pytest.mark.parametrize(("foe", "result"), [(ROCKS, 1), (but(ROCKS, "musician"), 0)])
 def test_the_only_musician_wins_a_tie(foe, result):
     stage = fought(combat(unit("A1", but(ROCKS, "musician"), 5), unit("B1", foe, 5)), [])
     assert stage.verdict("wh.combat-result") == result
