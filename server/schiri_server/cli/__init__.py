@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from . import data, odds_warhammer
+from . import data, odds_infinity, odds_warhammer, odds_warmaster
 from .army import army
 from .catalogue import rules, scenarios
 from .replay import replay
@@ -26,6 +26,8 @@ for command_of_data in data.export, data.import_, data.backup, data.restore, dat
     app.command(command_of_data.__name__.rstrip("_"))(command_of_data)
 odds = typer.Typer(help="Work out the exact odds of a roll.", no_args_is_help=True)
 odds.add_typer(odds_warhammer.app, name="warhammer")
+odds.add_typer(odds_warmaster.app, name="warmaster")
+odds.add_typer(odds_infinity.app, name="infinity")
 app.add_typer(odds, name="odds")
 
 

@@ -1,6 +1,5 @@
 """`schiri odds warmaster`: exact chances of orders, shooting, combat and fires."""
 
-import json
 from fractions import Fraction
 from typing import Annotated
 
@@ -9,10 +8,11 @@ import typer
 from schiri_rules.warmaster import odds
 from schiri_rules.warmaster.odds import Attack
 
+from .console import AsJson, print_json
+
 app = typer.Typer(help="Exact odds of Warmaster's rolls.", no_args_is_help=True)
 
 MOST_DICE = 100
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document of fractions.")]
 Dice = Annotated[int, typer.Argument(min=1, max=MOST_DICE)]
 Armour = Annotated[int, typer.Option(min=0, max=6, help="The least roll that saves; 0 for no armour.")]
 Cover = Annotated[int, typer.Option(min=0, max=2, help="0 in the open, 1 defended, 2 fortified.")]
@@ -22,7 +22,7 @@ TO_HIT = 4
 
 def _show(as_json: bool, **chances: Fraction) -> None:
     if as_json:
-        typer.echo(json.dumps({name: str(chance) for name, chance in chances.items()}))
+        print_json({name: str(chance) for name, chance in chances.items()})
         return
     for name, chance in chances.items():
         typer.echo(f"{name.replace('_', ' '):<12} {float(chance):7.2%}  {chance}")

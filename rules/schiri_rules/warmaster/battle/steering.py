@@ -295,7 +295,7 @@ async def carry_out(ref: Referee, plan: Plan, gait: Gait) -> None:
         return
     for move in plan.moves:
         unit = ref.table.pieces[move.piece]
-        if gait is Gait.ORDERED and move.allowance < min(full_pace(unit), charge_range(unit)):
+        if gait is Gait.ORDERED and move.allowance < full_pace(unit):
             ref.rule(Rule.TYPES, "half-pace", unit=unit.id, allowance=Length(move.allowance))
         if ref.rule(
             Rule.MOVE,

@@ -1,7 +1,6 @@
 """Who can shoot at whom with how many dice, and the shots themselves."""
 
 from collections import Counter
-from math import dist
 from typing import NamedTuple
 
 from schiri_events.outcomes import ConditionGained
@@ -12,8 +11,9 @@ from schiri_rules.geometry.shapes import block
 from schiri_rules.kernel.referee import Referee
 
 from ..field.board import Board, Body, apart, board_of, body_of, near
-from ..field.convex import clip
+from ..field.convex import TOUCH, clip
 from ..field.cover import Cover, Threat, cover_of
+from ..field.formations import centre_of
 from ..field.sight import LANE, Eye, View, stand_sees, view_of
 from ..names import Mark, Rule
 from ..odds import Attack
@@ -73,8 +73,13 @@ def covers_against(table: Table, target: Piece, source: Pose) -> list[Cover]:
     return [cover_of(table, land, target, stand, threat) for stand in target.stands]
 
 
-def _nearest(volley: Volley, target: Piece) -> Pose:
-    return min(volley.shots, key=lambda shot: dist(shot.stand.point, target.stands[shot.at].point)).stand
+def _nearest(unit: Piece, volley: Volley, target: Piece) -> Pose:
+    """The shooting stand nearest to the target, or the middle of those that are equally near."""
+    away = {
+        shot.stand: apart(block(shot.stand, unit.profile.base), body_of(target).shape)
+        for shot in volley.shots
+    }
+    return centre_of(tuple(stand for stand in away if away[stand] <= min(away.values()) + TOUCH))
 
 
 def attack_of(unit: Piece, target: Piece, dice: int, grade: int, blind: bool = False) -> Attack:
@@ -86,7 +91,7 @@ def attack_of(unit: Piece, target: Piece, dice: int, grade: int, blind: bool = F
 def forecast_of(table: Table, unit: Piece, volley: Volley) -> tuple[Attack, int]:
     """The attack, and the drive-back dice that cover takes away."""
     target = table.pieces[volley.target]
-    covers = covers_against(table, target, _nearest(volley, target))
+    covers = covers_against(table, target, _nearest(unit, volley, target))
     dice = stat(unit, Stat.SHOTS) * len(volley.shots)
     attack = attack_of(unit, target, dice, min(covers).grade, volley.blind)
     return attack, max(0, max(covers).grade - has(unit, Trait.CANNON))
@@ -153,7 +158,7 @@ async def fire(ref: Referee, unit: Piece, volley: Volley) -> None:
     for other, further in _bounces(board, unit, volley).items():
         if ref.rule(Rule.ARTILLERY, "bounces", unit=unit.id, target=other, dice=further) == "bounces":
             dice[other] += further
-    source = _nearest(volley, target)
+    source = _nearest(unit, volley, target)
     for other, count in dice.items():
         attack = attack_of(unit, ref.table.pieces[other], count, 0, volley.blind)
         await shoot_at(ref, unit, other, source, attack, volley.blind)

@@ -44,7 +44,7 @@ class General:
     ) -> Decision | None:
         table = situation.table
         if question:
-            return self._answer(table, question.offer)
+            return self._answer(table, offers[0])
         if table.turn != self._turn:
             self._turn, self._idle = table.turn, set()
         by_kind: dict[str, list[Offer]] = {}

@@ -118,7 +118,7 @@ class HiddenBoard:
         self._catch_up(battle, table)
         if question:
             facts = {fact.field.name: as_answer(fact.measure(battle.table).value) for fact in question.facts}
-            return Decision(question.offer, facts) if facts else None
+            return Decision(offers[0], facts) if facts else None
         if self._turn != table.turn:
             self._turn, self._may_act, self._steps = table.turn, False, self._play_turn(battle, table, side)
         while True:

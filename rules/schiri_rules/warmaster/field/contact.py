@@ -78,6 +78,7 @@ class _Placing:
         self.placed: dict[int, tuple[Pose, int, Trail]] = {}
         self.foes = [body for body in mover.others if body.side != mover.unit.side]
         self.refusal: Refusal | None = None
+        self.behind: list[Pose] = []
 
     def _check_fortified(self, place: Pose) -> None:
         mover, shape = self.mover, block(place, self.base)
@@ -137,7 +138,8 @@ class _Placing:
 
     def _alongside(self) -> list[Pose]:
         width = self.base.width
-        places = [beside(place, step, 0) for place, _, _ in self.placed.values() for step in (-width, width)]
+        in_front = [place for place, _, _ in self.placed.values() if place not in self.behind]
+        places = [beside(place, step, 0) for place in in_front for step in (-width, width)]
         return sorted(filter(self.fits, places), key=self._frontage, reverse=True)
 
     def _round_the_flank(self) -> Iterator[Pose]:
@@ -163,6 +165,7 @@ class _Placing:
         index, depth = self.waiting()[0], self.base.depth
         for place in filter(self.fits, [beside(other, 0, -depth) for other, _, _ in self.placed.values()]):
             self.placed[index] = place, 0, (self.starts[index].point, place.point)
+            self.behind.append(place)
             return
         raise Refusal(self.mover.rule, "wm.no-room", unit=self.mover.unit.id, other=self.target.id)
 
