@@ -127,7 +127,7 @@ def _contacts(course: Course, target: Piece, face: Face) -> Iterator[Approach]:
 
 
 def _pivoted(charger: Piece, touch: Pose, target: Piece, face: Face) -> Vector:
-    """Where the middle of the charger's front comes to lie when it swings flush about the point of contact."""
+    """Where the middle of the charger's front lies once it has swung flush about the point of contact."""
     point, _ = nearest_points(patch_of(charger, touch), patch_of(target))
     middle, _ = face_of(target, face)
     return to_table(middle, to_local(middle, point)[0] + to_local(touch, point)[0], 0)

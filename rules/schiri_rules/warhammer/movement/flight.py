@@ -10,8 +10,10 @@ from ..asking import mark, owner, pick, roll_sum, unmark
 from ..happenings import FledThrough, Fleeing
 from ..patches import centre_of, pose_of
 from ..removal import destroy
+from ..sight import face_touched
 from ..units import host, is_fleeing, seventh, unit_strength
 from ..vocabulary import Condition
+from .approach import face_of
 from .escape import Escape, is_deadly, nearest_edge, run, way_round
 from .gaits import flight_dice
 from .terms import Cause, Mark, MoveRule
@@ -43,6 +45,8 @@ def direction_of_flight(table: Table, unit: Piece, away_from: PieceId | Vector |
         away_from = max(unit.engaged, key=lambda foe: unit_strength(table, table.pieces[foe]))
     if isinstance(away_from, str):
         cause = host(table, table.pieces[away_from])
+        if cause.id in unit.engaged:
+            return face_of(cause, face_touched(cause, unit))[0].facing
         away_from = centre_of(cause) if cause.pose else None
     if away_from is None:
         return nearest_edge(table, unit)

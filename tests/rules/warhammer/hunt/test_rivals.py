@@ -123,7 +123,8 @@ def test_closing_in_takes_the_shortest_way_and_gives_no_reaction():
 def test_known_chances_with_leadership_seven():
     ways = Counter(one + two for one in range(1, 7) for two in range(1, 7))
     chances = Counter()
-    for own, theirs in ((own, theirs) for own in ways for theirs in (ways if own > 7 else [None])):
+    throws = [(first, second) for first in ways for second in (ways if first > 7 else [None])]
+    for own, theirs in throws:
         rolls = [own // 2, own - own // 2, *((theirs // 2, theirs - theirs // 2) if theirs else (1, 1))]
         game = tries(breaks("A1", mode="table"), "B", *rolls)
         outcome = game.verdict("hunt.pursuit"), "strikes-first" in piece(game, "B1").conditions

@@ -18,7 +18,7 @@ from schiri_rules.geometry.shapes import footprint, ground
 from schiri_rules.kernel.game import Game
 from schiri_rules.warhammer import samples
 from schiri_rules.warhammer.hunt import SCENARIO
-from schiri_rules.warhammer.units import unit_strength
+from schiri_rules.warhammer.units import movement, unit_strength
 from schiri_rules.warhammer.vocabulary import Trait, Troop
 
 SHORT = {"rounds": 6}
@@ -44,14 +44,14 @@ MENAGERIE = replace(
 
 
 def check_move(table: Table, move: Moved) -> None:
-    """Against the profiles, before the move is made. A block's front, or else its centre, sets the pace."""
+    """Before the move is made. A block's front, or else its centre, sets the pace."""
     if move.how not in ("wh.move", "wh.march", "wh.skirmish", "wh.fly"):
         return
     unit = table.pieces[move.piece]
     poses = (unit.pose, *move.path)
     lines = [pose.point for pose in poses], [footprint(unit, pose).centre for pose in poses]
     travelled = min(sum(dist(a, b) for a, b in pairwise(line)) for line in lines)
-    speed = min(member.profile.stats["M"] for member in (unit, *table.carried_by(unit.id)) if member.side)
+    speed = movement(table, unit)
     runs = move.how != "wh.move" and table.carrier_of("treasure") != unit.id
     assert travelled <= (20 if move.how == "wh.fly" else speed * (1 + runs)) * INCH + len(poses), move
 
@@ -63,7 +63,8 @@ def check_table(table: Table) -> None:
         assert not overlaps(shapes[one.id], shapes[other.id]), (one.id, other.id)
     towers = [ground(terrain) for terrain in table.terrain.values() if terrain.kind == "tower"]
     for unit in units:
-        assert table.result or inside_box(shapes[unit.id], 0, 0, table.width, table.depth), unit.id
+        may_overhang = table.result or table.settings["wholly-off-table"]
+        assert may_overhang or inside_box(shapes[unit.id], 0, 0, table.width, table.depth), unit.id
         assert not any(overlaps(shapes[unit.id], tower) for tower in towers), unit.id
         if table.phase == "movement" and not table.awaiting:
             assert all(touches(shapes[unit.id], shapes[foe]) for foe in unit.engaged), unit.id
