@@ -11,7 +11,7 @@ from schiri_events.reasons import Input, Rolled
 from schiri_events.values import RuleId, Side
 from schiri_events.vocabulary import decode_event
 
-from .ledger import Ledger
+from .ledger import LEDGER_EVENTS, Ledger
 from .table import Table
 from .timeline import CHECKPOINT_EVERY, Timeline
 
@@ -100,13 +100,15 @@ class History:
 
     def _index(self, line: Line, event: Event) -> None:
         seq = line.seq
-        self.ledger.fold(event, seq)
+        kind = type(event)
+        if kind in LEDGER_EVENTS:
+            self.ledger.fold(event, seq)
         if seq % CHECKPOINT_EVERY == 0:
             self._ledgers[seq] = self.ledger.copy()
-        if not isinstance(event, _INDEXED):
+        if kind not in _INDEXED:
             return
-        if isinstance(event, Input | Sealed) and event.id is not None:
-            self.action_ids[event.id] = seq
+        if action := getattr(event, "id", None):
+            self.action_ids[action] = seq
         match event:
             case Sealed():
                 self.unrevealed[seq] = event
@@ -161,7 +163,8 @@ class History:
         start = seq - seq % CHECKPOINT_EVERY
         ledger = self._ledgers[start].copy()
         for line in range(start + 1, seq + 1):
-            ledger.fold(self.events[line - 1], line)
+            if type(event := self.events[line - 1]) in LEDGER_EVENTS:
+                ledger.fold(event, line)
         return ledger
 
     def savepoint(self) -> Savepoint:
@@ -181,4 +184,4 @@ class History:
         self._audiences.clear()
 
 
-_INDEXED = (Input, Sealed, Revealed, Rewound, Created, Branched)
+_INDEXED = frozenset([*Input.__subclasses__(), Sealed, Revealed, Rewound, Created, Branched])

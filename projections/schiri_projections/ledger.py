@@ -78,8 +78,6 @@ class Ledger(Struct):
         return tuple(player.seat for player in self.players if player.side == side and not player.left)
 
     def fold(self, event: Event, seq: int) -> None:
-        if type(event) not in _LEDGER_EVENTS:
-            return
         self.time = max(self.time, getattr(event, "at", 0))
         if entropy := getattr(event, "entropy", None):
             self.dice = self.dice.stirred(entropy)
@@ -162,7 +160,7 @@ class Ledger(Struct):
         self.motions = (*self.motions[:-1], replace(self.motions[-1], **changes))
 
 
-_LEDGER_EVENTS = frozenset(
+LEDGER_EVENTS = frozenset(
     [kind for kind in Event.__subclasses__() if kind.__module__ == pro.__name__]
     + [*Input.__subclasses__(), Rolled, TableLaid]
 )

@@ -101,7 +101,7 @@ class Game:
     def lacks_secrets(self) -> bool:
         """True of a running game that came from a record alone: it can be replayed, but not played on."""
         history = self.history
-        return not self._has_chance or any(seq not in history.secrets for seq in history.table.sealed)
+        return not (self._has_chance and history.unrevealed.keys() <= history.secrets.keys())
 
     def recover(self) -> None:
         """Finds the running action again. If the rules have changed under it, this writes a rewind."""
@@ -110,7 +110,7 @@ class Game:
         self.forget_menus()
 
     def forget_menus(self) -> None:
-        self._menus = Menus(self.runner)
+        self._menus.forget()
 
     def menu(self, seat: Seat) -> Menu:
         return Menu([], []) if self.lacks_secrets else self._menus.of(seat)

@@ -14,27 +14,45 @@ from .settings import ACT_FOR_OTHERS
 
 
 class Menus:
-    """Good for one state of the game."""
+    """Call `forget` whenever the game has changed."""
 
     def __init__(self, runner: Runner) -> None:
         self._runner, self._history = runner, runner.history
+        self._asides: dict[Seat, tuple[object, Menu]] = {}
+        self.forget()
+
+    def forget(self) -> None:
         self._listed: dict[Side, list[Offer | Barred]] = {}
         self._flows: dict[Seat, Menu] = {}
         self._menus: dict[Seat, Menu] = {}
+        self._awaited: list[Awaited] | None = None
 
     def of(self, seat: Seat) -> Menu:
         if seat not in self._menus:
-            ledger, flow = self._history.ledger, self.flow(seat)
-            asides = list(aside_offers(self._runner, seat)) if ledger.started else [CHAT_OFFER]
-            if (
-                ledger.origin
-                and ledger.started
-                and seat != UMPIRE
-                and not all(p.taken for p in ledger.players)
-            ):
-                asides.append(replace(ADD_BOT_OFFER, id=ADD_BOT_OFFER.kind))
-            self._menus[seat] = Menu(flow.offers + asides, flow.barred)
+            flow, asides = self.flow(seat), self._asides_of(seat)
+            self._menus[seat] = Menu(flow.offers + asides.offers, flow.barred) if any(flow) else asides
         return self._menus[seat]
+
+    def _asides_of(self, seat: Seat) -> Menu:
+        """The same object for as long as nothing that it rests on changes."""
+        table, ledger = self._history.table, self._history.ledger
+        grounds = (
+            (ledger.started, ledger.players, ledger.motions, ledger.claims, ledger.rewinds),
+            (
+                table.last_input.get(seat),
+                bool(table.awaiting),
+                table.result,
+                table.settings,
+                len(table.pieces),
+            ),
+        )
+        known = self._asides.get(seat)
+        if known is None or known[0] != grounds:
+            offers = list(aside_offers(self._runner, seat)) if ledger.started else [CHAT_OFFER]
+            if ledger.started and seat != UMPIRE and not all(player.taken for player in ledger.players):
+                offers.append(replace(ADD_BOT_OFFER, id=ADD_BOT_OFFER.kind))
+            known = self._asides[seat] = grounds, Menu(offers, [])
+        return known[1]
 
     def flow(self, seat: Seat) -> Menu:
         """What the lobby, the running action or the rules offer."""
@@ -64,6 +82,8 @@ class Menus:
             return _EMPTY
         if player.side not in self._listed:
             self._listed[player.side] = runner.listed(runner.situation(player.side), player.side)
+        if not self._listed[player.side]:
+            return _EMPTY
         menu, suffix, previewers = Menu([], []), f"@{anchor}.{ledger.rewinds}", runner.rules.previewers
         teammates = set(ledger.seats_of(player.side)) - {player.seat} if ledger.claims else ()
         for entry in self._listed[player.side]:
@@ -88,6 +108,11 @@ class Menus:
         return Menu(offers, [] if history.has_hidden_state else flow.barred)
 
     def awaited(self) -> list[Awaited]:
+        if self._awaited is None:
+            self._awaited = self._find_awaited()
+        return self._awaited
+
+    def _find_awaited(self) -> list[Awaited]:
         history = self._history
         if history.table.result:
             return []

@@ -48,7 +48,10 @@ class Runner:
         return Situation(self.history.table_for(side), self.rules)
 
     def listed(self, situation: Situation, side: Side) -> list[Offer | Barred]:
-        return [entry for lister in self.rules.listers for entry in lister(situation, side)]
+        entries: list[Offer | Barred] = []
+        for lister in self.rules.listers:
+            entries += lister(situation, side)
+        return entries
 
     def question_for(self, side: Side) -> Question | None:
         return None if side in self.replies else self.questions.get(side)
