@@ -6,7 +6,7 @@ import { type Box, boxAround, centreOf, clamp, footprint, pointOf, type Shape, z
 import { onBoard, SIGNS } from "./Pieces";
 import { sideClass } from "./sides";
 
-const LETTER = 6;
+const LETTER = 6.5;
 /** Further out than this, names would hide the table. */
 const NAMED_FROM_SCALE = 0.027;
 const LINE = 12;

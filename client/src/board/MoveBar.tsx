@@ -21,7 +21,9 @@ function Status({ move, words }: { move: Move; words: Words }) {
   const preview = move.leg.preview ?? {};
   const help = t(move.isRoute && move.piece && poseOf(move.piece) ? "drag" : "aim");
   const stopped = preview.rule && (
-    <span class={preview.answer ? "tag" : "tag bad"}>{words.title(preview.rule)}</span>
+    <span class={preview.answer ? "tag" : "tag bad"}>
+      {t(preview.answer ? "stopped" : "barred", { rule: words.title(preview.rule) })}
+    </span>
   );
   return (
     <div class="small" aria-live="polite">
@@ -68,7 +70,7 @@ function Choices({ handling, move }: { handling: Handling; move: Move }) {
             {words.phrase(other.kind, other.args)}
           </button>
         ))}
-      {move.isRoute && (move.shown?.stands?.length ?? 0) > 1 && (
+      {move.isRoute && (move.piece?.stands?.length ?? 0) > 1 && (
         <button
           type="button"
           aria-pressed={move.byStand.value}
@@ -95,9 +97,11 @@ export function MoveBar({ handling }: { handling: Handling }) {
   const words = handling.session.words.value;
   const bar = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
-    // On a phone it takes the place of all that lies below the board.
+    // It takes the place of what lies below the board on a phone, and beside it on a laptop.
     const board = bar.current?.parentElement?.getBoundingClientRect();
-    if (board) bar.current?.style.setProperty("min-height", `${innerHeight - board.bottom}px`);
+    if (!board) return;
+    bar.current?.style.setProperty("--below", `${innerHeight - board.bottom}px`);
+    bar.current?.style.setProperty("--beside", `${innerWidth - board.right}px`);
   });
   if (!move) return null;
   const { offer } = move;

@@ -102,9 +102,9 @@ export class Move {
 
   set(name: string, value: unknown): void {
     this.values.value = { ...this.values.value, [name]: value };
-    // Naming a piece, such as the target of a charge, takes the place of pointing at one.
-    const names = typeof value === "string" && Object.hasOwn(this.session.view.value.pieces, value);
-    this.restore(names ? [{}] : this.legs.value);
+    // Naming an enemy, such as the target of a charge, takes the place of pointing at one.
+    const named = this.session.view.value.pieces[`${value}`];
+    this.restore(named?.side && named.side !== this.piece?.side ? [{}] : this.legs.value);
   }
 
   restore(legs: Leg[]): void {

@@ -20,5 +20,7 @@ export const t = strings({
   stands: ["Single stands", "Einzelne Bases"],
   drag: ["Drag the piece, or tap where it should go.", "Zieh die Figur oder tippe auf ihr Ziel."],
   aim: ["Tap the spot on the board.", "Tippe auf die Stelle im Spielfeld."],
+  stopped: ["Limit: {rule}", "Grenze: {rule}"],
+  barred: ["Not allowed: {rule}", "Nicht erlaubt: {rule}"],
   offline: ["No answer from the server yet.", "Noch keine Antwort vom Server."],
 });

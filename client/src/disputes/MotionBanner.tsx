@@ -1,8 +1,9 @@
 import { useLoaded } from "../session/scenario";
 import type { Session } from "../session/session";
 
-/** Nothing unless a motion is open or has just been settled. Its code loads after the first screen. */
+/** Nothing unless a motion is open or has just been settled. Its code comes with the game's first motion. */
 export function MotionBanner({ session }: { session: Session }) {
-  const [loaded] = useLoaded(() => import("./Banner"), []);
+  const needed = session.view.value.motions.length > 0;
+  const [loaded] = useLoaded(async () => (needed ? import("./Banner") : undefined), [needed]);
   return loaded ? <loaded.Banner session={session} /> : null;
 }
