@@ -92,7 +92,8 @@ def _proposals(runner: Runner, seat: Seat) -> Iterator[Offer]:
     fields = (forms.Number("action", 1, gate.LARGEST_NUMBER, optional=True), replace(_REASON, optional=True))
     if latest or seat == UMPIRE:
         name = f"{TAKEBACK}@{latest}.{runner.history.ledger.rewinds}"
-        yield Offer(TAKEBACK, [{}] if latest else [], None, fields, {"action": action}, aside=True, id=name)
+        is_open = latest and not motions.must_let_play_go_on(runner.history, seat)
+        yield Offer(TAKEBACK, [{}] if is_open else [], None, fields, {"action": action}, aside=True, id=name)
     yield from (_ADJUST, _CHALLENGE, _REPLACE, _CLOSE)
     if table.awaiting:
         yield _END_ACTION

@@ -8,6 +8,7 @@ from schiri_projections.ledger import Player
 from .asides import CHAT_OFFER, aside_offers
 from .lobby import ADD_BOT_OFFER, lobby_offers
 from .menu import Awaited, Menu
+from .motions import must_let_play_go_on
 from .offers import Barred, Offer
 from .runner import Runner
 from .settings import ACT_FOR_OTHERS
@@ -38,6 +39,7 @@ class Menus:
         table, ledger = self._history.table, self._history.ledger
         grounds = (
             (ledger.started, ledger.players, ledger.motions, ledger.claims, ledger.rewinds),
+            must_let_play_go_on(self._history, seat),
             (
                 table.last_input.get(seat),
                 bool(table.awaiting),

@@ -76,16 +76,24 @@ def _returns_to(runner: Runner, matter: pro.Matter) -> int | None:
     return matter.action - 1
 
 
+def _lost_by(history: History, seat: Seat) -> list[Motion]:
+    own = (motion for motion in history.ledger.motions if motion.proposal.seat == seat)
+    return [motion for motion in own if motion.outcome and not motion.outcome.carried]
+
+
+def must_let_play_go_on(history: History, seat: Seat) -> bool:
+    if not history.ledger.motions or seat == UMPIRE or history.table.result:
+        return False
+    return sum(motion.seq > history.table.action for motion in _lost_by(history, seat)) >= MOST_FAILED
+
+
 def propose(runner: Runner, seat: Seat, matter: pro.Matter, reason: str) -> None:
     history = runner.history
-    own = [motion for motion in history.ledger.motions if motion.proposal.seat == seat]
-    lost = [motion for motion in own if motion.outcome and not motion.outcome.carried]
-    is_limited = seat != UMPIRE and history.table.result is None
-    if is_limited and sum(motion.seq > history.table.action for motion in lost) >= MOST_FAILED:
+    if must_let_play_go_on(history, seat):
         raise Refusal(MOTION, f"{MOTION}.too-many", most=MOST_FAILED)
     to = _returns_to(runner, matter)
     if isinstance(matter, pro.Challenge):
-        for motion in lost:
+        for motion in _lost_by(history, seat):
             heard = motion.outcome and motion.outcome.method != "withdrawn"
             if (
                 heard

@@ -98,6 +98,9 @@ def test_a_stubborn_player_cannot_block_the_game(evening):
         game.do(2, "kernel.withdraw-motion")
     with pytest.raises(Refusal, match="too-many"):
         game.challenge(2, ruling, "strike")
+    assert game.offer(2, "kernel.take-back").suggestions == []
+    game.do(1, "toy.pass")
+    assert game.offer(2, "kernel.take-back").suggestions == [{}]
 
 
 def test_a_reading_once_decided_holds_through_rewinds_and_is_cited(evening):
