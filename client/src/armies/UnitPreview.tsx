@@ -25,6 +25,7 @@ export function UnitPreview(props: {
   const { width, depth, round } = unit.base ?? DEFAULT_BASE;
   const stats = glossary.stats.filter((stat) => unit.stats?.[stat.value] !== undefined);
   const facts = [
+    glossary.size && (unit.models ?? 1) > 1 && `${unit.models} ${glossary.size}`,
     labelOf(glossary.slots, unit.slot),
     labelOf(glossary.troops, unit.troop),
     round ? `⌀ ${width / MM} mm` : `${width / MM} × ${depth / MM} mm`,
@@ -40,10 +41,7 @@ export function UnitPreview(props: {
   return (
     <button type="button" class="armies-card" onClick={props.onEdit}>
       <span class="row">
-        <span class="grow">
-          {(unit.models ?? 1) > 1 && `${unit.models} × `}
-          {unit.name}
-        </span>
+        <span class="grow">{unit.name}</span>
         {t("points", { n: unit.points ?? 0 })}
         <Icon name="edit" />
       </span>

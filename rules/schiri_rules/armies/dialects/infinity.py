@@ -24,15 +24,15 @@ class Infinity(Dialect):
     title = "Infinity"
     texts = Path(vocabulary.__file__).parent / "texts"
     headings = {
-        Stat.MOV: Heading("MOV", "BEW", "MOV 1, BEW 1", most=12),
-        Stat.MOV2: Heading("MOV 2", "BEW 2", most=12),
-        Stat.CC: Heading("CC", "NK", most=30),
-        Stat.BS: Heading("BS", "BF", "FK, CD", most=20),
-        Stat.PH: Heading("PH", "KO", "FIS", most=20),
-        Stat.WIP: Heading("WIP", "WIL", "VOL", most=20),
-        Stat.ARM: Heading("ARM", "PAN", "BLI", most=12),
+        Stat.MOV: Heading("MOV", "MOV", "BEW, MOV 1, BEW 1", most=12),
+        Stat.MOV2: Heading("MOV 2", "MOV 2", "BEW 2", most=12),
+        Stat.CC: Heading("CC", "CC", "NK", most=30),
+        Stat.BS: Heading("BS", "BS", "BF, FK, CD", most=20),
+        Stat.PH: Heading("PH", "PH", "KO, FIS", most=20),
+        Stat.WIP: Heading("WIP", "WIP", "WIL, VOL", most=20),
+        Stat.ARM: Heading("ARM", "ARM", "PAN, BLI", most=12),
         Stat.BTS: Heading("BTS", "BTS", "PB", -12, 12),
-        Stat.W: Heading("W", "LP", "STR, Wounds, VITA", 1),
+        Stat.W: Heading("W", "W", "LP, STR, Wounds, VITA", 1),
         Stat.GROUP: Heading("Combat group", "Kampfgruppe", "Gruppe, Grupo", 1, 20),
     }
     main_stats = ATTRIBUTES

@@ -62,8 +62,8 @@ class Warmaster(Dialect):
         Stat.ARMOUR: Heading("Armour", "Rüstung", "Armor, Save, Sv", 2, 6),
         Stat.SHOTS: Heading("Shots", "Schüsse", "Shooting, Beschuss", 1, 20),
         Stat.RANGE: Heading("Range", "Reichweite", "", 1, 120),
-        Stat.COMMAND: Heading("Command", "Kommandowert", "Cmd, Kommando", 2, 12),
-        Stat.PACE: Heading("Pace", "Bewegung", "Move", 1, 100),
+        Stat.COMMAND: Heading("Command", "Kommando", "Cmd, Kommandowert", 2, 12),
+        Stat.PACE: Heading("Pace", "Tempo", "Move, Bewegung", 1, 100),
     }
     main_stats = (Stat.ATTACKS, Stat.HITS, Stat.ARMOUR, Stat.SHOTS, Stat.COMMAND)
     troop_names = {

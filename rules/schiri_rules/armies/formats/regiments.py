@@ -81,7 +81,7 @@ def _piece(entry: Selection) -> tuple[Sketch, int]:
     lines = [line for line in stat_lines(entry, WARHAMMER) if line.owner not in elsewhere]
     holders: dict[Selection, Sketch | None] = {}
     if ridden:
-        chariot = replace(_piece(ridden)[0], slot=Role.MOUNT)
+        chariot = replace(_piece(replace(ridden, group="", type="unit"))[0], slot=Role.MOUNT)
         sketch.parts.append(chariot)
         sketch.base, holders[ridden] = chariot.base, None
 

@@ -42,7 +42,10 @@ def stat_lines(selection: Selection, dialect: Dialect) -> list[StatLine]:
                 for name, value in card.values.items()
             )
             # Of two headings that look alike, such as "Sv" and "Sv+", the first counts.
-            stats = {stat: value for stat, value in reversed(list(headed)) if stat}
+            stats: dict[str, str] = {}
+            for stat, value in headed:
+                if stat:
+                    stats.setdefault(stat, value)
             if len(stats.keys() & set(dialect.main_stats)) >= _LEAST_STATS:
                 lines.append(StatLine(card, owner, stats))
     if len(lines) > MAX_WORDS:
