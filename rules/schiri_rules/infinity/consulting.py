@@ -25,7 +25,7 @@ async def roll(
     side: Side | None = None,
     hint: Text | None = None,
 ) -> tuple[tuple[int, ...], tuple[Term, ...]]:
-    """The faces, and a player's adjustment as a modifier of the attribute. Schiri rolls for nobody's pieces."""
+    """The faces, and a player's adjustment as a term of the target. Schiri rolls for nobody's pieces."""
     piece = ref.table.pieces.get(subject)
     nobodys = side is None and piece is not None and piece.side is None
     hints = (hint,) if hint else ()

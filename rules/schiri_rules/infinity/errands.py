@@ -8,6 +8,7 @@ from schiri_projections.table import Table
 
 from ..kernel.referee import Referee
 from ..kernel.rulebook import Action
+from ..kernel.settings import Setting
 from . import settings
 from .happenings import Placed, Placing
 from .hits import attribute
@@ -27,7 +28,7 @@ class Use(Action, frozen=True):
     target: PieceId = ""
 
 
-def placement(rule: RuleId) -> settings.Setting:
+def placement(rule: RuleId) -> Setting:
     return settings.pick(PLACEMENT, PLACEMENTS, rule)
 
 

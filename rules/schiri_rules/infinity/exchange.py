@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from schiri_events.values import Value
-
 from ..kernel.referee import Referee
 from .consulting import needing, roll
 from .hits import Hit
-from .names import Rule, Skill
+from .names import Inputs, Rule, Skill
 from .rolls import D20, FAILED, best_rank, is_critical, prevailing
 from .throws import Throw, answer_to, hit_of, opposes
 
@@ -34,7 +32,7 @@ async def exchange(ref: Referee, throws: Sequence[Throw]) -> list[Outcome]:
             casts.append(Cast(throw, ()))
         else:
             faces, changes = await roll(
-                ref, throw.rule, throw.piece, throw.count, hint=needing(throw.dice.target)
+                ref, throw.rule, throw.piece, throw.burst, hint=needing(throw.dice.target)
             )
             casts.append(Cast(throw._replace(terms=throw.terms + changes), faces))
     return [_judge(ref, cast, casts) for cast in casts]
@@ -52,7 +50,7 @@ def _judge(ref: Referee, cast: Cast, casts: Sequence[Cast]) -> Outcome:
     answer = _answer(throw, casts)
     against = best_rank(answer.faces, answer.throw.dice.target) if answer else FAILED
     if throw.is_direct:
-        inputs: dict[str, Value] = {"piece": throw.piece, "target": throw.target, "weapon": throw.deed.weapon}
+        inputs: Inputs = {"piece": throw.piece, "target": throw.target, "weapon": throw.deed.weapon}
         if answer:
             inputs |= {"their-needed": answer.throw.dice.target, "their-dice": answer.faces}
         struck = ref.rule(Rule.TEMPLATES, against == FAILED, figures=throw.figures, **inputs)
@@ -82,14 +80,14 @@ def _judge_other(ref: Referee, cast: Cast, casts: Sequence[Cast]) -> Outcome:
         if attack.throw.is_direct and (answer := _answer(attack.throw, casts)):
             passed = passed and bool(prevailing(answer.faces, answer.throw.dice.target))
     if throw.deed.skill == Skill.DODGE:
-        inputs = {"piece": throw.piece, "needed": target, "dice": cast.faces}
+        inputs: Inputs = {"piece": throw.piece, "needed": target, "dice": cast.faces}
         return Outcome(throw, cast.faces, ref.rule(Rule.DODGE, passed, terms=throw.terms, **inputs))
     return Outcome(throw, cast.faces, _rule_on(ref, cast, int(passed), best) > 0)
 
 
 def _rule_on(ref: Referee, cast: Cast, successes: int, answer: Cast | None) -> int:
     throw, target = cast.throw, cast.throw.dice.target
-    inputs: dict[str, Value] = {"piece": throw.piece, "using": throw.deed.weapon or throw.rule}
+    inputs: Inputs = {"piece": throw.piece, "using": throw.deed.weapon or throw.rule}
     if throw.target:
         inputs["target"] = throw.target
     if not cast.faces:
@@ -103,4 +101,4 @@ def _rule_on(ref: Referee, cast: Cast, successes: int, answer: Cast | None) -> i
         inputs |= {"their-dice": answer.faces}
     rule = Rule.FACE_TO_FACE if "opponent" in inputs else Rule.NORMAL_ROLL
     verdict = ref.rule(rule, successes, terms=throw.terms, figures=throw.figures, **inputs)
-    return max(0, min(throw.count, verdict))
+    return max(0, min(throw.burst, verdict))

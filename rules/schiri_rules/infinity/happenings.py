@@ -113,7 +113,7 @@ class Fell(Struct):
 
 
 class Walked(Struct):
-    """On screen: a model has been set down somewhere else."""
+    """On screen: a model has gone somewhere, and not merely turned."""
 
     piece: PieceId
 

@@ -12,7 +12,7 @@ from .happenings import Fell, Harming, Jammed
 from .hits import LINGERING, Hit, adhesive_terms, save_terms, total, wounds
 from .names import DEAD, Rule, State
 from .secrets import unmask
-from .troopers import has, has_structure, is_conscious, is_machine, wounds_left
+from .troopers import full_wounds, has, has_structure, is_conscious, is_machine, wounds_left
 from .vocabulary import Stat, Trait
 from .weapons import Ammo
 
@@ -81,7 +81,7 @@ async def _wound(ref: Referee, hit: Hit) -> None:
     if hit.ammo is Ammo.FIRE:
         _scorch(ref, hit.piece)
     piece = await acquaint(ref, hit.piece, hit.shield, Stat.W)
-    frail = piece.profile.stats[Stat.W] == 1
+    frail = full_wounds(piece) == 1
     killer = {Ammo.SHOCK: Rule.SHOCK} | ({} if has_structure(piece) else {Ammo.VIRAL: Rule.VIRAL})
     left, saves, critical = wounds_left(piece), hit.saves, hit.critical
     while saves and left >= 0:
@@ -117,7 +117,7 @@ async def set_wounds(
         ref.record(Removed(name, DEAD, by))
         await ref.announce(Fell(name, True, by, melee, piece.pose))
         return
-    ref.record(TookCasualties(name, 0, piece.wounds + wounds_left(piece) - max(left, 0), by))
+    ref.record(TookCasualties(name, 0, max(0, full_wounds(piece) - max(left, 0)), by))
     if state != State.UNCONSCIOUS:
         if not is_conscious(piece):
             ref.record(ConditionLost(name, State.UNCONSCIOUS))

@@ -1,6 +1,10 @@
 """The ids of the base game's rules, and the words that its events use."""
 
 from enum import StrEnum
+from typing import Any
+
+Inputs = dict[str, Any]
+"""Of a ruling or a phrase."""
 
 MODEL, MARKER, SMOKE = "model", "marker", "smoke"
 """Kinds of piece."""

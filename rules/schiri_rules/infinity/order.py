@@ -8,7 +8,7 @@ from schiri_events.outcomes import Noted
 from schiri_events.values import Frozen, PieceId, Point, Pose
 from schiri_projections.table import Table
 
-from .names import Effort
+from .names import Effort, Inputs
 
 _NOTE = "order"
 
@@ -26,6 +26,12 @@ class Deed(Frozen, frozen=True):
     def target(self) -> PieceId:
         return self.targets[0] if self.targets else ""
 
+    @property
+    def particulars(self) -> Inputs:
+        """For the ruling that declares it."""
+        aimed: Inputs = {"target": tuple(dict.fromkeys(self.targets)), "weapon": self.weapon}
+        return {name: value for name, value in aimed.items() if value}
+
 
 class Order(Frozen, frozen=True):
     members: tuple[PieceId, ...]
@@ -40,8 +46,6 @@ class Order(Frozen, frozen=True):
     answered: tuple[PieceId, ...] = ()
     """Those that have had their chance of an ARO."""
     trails: dict[PieceId, tuple[Pose, ...]] = {}
-    moves: dict[PieceId, int] = {}
-    """How many skills have taken each member somewhere."""
     in_sight: dict[PieceId, tuple[PieceId, ...]] = {}
     ambushers: tuple[PieceId, ...] = ()
     """Members that attack out of marker state."""
@@ -74,4 +78,4 @@ def open_order(table: Table) -> Order | None:
 
 
 def noted(order: Order | None) -> Noted:
-    return Noted(_NOTE, order and msgspec.json.encode(order).decode())
+    return Noted(_NOTE, msgspec.json.encode(order).decode() if order else None)

@@ -17,7 +17,7 @@ class Dice(NamedTuple):
     """So many dice, each to come up at or below the target."""
 
     target: int
-    count: int = 1
+    number: int = 1
 
 
 NO_DICE = Dice(0, 0)
@@ -50,7 +50,7 @@ def prevailing(faces: Sequence[int], target: int, against: Rank = FAILED) -> lis
 def _best_ranks(dice: Dice) -> tuple[tuple[Rank, Fraction], ...]:
     chances, below = [], Fraction(0)
     for best in sorted({FAILED, *(rank(face, dice.target) for face in FACES)}):
-        at_most = Fraction(D20 - len(prevailing(FACES, dice.target, best)), D20) ** dice.count
+        at_most = Fraction(D20 - len(prevailing(FACES, dice.target, best)), D20) ** dice.number
         chances.append((best, at_most - below))
         below = at_most
     return tuple(chances)
@@ -69,7 +69,7 @@ def chance_to_tell(dice: Dice, against: Dice, effect: Effect) -> Fraction:
         criticals = sum(is_critical(face, dice.target) for face in faces)
         opposed = best != FAILED
         one = (criticals * effects[True, opposed] + (len(faces) - criticals) * effects[False, opposed]) / D20
-        total += chance * (1 - (1 - one) ** dice.count)
+        total += chance * (1 - (1 - one) ** dice.number)
     return total
 
 

@@ -1,6 +1,7 @@
 """With real miniatures: the players fight with their own dice and report what a scenario cares about."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -120,7 +121,7 @@ def reports(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
                 Report.kind, [{"state": state} for state in states], piece.id, labels=labels, aside=waits
             )
         elif piece.side == side:
-            yield Offer(Reveal.kind, [{}], piece.id, rule=Rule.CAMOUFLAGE, aside=waits)
+            yield Offer(Reveal.kind, [{}], piece.id, rule=Rule.CAMOUFLAGE, private=True, aside=waits)
     if models := tuple(piece.id for piece in troopers(table, side) if not is_marker(piece)):
         fields = Choice("model", models), Choices("traits", tuple(trait.value for trait in _DESCRIBED))
         yield Offer(Describe.kind, [], fields=fields, rule=Rule.PROFILE, aside=True)
@@ -161,10 +162,10 @@ def reportable(book: Rulebook, *skills: type[Use]) -> None:
             await ref.announce(Performed(Deed(attempt.model, attempt.kind, (attempt.piece,))))
 
     for skill in skills:
-        attempt = msgspec.defstruct(
+        attempt: Any = msgspec.defstruct(
             skill.__name__, [], bases=(Attempt,), namespace={"kind": skill.kind}, frozen=True
         )
-        book.performs(attempt)(perform)  # type: ignore[type-var]
+        book.performs(attempt)(perform)
 
 
 @rules.performs(Report)

@@ -29,7 +29,7 @@ class Throw(NamedTuple):
     deed: Deed
     rule: RuleId
     terms: tuple[Term, ...] = ()
-    count: int = 1
+    burst: int = 1
     target: PieceId = ""
     cover: bool = False
     figures: tuple[Figure, ...] = ()
@@ -42,7 +42,7 @@ class Throw(NamedTuple):
 
     @property
     def dice(self) -> Dice:
-        return Dice(total(self.terms), self.count)
+        return Dice(total(self.terms), self.burst)
 
     @property
     def ammo(self) -> Ammo | None:
@@ -54,7 +54,7 @@ class Throw(NamedTuple):
 
     @property
     def is_direct(self) -> bool:
-        return self.count == 0
+        return self.burst == 0
 
 
 def fight(table: Table, deed: Deed) -> Throw:

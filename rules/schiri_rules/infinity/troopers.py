@@ -79,8 +79,12 @@ def is_locked(table: Table, piece: Piece) -> bool:
     return any(is_conscious(table.pieces[foe]) for foe in piece.engaged)
 
 
+def full_wounds(piece: Piece) -> int:
+    return piece.profile.stats.get(Stat.W, 1)
+
+
 def wounds_left(piece: Piece) -> int:
-    return piece.profile.stats.get(Stat.W, 1) - piece.wounds
+    return 0 if _UNCONSCIOUS in piece.conditions else full_wounds(piece) - piece.wounds
 
 
 def troopers(table: Table, side: Side | None = None) -> list[Piece]:

@@ -10,7 +10,7 @@ from ..kernel.referee import Referee
 from ..kernel.rulebook import Action, GameClosed, GameStarted, Rulebook, SideLeft, Situation, Task
 from . import secrets, settings
 from .happenings import CountingOrders, Finishing, Survivors, TableSet, TurnOver, TurnStarting
-from .names import DEAD, Phase, Rule, State
+from .names import DEAD, Inputs, Phase, Rule, State
 from .troopers import conscious, starting_force
 
 rules = Rulebook()
@@ -85,7 +85,7 @@ async def next_turn(ref: Referee, _: str) -> None:
         last = table.is_last_round(settings.amount(table, settings.ROUNDS))
         if ref.rule(Rule.LENGTH, last or bool(wiped_out), round=table.round, **_wiped_out(wiped_out)):
             then(ref, None)
-            await finish(ref, None)
+            await finish(ref, GameClosed())
             return
     side = table.order[0 if opens_round else 1]
     ref.begin_turn(table.round + opens_round, side)
@@ -94,7 +94,7 @@ async def next_turn(ref: Referee, _: str) -> None:
     await ref.announce(TurnStarting(side, opens_round))
 
 
-def _wiped_out(sides: tuple[Side, ...]) -> dict[str, tuple[Side, ...]]:
+def _wiped_out(sides: tuple[Side, ...]) -> Inputs:
     return {"wiped-out": sides} if sides else {}
 
 
@@ -143,7 +143,7 @@ async def appoint_successor(ref: Referee, side: Side) -> None:
 
 
 @rules.on(GameClosed)
-async def finish(ref: Referee, _: GameClosed | None) -> None:
+async def finish(ref: Referee, _: GameClosed) -> None:
     await ref.announce(Finishing())
     ref.end_on_points(Rule.VICTORY)
 

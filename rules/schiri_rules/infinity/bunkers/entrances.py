@@ -126,9 +126,9 @@ async def work_on_bunker(ref: Referee, performed: Performed) -> None:
             await suffer(
                 ref, Hit(deed.piece, Ammo.SHOCK, amount(table, clauses.TRAP_DAMAGE), rule=Clause.TRAP)
             )
-    elif deed.skill == Open.kind and SHUT in bunker.conditions:
-        if ref.rule(Clause.OPEN, True, piece=deed.piece, target=bunker.id):
-            _change(ref, bunker.id, SHUT, OPEN)
+    opens = deed.skill == Open.kind and SHUT in bunker.conditions
+    if opens and ref.rule(Clause.OPEN, True, piece=deed.piece, target=bunker.id):
+        _change(ref, bunker.id, SHUT, OPEN)
 
 
 @rules.on(TurnStarting)

@@ -15,7 +15,7 @@ from ..consulting import roll
 from ..happenings import TableSet, TurnStarting
 from ..harm import suffer
 from ..hits import Hit
-from ..names import State
+from ..names import Inputs, State
 from ..secrets import unmask
 from ..settings import amount, by_default, holds
 from ..space.blocks import at, off_segment
@@ -62,9 +62,9 @@ async def expose(ref: Referee, name: PieceId, cloud: PieceId) -> None:
         return
     unmask(ref, name)
     model = table.pieces[name]
-    if has(model, Trait.CAMOUFLAGE) and State.UNMASKED not in model.conditions:
-        if ref.rule(Clause.GAS_CAMOUFLAGE, by_default(table, clauses.GAS_CAMOUFLAGE), piece=name):
-            ref.record(ConditionGained(name, State.UNMASKED))
+    camouflaged = has(model, Trait.CAMOUFLAGE) and State.UNMASKED not in model.conditions
+    if camouflaged and ref.rule(Clause.GAS_CAMOUFLAGE, by_default(table, clauses.GAS_CAMOUFLAGE), piece=name):
+        ref.record(ConditionGained(name, State.UNMASKED))
     breathes = by_default(table, clauses.GAS_VICTIMS) or not has_structure(model)
     if ref.rule(Clause.GAS_DAMAGE, breathes, piece=name, cloud=cloud):
         await suffer(ref, Hit(name, Ammo.GAS, amount(table, clauses.GAS_DAMAGE), rule=Clause.GAS_DAMAGE))
@@ -83,13 +83,13 @@ def _swept(table: Table, cloud: PieceId, start: Point, end: Point) -> Fact:
         return Measurement(tuple(name for name, gap in gaps if round(gap) <= CIRCLE_RADIUS), _way(start, end))
 
     field = Choices(f"victims-{cloud}", tuple(model.id for model in troopers(table)), default=[])
-    args = {
+    args: Inputs = {
         "piece": cloud,
         "distance": Length(distance(start, end)),
         "x": Length(end[0]),
         "y": Length(end[1]),
     }
-    return Fact("bunkers.fact.swept", field, measure, {**args})
+    return Fact("bunkers.fact.swept", field, measure, args)
 
 
 @rules.on(TurnStarting)
@@ -102,12 +102,13 @@ async def stir(ref: Referee, starting: TurnStarting) -> None:
 async def drift_clouds(ref: Referee, _: str) -> None:
     table = ref.table
     ref.record(PhaseBegan(PHASE))
-    facts, figures = {}, []
+    facts = {}
+    figures: list[Figure] = []
     for cloud in sorted(table.of_kind(GAS), key=lambda cloud: pose_of(cloud).y):
         pose = pose_of(cloud)
         (face,), _changes = await roll(ref, Clause.GAS_DRIFT, cloud.id)
         end = drift(table, pose.point, marked_direction(pose.facing, face), amount(table, clauses.GAS_MOVE))
-        inputs = {"piece": cloud.id, "die": face, "distance": Length(distance(pose.point, end))}
+        inputs: Inputs = {"piece": cloud.id, "die": face, "distance": Length(distance(pose.point, end))}
         if not ref.rule(Clause.GAS_DRIFT, True, figures=_way(pose.point, end), **inputs):
             end = pose.point
         ref.record(Moved(cloud.id, (Pose(*end, pose.facing),)))

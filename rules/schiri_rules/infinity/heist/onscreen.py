@@ -14,7 +14,7 @@ from .. import throws
 from ..exchange import exchange
 from ..happenings import Placed, Reacting, Resolving
 from ..harm import suffer_all
-from ..names import Effort, Rule, Skill
+from ..names import Effort, Inputs, Rule, Skill
 from ..order import Deed, Order
 from ..screen import aftermath
 from ..screen.aiming import flame, sight_of
@@ -55,11 +55,15 @@ async def choose_targets(ref: Referee, _: str) -> None:
     table, active = ref.table, robots.wake(ref)
     if markers := tuple(piece.id for piece in table.on_board() if is_marker(piece) and active):
         ref.rule(Clause.ROBOT_BLIND, True, members=markers)
-    matched, chosen = robots.match_up(table, active), {}
-    for name, target in matched.items():
+    chosen: dict[PieceId, PieceId] = {}
+    for name, target in robots.match_up(table, active).items():
         robot, model = table.pieces[name], table.pieces[target]
         line = Figure("line", (pose_of(robot).point, pose_of(model).point), length=apart(robot, model))
-        inputs = {"piece": name, "distance": Length(apart(robot, model)), "taken": tuple(chosen.values())}
+        inputs: Inputs = {
+            "piece": name,
+            "distance": Length(apart(robot, model)),
+            "taken": tuple(chosen.values()),
+        }
         chosen[name] = ref.rule(Clause.ROBOT_TARGETS, target, figures=(line,), **inputs)
     for name in active:
         if name in chosen:
@@ -191,7 +195,12 @@ async def overload(ref: Referee, name: str) -> None:
     end = flames.bolt(table, robot, direction)
     reached, way = flames.scorched(Scene(table), robot, end), flames.arrow(robot.pose, end)
     ring = Figure("ring", (end.point,), amount(table, LARGE_FLAME) + round(radius(robot)), "bad")
-    inputs = {"piece": name, "die": face, "distance": Length(way.length or 0), "victims": tuple(reached)}
+    inputs: Inputs = {
+        "piece": name,
+        "die": face,
+        "distance": Length(way.length or 0),
+        "victims": tuple(reached),
+    }
     if not ref.rule(Clause.OVERLOAD, True, figures=(way, ring), **inputs):
         return
     ref.record(Moved(name, (end,)), Removed(name, robots.BURNT_OUT))

@@ -41,13 +41,7 @@ def outruns(dodge: Outcome, blast: Outcome) -> bool:
 
 def with_move(table: Table, order: Order, name: PieceId, route: Sequence[Pose]) -> Order:
     """Call it before the model is moved."""
-    trail = order.trail(table, name)
-    went = any(pose.point != trail[-1].point for pose in route)
-    return replace(
-        order,
-        trails=order.trails | {name: (*trail, *route)},
-        moves=order.moves | {name: order.moves.get(name, 0) + 1} if went else order.moves,
-    )
+    return replace(order, trails=order.trails | {name: (*order.trail(table, name), *route)})
 
 
 def _is_free_to_move(piece: Piece) -> bool:

@@ -35,7 +35,7 @@ def sight_of(
 
 
 def best_sight(scene: Scene, order: Order, viewer: Piece, target: Piece, bands: Bands = ()) -> Sight | None:
-    """Of all the points that either passed, the pair that suits the viewer best; without bands, the nearest."""
+    """Of all the points that either passed, those that suit the viewer best; without bands, the nearest."""
 
     def worth(sight: Sight) -> tuple[int, int]:
         modifier = range_modifier(bands, sight.range) if bands else 0

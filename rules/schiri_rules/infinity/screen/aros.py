@@ -12,7 +12,7 @@ from ...kernel.referee import Referee
 from ...kernel.rulebook import Situation
 from .. import settings
 from ..happenings import Harming
-from ..names import Rule, Skill
+from ..names import Inputs, Rule, Skill
 from ..order import Deed, Order
 from ..secrets import unmask
 from ..space.blocks import at
@@ -73,12 +73,14 @@ def _against(situation: Situation, scene: Scene, order: Order, piece: Piece, foe
     near, sees = in_zone_of_control(piece, trail), scene.sees(piece, foe, trail)
     if not (near or sees):
         return None
-    deeds = []
+    deeds: list[Deed] = []
+    hopeless: list[Deed] = []
     if sees:
         distance = off_trail(trail, at(pose_of(piece)))
         usable = [weapon for weapon in guns(piece) if may_harm(situation, piece, foe, ARMS[weapon].ammo)]
-        usable.sort(key=lambda weapon: -promise(scene, weapon, distance))
-        deeds += [Deed(piece.id, Skill.SHOOT, (foe.id,), weapon) for weapon in usable]
+        for weapon in sorted(usable, key=lambda weapon: -promise(scene, weapon, distance)):
+            shot = Deed(piece.id, Skill.SHOOT, (foe.id,), weapon)
+            (deeds if promise(scene, weapon, distance) >= 0 else hopeless).append(shot)
         if may_discover(situation, piece, foe):
             deeds.append(Deed(piece.id, Skill.DISCOVER, (foe.id,)))
     if near and can_hack(piece) and is_wired(foe) and may_harm(situation, piece, foe, Ammo.HACKING):
@@ -89,7 +91,7 @@ def _against(situation: Situation, scene: Scene, order: Order, piece: Piece, foe
         deeds.append(face)
     if sees and Weapon.SMOKE_GRENADES in working_weapons(piece):
         deeds.append(Deed(piece.id, Skill.THROW, (), Weapon.SMOKE_GRENADES, pose_of(piece).point))
-    return deeds
+    return deeds + hopeless
 
 
 def _key(deed: Deed) -> str:
@@ -97,7 +99,7 @@ def _key(deed: Deed) -> str:
 
 
 def _label(deed: Deed) -> Text:
-    args = {"weapon": deed.weapon, "target": deed.target}
+    args: Inputs = {"weapon": deed.weapon, "target": deed.target}
     return Text(f"inf.aro.{deed.skill.rpartition('.')[2]}", {name: arg for name, arg in args.items() if arg})
 
 
@@ -110,9 +112,11 @@ def _choices(situation: Situation, order: Order) -> Iterator[tuple[Piece, dict[s
         if not is_conscious(piece) or is_immobilised(piece):
             continue
         each = [_against(situation, scene, order, piece, foe) for foe in members]
-        if not (deeds := [deed for found in each for deed in found or ()]):
+        qualified = sorted(
+            filter(None, each), key=lambda found: found[0].skill not in (Skill.FIGHT, Skill.SHOOT)
+        )
+        if not (deeds := [deed for found in qualified for deed in found]):
             continue
-        deeds.sort(key=lambda deed: deed.skill not in (Skill.FIGHT, Skill.SHOOT))
         idle = [Deed(piece.id, PASS)]
         if len(order.spent) == 1 and any(is_marker(member) for member in members):
             idle.insert(0, Deed(piece.id, HOLD))
@@ -174,7 +178,7 @@ async def gather(ref: Referee, order: Order) -> Order:
         deed
         for deed in deeds
         if deed.skill not in (PASS, HOLD)
-        if ref.rule(Rule.ARO, True, piece=deed.piece, skill=deed.skill, **_aimed(deed))
+        if ref.rule(Rule.ARO, True, piece=deed.piece, skill=deed.skill, **deed.particulars)
     ]
     for deed in reactions:
         if deed.skill not in _UNSEEN:
@@ -184,7 +188,3 @@ async def gather(ref: Referee, order: Order) -> Order:
         reactions=(*order.reactions, *reactions),
         answered=(*order.answered, *(deed.piece for deed in deeds if deed.skill != HOLD)),
     )
-
-
-def _aimed(deed: Deed) -> dict[str, str]:
-    return {name: value for name, value in (("target", deed.target), ("weapon", deed.weapon)) if value}

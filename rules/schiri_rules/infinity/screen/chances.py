@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from schiri_events.values import Answer, Side, Text
+from schiri_events.values import Answer, Figure, Side, Text
 from schiri_projections.table import Table
 
 from ...kernel.offers import Odds, Preview, odds
 from ...kernel.rulebook import Situation
 from .. import settings
 from ..happenings import Reacting
-from ..names import Skill
+from ..names import Inputs, Skill
 from ..order import Deed, Order
 from ..rolls import chance_to_win
 from ..space.scene import Scene
@@ -26,20 +26,20 @@ def waves(order: Order, further: Sequence[Deed] = ()) -> list[list[Deed]]:
 
 
 def _odds(table: Table, throw: Throw, throws: Sequence[Throw]) -> Iterator[Odds]:
-    args = {
+    args: Inputs = {
         "piece": throw.piece,
         "target": throw.target,
         "needed": max(0, throw.dice.target),
-        "dice": throw.count,
+        "dice": throw.burst,
     }
     if throw.ammo is None or not throw.target:
         yield odds(Text("inf.odds.passes", {**args, "skill": throw.deed.skill}), chance_to_win(throw.dice))
         return
     answer = answer_to(throw, throws)
     kind = "flames" if throw.is_direct else "wins" if answer else "hits"
-    yield odds(Text(f"inf.odds.{kind}", {**args}), chance_to_hit(throw, answer))
+    yield odds(Text(f"inf.odds.{kind}", args), chance_to_hit(throw, answer))
     yield odds(
-        Text("inf.odds.harms", {**args}), chance_to_wound(table, throw, answer, table.pieces[throw.target])
+        Text("inf.odds.harms", args), chance_to_wound(table, throw, answer, table.pieces[throw.target])
     )
 
 
@@ -51,7 +51,8 @@ def foresee(situation: Situation, order: Order, side: Side, answer: Answer | Non
     scene = Scene(table)
     hidden = {piece.id for piece in scene.bodies if is_marker(piece) and piece.side != side}
     neutral = [deed for deed in situation.consult(Reacting(order)).deeds if deed.targets]
-    found, figures = [], []
+    found: list[Odds] = []
+    figures: list[Figure] = []
     for wave in waves(order, neutral):
         throws = throws_of(scene, order, [deed for deed in wave if deed.piece not in hidden])
         for throw in throws:

@@ -19,7 +19,7 @@ from .. import settings
 from ..errands import Use
 from ..happenings import Errand, Harming
 from ..hits import total
-from ..names import MARKER, Effort, Rule, Skill, State
+from ..names import MARKER, Effort, Inputs, Rule, Skill, State
 from ..order import Deed, Order, open_order
 from ..rolls import Dice, chance_to_win
 from ..space.blocks import at
@@ -168,7 +168,7 @@ async def travel(ref: Referee, order: Order, name: PieceId, skill: str, route: t
     piece, route = ref.table.pieces[name], moving.route_in({moving.ROUTE: route})
     reach = _check_move(ref.table, order, piece, skill, route)
     # A marker's allowance would help to tell what it hides.
-    limit = {} if is_marker(piece) else {"allowance": Length(reach)}
+    limit: Inputs = {} if is_marker(piece) else {"allowance": Length(reach)}
     distance = Length(route_length(pose_of(piece), route))
     rule = Rule.MOVE if is_marker(piece) else moving.rule_of(piece, skill)
     allowed = ref.rule(rule, True, piece=name, distance=distance, **limit)
@@ -341,8 +341,8 @@ def declarable(book: Rulebook, *actions: type[Use]) -> None:
     def previews(skill: str, situation: Situation, side: Side, name: PieceId | None, draft: Draft) -> Preview:
         if (errand := _errand(situation, name or "", skill, draft.answer.get("target"))) is None:
             return Preview()
-        args = {"piece": name, "skill": skill, "needed": total(errand.terms)}
-        chance = odds(Text("inf.odds.passes", {**args}), chance_to_win(Dice(total(errand.terms))))
+        args: Inputs = {"piece": name, "skill": skill, "needed": total(errand.terms)}
+        chance = odds(Text("inf.odds.passes", args), chance_to_win(Dice(total(errand.terms))))
         shown = errand.terms and settings.holds(situation.table, settings.PREMEASURING)
         return Preview(
             draft.answer, hints=(Text(f"inf.effort.{errand.effort}"),), odds=(chance,) if shown else ()

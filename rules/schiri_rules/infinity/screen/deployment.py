@@ -123,7 +123,8 @@ async def _win_initiative(ref: Referee) -> Side:
     table = ref.table
     leaders = {side: secrets.lieutenant(table, side) for side in table.sides}
     while True:
-        ranks, dice = {}, []
+        ranks = {}
+        dice: list[int] = []
         for side, leader in leaders.items():
             faces, changes = await roll(ref, Rule.INITIATIVE, side, side=side)
             will = max(1, (stat(leader, Stat.WIP) if leader else 0) + sum(term.amount for term in changes))

@@ -10,6 +10,7 @@ from schiri_projections.table import Table
 from ...geometry.measure import SLACK
 from ...kernel.offers import Draft, Ghost, Preview, Refusal
 from ...kernel.referee import Referee
+from ...kernel.settings import Setting
 from .. import settings
 from ..happenings import Walked
 from ..names import Rule, Skill, State
@@ -27,7 +28,7 @@ _HOP = INCH
 _SNAP = INCH // 3
 
 
-def _share(table: Table, piece: Piece, setting: settings.Setting) -> int:
+def _share(table: Table, piece: Piece, setting: Setting) -> int:
     return speed(piece) * settings.amount(table, setting) // 100
 
 
@@ -138,8 +139,10 @@ def drag(table: Table, piece: Piece, draft: Draft, skill: str, reach: int, rule:
 
 
 async def walk(ref: Referee, piece: PieceId, route: Sequence[Pose], how: str = "") -> None:
-    if route:
+    start = pose_of(ref.table.pieces[piece])
+    if any(pose != start for pose in route):
         ref.record(Moved(piece, tuple(route), how))
+    if any(pose.point != start.point for pose in route):
         await ref.announce(Walked(piece))
 
 

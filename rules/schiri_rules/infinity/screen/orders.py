@@ -148,11 +148,11 @@ async def coordinate(ref: Referee, side: Side, action: Coordinate) -> None:
         sequence.wait_for_skill(ref, sequence.begin(ref, action.members))
 
 
-@rules.performs(GoOn)
 async def go_on(ref: Referee, side: Side, _: Action) -> None:
     await sequence.close_skill(ref, sequence.present_order(ref))
 
 
+rules.performs(GoOn)(go_on)
 rules.performs(FinishOrder)(go_on)
 
 

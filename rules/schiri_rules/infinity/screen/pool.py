@@ -76,9 +76,11 @@ async def count_orders(ref: Referee, counting: CountingOrders) -> None:
         ref.record(Noted(_COMMON_POOL, LEADERLESS_ORDERS, "turn"))
     else:
         irregulars = [piece.id for piece in force if has(piece, Trait.IRREGULAR)]
-        ref.rule(Rule.POOL, len(force) - len(irregulars), side=side, irregular=len(irregulars))
         pools = Counter(pool_of(table, piece) for piece in force if piece.id not in irregulars)
-        ref.record(*(Noted(pool, orders, "turn") for pool, orders in pools.items()))
+        counted = ref.rule(Rule.POOL, pools.total(), side=side, irregular=len(irregulars))
+        # An overturned count falls on the first group.
+        pools[next(iter(pools), f"{_POOL}1")] += counted - pools.total()
+        ref.record(*(Noted(pool, max(0, orders), "turn") for pool, orders in pools.items()))
         ref.record(Noted(LIEUTENANTS_ORDER, True, "turn"))
         for name in irregulars:
             set_own_orders(ref, name, 1)

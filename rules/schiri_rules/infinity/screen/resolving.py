@@ -12,7 +12,7 @@ from ..exchange import Outcome, exchange
 from ..happenings import Performed, Resolved, Resolving
 from ..harm import set_wounds, suffer_all
 from ..hits import Hit
-from ..names import DISPERSED, SMOKE, Rule, Skill, State
+from ..names import DISPERSED, SMOKE, Inputs, Rule, Skill, State
 from ..order import Order
 from ..rolls import prevailing
 from ..secrets import unmask
@@ -49,7 +49,7 @@ def _landing(ref: Referee, outcome: Outcome, spot: Point) -> Point | None:
     direction = marked_direction(bearing(throw.figures[0].points[0], spot), outcome.faces[0])
     end = drift(ref.table, spot, direction, distance)
     figures = Figure("arrow", (spot, end), length=distance), circle(end).figure()
-    inputs = {"piece": throw.piece, "die": outcome.faces[0], "distance": Length(distance)}
+    inputs: Inputs = {"piece": throw.piece, "die": outcome.faces[0], "distance": Length(distance)}
     if not ref.rule(Rule.DISPERSION, True, figures=figures, **inputs):
         return spot
     return end if round(abs(at(end) - at(spot))) >= distance - 1 else None
@@ -73,7 +73,7 @@ def _burst(ref: Referee, order: Order, outcome: Outcome, outcomes: Sequence[Outc
         if outcome.succeeded and victim.id == throw.target:
             continue
         dodged = victim.id in dodges and aftermath.outruns(dodges[victim.id], outcome)
-        inputs = {"piece": throw.piece, "target": victim.id, "weapon": throw.deed.weapon}
+        inputs: Inputs = {"piece": throw.piece, "target": victim.id, "weapon": throw.deed.weapon}
         if ref.rule(Rule.TEMPLATES, not dodged, figures=(blast.figure(),), **inputs):
             splash = throw._replace(target=victim.id, cover=cover)
             hits.append(hit_of(ref.table, splash, None, critical=False, answered=False))

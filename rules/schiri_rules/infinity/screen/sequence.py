@@ -10,7 +10,7 @@ from schiri_events.values import PieceId, Pose
 from ...geometry.measure import SLACK
 from ...kernel.offers import Refusal
 from ...kernel.referee import Referee
-from ...kernel.rulebook import Rulebook
+from ...kernel.rulebook import Adjusted, Rulebook
 from ..happenings import TurnOver
 from ..names import LEFT, Effort, Phase, Rule, Skill, State
 from ..order import Deed, Order, noted, open_order
@@ -64,7 +64,8 @@ async def declare(ref: Referee, order: Order, deed: Deed, effort: Effort) -> Non
         unmask(ref, deed.piece)
         if ambush and ref.rule(Rule.CAMOUFLAGE, "ambush", piece=deed.piece):
             order = replace(order, ambushers=(*order.ambushers, deed.piece))
-        ref.rule(Rule.SKILLS, effort.value, piece=deed.piece, skill=deed.skill)
+    if effort is not Effort.MOVEMENT or deed.targets:
+        ref.rule(Rule.SKILLS, effort.value, piece=deed.piece, skill=deed.skill, **deed.particulars)
     order = replace(
         order,
         waiting=tuple(name for name in order.waiting if name != deed.piece),
@@ -119,9 +120,16 @@ def end_impetuous_phase(ref: Referee) -> None:
 
 
 async def act_for_nobody(ref: Referee, order: Order) -> None:
-    """The order of pieces that have already moved and declared: both sides react, and then the dice decide."""
+    """For pieces that have already moved and declared: both sides react, and then the dice decide."""
     settle_engagements(ref)
     await resolve(ref, await aros.gather(ref, order))
+
+
+@rules.on(Adjusted)
+async def look_again(ref: Referee, _: Adjusted) -> None:
+    settle_engagements(ref)
+    if order := open_order(ref.table):
+        wait_for_skill(ref, order)
 
 
 @rules.on(TurnOver)

@@ -174,7 +174,8 @@ class Skills:
 
     def _discover(self, skill: str) -> Offer | Barred | None:
         markers = [foe for foe in self._in_sight() if is_marker(foe)]
-        fresh = [marker for marker in markers if may_discover(self.situation, self.piece, marker)]
+        sought = {d.target for d in self.order.deeds if (d.piece, d.skill) == (self.piece.id, skill)}
+        fresh = [m for m in markers if m.id not in sought and may_discover(self.situation, self.piece, m)]
         if markers and not fresh:
             return Barred(skill, Rule.CAMOUFLAGE, self.piece.id)
         return self._any(skill, fresh, Rule.CAMOUFLAGE)

@@ -231,9 +231,9 @@ class Scene:
 
 def _hidden(eye: complex, high: float, spot: complex, low: float, blocks: Sequence[Block]) -> bool:
     for block in blocks:
-        if block.top >= min(high, low) and (span := block.span(eye, spot)):
-            if block.top >= min(high + (low - high) * share for share in span):
-                return True
+        span = block.span(eye, spot) if block.top >= min(high, low) else None
+        if span and block.top >= min(high + (low - high) * share for share in span):
+            return True
     return False
 
 

@@ -9,7 +9,7 @@ from schiri_projections.table import Table
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook
 from ..happenings import Reacting, Resolved, Resolving, Walked
-from ..names import Effort, Skill
+from ..names import Effort, Inputs, Skill
 from ..order import Deed, Order
 from ..screen import moving
 from ..screen.aftermath import with_move
@@ -19,9 +19,9 @@ from ..settings import by_default
 from ..space.blocks import along, at, point_of
 from ..space.scene import Scene, apart, in_zone_of_control, radius
 from ..space.walking import Walker, around, route_length
-from ..troopers import is_immobilised, is_locked, is_marker, pose_of
+from ..troopers import is_conscious, is_immobilised, is_locked, is_marker, pose_of
 from . import clauses, scientists
-from .clauses import Clause
+from .clauses import SCIENTIST, Clause
 from .infected import ADVANCE, PHASE, bite, choose_prey, humans, nearest_prey, stride, the_infected
 
 rules = Rulebook()
@@ -29,7 +29,9 @@ declarable(rules, scientists.Persuade)
 
 _ATTACK = "zombies.attack"
 _HUNTS = "hunts"
-"""Holds its target while an infected has yet to act in this phase. The newly risen lack it, so a phase ends."""
+"""Holds an infected's target until it has acted. The newly risen lack it, so every phase ends."""
+_MOVES = "moves"
+"""How often a scientist has moved in the present order."""
 _ROUSED = "roused"
 _SHAMBLE = "zombies.shamble"
 
@@ -51,11 +53,12 @@ def is_home(table: Table, scientist: Piece, escort: Piece) -> bool:
 @rules.on(Walked)
 async def follow(ref: Referee, walked: Walked) -> None:
     table = ref.table
-    if (ward := scientists.ward_of(table, walked.piece)) and (
-        pose := heel(table, ward, table.pieces[walked.piece])
-    ):
-        if ref.rule(Clause.ESCORT, True, piece=ward.id, escort=walked.piece):
-            ref.record(Moved(ward.id, (pose,)))
+    if (ward := scientists.ward_of(table, walked.piece)) is None:
+        return
+    pose = heel(table, ward, table.pieces[walked.piece])
+    if pose and ref.rule(Clause.ESCORT, True, piece=ward.id, escort=walked.piece):
+        ref.record(Moved(ward.id, (pose,)))
+    ref.record(ConditionGained(ward.id, _MOVES, int(ward.conditions.get(_MOVES, 0)) + 1, "turn"))
 
 
 def hunt(table: Table, hunter: Piece, prey: Piece) -> tuple[Pose, ...]:
@@ -77,7 +80,7 @@ def _pick(ref: Referee, hunter: Piece) -> PieceId | None:
         ref.rule(Clause.ADVANCE, False, piece=hunter.id)
         return None
     prey, why = choice
-    inputs = {"piece": hunter.id, "why": why, "distance": Length(apart(hunter, prey))}
+    inputs: Inputs = {"piece": hunter.id, "why": why, "distance": Length(apart(hunter, prey))}
     chosen = ref.rule(Clause.ADVANCE, prey.id, figures=way_figures(hunter, prey, ()), **inputs)
     return chosen if any(human.id == chosen for human in humans(ref.table)) else None
 
@@ -122,17 +125,18 @@ async def _close_in(ref: Referee, order: Order, name: PieceId, target: PieceId) 
     table = ref.table
     hunter, prey = table.pieces[name], table.pieces[target]
     if route := hunt(table, hunter, prey):
-        inputs = {"piece": name, "target": target, "distance": Length(route_length(pose_of(hunter), route))}
+        inputs: Inputs = {
+            "piece": name,
+            "target": target,
+            "distance": Length(route_length(pose_of(hunter), route)),
+        }
         if ref.rule(Clause.ADVANCE, True, figures=way_figures(hunter, prey, route), **inputs):
             order = with_move(table, order, name, route)
             await moving.walk(ref, name, route)
     # Someone else may have stood in its way.
-    choice = choose_prey(table, table.pieces[name])
-    victim = (
-        prey
-        if Scene(table).touch(table.pieces[name], prey)
-        else choice and choice[1] != "nearest" and choice[0]
-    )
+    scene, hunter = Scene(table), table.pieces[name]
+    others = filter(is_conscious, humans(table))
+    victim = next((model for model in (prey, *others) if scene.touch(hunter, model)), None)
     return replace(order, deeds=(*order.deeds, bite(name, victim.id))) if victim else order
 
 
@@ -140,14 +144,13 @@ async def _close_in(ref: Referee, order: Order, name: PieceId, target: PieceId) 
 def reactions(table: Table, reacting: Reacting) -> None:
     order = reacting.order
     members = [piece for name in order.members if (piece := table.pieces[name]).side and piece.pose]
-    members = [member for member in members if not is_marker(member)]
     if not members or not (hunters := the_infected(table)):
         return
     scene = Scene(table)
     for hunter in hunters:
         if is_immobilised(hunter):
             continue
-        if touched := [member for member in members if scene.touch(hunter, member)]:
+        if touched := [member for member in members if not is_marker(member) and scene.touch(hunter, member)]:
             reacting.deeds.append(bite(hunter.id, touched[0].id))
         elif not is_locked(table, hunter) and _ROUSED not in hunter.conditions:
             trails = ((member, order.trail(table, member.id)) for member in members)
@@ -172,7 +175,7 @@ async def _shamble(ref: Referee, hunter: Piece) -> None:
     if not by_default(table, clauses.INFECTED_ARO):
         ref.record(ConditionGained(hunter.id, _ROUSED, True, "turn"))
     if (prey := nearest_prey(table, hunter)) and (route := hunt(table, hunter, prey)):
-        inputs = {
+        inputs: Inputs = {
             "piece": hunter.id,
             "target": prey.id,
             "distance": Length(route_length(pose_of(hunter), route)),
@@ -187,6 +190,21 @@ async def after_the_order(ref: Referee, resolved: Resolved) -> None:
     roused = {deed.piece for deed in order.reactions if deed.skill == _SHAMBLE}
     for name in [hunter.id for hunter in the_infected(table) if hunter.id in roused]:
         await _shamble(ref, table.pieces[name])
-    for name, moves in order.moves.items():
-        if ward := scientists.ward_of(table, name):
-            await scientists.after_moving(ref, ward.id, moves, is_home(table, ward, table.pieces[name]))
+    for name in [scientist.id for scientist in table.of_kind(SCIENTIST)]:
+        await _test_for_the_virus(ref, name)
+
+
+async def _test_for_the_virus(ref: Referee, name: PieceId) -> None:
+    table = ref.table
+    escort = scientists.escort_of(table, table.pieces[name])
+    # Won over by a model that went on in the same order.
+    if (
+        escort
+        and _MOVES not in table.pieces[name].conditions
+        and not Scene(table).touch(escort, table.pieces[name])
+    ):
+        await follow(ref, Walked(escort.id))
+    if moves := int(table.pieces[name].conditions.get(_MOVES, 0)):
+        ref.record(ConditionLost(name, _MOVES))
+        if escort:
+            await scientists.after_moving(ref, name, moves, is_home(table, table.pieces[name], escort))

@@ -11,7 +11,7 @@ from ...kernel.rulebook import Rulebook, Situation
 from ..consulting import attempt
 from ..errands import Use, set_out, will
 from ..happenings import Errand, Errands, Fell, Harming, Performed, TableSet
-from ..names import Effort, State
+from ..names import Effort, Inputs, State
 from ..settings import amount, by_default, holds
 from ..troopers import has, is_human
 from ..vocabulary import SMALL_BASE, Stat, Trait, Troop, attributes
@@ -162,7 +162,11 @@ def whereabouts(situation: Situation) -> Iterator[Text]:
         return
     for scientist in scientists:
         if escort := escort_of(table, scientist):
-            args = {"piece": scientist.id, "escort": escort.id, "wip": scientist.conditions[RESISTANCE]}
-            yield Text("zombies.status.escorted", {**args})
+            args: Inputs = {
+                "piece": scientist.id,
+                "escort": escort.id,
+                "wip": scientist.conditions[RESISTANCE],
+            }
+            yield Text("zombies.status.escorted", args)
     if free := sum(is_free(table, scientist) for scientist in scientists):
         yield Text("zombies.status.free", {"count": free})

@@ -12,7 +12,7 @@ from ...kernel.referee import Referee
 from ...kernel.rulebook import Action, Rulebook, Situation
 from ..consulting import establish
 from ..harm import set_wounds
-from ..names import Rule, Skill
+from ..names import Inputs, Rule, Skill
 from ..order import Deed
 from ..settings import by_default
 from ..space.scene import Scene
@@ -101,9 +101,9 @@ async def _melee(ref: Referee, hunters: Sequence[PieceId], name: PieceId) -> Non
     if victim.side and is_conscious(victim):
         choices = _FIGHT, _DODGE, _NOTHING
         labels = tuple(Text(f"zombies.choice.{choice}") for choice in choices)
-        args = {"piece": name, "members": tuple(hunters)}
+        args: Inputs = {"piece": name, "members": tuple(hunters)}
         offer = Offer(
-            "zombies.defend", [{"skill": c} for c in choices], args={**args}, labels=labels, rule=Rule.ARO
+            "zombies.defend", [{"skill": c} for c in choices], args=args, labels=labels, rule=Rule.ARO
         )
         skill = (await ref.ask(victim.side, offer))["skill"]
         weapon = next(iter(blades(victim)), Weapon.MELEE_WEAPON.value)
