@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
-from msgspec.structs import replace
-
 from schiri_events.values import Answer, Piece, Side
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap
@@ -13,34 +11,21 @@ from schiri_rules.kernel.forms import Choice
 from schiri_rules.kernel.offers import Offer, Question
 from schiri_rules.kernel.rulebook import Decision, Situation
 
-from .combat.forecast import margin_of
-from .combat.melee import imagine
 from .combat.orders import CHALLENGER, ORDERS
 from .combat.phase import LAP, Fight
-from .combat.strikes import Tactics
 from .magic import pools
 from .magic.phase import Cast, Option, Unravel, enough_dice, option_named
 from .magic.spells import blasted
-from .movement.terms import Face
 from .patches import patch_of
 from .shooting.aim import cover_of, marksman, missiles_in
 from .shooting.artillery import good_guess
 from .shooting.missiles import Missile, Shot, volley
 from .shooting.phase import Bombard, Shoot
 from .shooting.volleys import expected_wounds
-from .vocabulary import Condition, Kind, SpellKind
+from .vocabulary import Kind, SpellKind
 
 CARRIER_WEIGHT = 3
 CHALLENGE_SHARE = 0.5
-
-
-def combat_edge(table: Table, attacker: Piece, defender: Piece, face: Face = Face.FRONT) -> float:
-    """By how much a charge on that side of the defender is likely to win; negative if it loses."""
-    scene = table.copy()
-    scene.pieces[attacker.id] = replace(
-        attacker, pose=None, conditions=attacker.conditions | {Condition.CHARGED: True}
-    )
-    return margin_of(scene, imagine(attacker, defender, foes=face), Tactics())
 
 
 def _carries_something(table: Table, unit: Piece) -> bool:

@@ -128,7 +128,3 @@ def never_flees(unit: Piece) -> RuleId | None:
     if Trait.IMMUNE in traits:
         return Rule.IMMUNE
     return Rule.FRENZY if is_frenzied(unit) else None
-
-
-def ignores_psychology(unit: Piece) -> bool:
-    return never_flees(unit) is not None

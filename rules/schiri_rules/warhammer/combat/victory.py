@@ -32,7 +32,7 @@ def _camp(ref: Referee, melee: Melee, tally: Tally, units: Units, foes: Units) -
 
 
 def _margin(ref: Referee, winner: _Camp, loser: _Camp) -> int:
-    """0 for a draw."""
+    """0 for a draw, which is ruled as False."""
     terms = [
         Term(Rule.COMBAT_SCORE, winner.points, "own-score"),
         Term(Rule.COMBAT_SCORE, -loser.points, "enemy-score"),
@@ -41,7 +41,9 @@ def _margin(ref: Referee, winner: _Camp, loser: _Camp) -> int:
         terms.append(Term(Rule.COMBAT_RESULT, 1 - total(terms), "enemy-wiped-out"))
     elif total(terms) == 0 and winner.has_musician and not loser.has_musician:
         terms.append(Term(Rule.COMBAT_RESULT, 1, "musician"))
-    return int(ref.rule(Rule.COMBAT_RESULT, total(terms), terms=terms, units=winner.units, foes=loser.units))
+    return int(
+        ref.rule(Rule.COMBAT_RESULT, total(terms) or False, terms=terms, units=winner.units, foes=loser.units)
+    )
 
 
 def settle(ref: Referee, melee: Melee, tally: Tally) -> tuple[list[PieceId], dict[PieceId, Defeat]]:

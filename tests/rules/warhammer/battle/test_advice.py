@@ -5,8 +5,7 @@ from msgspec.structs import replace
 from schiri_events.values import Piece, Profile
 from schiri_rules.kernel.rulebook import Situation
 from schiri_rules.warhammer import advice
-from schiri_rules.warhammer.movement.terms import Face
-from schiri_rules.warhammer.samples import ARCHERS, LANCERS, MAGE, SPEARMEN
+from schiri_rules.warhammer.samples import ARCHERS, MAGE
 from tests.rules.warhammer.battle.field import DOWN, MILITIA, staged, unit
 
 FOES = unit("B1", MILITIA, 10, x=21, y=12, facing=DOWN), unit("C1", MILITIA, 10, x=27, y=14, facing=DOWN)
@@ -28,10 +27,3 @@ def test_archers_pick_the_carrier_over_a_nearer_unit():
 def test_a_wizard_casts_to_harm_first_and_leaves_unknown_spells_alone():
     assert decision(staged("magic", unit("A1", MAGE, y=5), *FOES)).answer == {"casting": "0:B1", "count": 2}
     assert decision(staged("magic", unit("A1", replace(MAGE, spells=()), y=5), *FOES)) is None
-
-
-def test_a_charge_in_the_rear_promises_more_than_one_in_the_front():
-    lancers, spearmen = unit("A1", LANCERS, 5, y=5), unit("B1", SPEARMEN, 20)
-    table = staged("charges", lancers, spearmen).table
-    front, rear = (advice.combat_edge(table, lancers, spearmen, face) for face in (Face.FRONT, Face.REAR))
-    assert rear >= front + 5

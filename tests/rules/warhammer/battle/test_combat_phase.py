@@ -33,7 +33,7 @@ def test_a_plain_round_is_one_tap_for_the_active_player():
     stage = combat(unit("A1", MILITIA, 5, charged=True), unit("B1", MILITIA, 5))
     assert open_offers(stage, "B") == []
     stage.act("A", "wh.fight", dice=misses(10))
-    assert stage.verdict("wh.combat-result") == 0
+    assert stage.verdict("wh.combat-result") is False
     assert open_offers(stage, "A") == []
     assert "charged" not in stage.table.pieces["A1"].conditions
 
