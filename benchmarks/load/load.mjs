@@ -69,7 +69,8 @@ const scenes = {
   peer: async () => closedLoop(await each(games, (index) => toyRoom(wish.peer, ports[0], index, meter))),
 
   // With `homes`, each game stays on one server, as behind a proxy that routes by game.
-  moves: async () => closedLoop(await deployed(games, (n) => (wish.homes ? [ports[n % ports.length]] : ports))),
+  moves: async () =>
+    closedLoop(await deployed(games, (n) => (wish.homes ? [ports[n % ports.length]] : ports))),
 
   async wholeGames() {
     const options = (index) => ({ scenario: wish.scenarios[index % wish.scenarios.length], mode: wish.mode });

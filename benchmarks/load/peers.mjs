@@ -12,28 +12,31 @@ async function eachSeat(join) {
 
 // Speaks Socket.IO's text framing directly: 0 open, 2/3 ping/pong, 40 connect, 42 event.
 const boardgame = (port, room, onUpdate) =>
-  eachSeat((seat) => new Promise((resolve, reject) => {
-    const url = `ws://127.0.0.1:${port}/socket.io/?EIO=4&transport=websocket`;
-    const socket = new WebSocket(url, { perMessageDeflate: false });
-    const playerID = String(seat);
-    const emit = (...args) => socket.send(`42/battle,${JSON.stringify(args)}`);
-    const send = (turn, move) => {
-      const action = { type: "MAKE_MOVE", payload: { type: "move", args: [move], playerID } };
-      emit("update", action, turn, room, playerID);
-    };
-    const turnOf = (data) => {
-      const [kind, , state, patchedTo] = JSON.parse(data.subarray("42/battle,".length));
-      return kind === "patch" ? patchedTo : state._stateID;
-    };
-    socket.on("error", reject).on("message", (data) => {
-      const head = data.toString("latin1", 0, 20);
-      if (/^42\/battle,\["(update|patch)"/.test(head)) onUpdate(seat ? undefined : turnOf(data));
-      else if (head.startsWith('42/battle,["sync"')) resolve({ socket, send });
-      else if (head.startsWith("40")) emit("sync", room, playerID, undefined, SEATS);
-      else if (head.startsWith("0")) socket.send("40/battle,");
-      else if (head === "2") socket.send("3");
-    });
-  }));
+  eachSeat(
+    (seat) =>
+      new Promise((resolve, reject) => {
+        const url = `ws://127.0.0.1:${port}/socket.io/?EIO=4&transport=websocket`;
+        const socket = new WebSocket(url, { perMessageDeflate: false });
+        const playerID = String(seat);
+        const emit = (...args) => socket.send(`42/battle,${JSON.stringify(args)}`);
+        const send = (turn, move) => {
+          const action = { type: "MAKE_MOVE", payload: { type: "move", args: [move], playerID } };
+          emit("update", action, turn, room, playerID);
+        };
+        const turnOf = (data) => {
+          const [kind, , state, patchedTo] = JSON.parse(data.subarray("42/battle,".length));
+          return kind === "patch" ? patchedTo : state._stateID;
+        };
+        socket.on("error", reject).on("message", (data) => {
+          const head = data.toString("latin1", 0, 20);
+          if (/^42\/battle,\["(update|patch)"/.test(head)) onUpdate(seat ? undefined : turnOf(data));
+          else if (head.startsWith('42/battle,["sync"')) resolve({ socket, send });
+          else if (head.startsWith("40")) emit("sync", room, playerID, undefined, SEATS);
+          else if (head.startsWith("0")) socket.send("40/battle,");
+          else if (head === "2") socket.send("3");
+        });
+      }),
+  );
 
 async function colyseus(port, _, onUpdate) {
   globalThis.WebSocket = WebSocket; // the same socket library as the other clients
@@ -66,6 +69,7 @@ export async function toyRoom(peer, port, index, meter) {
     turn += 1;
     play();
   });
-  for (const { socket } of seats) socket.on("message", (data) => meter.sizes.push(data.length ?? data.byteLength));
+  for (const { socket } of seats)
+    socket.on("message", (data) => meter.sizes.push(data.length ?? data.byteLength));
   return { play };
 }

@@ -30,7 +30,11 @@ export function plainMove(offers, pieces) {
 
 async function post(port, path, body, token) {
   const headers = token ? { authorization: `Bearer ${token}` } : {};
-  const reply = await fetch(`http://127.0.0.1:${port}${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+  const reply = await fetch(`http://127.0.0.1:${port}${path}`, {
+    method: "POST",
+    headers,
+    body: JSON.stringify(body),
+  });
   if (!reply.ok) throw new Error(`${path}: ${await reply.text()}`);
   return reply.json();
 }
@@ -78,7 +82,8 @@ export class Room {
     if (message.patch) this.meter.sizes.push(data.length);
     if (seat === this.seats[0]) {
       const change = message.view ?? message.patch ?? {};
-      for (const [id, piece] of Object.entries(change.pieces ?? {})) this.pieces[id] = { ...this.pieces[id], ...piece };
+      for (const [id, piece] of Object.entries(change.pieces ?? {}))
+        this.pieces[id] = { ...this.pieces[id], ...piece };
       this.round = change.round ?? this.round;
       this.ended = message.ended;
     }
@@ -106,8 +111,14 @@ export class Room {
   }
 
   async addSpectators(count) {
-    const { token } = await post(this.ports[0], `/api/games/${this.game}/links`, { kind: "spectator" }, this.invite);
-    for (let added = 0; added < count; added++) await once(await connect(this.ports[0], this.game, token), "message");
+    const { token } = await post(
+      this.ports[0],
+      `/api/games/${this.game}/links`,
+      { kind: "spectator" },
+      this.invite,
+    );
+    for (let added = 0; added < count; added++)
+      await once(await connect(this.ports[0], this.game, token), "message");
   }
 
   close() {

@@ -105,7 +105,7 @@ def gap_figure(a: Shape, b: Shape) -> Figure:
 
 def line_is_clear(start: Vector, end: Vector, blockers: Iterable[Shape]) -> bool:
     """Grazing an edge does not block, and swapping the ends never changes the answer."""
-    line = segment(*sorted((start, end)))
+    line = segment(min(start, end), max(start, end))
     return not any(overlaps(line, blocker) for blocker in blockers)
 
 

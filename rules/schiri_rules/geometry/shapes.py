@@ -56,7 +56,7 @@ def _core(part: Sequence[Vector]) -> BaseGeometry:
     if len(part) == 1:
         core = shapely.points(*part[0])
     else:
-        core = shapely.linestrings(part) if len(part) == 2 else shapely.polygons(part)  # type: ignore[assignment]
+        core = shapely.linestrings(part) if len(part) == 2 else shapely.polygons(part)
     return core
 
 
