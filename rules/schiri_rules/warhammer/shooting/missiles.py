@@ -72,6 +72,7 @@ _FIXED = {
 _THROWN = (Weapon.JAVELIN, Weapon.THROWING_AXE, Weapon.THROWING_KNIFE)
 MISSILE_WEAPONS = frozenset((*_FIXED, *_THROWN, Weapon.MISSILE))
 GUESSED = (Rule.STONE_THROWER, Rule.CANNON)
+AIMED_WEAPONS = MISSILE_WEAPONS - {weapon for weapon, missile in _FIXED.items() if missile.rule in GUESSED}
 
 
 def _missile(table: Table, piece: Piece, which: Part, weapon: str) -> Missile:
