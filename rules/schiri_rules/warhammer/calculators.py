@@ -6,7 +6,7 @@ from typing import TypeVar
 import msgspec
 
 from schiri_events.outcomes import ConditionGained, ConditionLost, Engaged, Event, Reformed
-from schiri_events.values import Piece, PieceId, Side, Text
+from schiri_events.values import Piece, PieceId, Profile, Side, Text
 from schiri_projections.fold import fold
 from schiri_projections.table import Table
 from schiri_rules.kernel.forms import Choice, Field, Number, YesNo
@@ -21,14 +21,15 @@ from .combat.melee import Melee, imagine
 from .combat.strikes import Tactics
 from .happenings import CombatLost, Shooting
 from .leadership import leadership_test, pass_chance
+from .memory import remembered, the_armies
 from .movement.terms import Face
 from .phases import WHOLE_TURN
 from .reports import ReportBroken, report_broken
-from .shooting.aim import marksman, missiles_in, shooters_on
-from .shooting.missiles import GUESSED, Cover, Shot, Volley, missile_of, volley
+from .shooting.aim import marksman, shooters_on
+from .shooting.missiles import AIMED_WEAPONS, GUESSED, Cover, Shot, Volley, missile_of, volley
 from .shooting.volleys import loose, prospects
-from .units import frontage, is_fleeing, skirmishes
-from .vocabulary import Condition, Rule, Stat
+from .units import frontage, is_fleeing, skirmishes, units_of
+from .vocabulary import Condition, Role, Rule, Stat
 
 MOST_MODELS, WORST_MARGIN = 40, 20
 CHARGING, BEING_CHARGED, ONGOING = "we-charge", "they-charge", "later-phase"
@@ -108,31 +109,46 @@ _VOLLEY_FIELDS: tuple[Field, ...] = (
 )
 
 
-def _shoots(table: Table, piece: Piece) -> bool:
-    missile = missile_of(table, marksman(piece)) if missiles_in(table, piece) else None
-    return missile is not None and missile.rule not in GUESSED
+_TEST_FIELDS: tuple[Field, ...] = (Number("margin", 0, WORST_MARGIN, optional=True, default=0),)
 
 
-def calculators(situation: Situation, side: Side) -> Iterator[Offer]:
+def _shoots(profile: Profile) -> bool:
+    if not AIMED_WEAPONS.isdisjoint(profile.weapons):
+        return True
+    return any(line.slot == Role.CREW and _shoots(line) for line in profile.parts)
+
+
+@remembered(the_armies)
+def _listed(table: Table, side: Side, *silenced: Piece) -> list[Offer]:
     """A combat is between the active player's unit and an enemy; shots and tests are a side's own."""
-    table = situation.table
-    if table.phase != WHOLE_TURN or side in table.out:
-        return
     units = [p for p in table.pieces.values() if p.side and not (p.removed or p.carrier) and _is_described(p)]
     steady = [unit for unit in units if not is_fleeing(unit)]
     ours, theirs = ([u for u in steady if (u.side == table.active) == active] for active in (True, False))
     fields: tuple[Field, ...]
+    offers = []
     if ours and theirs:
         fields = _choice("unit", ours), _choice("foe", theirs), *_COMBAT_FIELDS
-        yield Offer(WorkOutCombat.kind, [], fields=fields, rule=Rule.COMBAT_STEPS, aside=True)
+        offers.append(Offer(WorkOutCombat.kind, [], fields=fields, rule=Rule.COMBAT_STEPS, aside=True))
     own, enemies = [u for u in units if u.side == side], [u for u in units if u.side != side]
-    armed = [unit for unit in own if not is_fleeing(unit) and _shoots(table, unit)]
-    if enemies and (armed := [unit for unit in armed if not situation.forbidden(Shooting(unit.id))]):
+    if enemies and (armed := [unit for unit in _shooters(table, side) if unit not in silenced]):
         fields = _choice("unit", armed), _choice("target", enemies), *_VOLLEY_FIELDS
-        yield Offer(WorkOutVolley.kind, [], fields=fields, rule=Rule.SHOOT, aside=True)
+        offers.append(Offer(WorkOutVolley.kind, [], fields=fields, rule=Rule.SHOOT, aside=True))
     if own:
-        fields = _choice("unit", own), Number("margin", 0, WORST_MARGIN, optional=True, default=0)
-        yield Offer(WorkOutTest.kind, [], fields=fields, rule=Rule.LD_TEST, aside=True)
+        fields = _choice("unit", own), *_TEST_FIELDS
+        offers.append(Offer(WorkOutTest.kind, [], fields=fields, rule=Rule.LD_TEST, aside=True))
+    return offers
+
+
+@remembered(the_armies)
+def _shooters(table: Table, side: Side) -> list[Piece]:
+    return [u for u in units_of(table, side) if _is_described(u) and not is_fleeing(u) and _shoots(u.profile)]
+
+
+def calculators(situation: Situation, side: Side) -> list[Offer]:
+    table = situation.table
+    if table.phase != WHOLE_TURN or side in table.out:
+        return []
+    return _listed(table, side, *(u for u in _shooters(table, side) if situation.forbidden(Shooting(u.id))))
 
 
 rules.offers(calculators)
@@ -197,7 +213,9 @@ def _volley(table: Table, request: WorkOutVolley) -> Volley:
     unit = table.pieces[request.unit]
     who = marksman(unit)
     missile = missile_of(table, who)
-    if missile is None or (missile.cumbersome and request.moved):
+    if missile is None or missile.rule in GUESSED:
+        raise Refusal(Rule.MISSILES)
+    if missile.cumbersome and request.moved:
         raise Refusal(Rule.MISSILES, unit=unit.id)
     usual = min(unit.models, frontage(unit) * (2 if skirmishes(unit) else 1))
     models = min(request.shooters or usual, unit.models) * shooters_on(unit)

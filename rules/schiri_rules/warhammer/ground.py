@@ -1,9 +1,10 @@
 """What each kind of terrain does, and what stands on the board."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from operator import is_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from schiri_events.values import Piece, PieceId, Terrain
 from schiri_projections.table import Table
@@ -67,17 +68,20 @@ class Board:
     depth: int
     land: Landscape
     units: list[tuple[Piece, Patch]]
+    known: dict[object, Any] = field(default_factory=dict)
+    """What has been worked out from where things stand. It is handed on for as long as nothing moves."""
 
-    def unit(self, name: PieceId) -> tuple[Piece, Patch]:
-        return next(entry for entry in self.units if entry[0].id == name)
+    @cached_property
+    def standing(self) -> dict[PieceId, Piece]:
+        return {piece.id: piece for piece, _ in self.units}
 
     def with_units(self, *units: Piece) -> "Board":
         """With these units as they are given, which may be elsewhere than they stand."""
-        if sum(piece is unit for piece, _ in self.units for unit in units) == len(units):
+        if all(self.standing.get(unit.id) is unit for unit in units):
             return self
         names = [unit.id for unit in units]
         others = [entry for entry in self.units if entry[0].id not in names]
-        return replace(self, units=[*others, *((unit, patch_of(unit)) for unit in units)])
+        return replace(self, known={}, units=[*others, *((unit, patch_of(unit)) for unit in units)])
 
     def contains(self, patch: Patch) -> bool:
         return inside_box(patch, 0, 0, self.width, self.depth)
@@ -134,20 +138,22 @@ _seen: dict[int, _Seen] = {}
 def board_of(table: Table) -> Board:
     """The fold replaces pieces and terrain instead of changing them, so identity says what to reuse."""
     pieces = list(table.pieces.values())
-    last = _seen.get(id(table.terrain))
+    last, unmoved = _seen.get(id(table.terrain)), False
     if last and len(last.pieces) == len(pieces):
         same_size = (last.board.width, last.board.depth) == (table.width, table.depth)
         if same_size and all(map(is_, pieces, last.pieces)):
             return last.board
         known = zip(pieces, last.pieces, last.patches, strict=True)
         patches = [patch if piece is before else _patch(piece) for piece, before, patch in known]
+        alike = all(a is b or a.profile is b.profile for a, b in zip(pieces, last.pieces, strict=True))
+        unmoved = same_size and alike and all(map(is_, patches, last.patches))
     else:
         patches = [_patch(piece) for piece in pieces]
     land = last.board.land if last else _survey(list(table.terrain.values()))
     units = [(piece, patch) for piece, patch in zip(pieces, patches, strict=True) if patch is not None]
     if not last and len(_seen) >= _REMEMBERED:
         _seen.clear()
-    board = Board(table.width, table.depth, land, units)
+    board = Board(table.width, table.depth, land, units, last.board.known if unmoved and last else {})
     _seen[id(table.terrain)] = _Seen(table.terrain, pieces, patches, board)
     return board
 

@@ -10,7 +10,7 @@ from math import cos, hypot, inf, pi, sin
 
 from schiri_events.values import Base, Piece, Pose, Terrain
 from schiri_rules.geometry.bearings import Vector, to_table
-from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.measure import SLACK, boxes_within, gap
 from schiri_rules.geometry.shapes import OVAL_CORNERS, Shape, corners
 
 GRAZE = 1 - SLACK
@@ -44,9 +44,9 @@ def tray(pose: Pose, base: Base, files: int, ranks: int) -> Patch:
 
 def patch_of(piece: Piece, pose: Pose | None = None, ranks: int = 0) -> Patch:
     """Where a piece stands, or would at another pose; with `ranks`, only so many of them."""
-    places = piece.models + piece.guests
-    files = max(1, min(piece.files, places))
-    return tray(pose or pose_of(piece), piece.profile.base, files, ranks or max(1, -(-places // files)))
+    places = piece.models + piece.guests or 1
+    files = piece.files if piece.files < places else places
+    return tray(pose or pose_of(piece), piece.profile.base, files, ranks or -(-places // files))
 
 
 def pose_of(piece: Piece) -> Pose:
@@ -69,6 +69,16 @@ def _terrain_patch(pose: Pose, width: int, depth: int, oval: bool) -> Patch:
         return Patch(corners(pose, width, depth / 2, depth / 2))
     angles = [2 * pi * step / OVAL_CORNERS for step in range(OVAL_CORNERS)]
     return Patch([to_table(pose, sin(angle) * width / 2, cos(angle) * depth / 2) for angle in angles])
+
+
+@lru_cache(maxsize=16384)
+def apart(a: Patch, b: Patch) -> int:
+    """Between the nearest edges. Most units stand still from one measurement to the next."""
+    return gap(a, b)
+
+
+def is_within(a: Patch, b: Patch, reach: int) -> bool:
+    return boxes_within(a, b, reach + 1) and apart(a, b) <= reach
 
 
 def collides(a: Patch, b: Patch, margin: float = GRAZE) -> bool:
@@ -142,6 +152,12 @@ def length_within(start: Vector, end: Vector, patch: Patch, margin: float = -SLA
         elif after > 0:
             leave = min(leave, before / (before - after))
     return max(0.0, leave - enter) * hypot(x1 - x0, y1 - y0)
+
+
+def clearance(patch: Patch, point: Vector) -> float:
+    """How far a point lies outside the edge that it is furthest beyond; negative within."""
+    x, y = point
+    return max([nx * x + ny * y - offset for nx, ny, offset in patch.edges])
 
 
 def holds(patch: Patch, point: Vector) -> bool:

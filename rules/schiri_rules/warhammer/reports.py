@@ -23,6 +23,7 @@ from .happenings import (
     WalkedOff,
     Weakened,
 )
+from .memory import remembered, the_armies
 from .movement.characters import join_ranks, may_join
 from .movement.flight import start_flight
 from .movement.pursuit import aftermath
@@ -145,18 +146,29 @@ def _about_one(kind: str, units: Sequence[PieceId]) -> Offer:
 
 
 @rules.offers
-def at_any_time(situation: Situation, side: Side) -> Iterator[Offer]:
+def at_any_time(situation: Situation, side: Side) -> list[Offer]:
     """Anyone may report on any unit, so one phone can serve the table. Nobody waits for these."""
     table = situation.table
-    if table.phase != WHOLE_TURN or table.active is None or side in table.out:
-        return
+    return _all_reports(table, side) if table.phase == WHOLE_TURN and side not in table.out else []
+
+
+@remembered(the_armies)
+def _all_reports(table: Table, side: Side) -> list[Offer]:
+    return [
+        *_unit_reports(table, side),
+        *_hero_report(table, side),
+        *_table_questions(table, table.active or side),
+    ]
+
+
+def _unit_reports(table: Table, side: Side) -> Iterator[Offer]:
     start = table.sides.index(side)
     order = table.sides[start:] + table.sides[:start]
     pieces = [piece for each in order for piece in table.pieces_of(each)]
     units = [piece for piece in pieces if piece.carrier is None]
     steady = tuple(unit.id for unit in units if not is_fleeing(unit))
     everyone = Choice("unit", tuple(piece.id for piece in pieces))
-    lost = Number("lost", 1, max(piece.models for piece in pieces), default=1)
+    lost = Number("lost", 1, max((piece.models for piece in pieces), default=1), default=1)
     yield Offer(ReportLosses.kind, [], fields=(everyone, lost), aside=True)
     if steady:
         yield _about_one(ReportBroken.kind, steady)
@@ -168,8 +180,6 @@ def at_any_time(situation: Situation, side: Side) -> Iterator[Offer]:
     if own and len(own) < len(steady):
         fields = Choice("charger", own), Choice("target", tuple(unit for unit in steady if unit not in own))
         yield Offer(ReportCharge.kind, [], fields=fields, aside=True)
-    yield from _hero_report(table, side)
-    yield from _table_questions(table, table.active)
 
 
 def _hero_report(table: Table, side: Side) -> Iterator[Offer]:

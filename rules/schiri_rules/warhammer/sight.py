@@ -5,9 +5,9 @@ from functools import lru_cache
 from math import sqrt
 from typing import NamedTuple
 
-from schiri_events.values import INCH, Figure, Piece, PieceId, Point
+from schiri_events.values import INCH, Figure, Piece, Point, Pose
 from schiri_projections.table import Table
-from schiri_rules.geometry.bearings import Vector, to_local, to_table, whole
+from schiri_rules.geometry.bearings import Vector, heading, to_local, to_table, whole
 from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import Shape
 
@@ -44,21 +44,29 @@ def on_hill(table: Table, piece: Piece) -> bool:
     return any(holds(hill, centre) for hill in board_of(table).land.hills)
 
 
-def _part_in_arc(viewer: Piece, outline: Sequence[Vector]) -> list[Vector]:
-    pose, half, front = pose_of(viewer), width_of(viewer) / 2, viewer.profile.base.depth / 2
-    part = [to_local(pose, corner) for corner in outline]
-    for nx, ny, offset in (0, -1, -front), (1, -1, half - front), (-1, -1, half - front):
-        part = clipped(part, nx, ny, offset + 0.5)
-    return [to_table(pose, right, ahead) for right, ahead in part]
+def _arc_of(viewer: Piece) -> tuple[Pose, float, float]:
+    """Its pose, half its width, and how far its front edge lies ahead."""
+    return pose_of(viewer), width_of(viewer) / 2, viewer.profile.base.depth / 2
+
+
+@lru_cache(maxsize=8192)
+def _marks_in_arc(arc: tuple[Pose, float, float], target: Patch) -> list[Vector]:
+    """Points round the part of a target that lies between the 45° lines from the front corners."""
+    pose, half, front = arc
+    dx, dy = heading(pose.facing)
+    part: Sequence[Vector] = target.corners
+    for right, ahead, offset in (0, -1, -front), (1, -1, half - front), (-1, -1, half - front):
+        nx, ny = right * dy + ahead * dx, ahead * dy - right * dx
+        part = clipped(part, nx, ny, offset + 0.5 + nx * pose.x + ny * pose.y)
+    return _with_middles(part)
 
 
 def in_arc(viewer: Piece, target: Piece) -> bool:
-    """Whether any of the target lies between the 45° lines from the viewer's front corners."""
-    return sees_all_round(viewer) or bool(_part_in_arc(viewer, patch_of(target).corners))
+    return sees_all_round(viewer) or bool(_marks_in_arc(_arc_of(viewer), patch_of(target)))
 
 
 def arc_figure(viewer: Piece, reach: int) -> Figure:
-    pose, half, front = pose_of(viewer), width_of(viewer) / 2, viewer.profile.base.depth / 2
+    pose, half, front = _arc_of(viewer)
     slant = reach / sqrt(2)
     left = [(-half, front), (-half - slant, front + slant), (-half, front + reach)]
     outline = [*left, *((-right, ahead) for right, ahead in reversed(left))]
@@ -80,11 +88,10 @@ class _Vista(NamedTuple):
     woods: tuple[Patch, ...]
 
 
-@lru_cache(maxsize=512)
-def _vista(board: Board, viewer_id: PieceId, target_id: PieceId, all_round: bool) -> _Vista:
-    (viewer, own), (target, other) = board.unit(viewer_id), board.unit(target_id)
+def _survey(board: Board, viewer: Piece, target: Piece, all_round: bool) -> _Vista:
+    own, other = patch_of(viewer), patch_of(target)
     all_round = all_round or sees_all_round(viewer)
-    marks = _with_middles(other.corners if all_round else _part_in_arc(viewer, other.corners))
+    marks = _lookouts(other) if all_round else _marks_in_arc(_arc_of(viewer), other)
     if not marks:
         return _Vista((), (), ())
     ends = centre_of(viewer), centre_of(target)
@@ -92,7 +99,7 @@ def _vista(board: Board, viewer_id: PieceId, target_id: PieceId, all_round: bool
     blockers = board.land.tall + hills
     overlooks = len(hills) < len(board.land.hills)
     if not (overlooks or has(viewer, Trait.LARGE_TARGET) or has(target, Trait.LARGE_TARGET)):
-        blockers += [patch for piece, patch in board.units if piece.id not in (viewer_id, target_id)]
+        blockers += [patch for piece, patch in board.units if piece.id not in (viewer.id, target.id)]
     between = Shape([*own.corners, *other.corners])
     return _Vista(
         tuple(marks),
@@ -119,7 +126,10 @@ def _look(eye: Vector, vista: _Vista) -> tuple[Point, Point] | None:
 def _clear_line(
     table: Table, viewer: Piece, eyes: Sequence[Vector], target: Piece, all_round: bool
 ) -> tuple[Point, Point] | None:
-    vista = _vista(board_of(table).with_units(viewer, target), viewer.id, target.id, all_round)
+    board, key = board_of(table).with_units(viewer, target), (_Vista, viewer.id, target.id, all_round)
+    if key not in board.known:
+        board.known[key] = _survey(board, viewer, target, all_round)
+    vista: _Vista = board.known[key]
     return next(filter(None, (_look(eye, vista) for eye in eyes)), None) if vista.marks else None
 
 
@@ -127,12 +137,17 @@ def _boxes_meet(a: Shape, b: Shape) -> bool:
     return a.left < b.right and b.left < a.right and a.bottom < b.top and b.bottom < a.top
 
 
+@lru_cache(maxsize=1024)
+def _lookouts(patch: Patch) -> list[Vector]:
+    return _with_middles(patch.corners)
+
+
 def sight_line(
     table: Table, viewer: Piece, target: Piece, all_round: bool = False
 ) -> tuple[Point, Point] | None:
     """A line along which one of the viewer's models sees the target."""
     viewer, target = stance(table, viewer), stance(table, target)
-    points = _with_middles(patch_of(viewer).corners)
+    points = _lookouts(patch_of(viewer))
     eyes = points if all_round or sees_all_round(viewer) else [points[0], points[4], points[5]]
     return _clear_line(table, viewer, eyes, target, all_round)
 

@@ -27,6 +27,7 @@ from ..happenings import (
     TurnStarted,
     Weakened,
 )
+from ..memory import remembered, the_armies
 from ..movement.terms import Mark
 from ..phases import MOVEMENT, WHOLE_TURN
 from ..units import host, is_fleeing, unit_strength, units_of
@@ -43,7 +44,7 @@ from .terms import (
     SEARCHING,
     Clause,
 )
-from .treasure import CERTAIN, CHEST, can_lift, chance_to_find, open_sites, roll_needed
+from .treasure import CERTAIN, CHEST, can_lift, chance_to_find, is_found, is_open, open_sites, roll_needed
 
 rules = Rulebook()
 
@@ -78,20 +79,29 @@ def _bar(table: Table, unit: Piece, site: Terrain) -> RuleId | None:
     return Clause.SEARCH if driven or not can_lift(table, unit) or _is_locked(table, site, unit) else None
 
 
+@remembered(lambda table, unit: (unit, table.terrain))
+def _sites_at(table: Table, unit: Piece) -> list[Terrain]:
+    return [site for site in table.terrain.values() if is_open(site) and may_touch(table, unit, site.id)]
+
+
+@remembered(the_armies)
+def _search_offer(table: Table, unit: Piece) -> Offer | Barred:
+    bars = {site.id: _bar(table, unit, site) for site in _sites_at(table, unit)}
+    if answers := [{"site": site} for site, rule in bars.items() if not rule]:
+        chance = odds(Text("hunt.odds-to-find"), chance_to_find(table))
+        return Offer(
+            Search.kind, answers, unit.id, args={"unit": unit.id}, rule=Clause.SEARCH, odds=(chance,)
+        )
+    return Barred(Search.kind, next(iter(bars.values())) or Clause.SEARCH, unit.id, {"unit": unit.id})
+
+
 @rules.offers
 def searches(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     table = situation.table
-    if side != table.active or table.phase not in (MOVEMENT, WHOLE_TURN) or not (sites := open_sites(table)):
-        return
-    for unit in units_of(table, side):
-        bars = {site.id: _bar(table, unit, site) for site in sites if may_touch(table, unit, site.id)}
-        if answers := [{"site": site} for site, rule in bars.items() if not rule]:
-            chance = odds(Text("hunt.odds-to-find"), chance_to_find(table))
-            yield Offer(
-                Search.kind, answers, unit.id, args={"unit": unit.id}, rule=Clause.SEARCH, odds=(chance,)
-            )
-        elif bars and not is_fleeing(unit):
-            yield Barred(Search.kind, next(iter(bars.values())) or Clause.SEARCH, unit.id, {"unit": unit.id})
+    if side == table.active and table.phase in (MOVEMENT, WHOLE_TURN) and not is_found(table):
+        for unit in units_of(table, side):
+            if _sites_at(table, unit) and not is_fleeing(unit):
+                yield _search_offer(table, unit)
 
 
 @rules.amends(Pending)
@@ -106,7 +116,7 @@ def a_search_is_possible(table: Table, pending: Pending) -> None:
 async def claim_sites(ref: Referee, moved: MoveEnded) -> None:
     table, unit = ref.table, ref.table.pieces[moved.piece]
     for site in open_sites(table):
-        if surely_touches(table, unit, site.id):
+        if site in _sites_at(table, unit):
             if can_lift(table, unit) and not _claimant(table, site):
                 ref.record(ConditionGained(site.id, CLAIMED, unit.id))
         elif site.conditions.get(CLAIMED) == unit.id:

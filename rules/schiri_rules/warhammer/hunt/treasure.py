@@ -30,10 +30,12 @@ def can_lift(table: Table, unit: Piece) -> bool:
     return steady and unit_strength(table, unit) >= table.number(STRENGTH.id)
 
 
+def is_open(terrain: Terrain) -> bool:
+    return SITE in terrain.conditions and SEARCHED not in terrain.conditions
+
+
 def open_sites(table: Table) -> list[Terrain]:
-    if is_found(table):
-        return []
-    return [t for t in table.terrain.values() if SITE in t.conditions and SEARCHED not in t.conditions]
+    return [] if is_found(table) else list(filter(is_open, table.terrain.values()))
 
 
 def roll_needed(table: Table) -> int:

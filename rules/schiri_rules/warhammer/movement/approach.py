@@ -1,12 +1,14 @@
 """The way of a charger into contact, and how the two units then line up."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
 from math import hypot
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from schiri_events.values import FULL_TURN, INCH, Piece, Pose
+from schiri_events.values import FULL_TURN, Piece, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import (
     HALF_TURN,
@@ -19,14 +21,14 @@ from schiri_rules.geometry.bearings import (
     to_table,
     whole,
 )
-from schiri_rules.geometry.measure import SLACK, gap, nearest_points
+from schiri_rules.geometry.measure import SLACK, nearest_points
 
 from ..ground import Board, board_of
-from ..patches import centre_of, collides, crossing, patch_of, pose_of, width_of
+from ..patches import Patch, apart, centre_of, clearance, collides, crossing, patch_of, pose_of, width_of
 from ..sight import FACES, face_towards
 from ..units import frontage, seventh, skirmishes
 from .gaits import Gait, Handling
-from .routes import Course, wheeled
+from .routes import Course, wheel_length, wheeled
 from .steering import aim
 from .terms import Face
 
@@ -43,10 +45,13 @@ class Approach(NamedTuple):
 
 def face_of(piece: Piece, face: Face) -> tuple[Pose, float]:
     """The middle of one side of a block, looking outwards, and that side's length."""
-    index = FACES.index(face)
-    outline = patch_of(piece).corners
-    (x0, y0), (x1, y1) = outline[index], outline[(index + 1) % 4]
-    facing = (pose_of(piece).facing + index * QUARTER_TURN) % FULL_TURN
+    return _side(patch_of(piece), pose_of(piece).facing, FACES.index(face))
+
+
+@lru_cache(maxsize=256)
+def _side(patch: Patch, facing: int, index: int) -> tuple[Pose, float]:
+    (x0, y0), (x1, y1) = patch.corners[index], patch.corners[(index + 1) % 4]
+    facing = (facing + index * QUARTER_TURN) % FULL_TURN
     return Pose(round((x0 + x1) / 2), round((y0 + y1) / 2), facing), hypot(x1 - x0, y1 - y0)
 
 
@@ -71,10 +76,9 @@ def line_up(board: Board, mover: Piece, other: Piece, face: Face, near: Vector) 
     return None
 
 
-def fighters(table: Table, charger: Piece, pose: Pose, target: Piece, face: Face) -> int:
+def fighters(table: Table, charger: Piece, offset: float, target: Piece, face: Face) -> int:
     """How many chargers would touch the target; in the 7th edition, how many models of both."""
-    middle, length = face_of(target, face)
-    offset, half = to_local(middle, pose.point)[0], width_of(charger) / 2
+    length, half = face_of(target, face)[1], width_of(charger) / 2
     low, high = max(offset - half, -length / 2) - SLACK, min(offset + half, length / 2) + SLACK
 
     def touching(start: float, size: float, count: int) -> int:
@@ -94,43 +98,63 @@ def _aiming_points(charger: Piece, target: Piece, face: Face) -> list[Vector]:
     return [to_table(middle, reach * share, ahead) for share in (0, -0.35, 0.35, -0.7, 0.7, -1, 1)]
 
 
-def _contacts(course: Course, target: Piece, face: Face) -> Iterator[Approach]:
-    """Ways to first touch the target, whatever they cost."""
-    unit, start, goal = course.unit, course.start, patch_of(target)
-    points = _aiming_points(unit, target, face)
-    openings: list[tuple[list[Pose], int]] = [([], start.facing)]
-    own, theirs = nearest_points(patch_of(unit), goal)
-    if course.gait.handling != Handling.RANKED:
-        openings = [([], bearing(centre_of(unit), point)) for point in points]
-        openings.append(
-            ([], bearing(own, theirs) if own != theirs else bearing(centre_of(unit), goal.centre))
-        )
-    else:
-        apart = gap(patch_of(unit), goal)
-        for lead in dict.fromkeys((0, apart // 2 if apart > 2 * INCH else 0)):
-            first = advance(start, lead)
-            for angle in dict.fromkeys(aim(unit, first, point)[0] for point in points):
-                if 0 < abs(angle) <= QUARTER_TURN:
-                    turned = wheeled(unit, first, angle)
-                    openings.append(([first, turned] if lead else [turned], turned.facing))
-    for opening, direction in openings:
-        pose, way = opening[-1] if opening else start, heading(direction)
-        stretch = crossing(patch_of(unit, pose), way, goal, 0.5)
-        if stretch is None or stretch[1] <= 0 or stretch[0] < -2 * SLACK:
-            continue
-        length = max(0, round(stretch[0] + 0.5))
-        legs = [course.leg(a, b) for a, b in zip([start, *opening], opening, strict=False)]
-        legs.append(course.slide(pose, way, length))
-        if not any(leg.barred for leg in legs):
-            route = (*opening, advance(pose, length, direction))
-            yield Approach(route, sum(leg.cost for leg in legs), any(leg.rough for leg in legs))
+class _Run(NamedTuple):
+    """A way to first touch the target, before anything else on the board is considered."""
+
+    opening: tuple[Pose, ...]
+    direction: int
+    length: int
+    end: Pose
+    cost: int
 
 
-def _pivoted(charger: Piece, touch: Pose, target: Piece, face: Face) -> Vector:
-    """Where the middle of the charger's front lies once it has swung flush about the point of contact."""
-    point, _ = nearest_points(patch_of(charger, touch), patch_of(target))
-    middle, _ = face_of(target, face)
-    return to_table(middle, to_local(middle, point)[0] + to_local(touch, point)[0], 0)
+def _run(unit: Piece, opening: tuple[Pose, ...], cost: int, direction: int, goal: Patch) -> _Run | None:
+    pose = opening[-1] if opening else pose_of(unit)
+    stretch = crossing(patch_of(unit, pose), heading(direction), goal, 0.5)
+    if stretch is None or stretch[1] <= 0 or stretch[0] < -2 * SLACK:
+        return None
+    length = max(0, round(stretch[0] + 0.5))
+    return _Run(opening, direction, length, advance(pose, length, direction), cost + length)
+
+
+def _runs(unit: Piece, target: Piece, face: Face, gait: Gait) -> Iterator[list[_Run | None]]:
+    """First those that wheel at once, and then those that wheel half way."""
+    start, goal, points = pose_of(unit), patch_of(target), _aiming_points(unit, target, face)
+    if gait.handling != Handling.RANKED:
+        own, theirs = nearest_points(patch_of(unit), goal)
+        shortest = bearing(own, theirs) if own != theirs else bearing(centre_of(unit), goal.centre)
+        directions = [*(bearing(centre_of(unit), point) for point in points), shortest]
+        yield [_run(unit, (), 0, direction, goal) for direction in directions]
+        return
+    for lead in dict.fromkeys((0, apart(patch_of(unit), goal) // 2)):
+        first, runs = advance(start, lead), [] if lead else [_run(unit, (), 0, start.facing, goal)]
+        for angle in dict.fromkeys(aim(unit, first, point)[0] for point in points):
+            if (
+                0 < abs(angle) <= QUARTER_TURN
+                and (cost := lead + wheel_length(unit, angle)) <= gait.allowance
+            ):
+                turned = wheeled(unit, first, angle)
+                runs.append(_run(unit, (first, turned) if lead else (turned,), cost, turned.facing, goal))
+        yield runs
+
+
+def _walked(course: Course, run: _Run) -> Approach | None:
+    """The run with what terrain makes it cost, if nothing is in its way and it stays within reach."""
+    poses = (course.start, *run.opening)
+    legs = [course.slide(poses[-1], heading(run.direction), run.length)]
+    legs += [course.leg(before, after) for before, after in pairwise(poses) if not legs[0].barred]
+    cost = sum(leg.cost for leg in legs)
+    if cost > course.gait.allowance or any(leg.barred for leg in legs):
+        return None
+    return Approach((*run.opening, run.end), cost, any(leg.rough for leg in legs))
+
+
+def _offset(charger: Piece, touch: Pose, target: Piece, face: Face) -> float:
+    """How far along the face the charger's middle lies, once it has swung flush about the contact."""
+    own, other = patch_of(charger, touch), patch_of(target)
+    corners = [(clearance(other, corner), corner) for corner in own.corners]
+    _, point = min([*corners, *((clearance(own, corner), corner) for corner in other.corners)])
+    return to_local(face_of(target, face)[0], point)[0] + to_local(touch, point)[0]
 
 
 def close_ranks(
@@ -140,18 +164,20 @@ def close_ranks(
     board, touch = board_of(table).near(patch_of(target), 2 * _span(charger, target)), contact.route[-1]
     arrived = replace(charger, pose=touch)
     stands = board.has_room(patch_of(arrived), charger.id)
-    target_pose = None
-    if stands and not target.engaged:
-        there = board.with_units(arrived)
-        if face_towards(arrived, target) == Face.FRONT and (face == Face.FRONT or skirmishes(target)):
-            target_pose = line_up(there, target, arrived, Face.FRONT, pose_of(target).point)
-    if target_pose and skirmishes(target) and not skirmishes(charger):
-        return contact._replace(target_pose=target_pose)
-    if pose := line_up(board, charger, target, face, _pivoted(charger, touch, target, face)):
+
+    def target_lines_up() -> Approach | None:
+        free = stands and not target.engaged and (face == Face.FRONT or skirmishes(target))
+        if not free or face_towards(arrived, target) != Face.FRONT:
+            return None
+        pose = line_up(board.with_units(arrived), target, arrived, Face.FRONT, pose_of(target).point)
+        return contact._replace(target_pose=pose) if pose else None
+
+    if skirmishes(target) and not skirmishes(charger) and (formed := target_lines_up()):
+        return formed
+    swung = to_table(face_of(target, face)[0], _offset(charger, touch, target, face), 0)
+    if pose := line_up(board, charger, target, face, swung):
         return contact._replace(route=(*contact.route, pose) if pose != touch else contact.route)
-    if target_pose:
-        return contact._replace(target_pose=target_pose)
-    return contact._replace(flush=False) if stands else None
+    return target_lines_up() or (contact._replace(flush=False) if stands else None)
 
 
 def _span(*pieces: Piece) -> float:
@@ -160,28 +186,33 @@ def _span(*pieces: Piece) -> float:
 
 def approach(table: Table, charger: Piece, target: Piece, face: Face, gait: Gait) -> Approach | None:
     """The charge within reach that brings in most models, and of those the shortest."""
-    apart = gap(patch_of(charger), patch_of(target))
-    if apart > gait.allowance:
+    known = board_of(table).with_units(charger, target).known
+    key = Approach, charger.id, target.id, face, gait, bool(target.engaged), seventh(table)
+    if key not in known:
+        known[key] = _best_approach(table, charger, target, face, gait)
+    found: Approach | None = known[key]
+    return found
+
+
+def _best_approach(table: Table, charger: Piece, target: Piece, face: Face, gait: Gait) -> Approach | None:
+    distance = apart(patch_of(charger), patch_of(target))
+    if distance > gait.allowance:
         return None
     if gait.flying:
         board = board_of(table)
         pose = line_up(board, charger, target, face, face_of(target, face)[0].point)
         lands = pose and not any(collides(patch_of(charger, pose), wood) for wood in board.land.woods)
-        return Approach((pose,), apart) if pose and lands else None
-    course = Course(table, charger, gait, through=(target.id,))
-    middle = face_of(target, face)[0]
+        return Approach((pose,), distance) if pose and lands else None
 
-    def merit(contact: Approach) -> tuple[int, int]:
-        offset = to_local(middle, _pivoted(charger, contact.route[-1], target, face))[0]
-        flush = flush_against(charger, target, face, offset)
-        return -fighters(table, charger, flush, target, face), contact.cost
+    def merit(run: _Run) -> tuple[int, int]:
+        return -fighters(table, charger, _offset(charger, run.end, target, face), target, face), run.cost
 
-    fallback = None
-    for contact in sorted(
-        (c for c in _contacts(course, target, face) if c.cost <= gait.allowance), key=merit
-    ):
-        found = close_ranks(table, charger, target, face, contact)
-        if found and found.flush:
-            return found
-        fallback = fallback or found
+    course, fallback = Course(table, charger, gait, through=(target.id,)), None
+    for runs in _runs(charger, target, face, gait):
+        for run in sorted((run for run in runs if run and run.cost <= gait.allowance), key=merit):
+            contact = _walked(course, run)
+            found = contact and close_ranks(table, charger, target, face, contact)
+            if found and found.flush:
+                return found
+            fallback = fallback or found
     return fallback

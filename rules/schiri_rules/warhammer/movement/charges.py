@@ -5,7 +5,7 @@ from schiri_events.values import Length, Piece, PieceId, RuleId
 from schiri_rules.geometry.bearings import advance, bearing, heading
 from schiri_rules.geometry.measure import gap, gap_figure
 from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Rulebook
+from schiri_rules.kernel.rulebook import Rulebook, Situation
 
 from ..asking import mark, owner, pick, unmark
 from ..contact import engage_touching
@@ -96,21 +96,12 @@ async def answer_charge(ref: Referee, piece: PieceId, may_redirect: bool) -> Non
         return
     charger, target = parties
     options = _reactions(ref, charger, target)
-    args = {"unit": target.id, "charger": piece}
+    side, routine = owner(target), SHOOT not in options
     choice = await pick(
-        ref,
-        owner(target),
-        "wh.react",
-        options,
-        MoveRule.REACT,
-        target.id,
-        SHOOT not in options,
-        (),
-        (),
-        **args,
+        ref, side, "wh.react", options, MoveRule.REACT, target.id, routine, unit=target.id, charger=piece
     )
     choice = ref.rule(MoveRule.REACT, choice, unit=target.id, charger=piece)
-    hidden = _out_of_reach(ref, charger, target) if may_redirect else []
+    before = Situation(ref.table.copy(), ref.rules)
     if choice == SHOOT:
         mark(ref, target.id, Mark.HAS_SHOT_AT_CHARGER)
         await ref.announce(StandingAndShooting(target.id, piece))
@@ -121,30 +112,32 @@ async def answer_charge(ref: Referee, piece: PieceId, may_redirect: bool) -> Non
     elif (now := _parties(ref, piece)) and now[1].pose and way_to(ref, *now, _face(charger)):
         await ref.announce(ChargeComing(piece, target.id, _face(charger)))
     gone = ref.table.pieces[target.id]
-    if hidden and _parties(ref, piece) and (gone.removed or is_fleeing(gone)):
-        await _redirect(ref, piece, target, hidden)
+    if may_redirect and _parties(ref, piece) and (gone.removed or is_fleeing(gone)):
+        await _redirect(ref, piece, target, _out_of_reach(before, charger, target))
 
 
-def _out_of_reach(ref: Referee, charger: Piece, target: Piece) -> list[PieceId]:
+def _out_of_reach(situation: Situation, charger: Piece, target: Piece) -> list[PieceId]:
     """The nearby enemies that a flight of the target might uncover."""
-    if not setting(ref.table, REDIRECTING):
+    if not setting(situation.table, REDIRECTING):
         return []
-    own, reach = patch_of(charger), charge_gait(ref, charger).allowance
+    own, reach = patch_of(charger), charge_gait(situation, charger).allowance
     near = [
         enemy
-        for enemy in ref.table.enemies_of(charger.side)
+        for enemy in situation.table.enemies_of(charger.side)
         if enemy.pose and enemy.id != target.id and gap(own, patch_of(enemy)) <= reach
     ]
-    if seventh(ref.table):
+    if seventh(situation.table):
         way = heading(bearing(centre_of(charger), centre_of(target)))
         return [enemy.id for enemy in near if passage(own, way, reach, patch_of(enemy))]
-    seen = targets(ref, charger) if near else []
-    return [enemy.id for enemy in near if enemy not in seen or not way_to(ref, charger, enemy)]
+    seen = targets(situation, charger) if near else []
+    return [enemy.id for enemy in near if enemy not in seen or not way_to(situation, charger, enemy)]
 
 
 async def _redirect(ref: Referee, piece: PieceId, first: Piece, hidden: list[PieceId]) -> None:
     charger = ref.table.pieces[piece]
-    uncovered = [e.id for e in targets(ref, charger) if e.id in hidden and way_to(ref, charger, e)]
+    uncovered = [
+        e.id for e in (targets(ref, charger) if hidden else ()) if e.id in hidden and way_to(ref, charger, e)
+    ]
     options = [*uncovered, CARRY_ON]
     choice = await pick(ref, owner(charger), "wh.redirect", options, MoveRule.REDIRECT, piece, unit=piece)
     if choice != CARRY_ON and ref.rule(MoveRule.REDIRECT, choice, unit=piece, target=first.id) == choice:
@@ -184,9 +177,9 @@ def _advance(ref: Referee, charger: Piece, goal: tuple[float, float], gait: Gait
 
 
 async def _settle_impasse(ref: Referee, charger: Piece, target: Piece) -> bool:
-    options, args = (AS_THEY_STAND, CHARGE_FAILS), {"unit": charger.id, "target": target.id}
+    side, kind, options = owner(charger), "wh.cannot-align", (AS_THEY_STAND, CHARGE_FAILS)
     choice = await pick(
-        ref, owner(charger), "wh.cannot-align", options, MoveRule.IMPASSE, charger.id, False, (), (), **args
+        ref, side, kind, options, MoveRule.IMPASSE, charger.id, unit=charger.id, target=target.id
     )
     return ref.rule(MoveRule.IMPASSE, choice, unit=charger.id) == AS_THEY_STAND
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from schiri_events.outcomes import Noted
 from schiri_events.values import INCH, Figure, Length, Piece, PieceId, RuleId, Side, Text
 from schiri_projections.table import Table
-from schiri_rules.geometry.measure import gap, gap_figure, within
+from schiri_rules.geometry.measure import gap, gap_figure
 from schiri_rules.kernel.forms import Choice, Route
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
@@ -15,7 +15,7 @@ from ..asking import mark, roll_sum, unmark
 from ..ground import Board, board_of
 from ..happenings import ChargeDeclared, Charging, Frenzied, Pending, PhaseOpening, TurnEnding
 from ..house_rules import DECLARE_FIRST, setting
-from ..patches import Patch, patch_of, pose_of
+from ..patches import Patch, apart, is_within, patch_of, pose_of
 from ..phases import CHARGES, MOVEMENT
 from ..sight import arc_figure, faces_towards, sees, sees_all_round, sight_line
 from ..units import host, is_frenzied, units_of
@@ -69,10 +69,10 @@ def targets(situation: Situation, piece: Piece) -> list[Piece]:
     unit = host(table, piece)
     own = patch_of(unit)
     reach = charge_gait(situation, piece).allowance + BENEFIT_OF_DOUBT * bool(setting(table, DECLARE_FIRST))
-    near = [p for p, patch in board_of(table).units if p.side != unit.side and within(own, patch, reach)]
+    near = [p for p, patch in board_of(table).units if p.side != unit.side and is_within(own, patch, reach)]
     seen = [enemy for enemy in near if sees(table, unit, enemy)]
     return (
-        seen if setting(table, DECLARE_FIRST) else sorted(seen, key=lambda enemy: gap(own, patch_of(enemy)))
+        seen if setting(table, DECLARE_FIRST) else sorted(seen, key=lambda enemy: apart(own, patch_of(enemy)))
     )
 
 
@@ -205,9 +205,9 @@ def preview_charge(situation: Situation, side: Side, piece: PieceId | None, draf
         return Preview(answer, (), tuple(figures), hints=tuple(hints))
     way = None if charger.carrier else way_to(situation, charger, target)
     if way is None:
-        apart = gap_figure(patch_of(unit), patch_of(target))
+        measured = gap_figure(patch_of(unit), patch_of(target))
         hints += [] if charger.carrier else [Text("wh.would-fail", {"reach": Length(reach)})]
-        return Preview(answer, (), (*figures, apart), apart.length, reach, tuple(hints))
+        return Preview(answer, (), (*figures, measured), measured.length, reach, tuple(hints))
     ghosts = [
         Ghost(unit.id, way.route[-1]),
         *([Ghost(target.id, way.target_pose)] if way.target_pose else []),

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from schiri_events.values import INCH, Piece, RuleId
 from schiri_projections.table import Table
-from schiri_rules.geometry.measure import within
 from schiri_rules.kernel.rulebook import Situation
 
 from ..ground import board_of
 from ..happenings import Flying, Marching
-from ..patches import collides, patch_of
+from ..patches import collides, is_within, patch_of
 from ..units import allowance, general_of, has, host, is_fleeing, members, movement, seventh, skirmishes
 from ..vocabulary import Condition, Kind, Rule, Trait, Troop
 from .terms import FLEEING_BAR_MARCH, Mark, MoveRule
@@ -65,7 +64,7 @@ def enemy_barring_march(table: Table, unit: Piece) -> Piece | None:
     own, fleeing_count = patch_of(unit), table.settings.get(FLEEING_BAR_MARCH.id)
     for other, patch in board_of(table).units:
         counts = other.side != unit.side and (fleeing_count or not is_fleeing(other))
-        if counts and within(own, patch, MARCH_BARRED_WITHIN):
+        if counts and is_within(own, patch, MARCH_BARRED_WITHIN):
             return other
     return None
 
@@ -91,7 +90,7 @@ def _near_general(table: Table, unit: Piece) -> bool:
     general = general_of(table, unit.side)
     if general is None or general.removed:
         return False
-    return within(patch_of(unit), patch_of(host(table, general)), UNDEAD_MARCH_WITHIN)
+    return is_within(patch_of(unit), patch_of(host(table, general)), UNDEAD_MARCH_WITHIN)
 
 
 def walk(table: Table, unit: Piece) -> Gait:

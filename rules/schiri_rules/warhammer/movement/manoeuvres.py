@@ -16,6 +16,7 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..asking import mark
 from ..happenings import Exits, MoveEnded, Moving
+from ..memory import remembered, the_unit
 from ..patches import centre_of, pose_of
 from ..phases import MOVEMENT
 from ..sight import arc_figure
@@ -23,7 +24,7 @@ from ..units import allowance, frontage, units_of
 from ..vocabulary import Condition
 from .formations import TURNS, formation_steps, furthest_walk, places, reshaped, turned
 from .gaits import Handling, handling, spent, walk
-from .moves import bar_on_moving, drafted_route, is_free
+from .moves import drafted_route, is_free
 from .routes import Course
 from .terms import Mark, MoveRule
 
@@ -65,34 +66,30 @@ def _left(table: Table, unit: Piece) -> int:
     return allowance(table, unit) - used if isinstance(used, int) else -1
 
 
-def _may_reform(situation: Situation, unit: Piece) -> bool:
-    if Mark.WALKED in unit.conditions:
-        return False
-    if unit.conditions.get(Mark.HALTED) == MoveRule.RALLY:
-        return not situation.forbidden(Moving(unit.id))
-    return not spent(unit) and handling(unit) == Handling.RANKED and not bar_on_moving(situation, unit)
+@remembered(the_unit)
+def _offers_for(table: Table, unit: Piece) -> list[Offer]:
+    """To a unit that nothing forbids to move."""
+    halted, offers = unit.conditions.get(Mark.HALTED), []
+    if not is_free(unit) or Condition.GUARDING in unit.conditions:
+        return []
+    files = Number("files", 1, places(unit), optional=True, default=frontage(unit))
+    unmoved = not halted and not spent(unit) and handling(unit) == Handling.RANKED
+    if Mark.WALKED not in unit.conditions and (unmoved or halted == MoveRule.RALLY):
+        offers.append(
+            Offer(Reform.kind, [{ABOUT: True}], unit.id, (_ROUTE, files, _ABOUT_FIELD), labels=_LABELS)
+        )
+    if not halted and places(unit) > 1 and _can_manoeuvre(table, unit):
+        offers.append(Offer(Manoeuvre.kind, [{"turn": ABOUT}], unit.id, (_TURN, files), labels=_LABELS))
+    return offers
 
 
 @rules.offers
 def manoeuvres(situation: Situation, side: Side) -> Iterator[Offer]:
     table = situation.table
-    if table.phase != MOVEMENT or side != table.active:
-        return
-    for unit in units_of(table, side):
-        if not is_free(unit):
-            continue
-        files = Number("files", 1, places(unit), optional=True, default=frontage(unit))
-        if _may_reform(situation, unit):
-            fields = _ROUTE, files, _ABOUT_FIELD
-            yield Offer(
-                Reform.kind, [{ABOUT: True}], unit.id, fields, {"unit": unit.id}, _LABELS, MoveRule.REFORM
-            )
-        if places(unit) > 1 and _can_manoeuvre(table, unit) and not bar_on_moving(situation, unit):
-            about: list[Answer] = [{"turn": ABOUT}]
-            args = {"unit": unit.id}
-            yield Offer(
-                Manoeuvre.kind, about, unit.id, (_TURN, files), {**args}, _LABELS, MoveRule.ABOUT_TURN
-            )
+    if table.phase == MOVEMENT and side == table.active:
+        for unit in units_of(table, side):
+            if (offers := _offers_for(table, unit)) and not situation.forbidden(Moving(unit.id)):
+                yield from offers
 
 
 def _can_manoeuvre(table: Table, unit: Piece) -> bool:

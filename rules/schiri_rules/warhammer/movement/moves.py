@@ -1,6 +1,7 @@
 """Remaining moves: walking, marching and flying along a route."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import hypot
 
 import msgspec
@@ -101,13 +102,15 @@ def moves(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
         if rule := bar_on_moving(situation, unit):
             yield Barred(Move.kind, rule, unit.id, {"unit": unit.id})
             continue
-        suggestions: list[Answer] = [{"ahead": WALK}]
         if rule := march_bar(situation, unit):
             yield Barred(MoveRule.MARCH, rule, unit.id)
-        else:
-            suggestions.append({"ahead": MARCH})
-        labels = _LABELS[: len(suggestions)]
-        yield Offer(Move.kind, suggestions, unit.id, _FIELDS, {"unit": unit.id}, labels, MoveRule.MOVE)
+        yield _offer(unit.id, may_march=not rule)
+
+
+@lru_cache(maxsize=1024)
+def _offer(unit: PieceId, may_march: bool) -> Offer:
+    suggestions: list[Answer] = [{"ahead": pace} for pace in (WALK, MARCH)[: 1 + may_march]]
+    return Offer(Move.kind, suggestions, unit, _FIELDS, {"unit": unit}, _LABELS[: 1 + may_march])
 
 
 def _courses(situation: Situation, unit: Piece) -> Iterator[Course]:

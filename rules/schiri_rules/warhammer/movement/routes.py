@@ -1,6 +1,7 @@
 """Whether a unit may follow a route, and what that costs. Rulings, previews and bots all ask here."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import ceil, hypot, inf
 from typing import NamedTuple
@@ -54,6 +55,34 @@ def wheel_length(unit: Piece, angle: int) -> int:
     return round(width_of(unit) * abs(angle) * RADIANS)
 
 
+class _Lane(NamedTuple):
+    """What lies along a line, and after what distance it is met."""
+
+    front: Patch
+    blocks: list[tuple[float, RuleId]]
+    enemies: list[tuple[float, Patch, int]]
+    """With the gap to keep."""
+    rough: list[tuple[float, float, float, int]]
+    """Where the unit is more than grazing it, where it enters and leaves, and what an inch costs."""
+    obstacles: list[float]
+
+
+def _shifted(patch: Patch, way: Vector, length: float) -> Patch:
+    return Patch([(x + way[0] * length, y + way[1] * length) for x, y in patch.corners])
+
+
+def _passes_too_near(front: Patch, way: Vector, length: int, limit: float, enemy: Patch, keep: int) -> bool:
+    """The limit was found with square corners, so between two corners there may be room after all."""
+    if limit > 0 and _gap_after(front, way, limit, enemy) < keep:
+        return True
+    return gap(sweep(front, _shifted(front, way, length)), enemy) < keep - 1
+
+
+@lru_cache(maxsize=64)
+def _gap_after(front: Patch, way: Vector, length: float, enemy: Patch) -> int:
+    return gap(_shifted(front, way, length), enemy)
+
+
 class Course:
     """One unit, one gait, and whatever lies within its reach.
 
@@ -70,6 +99,7 @@ class Course:
         through: Sequence[str] | None = None,
     ) -> None:
         self.unit, self.gait, self.exits, self.start = unit, gait, exits, pose_of(unit)
+        self._lanes: dict[tuple[Pose, Vector, int], _Lane] = {}
         own = patch_of(unit)
         swing = hypot(width_of(unit), unit.profile.base.depth * unit.ranks)
         self.board = board_of(table).near(own, gait.allowance + swing + ENEMY_GAP)
@@ -127,41 +157,52 @@ class Course:
         return self.slide(before, way, ceil(length - ROUNDING))
 
     def slide(self, pose: Pose, way: Vector, length: int) -> Leg:
-        body = patch_of(self.unit, pose)
-        front = patch_of(self.unit, pose, 1) if self.gait.handling == Handling.RANKED else body
-        cost, rough = self._terrain_cost(body, way, length)
-        for patch, rule in self.blocks:
-            if (stretch := passage(front, way, length, patch)) and not self._leaves(front, patch, stretch):
+        key = pose, way, max(length, self.gait.allowance)
+        if key not in self._lanes:
+            self._lanes[key] = self._survey(*key)
+        lane = self._lanes[key]
+        cost, rough = self._terrain_cost(lane, length)
+        for limit, rule in lane.blocks:
+            if limit < length:
                 return Leg(cost, rough, rule)
-        for patch, keep in self.enemies:
-            if keep > SLACK and passage(front, way, length, patch, keep):
-                end = Patch([(x + way[0] * length, y + way[1] * length) for x, y in front.corners])
-                if gap(sweep(front, end), patch) < keep - 1:
-                    return Leg(cost, rough, MoveRule.MOVE)
+        for limit, patch, keep in lane.enemies:
+            if limit < length and _passes_too_near(lane.front, way, length, limit, patch, keep):
+                return Leg(cost, rough, MoveRule.MOVE)
         return Leg(cost, rough, self._bar_on_rough(rough))
 
-    def _leaves(self, front: Patch, patch: Patch, stretch: tuple[float, float]) -> bool:
-        """A unit that an adjustment has put into something may walk out of it."""
-        return stretch[0] < 0 and collides(patch_of(self.unit), patch) and collides(front, patch)
+    def _survey(self, pose: Pose, way: Vector, length: int) -> _Lane:
+        body = patch_of(self.unit, pose)
+        lane = _Lane(
+            patch_of(self.unit, pose, 1) if self.gait.handling == Handling.RANKED else body, [], [], [], []
+        )
+        for patch, rule in self.blocks:
+            stretch = passage(lane.front, way, length, patch)
+            # A unit that has been put into something by hand may walk out of it.
+            if stretch and not (stretch[0] < 0 and collides(patch_of(self.unit), patch)):
+                lane.blocks.append((stretch[0], rule))
+        for patch, keep in self.enemies:
+            if keep > SLACK and (stretch := passage(lane.front, way, length, patch, keep - 1.5)):
+                lane.enemies.append((stretch[0], patch, keep))
+        if self.gait.handling != Handling.LOOSE:
+            for patch, rate in self.board.land.rough:
+                if deep := passage(body, way, length, patch):
+                    enter, leave = passage(body, way, length, patch, 0) or deep
+                    lane.rough.append((deep[0], max(0.0, enter), leave, rate))
+            found = (passage(body, way, length, patch) for patch in self.board.land.obstacles)
+            lane.obstacles.extend(stretch[0] for stretch in found if stretch and stretch[0] >= 0)
+        return lane
 
-    def _terrain_cost(self, body: Patch, way: Vector, length: int) -> tuple[int, bool]:
-        if self.gait.handling == Handling.LOOSE:
+    def _terrain_cost(self, lane: _Lane, length: int) -> tuple[int, bool]:
+        if not lane.rough and not lane.obstacles:
             return length, False
         stretches = [
-            (max(0.0, enter), min(float(length), leave), rate)
-            for patch, rate in self.board.land.rough
-            if (found := passage(body, way, length, patch, 0)) and passage(body, way, length, patch)
-            for enter, leave in [found]
+            (enter, min(length, leave), rate) for deep, enter, leave, rate in lane.rough if deep < length
         ]
         cost = float(length)
         for start, end in pairwise(sorted({at for stretch in stretches for at in stretch[:2]})):
             rates = [rate for enter, leave, rate in stretches if enter <= start and end <= leave]
             cost += (end - start) * (max(rates, default=1) - 1)
-        crossed = sum(
-            1
-            for patch in self.board.land.obstacles
-            if (stretch := passage(body, way, length, patch)) and stretch[0] >= 0
-        )
+        crossed = sum(enter < length for enter in lane.obstacles)
         return round(cost) + crossed * self.gait.obstacle_cost, bool(stretches or crossed)
 
     def _wheel(self, pose: Pose, angle: int) -> Leg:

@@ -7,16 +7,12 @@ from schiri_events.values import INCH, Piece
 from schiri_rules.geometry.bearings import Vector
 
 from ..ground import Board
-from ..patches import Patch, centre_of, length_within
+from ..patches import Patch, centre_of, clearance, length_within
 from .routes import ENEMY_GAP
 
 MOST_STEPS = 14
 Blocker = tuple[Patch, float]
 """With the berth to give it."""
-
-
-def _outside(patch: Patch, point: Vector) -> float:
-    return max(nx * point[0] + ny * point[1] - offset for nx, ny, offset in patch.edges)
 
 
 def blockers(board: Board, unit: Piece, goal: Vector, half_width: float) -> list[Blocker]:
@@ -27,7 +23,7 @@ def blockers(board: Board, unit: Piece, goal: Vector, half_width: float) -> list
         (patch, half_width + ENEMY_GAP * (p.side != unit.side)) for p, patch in board.units if p.id != unit.id
     ]
     berths = [
-        (patch, min(berth, _outside(patch, start) - 2, _outside(patch, goal) - 2)) for patch, berth in found
+        (patch, min(berth, clearance(patch, start) - 2, clearance(patch, goal) - 2)) for patch, berth in found
     ]
     return [(patch, berth) for patch, berth in berths if berth > -2]
 

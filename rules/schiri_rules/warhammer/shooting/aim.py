@@ -16,10 +16,11 @@ from ..blows import Part, Who
 from ..casualties import SHELTERING_TROOPERS
 from ..ground import WOOD, board_of
 from ..house_rules import DECLARE_FIRST, SHOOT_INTO_COMBAT, setting
-from ..patches import centre_of, holds, length_within, patch_of, terrain_patch
+from ..memory import remembered, the_unit
+from ..patches import apart, centre_of, holds, length_within, patch_of, terrain_patch
 from ..places import bases, occupants
 from ..sight import model_sees, on_hill, sees, sight_line
-from ..units import has, members, part, ridden, seventh, skirmishes, units_of
+from ..units import champion, has, members, part, ridden, seventh, skirmishes, units_of
 from ..vocabulary import Condition, Kind, Role, Trait, Troop
 from .missiles import MISSILE_WEAPONS, Cover, Missile, Shot, Volley, is_large, missile_of, volley
 
@@ -39,13 +40,16 @@ def shooters_on(piece: Piece) -> int:
     return crew.models if crew and piece.profile.troop == Troop.CHARIOT else 1
 
 
+@remembered(the_unit)
 def missiles_in(table: Table, unit: Piece) -> list[Missile]:
     found = []
     for piece in members(table, unit):
         if any(
             not MISSILE_WEAPONS.isdisjoint(line.weapons) for line in (piece.profile, *piece.profile.parts)
         ):
-            found += [missile_of(table, who) for who in (marksman(piece), Who(piece.id, Part.CHAMPION))]
+            found.append(missile_of(table, marksman(piece)))
+            if champion(piece):
+                found.append(missile_of(table, Who(piece.id, Part.CHAMPION)))
     return [missile for missile in found if missile]
 
 
@@ -77,7 +81,7 @@ def enemies_within(table: Table, unit: Piece, reach: int | None) -> list[Piece]:
     own = patch_of(unit)
     enemies = [(foe, patch) for foe, patch in board_of(table).units if foe.side != unit.side]
     gaps = [
-        (gap(own, patch), foe)
+        (apart(own, patch), foe)
         for foe, patch in enemies
         if reach is None or boxes_within(own, patch, reach + 1)
     ]

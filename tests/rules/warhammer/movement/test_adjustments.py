@@ -8,7 +8,7 @@ from schiri_rules.kernel.offers import Refusal
 from schiri_rules.warhammer.muster import check_army
 from schiri_rules.warhammer.samples import BRUTES, CAPTAIN, SAMPLES, SPEARMEN
 from tests.rules.warhammer.hunt.hunting import holder, hunt
-from tests.rules.warhammer.movement.field import at, facing_it, piece, troops
+from tests.rules.warhammer.movement.field import at, facing_it, piece, strip, troops
 
 BLOCK = troops("A1", at(10, 26), 5, started=10)
 
@@ -34,11 +34,15 @@ def test_models_return_only_where_there_is_room():
     assert game.verdict("wh.bases") is False and piece(game, "A1").models == 5
 
 
-@pytest.mark.parametrize(("step", "engaged", "moved"), [(INCH, ("B1",), True), (INCH + 50, (), False)])
-def test_a_stated_position_may_touch_an_enemy_but_not_overlap_it(step, engaged, moved):
-    pose = BLOCK.pose._replace(y=BLOCK.pose.y + step)
+def test_a_stated_position_in_touch_with_an_enemy_engages_it():
+    pose = BLOCK.pose._replace(y=BLOCK.pose.y + INCH)
     unit = piece(adjust(hunt(BLOCK, facing_it("B1", BLOCK, INCH)), "position", pose=pose), "A1")
-    assert (unit.engaged, unit.pose == pose) == (engaged, moved)
+    assert (unit.engaged, unit.pose) == (("B1",), pose)
+
+
+def test_a_stated_position_in_impassable_ground_changes_nothing():
+    game = adjust(hunt(BLOCK, strip("lake", 29 * INCH, 3, "t7", x=10, width=6)), "position", pose=at(10, 30))
+    assert game.verdict("wh.bases") is False and piece(game, "A1").pose == BLOCK.pose
 
 
 def test_at_the_table_a_hero_counts_towards_the_unit_that_he_is_reported_in():
