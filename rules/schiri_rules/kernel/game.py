@@ -126,7 +126,7 @@ class Game:
         if not self.history.ledger.started or self.ended:
             return Outlook()
         public = self.runner.situation(None)
-        status = tuple(line for reporter in public.rules.reporters for line in reporter(public))
+        status = tuple(line for reporter in reversed(public.rules.reporters) for line in reporter(public))
         return Outlook(status, tuple(public.prospects()), public.consult(MayMeasure()).allowed)
 
     def take_seat(self, name: str, at: int = 0, seat: Seat | None = None) -> Seat:

@@ -165,7 +165,10 @@ class Rulebook:
         return register
 
     def status(self, reporter: Reporter) -> Reporter:
-        """Lines for the scenario's state and standing reminders, from the public table."""
+        """Lines for the scenario's state and standing reminders, from the public table.
+
+        Those registered last are shown first, so a scenario's come before its base game's.
+        """
         self.reporters.append(reporter)
         return reporter
 
