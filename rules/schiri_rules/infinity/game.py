@@ -80,8 +80,9 @@ def layout_objections(
         yield Text("inf.objection.narrow", {"count": count, "width": Length(spacing * (count + 1))})
     elif chosen[PLACEMENT] == PLACEMENTS[0]:
         table = Table(width=layout.width, depth=layout.depth, terrain={t.id: t for t in layout.terrain})
+        solid = Scene(table).solid
         for pose in even_poses(table, count):
-            if any(block.gap(at(pose)) < room for block in Scene(table).solid):
+            if any(block.gap(at(pose)) < room for block in solid):
                 yield Text("inf.objection.blocked", {"distance": Length(pose.x)})
 
 

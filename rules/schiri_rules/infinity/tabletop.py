@@ -1,6 +1,7 @@
 """With real miniatures: the players fight with their own dice and report what a scenario cares about."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -30,7 +31,17 @@ NOBODY = "nobody"
 MOVER = "mover"
 """The argument of a fact that names the piece which the players move before they answer."""
 RECOVERED = "recovered"
-_DESCRIBED = (Trait.DOCTOR, Trait.ENGINEER, Trait.HACKER, Trait.IMPETUOUS, Trait.NON_HUMAN, Trait.STRUCTURE)
+_DESCRIBED = tuple(
+    trait.value
+    for trait in (
+        Trait.DOCTOR,
+        Trait.ENGINEER,
+        Trait.HACKER,
+        Trait.IMPETUOUS,
+        Trait.NON_HUMAN,
+        Trait.STRUCTURE,
+    )
+)
 """The traits that a scenario asks about."""
 
 
@@ -58,7 +69,8 @@ class Attempt(Action, frozen=True):
     model: PieceId
 
 
-def named(pieces: Iterable[PieceId]) -> tuple[Text, ...]:
+@lru_cache(maxsize=256)
+def named(pieces: tuple[PieceId, ...]) -> tuple[Text, ...]:
     return tuple(Text("inf.piece", {"piece": piece}) for piece in pieces)
 
 
@@ -96,10 +108,11 @@ async def hand_over(ref: Referee, _: CountingOrders) -> None:
     ref.record(PhaseBegan(Phase.ORDERS))
 
 
-def _states(table: Table, piece: Piece) -> list[str]:
-    states = [State.UNCONSCIOUS.value, DEAD] if is_conscious(piece) else [DEAD, RECOVERED]
-    flees = turns.RETREATING in table.notes and piece.side == table.active and is_conscious(piece)
-    return [*states, LEFT] if flees else states
+@lru_cache(maxsize=1024)
+def _report_offer(piece: PieceId, awake: bool, flees: bool, aside: bool) -> Offer:
+    states = [State.UNCONSCIOUS.value, DEAD, *([LEFT] if flees else [])] if awake else [DEAD, RECOVERED]
+    labels = tuple(Text(f"word.{state}") for state in states)
+    return Offer(Report.kind, [{"state": state} for state in states], piece, labels=labels, aside=aside)
 
 
 @rules.offers
@@ -113,17 +126,14 @@ def reports(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
         yield from _attempts(situation, side)
         if turns.may_appoint(table, side):
             yield Offer(turns.Appoint.kind, [{}], rule=Rule.LOSS_OF_LIEUTENANT)
-    for piece in troopers(table):
+    retreating = table.active if turns.RETREATING in table.notes else None
+    for piece in troopers(table, side if waits else None):
         if not is_marker(piece):
-            states = _states(table, piece)
-            labels = tuple(Text(f"word.{state}") for state in states)
-            yield Offer(
-                Report.kind, [{"state": state} for state in states], piece.id, labels=labels, aside=waits
-            )
+            yield _report_offer(piece.id, is_conscious(piece), piece.side == retreating, waits)
         elif piece.side == side:
             yield Offer(Reveal.kind, [{}], piece.id, rule=Rule.CAMOUFLAGE, private=True, aside=waits)
     if models := tuple(piece.id for piece in troopers(table, side) if not is_marker(piece)):
-        fields = Choice("model", models), Choices("traits", tuple(trait.value for trait in _DESCRIBED))
+        fields = Choice("model", models), Choices("traits", _DESCRIBED)
         yield Offer(Describe.kind, [], fields=fields, rule=Rule.PROFILE, aside=True)
 
 
@@ -139,7 +149,7 @@ def _attempts(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
             errands.setdefault((errand.skill, errand.target), []).append((model.id, errand))
     for (skill, target), tries in errands.items():
         first = tries[0][1]
-        if models := [model for model, errand in tries if not errand.barred]:
+        if models := tuple(model for model, errand in tries if not errand.barred):
             hints = (Text(f"{skill}.hint"),)
             answers = [{"model": model} for model in models]
             yield Offer(skill, answers, target, labels=named(models), rule=first.rule, hints=hints)
@@ -219,7 +229,7 @@ async def ask_for_the_profile(ref: Referee, unsure: Unsure) -> None:
     profile = piece.profile
     facts = [_stat_fact(piece, name) for name in unsure.stats]
     if not (profile.traits or profile.weapons) and profile.stats.keys() <= {Stat.GROUP, *profile.guessed}:
-        field = Choices("traits", tuple(trait.value for trait in _DESCRIBED), default=[])
+        field = Choices("traits", _DESCRIBED, default=[])
         facts.append(Fact("inf.fact.traits", field, lambda _: Measurement(()), {"piece": piece.id}))
     answers = await establish(ref, piece.side or speaker(ref.table), facts)
     traits = answers.pop("traits", None)

@@ -1,13 +1,18 @@
 """Shooting, saves, melee, templates, ammunition and specialists."""
 
+from random import Random
+
 import pytest
+from msgspec.structs import replace
 
 from schiri_events.outcomes import Engaged, Noted
 from schiri_rules.infinity.harm import suffer
 from schiri_rules.infinity.hits import Hit
 from schiri_rules.infinity.names import Rule, Skill
+from schiri_rules.infinity.space.scene import Scene, spread
 from schiri_rules.infinity.vocabulary import Trait, Weapon
 from schiri_rules.infinity.weapons import ARMS, DISCOVER_BANDS, Ammo, range_modifier
+from schiri_rules.registry import find_scenario
 from tests.rules.infinity.staged import (
     BASE,
     END_TURN,
@@ -437,3 +442,24 @@ def test_a_hack_ignores_a_dodge_and_lasts_two_player_turns():
     stage = use(hacking(8), "A1", Skill.HACK, aros={"B1": "dodge"}, dice=[2, 4])
     assert "hacked" in conditions(stage.act("A", END_TURN), "B1")
     assert "hacked" not in conditions(stage.act("B", END_TURN), "B1")
+
+
+def test_a_model_at_the_far_wall_is_not_seen_through_the_building():
+    assert not can_shoot(RIFLEMAN, scenery("building", 24, 24, 8, 8), trooper("B1", 24, 27.4))
+
+
+def test_the_quick_test_never_hides_what_a_sight_line_finds():
+    random, hidden = Random(1), 0
+    stage = battle(RIFLEMAN, trooper("B1", 24, 22, troop="tag"), layout=find_scenario("zombies").layout)
+    for _ in range(400):
+        table, x, y = stage.table.copy(), random.uniform(1, 47), random.uniform(1, 47)
+        here = pose(random.uniform(1, 47), random.uniform(1, 47))
+        still = table.pieces["A1"] = replace(table.pieces["A1"], pose=here)
+        trail = [pose(x + random.uniform(-2, 2), y + random.uniform(-2, 2)) for _ in range(3)]
+        scene, mover = Scene(table), table.pieces["B1"]
+        if scene.eclipsed(still, mover, trail):
+            hidden += 1
+            for there in spread(trail):
+                assert not scene.sight(still, here, mover, there, all_round=True)
+                assert not scene.sight(mover, there, still, here, all_round=True)
+    assert hidden > 20

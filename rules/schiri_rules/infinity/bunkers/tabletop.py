@@ -47,7 +47,7 @@ def reports(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     for bunker in () if waits else entrances.closable(table, side):
         yield Offer(entrances.Close.kind, [{}], bunker.id, rule=Clause.CLOSE)
     for cloud in table.of_kind(GAS) if force else ():
-        names = [model.id for model in force]
+        names = tuple(model.id for model in force)
         breaths = [{"model": name} for name in names]
         yield Offer(Breathe.kind, breaths, cloud.id, labels=named(names), rule=Clause.GAS_DAMAGE, aside=waits)
 

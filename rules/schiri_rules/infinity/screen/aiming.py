@@ -55,8 +55,10 @@ def best_sight(scene: Scene, order: Order, viewer: Piece, target: Piece, bands: 
 
 
 def has_sight(scene: Scene, order: Order, viewer: Piece, target: Piece) -> bool:
-    origins, aims = (spread(order.trail(scene.table, piece.id)) for piece in (viewer, target))
     turns = viewer.id in order.trails
+    if target.id not in order.trails and scene.eclipsed(target, viewer, order.trail(scene.table, viewer.id)):
+        return False
+    origins, aims = (spread(order.trail(scene.table, piece.id)) for piece in (viewer, target))
     return any(sight_of(scene, viewer, o, target, aim, turns) for o in origins[::-1] for aim in aims[::-1])
 
 

@@ -91,6 +91,11 @@ class Block:
             return max(0, middle - half), min(1, middle + half)
         return _clip(self._local(start), self._local(end), self.half_width - SLACK, self.half_depth - SLACK)
 
+    def pierced(self, start: complex, end: complex, depth: float) -> bool:
+        """Whether a line passes at least so deep inside the rectangle."""
+        x, y = self.half_width - depth, self.half_depth - depth
+        return x > 0 and y > 0 and _clip(self._local(start), self._local(end), x, y) is not None
+
     def blocks(self, start: complex, end: complex, radius: float) -> bool:
         """Whether a base that slides from start to end would reach into it."""
         room = radius + self.rim - SLACK
@@ -113,7 +118,9 @@ def _clip(a: complex, b: complex, x: float, y: float) -> tuple[float, float] | N
     for origin, step, half in (a.real, b.real - a.real, x), (a.imag, b.imag - a.imag, y):
         if step:
             one, other = (-half - origin) / step, (half - origin) / step
-            first, last = max(first, min(one, other)), min(last, max(one, other))
+            if one > other:
+                one, other = other, one
+            first, last = one if one > first else first, other if other < last else last
         elif abs(origin) >= half:
             return None
     return (first, last) if first <= last else None

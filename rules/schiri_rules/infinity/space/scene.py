@@ -108,6 +108,8 @@ class Scene:
             elif piece.kind == SMOKE or OPAQUE in traits:
                 self.clouds.append(piece_block(piece, piece.pose))
         self.solid = (*ground.solid, *fixtures)
+        self._scenery = (*self.solid, *self.hollow)
+        self._elevations: dict[complex, float] = {}
 
     def without_smoke(self) -> "Scene":
         clear = copy(self)
@@ -126,7 +128,9 @@ class Scene:
         return None
 
     def elevation(self, spot: complex) -> float:
-        return platform.top if (platform := self.platform(spot)) else 0
+        if spot not in self._elevations:
+            self._elevations[spot] = platform.top if (platform := self.platform(spot)) else 0
+        return self._elevations[spot]
 
     def _top(self, piece: Piece, spot: complex) -> float:
         if State.PRONE in piece.conditions:
@@ -160,17 +164,17 @@ class Scene:
         eye, spot, size = at(origin), at(aim), radius(target)
         if not all_round and ((spot - eye) / along(origin.facing)).real < -size:
             return None
-        near = self._near(eye, spot, size, (*self.clouds, *self.solid, *self.hollow))
+        near = self._near(eye, spot, size, (*self.clouds, *self._scenery))
         screens, cover = [], False
         for block in near:
             if block.kind in HOLLOW:
-                mine, theirs = block.gap(eye), block.gap(spot)
-                if mine < 0 and theirs < 0:
+                mine, theirs = block.gap(eye) < 0, block.gap(spot) < 0
+                if mine and theirs:
                     continue
-                if mine < -radius(viewer) - WINDOW or theirs < -size - WINDOW:
-                    return None
-                if mine < 0 or theirs < 0:
-                    cover = cover or theirs < 0
+                if mine or theirs:
+                    if _buried(block, eye, spot, radius(viewer)) if mine else _buried(block, spot, eye, size):
+                        return None
+                    cover = cover or theirs
                     continue
             screens.append(block)
         side = unit(spot - eye) * 1j * (size - _HAIR)
@@ -210,7 +214,26 @@ class Scene:
     def sees(self, viewer: Piece, target: Piece, trail: Sequence[Pose]) -> bool:
         """Whether a model that stands still has line of fire to any point of a trail."""
         origin = pose_of(viewer)
+        if self.eclipsed(viewer, target, trail):
+            return False
         return any(self.sight(viewer, origin, target, aim) for aim in reversed(spread(trail)))
+
+    def eclipsed(self, still: Piece, mover: Piece, trail: Sequence[Pose]) -> bool:
+        """A quick test that one tall piece of scenery stands between a model and the whole of a trail.
+
+        A shadow is convex, so if it holds the corners of the trail, it holds every point between them.
+        """
+        eye, spots = at(pose_of(still)), [at(pose) for pose in trail]
+        margin = max(radius(still), radius(mover))
+        for block in self._near(eye, spots[-1], 0, self._scenery):
+            if (
+                all(block.pierced(eye, spot, margin) for spot in spots)
+                and block.top >= max(self._top(still, eye), *(self._top(mover, spot) for spot in spots))
+                and block.gap(eye) >= 0
+                and not any(block.blocks(a, b, SLACK) for a, b in pairwise((spots[0], *spots)))
+            ):
+                return True
+        return False
 
     def in_smoke(self, start: complex, end: complex) -> bool:
         return any(cloud.blocks(start, end, 0) for cloud in self.clouds)
@@ -220,13 +243,21 @@ class Scene:
         spot, size = at(pose), radius(piece)
         walls = [
             block
-            for block in self._near(start, spot, size, (*self.solid, *self.hollow))
-            if block.gap(start) >= 0 and not (block.kind in HOLLOW and -size - WINDOW <= block.gap(spot) < 0)
+            for block in self._near(start, spot, size, self._scenery)
+            if block.gap(start) >= 0
+            if block.kind not in HOLLOW or block.gap(spot) >= 0 or _buried(block, spot, start, size)
         ]
         side = unit(spot - start) * 1j * (size - _HAIR)
         source = self.elevation(start) + settings.amount(self.table, settings.SMALL_HEIGHT)
         top = self._top(piece, spot)
         return all(_hidden(start, source, edge, top, walls) for edge in (spot, spot + side, spot - side))
+
+
+def _buried(block: Block, inner: complex, outer: complex, size: float) -> bool:
+    """Whether a base inside hollow terrain is too far from the edge at which a line from outside comes in."""
+    span = None if block.rim else block.span(inner, outer)
+    depth = span[1] * abs(outer - inner) + SLACK if span else -block.gap(inner)
+    return round(depth - size) > WINDOW
 
 
 def _hidden(eye: complex, high: float, spot: complex, low: float, blocks: Sequence[Block]) -> bool:

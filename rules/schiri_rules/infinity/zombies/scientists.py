@@ -32,7 +32,7 @@ class Persuade(Use, frozen=True):
 
 
 def escort_of(table: Table, scientist: Piece) -> Piece | None:
-    escort = table.pieces.get(str(scientist.conditions.get(State.FOLLOWS)))
+    escort = table.pieces.get(str(scientist.conditions.get(State.FOLLOWS, "")))
     return escort if escort and escort.side and not escort.removed else None
 
 
@@ -72,14 +72,13 @@ async def set_out_scientists(ref: Referee, _: TableSet) -> None:
 
 @rules.amends(Errands)
 def persuasion(table: Table, errands: Errands) -> None:
-    model = errands.model
-    for scientist in table.of_kind(SCIENTIST):
-        if is_free(table, scientist) and errands.reaches(scientist, 0):
-            busy = Clause.ESCORT if ward_of(table, model.id) else None
-            ban = busy if may_persuade(model) else Clause.WHO_PERSUADES
-            errands.found.append(
-                Errand(Persuade.kind, scientist.id, Effort.SHORT, Clause.PERSUADE, ban, will(model))
-            )
+    model, scientists = errands.model, table.of_kind(SCIENTIST)
+    if reached := [s.id for s in scientists if is_free(table, s) and errands.reaches(s, 0)]:
+        busy = Clause.ESCORT if ward_of(table, model.id) else None
+        ban, terms = busy if may_persuade(model) else Clause.WHO_PERSUADES, will(model)
+        errands.found += (
+            Errand(Persuade.kind, name, Effort.SHORT, Clause.PERSUADE, ban, terms) for name in reached
+        )
 
 
 @rules.on(Performed)
