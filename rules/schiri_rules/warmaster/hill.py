@@ -16,12 +16,11 @@ from schiri_rules.kernel.settings import Setting
 
 from .battlefield import lay_out, of_kind, scenario
 from .bots.aims import Aims, Goal, share_out
-from .field.board import body_of
+from .field.board import board_of
 from .field.convex import clip
 from .field.terrain import Kind
 from .happenings import Arranging, BattleEnding, Duration
 from .losses import award
-from .names import UNIT
 from .settings import is_on, length, reading, rounds
 from .troops import confused, flies, is_a, opponent
 from .turns import witness
@@ -111,7 +110,8 @@ def exerts_control(unit: Piece) -> bool:
 def holder(table: Table, marker: PieceId) -> str:
     """A side, or why there is none."""
     place = footprint(table.pieces[marker])
-    units = [u for u in table.of_kind(UNIT) if u.stands and not confused(u) and body_of(u).touches(place)]
+    touching = [table.pieces[body] for body in board_of(table).touching(place)]
+    units = [unit for unit in touching if not confused(unit)]
     fit = [str(unit.side) for unit in units if exerts_control(unit)]
     if not fit:
         return UNFIT if units else NOBODY

@@ -71,12 +71,13 @@ def breaking(table: Table, side: Side) -> tuple[int, int]:
     """An army's losses and its break point, both in half units."""
     halves = not (is_on(table, setting.CLASSIC) and is_on(table, setting.CLASSIC_BREAK))
     units = [piece for piece in table.pieces.values() if piece.side == side and piece.kind == UNIT]
-    lost = sum(2 if is_destroyed(unit) else int(halves and is_remnant(unit)) for unit in units)
+    hurt = [unit for unit in units if unit.removed or unit.models == 1]
+    lost = sum(2 if is_destroyed(unit) else int(halves and is_remnant(unit)) for unit in hurt)
     return lost, 2 * -(-len(units) // 2)
 
 
 def general_slain(table: Table, side: Side) -> bool:
-    return any(p.removed and p.side == side and is_a(p, Troop.GENERAL) for p in table.pieces.values())
+    return any(is_a(p, Troop.GENERAL) for p in table.pieces.values() if p.removed and p.side == side)
 
 
 def must_withdraw(table: Table, side: Side) -> bool:

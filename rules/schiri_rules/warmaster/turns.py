@@ -13,6 +13,7 @@ from .happenings import BattleEnding, Duration, TurnStarted
 from .losses import award, breaking, general_slain, is_destroyed, must_withdraw, owed_for, settle
 from .names import UNIT, Rule
 from .troops import opponent
+from .vocabulary import Trait
 
 rules = Rulebook()
 
@@ -32,7 +33,8 @@ def witness(table: Table) -> Side:
 
 
 def someone_withdraws(table: Table) -> bool:
-    return any(must_withdraw(table, side) for side in table.sides)
+    hurt = {p.side for p in table.pieces.values() if p.removed or p.models < p.profile.models}
+    return any(must_withdraw(table, side) for side in table.sides if side in hurt)
 
 
 async def end_turn(ref: Referee) -> None:
@@ -96,8 +98,10 @@ async def stop_early(ref: Referee, _: object) -> None:
 
 @rules.forecast
 def points_for_the_field(situation: Situation) -> Iterator[Prospect]:
+    slayer = Trait.SLAYER
     for piece in situation.table.pieces.values():
-        if piece.side and (piece.removed or piece.models == 1 or piece.profile.traits or piece.conditions):
+        whole = not piece.removed and piece.models == piece.profile.models
+        if piece.side and (not whole or slayer in piece.profile.traits):
             owed = owed_for(situation.table, piece)
             if owed.points:
                 yield owed

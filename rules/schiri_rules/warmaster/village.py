@@ -1,10 +1,11 @@
 """Das Dorf: one army comes to burn a village, and the other holds it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import ClassVar
 
 from schiri_events.outcomes import ConditionGained
-from schiri_events.values import Layout, Length, Piece, PieceId, Side, Terrain, Text, Zone
+from schiri_events.values import Layout, Length, Piece, PieceId, Pose, Side, Terrain, Text, Zone
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import within
 from schiri_rules.geometry.shapes import Shape, ground
@@ -20,7 +21,7 @@ from .battle.orders import waiting_to_move
 from .battlefield import acts_in, lay_out, of_kind, scenario, unseen
 from .bots.aims import Aims, Goal, nearest
 from .dice import roll_faces
-from .field.board import body_of
+from .field.board import board_of, body_of
 from .field.convex import holds, meet
 from .field.terrain import Kind
 from .happenings import Arranging, BattleEnding, Deploying, MoreToShoot
@@ -29,7 +30,8 @@ from .names import Mark, Phase
 from .odds import any_of
 from .settings import WHO_ATTACKS, is_on, length, reading
 from .setup import edge_zone, roles, settle_roles
-from .troops import confused, flies, marked, units_of
+from .troops import confused, flies, is_a, marked, units_of
+from .vocabulary import Troop
 
 DEPLOY, BURN, NO_FLYERS = "village.deploy", "village.burn", "village.no-flyers"
 ATTACKER_SCORE, DEFENDER_SCORE = "village.attacker-score", "village.defender-score"
@@ -84,9 +86,13 @@ def standing(table: Table) -> list[Terrain]:
 def main_village(terrain: Iterable[Terrain], settings: Settings) -> list[Terrain]:
     """The buildings that stand on built-up ground."""
     terrain = list(terrain)
-    areas = [ground(area) for area in of_kind(terrain, Kind.BUILT_UP)]
-    houses = of_kind(terrain, Kind.BUILDING)
-    return [h for h in houses if settings[ALL_MAIN] or any(holds(area, h.pose.point) for area in areas)]
+    areas = tuple(ground(area) for area in of_kind(terrain, Kind.BUILT_UP))
+    return [h for h in of_kind(terrain, Kind.BUILDING) if settings[ALL_MAIN] or _stands_on(h.pose, areas)]
+
+
+@lru_cache(maxsize=1024)
+def _stands_on(pose: Pose, areas: tuple[Shape, ...]) -> bool:
+    return any(holds(area, pose.point) for area in areas)
 
 
 def _outline(terrain: Iterable[Terrain]) -> Shape:
@@ -145,7 +151,7 @@ def _touching(table: Table, unit: Piece, house: Terrain) -> int:
 
 
 def _in_combat(table: Table, unit: PieceId) -> bool:
-    return any(unit in combat for combat in combats(table))
+    return bool(table.pieces[unit].stands) and any(unit in combat for combat in combats(table))
 
 
 @rules.offers
@@ -158,9 +164,10 @@ def torches(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
         or waiting_to_move(table, side)
     ):
         return
-    houses = standing(table)
+    houses, board = standing(table), board_of(table)
+    touched = [(house, board.touching(ground(house))) for house in houses]
     for unit in units_of(table, side):
-        near = [house for house in houses if unseen(unit) or body_of(unit).touches(ground(house))]
+        near = houses if unseen(unit) else [house for house, units in touched if unit.id in units]
         if not near:
             continue
         spent = TORCHED in unit.conditions or _free_stands(table, unit) < 1
@@ -169,7 +176,7 @@ def torches(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
         elif spent or (confused(unit) and not is_on(table, CONFUSED_BURN)) or _in_combat(table, unit.id):
             yield Barred(SetFire.kind, BURN, unit.id)
         else:
-            most = max(_touching(table, unit, house) for house in near) or unit.models
+            most = unit.models if unseen(unit) else max(_touching(table, unit, house) for house in near)
             chance = odds(Text("village.odds", {"stands": most}), any_of(most, table.number(BURN_ROLL)))
             yield Offer(
                 SetFire.kind, [{"building": house.id} for house in near], unit.id, rule=BURN, odds=(chance,)
@@ -258,11 +265,14 @@ def fires(situation: Situation) -> Iterator[Text]:
 
 
 def _goal(table: Table, unit: Piece) -> Goal | None:
-    """Attackers make for the nearest house; the defender's foot stays put until the enemy is near."""
+    """Attacking infantry makes for the main village, and other troops for the houses in the open."""
     sides = roles(table)
-    if sides and unit.side == sides[0] and not flies(unit):
-        return nearest(unit, [Goal(ground(house)) for house in standing(table)])
-    return None
+    if not sides or unit.side != sides[0] or flies(unit) or is_a(unit, Troop.ARTILLERY):
+        return None
+    main = main_village(table.terrain.values(), table.settings)
+    enters = is_a(unit, Troop.INFANTRY)
+    houses = [house for house in standing(table) if enters or house not in main]
+    return nearest(unit, [Goal(ground(house)) for house in (main if enters and not _burnt(main) else houses)])
 
 
 def _report(table: Table, board: Table, side: Side, offers: Sequence[Offer]) -> Decision | None:

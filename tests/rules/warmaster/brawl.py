@@ -95,7 +95,10 @@ class Brawl(Simulation):
 
     def step(self):
         super().step()
-        assert list(faults(self.game.history.table)) == [], f"seed {self.seed}, line {self.game.history.seq}"
+        history = self.game.history
+        # A question may come between the moves of two units that go together.
+        if not history.table.awaiting:
+            assert list(faults(history.table)) == [], f"seed {self.seed}, line {history.seq}"
 
 
 def brawl(scenario, seed):

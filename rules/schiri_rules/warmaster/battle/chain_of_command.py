@@ -1,14 +1,14 @@
 """Who may give an order to whom at this point of the turn, and what it would need."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from schiri_events.outcomes import Noted
 from schiri_events.values import Piece, PieceId, RuleId, Side
 from schiri_projections.table import Table
-from schiri_rules.geometry.shapes import footprint
+from schiri_rules.geometry.shapes import Shape, footprint
 
-from ..field.board import apart, board_of, body_of, in_contact, near
+from ..field.board import Body, apart, board_of, body_of, in_contact
 from ..field.convex import collide
 from ..names import Mark, Rule
 from ..ordering import (
@@ -51,14 +51,14 @@ class ChainOfCommand:
 
     def _left_behind(self, unit: PieceId) -> bool:
         """A unit's turn is over once an order goes to a unit that did not share its last one."""
-        last = self._last_order(unit)
+        last = self._last_order(unit) if self.given else None
         if last is None:
             return False
         commander, group = self.given[last]
         later = (other for _, units in self.given[last + 1 :] for other in units)
         return commander != self.current or any(other not in group for other in later)
 
-    def bar(self, unit: Piece) -> tuple[RuleId, str] | None:
+    def _bar(self, unit: Piece) -> tuple[RuleId, str] | None:
         """The rule by which a unit takes no order now, and the reason."""
         if unit.engaged:
             return Rule.ORDER, "in-combat"
@@ -82,37 +82,40 @@ class ChainOfCommand:
 
     def commanders_for(self, unit: Piece) -> list[Piece]:
         """Those in range. First comes the one who is giving orders, or else the likeliest to succeed."""
-        shape, able = body_of(unit).shape, []
-        for hero in self.commanders:
-            reach = command_range(hero, unit)
-            may = hero.id == self.current or Mark.ORDERS not in unit.conditions
-            if may and (reach is None or near(footprint(hero), shape, reach)):
-                able.append(hero)
-        if len(able) > 1:
-            able.sort(
-                key=lambda hero: (
-                    hero.id != self.current,
-                    distance_penalty(distance_between(hero, unit)) - stat(hero, Stat.COMMAND),
-                )
-            )
-        return able
+        shape, able = body_of(unit).shape, list[tuple[bool, int, int, Piece]]()
+        fresh = Mark.ORDERS not in unit.conditions
+        for hero, place, command in self._posts:
+            if fresh or hero.id == self.current:
+                reach, distance = command_range(hero, unit), apart(place, shape)
+                if reach is None or distance <= reach:
+                    able.append(
+                        (hero.id != self.current, distance_penalty(distance) - command, len(able), hero)
+                    )
+        return [hero for *_, hero in sorted(able)]
+
+    @cached_property
+    def _posts(self) -> list[tuple[Piece, Shape, int]]:
+        return [(hero, footprint(hero), stat(hero, Stat.COMMAND)) for hero in self.commanders]
+
+    @cached_property
+    def bars(self) -> dict[PieceId, tuple[RuleId, str] | None]:
+        return {unit.id: self._bar(unit) for unit in units_of(self.table, self.side)}
 
     @cached_property
     def ready(self) -> list[Piece]:
-        return [unit for unit in units_of(self.table, self.side) if unit.stands and not self.bar(unit)]
+        return [self.table.pieces[unit] for unit, bar in self.bars.items() if not bar]
 
     @cached_property
     def _brigades(self) -> dict[PieceId, list[Piece]]:
         groups: dict[int | None, list[Piece]] = {}
         for unit in self.ready:
             if not has(unit, Trait.NO_BRIGADE):
-                groups.setdefault(self._last_order(unit.id), []).append(unit)
+                groups.setdefault(self._last_order(unit.id) if self.given else None, []).append(unit)
         found: dict[PieceId, list[Piece]] = {}
         for group in groups.values():
-            while group:
-                brigade = touching_chain(group)
+            for chain in _chains(tuple(map(body_of, group))):
+                brigade = [group[index] for index in chain]
                 found |= {unit.id: brigade for unit in brigade}
-                group[:] = [unit for unit in group if unit.id not in found]
         return found
 
     def brigade_mates(self, unit: Piece) -> list[PieceId]:
@@ -133,11 +136,16 @@ class ChainOfCommand:
 
 def touching_chain(units: Sequence[Piece]) -> list[Piece]:
     """The first unit, and those that contact links to it."""
-    others = [(unit, body_of(unit)) for unit in units]
-    chain = [others.pop(0)]
-    for _, body in chain:
-        linked = [other for other in others if in_contact(body, other[1])]
-        if linked:
-            chain += linked
-            others = [other for other in others if other not in linked]
-    return [unit for unit, _ in chain]
+    return [units[index] for index in _chains(tuple(map(body_of, units)))[0]]
+
+
+@lru_cache(maxsize=1024)
+def _chains(bodies: tuple[Body, ...]) -> list[list[int]]:
+    left, chains = list(range(len(bodies))), list[list[int]]()
+    while left:
+        chains.append([left.pop(0)])
+        for member in chains[-1]:
+            if linked := [other for other in left if in_contact(bodies[member], bodies[other])]:
+                chains[-1] += linked
+                left = [other for other in left if other not in linked]
+    return chains

@@ -14,7 +14,7 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 from .. import odds as chances
 from .. import settings as setting
 from ..field.board import body_of
-from ..field.formations import connected, formation_of
+from ..field.formations import formation_of
 from ..names import Mark, Phase, Rule
 from ..odds import Attack
 from ..settings import is_on
@@ -30,6 +30,7 @@ rules = Rulebook()
 
 FIGHT_ON, END_COMBAT = "wm.fight-on", "wm.end-combat"
 DRAW = "draw"
+_FOR_ONE_COMBAT = (Mark.EXPOSED, Mark.PURSUING)
 _FOR_ONE_ROUND = (Mark.CHARGED, Mark.CLIMBED_FROM, Mark.CLOSING_HITS, Mark.PURSUING, Mark.FIGHTS_NEXT)
 
 
@@ -199,15 +200,11 @@ def next_in_combat(situation: Situation) -> Task | None:
 
 async def tidy_up(ref: Referee) -> None:
     for unit in [unit for side in ref.table.sides for unit in units_of(ref.table, side) if not unit.engaged]:
-        ref.record(
-            *(
-                ConditionLost(unit.id, mark)
-                for mark in (Mark.EXPOSED, Mark.PURSUING)
-                if mark in unit.conditions
-            )
-        )
-        if not connected(body_of(unit).parts) and ref.rule(Rule.BLOCKED, "split", unit=unit.id) == "split":
-            while (unit := ref.table.pieces[unit.id]).stands and not connected(body_of(unit).parts):
+        for mark in _FOR_ONE_COMBAT:
+            if mark in unit.conditions:
+                ref.record(ConditionLost(unit.id, mark))
+        if not body_of(unit).in_one_piece and ref.rule(Rule.BLOCKED, "split", unit=unit.id) == "split":
+            while (unit := ref.table.pieces[unit.id]).stands and not body_of(unit).in_one_piece:
                 await lose_end_stands(ref, unit.id, 1, 0)
     forget_hits(ref)
 

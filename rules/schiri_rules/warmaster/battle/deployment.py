@@ -1,13 +1,14 @@
 """Setting the armies down, unit by unit or all at once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from math import dist
 from typing import ClassVar
 
 from msgspec.structs import replace
 
 from schiri_events.outcomes import Deployed, Removed
-from schiri_events.values import CM, Figure, Piece, PieceId, Pose, Side, Text, Zone
+from schiri_events.values import CM, Base, Figure, Piece, PieceId, Pose, Side, Text, Zone
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN
 from schiri_rules.geometry.measure import inside_box
@@ -18,7 +19,7 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
 from ..field.board import board_of
-from ..field.convex import collide
+from ..field.convex import TOUCH, collide, holds
 from ..field.formations import Formation, Stands, beside, in_column, in_line, parallel, shapes_of
 from ..field.routes import Mover
 from ..field.terrain import Gait
@@ -31,9 +32,12 @@ from .steering import aimed, as_answer, checked_poses
 
 rules = Rulebook()
 
-_FORMS = {Formation.LINE.value: in_line, Formation.COLUMN.value: in_column}
+_FORMS: dict[str, Callable[[Pose, Base, int], Stands]] = {
+    Formation.LINE.value: in_line,
+    Formation.COLUMN.value: in_column,
+}
 _PATH = Route("path", optional=True)
-_UNIT_FIELDS = (_PATH, Choice("formation", tuple(_FORMS), optional=True))
+_UNIT_FIELDS = (_PATH, Choice("formation", tuple(_FORMS), optional=True, default=Formation.LINE))
 _ANYWHERE = (Text("wm.find-a-place"),)
 _GRID = 2 * CM
 _INTERVAL = 4 * CM
@@ -129,6 +133,18 @@ class _Site:
         dy = max(0, zone.y - bottom) + min(0, zone.y + zone.depth - top)
         return Pose(pose.x + round(dx), pose.y + round(dy), pose.facing)
 
+    def _is_taken(self, pose: Pose) -> bool:
+        """A quick test that spares most of the search the full one."""
+        if self.piece.kind != UNIT:
+            return False
+        grow = min(self.piece.profile.base.width, self.piece.profile.base.depth) / 2 - TOUCH
+        return any(holds(shape, pose.point, grow / 2) for shape in self._obstacles)
+
+    @cached_property
+    def _obstacles(self) -> list[Shape]:
+        own = [part for body in self.board.bodies if body.side == self.piece.side for part in body.parts]
+        return [ground.shape for ground in self.mover.barriers()] + own
+
     def nearest(self, wanted: Pose, step: int, rings: int, anywhere: bool = False) -> Pose | None:
         start, zone = self._held_in_zone(wanted), self.zone
         for ring in range(rings):
@@ -139,7 +155,8 @@ class _Site:
             ]
             for dx, dy in sorted(around, key=lambda offset: abs(offset[0]) + 1.5 * abs(offset[1])):
                 pose = Pose(start.x + dx * step, start.y + dy * step, start.facing)
-                if anywhere or (0 < pose.x - zone.x < zone.width and 0 < pose.y - zone.y < zone.depth):
+                inside = anywhere or (0 < pose.x - zone.x < zone.width and 0 < pose.y - zone.y < zone.depth)
+                if inside and not (ring and self._is_taken(pose)):
                     try:
                         self.check(pose, anywhere)
                     except Refusal:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from schiri_events.outcomes import ConditionGained, ConditionLost
-from schiri_events.values import CM, Answer, Length, Piece, PieceId, RuleId, Side, Text
+from schiri_events.values import CM, Answer, Length, Piece, PieceId, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import advance, heading
 from schiri_rules.geometry.measure import covers
@@ -17,7 +17,7 @@ from ..field.board import board_of, body_of
 from ..field.contact import Charge, plan_charge, plan_pursuit
 from ..field.convex import GIVE, collide
 from ..field.cover import holds_fortification
-from ..field.formations import Edge, centre_of
+from ..field.formations import Edge, Stands, centre_of, shapes_of
 from ..field.manoeuvres import pose_of
 from ..field.routes import Move, Mover
 from ..field.sight import nearest_visible
@@ -137,8 +137,9 @@ class FollowUp:
         found = list(_options(ref.table, unit, self.stances))
         options = [option for option in found if isinstance(option, _Option)]
         refusals = [refusal for refusal in found if isinstance(refusal, Refusal)]
-        for rule in dict.fromkeys(refusal.rule for refusal in refusals if not options):
-            _rule_out(ref, unit, self.stances[unit_id], rule)
+        escaped = tuple(foe for foe in self.stances[unit_id].foes if ref.table.pieces[foe].removed is None)
+        if escaped and not options:
+            ref.rule(Rule.PURSUIT, False, unit=unit_id, target=escaped, cause=refusals[0].rule)
         choices: list[Answer] = [{"deed": o.deed, "target": o.target, "wrap": o.wrap} for o in options]
         labels = [
             Text(f"wm.{o.deed}-wrap" if o.wrap else f"wm.{o.deed}-to", {"target": o.target}) for o in options
@@ -187,6 +188,16 @@ class FollowUp:
             ref.record(*(ConditionLost(other, Mark.ROUNDS) for other in fresh))
             ref.record(ConditionGained(unit.id, Mark.FIGHTS_NEXT, until="phase"))
 
+    def _is_clear(self, mover: Mover, stands: Stands) -> bool:
+        """Of enemies and of other combats. Friends in this one are about to fall back too."""
+        parts, pieces = shapes_of(stands, mover.base), self.ref.table.pieces
+        return not any(
+            other.is_within(part, CLEAR - 1)
+            for other in mover.others
+            if other.side != mover.unit.side or (pieces[other.id].engaged and other.id not in self.stances)
+            for part in parts
+        )
+
     async def fall_back(self, unit_id: PieceId, may_stay: bool = False) -> None:
         ref, back = self.ref, self.stances[unit_id].back
         unit = ref.table.pieces[unit_id]
@@ -199,7 +210,7 @@ class FollowUp:
             (dx, dy), start, end = heading(back), centre_of(unit.stands), centre_of(move.stands)
             if (end.x - start.x) * dx + (end.y - start.y) * dy < -GIVE:
                 raise Refusal(Rule.FALL_BACK, "wm.only-backwards", unit=unit_id)
-            if not _is_clear(mover, move):
+            if not self._is_clear(mover, move.stands):
                 raise Refusal(Rule.FALL_BACK, "wm.not-clear", unit=unit_id)
 
         steering = Steering(ref, [unit], Gait.INITIATIVE, allowance, Rule.FALL_BACK, backwards_and_clear)
@@ -207,7 +218,7 @@ class FollowUp:
         legal = [
             length for length in dict.fromkeys((min(room, 2 * CM), room)) if _allows(steering, back, length)
         ]
-        stays = may_stay or _is_clear(steering.movers[0], straight(unit, unit.stands))
+        stays = may_stay or self._is_clear(steering.movers[0], unit.stands)
         suggestions = [as_answer(path=[advance(pose_of(unit), length, back)]) for length in legal]
         labels = [Text("wm.back-by", {"distance": Length(length)}) for length in legal]
         if stays or not legal:
@@ -242,17 +253,6 @@ class FollowUp:
         await march(ref, move, Gait.INITIATIVE, Rule.FALL_BACK)
         if not clear and ref.rule(Rule.CONFUSION, True, unit=unit_id, cause=Rule.FALL_BACK):
             confuse(ref, unit_id)
-
-
-def _rule_out(ref: Referee, unit: Piece, stance: Stance, rule: RuleId) -> None:
-    foes = tuple(foe for foe in stance.foes if ref.table.pieces[foe].removed is None)
-    if foes:
-        ref.rule(Rule.PURSUIT, False, unit=unit.id, target=foes, cause=rule)
-
-
-def _is_clear(mover: Mover, move: Move) -> bool:
-    """Of enemies. Friends that are still in the same combat are about to fall back too."""
-    return not mover.foe_within(move.stands, CLEAR - 1)
 
 
 def _allows(steering: Steering, direction: int, length: int) -> bool:

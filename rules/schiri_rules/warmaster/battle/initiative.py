@@ -10,7 +10,6 @@ from schiri_projections.table import Table
 from schiri_rules.geometry import measure
 from schiri_rules.geometry.bearings import bearing
 from schiri_rules.geometry.shapes import footprint
-from schiri_rules.geometry.shapes import stands as shape_of
 from schiri_rules.kernel.forms import Number
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
@@ -18,7 +17,7 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..dice import roll_total
 from ..field.board import Body, board_of, body_of, near
-from ..field.formations import Formation, centre_of
+from ..field.formations import Formation, centre_of, shapes_of
 from ..field.routes import Move, Mover
 from ..field.sight import nearest_visible
 from ..field.sliding import bumps, slid
@@ -98,11 +97,11 @@ class _Evasion:
         move = straight(unit, slid(unit.stands, self.direction, distance))
         for stand in move.stands:
             self.mover.check_place(stand)
+        parts = shapes_of(move.stands, unit.profile.base)
         for stop in filter(None, map(self.mover.stop_on, unit.stands, move.trails)):
             raise Refusal(stop.rule, "wm.stops-at", unit=unit.id, other=stop.id)
-        shape = shape_of(move.stands, unit.profile.base)
         for danger in self.dangers:
-            if near(shape, danger.shape, EVADE_CLEAR - 1):
+            if any(danger.is_within(part, EVADE_CLEAR - 1) for part in parts):
                 raise Refusal(Rule.EVADE, "wm.evade-too-near", unit=unit.id, other=danger.id)
         return move._replace(length=distance, allowance=full_pace(unit))
 
@@ -128,6 +127,16 @@ class _Evasion:
         )
 
 
+def _can_wrap(situation: Situation, unit: Piece, foe: Body, plain: Plan) -> bool:
+    if not plain.charge or not plain.charge.spare:
+        return False
+    try:
+        wrapped = _charging(situation, unit, foe, Formation.WRAP)
+    except Refusal:
+        return False
+    return wrapped.charge is not None and wrapped != plain
+
+
 def _offers_against(situation: Situation, unit: Piece, foe: Body) -> Iterator[Offer | Barred]:
     args = {"target": foe.id}
     try:
@@ -135,9 +144,7 @@ def _offers_against(situation: Situation, unit: Piece, foe: Body) -> Iterator[Of
     except Refusal as refusal:
         yield Barred(ChargeOnInitiative.kind, refusal.rule, unit.id, dict(args))
     else:
-        spare = (
-            plan.charge and len(unit.stands) > 1 and _charging(situation, unit, foe, Formation.WRAP) != plan
-        )
+        spare = _can_wrap(situation, unit, foe, plan)
         suggestions: list[Answer] = [{}, *([{"formation": Formation.WRAP.value}] if spare else [])]
         labels = (Text(ChargeOnInitiative.kind, dict(args)), Text("wm.charge-and-wrap"))[: len(suggestions)]
         yield Offer(ChargeOnInitiative.kind, suggestions, unit.id, (), dict(args), labels, Rule.INITIATIVE)

@@ -12,7 +12,7 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook
 
 from ..dice import roll_total
-from ..field.board import board_of, near
+from ..field.board import board_of
 from ..field.manoeuvres import pose_of
 from ..field.sight import wizard_sees
 from ..names import Mark, Rule
@@ -26,6 +26,7 @@ rules = Rulebook()
 
 _USUAL = {CAST: 5, SPELL_RANGE: 30, SPELL_DICE: 3}
 _MOST_DICE = 30
+_KINDS = tuple(SpellKind)
 
 
 class Cast(Action, frozen=True):
@@ -54,26 +55,32 @@ def _touched_by(spell: Spell) -> str:
 
 def _targets(table: Table, wizard: Piece, spell: Spell) -> Iterator[PieceId]:
     board, place = board_of(table), footprint(wizard)
-    for body in board.bodies:
-        unit, friendly = table.pieces[body.id], body.side == wizard.side
-        if (
-            friendly != (spell.kind == SpellKind.URGE)
-            or unit.engaged
-            or _touched_by(spell) in unit.conditions
-        ):
+    friendly, reach, mark = spell.kind == SpellKind.URGE, _value(spell, SPELL_RANGE) * CM, _touched_by(spell)
+    for body in board.near_to(place, reach):
+        unit = table.pieces[body.id]
+        if friendly != (body.side == wizard.side) or unit.engaged or mark in unit.conditions:
             continue
-        if near(place, body.shape, _value(spell, SPELL_RANGE) * CM) and (
-            not confused(unit) if friendly else not wizard_sees(board, pose_of(wizard), place, body).hidden_by
-        ):
+        if not (confused(unit) if friendly else wizard_sees(board, pose_of(wizard), place, body).hidden_by):
             yield body.id
+
+
+def _spells(wizard: Piece) -> list[tuple[int, Spell]]:
+    ready = wizard.pose and Mark.CAST not in wizard.conditions
+    return [
+        (index, spell) for index, spell in enumerate(wizard.profile.spells) if ready and spell.kind in _KINDS
+    ]
+
+
+def can_cast(table: Table, side: Side) -> bool:
+    wizards = [hero for hero in characters_of(table, side) if hero.profile.spells]
+    return any(any(_targets(table, wizard, spell)) for wizard in wizards for _, spell in _spells(wizard))
 
 
 def spell_offers(table: Table, side: Side) -> Iterator[Offer | Barred]:
     for wizard in characters_of(table, side):
         if not wizard.profile.spells or not wizard.pose:
             continue
-        spells = [] if Mark.CAST in wizard.conditions else list(enumerate(wizard.profile.spells))
-        spells = [(index, spell) for index, spell in spells if spell.kind in tuple(SpellKind)]
+        spells = _spells(wizard)
         choices = [
             (index, spell, target) for index, spell in spells for target in _targets(table, wizard, spell)
         ]

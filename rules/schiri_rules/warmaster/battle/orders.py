@@ -5,6 +5,7 @@ leaves the units marked as free to move: chargers then go one by one, and the re
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -54,18 +55,25 @@ class Stay(Action, frozen=True):
 def order_offers(table: Table, chain: ChainOfCommand) -> Iterator[Offer | Barred]:
     board = board_of(table)
     for unit in units_of(table, chain.side):
-        bar = chain.bar(unit)
+        bar = chain.bars[unit.id]
         commanders = () if bar else tuple(hero.id for hero in chain.commanders_for(unit))
         if not commanders:
             rule, reason = bar or (Rule.ORDER, "out-of-range")
             yield Barred(Order.kind, rule, unit.id, {"unit": unit.id, "reason": reason})
             continue
-        mates = tuple(chain.brigade_mates(unit))
-        fields: tuple[Field, ...] = (Choice("commander", commanders, optional=True, default=commanders[0]),)
-        if mates:
-            fields += (Choices("brigade", mates, most=LARGEST_BRIGADE - 1, optional=True),)
-        fields += move_fields(bool(mates), board.threatened(body_of(unit), charge_range(unit)))
-        yield Offer(Order.kind, [{}], unit.id, fields, labels=(Text("wm.roll-first"),), rule=Rule.ORDER)
+        may_charge = board.threatened(body_of(unit), charge_range(unit))
+        yield _order_offer(unit.id, commanders, tuple(chain.brigade_mates(unit)), may_charge)
+
+
+@lru_cache(maxsize=4096)
+def _order_offer(
+    unit: PieceId, commanders: tuple[PieceId, ...], mates: tuple[PieceId, ...], may_charge: bool
+) -> Offer:
+    fields: tuple[Field, ...] = (Choice("commander", commanders, optional=True, default=commanders[0]),)
+    if mates:
+        fields += (Choices("brigade", mates, most=LARGEST_BRIGADE - 1, optional=True),)
+    fields += move_fields(bool(mates), may_charge)
+    return Offer(Order.kind, [{}], unit, fields, labels=(Text("wm.roll-first"),), rule=Rule.ORDER)
 
 
 def _addressed(
@@ -156,12 +164,15 @@ def preview_order(situation: Situation, side: Side, unit: PieceId | None, draft:
     ):
         hints += (Text("wm.ends-orders-of", {"character": chain.current}),)
     shown = Steering(situation, units, Gait.ORDERED).preview(draft)
+    if draft.target is None and draft.facing is None and shown.answer is None and shown.rule is None:
+        shown = replace(shown, answer=draft.answer)  # The roll comes first, and the move after it.
     line = replace(gap_figure(footprint(commander), body_of(units[0]).shape), tone="faint")
     return replace(shown, hints=shown.hints + hints, odds=odds, figures=(*shown.figures, line))
 
 
 def waiting_to_move(table: Table, side: Side | None) -> list[Piece]:
-    return [unit for unit in units_of(table, side) if Mark.MAY_MOVE in unit.conditions]
+    granted = Mark.MAY_MOVE
+    return [p for p in table.pieces.values() if granted in p.conditions and p.side == side and not p.removed]
 
 
 def _led_by(table: Table, lead: PieceId) -> list[Piece]:

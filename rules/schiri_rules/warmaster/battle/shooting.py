@@ -47,21 +47,20 @@ def _shooters(table: Table, side: Side | None) -> list[Piece]:
     ]
 
 
-def _shots_and_spells(table: Table, side: Side) -> Iterator[Offer | Barred]:
+def _shots(table: Table, side: Side) -> Iterator[Offer | Barred]:
     board = board_of(table)
     for unit in _shooters(table, side):
         if not unit.engaged and (volley := aim(table, board, unit)):
             yield Offer(Shoot.kind, [{}], unit.id, args={"target": volley.target}, rule=Rule.SHOOT)
         else:
             yield Barred(Shoot.kind, Rule.SHOOT, unit.id, {"target": "enemy"})
-    yield from magic.spell_offers(table, side)
 
 
 @rules.offers
 def shooting_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     table = situation.table
     if table.phase == Phase.SHOOTING and table.active == side and not waiting_to_move(table, side):
-        offers = list(_shots_and_spells(table, side))
+        offers = [*_shots(table, side), *magic.spell_offers(table, side)]
         if any(isinstance(offer, Offer) and offer.kind == Shoot.kind for offer in offers):
             yield Offer(ShootAll.kind, [{}], rule=Rule.SHOOT)
         yield Offer(EndShooting.kind, [{}])
@@ -123,7 +122,8 @@ def after_shooting(situation: Situation) -> Task | None:
     if CEASEFIRE not in table.notes and (
         waiting_to_move(table, table.active)
         or situation.consult(MoreToShoot()).some
-        or any(isinstance(offer, Offer) for offer in _shots_and_spells(table, table.active))
+        or magic.can_cast(table, table.active)
+        or any(isinstance(offer, Offer) for offer in _shots(table, table.active))
     ):
         return None
     unit = next_under_fire(table)

@@ -81,7 +81,12 @@ def aimed(table: Table, draft: Draft, start: Pose) -> Pose:
 def _fields(*formations: Formation) -> tuple[Field, ...]:
     return (
         Route("path", optional=True),
-        Choice("formation", (Formation.KEEP, Formation.LINE, Formation.COLUMN, *formations), optional=True),
+        Choice(
+            "formation",
+            (Formation.KEEP, Formation.LINE, Formation.COLUMN, *formations),
+            optional=True,
+            default=Formation.KEEP,
+        ),
         Data("stands", "drawn", optional=True),
         Data("target", "drawn", optional=True),
     )

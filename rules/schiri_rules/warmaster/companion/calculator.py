@@ -1,6 +1,7 @@
 """The order calculator. Players use it when they like, so the form asks how many orders came before."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import ClassVar
 
 import msgspec
@@ -36,6 +37,7 @@ _BANDS = ("up-to-20", "up-to-40", "up-to-60", "up-to-80", "up-to-100", "up-to-12
 _DISTANCE = Choice("band", _BANDS, optional=True, default=_BANDS[0])
 _CIRCUMSTANCES = tuple(YesNo(name, optional=True, default=False) for name in ("near", "dense", "road"))
 _COMMAND = Number("command", 2, 11, optional=True)
+_MOST_EARLIER = 9
 _PLAIN = (Text("wm.order-plain"),)
 
 
@@ -58,9 +60,7 @@ def calculator_offers(situation: Situation, side: Side) -> Iterator[Offer | Barr
         return
     heroes, unnamed = able_commanders(table, side), not characters_of(table, side)
     ids = tuple(hero.id for hero in heroes)
-    who: tuple[Field, ...] = (Choice("commander", ids, optional=True, default=ids[0]),) if ids else ()
-    if not heroes or not all(stat(hero, Stat.COMMAND) for hero in heroes):
-        who += (_COMMAND,)
+    asks_command = not heroes or not all(stat(hero, Stat.COMMAND) for hero in heroes)
     for unit in units_of(table, side):
         earlier = marked(unit, Mark.ORDERS)
         if halted := unit.conditions.get(Mark.HALTED):
@@ -70,13 +70,15 @@ def calculator_offers(situation: Situation, side: Side) -> Iterator[Offer | Barr
         elif not heroes and not unnamed:
             yield Barred(Calculate.kind, Rule.FAILURE, unit.id)
         else:
-            fields = (
-                *who,
-                _DISTANCE,
-                Number("earlier", 0, 9, optional=True, default=earlier),
-                *_CIRCUMSTANCES,
-            )
-            yield Offer(Calculate.kind, [{}], unit.id, fields, labels=_PLAIN, rule=Rule.ORDER)
+            yield _form(unit.id, ids, asks_command, earlier)
+
+
+@lru_cache(maxsize=4096)
+def _form(unit: PieceId, commanders: tuple[PieceId, ...], asks_command: bool, earlier: int) -> Offer:
+    who = [Choice("commander", commanders, optional=True, default=commanders[0])] if commanders else []
+    count = Number("earlier", 0, _MOST_EARLIER, optional=True, default=min(earlier, _MOST_EARLIER))
+    fields: tuple[Field, ...] = (*who, *[_COMMAND] * asks_command, _DISTANCE, count, *_CIRCUMSTANCES)
+    return Offer(Calculate.kind, [{}], unit, fields, labels=_PLAIN, rule=Rule.ORDER)
 
 
 def _commander(table: Table, unit: Piece, order: Calculate) -> Piece | None:

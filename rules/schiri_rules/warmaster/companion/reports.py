@@ -1,6 +1,7 @@
 """Turns and losses as the players report them. A quiet turn is one tap."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import ClassVar
 
 from schiri_events.outcomes import Noted, PhaseBegan, TookCasualties
@@ -12,11 +13,12 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..dice import clock_hour
+from ..field.terrain import Kind
 from ..happenings import Roaming, TurnStarted
 from ..losses import destroy
-from ..names import UNIT, Phase, Rule
+from ..names import Phase, Rule
 from ..setup import DEPLOYS_FIRST, deployment_rule, open_battle
-from ..troops import is_a, opponent
+from ..troops import opponent
 from ..turns import end_battle, end_turn, is_last_turn, someone_withdraws
 from ..vocabulary import Troop
 
@@ -26,6 +28,7 @@ ROAMING = "roaming."
 """With a piece's id: the direction and the distance in which the players are to move it this turn."""
 _LOSS_LABELS = (Text("wm.lost-one"), Text("wm.lost-two"))
 _DESTROYED = Text("wm.lost-all")
+_REMINDERS = (Kind.RIVER, Kind.BUILT_UP, Kind.HILL)
 
 
 class Deployed(Action, frozen=True):
@@ -85,6 +88,14 @@ def _directions(table: Table, side: Side) -> tuple[tuple[Text, ...], tuple[Figur
     return tuple(hints), tuple(arrows)
 
 
+@lru_cache(maxsize=4096)
+def _loss_offer(piece: PieceId, stands: int, aside: bool) -> Offer:
+    partly = range(1, min(stands, 1 + len(_LOSS_LABELS)))
+    suggestions = [{"stands": lost} for lost in (*partly, stands)]
+    labels = (*_LOSS_LABELS[: len(partly)], _DESTROYED)
+    return Offer(Lose.kind, suggestions, piece, labels=labels, rule=Rule.VP, aside=aside)
+
+
 @rules.offers
 def report_offers(situation: Situation, side: Side) -> Iterator[Offer]:
     table = situation.table
@@ -108,13 +119,20 @@ def report_offers(situation: Situation, side: Side) -> Iterator[Offer]:
         yield Offer(EndBattle.kind if over else EndTurn.kind, [{}], hints=hints, figures=arrows)
     for piece in table.pieces.values():
         if piece.side and not piece.removed and (piece.side == side or not aside):
-            partly = range(1, min(piece.models, 1 + len(_LOSS_LABELS))) if piece.kind == UNIT else range(0)
-            suggestions = [{"stands": stands} for stands in (*partly, piece.models)]
-            labels = (*_LOSS_LABELS[: len(partly)], _DESTROYED)
-            yield Offer(Lose.kind, suggestions, piece.id, labels=labels, rule=Rule.VP, aside=aside)
-    generals = {piece.side for piece in table.pieces.values() if is_a(piece, Troop.GENERAL)}
-    if not aside and (unnamed := [army for army in table.sides if army not in generals]):
+            yield _loss_offer(piece.id, piece.models, aside)
+    if aside:
+        return
+    general = Troop.GENERAL
+    generals = {piece.side for piece in table.pieces.values() if piece.profile.troop == general}
+    if unnamed := [army for army in table.sides if army not in generals]:
         yield Offer(GeneralSlain.kind, [{"army": army} for army in unnamed], rule=Rule.END)
+
+
+@rules.status
+def terrain_reminders(situation: Situation) -> Iterator[Text]:
+    """Schiri cannot see when the ground's rules apply, so the ones that decide battles stay in view."""
+    kinds = {terrain.kind for terrain in situation.table.terrain.values()} if situation.table.round else ()
+    return (Text(f"wm.remember-{kind}") for kind in _REMINDERS if kind in kinds)
 
 
 @rules.performs(Deployed)

@@ -1,7 +1,7 @@
 """The units on the board as shapes. Whatever is measured on one position is remembered with it."""
 
 from collections.abc import Callable, Hashable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import hypot
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ from schiri_rules.geometry.shapes import Shape
 from ..names import UNIT
 from ..troops import flies
 from .convex import TOUCH, meet
-from .formations import Stands, shapes_of
+from .formations import Stands, connected, shapes_of
 from .terrain import FLYER, Landscape, landscape_of
 
 T = TypeVar("T")
@@ -35,9 +35,18 @@ class Body:
         self.parts = shapes_of(stands, base)
         self.shape = shapes.stands(stands, base)
 
+    @cached_property
+    def in_one_piece(self) -> bool:
+        return connected(self.parts)
+
     def touches(self, shape: Shape) -> bool:
         """A convex shape."""
         return measure.boxes_within(self.shape, shape, TOUCH) and any(meet(own, shape) for own in self.parts)
+
+    def is_within(self, shape: Shape, reach: int) -> bool:
+        if not measure.boxes_within(self.shape, shape, reach):
+            return False
+        return any(meet(own, shape, reach + 1) and near(own, shape, reach) for own in self.parts)
 
 
 _body = lru_cache(maxsize=4096)(Body)
@@ -77,13 +86,34 @@ class Board:
     def enemies(self, side: Side | None) -> list[Body]:
         return [body for body in self.bodies if body.side != side]
 
+    def _around(self, body: Body, reach: int) -> list[Body]:
+        """The enemies that may be within reach."""
+        own = body.shape
+        left, right, bottom, top = own.left - reach, own.right + reach, own.bottom - reach, own.top + reach
+        return [
+            foe
+            for foe in self.bodies
+            if foe.side != body.side
+            and foe.shape.bottom - 1 <= top
+            and foe.shape.top + 1 >= bottom
+            and foe.shape.left - 1 <= right
+            and foe.shape.right + 1 >= left
+        ]
+
     def enemies_within(self, body: Body, reach: int) -> list[Body]:
         """The nearest first."""
-        found = [foe for foe in self.bodies if foe.side != body.side and near(body.shape, foe.shape, reach)]
+        found = [foe for foe in self._around(body, reach) if near(body.shape, foe.shape, reach)]
         return sorted(found, key=lambda foe: apart(body.shape, foe.shape)) if len(found) > 1 else found
 
     def threatened(self, body: Body, reach: int) -> bool:
-        return any(foe.side != body.side and near(body.shape, foe.shape, reach) for foe in self.bodies)
+        return any(near(body.shape, foe.shape, reach) for foe in self._around(body, reach))
+
+    def touching(self, shape: Shape) -> list[PieceId]:
+        """The units that touch a convex shape."""
+        return self.remember(shape, lambda: [body.id for body in self.bodies if body.touches(shape)])
+
+    def near_to(self, shape: Shape, reach: int) -> list[Body]:
+        return self.remember((shape, reach), lambda: [b for b in self.bodies if near(shape, b.shape, reach)])
 
     def on_table(self, shape: Shape) -> bool:
         return measure.inside_box(shape, 0, 0, self.land.width, self.land.depth)
@@ -92,6 +122,16 @@ class Board:
 _board = lru_cache(maxsize=256)(Board)
 
 
+_latest: list[tuple[list[Piece], Board]] = []
+"""One action asks for the same board many times."""
+
+
 def board_of(table: Table) -> Board:
-    bodies = [body_of(piece) for piece in table.pieces.values() if piece.stands and piece.kind == UNIT]
-    return _board(landscape_of(table), tuple(bodies))
+    land, pieces = landscape_of(table), list(table.pieces.values())
+    for known, board in _latest:
+        if board.land is land and known == pieces:
+            return board
+    bodies = [_body(p.id, p.side, p.stands, p.profile.base) for p in pieces if p.stands and p.kind == UNIT]
+    board = _board(land, tuple(bodies))
+    _latest[:] = [(pieces, board)]
+    return board

@@ -31,6 +31,8 @@ class Charge(NamedTuple):
     move: Move
     target: str
     edge: Edge
+    spare: bool
+    """Whether a stand has no enemy to its front, and so might wrap round."""
 
 
 def _zone_of(stand: Pose, base: Base, point: tuple[float, float]) -> Edge:
@@ -79,6 +81,7 @@ class _Placing:
         self.foes = [body for body in mover.others if body.side != mover.unit.side]
         self.refusal: Refusal | None = None
         self.behind: list[Pose] = []
+        self.spare = False
 
     def _check_fortified(self, place: Pose) -> None:
         mover, shape = self.mover, block(place, self.base)
@@ -136,11 +139,13 @@ class _Placing:
                     most += min(width / 2, max(rights)) - max(-width / 2, min(rights))
         return round(most / _SIDESTEP), touching
 
-    def _alongside(self) -> list[Pose]:
+    def _alongside(self) -> dict[Pose, tuple[int, int]]:
+        """With their frontage, the best first."""
         width = self.base.width
         in_front = [place for place, _, _ in self.placed.values() if place not in self.behind]
         places = [beside(place, step, 0) for place in in_front for step in (-width, width)]
-        return sorted(filter(self.fits, places), key=self._frontage, reverse=True)
+        frontages = {place: self._frontage(place) for place in filter(self.fits, places)}
+        return dict(sorted(frontages.items(), key=lambda entry: entry[1], reverse=True))
 
     def _round_the_flank(self) -> Iterator[Pose]:
         own = shapes_of(tuple(place for place, _, _ in self.placed.values()), self.base)
@@ -155,10 +160,13 @@ class _Placing:
     def line_up(self, wrap: bool) -> None:
         while self.waiting():
             alongside = self._alongside()
-            frontal = [place for place in alongside if self._frontage(place)[0]]
-            if any(map(self.send, frontal)) or (wrap and any(map(self.send, self._round_the_flank()))):
+            frontal = [place for place in alongside if alongside[place][0]]
+            if any(map(self.send, frontal)):
                 continue
-            if not any(map(self.send, alongside[len(frontal) :])):
+            self.spare = True
+            if wrap and any(map(self.send, self._round_the_flank())):
+                continue
+            if not any(map(self.send, list(alongside)[len(frontal) :])):
                 self._go_behind()
 
     def _go_behind(self) -> None:
@@ -208,7 +216,7 @@ def _close_in(mover: Mover, target: Body, stands: Iterator[int], via: Sequence[P
     if place is None or not placing.send(place):
         raise placing.refusal or Refusal(mover.rule, "wm.no-room", unit=mover.unit.id, other=target.id)
     placing.line_up(wrap)
-    return Charge(placing.move(), target.id, edge)
+    return Charge(placing.move(), target.id, edge, placing.spare)
 
 
 def plan_charge(mover: Mover, target: Body, via: Sequence[Pose] = (), wrap: bool = False) -> Charge:

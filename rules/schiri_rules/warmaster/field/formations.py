@@ -42,6 +42,7 @@ def beside(pose: Pose, right: float, ahead: float, turn: int = 0) -> Pose:
     return Pose(*whole(to_table(pose, right, ahead)), (pose.facing + turn) % FULL_TURN)
 
 
+@lru_cache(maxsize=4096)
 def in_line(centre: Pose, base: Base, count: int) -> Stands:
     return tuple(beside(centre, (n - (count - 1) / 2) * base.width, 0) for n in range(count))
 

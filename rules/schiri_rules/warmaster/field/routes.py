@@ -199,8 +199,15 @@ class Mover:
 
     def foe_within(self, stands: Stands, reach: int = TOUCH) -> Body | None:
         parts = shapes_of(stands, self.base)
+        area = Shape([corner for part in parts for corner in part.corners]) if parts else None
         for other in self.others:
-            if other.side != self.unit.side and any(
+            if (
+                area is None
+                or other.side == self.unit.side
+                or not measure.boxes_within(area, other.shape, reach)
+            ):
+                continue
+            if any(
                 measure.boxes_within(own, other.shape, reach)
                 and any(meet(own, part, reach) for part in other.parts)
                 for own in parts

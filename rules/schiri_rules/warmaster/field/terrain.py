@@ -239,8 +239,19 @@ class Landscape:
 _landscape = lru_cache(maxsize=128)(Landscape)
 
 
+_known: dict[int, tuple[object, object, Landscape]] = {}
+"""By the identity of a table's terrain, which like its settings is replaced whenever it changes."""
+_MOST_KNOWN = 2048
+
+
 def landscape_of(table: Table) -> Landscape:
-    sites = tuple(
-        [(t.id, t.kind, t.pose, t.width, t.depth, t.oval, t.height) for t in table.terrain.values()]
-    )
-    return _landscape(table.width, table.depth, sites, tuple([table.settings[name] for name in _READINGS]))
+    terrain, settings = table.terrain, table.settings
+    known = _known.get(id(terrain))
+    if known and known[1] is settings:
+        return known[2]
+    sites = tuple((t.id, t.kind, t.pose, t.width, t.depth, t.oval, t.height) for t in terrain.values())
+    land = _landscape(table.width, table.depth, sites, tuple(settings[name] for name in _READINGS))
+    if len(_known) >= _MOST_KNOWN:
+        _known.clear()
+    _known[id(terrain)] = terrain, settings, land
+    return land
