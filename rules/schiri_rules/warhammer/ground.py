@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property
 from operator import is_
 from typing import Any, NamedTuple
 
-from schiri_events.values import Piece, PieceId, Terrain
+from schiri_events.values import Piece, Terrain
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import inside_box
 
@@ -71,13 +70,15 @@ class Board:
     known: dict[object, Any] = field(default_factory=dict)
     """What has been worked out from where things stand. It is handed on for as long as nothing moves."""
 
-    @cached_property
-    def standing(self) -> dict[PieceId, Piece]:
-        return {piece.id: piece for piece, _ in self.units}
+    def _holds(self, unit: Piece) -> bool:
+        for piece, patch in self.units:
+            if piece.id == unit.id:
+                return piece is unit or (piece.profile is unit.profile and patch is patch_of(unit))
+        return False
 
     def with_units(self, *units: Piece) -> "Board":
         """With these units as they are given, which may be elsewhere than they stand."""
-        if all(self.standing.get(unit.id) is unit for unit in units):
+        if all(map(self._holds, units)):
             return self
         names = [unit.id for unit in units]
         others = [entry for entry in self.units if entry[0].id not in names]
@@ -101,15 +102,29 @@ class Board:
         left, right = patch.left - reach, patch.right + reach
         bottom, top = patch.bottom - reach, patch.top + reach
 
-        def close(other: Patch) -> bool:
-            return other.left <= right and other.right >= left and other.bottom <= top and other.top >= bottom
+        def close(patches: list[Patch]) -> list[Patch]:
+            return [
+                p
+                for p in patches
+                if p.left <= right and p.right >= left and p.bottom <= top and p.top >= bottom
+            ]
 
-        land = self.land._replace(
-            impassable=list(filter(close, self.land.impassable)),
-            rough=[entry for entry in self.land.rough if close(entry[0])],
-            obstacles=list(filter(close, self.land.obstacles)),
+        land = self.land
+        rough = [(patch, cost) for patch, cost in land.rough if close([patch])]
+        land = Landscape(
+            close(land.impassable), rough, close(land.obstacles), land.hills, land.woods, land.tall
         )
-        return Board(self.width, self.depth, land, [entry for entry in self.units if close(entry[1])])
+        return Board(self.width, self.depth, land, self.units_near(patch, reach))
+
+    def units_near(self, patch: Patch, reach: float) -> list[tuple[Piece, Patch]]:
+        """All within reach, and some that are a little further."""
+        left, right = patch.left - reach, patch.right + reach
+        bottom, top = patch.bottom - reach, patch.top + reach
+        return [
+            (unit, p)
+            for unit, p in self.units
+            if p.left <= right and p.right >= left and p.bottom <= top and p.top >= bottom
+        ]
 
 
 def _survey(terrain: list[Terrain]) -> Landscape:

@@ -52,8 +52,8 @@ def _call_it_off(ref: Referee) -> None:
 @rules.on(RoundEnded)
 async def see_if_time_is_up(ref: Referee, _: RoundEnded) -> None:
     table = ref.table
-    strongest = max(sum(unit_strength(table, unit) for unit in units_of(table, side)) for side in table.sides)
-    if table.is_last_round(table.number(ROUNDS.id)) or strongest < table.number(STRENGTH.id):
+    strengths = (sum(unit_strength(table, unit) for unit in units_of(table, side)) for side in table.sides)
+    if table.is_last_round(table.number(ROUNDS.id)) or all(n < table.number(STRENGTH.id) for n in strengths):
         _call_it_off(ref)
 
 

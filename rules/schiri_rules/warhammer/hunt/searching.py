@@ -29,6 +29,7 @@ from ..happenings import (
 )
 from ..memory import remembered, the_armies
 from ..movement.terms import Mark
+from ..patches import patch_of
 from ..phases import MOVEMENT, WHOLE_TURN
 from ..units import host, is_fleeing, unit_strength, units_of
 from ..vocabulary import Condition
@@ -79,7 +80,7 @@ def _bar(table: Table, unit: Piece, site: Terrain) -> RuleId | None:
     return Clause.SEARCH if driven or not can_lift(table, unit) or _is_locked(table, site, unit) else None
 
 
-@remembered(lambda table, unit: (unit, table.terrain))
+@remembered(lambda table, unit: (unit.pose and patch_of(unit), table.terrain))
 def _sites_at(table: Table, unit: Piece) -> list[Terrain]:
     return [site for site in table.terrain.values() if is_open(site) and may_touch(table, unit, site.id)]
 
@@ -115,8 +116,9 @@ def a_search_is_possible(table: Table, pending: Pending) -> None:
 @rules.on(MoveEnded)
 async def claim_sites(ref: Referee, moved: MoveEnded) -> None:
     table, unit = ref.table, ref.table.pieces[moved.piece]
+    reached = [site.id for site in _sites_at(table, unit)]
     for site in open_sites(table):
-        if site in _sites_at(table, unit):
+        if site.id in reached:
             if can_lift(table, unit) and not _claimant(table, site):
                 ref.record(ConditionGained(site.id, CLAIMED, unit.id))
         elif site.conditions.get(CLAIMED) == unit.id:

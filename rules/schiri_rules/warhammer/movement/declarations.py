@@ -15,7 +15,7 @@ from ..asking import mark, roll_sum, unmark
 from ..ground import Board, board_of
 from ..happenings import ChargeDeclared, Charging, Frenzied, Pending, PhaseOpening, TurnEnding
 from ..house_rules import DECLARE_FIRST, setting
-from ..patches import Patch, apart, is_within, patch_of, pose_of
+from ..patches import Patch, apart, patch_of, pose_of
 from ..phases import CHARGES, MOVEMENT
 from ..sight import arc_figure, faces_towards, sees, sees_all_round, sight_line
 from ..units import host, is_frenzied, units_of
@@ -69,7 +69,8 @@ def targets(situation: Situation, piece: Piece) -> list[Piece]:
     unit = host(table, piece)
     own = patch_of(unit)
     reach = charge_gait(situation, piece).allowance + BENEFIT_OF_DOUBT * bool(setting(table, DECLARE_FIRST))
-    near = [p for p, patch in board_of(table).units if p.side != unit.side and is_within(own, patch, reach)]
+    about = board_of(table).units_near(own, reach + 1)
+    near = [other for other, patch in about if other.side != unit.side and apart(own, patch) <= reach]
     seen = [enemy for enemy in near if sees(table, unit, enemy)]
     return (
         seen if setting(table, DECLARE_FIRST) else sorted(seen, key=lambda enemy: apart(own, patch_of(enemy)))

@@ -62,7 +62,7 @@ def can_fly(situation: Situation, unit: Piece) -> bool:
 
 def enemy_barring_march(table: Table, unit: Piece) -> Piece | None:
     own, fleeing_count = patch_of(unit), table.settings.get(FLEEING_BAR_MARCH.id)
-    for other, patch in board_of(table).units:
+    for other, patch in board_of(table).units_near(own, MARCH_BARRED_WITHIN + 1):
         counts = other.side != unit.side and (fleeing_count or not is_fleeing(other))
         if counts and is_within(own, patch, MARCH_BARRED_WITHIN):
             return other

@@ -148,6 +148,14 @@ def judge(situation: Situation, unit: Piece, route: Sequence[Pose]) -> tuple[Cou
     raise Refusal(rule, distance=Length(leg.cost), allowance=Length(gait.allowance))
 
 
+def _go_ahead(situation: Situation, unit: Piece, pace: object) -> tuple[tuple[Pose, ...], Course, Leg]:
+    """A march that gets no further than a walk counts as one."""
+    course, steered = _ahead(situation, unit, pace)
+    route = tuple(steered.route)
+    course, leg = judge(situation, unit, route) if course.gait.marching else (course, course.follow(route))
+    return route, course, leg
+
+
 def _host_for(table: Table, hero: Piece, pose: Pose, name: PieceId) -> Piece | None:
     unit = table.pieces.get(name)
     if unit is None or unit.pose is None or not characters.may_join(hero, unit):
@@ -171,8 +179,10 @@ async def cross_rough_ground(ref: Referee, piece: PieceId) -> None:
 @rules.performs(Move)
 async def move(ref: Referee, side: Side, action: Move) -> None:
     unit = ref.table.pieces[action.piece]
-    route = action.route if action.ahead is None else tuple(_ahead(ref, unit, action.ahead)[1].route)
-    course, leg = judge(ref, unit, route)
+    if action.ahead is None:
+        route, (course, leg) = action.route, judge(ref, unit, action.route)
+    else:
+        route, course, leg = _go_ahead(ref, unit, action.ahead)
     gait, end = course.gait, route[-1] if route else pose_of(unit)
     joined = None if action.join is None else _host_for(ref.table, unit, end, action.join)
     if action.join is not None and joined is None:

@@ -18,7 +18,7 @@ from schiri_rules.geometry.bearings import (
     to_table,
     turn_between,
 )
-from schiri_rules.geometry.measure import SLACK, gap
+from schiri_rules.geometry.measure import SLACK, furthest, gap
 from schiri_rules.geometry.shapes import sweep
 
 from ..ground import board_of
@@ -157,10 +157,7 @@ class Course:
         return self.slide(before, way, ceil(length - ROUNDING))
 
     def slide(self, pose: Pose, way: Vector, length: int) -> Leg:
-        key = pose, way, max(length, self.gait.allowance)
-        if key not in self._lanes:
-            self._lanes[key] = self._survey(*key)
-        lane = self._lanes[key]
+        lane = self._lane(pose, way, length)
         cost, rough = self._terrain_cost(lane, length)
         for limit, rule in lane.blocks:
             if limit < length:
@@ -169,6 +166,21 @@ class Course:
             if limit < length and _passes_too_near(lane.front, way, length, limit, patch, keep):
                 return Leg(cost, rough, MoveRule.MOVE)
         return Leg(cost, rough, self._bar_on_rough(rough))
+
+    def _lane(self, pose: Pose, way: Vector, length: int) -> _Lane:
+        key = pose, way, max(length, self.gait.allowance)
+        if key not in self._lanes:
+            self._lanes[key] = self._survey(*key)
+        return self._lanes[key]
+
+    def free_run(self, pose: Pose, budget: int) -> int:
+        """About how far straight ahead the unit gets for so much of its move."""
+        lane = self._lane(pose, heading(pose.facing), 0)
+        limits = [budget, *(block[0] for block in lane.blocks), *(enemy[0] for enemy in lane.enemies)]
+        if self.gait.marching:
+            limits += [*(deep for deep, *_ in lane.rough), *lane.obstacles]
+        most = max(0, int(min(limits)))
+        return furthest(most, lambda length: self._terrain_cost(lane, length)[0] <= budget)
 
     def _survey(self, pose: Pose, way: Vector, length: int) -> _Lane:
         body = patch_of(self.unit, pose)

@@ -1,6 +1,7 @@
 """Turning a wish to be somewhere into a legal route, cut short at the limit or at contact."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import asin, atan2, cos, hypot
 from typing import NamedTuple
 
@@ -72,18 +73,35 @@ class _Helm:
             return leg.barred or self.course.gait.rule
         return self.course.bar_on_standing(end) if final else None
 
-    def extend(self, wish: int, most: int, step: Callable[[int], Pose], final: bool = True) -> bool:
+    def extend(
+        self,
+        wish: int,
+        most: int,
+        step: Callable[[int], Pose],
+        final: bool = True,
+        guess: Callable[[], int] | None = None,
+    ) -> bool:
         """Adds `step(n)` for the greatest legal n up to `most`, and says whether that was the whole wish."""
         done = min(wish, max(0, most))
         if done < wish:
             self.stopped_by = self.course.gait.rule
         if rule := done and self.bar(step(done), final):
-            self.stopped_by, grain = rule, self.grain
-            done = grain * furthest((done - 1) // grain, lambda n: not self.bar(step(n * grain), final))
+            self.stopped_by = rule
+            done = self._limit(done, lambda n: not self.bar(step(n), final), guess() if guess else None)
         if done and (end := step(done)) != self.pose:
             self.cost += self.course.leg(self.pose, end).cost
             self.route.append(end)
         return done == wish
+
+    def _limit(self, barred: int, allowed: Callable[[int], bool], guess: int | None) -> int:
+        if guess is not None and guess < barred:
+            for n in range(guess + 1, max(0, guess - 3), -1):
+                if n < barred and allowed(n):
+                    if n <= guess or not allowed(n + 1):
+                        return n
+                    break
+        grain = self.grain
+        return grain * furthest((barred - 1) // grain, lambda n: allowed(n * grain))
 
     def wheel(self, angle: int, final: bool = True) -> bool:
         unit, start, sign = self.course.unit, self.pose, 1 if angle > 0 else -1
@@ -94,7 +112,8 @@ class _Helm:
 
     def advance(self, length: int) -> bool:
         start = self.pose
-        return self.extend(length, self.left, lambda n: advance(start, n))
+        guess = partial(self.course.free_run, start, self.left)
+        return self.extend(length, self.left, lambda n: advance(start, n), guess=guess)
 
     def drive(self, target: Vector) -> None:
         right, ahead = to_local(self.pose, target)
