@@ -128,5 +128,5 @@ def dragging(rig: Rig) -> Iterator[Row]:
         assert phone.page.locator(".ghost.held").count() == 1
     rate = 1000 * FRAMES / (times[-1] - times[0])
     work = f"dragging among {pieces} pieces with the server's previews, CPU throttled 4×"
-    measured = f"{rate:.1f} frames a second; unthrottled, a frame takes {1000 * busy / FRAMES:.1f} ms of the page's thread"
+    measured = f"{rate:.1f} frames a second; unthrottled, {1000 * busy / FRAMES:.1f} ms of CPU a frame"
     yield Row(work, measured, "60", round(rate) >= 60 and pieces >= PIECES)

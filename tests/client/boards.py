@@ -1,14 +1,16 @@
 """Fingers on the board, and treasure hunts that have reached the first move."""
 
+from collections.abc import Callable
 from typing import Any
 
 from playwright.sync_api import Locator, expect
 
-from tests.client.devices import Device
+from tests.client.devices import PATIENCE_MS, Device
 from tests.client.remote import Json, RemoteGame, offered
 from tests.server.process import ServerProcess
 
 INCH = 254
+POLL_MS = 25
 MOVE = "wh.move"
 Spot = tuple[float, float]
 
@@ -43,6 +45,14 @@ def touch(device: Device, *moments: list[Spot]) -> None:
         screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
         down = len(fingers)
     screen.detach()
+
+
+def wait_until(device: Device, holds: Callable[[], object]) -> None:
+    for _ in range(PATIENCE_MS // POLL_MS):
+        if holds():
+            return
+        device.page.wait_for_timeout(POLL_MS)
+    raise AssertionError("It never came to pass.")
 
 
 def confirm(device: Device) -> None:

@@ -7,8 +7,9 @@ from math import dist, radians
 import pytest
 from playwright.sync_api import expect
 
-from tests.client.boards import INCH, Hunt, confirm, drag_on_table, middle, on_screen, touch
+from tests.client.boards import INCH, Hunt, confirm, drag_on_table, middle, on_screen, touch, wait_until
 from tests.client.devices import Device
+from tests.client.remote import Json, RemoteGame, flow, offered
 from tests.server.process import ServerProcess
 
 Devices = Callable[..., Device]
@@ -107,11 +108,18 @@ def test_every_screen_reads_the_same_ruler_from_base_edge_to_base_edge(game: Hun
     laptop.page.mouse.move(*on_screen(laptop, start))
     laptop.page.mouse.wheel(0, -300)
 
+    laptop.page.mouse.click(*on_screen(laptop, start))
+    laptop.tap("Range rings")
+    # From the edges of a block five bases wide, as the rules measure.
+    ring = laptop.page.locator(".range > path").first
+    assert ring.evaluate("ring => ring.getBBox().width") == pytest.approx(5 * FOOT_BASE + 2 * 4 * INCH, abs=1)
+
     measurer.tap("Ruler")
     drag_on_table(measurer, start, end)
     for one in devices:
         expect(one.page.locator(".signal-ruler text")).to_have_text(shown(6 * INCH - FOOT_BASE))
 
+    laptop.page.mouse.move(*on_screen(laptop, end))
     laptop.page.mouse.down()
     expect(measurer.page.locator(".signal-ping text")).to_have_text(
         game.view()["players"][game.seats[1] - 1]["name"]
@@ -151,7 +159,9 @@ def test_a_charge_by_touch_leads_to_a_combat_of_three_players(game: Hunt, device
     drag_on_table(attacker, start, goal)
     expect(attacker.page.locator(".ghost.own .piece")).to_have_count(1)
     confirm(attacker)
-    attacker.tap(attacker.page.locator(f"[data-offer='{END_PHASE}']"))
+    # The phase ends by itself unless other units could charge too.
+    if game.view()["phase"] == "charges":
+        attacker.tap("No more charges")
     phones[game.seats[2]].tap("Hold")
     attacker.see("End movement")
     assert set(game.view()["pieces"][charger]["engaged"]) == {target, bystander}
@@ -167,3 +177,59 @@ def test_a_charge_by_touch_leads_to_a_combat_of_three_players(game: Hunt, device
         phone.catch_up(seq + 1)
     result = game.latest("ruled", rule="wh.combat-result")["inputs"]
     assert {*result["units"], *result["foes"]} == {charger, target, bystander}
+
+
+def test_declare_first_takes_ruler_and_rings_away(server: ServerProcess, device: Devices) -> None:
+    game = Hunt(server, settings={"declare-first": True})
+    charger, target = (regiment(game, side) for side in game.sides[1:])
+    game.put(charger, 28, 22)
+    game.put(target, 28, 27, 180)
+    while game.view()["active"] == game.sides[0]:
+        game.act(game.seats[0], END_PHASE)
+    phone = game.enter(device(), game.seats[1])
+    expect(phone.button("Whole table")).to_be_visible()
+    expect(phone.page.get_by_role("button", name=re.compile("Ruler|Range rings"))).to_have_count(0)
+
+
+def test_a_hiding_place_is_named_by_tapping_it(server: ServerProcess, device: Devices) -> None:
+    game = RemoteGame(server, "treasure-hunt", 3)
+    update = game.play_until(offered("hunt.name-site"))
+    wood = next(piece for piece in update["view"]["terrain"].values() if piece["kind"] == "wood")
+    phone = device().visit(game.link(update["seat"]))
+    expect(phone.page.locator(".halo.option")).not_to_have_attribute("d", "")
+    phone.page.touchscreen.tap(*on_screen(phone, wood["pose"]))
+    expect(phone.page.locator(".badge.site")).to_have_count(1)
+    assert game.view()["terrain"][wood["id"]]["conditions"] == {"site": True}
+
+
+def test_stands_are_deployed_by_a_tap_and_moved_one_by_one(server: ServerProcess, device: Devices) -> None:
+    def dragged(update: Json) -> list[Json]:
+        return [offer for offer in flow(update) if any(f["type"] == "route" for f in offer.get("fields", ()))]
+
+    game = RemoteGame(server, "hill", 2)
+    update = game.play_until(dragged)
+    unit, side = dragged(update)[0]["subject"], "AB"[update["seat"] - 1]
+    zone = next(zone for zone in update["view"]["zones"].values() if zone.get("side") == side)
+    spot = zone["x"] + 1500, zone["y"] + zone["depth"] / 2
+    laptop = device(phone=False).visit(game.link(update["seat"]))
+    laptop.page.mouse.click(*on_screen(laptop, spot))
+    laptop.tap("Confirm")
+    expect(laptop.page.locator(f"[data-piece={unit}]")).to_be_visible()
+    placed = game.view()["pieces"][unit]
+    assert placed["pose"][:2] == pytest.approx(spot, abs=30)
+
+    game.play_until(lambda now: now["view"]["round"] and unit in [offer["subject"] for offer in dragged(now)])
+    laptop.catch_up(len(game.lines()))
+    *others, (x, y, _) = placed["stands"]
+    laptop.page.mouse.click(*on_screen(laptop, (x, y)))
+    laptop.tap(laptop.page.locator(f"[data-offer][data-subject={unit}]").first)
+    laptop.tap("Single stands")
+    drag_on_table(laptop, (x, y), (others[-1][0], y + 230))
+    expect(laptop.button("Confirm")).to_be_enabled()
+    laptop.tap("Confirm")
+    wait_until(laptop, lambda: len(laptop.acknowledged) == 2)
+    *kept, moved = [line for line in game.lines() if line["type"] == "acted"][-1]["answer"]["stands"]
+    assert kept == others
+    # Dropped just short of its neighbour, it is drawn into contact: stands are 20 mm deep.
+    assert moved[:2] == pytest.approx([others[-1][0], y + 200], abs=25)
+    assert moved[1] == y + 200

@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from playwright.sync_api import expect
 
-from tests.client.boards import MOVE, Hunt
+from tests.client.boards import MOVE, Hunt, wait_until
 from tests.client.devices import Device
 from tests.client.remote import Json, RemoteGame, flow, offered
 from tests.server.process import ServerProcess
@@ -49,8 +49,7 @@ def submit(device: Device, reason: str) -> None:
 def vote(device: Device, agree: bool) -> None:
     answered = len(device.acknowledged)
     device.tap(device.page.locator(f"[data-agree={json.dumps(agree)}]").last)
-    while len(device.acknowledged) == answered:
-        device.page.wait_for_timeout(20)
+    wait_until(device, lambda: len(device.acknowledged) > answered)
 
 
 def test_four_devices_settle_a_dispute_by_each_method(server: ServerProcess, device: Devices) -> None:

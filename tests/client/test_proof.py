@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import WebSocketRoute, expect
 
+from tests.client.boards import wait_until
 from tests.client.devices import Device
 from tests.client.remote import RemoteGame, offered
 from tests.server.process import ServerProcess
@@ -23,8 +24,9 @@ def ready_to_search(server: ServerProcess) -> tuple[RemoteGame, int]:
 
 def has_checked(device: Device, game: RemoteGame) -> None:
     remembered = f"localStorage['schiri.head.{game.id}'] ?? '{{}}'"
-    while json.loads(device.page.evaluate(remembered)).get("seq") != len(game.lines()):
-        expect(device.page.locator(".alarm")).to_have_count(0)
+    lines = len(game.lines())
+    wait_until(device, lambda: json.loads(device.page.evaluate(remembered)).get("seq") == lines)
+    expect(device.page.locator(".alarm")).to_have_count(0)
 
 
 def test_a_server_that_shows_another_past_raises_the_alarm(

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from tests.client.boards import MOVE, Hunt, middle, on_screen
 from tests.client.devices import Device
-from tests.client.remote import Json, flow
+from tests.client.remote import NAMES, Json, flow
 from tests.server.process import ServerProcess
 
 Devices = Callable[..., Device]
@@ -87,7 +87,7 @@ def test_the_report_works_offline_and_keeps_players_text_as_text(
     challenge = {"of": second["ruling"], "remedy": {"kind": "strike"}}
     game.act(game.seats[1], "kernel.challenge", {"challenge": challenge, "reason": MARKUP})
     game.act(game.seats[0], "kernel.vote")
-    for seat in 2, 3:
+    for seat in game.seats[1:]:
         game.act(seat, "kernel.concede", {"confirm": True})
     record = tmp_path / "game.jsonl"
     record.write_bytes(game.fetch(f"/api/games/{game.id}/record", token=game.tokens[0]))
@@ -98,7 +98,7 @@ def test_the_report_works_offline_and_keeps_players_text_as_text(
     fetched: list[str] = []
     reader.page.on("request", lambda request: fetched.append(request.url))
     reader.page.goto(address)
-    reader.see("Red wins")
+    reader.see(f"{NAMES[game.seats[0] - 1]} wins")
     expect(reader.page.locator("figcaption")).to_have_text(["Set-up", "After round 1"])
     reader.see(f"Chain and dice of the {len(game.lines())} lines in this file hold")
     reader.tap(reader.page.get_by_text(MARKUP).first)

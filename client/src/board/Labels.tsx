@@ -96,7 +96,7 @@ export function Labels({ view, camera, words }: Props) {
     return (
       <g key={piece.id}>
         {full ?? (name && named && caption(box, [name]))}
-        {state && !full && <circle class="state-dot" cx={dotX} cy={dotY} r="3.5" />}
+        {state && !full && <circle class="state-dot" cx={dotX} cy={dotY} r={named ? 3.5 : 2.5} />}
         {carried.map(({ id, kind, side }, index) => (
           <Badge
             key={id}

@@ -55,7 +55,7 @@ function Choices({ handling, move }: { handling: Handling; move: Move }) {
   return (
     <div class="move-choices">
       {suggestions.map((answer, index) => (
-        <button type="button" key={index} onClick={() => move.send(answer)}>
+        <button type="button" key={index} data-suggestion onClick={() => move.send(answer)}>
           {suggestionLabel(offer, index, words)}
         </button>
       ))}
@@ -108,7 +108,14 @@ export function MoveBar({ handling }: { handling: Handling }) {
   const title = words.phrase(offer.kind, offer.args);
   const name = words.name(offer.subject ?? "") ?? "";
   return (
-    <section ref={bar} class="move-bar stack tight" aria-label={title}>
+    <section
+      ref={bar}
+      class="move-bar stack tight"
+      aria-label={title}
+      aria-busy={move.state.value === "asking"}
+      data-offer={offer.kind}
+      data-subject={offer.subject}
+    >
       <b>{title.includes(name) ? title : `${name}: ${title}`}</b>
       <Status move={move} words={words} />
       <Choices handling={handling} move={move} />

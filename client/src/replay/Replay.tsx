@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { copyText } from "../device/files";
+import { ServerKey } from "../home/ServerKey";
 import type { Link, Opened } from "../protocol";
 import { fetchJson } from "../session/http";
 import { useLoaded } from "../session/scenario";
@@ -53,6 +54,7 @@ function Branch({ session: { game, token }, at, onClose }: Props) {
   return (
     <Sheet title={t("branch")} onClose={onClose}>
       <p>{t("branchHelp", { n: at })}</p>
+      <ServerKey />
       <button type="button" class="primary" disabled={busy} onClick={open}>
         {t("branchNow")}
       </button>
