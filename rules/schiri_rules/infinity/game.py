@@ -76,9 +76,10 @@ def layout_objections(
     depth = int(chosen[settings.ZONE_DEPTH.id])
     if layout.depth < 2 * (depth + room):
         yield Text("inf.objection.shallow", {"depth": Length(2 * (depth + room))})
-    if layout.width < spacing * (count + 1):
-        yield Text("inf.objection.narrow", {"count": count, "width": Length(spacing * (count + 1))})
-    elif chosen[PLACEMENT] == PLACEMENTS[0]:
+    even = chosen[PLACEMENT] == PLACEMENTS[0]
+    if layout.width < (width := spacing * (count + 1) if even else spacing * (count - 1) + 4 * room):
+        yield Text("inf.objection.narrow", {"count": count, "width": Length(width)})
+    elif even:
         table = Table(width=layout.width, depth=layout.depth, terrain={t.id: t for t in layout.terrain})
         solid = Scene(table).solid
         for pose in even_poses(table, count):

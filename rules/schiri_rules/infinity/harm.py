@@ -19,11 +19,8 @@ from .weapons import Ammo
 
 async def suffer_all(ref: Referee, hits: Sequence[Hit]) -> None:
     """The active side's hits come first, which settles who gets the credit for a kill."""
-    sides = {hit.piece: ref.table.pieces[hit.piece].side for hit in hits}
     for hit in sorted(hits, key=lambda hit: hit.side != ref.table.active):
-        # A scenario may have raised something else in a dead model's place.
-        if ref.table.pieces[hit.piece].side == sides[hit.piece]:
-            await suffer(ref, hit)
+        await suffer(ref, hit)
 
 
 async def suffer(ref: Referee, hit: Hit) -> None:

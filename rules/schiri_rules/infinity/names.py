@@ -84,8 +84,8 @@ class State(StrEnum):
     ACTING = "acting"
     FOLLOWS = "follows"
     """Holds the model whose heels it keeps to; it is never in that model's way."""
-    DESERTED = "lost-to"
-    """Holds the side that lost the model to a scenario."""
+    FORMERLY = "formerly"
+    """Holds the piece in whose place it has appeared."""
 
 
 class Phase(StrEnum):

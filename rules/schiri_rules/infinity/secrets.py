@@ -81,7 +81,7 @@ def lieutenant(table: Table, side: Side) -> Piece | None:
 
 def is_led(table: Table, side: Side) -> bool:
     leader = lieutenant(table, side)
-    return leader is not None and leader.side == side and is_conscious(leader)
+    return leader is not None and is_conscious(leader)
 
 
 def lieutenant_question(table: Table, side: Side) -> Question:

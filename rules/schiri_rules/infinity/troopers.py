@@ -98,7 +98,7 @@ def conscious(table: Table, side: Side | None = None) -> list[Piece]:
 
 def starting_force(table: Table, side: Side) -> list[Piece]:
     """Every piece that began the game on that side, whatever has become of it."""
-    return [p for p in table.pieces.values() if side in (p.side, p.conditions.get(State.DESERTED))]
+    return [p for p in table.pieces.values() if p.side == side]
 
 
 def opponent(table: Table, side: Side) -> Side:

@@ -105,12 +105,8 @@ def survivors(situation: Situation, side: Side) -> Survivors:
 
 def points_lost(table: Table, side: Side) -> int:
     """Those who have left the table alive are no losses."""
-    models = secrets.roster(table.armies[side])
-    return sum(
-        models[int(piece.id.removeprefix(side)) - 1].points
-        for piece in starting_force(table, side)
-        if piece.side != side or piece.removed == DEAD or State.UNCONSCIOUS in piece.conditions
-    )
+    force = starting_force(table, side)
+    return sum(p.profile.points for p in force if p.removed == DEAD or State.UNCONSCIOUS in p.conditions)
 
 
 @rules.task(_COUNT_ORDERS)

@@ -1,7 +1,5 @@
 """Written situations. Places are in inches; side A looks north and side B south."""
 
-from msgspec.structs import replace
-
 from schiri_events.outcomes import Mustered, Noted, PhaseBegan, TurnBegan
 from schiri_events.values import Army, Piece, Pose, Profile, Terrain, Zone
 from schiri_rules.geometry.bearings import inches
@@ -56,14 +54,6 @@ def trooper(
 
 def scenery(kind, x, y, width, depth, height=0):
     return Terrain(f"t{x}-{y}", kind, pose(x, y), inches(width), inches(depth), height=inches(height))
-
-
-def moved(piece, x, y, **conditions):
-    return replace(
-        piece,
-        pose=pose(x, y, piece.pose.facing if piece.pose else 0),
-        conditions=piece.conditions | conditions,
-    )
 
 
 def battle(*given, scenario="zombies", active="A", round=2, orders=10, led=True, **options):
@@ -121,14 +111,12 @@ def use(stage, piece, skill, *, aros=None, dice=(), **answer):
     """One order with one skill. The enemy reacts as `aros` says, else not at all."""
     side = piece[0]
     stage.act(side, ORDER, piece)
-    steps = [lambda dice: stage.act(side, skill, piece, dice=dice, **answer)]
-    return _play_out(stage, side, steps, aros, dice)
+    return _play_out(stage.act(side, skill, piece, **answer), side, aros, dice)
 
 
 def walk(stage, piece, *points, aros=None, dice=()):
     """One order with one Move."""
-    steps = [lambda dice: stage.act(piece[0], ORDER, piece, dice=dice, route=way(*points))]
-    return _play_out(stage, piece[0], steps, aros, dice)
+    return _play_out(stage.act(piece[0], ORDER, piece, route=way(*points)), piece[0], aros, dice)
 
 
 def react(stage, side, aros=None, dice=()):
@@ -136,9 +124,8 @@ def react(stage, side, aros=None, dice=()):
     return stage.act(side, REACT, dice=dice, **dict.fromkeys(reactors, "pass") | (aros or {}))
 
 
-def _play_out(stage, side, steps, aros, dice):
+def _play_out(stage, side, aros, dice):
     enemy = "B" if side == "A" else "A"
-    steps[0](())
     if REACT in kinds(stage, enemy):
         react(stage, enemy, aros)
     return stage.act(side, FINISH, dice=dice)

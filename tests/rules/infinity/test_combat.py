@@ -12,6 +12,7 @@ from schiri_rules.infinity.names import Rule, Skill
 from schiri_rules.infinity.space.scene import Scene, spread
 from schiri_rules.infinity.vocabulary import Trait, Weapon
 from schiri_rules.infinity.weapons import ARMS, DISCOVER_BANDS, Ammo, range_modifier
+from schiri_rules.kernel.offers import Draft, Preview
 from schiri_rules.registry import find_scenario
 from tests.rules.infinity.staged import (
     BASE,
@@ -463,3 +464,9 @@ def test_the_quick_test_never_hides_what_a_sight_line_finds():
                 assert not scene.sight(still, here, mover, there, all_round=True)
                 assert not scene.sight(mover, there, still, here, all_round=True)
     assert hidden > 20
+
+
+def test_a_draft_cannot_ask_for_more_dice_than_the_burst():
+    stage = battle(RIFLEMAN, trooper("B1", 24, 22), trooper("B2", 28, 22)).act("A", ORDER, "A1")
+    draft = Draft({"weapon": "rifle", "targets": ["B1", "B2"], "first": -1000})
+    assert stage.preview("A", Skill.SHOOT, "A1", draft) == Preview(rule=Rule.BURST)

@@ -56,6 +56,10 @@ def infected(name, x=None, y=None, facing=SOUTH):
     return Piece(name, "infected", None, profile, pose=x and pose(x, y, facing))
 
 
+def successor(stage, name):
+    return next((p for p in stage.table.of_kind("infected") if p.conditions.get("formerly") == name), None)
+
+
 def escorting(*kit, y=24, given=(), **options):
     return battle(trooper("A1", 24, y, *kit), scientist(24, y + BASE, follows="A1"), *given, **options)
 
@@ -138,7 +142,8 @@ def test_a_scientist_that_turns_attacks_unopposed_and_its_victim_rises():
         12,
         True,
     )
-    risen = stage.table.pieces["A1"]
+    assert (state(stage, "s1"), state(stage, "A1"), needed(stage, "infected1")) == ("turned", "dead", 11)
+    risen = successor(stage, "A1")
     assert (risen.kind, risen.side, risen.wounds, risen.pose) == ("infected", None, 0, pose(24, 20))
     assert (risen.profile.stats, risen.profile.traits) == (attributes((4, 0), 11, 8, 8, 8, 1, 0, 1), _TRAITS)
 
@@ -147,21 +152,21 @@ def test_the_risen_keep_their_armour_and_count_as_losses():
     victim = trooper("A2", 24, 20, arm=4, bts=-3, points=80)
     stage = battle(trooper("A1", 1, 1, facing=SOUTH), victim, infected("z1", 24, 20 + BASE), active="B")
     react(stage.act("B", END_TURN), "A", dice=[11])
-    assert [stage.table.pieces["A2"].profile.stats[stat] for stat in ("arm", "bts")] == [4, -3]
+    assert [successor(stage, "A2").profile.stats[stat] for stat in ("arm", "bts")] == [4, -3]
     assert stage.verdict(Rule.RETREAT) is True
 
 
-@pytest.mark.parametrize(("reading", "kind"), [("any-model", "infected"), ("humans", "model")])
-def test_who_rises(reading, kind):
+@pytest.mark.parametrize(("reading", "rises"), [("any-model", True), ("humans", False)])
+def test_who_rises(reading, rises):
     given = trooper("A1", 24, 20, Trait.NON_HUMAN), infected("z1", 24, 20 + BASE), Engaged("A1", "z1")
     stage = use(battle(*given, settings={"rising": reading}), "A1", Skill.DODGE, dice=[20, 11])
-    assert stage.table.pieces["A1"].kind == kind
+    assert (successor(stage, "A1") is not None) is rises
 
 
 def test_a_doctor_ignores_the_first_failure_only_and_the_wip_still_drops():
     stage = walk(escorting(Trait.DOCTOR), "A1", (24, 20), dice=[20])
     assert (stage.verdict(Clause.DOCTOR), conditions(stage, "s1")["resistance"]) == (True, 11)
-    assert walk(stage, "A1", (24, 16), dice=[20, 20]).table.pieces["s1"].kind == "infected"
+    assert state(walk(stage, "A1", (24, 16), dice=[20, 20]), "s1") == "turned"
 
 
 def test_the_pardon_may_be_the_doctors_instead():
@@ -247,11 +252,11 @@ def test_an_infected_finishes_off_the_unconscious_human_that_it_touches():
         infected("z1", 24, 24),
     )
     stage = battle(*given).act("A", END_TURN, dice=[11])
-    assert (stage.rulings(Clause.ADVANCE)[0].inputs["why"], stage.table.pieces["A2"].kind) == (
+    assert (stage.rulings(Clause.ADVANCE)[0].inputs["why"], successor(stage, "A2").kind) == (
         "helpless",
         "infected",
     )
-    assert place(stage, "A2") == (24, 24.98)
+    assert place(stage, successor(stage, "A2").id) == (24, 24.98)
 
 
 def test_an_infected_walks_round_a_wall():
@@ -324,7 +329,7 @@ def test_every_number_is_a_house_rule():
     )
     assert (needed(walk(stage, "A1", (24, 10, SOUTH), dice=[1]), "s1"), stage.table.total("A")) == (9, 5)
     stage = escorting(settings={"infected-cc": 15, "infected-ph": 12, "infected-move": 6})
-    stats = walk(stage, "A1", (24, 20), dice=[20, 20]).table.pieces["s1"].profile.stats
+    stats = successor(walk(stage, "A1", (24, 20), dice=[20, 20]), "s1").profile.stats
     assert (stats["cc"], stats["ph"], stats["mov"]) == (15, 12, 6)
 
 
@@ -355,7 +360,7 @@ def test_at_the_table_all_the_infected_share_one_screen_and_schiri_rolls_for_the
         **{"outcome-z1": "reaches", "outcome-z2": "reaches", "outcome-z3": "B"},
     )
     stage.act("A", "zombies.defend", dice=[14, 20], skill="nothing")
-    assert (stage.table.pieces["A1"].kind, state(stage, "z3"), stage.table.total("B")) == (
+    assert (successor(stage, "A1").kind, state(stage, "z3"), stage.table.total("B")) == (
         "infected",
         "dead",
         1,
@@ -367,3 +372,8 @@ def test_at_the_table_a_reaction_is_called_up_and_a_reminder_stands():
     assert "zombies.status.infected" in [line.key for line in stage.game.outlook().status]
     stage.act("A", "zombies.reacts", "z1").act("A", "zombies.fact.touches", touches="A1")
     assert verdicts(stage.act("A", "zombies.defend", dice=[5, 6], skill="dodge"), Rule.FACE_TO_FACE) == [0]
+
+
+def test_at_the_table_a_kill_by_an_infected_can_be_reported():
+    stage = battle(trooper("A1"), infected("z1"), mode="table").act("B", "zombies.bitten", model="B1")
+    assert successor(stage, "B1").kind == "infected"

@@ -50,7 +50,8 @@ class HiddenBoardBot:
         ):
             piece = board.pieces[name]
             if name not in self._poses:
-                pose = None if piece.side else self.tactics.start_pose(board, piece)
+                former = self._poses.get(str(piece.conditions.get(State.FORMERLY)))
+                pose = None if piece.side else former or self.tactics.start_pose(board, piece)
                 self._poses[name] = pose or usual_pose(Scene(board), piece) or Pose(0, 0)
             board.pieces[name] = replace(piece, pose=self._poses[name])
         return board

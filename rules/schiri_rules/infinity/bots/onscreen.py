@@ -15,6 +15,7 @@ from ..screen import moving
 from ..screen.orders import GiveOrder
 from ..screen.skills import is_second_move
 from ..secrets import NAME_LIEUTENANT
+from ..settings import ROUNDS, amount
 from ..space.scene import Scene
 from ..troopers import is_conscious, is_locked, pose_of
 from ..turns import Appoint
@@ -49,9 +50,7 @@ class ScreenBot:
 
     def _order(self, table: Table, offers: Sequence[Offer]) -> Decision | None:
         orders = {offer.subject: offer for offer in offers if offer.kind == GiveOrder.kind}
-        if table.round < table.number("rounds") and (
-            appoint := [o for o in offers if o.kind == Appoint.kind]
-        ):
+        if table.round < amount(table, ROUNDS) and (appoint := [o for o in offers if o.kind == Appoint.kind]):
             return Decision(appoint[0], {})
         able = [table.pieces[name] for name in orders if name and (table.turn, name) not in self._stuck]
         if (piece := next_to_act(self.tactics, table, able, self.random)) is None:

@@ -28,6 +28,7 @@ class Clause(StrEnum):
 BUNKERS = number("bunkers", 3, 1, 5, Clause.SETUP)
 SPACING = length("spacing", 8, 4, 24, Clause.SETUP)
 PLACEMENT = placement(Clause.SETUP)
+SIZE = length("bunker-size", 50 / 25.4, 1, 2.5, Clause.SETUP)
 TRAP_DAMAGE = number("trap-damage", 13, 1, 25, Clause.TRAP)
 FIRST_ROUND = number("bunker-round", 2, 1, 20, Clause.OPEN)
 SHARING = pick("bunker-sharing", ("shared", "first-come"), Clause.INSIDE)

@@ -18,7 +18,7 @@ from ..secrets import lieutenant, unmask
 from ..settings import amount, by_default
 from ..space.scene import FIXTURE
 from ..troopers import has
-from ..vocabulary import SMALL_BASE, Trait
+from ..vocabulary import Trait
 from ..weapons import Ammo
 from . import clauses
 from .clauses import BUNKER, Clause
@@ -29,12 +29,6 @@ TRAPPED, SHUT, OPEN = "trapped", "shut", "open"
 """A bunker has one of these conditions."""
 SHELTERED = "sheltered"
 """Why a model was removed; as a condition, it holds the bunker."""
-_ENTRANCE = Profile(
-    "Bunker",
-    base=Base(2 * SMALL_BASE.width, 2 * SMALL_BASE.width),
-    traits=(FIXTURE,),
-    label="bunkers.piece.bunker",
-)
 
 
 class Disarm(Use, frozen=True):
@@ -92,7 +86,9 @@ def close(ref: Referee, side: Side, bunker: PieceId) -> None:
 @rules.on(TableSet)
 async def set_out_bunkers(ref: Referee, _: TableSet) -> None:
     numbers = range(1, amount(ref.table, clauses.BUNKERS) + 1)
-    pieces = [Piece(f"{BUNKER}{n}", BUNKER, None, _ENTRANCE, conditions={TRAPPED: True}) for n in numbers]
+    size = amount(ref.table, clauses.SIZE)
+    profile = Profile("Bunker", base=Base(size, size), traits=(FIXTURE,), label="bunkers.piece.bunker")
+    pieces = [Piece(f"{BUNKER}{n}", BUNKER, None, profile, conditions={TRAPPED: True}) for n in numbers]
     await set_out(ref, Clause.SETUP, pieces, amount(ref.table, clauses.SPACING))
 
 

@@ -193,3 +193,5 @@ def reminder(situation: Situation) -> Iterator[Text]:
     if table.round and (awake := tuple(robot.id for robot in robots(table) if is_awake(table, robot))):
         key = "heist.status.robots" if table.round > 1 else "heist.status.robots-rooted"
         yield Text(key, {"members": awake, "distance": Length(stride(table))})
+        if not by_default(table, clauses.ROBOT_ARO):
+            yield Text("heist.status.once")

@@ -213,7 +213,7 @@ def _shot(situation: Situation, order: Order, action: Shoot) -> Deed:
         situation.require(Harming(piece.side, table.pieces[target], ARMS[action.weapon].ammo))
     burst = burst_of(situation, order, action.weapon)
     first = action.first if action.first and len(targets) > 1 else 0
-    if len(targets) + max(first - 1, 0) > burst:
+    if first < 0 or len(targets) + max(first - 1, 0) > burst:
         raise Refusal(Rule.BURST, "inf.refusal.burst", burst=burst)
     rest = islice(cycle(targets[1:] if first else targets), burst - first)
     return Deed(piece.id, Skill.SHOOT, (*[targets[0]] * first, *rest), action.weapon)

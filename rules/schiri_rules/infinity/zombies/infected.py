@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from schiri_events.outcomes import Disengaged, Engaged, Entered
-from schiri_events.values import INCH, Length, Piece, PieceId, Pose, Profile, Scalar, Text
+from schiri_events.outcomes import Disengaged, Engaged, Entered, Removed
+from schiri_events.values import INCH, Length, Piece, PieceId, Pose, Profile, Text
 from schiri_projections.table import Table
 
 from ...kernel.referee import Referee
@@ -27,6 +27,7 @@ rules = Rulebook()
 ADVANCE = "zombies.advance"
 """The task of their phase; each mode has its own."""
 PHASE = "infected"
+TURNED = "turned"
 _TRAITS = Trait.IMPETUOUS, Trait.NO_WOUND_INCAPACITATION, Trait.I_KOHL, Trait.MARTIAL_ARTS
 
 
@@ -62,27 +63,30 @@ def bite(hunter: PieceId, victim: PieceId) -> Deed:
     return Deed(hunter, Skill.FIGHT, (victim,), Weapon.VIRAL_MELEE_WEAPON.value)
 
 
-def raise_up(ref: Referee, name: PieceId, pose: Pose | None) -> None:
-    """The piece begins anew, so that nothing of the former model stays with it but armour and base."""
+def raise_up(ref: Referee, name: PieceId, pose: Pose | None) -> PieceId | None:
+    """A new piece in the former's place, so that the log goes on calling that one by its own name."""
     table = ref.table
     former = table.pieces[name]
-    move, cc, ph = (
-        amount(table, s) for s in (clauses.INFECTED_MOVE, clauses.INFECTED_CC, clauses.INFECTED_PH)
-    )
+    move, cc, ph, wounds = (amount(table, setting) for setting in clauses.INFECTED_STATS)
     arm, bts = stat(former, Stat.ARM), stat(former, Stat.BTS)
     if not ref.rule(Clause.INFECTED, True, piece=name, arm=arm, bts=bts):
-        return
+        return None
     profile = Profile(
         "Infected",
         troop=Troop.INFANTRY.value,
-        stats=attributes((move, 0), cc, 8, ph, 8, arm, bts, 1),
+        stats=attributes((move, 0), cc, 8, ph, 8, arm, bts, wounds),
         base=former.profile.base,
         weapons=(Weapon.VIRAL_MELEE_WEAPON.value,),
         traits=tuple(trait.value for trait in _TRAITS),
         label="zombies.piece.infected",
     )
-    conditions: dict[str, Scalar] = {State.DESERTED.value: former.side} if former.side else {}
-    ref.record(Entered(Piece(name, INFECTED, None, profile, pose=pose, conditions=conditions)))
+    risen = f"{INFECTED}{sum(piece.kind == INFECTED for piece in table.pieces.values()) + 1}"
+    if not former.removed:
+        ref.record(Removed(name, TURNED))
+    ref.record(
+        Entered(Piece(risen, INFECTED, None, profile, pose=pose, conditions={State.FORMERLY.value: name}))
+    )
+    return risen
 
 
 async def maul(ref: Referee, hunters: Sequence[PieceId], victim: PieceId, answer: Deed | None = None) -> None:
@@ -125,3 +129,5 @@ async def stir(ref: Referee, over: TurnOver) -> None:
 def reminder(situation: Situation) -> Iterator[Text]:
     if count := len(the_infected(situation.table)):
         yield Text("zombies.status.infected", {"count": count, "distance": Length(stride(situation.table))})
+        if not by_default(situation.table, clauses.INFECTED_ARO):
+            yield Text("zombies.status.once")

@@ -54,11 +54,11 @@ def may_persuade(model: Piece) -> bool:
 
 @rules.on(TableSet)
 async def set_out_scientists(ref: Referee, _: TableSet) -> None:
-    wip = amount(ref.table, clauses.SCIENTIST_WIP)
+    ph, wip, arm, bts, wounds = (amount(ref.table, setting) for setting in clauses.SCIENTIST_STATS)
     profile = Profile(
         "Scientist",
         troop=Troop.INFANTRY.value,
-        stats=attributes((4, 4), 8, 8, 11, wip, 1, 0, 1),
+        stats=attributes((4, 4), 8, 8, ph, wip, arm, -bts, wounds),
         base=SMALL_BASE,
         traits=(Trait.IRREGULAR.value,),
         label="zombies.piece.scientist",
@@ -116,11 +116,9 @@ async def after_moving(ref: Referee, name: PieceId, moves: int, arrived: bool) -
     tests = 1 if by_default(table, clauses.VIRUS_TESTS) else moves
     for _ in range(tests - (arrived and not holds(table, clauses.LAST_TEST))):
         if not await _resists(ref, name, escort):
-            raise_up(ref, name, table.pieces[name].pose)
-            if table.pieces[name].kind != SCIENTIST and ref.rule(
-                Clause.FREE_ATTACK, True, piece=name, target=escort.id
-            ):
-                await maul(ref, [name], escort.id)
+            risen = raise_up(ref, name, table.pieces[name].pose)
+            if risen and ref.rule(Clause.FREE_ATTACK, True, piece=risen, target=escort.id):
+                await maul(ref, [risen], escort.id)
             return
     if arrived and escort.side:
         ref.score(escort.side, amount(table, clauses.RESCUE_POINTS), Clause.SCORE_RESCUE, piece=name)

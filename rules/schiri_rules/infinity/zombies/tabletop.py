@@ -16,12 +16,12 @@ from ..names import Inputs, Rule, Skill
 from ..order import Deed
 from ..settings import by_default
 from ..space.scene import Scene
-from ..tabletop import MOVER, NOBODY, is_playing, reportable, speaker
-from ..troopers import conscious, is_conscious, is_marker
+from ..tabletop import MOVER, NOBODY, is_playing, named, reportable, speaker
+from ..troopers import conscious, is_conscious, is_marker, troopers
 from ..vocabulary import Weapon
 from ..weapons import blades
 from . import clauses, scientists
-from .clauses import SCIENTIST, Clause
+from .clauses import INFECTED, SCIENTIST, Clause
 from .infected import ADVANCE, PHASE, choose_prey, humans, maul, stride, the_infected
 from .onscreen import hunt, way_figures
 
@@ -44,6 +44,13 @@ class Kill(Action, frozen=True):
     kind = "zombies.killed"
     piece: PieceId
     by: Side
+
+
+class Bitten(Action, frozen=True):
+    """For a melee that the players rolled themselves."""
+
+    kind = "zombies.bitten"
+    model: PieceId
 
 
 class CallReaction(Action, frozen=True):
@@ -84,6 +91,9 @@ def reports(situation: Situation, side: Side) -> Iterator[Offer]:
     for hunter in the_infected(table):
         yield Offer(CallReaction.kind, [{}], hunter.id, rule=Clause.ARO, aside=waits)
         yield _kill_offer(hunter, [side, *table.after(side)], waits)
+    if table.of_kind(INFECTED) and (models := tuple(p.id for p in troopers(table, side) if not is_marker(p))):
+        answers = [{"model": model} for model in models]
+        yield Offer(Bitten.kind, answers, labels=named(models), rule=Clause.CONTAGION, aside=True)
 
 
 @rules.performs(Escort)
@@ -94,6 +104,11 @@ async def escort(ref: Referee, side: Side, action: Escort) -> None:
 @rules.performs(Kill)
 async def kill(ref: Referee, side: Side, action: Kill) -> None:
     await set_wounds(ref, action.piece, -1, action.by)
+
+
+@rules.performs(Bitten)
+async def bitten(ref: Referee, side: Side, action: Bitten) -> None:
+    await set_wounds(ref, action.model, -1, melee=True)
 
 
 async def _melee(ref: Referee, hunters: Sequence[PieceId], name: PieceId) -> None:
