@@ -1,5 +1,6 @@
 """Names for the ids in a game, and its rulings as sentences."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 from schiri_events.reasons import Ruled
@@ -12,17 +13,22 @@ Namer = Callable[[str], str | None]
 
 
 def namer(history: History, side: Side | None, catalogue: Catalogue) -> Namer:
-    """By what `side` may know."""
+    """By what `side` may know. Namesakes are numbered within their army, as in the client."""
     table, phrases = history.table_for(side), catalogue.phrases
-
-    def name_of(key: str) -> str | None:
-        if piece := table.pieces.get(key):
-            return phrases.get(piece.profile.label) or piece.profile.name
-        if terrain := table.terrain.get(key):
-            return phrases.get(terrain.label) or terrain.name or phrases.get(f"word.{terrain.kind}")
-        return " & ".join(p.name for p in history.ledger.players if p.side == key and p.name) or None
-
-    return name_of
+    namesakes: dict[tuple[str | None, str], list[str]] = defaultdict(list)
+    for piece in table.pieces.values():
+        namesakes[piece.side, phrases.get(piece.profile.label) or piece.profile.name].append(piece.id)
+    for terrain in table.terrain.values():
+        name = terrain.name or phrases.get(terrain.label) or phrases.get(f"word.{terrain.kind}", terrain.kind)
+        namesakes["terrain", name].append(terrain.id)
+    names = {
+        key: f"{name} {number}" if len(keys) > 1 else name
+        for (_, name), keys in namesakes.items()
+        for number, key in enumerate(keys, 1)
+    }
+    for each in table.sides:
+        names[each] = " & ".join(p.name for p in history.ledger.players if p.side == each and p.name)
+    return names.get
 
 
 def sentence(ruling: Ruled, catalogue: Catalogue, name_of: Namer) -> str:
