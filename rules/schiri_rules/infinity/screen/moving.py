@@ -1,7 +1,7 @@
 """Allowances, routes and what follows from setting a model down."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import combinations
 
 from schiri_events.outcomes import Disengaged, Engaged, Moved
 from schiri_events.values import FULL_TURN, INCH, Answer, Figure, Length, Piece, PieceId, Pose, RuleId
@@ -155,10 +155,16 @@ def _fights(piece: Piece) -> bool:
 def settle_engagements(ref: Referee) -> None:
     """Enemies are engaged exactly while their bases touch."""
     scene = Scene(ref.table)
-    fighters = [(piece, at(pose_of(piece)), radius(piece)) for piece in scene.bodies if _fights(piece)]
-    for (one, here, size), (other, there, more) in combinations(fighters, 2):
-        touching = (
-            abs(here - there) <= size + more + SLACK and are_hostile(one, other) and scene.touch(one, other)
-        )
-        if touching != (other.id in one.engaged):
-            ref.record(Engaged(one.id, other.id) if touching else Disengaged(one.id, other.id))
+    fighters = sorted(filter(_fights, scene.bodies), key=lambda piece: pose_of(piece).x)
+    xs, widest = [pose_of(p).x for p in fighters], max((p.profile.base.width for p in fighters), default=0)
+    touching = [
+        (one.id, other.id)
+        for place, one in enumerate(fighters)
+        for other in fighters[place + 1 : bisect_right(xs, xs[place] + widest + SLACK)]
+        if are_hostile(one, other) and scene.touch(one, other)
+    ]
+    for one in fighters:
+        for foe in ref.table.pieces[one.id].engaged:
+            if (one.id, foe) not in touching and (foe, one.id) not in touching:
+                ref.record(Disengaged(one.id, foe))
+    ref.record(*(Engaged(a, b) for a, b in touching if b not in ref.table.pieces[a].engaged))

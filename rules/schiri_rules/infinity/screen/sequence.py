@@ -18,6 +18,7 @@ from ..secrets import unmask
 from ..space.scene import Scene, radius
 from ..troopers import are_hostile, is_conscious, is_marker, pose_of
 from ..turns import RETREATING
+from ..weapons import guns
 from . import aros, pool
 from .aftermath import with_move
 from .aiming import has_sight
@@ -45,7 +46,9 @@ def wait_for_skill(ref: Referee, order: Order) -> None:
     if order.has_room_for(Effort.MOVEMENT):
         for name in order.members:
             member = scene.table.pieces[name]
-            foes = (piece for piece in scene.bodies if member.pose and are_hostile(member, piece))
+            foes = [piece for piece in scene.bodies if member.pose and are_hostile(member, piece)]
+            if not (guns(member) or is_marker(member)):
+                foes = [foe for foe in foes if is_marker(foe)]
             if seen := tuple(foe.id for foe in foes if has_sight(scene, order, member, foe)):
                 in_sight[name] = seen
     ref.record(noted(replace(order, in_sight=in_sight)))

@@ -109,6 +109,7 @@ class Scene:
                 self.clouds.append(piece_block(piece, piece.pose))
         self.solid = (*ground.solid, *fixtures)
         self._scenery = (*self.solid, *self.hollow)
+        self._heights: dict[PieceId, int] = {}
         self._elevations: dict[complex, float] = {}
 
     def without_smoke(self) -> "Scene":
@@ -117,8 +118,12 @@ class Scene:
         return clear
 
     @cached_property
-    def _silhouettes(self) -> list[Block]:
-        return [piece_block(p, pose_of(p), self._top(p, at(pose_of(p)))) for p in self.bodies]
+    def _bases(self) -> list[Block]:
+        return [piece_block(piece, piece.pose) for piece in self.bodies if piece.pose]
+
+    def _silhouette(self, name: PieceId) -> Block:
+        piece = self.table.pieces[name]
+        return piece_block(piece, pose_of(piece), self._top(piece, at(pose_of(piece))))
 
     def platform(self, spot: complex) -> Block | None:
         """The solid scenery that a model at this spot stands on."""
@@ -133,12 +138,12 @@ class Scene:
         return self._elevations[spot]
 
     def _top(self, piece: Piece, spot: complex) -> float:
-        if State.PRONE in piece.conditions:
-            height = settings.PRONE_HEIGHT
-        else:
+        if piece.id not in self._heights:
             large = piece.profile.base.width >= LARGE_BASE.width
-            height = settings.LARGE_HEIGHT if large else settings.SMALL_HEIGHT
-        return self.elevation(spot) + settings.amount(self.table, height)
+            upright = settings.LARGE_HEIGHT if large else settings.SMALL_HEIGHT
+            height = settings.PRONE_HEIGHT if State.PRONE in piece.conditions else upright
+            self._heights[piece.id] = settings.amount(self.table, height)
+        return self.elevation(spot) + self._heights[piece.id]
 
     def is_indoors(self, pose: Pose) -> bool:
         return any(block.kind == BUILDING and block.gap(at(pose)) < 0 for block in self.hollow)
@@ -183,9 +188,8 @@ class Scene:
         open_lines = [edge for edge in edges if not _hidden(eye, high, edge, top, screens)]
         if not open_lines:
             return None
-        others = [
-            b for b in self._near(eye, spot, size, self._silhouettes) if b.id not in (viewer.id, target.id)
-        ]
+        between = self._near(eye, spot, size, self._bases)
+        others = [self._silhouette(base.id) for base in between if base.id not in (viewer.id, target.id)]
         if others and all(_hidden(eye, high, edge, top, others) for edge in open_lines):
             return None
         if not cover:
