@@ -105,6 +105,11 @@ def answer_to(attack: Throw, throws: Sequence[Throw]) -> Throw | None:
     return answer
 
 
+def damage_setting(kind: str) -> str:
+    """The id of the setting by which a scenario gives a kind of piece a damage of its own."""
+    return f"{kind}-damage"
+
+
 def hit_of(table: Table, attack: Throw, answer: Throw | None, *, critical: bool, answered: bool) -> Hit:
     """`answered` says that the loser's own die was a success."""
     attacker, melee = table.pieces[attack.piece], attack.deed.skill == Skill.FIGHT
@@ -113,7 +118,8 @@ def hit_of(table: Table, attack: Throw, answer: Throw | None, *, critical: bool,
         bonuses.append(Term(Rule.CLOSE_COMBAT, PARRY, "parry"))
         if has(attacker, Trait.MARTIAL_ARTS):
             bonuses.append(Term(Rule.MARTIAL_ARTS, -PARRY))
-    damage = damage_of(attacker, attack.deed.weapon) if attack.deed.weapon else 0
+    listed = damage_of(attacker, attack.deed.weapon) if attack.deed.weapon else 0
+    damage = int(table.settings.get(damage_setting(attacker.kind), listed))
     ammo = attack.ammo or Ammo.NORMAL
     return Hit(
         attack.target, ammo, damage, attacker.id, critical, tuple(bonuses), melee, Rule.WEAPONS, attacker.side

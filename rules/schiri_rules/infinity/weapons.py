@@ -11,8 +11,6 @@ from .vocabulary import Stat, Weapon
 
 Bands = tuple[tuple[int, int], ...]
 """Up to so many inches: this modifier."""
-DAMAGE = "damage"
-"""The stat of a scenario's piece whose weapon deals a damage of its own."""
 
 
 class Ammo(StrEnum):
@@ -81,8 +79,6 @@ def range_modifier(bands: Bands, distance: int) -> int | None:
 
 def damage_of(piece: Piece, weapon: str) -> int:
     arms = ARMS[weapon]
-    if DAMAGE in piece.profile.stats:
-        return piece.profile.stats[DAMAGE]
     return stat(piece, Stat.PH) + arms.heft if arms.damage is None else arms.damage
 
 

@@ -276,3 +276,12 @@ def test_at_the_table_a_squad_goes_in_with_one_report():
         "A", CLOSE
     )
     assert [prospect.points for prospect in stage.game.outlook().prospects] == [4, 0]
+
+
+def test_the_damages_and_the_doors_are_house_rules():
+    trap = at_door("trapped", settings={"trap-damage": 5}).act("A", DISARM, dice=[20, 20])
+    cloud = drifted(trooper("A1", 24, 16), dice=[1, 6, 20], settings={"gas-damage": 7})
+    assert [stage.rulings(Rule.SAVE)[0].inputs["above"] for stage in (trap, cloud)] == [4, 7]
+    assert OPEN in kinds(at_door("shut", round=1, settings={"bunker-round": 1}), "A")
+    entrances = set_up(SCENARIO, **{"bunkers": 1, "bunker-size": 300}).of_kind("bunker")
+    assert [piece.profile.base for piece in entrances] == [Base(300, 300)]

@@ -355,3 +355,11 @@ def test_at_the_table_either_side_reports_a_hit_and_a_stopped_robot_has_no_react
         "robot1",
         "robot3",
     ]
+
+
+def test_the_robots_figures_are_house_rules():
+    stage = end_of_round(dull("A1", 24, 10), robot(1, 24, 24), dice=[20], settings={"robot-damage": 9})
+    assert stage.rulings(Rule.SAVE)[0].inputs["above"] == 8
+    assert needed(hacker(**{"robot-bts": 6}).act("A", HACK_ROBOT, dice=[20]), "A1") == 7
+    (ruling,) = overloading(dice=[1], **{"overload-move": 254 * 5}).rulings(Clause.OVERLOAD)
+    assert ruling.figures[0].points[-1] == pose(24, 29).point

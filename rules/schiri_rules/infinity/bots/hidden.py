@@ -94,7 +94,7 @@ class HiddenBoardBot:
     def _give_order(self, situation: Situation, side: Side) -> None:
         board = situation.table
         if (piece := next_to_act(self.tactics, board, conscious(board, side), self.random)) is None:
-            self._wishes += self.tactics.idle_wishes(board, self.random)
+            self._wishes += self.tactics.idle_wishes(board)
             return
         goal, trail = goal_of(self.tactics, board, piece), [pose_of(piece)]
         for second in (False, True):

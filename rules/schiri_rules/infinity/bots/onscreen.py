@@ -54,7 +54,7 @@ class ScreenBot:
             return Decision(appoint[0], {})
         able = [table.pieces[name] for name in orders if name and (table.turn, name) not in self._stuck]
         if (piece := next_to_act(self.tactics, table, able, self.random)) is None:
-            wishes = self.tactics.idle_wishes(table, self.random)
+            wishes = self.tactics.idle_wishes(table)
             return next(filter(None, (granted(wish, offers) for wish in wishes)), None)
         goal, offer = goal_of(self.tactics, table, piece), orders[piece.id]
         arrived = isinstance(goal, Piece) and Scene(table).touch(piece, goal)

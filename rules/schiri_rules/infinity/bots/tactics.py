@@ -54,7 +54,7 @@ class Tactics:
         """Whether the model's errand comes before all others."""
         return False
 
-    def idle_wishes(self, table: Table, random: Random) -> Iterable[Wish]:
+    def idle_wishes(self, table: Table) -> Iterable[Wish]:
         """What to do with orders that no model has a use for."""
         return ()
 

@@ -1,7 +1,6 @@
 """Bots open the nearest bunker and send their dearest models in first."""
 
 from collections.abc import Iterator, Sequence
-from random import Random
 
 from schiri_events.values import INCH, Piece, Pose
 from schiri_projections.table import Table
@@ -27,7 +26,7 @@ class Evacuees(Tactics):
         waits = entrances.SHUT in bunker.conditions and table.round < amount(table, clauses.FIRST_ROUND)
         return None if waits and apart(piece, bunker) < _WAITING_DISTANCE else bunker
 
-    def idle_wishes(self, table: Table, random: Random) -> Iterator[Wish]:
+    def idle_wishes(self, table: Table) -> Iterator[Wish]:
         return (Wish(entrances.Close.kind, bunker.id, {}) for bunker in table.of_kind(BUNKER))
 
     def start_pose(self, board: Table, piece: Piece) -> Pose | None:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from ...kernel.settings import Setting
 from ..errands import placement
 from ..settings import length, number, pick
+from ..throws import damage_setting
 
 TERMINAL, ROBOT = "terminal", "robot"
 """Kinds of piece. Each robot has the number of its terminal."""
@@ -40,8 +41,8 @@ HACK_TRIES = number("hack-tries", 1, 1, 10, Clause.HACK_ONCE)
 DOWNLOAD_POINTS = number("download-points", 1, 0, 10, Clause.DOWNLOAD)
 DOWNLOADS = pick("downloads", ("once-a-side", "once-in-all"), Clause.DOWNLOAD)
 ROBOT_MOVE = length("robot-move", 6, 1, 24, Clause.ROBOT_MOVE, Clause.ROBOT_ARO)
-ROBOT_DAMAGE = number("robot-damage", 14, 1, 25, Clause.ROBOT_FLAME, Clause.OVERLOAD)
-ROBOT_BTS = number("robot-bts", 4, 0, 12, Clause.ROBOT_HACK)
+ROBOT_DAMAGE = number(damage_setting(ROBOT), 14, 1, 25, Clause.ROBOT_FLAME, Clause.OVERLOAD)
+ROBOT_BTS = number("robot-bts", 4, 0, 12, Clause.SETUP)
 ROBOT_START = pick("robot-start", ("watchful", "dormant"), Clause.ROBOT_ARO)
 ROBOT_ARO = pick("robot-aro", ("every-order", "once-a-model"), Clause.ROBOT_ARO)
 ROBOT_RESET = pick("robot-reset", ("acts-at-once", "loses-activation"), Clause.ROBOT_EM)

@@ -20,7 +20,7 @@ from ..space.scene import Scene, apart
 from ..space.templates import marked_direction
 from ..troopers import can_hack, conscious, id_order, is_immobilised, is_marker, pose_of
 from ..vocabulary import SMALL_BASE, Stat, Trait, Troop, Weapon
-from ..weapons import DAMAGE, Ammo
+from ..weapons import Ammo
 from . import clauses
 from .clauses import ROBOT, Clause
 
@@ -45,7 +45,6 @@ def new_robot(table: Table, number: int) -> Piece:
         Stat.MOV.value: amount(table, clauses.ROBOT_MOVE) // INCH,
         Stat.MOV2.value: 0,
         Stat.BTS.value: -amount(table, clauses.ROBOT_BTS),
-        DAMAGE: amount(table, clauses.ROBOT_DAMAGE),
     }
     traits = Trait.IMPETUOUS.value, Trait.SUPER_JUMP.value, ROOF_BREAKER
     profile = Profile(

@@ -122,8 +122,7 @@ async def _apply(ref: Referee, outcome: Outcome) -> None:
             await _repair(ref, outcome)
 
 
-async def resolve(ref: Referee, order: Order) -> Order:
-    """Returns the order with the moves of those who dodged or lost their nerve added to it."""
+async def resolve(ref: Referee, order: Order) -> None:
     order = (await ref.announce(Resolving(order))).order
     dodgers: list[PieceId] = []
     shots: list[Hit] = []
@@ -151,7 +150,6 @@ async def resolve(ref: Referee, order: Order) -> Order:
     settle_engagements(ref)
     await ref.announce(Resolved(order))
     settle_engagements(ref)
-    return order
 
 
 async def _face(ref: Referee, order: Order) -> None:
