@@ -30,7 +30,7 @@ async def withdraw(ref: Referee, _: str) -> None:
     await turns.end_battle(ref)
 
 
-_SHARED = Rulebook(setup.rules, turns.rules, adjustments.rules)
+_SHARED = Rulebook(turns.rules, adjustments.rules, setup.rules)
 _BATTLE = Rulebook(_at_once, deployment.rules, command.rules, shooting.rules, combat.rules, roaming.rules)
 
 WARMASTER = BaseGame(
@@ -38,7 +38,7 @@ WARMASTER = BaseGame(
     prefix="wm",
     unit="cm",
     texts=Path(__file__).parent / "texts",
-    rules={"screen": Rulebook(_SHARED, _BATTLE), "table": Rulebook(_SHARED, reports.rules, calculator.rules)},
+    rules={"screen": Rulebook(_SHARED, _BATTLE), "table": Rulebook(reports.rules, calculator.rules, _SHARED)},
     samples=SAMPLES,
     terrain_kinds=tuple(kind.value for kind in Kind),
     conditions=(Mark.CONFUSED.value,),

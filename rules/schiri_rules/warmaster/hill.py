@@ -150,6 +150,8 @@ async def score_the_markers(ref: Referee, _: BattleEnding) -> None:
     ):
         if held == UNFIT:
             ref.rule(NO_CONTROL, True, marker=marker)
+        elif held not in table.sides:
+            ref.rule(CONTROL, False, marker=marker, touching=held)
         elif (side := ref.rule(CONTROL, str(held), marker=marker)) in table.sides:
             award(ref, _points(table, marker, side))
 

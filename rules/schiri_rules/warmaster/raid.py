@@ -203,11 +203,19 @@ def wagons_are_slow(table: Table, order: OrderTerms) -> None:
         order.terms.append(Term(BURDEN, -table.number(PENALTY), WAGON))
 
 
+def _last_position(table: Table, carrier: Piece) -> Pose | None:
+    """Under its middle stand, and wholly on the table."""
+    if not carrier.stands:
+        return None
+    (x, y, facing), margin = carrier.stands[len(carrier.stands) // 2], WAGON_BASE.width // 2
+    return Pose(min(table.width - margin, max(margin, x)), min(table.depth - margin, max(margin, y)), facing)
+
+
 def _leave(ref: Referee, unit: Piece, cause: str) -> None:
     for wagon in ref.table.carried_by(unit.id):
         if not ref.rule(ABANDON, True, unit=unit.id, wagon=wagon.id, cause=cause):
             continue
-        ref.record(Dropped(unit.id, wagon.id, unit.stands[len(unit.stands) // 2] if unit.stands else None))
+        ref.record(Dropped(unit.id, wagon.id, _last_position(ref.table, unit)))
         if unit.stands:
             ref.record(ConditionGained(wagon.id, LEFT_BY, unit.id))
         if not is_on(ref.table, FLEE_AGAIN):

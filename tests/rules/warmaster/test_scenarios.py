@@ -23,7 +23,6 @@ from tests.rules.warmaster.support import (
     place,
     refusal,
     unit,
-    verdicts,
 )
 
 A_ATTACKS, FIRE = Noted("attacking-side", "A"), "village.set-fire"
@@ -82,9 +81,8 @@ def holder(*given, **settings):
     marker = Piece("marker1", "objective", None, Profile("", base=hill.MARKER), pose=Pose(*at(90, 60)))
     game = battle(marker, *given, active="A", **settings)
     game.act("A", "kernel.close").act("B", "kernel.vote", agree=True)
-    return (
-        verdicts(game, "hill.control") or ["hill.no-control" if game.rulings("hill.no-control") else None]
-    )[0]
+    (ruling,) = game.rulings("hill.control") or game.rulings("hill.no-control")
+    return ruling.rule if ruling.verdict is True else ruling.verdict or ruling.inputs["touching"]
 
 
 def test_an_unconfused_unit_that_touches_a_marker_controls_it():
@@ -273,3 +271,10 @@ def test_only_destroying_the_carrier_takes_its_wagon(count, carrier):
         "A", FIGHT, dice=hits(count, 9) + hits(0, 6)
     )
     assert game.table.carrier_of("wagon1") == carrier
+
+
+def test_a_wagon_stays_at_the_edge_when_its_carrier_is_driven_off_the_side():
+    carrier = unit("B4", "Slingers", 177, 90, 270), wagon(0, 0), PickedUp("B4", "wagon1")
+    game = battle(unit("A4", "Arbalests", 160, 90, 90), *carrier, phase="shooting", scenario=raid.SCENARIO)
+    game.act("A", SHOOT, "A4", dice=[*hits(1, 3), 5, 1, 1])
+    assert (game.table.carrier_of("wagon1"), place(game, "wagon1")) == (None, (178, 90))

@@ -72,7 +72,7 @@ def test_defended_stands_are_hit_on_five_and_roll_one_drive_back_die_fewer():
     assert (game.verdict("terrain.wood"), game.verdict("wm.hit"), game.verdict("wm.drive-back")) == (
         "defended",
         1,
-        "holds",
+        False,
     )
 
 
@@ -102,7 +102,7 @@ def test_a_drive_back_beyond_full_pace_destroys(dice, fate):
 
 def test_slayers_are_never_driven_back():
     game = shoot(ARBALESTS, unit("B4", "Oathbound", 90, 45), dice=hits(3, 3))
-    assert (game.verdict("wm.slayer"), place(game, "B4")) == ("stands-firm", (90, 45))
+    assert (game.verdict("wm.slayer"), place(game, "B4")) == (True, (90, 45))
 
 
 @pytest.mark.parametrize("kind", ["lake", "river"])
@@ -208,12 +208,13 @@ def test_no_closing_fire_from_stone_throwers_to_the_rear_or_from_stands_in_conta
         )
 
 
+SPARK, URGE = "wm.sample.spark", "wm.sample.urge"
 ADEPT = unit("A3", "Adept", 90, 20)
 
 
 @pytest.mark.parametrize(("dice", "works"), [([4], False), ([5, 4, 1, 1, 3], True)])
 def test_a_bolt_is_cast_on_its_value_and_allows_no_saves(dice, works):
-    game = shooting(ADEPT, RAIDERS).act("A", "wm.cast", "A3", dice=dice, spell=0, target="B4")
+    game = shooting(ADEPT, RAIDERS).act("A", "wm.cast", "A3", dice=dice, spell=SPARK, target="B4")
     assert (game.verdict("wm.magic"), place(game, "B4")) == (works, (90, 43 if works else 40))
 
 
@@ -226,9 +227,9 @@ def test_an_urge_moves_a_unit_once_a_turn_and_a_wizard_casts_once():
     game = shooting(
         ADEPT, unit("A2", "Adept", 80, 20), unit("A4", "Billmen", 90, 25), unit("A5", "Billmen", 60, 25)
     )
-    game.act("A", "wm.cast", "A3", dice=[6], spell=1, target="A4").act(
+    game.act("A", "wm.cast", "A3", dice=[6], spell=URGE, target="A4").act(
         "A", "wm.move-unit", "A4", path=[at(90, 45)]
     )
     assert place(game, "A4") == (90, 45)
-    assert game.offer("A", "wm.cast", "A2").suggestions == [{"spell": 1, "target": "A5"}]
+    assert game.offer("A", "wm.cast", "A2").suggestions == [{"spell": URGE, "target": "A5"}]
     assert game.refusal("A", "wm.cast", "A3") == "wm.magic"

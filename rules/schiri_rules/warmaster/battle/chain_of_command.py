@@ -19,8 +19,8 @@ from ..ordering import (
     distance_penalty,
     has_had_enough,
 )
-from ..troops import characters_of, confused, has, marked, stat, units_of
-from ..vocabulary import Stat, Trait
+from ..troops import characters_of, confused, has, is_a, marked, stat, units_of
+from ..vocabulary import Stat, Trait, Troop
 
 ORDERS_GIVEN = "orders-given"
 """This phase's orders, each as its commander and its units."""
@@ -81,16 +81,15 @@ class ChainOfCommand:
         return any(hero.id == self.current for hero in self.commanders)
 
     def commanders_for(self, unit: Piece) -> list[Piece]:
-        """Those in range. First comes the one who is giving orders, or else the likeliest to succeed."""
-        shape, able = body_of(unit).shape, list[tuple[bool, int, int, Piece]]()
+        """Those in range: the one who is giving orders, then the likeliest, the general last among equals."""
+        shape, able = body_of(unit).shape, list[tuple[bool, tuple[int, bool, int], Piece]]()
         fresh = Mark.ORDERS not in unit.conditions
         for hero, place, command in self._posts:
             if fresh or hero.id == self.current:
                 reach, distance = command_range(hero, unit), apart(place, shape)
                 if reach is None or distance <= reach:
-                    able.append(
-                        (hero.id != self.current, distance_penalty(distance) - command, len(able), hero)
-                    )
+                    odds = distance_penalty(distance) - command, is_a(hero, Troop.GENERAL), len(able)
+                    able.append((hero.id != self.current, odds, hero))
         return [hero for *_, hero in sorted(able)]
 
     @cached_property

@@ -87,10 +87,10 @@ async def drive_back(ref: Referee, unit_id: PieceId) -> None:
     ref.record(Noted(_UNDER_FIRE + unit_id))
     if unit.removed or unit.engaged:
         return
-    if has(unit, Trait.SLAYER) and ref.rule(Rule.SLAYER, "stands-firm", unit=unit_id) == "stands-firm":
+    if has(unit, Trait.SLAYER) and ref.rule(Rule.SLAYER, True, unit=unit_id, deed="stands-firm"):
         return
     if dice <= 0:
-        ref.rule(Rule.DRIVE_BACK, "holds", unit=unit_id, hits=hits, dice=0, distance=Length(0))
+        ref.rule(Rule.DRIVE_BACK, False, unit=unit_id, hits=hits)
         return
     faces = await roll_faces(ref, dice, Rule.DRIVE_BACK, unit)
     distance, direction = max(0, sum(faces)) * CM, bearing((x, y), centre_of(unit.stands).point)

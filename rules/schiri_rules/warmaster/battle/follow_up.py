@@ -144,9 +144,8 @@ class FollowUp:
         labels = [
             Text(f"wm.{o.deed}-wrap" if o.wrap else f"wm.{o.deed}-to", {"target": o.target}) for o in options
         ]
-        if options and has(unit, Trait.SLAYER):
-            ref.rule(Rule.SLAYER, "must-follow", unit=unit_id)
-        else:
+        eager = bool(options) and has(unit, Trait.SLAYER)
+        if not (eager and ref.rule(Rule.SLAYER, True, unit=unit_id, deed="must-follow")):
             choices += [{"deed": STAND}, {"deed": FALL}]
             labels += [Text(f"word.{STAND}"), Text(f"word.{FALL}")]
         hints = tuple(refusal.text for refusal in refusals)

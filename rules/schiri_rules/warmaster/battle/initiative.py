@@ -186,7 +186,7 @@ async def charge_on_initiative(ref: Referee, side: Side, action: ChargeOnInitiat
     foe = provoker(ref.table, unit)
     plan = _charging(ref, unit, foe, action.formation)
     if has(unit, Trait.SLAYER):
-        ref.rule(Rule.SLAYER, "must-charge", unit=unit.id)
+        ref.rule(Rule.SLAYER, True, unit=unit.id, deed="must-charge")
     if _take_initiative(ref, unit, foe, "charge"):
         await carry_out(ref, plan, _gait(unit))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from schiri_events.outcomes import ConditionGained
-from schiri_events.values import CM, Answer, Piece, PieceId, Side, Spell, Text, Value
+from schiri_events.values import CM, Answer, Piece, PieceId, Side, Spell, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import footprint
 from schiri_rules.kernel.offers import Barred, Offer, odds
@@ -32,7 +32,7 @@ _KINDS = tuple(SpellKind)
 class Cast(Action, frozen=True):
     kind: ClassVar[str] = "wm.cast"
     piece: PieceId
-    spell: int
+    spell: str
     target: PieceId
 
 
@@ -45,7 +45,7 @@ def casting_value(spell: Spell) -> int:
     return min(6, max(2, _value(spell, CAST)))
 
 
-def _name(spell: Spell) -> Value:
+def _name(spell: Spell) -> str:
     return spell.label or spell.name
 
 
@@ -64,16 +64,17 @@ def _targets(table: Table, wizard: Piece, spell: Spell) -> Iterator[PieceId]:
             yield body.id
 
 
-def _spells(wizard: Piece) -> list[tuple[int, Spell]]:
+def _spells(wizard: Piece) -> dict[str, Spell]:
+    """Those that it may still try, by name."""
     ready = wizard.pose and Mark.CAST not in wizard.conditions
-    return [
-        (index, spell) for index, spell in enumerate(wizard.profile.spells) if ready and spell.kind in _KINDS
-    ]
+    return {_name(spell): spell for spell in wizard.profile.spells if ready and spell.kind in _KINDS}
 
 
 def can_cast(table: Table, side: Side) -> bool:
     wizards = [hero for hero in characters_of(table, side) if hero.profile.spells]
-    return any(any(_targets(table, wizard, spell)) for wizard in wizards for _, spell in _spells(wizard))
+    return any(
+        any(_targets(table, wizard, spell)) for wizard in wizards for spell in _spells(wizard).values()
+    )
 
 
 def spell_offers(table: Table, side: Side) -> Iterator[Offer | Barred]:
@@ -81,19 +82,15 @@ def spell_offers(table: Table, side: Side) -> Iterator[Offer | Barred]:
         if not wizard.profile.spells or not wizard.pose:
             continue
         spells = _spells(wizard)
-        choices = [
-            (index, spell, target) for index, spell in spells for target in _targets(table, wizard, spell)
-        ]
+        choices = [(name, target) for name in spells for target in _targets(table, wizard, spells[name])]
         if not choices:
             yield Barred(Cast.kind, Rule.MAGIC, wizard.id)
             continue
-        suggestions: list[Answer] = [{"spell": index, "target": target} for index, _, target in choices]
-        labels = [
-            Text("wm.spell-at", {"spell": _name(spell), "target": target}) for _, spell, target in choices
-        ]
+        suggestions: list[Answer] = [{"spell": name, "target": target} for name, target in choices]
+        labels = [Text("wm.spell-at", answer) for answer in suggestions]
         chances = [
-            odds(Text("wm.spell-works", {"spell": _name(spell)}), at_least(casting_value(spell)))
-            for _, spell in spells
+            odds(Text("wm.spell-works", {"spell": name}), at_least(casting_value(spell)))
+            for name, spell in spells.items()
         ]
         yield Offer(
             Cast.kind, suggestions, wizard.id, labels=tuple(labels), rule=Rule.MAGIC, odds=tuple(chances)
@@ -103,7 +100,7 @@ def spell_offers(table: Table, side: Side) -> Iterator[Offer | Barred]:
 @rules.performs(Cast)
 async def cast(ref: Referee, side: Side, action: Cast) -> None:
     wizard = ref.table.pieces[action.piece]
-    spell, target = wizard.profile.spells[action.spell], ref.table.pieces[action.target]
+    spell, target = _spells(wizard)[action.spell], ref.table.pieces[action.target]
     ref.record(ConditionGained(wizard.id, Mark.CAST, until="turn"))
     roll, needed = await roll_total(ref, 1, Rule.MAGIC, wizard), casting_value(spell)
     if not ref.rule(

@@ -141,7 +141,15 @@ async def _half_move(ref: Referee, units: Sequence[Piece], order: Order) -> None
             steering.plan(intent)
 
     fields = move_fields(brigade=True)
-    offer = Offer(HALF_MOVE, suggestions, lead.id, fields, labels=tuple(labels), rule=Rule.FAILURE)
+    offer = Offer(
+        HALF_MOVE,
+        suggestions,
+        lead.id,
+        fields,
+        labels=tuple(labels),
+        rule=Rule.FAILURE,
+        hints=(Text("wm.order-failed"),),
+    )
     intent = read_intent(await ref.ask(side_of(lead), offer, check=check, preview=steering.preview))
     if not intent.is_empty:
         await carry_out(ref, steering.plan(intent), Gait.FALTERING)
