@@ -12,7 +12,8 @@ from tests.client.remote import NAMES, Json, RemoteGame, flow
 from tests.server.process import ServerProcess
 
 THROW = "kernel.throw"
-MOST_ANSWERS = 400
+MOST_ANSWERS = 120
+MOST_TAPS = 6
 
 
 def dock(device: Device) -> Locator:
@@ -33,13 +34,26 @@ def throw(device: Device, faces: list[int]) -> None:
 
 def answer_plainly(device: Device, update: Json) -> None:
     """Takes the most obvious button. Each seat's dice show its number, so that no roll-off is tied."""
-    first, *others = flow(update)
+    first = flow(update)[0]
     if first["kind"] == THROW:
         throw(device, [update["seat"]] * first["args"]["count"])
-    elif others or not first.get("fields"):
-        device.tap(dock(device).locator(".main-actions .primary, .suggestions button").first)
-    else:
-        device.tap(dock(device).locator(".confirm:enabled, .offer-form .options button").last)
+        return
+    panel = dock(device)
+    if (
+        any(field["type"] in ("route", "spot") for field in first.get("fields", ()))
+        and len(flow(update)) == 1
+    ):
+        device.tap(device.page.locator(".move-choices > button").last)
+        expect(device.page.locator(f'.play[data-seq="{update["seq"]}"]')).to_have_count(0)
+        return
+    ways = [".main-actions .primary", ".confirm:enabled", ".offer-form .options button", "button[data-offer]"]
+    for _ in range(MOST_TAPS):
+        expect(panel.locator(", ".join(ways)).first).to_be_visible()
+        device.tap(next(found.last for way in ways if (found := panel.locator(way)).count()))
+        expect(panel).to_be_visible()
+        if device.page.locator(".play").get_attribute("data-seq") != str(update["seq"]):
+            return
+    raise AssertionError(f"No obvious way to answer {first['kind']}.")
 
 
 class Club(RemoteGame):
@@ -64,7 +78,8 @@ class Club(RemoteGame):
 
     def get_ready(self, lists: Sequence[Path] = ()) -> None:
         """With a sample army each, or with these files."""
-        for device, file in zip_longest(self.devices, lists):
+        sides = len({player["side"] for player in self.view()["players"]})
+        for device, file in zip_longest(self.devices[:sides], lists):
             if file is None:
                 device.tap(device.page.locator(".samples button").first)
                 continue

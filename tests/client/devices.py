@@ -34,6 +34,8 @@ class Device:
         self.faults: list[str] = []
         self.state: dict[str, Any] = {}
         self.acknowledged: list[str] = []
+        self.sent: list[dict[str, Any]] = []
+        self.frames: list[str | bytes] = []
         self.page.on("pageerror", lambda error: self.faults.append(f"{error}\n{error.stack}"))
         self.page.on("console", self._hear_console)
         self.page.on("websocket", self._hear_socket)
@@ -44,8 +46,14 @@ class Device:
 
     def _hear_socket(self, socket: WebSocket) -> None:
         socket.on("framereceived", self._hear_frame)
+        socket.on("framesent", self._note_act)
+
+    def _note_act(self, frame: str | bytes) -> None:
+        if (message := json.loads(frame))["type"] == "act":
+            self.sent.append(message)
 
     def _hear_frame(self, frame: str | bytes) -> None:
+        self.frames.append(frame)
         message = json.loads(frame)
         if message["type"] == "update":
             self.state |= message

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import WebSocketRoute, expect
@@ -73,6 +74,19 @@ def test_a_closed_tab_returns_to_its_seat_and_learns_what_it_missed(
     phone.tap("Log")
     phone.page.get_by_label("Show in the log").select_option(label="Since I last looked")
     expect(phone.page.locator(".log .is-acted")).to_have_count(2)
+
+
+def test_a_seat_is_not_lost_when_the_host_starts_the_server_on_other_data(
+    game: Turn, device: Callable[..., Device], tmp_path: Path
+) -> None:
+    phone = device().visit(game.link(game.seats[0]))
+    headline(phone, "Your move")
+    game.server.kill()
+    with ServerProcess(tmp_path, port=game.server.port):
+        phone.see("This link does not lead into the game")
+    game.server.start()
+    phone.page.reload()
+    headline(phone, "Your move")
 
 
 def test_a_silent_connection_is_noticed_and_mended(game: Turn, device: Callable[..., Device]) -> None:

@@ -58,11 +58,11 @@ def test_the_pages_before_a_game(server: ServerProcess, device: Callable[..., De
 
     laptop = device(phone=False, dark=True)
     for path, text in (
-        ("/", "Schatzjagd|Treasure"),
+        ("/", "Treasure hunt"),
         ("/sheet/treasure-hunt", "Settings in force"),
         (f"/operator#key={server.operator_key}", "Results as CSV"),
     ):
-        laptop.visit(path).see(re.compile(text))
+        laptop.visit(path).see(text)
         inspect(laptop)
 
 

@@ -51,7 +51,7 @@ def kill_the_server_during_the_throw(club: Club) -> None:
 def check_the_victory(club: Club) -> None:
     headlines = ["Violet wins.", "Violet wins.", "Violet gewinnt.", "Violet wins."]
     for device, headline in zip(club.devices, headlines, strict=True):
-        expect(device.page.get_by_role("heading", level=1)).to_have_text(headline)
+        expect(device.page.locator(".result h2")).to_have_text(headline)
     result = club.view()["result"]
     assert (result["rule"], result["winners"]) == ("hunt.victory", ["D"])
     assert audit(read_record(club.fetch(f"/api/games/{club.id}/record", token=club.tokens[0]))).ok

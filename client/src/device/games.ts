@@ -14,6 +14,8 @@ export interface KnownGame {
   seen?: number;
   /** The tip that a guided game shows next. */
   tip?: number;
+  /** Whether this device answers for every awaited seat. */
+  forAll?: boolean;
 }
 
 export const games = kept<Record<string, KnownGame>>("games", {});
@@ -26,10 +28,6 @@ export function noteGame(game: string, changes: Partial<KnownGame>): void {
 /** The first token is the one that a visit starts with. */
 export function addToken(game: string, token: string): void {
   noteGame(game, { tokens: [...new Set([token, ...(games.peek()[game]?.tokens ?? [])])] });
-}
-
-export function dropToken(game: string, token: string): void {
-  noteGame(game, { tokens: games.peek()[game]?.tokens.filter((other) => other !== token) ?? [] });
 }
 
 export function forgetGame(game: string): void {

@@ -2,12 +2,13 @@ import { useTitle } from "../app/Frame";
 import { Picture } from "../board/Picture";
 import { SideMark } from "../board/sides";
 import { awaitedNames, whereWeAre } from "../game/awaited";
+import { Directions } from "../game/Directions";
 import { Status } from "../game/Status";
 import { t as game } from "../game/strings";
 import { common } from "../i18n/common";
 import { strings } from "../i18n/strings";
 import { describeResult } from "../log/describe";
-import { Latest } from "../log/Log";
+import { Latest } from "../log/Latest";
 import { offerTitle } from "../offers/answers";
 import { ScoreChart } from "../score/Chart";
 import { keepsScore, standing } from "../score/standing";
@@ -57,6 +58,18 @@ export function Tv({ session }: { session: Session }) {
     if (view.result) return describeResult(view.result.winners, words);
     return joinable || !first ? scenario : t("call", { who: awaitedNames(session), n: awaited.length });
   };
+  const hasBoard = view.mode === "screen" || view.phase === LOBBY;
+  const centrepiece = () => {
+    if (joinable) return <Invitation session={session} joinable />;
+    return hasBoard ? (
+      <Picture view={view} words={words} />
+    ) : (
+      <div class="stack grow">
+        <Directions session={session} />
+        <Status session={session} />
+      </div>
+    );
+  };
   return (
     <main class="tv">
       <header aria-live="polite">
@@ -72,24 +85,25 @@ export function Tv({ session }: { session: Session }) {
         </p>
         {session.link.state.value !== "live" && <p class="notice bad">{game("lost")}</p>}
       </header>
-      <div class="tv-stage">
-        {joinable ? <Invitation session={session} joinable /> : <Picture view={view} words={words} />}
-      </div>
+      <div class="tv-stage">{centrepiece()}</div>
       <div class="stack">
-        <ul class="stack tight">
-          {view.players.map(({ seat, side, taken, ready }) => (
-            <li key={seat} class="row">
-              <SideMark side={side} /> <b>{taken ? words.seat(seat) : common("open")}</b>
-              {view.phase === LOBBY && ready && <span class="tag good">{t("ready")}</span>}
-            </li>
-          ))}
-        </ul>
-        <Status session={session} />
-        {keepsScore(view, outlook) && (
-          <ScoreChart view={view} words={words} now={view.result ? undefined : standing(view, outlook)} />
+        {view.phase === LOBBY && (
+          <ul class="stack tight">
+            {view.players.map(({ seat, side, taken, ready }) => (
+              <li key={seat} class="row">
+                <SideMark side={side} /> <b>{taken ? words.seat(seat) : common("open")}</b>
+                {ready && <span class="tag good">{t("ready")}</span>}
+              </li>
+            ))}
+          </ul>
+        )}
+        {hasBoard ? (
+          <Status session={session} />
+        ) : (
+          keepsScore(view, outlook) && <ScoreChart view={view} words={words} now={standing(view, outlook)} />
         )}
         <div inert>
-          <Latest record={session.record} words={words} count={4} onOpen={() => {}} />
+          <Latest record={session.record} words={words} count={3} onOpen={() => {}} />
         </div>
         {!joinable && <Invitation session={session} joinable={false} />}
       </div>

@@ -1,5 +1,7 @@
 // Sorts a seat's offers into a few buttons: on screen by piece, at the table by what has happened.
-import { armed, isDrawn, selected } from "../board/focus";
+import { useEffect } from "preact/hooks";
+import { armed, isDrawn, overlay, selected } from "../board/focus";
+import { SideMark } from "../board/sides";
 import { Advice } from "../offers/Advice";
 import { fieldAbout, isOneTap, offerTitle, sharedTitle } from "../offers/answers";
 import { t as offerText } from "../offers/strings";
@@ -37,6 +39,7 @@ function OfferButton({
       aria-pressed={isDrawn(offer) ? armed.value === offer.id : undefined}
       onClick={() => choose(offer)}
     >
+      {label && <SideMark side={session.view.value.pieces[offer.subject ?? ""]?.side} />}
       {label ?? (title.includes(subject) ? title : `${title} · ${subject}`)}
     </button>
   );
@@ -81,6 +84,7 @@ export function Extras(props: Props) {
 
 export function OfferGroup({ title, onBack, ...props }: Props & { title: string; onBack: () => void }) {
   const { offers, ...picker } = props;
+  const sideOf = ({ subject }: Offer) => picker.session.view.value.pieces[subject ?? ""]?.side;
   const oneKind = offers.every(({ kind }) => kind === offers[0]?.kind);
   return (
     <>
@@ -88,20 +92,26 @@ export function OfferGroup({ title, onBack, ...props }: Props & { title: string;
         <IconButton label={offerText("back")} icon="back" onClick={onBack} />
         <h2>{title}</h2>
       </div>
-      <div class="options many">
-        {oneKind ? (
-          offers.map((offer) => (
-            <OfferButton
-              key={offer.id}
-              {...picker}
-              offer={offer}
-              label={picker.session.words.value.show(offer.subject)}
-            />
-          ))
-        ) : (
+      {oneKind ? (
+        [...new Set(offers.map(sideOf))].map((side) => (
+          <div key={side} class="options many of-a-side">
+            {offers
+              .filter((offer) => sideOf(offer) === side)
+              .map((offer) => (
+                <OfferButton
+                  key={offer.id}
+                  {...picker}
+                  offer={offer}
+                  label={picker.session.words.value.name(offer.subject ?? "")}
+                />
+              ))}
+          </div>
+        ))
+      ) : (
+        <div class="options many">
           <ByKind {...props} />
-        )}
-      </div>
+        </div>
+      )}
     </>
   );
 }
@@ -112,14 +122,23 @@ export function Choices({ offers, ...picker }: Props) {
   const flow = offers.filter((offer) => !offer.aside);
   const general = flow.length === 1 ? flow : flow.filter((offer) => !offer.subject);
   const ofPieces = flow.filter((offer) => !general.includes(offer));
-  const main = general.findLast(isOneTap) ?? general[0];
+  const main = general.find(isOneTap) ?? general[0];
   const ofSelected = offers.filter(
     (offer) =>
       id && !general.includes(offer) && (offer.subject === id || (offer.aside && fieldAbout(offer, id))),
   );
   const byPiece = view.mode === "screen" && (ofPieces.length > MOST_UNFOLDED || ofPieces.some(isDrawn));
   const hinted = [...general, ...ofSelected].filter(isOneTap);
-  const extras = <Extras {...picker} offers={offers.filter((offer) => offer.aside)} />;
+  useEffect(() => {
+    overlay.value = main?.figures ? { figures: main.figures } : null;
+    return () => {
+      overlay.value = null;
+    };
+  }, [main]);
+  const others = general
+    .filter((offer) => offer !== main)
+    .map((offer) => <OfferButton key={offer.id} {...picker} offer={offer} />);
+  const draggable = ofPieces.filter(isDrawn);
   return (
     <>
       {id && (
@@ -128,24 +147,25 @@ export function Choices({ offers, ...picker }: Props) {
         </Selection>
       )}
       <Advice words={words} hints={hinted.flatMap((offer) => offer.hints ?? [])} />
-      {!id && ofPieces.some((offer) => isDrawn(offer) && view.pieces[offer.subject ?? ""]?.pose) && (
-        <p class="small muted">{t("dragHint")}</p>
+      {!id && draggable.length > 0 && (
+        <p class="small muted">
+          {t(draggable.some(({ subject }) => view.pieces[subject ?? ""]?.pose) ? "dragHint" : "placeHint")}
+        </p>
       )}
       {!ofSelected.length && (
         <div class={byPiece ? "options strip" : "options many"}>
           {byPiece ? <ByPiece {...picker} offers={ofPieces} /> : <ByKind {...picker} offers={ofPieces} />}
-          {extras}
+          {others}
+          <Extras {...picker} offers={offers.filter((offer) => offer.aside)} />
         </div>
       )}
       {!id && <BarredList session={session} subject={null} />}
-      <div class="options main-actions">
-        {general
-          .filter((offer) => offer !== main)
-          .map((offer) => (
-            <OfferButton key={offer.id} {...picker} offer={offer} />
-          ))}
-        {main && <OfferButton {...picker} offer={main} main />}
-      </div>
+      {main && (
+        // Under a piece's own offers it does not stick, where it would cover them.
+        <div class={ofSelected.length ? "options main-actions" : "options main-actions sticking"}>
+          <OfferButton {...picker} offer={main} main />
+        </div>
+      )}
     </>
   );
 }

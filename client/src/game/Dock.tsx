@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { armed, isDrawn, selected } from "../board/focus";
 import { SideMark } from "../board/sides";
+import { noteGame } from "../device/games";
 import { isOneTap, offerTitle } from "../offers/answers";
 import { OfferForm } from "../offers/OfferForm";
 import { t as offerText } from "../offers/strings";
@@ -84,6 +85,10 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
   const group = offers.filter((offer) => open.group?.includes(nameOf(offer)));
   const [question] = flow.length === 1 ? flow.filter((offer) => !isOneTap(offer) && !isDrawn(offer)) : [];
   const back = () => setOpen({});
+  const stopAnswering = () => {
+    noteGame(session.game, { forAll: false });
+    session.actingFor.value = null;
+  };
   const picker: Picker = {
     session,
     choose(offer) {
@@ -102,6 +107,15 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
     back();
     if (question || !hasBoard) selected.value = (hasBoard && question?.subject) || null;
   }, [view.turn, view.phase, session, other, question?.id]);
+  const busyPiece = flow.find(({ subject }) => subject && subject === selected.value)?.subject;
+  useEffect(
+    () => () => {
+      // A piece that has done all it can makes way for the next.
+      const stillBusy = session.offers.peek().some(({ subject, aside }) => subject === busyPiece && !aside);
+      if (busyPiece === selected.peek() && !stillBusy) selected.value = null;
+    },
+    [busyPiece],
+  );
   useEffect(() => {
     if (open.offer && !opened) back();
     // The button that was pressed has gone, and the keyboard should not have to start from the top.
@@ -143,9 +157,10 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
       tabIndex={-1}
     >
       {other && (
-        <p class="row small">
+        <p class="row small answering">
           <SideMark side={view.players[other - 1]?.side} />
-          <b>{t("answering", { who: words.seat(other) })}</b>
+          <b class="grow">{t("answering", { who: words.seat(other) })}</b>
+          <IconButton label={t("stopAnswering")} icon="close" onClick={stopAnswering} />
         </p>
       )}
       {content()}

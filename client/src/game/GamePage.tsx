@@ -4,6 +4,7 @@ import { go, route } from "../app/router";
 import { addToken, games, noteGame } from "../device/games";
 import { remember } from "../device/storage";
 import { Join } from "../lobby/Join";
+import { Lobby } from "../lobby/Lobby";
 import { replayAt } from "../session/focus";
 import { LOBBY } from "../session/kinds";
 import { NO_TEXTS, type Session } from "../session/session";
@@ -11,14 +12,13 @@ import { Problem } from "../ui/controls";
 import { Loading, lazy } from "../ui/lazy";
 import { callPlayer } from "./alerts";
 import { isAwaited } from "./awaited";
-import { Device } from "./device";
+import { Device, isAccepted } from "./device";
 import { Play } from "./Play";
 import { t } from "./strings";
 
 /** A question that follows one's own move at once needs no call. */
 const CALL_AFTER_MS = 1500;
 
-const Lobby = lazy(() => import("../lobby/Lobby").then((module) => module.Lobby));
 const Tv = lazy(() => import("../evening/Tv").then((module) => module.Tv));
 const Handout = lazy(() => import("../evening/Handout").then((module) => module.GameHandout));
 
@@ -66,7 +66,7 @@ export function GamePage({ game, part }: { game: string; part?: string }) {
   }, [isTv]);
   useEffect(() => () => device.close(), [device]);
 
-  const session = device.chosen.value;
+  const session = isAccepted(device.chosen.value) ? device.chosen.value : undefined;
   const invite = games.value[game]?.invite;
   if (session?.loaded.value && session.catalogue.value !== NO_TEXTS) {
     if (isTv) return <Tv session={session} />;

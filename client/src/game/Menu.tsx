@@ -11,15 +11,15 @@ import { offerTitle, suggestionLabel } from "../offers/answers";
 import { challenged, replayAt } from "../session/focus";
 import { belongsInMenu, LOBBY, offerWithData } from "../session/kinds";
 import type { Session } from "../session/session";
-import { IconText, Problem, TextField, Toggle } from "../ui/controls";
+import { IconText, Problem, TextField } from "../ui/controls";
 import type { IconName } from "../ui/Icon";
 import { lazy } from "../ui/lazy";
 import { Sheet } from "../ui/Sheet";
 import { useTask } from "../ui/task";
-import { answerForAll } from "./device";
 import { menuOpen, openAside } from "./panels";
 import { saveFile } from "./Result";
 import { t as game } from "./strings";
+import { AnswerForAll } from "./Waiting";
 
 const Cases = lazy(() => import("../disputes/Cases").then((module) => module.Cases));
 const DicePage = lazy(() => import("../proof/DicePage").then((module) => module.DicePage));
@@ -120,19 +120,6 @@ export function Menu({ session }: { session: Session }) {
   const asides = session.offers.value.filter(belongsInMenu);
   return (
     <Sheet title={game("menu")} onClose={close}>
-      <Group title={t("thisGame")}>
-        {asides.map((offer) => (
-          <button type="button" key={offer.kind} data-offer={offer.kind} onClick={() => openAside(offer)}>
-            {offer.labels?.length === 1 ? suggestionLabel(offer, 0, words) : offerTitle(offer, words)}
-          </button>
-        ))}
-        {amend &&
-          item(
-            "edit",
-            offerTitle(amend, words),
-            leaving(() => (challenged.value = view.result?.ruling ?? null)),
-          )}
-      </Group>
       <Group title={t("lookUp")}>
         {subpage("book", "rules")}
         {item(
@@ -149,6 +136,19 @@ export function Menu({ session }: { session: Session }) {
           )}
         {started && subpage("flag", "cases")}
         {started && subpage("die", "dice")}
+      </Group>
+      <Group title={t("thisGame")}>
+        {asides.map((offer) => (
+          <button type="button" key={offer.kind} data-offer={offer.kind} onClick={() => openAside(offer)}>
+            {offer.labels?.length === 1 ? suggestionLabel(offer, 0, words) : offerTitle(offer, words)}
+          </button>
+        ))}
+        {amend &&
+          item(
+            "edit",
+            offerTitle(amend, words),
+            leaving(() => (challenged.value = view.result?.ruling ?? null)),
+          )}
       </Group>
       <Group title={t("share")}>
         {seated && view.players.some(({ taken }) => !taken) && subpage("qr", "invitation")}
@@ -168,9 +168,7 @@ export function Menu({ session }: { session: Session }) {
           leaving(() => go("/")),
         )}
       </Group>
-      {session.others.value.length > 0 && (
-        <Toggle label={game("forAll")} on={answerForAll.value} onChange={(on) => (answerForAll.value = on)} />
-      )}
+      {session.others.value.length > 0 && <AnswerForAll game={session.game} />}
     </Sheet>
   );
 }

@@ -1,16 +1,16 @@
-import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
+import { Board } from "../board/Board";
 import { selected } from "../board/focus";
 import { games } from "../device/games";
 import { MotionBanner } from "../disputes/MotionBanner";
-import { Latest, Log } from "../log/Log";
+import { Latest } from "../log/Latest";
 import { Alarm } from "../proof/Alarm";
 import { Following } from "../replay/Following";
-import { Roster } from "../roster/Roster";
 import { inspected, replayAt } from "../session/focus";
 import type { Session } from "../session/session";
 import { IconButton, IconText } from "../ui/controls";
 import { lazy } from "../ui/lazy";
+import { wide } from "../ui/room";
 import { t as ui } from "../ui/strings";
 import { isAwaited } from "./awaited";
 import { Chat } from "./Chat";
@@ -31,12 +31,9 @@ const WORTH_CATCHING_UP = 12;
 
 const ScoreSheet = lazy(() => import("../score/ScoreSheet").then((module) => module.ScoreSheet));
 
-const Board = lazy(() => import("../board/Board").then((module) => module.Board));
+const Log = lazy(() => import("../log/Log").then((module) => module.Log));
+const Roster = lazy(() => import("../roster/Roster").then((module) => module.Roster));
 const Guide = lazy(() => import("./Guide").then((module) => module.Guide));
-
-const roomy = matchMedia("(min-width: 1000px)");
-const wide = signal(roomy.matches);
-roomy.addEventListener("change", () => (wide.value = roomy.matches));
 
 interface Props {
   device: Device;
@@ -153,8 +150,8 @@ function Phone({ device, session }: Props) {
           <section class="pane cover" key={tab} aria-label={t(tab)}>
             <h2>{t(tab)}</h2>
             {tab === "armies" && <Armies session={session} onPick={() => setTab("play")} />}
-            {tab === "score" && <Status session={session} />}
             {tab === "score" && <ScoreSheet session={session} />}
+            {tab === "score" && <Status session={session} />}
             {tab === "log" && <LogPane device={device} session={session} />}
           </section>
         )}

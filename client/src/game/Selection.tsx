@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { armed, selected } from "../board/focus";
 import { SideMark } from "../board/sides";
 import { offerTitle } from "../offers/answers";
-import { strength, Tags } from "../roster/Roster";
+import { strength, Tags } from "../roster/Tags";
 import type { Session } from "../session/session";
 import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";

@@ -1,5 +1,4 @@
 import { SideMark } from "../board/sides";
-import { describeResult } from "../log/describe";
 import { offerTitle } from "../offers/answers";
 import { TAKE_BACK } from "../session/kinds";
 import type { Session } from "../session/session";
@@ -12,7 +11,7 @@ import { t } from "./strings";
 function headline(session: Session, shared: boolean): string {
   const words = session.words.value;
   const { result } = session.view.value;
-  if (result) return describeResult(result.winners, words);
+  if (result) return t("over");
   if (session.actingFor.value) return t("answering", { who: words.seat(session.actingFor.value) });
   if (!isAwaited(session)) return t("waiting", { who: awaitedNames(session) || "…" });
   return shared ? t("moveOf", { who: words.seat(session.seat.value ?? 0) }) : t("yourMove");

@@ -1,11 +1,22 @@
 import { SideMark } from "../board/sides";
+import { games, noteGame } from "../device/games";
 import { offerTitle, suggestionLabel } from "../offers/answers";
 import { AUTOPILOT } from "../session/kinds";
 import type { Session } from "../session/session";
 import { Toggle } from "../ui/controls";
 import { isAwaited } from "./awaited";
-import { answerable, answerForAll, type Device } from "./device";
+import { answerable, type Device } from "./device";
 import { t } from "./strings";
+
+export function AnswerForAll({ game }: { game: string }) {
+  return (
+    <Toggle
+      label={t("forAll")}
+      on={!!games.value[game]?.forAll}
+      onChange={(forAll) => noteGame(game, { forAll })}
+    />
+  );
+}
 
 /** Who is awaited for what, and how this device can help the game along. */
 export function Waiting({ device, session }: { device: Device; session: Session }) {
@@ -59,9 +70,7 @@ export function Waiting({ device, session }: { device: Device; session: Session 
           </button>
         ))}
       </div>
-      {others.length > 0 && (
-        <Toggle label={t("forAll")} on={answerForAll.value} onChange={(on) => (answerForAll.value = on)} />
-      )}
+      {others.length > 0 && <AnswerForAll game={session.game} />}
     </>
   );
 }

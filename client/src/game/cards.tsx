@@ -2,7 +2,7 @@ import { selected } from "../board/focus";
 import { canChallenge } from "../disputes/challengeable";
 import { strings } from "../i18n/strings";
 import { Ruling, rulingOf } from "../log/Ruling";
-import { strength, Tags } from "../roster/Roster";
+import { strength, Tags } from "../roster/Tags";
 import { UnitCard } from "../roster/UnitCard";
 import { challenged, inspected, replayAt } from "../session/focus";
 import { offerWithData, TAKE_BACK } from "../session/kinds";

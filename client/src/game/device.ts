@@ -1,11 +1,11 @@
 // The seats that this device plays in one game, each with its own session.
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { selected } from "../board/focus";
-import { dropToken, games, noteGame } from "../device/games";
-import { kept } from "../device/storage";
+import { games, noteGame } from "../device/games";
 import { language } from "../i18n/strings";
 import { challenged, inspected, replayAt } from "../session/focus";
-import { fetchBriefCatalogue, fetchCatalogue, scenarioDetail } from "../session/scenario";
+import { LOBBY } from "../session/kinds";
+import { briefDetail, fetchBriefCatalogue, fetchCatalogue } from "../session/scenario";
 import { NO_TEXTS, Session } from "../session/session";
 import { toast } from "../ui/toast";
 import { isAwaited } from "./awaited";
@@ -13,7 +13,7 @@ import { isAwaited } from "./awaited";
 /** Before the long rule texts are fetched, and between tries. */
 const TEXTS_PAUSE_MS = 1500;
 
-export const answerForAll = kept("answer-for-all", false);
+export const isAccepted = (session?: Session) => !!session && session.link.state.value !== "refused";
 
 export class Device {
   readonly sessions = signal<Session[]>([]);
@@ -45,8 +45,9 @@ export class Device {
       effect(() => this.loadTexts()),
       effect(() => this.answerForOthers()),
       effect(() => {
-        for (const { link, token } of this.sessions.value)
-          if (link.state.value === "refused") dropToken(game, token);
+        // A refused token is kept all the same: the host may only have started the server on the wrong data.
+        const working = this.sessions.value.find(isAccepted);
+        if (working && !isAccepted(this.chosen.value)) this.chosen.value = working;
       }),
       effect(() => {
         if (due.value) untracked(() => this.turnToAwaitedSeat());
@@ -58,7 +59,9 @@ export class Device {
 
   /** The sessions that hold a seat, in seat order. */
   get seated(): Session[] {
-    const seated = this.sessions.value.filter((session) => session.seat.value !== null);
+    const seated = this.sessions.value.filter(
+      (session) => session.seat.value !== null && isAccepted(session),
+    );
     const one = seated.filter(
       (session, index) => seated.findIndex(({ seat }) => seat.value === session.seat.value) === index,
     );
@@ -121,7 +124,7 @@ export class Device {
   private async turnToAwaitedSeat(): Promise<void> {
     const scenario = this.scenario.value;
     if (!scenario || this.seated.length < 2) return;
-    const secret = await scenarioDetail(scenario).then(
+    const secret = await briefDetail(scenario).then(
       ({ secret_armies }) => secret_armies,
       () => true,
     );
@@ -135,14 +138,14 @@ export class Device {
 
   private answerForOthers(): void {
     const session = this.chosen.value;
-    if (!session) return;
+    if (!session || session.view.value.phase === LOBBY) return;
     const open = answerable(session);
     const current = session.actingFor.value;
     const offered = session.others.value.some(
       ([seat, offers]) => seat === current && offers.some(({ aside }) => !aside),
     );
     if (current !== null && offered && (open.includes(current) || !isAwaited(session))) return;
-    session.actingFor.value = (answerForAll.value && !isAwaited(session) && open[0]) || null;
+    session.actingFor.value = (games.value[this.game]?.forAll && !isAwaited(session) && open[0]) || null;
   }
 }
 

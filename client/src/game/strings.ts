@@ -7,6 +7,7 @@ export const t = strings({
   answering: ["You answer for {who}", "Du antwortest für {who}"],
   turnOf: ["Turn: {who}", "Zug: {who}"],
   round: ["Round {n}", "Runde {n}"],
+  over: ["The game is over", "Die Partie ist zu Ende"],
   offline: ["offline", "offline"],
   lost: ["Out of touch with the server. Reconnecting…", "Keine Verbindung zum Server. Neuer Versuch läuft …"],
   pending: ["Your move is on its way, not played yet.", "Dein Zug ist unterwegs und noch nicht gespielt."],
@@ -26,6 +27,7 @@ export const t = strings({
   answerFor: ["Answer for {who}", "Für {who} antworten"],
   playOnAs: ["Play on as {who}", "Weiter als {who}"],
   forAll: ["This device answers for everyone", "Dieses Gerät antwortet für alle"],
+  stopAnswering: ["Stop answering for others", "Nicht mehr für andere antworten"],
   botPlays: ["A bot is playing for you.", "Ein Bot spielt gerade für dich."],
   more: ["Report, work out…", "Melden, ausrechnen …"],
   unitCard: ["Unit card", "Einheitenkarte"],
@@ -33,6 +35,10 @@ export const t = strings({
   dragHint: [
     "Drag a unit on the board, or pick one:",
     "Zieh eine Einheit auf dem Spielfeld oder wähle eine:",
+  ],
+  placeHint: [
+    "Tap a place in your zone, or pick a unit first:",
+    "Tippe in deine Zone oder wähle erst eine Einheit:",
   ],
   ifNow: ["If it ended now", "Bei Ende jetzt"],
   lastRound: ["Last round from {time}", "Letzte Runde ab {time}"],

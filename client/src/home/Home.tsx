@@ -21,7 +21,7 @@ const t = strings({
     "Schiri keeps the order of play, the scenario and the score on everyone's phone, and says why it rules as it does.",
     "Schiri führt Zugfolge, Szenario und Punktestand auf allen Handys und begründet jede Entscheidung.",
   ],
-  code: ["Join with a code", "Mit einem Code beitreten"],
+  code: ["Join code", "Einladungscode"],
   join: ["Join", "Beitreten"],
   mine: ["My games", "Meine Partien"],
   game: ["Game", "Partie"],

@@ -6,7 +6,7 @@ import { useTask } from "../ui/task";
 import { openGame } from "./open";
 
 const t = strings({
-  tryIt: ["Try it now, against bots", "Gleich ausprobieren, gegen Bots"],
+  tryIt: ["Try it now, against bots", "Gegen Bots ausprobieren"],
   guest: ["Guest", "Gast"],
 });
 

@@ -12,6 +12,7 @@ const t = strings({
   umpire: ["Umpire", "Spielleitung"],
   seat: ["Seat {n}", "Platz {n}"],
   zone: ["Zone {n}", "Zone {n}"],
+  wounds: ["{n} wound|{n} wounds", "{n} Wunde|{n} Wunden"],
   yes: ["yes", "ja"],
   no: ["no", "nein"],
 });
@@ -125,6 +126,11 @@ export class Words {
     return Object.entries(thing.conditions ?? {})
       .filter(([name]) => this.has(`condition.${name}`))
       .map(([name, value]) => this.condition(name, value));
+  }
+
+  /** A base game may have a word of its own for them. */
+  wounds(n: number): string {
+    return this.has("kernel.wounds") ? this.phrase("kernel.wounds", { n }) : t("wounds", { n });
   }
 
   condition(name: string, value: Scalar = true): string {

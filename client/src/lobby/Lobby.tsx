@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
 import { Frame } from "../app/Frame";
 import { Picture } from "../board/Picture";
-import { LinkCard } from "../evening/LinkCard";
 import { Chat } from "../game/Chat";
 import type { Device } from "../game/device";
 import { menuOpen } from "../game/panels";
@@ -14,12 +13,13 @@ import { describe } from "../log/describe";
 import { Advice } from "../offers/Advice";
 import { offerTitle, suggestionLabel } from "../offers/answers";
 import { dataField, offerWithData, READY } from "../session/kinds";
-import { useScenario } from "../session/scenario";
+import { briefDetail, useLoaded } from "../session/scenario";
 import type { Offer, Session } from "../session/session";
 import { IconButton, IconText } from "../ui/controls";
 import { lazy } from "../ui/lazy";
+import { wide } from "../ui/room";
 import { Sheet } from "../ui/Sheet";
-import { Seats } from "./Seats";
+import { LinkCard, Seats } from "./Seats";
 import { t } from "./strings";
 import "./lobby.css";
 
@@ -76,7 +76,7 @@ function ArmyChoice({ session, offer }: { session: Session; offer: Offer }) {
 function Agreements({ session }: { session: Session }) {
   const [view, words] = [session.view.value, session.words.value];
   const [editing, setEditing] = useState<"settings" | "layout">();
-  const known = useScenario(view.scenario)?.settings[view.mode] ?? [];
+  const known = useLoaded(() => briefDetail(view.scenario), [view.scenario])[0]?.settings[view.mode] ?? [];
   const differing = known.filter(({ id, default: usual }) => view.settings[id] !== usual);
   const offer = editing && offerWithData(session, editing);
   const heading = (title: string, shape: "settings" | "layout") => (
@@ -167,8 +167,8 @@ export function Lobby({ device, session }: { device: Device; session: Session })
           <Talk session={session} />
         </div>
         <div class="stack">
-          {open > 0 && !!session.seat.value && (
-            <section class="card stack invitation">
+          {wide.value && open > 0 && !!session.seat.value && (
+            <section class="card stack">
               <h2>{t("invite")}</h2>
               <LinkCard bearer={session} kind="invitation" />
             </section>

@@ -1,16 +1,19 @@
 import { useState } from "preact/hooks";
 import { SideMark } from "../board/sides";
 import { games } from "../device/games";
-import { LinkCard } from "../evening/LinkCard";
 import { t as game } from "../game/strings";
 import { common } from "../i18n/common";
 import type { Player } from "../protocol";
 import { askForLink, seatBot, takeSeat } from "../session/seats";
 import type { Session } from "../session/session";
 import { IconText, Problem, TextField } from "../ui/controls";
+import { lazy } from "../ui/lazy";
+import { wide } from "../ui/room";
 import { Sheet } from "../ui/Sheet";
 import { useTask } from "../ui/task";
 import { t } from "./strings";
+
+export const LinkCard = lazy(() => import("../evening/LinkCard").then((module) => module.LinkCard));
 
 function Taken({ session, player }: { session: Session; player: Player }) {
   const [view, words] = [session.view.value, session.words.value];
@@ -71,11 +74,18 @@ function Open({ session, player: { seat, side } }: { session: Session; player: P
       <p class="row muted">
         <SideMark side={side} /> {common("open")}
       </p>
+      {!session.seat.value && isNext && games.value[session.game]?.invite && (
+        <button type="button" onClick={() => setAsking("name")}>
+          {t("join")}
+        </button>
+      )}
       {!!session.seat.value && isNext && (
         <div class="options small">
-          <button type="button" class="invite-button" onClick={() => setAsking("invitation")}>
-            {t("inviteShort")}
-          </button>
+          {!wide.value && (
+            <button type="button" onClick={() => setAsking("invitation")}>
+              {t("inviteShort")}
+            </button>
+          )}
           <button type="button" onClick={() => task.run(() => seatBot(session))}>
             {t("addBot")}
           </button>

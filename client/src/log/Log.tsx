@@ -1,11 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
-import { Dice } from "../board/Dice";
-import { SideMark } from "../board/sides";
 import { strings } from "../i18n/strings";
-import type { Words } from "../i18n/words";
-import type { GameRecord } from "../session/record";
 import { type Entry, type Filter, latestTurns } from "./entries";
-import "./log.css";
+import { LogLine, type Props } from "./Latest";
 
 const PAGE = 30;
 
@@ -17,36 +13,8 @@ const t = strings({
   pieces: ["Units", "Einheiten"],
   rules: ["Rules", "Regeln"],
   earlier: ["Show earlier", "Früheres zeigen"],
-  undone: ["undone", "zurückgenommen"],
   nothing: ["Nothing yet.", "Noch nichts."],
 });
-
-interface Props {
-  record: GameRecord;
-  words: Words;
-  onOpen: (seq: number) => void;
-}
-
-export function LogLine({ entry, record, onOpen }: Omit<Props, "words"> & { entry: Entry }) {
-  const undone = record.undone(entry.seq);
-  return (
-    <button
-      type="button"
-      class={`log-line is-${entry.event.type}`}
-      data-seq={entry.seq}
-      onClick={() => onOpen(entry.seq)}
-    >
-      <span class="grow">{undone ? <s>{entry.text}</s> : entry.text}</span>
-      {undone && <span class="tag">{t("undone")}</span>}
-      {entry.rolls.map((roll, index) => (
-        <span key={index} class="roll">
-          {new Set(entry.rolls.map(({ side }) => side)).size > 1 && <SideMark side={roll.side} />}
-          <Dice faces={roll.faces} sides={roll.sides} kept={roll.kept} />
-        </span>
-      ))}
-    </button>
-  );
-}
 
 function FilterMenu(props: Omit<Props, "onOpen"> & { since?: number; onChange: (choice: string) => void }) {
   const { record, words } = props;
@@ -109,30 +77,6 @@ export function Log({ until, since = 0, ...props }: Props & { until?: number; si
           {t("earlier")}
         </button>
       )}
-    </div>
-  );
-}
-
-const TELLING = new Set(["ruled", "rolled", "said", "adjusted", "rewound", "settled", "seat-left"]);
-
-/** The last few things that happened, with the newest at the bottom. */
-export function Latest({ count, ...props }: Props & { count: number }) {
-  const { turns } = latestTurns(props.record, props.words, props.record.seq.value, count);
-  const entries = turns
-    .flatMap((turn) => turn.actions)
-    .reverse()
-    .flatMap((action) => {
-      const telling = action.filter(({ event }) => TELLING.has(event.type));
-      return telling.length ? telling : action;
-    });
-  return (
-    <div class="latest" role="log">
-      {entries
-        .slice(-count)
-        .reverse()
-        .map((entry) => (
-          <LogLine key={entry.seq} entry={entry} {...props} />
-        ))}
     </div>
   );
 }

@@ -52,15 +52,17 @@ export function describeChange(change: Change, words: Words): string {
   }
 }
 
-/** The parts of an answer that can be put in words. Poses and structures are left out. */
+/** The parts of an answer that can be put in words. Poses, structures and a rule's own codes are left out. */
 export function describeAnswer(answer: Answer, words: Words): string {
-  const labelled = (name: string) => words.has(`field.${name}`) && words.phrase(`field.${name}`);
+  const isKnown = (one: unknown) =>
+    typeof one === "string" && (words.name(one) || words.has(`word.${one}`) || words.rule(one));
   const parts = Object.entries(answer).map(([name, value]) => {
-    if (typeof value === "string") return words.show(value);
-    if (Array.isArray(value))
-      return value.length && value.every((one) => typeof one === "string") && words.show(value);
-    if (typeof value === "object") return false;
-    return [labelled(name), words.show(value as Value)].filter(Boolean).join(": ");
+    if (typeof value === "string" || typeof value === "object") {
+      const list = [value].flat();
+      return list.length > 0 && list.every(isKnown) && words.show(list as string[]);
+    }
+    const label = words.has(`field.${name}`) && words.phrase(`field.${name}`);
+    return [label, words.show(value as Value)].filter(Boolean).join(": ");
   });
   return parts.filter(Boolean).join(", ");
 }
@@ -110,7 +112,7 @@ export function describeEvent(event: GameEvent, words: Words): string | null {
     case "took-casualties":
       if (event.lost)
         return describeChange({ kind: "casualties", piece: event.piece, models: event.lost }, words);
-      return event.wounds ? t("wounds", { piece, n: event.wounds }) : null;
+      return event.wounds ? `${piece}: ${words.wounds(event.wounds)}` : null;
     case "picked-up":
     case "dropped":
       return t(event.type === "dropped" ? "dropped" : "carries", {

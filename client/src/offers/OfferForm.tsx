@@ -1,6 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
 import { overlay, picking } from "../board/focus";
-import { Picture } from "../board/Picture";
 import type { Answer, Field, Preview } from "../protocol";
 import type { Offer, Session } from "../session/session";
 import { Problem } from "../ui/controls";
@@ -11,11 +10,13 @@ import {
   fieldLabel,
   isExtra,
   isFilled,
+  offerTitle,
   startingAnswer,
   suggestionLabel,
   usefulSuggestions,
 } from "./answers";
 import { FieldInput, toggled } from "./fields";
+import { Sketch } from "./Sketch";
 import { t } from "./strings";
 
 const ChangeEditor = lazy(() => import("./ChangeEditor").then((module) => module.ChangeEditor));
@@ -45,21 +46,6 @@ function usePreview(session: Session, offer: Offer, answer: Answer): [Preview | 
   return [latest?.preview ?? null, latest?.of === answer];
 }
 
-function Sketch({ session, offer, preview }: Props & { preview: Preview | null }) {
-  const view = session.view.value;
-  const figures = [...(offer.figures ?? []), ...(preview?.figures ?? [])];
-  const side = session.side.value;
-  if (view.mode !== "table" || !figures.length) return null;
-  return (
-    <figure class="sketch">
-      <Picture view={view} words={session.words.value} figures={figures} side={side} />
-      {side && (
-        <figcaption class="small muted">{t("yourEdge", { who: session.words.value.side(side) })}</figcaption>
-      )}
-    </figure>
-  );
-}
-
 /** Renders any offer from its fields and suggestions. */
 export function OfferForm({ session, offer, given, about, onDone }: Props) {
   const words = session.words.value;
@@ -67,6 +53,7 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
   const [answer, setAnswer] = useState(() => startingAnswer(offer, about));
   const [refusal, setRefusal] = useState("");
   const [preview, current] = usePreview(session, offer, answer);
+  const figures = [...(offer.figures ?? []), ...(preview?.figures ?? [])];
   const atOnce = answersAtOnce(offer);
   const isComplete = (some: Answer) => fields.every((field) => isFilled(field, some[field.name]));
   const final = (current && preview?.answer) || answer;
@@ -87,7 +74,7 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
 
   useEffect(() => {
     overlay.value = {
-      figures: [...(offer.figures ?? []), ...(preview?.figures ?? [])],
+      figures,
       ghosts: preview?.ghosts,
     };
     const choices = fields.filter((field) => field.type === "choice" || field.type === "choices");
@@ -136,7 +123,7 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
         key={field.name}
         field={field}
         words={words}
-        compact={offer.aside}
+        compact={offer.aside || (field.type === "choices" && fields.length > 1)}
         value={answer[field.name]}
         onChange={(value) => fill(field, value)}
       />
@@ -144,7 +131,11 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
 
   return (
     <form
-      class="offer-form stack"
+      class={
+        fields.length > 0 && fields.every((field) => fieldLabel(field, words) === offerTitle(offer, words))
+          ? "offer-form stack titled"
+          : "offer-form stack"
+      }
       data-offer={offer.kind}
       onSubmit={(event) => {
         event.preventDefault();
@@ -152,7 +143,7 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
       }}
     >
       <Advice words={words} hints={offer.hints} odds={offer.odds} />
-      <Sketch session={session} offer={offer} preview={preview} />
+      <Sketch session={session} figures={figures} />
       {!throwing && suggested}
       {fields.filter((field) => !isExtra(field)).map(input)}
       <div class="extras">
@@ -168,7 +159,11 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
       {preview?.rule && !preview.answer && <p class="notice">{words.say({ key: preview.rule })}</p>}
       <Problem>{refusal}</Problem>
       {(offer.previews || (fields.length ? !atOnce : !suggestions.length)) && (
-        <button type="submit" class="primary confirm" disabled={!isComplete(final)}>
+        <button
+          type="submit"
+          class={fields.length > 1 && !offer.previews ? "primary confirm last" : "primary confirm"}
+          disabled={!isComplete(final)}
+        >
           {t("confirm")}
         </button>
       )}

@@ -28,6 +28,12 @@ export function suggestionLabel(offer: Offer, index: number, words: Words): stri
   if (!Object.keys(answer).length) return offerTitle(offer, words);
   const values = Object.values(answer);
   if (values.length === 1 && typeof values[0] === "boolean") return words.show(values[0]);
+  const [field] = offer.fields?.filter(({ name }) => name in answer) ?? [];
+  const named =
+    field?.type === "choice" &&
+    values.length === 1 &&
+    field.labels?.[field.options.indexOf(values[0] as string)];
+  if (named) return words.say(named);
   if (values.every((value) => Array.isArray(value) && !value.length)) return t("none");
   return describeAnswer(answer, words) || t("suggestion", { n: index + 1 });
 }
@@ -46,6 +52,8 @@ export function fieldAbout(offer: Offer, piece?: string | null): Field | undefin
 }
 
 export function startingAnswer(offer: Offer, about?: string | null): Answer {
+  // A value that looks chosen would leave the player waiting, with nothing to confirm.
+  if (answersAtOnce(offer)) return {};
   const blank = Object.fromEntries((offer.fields ?? []).map((field) => [field.name, startingValue(field)]));
   const named = fieldAbout(offer, about);
   if (named) return { ...blank, [named.name]: about };
@@ -88,6 +96,7 @@ export function usefulSuggestions(offer: Offer): number[] {
 
 /** Nothing to choose and nothing to read first. */
 export function isOneTap(offer: Offer): boolean {
-  const extras = offer.fields?.length || offer.previews || offer.odds?.length || offer.figures?.length;
+  const extras =
+    offer.fields?.length || offer.previews || offer.odds?.length || (offer.subject && offer.figures?.length);
   return offer.suggestions.length === 1 && !extras;
 }

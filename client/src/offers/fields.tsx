@@ -14,7 +14,7 @@ interface Props<F extends Field = Field> {
   field: F;
   value: unknown;
   words: Words;
-  /** Long lists fold into a menu, which takes less room and one more tap. */
+  /** Long lists fold away, which takes less room and one more tap. */
   compact?: boolean;
   onChange: (value: unknown) => void;
 }
@@ -60,14 +60,14 @@ function ChoiceInput({ field, value, words, compact, onChange }: Props<ChoiceFie
     return (
       <>
         {field.type === "choices" && picked.includes(option) && (
-          <span class="tag">{picked.indexOf(option) + 1}</span>
+          <span class="rank">{picked.indexOf(option) + 1}</span>
         )}
         {side && <SideMark side={side} />}
         {name(option, index)}
       </>
     );
   };
-  return (
+  const buttons = (
     <Options
       label={fieldLabel(field, words)}
       options={field.options}
@@ -76,6 +76,18 @@ function ChoiceInput({ field, value, words, compact, onChange }: Props<ChoiceFie
       show={show}
       onPick={(option) => onChange(toggled(field, value, option))}
     />
+  );
+  if (!compact || !isLong) return buttons;
+  return (
+    <details class="folded titled">
+      <summary>
+        {fieldLabel(field, words)}{" "}
+        <span class="tag good">
+          {picked.map((option) => name(option, field.options.indexOf(option))).join(", ") || t("none")}
+        </span>
+      </summary>
+      {buttons}
+    </details>
   );
 }
 

@@ -2,7 +2,6 @@ import { strings } from "../i18n/strings";
 
 export const t = strings({
   points: ["{n} pts", "{n} Pkt."],
-  wounds: ["{n} wound|{n} wounds", "{n} Wunde|{n} Wunden"],
   carries: ["with {what}", "mit {what}"],
   carriedBy: ["with {what}", "bei {what}"],
   engaged: ["in combat with {what}", "im Nahkampf mit {what}"],

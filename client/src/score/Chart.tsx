@@ -6,15 +6,17 @@ import "./score.css";
 const t = strings({
   title: ["Had the game ended after round…", "Stand bei Spielende nach Runde …"],
   now: ["now", "jetzt"],
+  end: ["end", "Ende"],
 });
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [320, 150, 36, 304, 10, 128];
 const DASHES: Record<string, string> = { B: "7 4", C: "2 4", D: "9 4 2 4" };
 
-/** The forecasts round by round, and `now` after them. */
+/** The forecasts round by round, and after them `now` or the final score. */
 export function ScoreChart({ view, words, now }: { view: View; words: Words; now?: Record<string, number> }) {
   const steps = view.forecasts.map(({ round, scores }) => ({ label: String(round), scores }));
-  if (now) steps.push({ label: t("now"), scores: now });
+  if (view.result) steps.push({ label: t("end"), scores: view.scores });
+  else if (now) steps.push({ label: t("now"), scores: now });
   if (steps.length < 2) return null;
   const all = steps.flatMap(({ scores }) => Object.values(scores));
   const [low, high] = [Math.min(0, ...all), Math.max(1, ...all)];

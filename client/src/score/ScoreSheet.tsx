@@ -11,7 +11,7 @@ const t = strings({
   ifNow: ["If the game ended now", "Wenn die Partie jetzt endete"],
   final: ["Final score", "Endstand"],
   atEnd: ["at the end", "am Ende"],
-  nothing: ["No points yet.", "Noch keine Punkte."],
+  nothing: ["No points.", "Keine Punkte."],
 });
 
 export function ScoreSheet({ session }: { session: Session }) {
@@ -69,7 +69,7 @@ export function ScoreSheet({ session }: { session: Session }) {
           </div>
         );
       })}
-      <ScoreChart view={view} words={words} now={view.result ? undefined : totals} />
+      <ScoreChart view={view} words={words} now={totals} />
     </div>
   );
 }

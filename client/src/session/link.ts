@@ -6,7 +6,8 @@ export type LinkState = "connecting" | "live" | "lost" | "refused";
 const PING_AFTER_MS = 4000;
 const GIVE_UP_AFTER_MS = 10_000;
 const LONGEST_PAUSE_MS = 3000;
-const REFUSING_CODES = [4401, 4404];
+const BAD_TOKEN = 4401;
+const TOO_LARGE = 1009;
 
 /** A socket that comes back by itself, and that notices when it has gone silent without closing. */
 export class Link {
@@ -22,6 +23,7 @@ export class Link {
     private readonly path: string,
     private readonly greet: () => Incoming,
     private readonly receive: (frame: string) => void,
+    private readonly tooLarge: () => void,
   ) {
     const wake = () => (this.state.peek() === "lost" ? this.open() : this.send({ type: "ping" }));
     addEventListener("online", wake, { signal: this.listening.signal });
@@ -53,7 +55,8 @@ export class Link {
       this.receive(data);
     };
     socket.onclose = ({ code }) => {
-      if (!REFUSING_CODES.includes(code)) return this.lose();
+      if (code === TOO_LARGE) this.tooLarge();
+      if (code !== BAD_TOKEN) return this.lose();
       this.close();
       this.state.value = "refused";
     };
@@ -82,9 +85,8 @@ export class Link {
     if (!this.socket) return;
     const silence = Date.now() - this.heard;
     // A long game may take a while to arrive over a poor network, and a hidden tab's timers run late.
-    const patient = this.state.peek() !== "live" || document.hidden;
-    if (silence > GIVE_UP_AFTER_MS * (patient && this.socket.readyState === WebSocket.OPEN ? 9 : 1))
-      this.lose();
+    const arriving = this.state.peek() !== "live" && this.socket.readyState === WebSocket.OPEN;
+    if (silence > GIVE_UP_AFTER_MS * (document.hidden ? 9 : arriving ? 3 : 1)) this.lose();
     else if (silence > PING_AFTER_MS) this.send({ type: "ping" });
   }
 }

@@ -17,6 +17,8 @@ export function fetchOnce<T>(path: string): Promise<T> {
 }
 
 export const scenarioDetail = (id: string) => fetchOnce<ScenarioDetail>(`/api/scenarios/${id}`);
+/** Without sample armies and terrain. */
+export const briefDetail = (id: string) => fetchOnce<ScenarioDetail>(`/api/scenarios/${id}?brief`);
 export const serverInfo = () => fetchOnce<ServerInfo>("/api/server");
 export const fetchCatalogue = (scenario?: string) =>
   fetchOnce<Catalogue>(`/api/catalogue/${language.peek()}${scenario ? `/${scenario}` : ""}`);

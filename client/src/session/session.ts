@@ -1,7 +1,7 @@
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { randomId } from "../device/random";
 import { recall, remember } from "../device/storage";
-import { language } from "../i18n/strings";
+import { language, strings } from "../i18n/strings";
 import { Words } from "../i18n/words";
 import type * as P from "../protocol";
 import { patched, rawLines } from "./frames";
@@ -13,6 +13,8 @@ import { GameRecord, type Line } from "./record";
 /** An offer, with the seat that it is made to if that is not this device's own. */
 export type Offer = P.Offer & { for?: number };
 export type Barred = P.Barred & { for?: number };
+
+const t = strings({ tooLarge: ["That is too large to send.", "Das ist zu groß zum Senden."] });
 
 export const NO_TEXTS: P.Catalogue = { language: "en", unit: "inch", rules: {}, phrases: {} };
 
@@ -79,6 +81,7 @@ export class Session {
       `/ws/${game}`,
       () => this.hello(),
       (frame) => this.receive(frame),
+      () => this.dropLargest(),
     );
   }
 
@@ -184,12 +187,23 @@ export class Session {
       case "pong":
         if (message.seq > this.record.seq.peek() && !this.greeting) this.link.open();
         break;
-      default: {
-        const rest = this.pending.peek().filter((act) => act.id !== message.id);
-        if (rest.length < this.pending.peek().length) this.setPending(rest);
-        if (!this.settle(message.id ?? "", message) && message.type === "refused") this.onRefused(message);
-      }
+      default:
+        this.answered(message);
     }
+  }
+
+  private answered(reply: P.Done | P.Refused | P.Previewed | P.Foreseen): void {
+    const rest = this.pending.peek().filter((act) => act.id !== reply.id);
+    if (rest.length < this.pending.peek().length) this.setPending(rest);
+    if (!this.settle(reply.id ?? "", reply) && reply.type === "refused") this.onRefused(reply);
+  }
+
+  /** The server hangs up on a frame that is too large, and would do so on every resend. */
+  private dropLargest(): void {
+    const [largest] = [...this.pending.peek()].sort(
+      (a, b) => JSON.stringify(b).length - JSON.stringify(a).length,
+    );
+    if (largest) this.answered({ type: "refused", id: largest.id, rule: "", message: t("tooLarge") });
   }
 
   private update(update: P.Update, frame: string): void {

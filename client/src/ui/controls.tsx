@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { Icon, type IconName } from "./Icon";
 import { t } from "./strings";
 
@@ -84,35 +85,31 @@ export function Stepper(props: {
   const { label, value, least, most, scale = 1 } = props;
   const shown = String(Number((value / scale).toFixed(2)));
   const set = (wanted: number) => props.onChange(Math.max(least, Math.min(most, Math.round(wanted))));
-  const type = (input: HTMLInputElement) => {
-    const typed = Number.parseFloat(input.value.replace(",", "."));
-    input.value = shown;
+  // What is being typed may be out of range on its way to a number that is not.
+  const [typing, setTyping] = useState<string>();
+  const step = (by: number) => {
+    setTyping(undefined);
+    set(value + by);
+  };
+  const type = (text: string) => {
+    const typed = Number.parseFloat(text.replace(",", ".").replace("−", "-"));
+    setTyping(text);
     if (!Number.isNaN(typed)) set(typed * scale);
   };
   return (
     <fieldset>
       <legend>{label}</legend>
       <div class="stepper">
-        <IconButton
-          label={t("less")}
-          icon="minus"
-          disabled={value <= least}
-          onClick={() => set(value - scale)}
-        />
+        <IconButton label={t("less")} icon="minus" disabled={value <= least} onClick={() => step(-scale)} />
         <input
           aria-label={label}
           inputMode={least < 0 ? "text" : "decimal"}
-          key={shown}
-          defaultValue={shown}
+          value={typing ?? shown}
           onFocus={(event) => event.currentTarget.select()}
-          onChange={(event) => type(event.currentTarget)}
+          onInput={(event) => type(event.currentTarget.value)}
+          onBlur={() => setTyping(undefined)}
         />
-        <IconButton
-          label={t("more")}
-          icon="plus"
-          disabled={value >= most}
-          onClick={() => set(value + scale)}
-        />
+        <IconButton label={t("more")} icon="plus" disabled={value >= most} onClick={() => step(scale)} />
       </div>
     </fieldset>
   );

@@ -1,0 +1,46 @@
+import { outlookOf } from "../board/camera";
+import { bearing, DEGREE, distance } from "../board/geometry";
+import { Picture } from "../board/Picture";
+import type { Figure, Point } from "../protocol";
+import type { Session } from "../session/session";
+import { t } from "./strings";
+
+function Dial({ session, arrow }: { session: Session; arrow: Figure }) {
+  const [view, words] = [session.view.value, session.words.value];
+  const [from, to] = [arrow.points[0], arrow.points.at(-1)] as [Point, Point];
+  const degrees = ((bearing(from, to) - outlookOf(view, session.side.value)) / DEGREE + 360) % 360;
+  const mover = Object.values(view.pieces).find(
+    ({ pose }) => pose && [from, to].some((end) => distance(end, pose) < 1),
+  );
+  return (
+    <figure class="dial">
+      <svg viewBox="-50 -50 100 106" role="img" aria-label={t("hour", { n: Math.round(degrees / 30) || 12 })}>
+        <circle r="46" />
+        <circle class="hours" r="42" pathLength="120" />
+        <path class="needle" d="M0-40l13 22H4v42h-8v-42h-9z" transform={`rotate(${degrees})`} />
+        <path class="edge" d="M-48 53h96" />
+      </svg>
+      <figcaption>
+        {[mover && words.name(mover.id), arrow.length && words.length(arrow.length, 1)]
+          .filter(Boolean)
+          .join(": ")}
+      </figcaption>
+    </figure>
+  );
+}
+
+/** At the table: each arrow as a dial that is turned to the player's edge, or else a plan of the table. */
+export function Sketch({ session, figures }: { session: Session; figures: Figure[] }) {
+  const [view, words, side] = [session.view.value, session.words.value, session.side.value];
+  if (view.mode !== "table" || !figures.length) return null;
+  const arrows = figures.filter(({ shape, points }) => shape === "arrow" && points.length > 1);
+  return (
+    <div class="sketch">
+      {arrows.map((arrow, index) => (
+        <Dial key={index} session={session} arrow={arrow} />
+      ))}
+      {!arrows.length && <Picture view={view} words={words} figures={figures} side={side} />}
+      <p class="small muted">{side ? t("yourEdge") : t("lowerEdge")}</p>
+    </div>
+  );
+}

@@ -1,0 +1,144 @@
+"""What a club does around its games: codes, house rules, shared devices, bots, chat and printing."""
+
+import re
+from collections.abc import Callable
+
+import pytest
+from playwright.sync_api import expect
+
+from schiri_rules.registry import scenario_ids
+from tests.client.club import offer_button
+from tests.client.devices import Device
+from tests.client.remote import RemoteGame, offered
+from tests.server.process import ServerProcess
+
+FIRST_LOAD_BYTES = 80_000
+_FETCHED = """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
+  .reduce((bytes, entry) => bytes + entry.encodedBodySize, 0)"""
+
+
+def choose_army_and_get_ready(device: Device) -> None:
+    device.tap(device.page.locator(".next-step .samples button").first)
+    device.tap(device.page.locator('[data-offer="kernel.ready"]'))
+
+
+def test_house_rules_are_shown_to_all_kept_and_shared(
+    server: ServerProcess, device: Callable[..., Device]
+) -> None:
+    game = RemoteGame(server, "treasure-hunt", 3)
+    host, guest = device().visit(game.link(1)), device(lang="de").visit(game.link(2))
+    choose_army_and_get_ready(guest)
+    guest.see("Warten auf")
+
+    host.tap("Change: House rules")
+    host.page.get_by_role("textbox", name="Distance at deployment").fill("12,5")
+    host.page.get_by_label("Save these as").fill("Close quarters")
+    host.tap("Save")
+    host.tap("Apply for everyone")
+    guest.see("12,5″")
+    expect(guest.page.locator('[data-offer="kernel.ready"]')).to_be_visible()
+    assert game.view()["settings"]["deploy-gap"] == 12.5 * 254
+
+    host.visit("/new/treasure-hunt").tap(host.page.get_by_text("House rules", exact=True))
+    host.tap("Close quarters")
+    host.see("1 changed")
+    host.page.evaluate("addEventListener('copy', () => { window.copied = document.activeElement.value })")
+    host.tap("Copy a link to these house rules")
+    guest.visit(host.page.evaluate("copied")).see("1 geändert")
+
+
+def test_two_players_on_one_phone_a_guest_by_code_and_a_bot(device: Callable[..., Device]) -> None:
+    shared = device().visit("/new/treasure-hunt")
+    shared.page.get_by_label("Your name").fill("Red")
+    shared.tap(shared.page.get_by_role("button", name="At the table"))
+    shared.tap("Create the game")
+    shared.tap("Invite")
+    guest = device().visit("/")
+    guest.page.get_by_label("Join code").fill(shared.page.inner_text(".code").lower())
+    shared.tap("Close")
+    guest.tap("Join")
+    guest.page.get_by_label("Your name").fill("<b>Blue</b>")
+    guest.tap("Join")
+    shared.see("<b>Blue</b>")
+
+    shared.tap("Play here too")
+    shared.page.get_by_label("Name", exact=True).fill("Amber")
+    shared.tap("Join")
+    shared.see("Amber (you)")
+    shared.tap("Seat a bot")
+    choose_army_and_get_ready(shared)
+    shared.see("Red (you)")
+    choose_army_and_get_ready(shared)
+    choose_army_and_get_ready(guest)
+    shared.catch_up(1)
+    shared.page.reload()
+    expect(shared.page.locator(".seat-tabs button")).to_have_text(["Red", "Amber"])
+
+    for player in shared, guest:
+        player.tap("Log")
+    guest.page.get_by_label("Message to the table").fill("<i>Pizza?</i>")
+    guest.tap("Send")
+    shared.see("<b>Blue</b>: <i>Pizza?</i>")
+
+
+def test_a_seat_moves_to_another_device_goes_to_a_bot_and_comes_back(
+    server: ServerProcess, device: Callable[..., Device]
+) -> None:
+    game = RemoteGame(server, "treasure-hunt", 3, mode="table")
+    seat = game.play_until(offered("wh.end-turn"))["seat"]
+    old = device().visit(game.link(seat))
+    old.tap("Menu")
+    old.tap("Move to another device")
+    new = device().visit(old.page.get_by_role("textbox", name="Link").input_value())
+    expect(offer_button(new, "wh.end-turn")).to_be_visible()
+
+    new.tap("Menu")
+    new.tap(new.page.locator('[data-offer="kernel.autopilot"]'))
+    new.tap(new.page.locator("dialog .primary"))
+    new.see("A bot is playing for you.")
+    assert game.view()["players"][seat - 1]["bot"]
+    new.tap(new.page.locator(".dock:not(.settling) .primary"))
+    expect(new.page.get_by_text("A bot is playing for you.")).to_have_count(0)
+    assert not game.view()["players"][seat - 1].get("bot")
+
+
+def test_an_adjustment_from_a_units_card_reaches_everyone(
+    server: ServerProcess, device: Callable[..., Device]
+) -> None:
+    game = RemoteGame(server, "treasure-hunt", 3, mode="table")
+    before = game.play_until(offered("wh.end-turn"))["view"]["pieces"]["A3"]["models"]
+    phone = device().visit(game.link(1))
+    phone.tap(phone.page.locator('[data-unit="A3"]'))
+    phone.tap("Unit card")
+    phone.tap("Adjust")
+    phone.tap("More")
+    phone.page.get_by_label("Reason").fill("Cursed ground")
+    phone.tap("Confirm")
+    device(lang="de").visit(game.link(2)).see("1 Verlust (Cursed ground)")
+    assert game.view()["pieces"]["A3"]["models"] == before - 1
+
+
+def test_each_scenario_sheet_prints_on_one_page(device: Callable[..., Device]) -> None:
+    laptop = device(phone=False, lang="de")
+    pages = {}
+    for scenario in scenario_ids():
+        laptop.visit(f"/sheet/{scenario}").see("Geltende Einstellungen")
+        pages[scenario] = len(re.findall(rb"/Type /Page\b", laptop.page.pdf(format="A4")))
+    assert pages == dict.fromkeys(scenario_ids(), 1)
+
+
+@pytest.mark.parametrize("started", [False, True])
+def test_the_first_load_is_at_most_80_kb(
+    server: ServerProcess, device: Callable[..., Device], started: bool
+) -> None:
+    """The scenario with the most text, in the longer language, up to the lobby or the board."""
+    game = RemoteGame(server, "treasure-hunt", 3)
+    if started:
+        game.play_until(offered("wh.move"))
+    phone = device(lang="de")
+    # The long rule texts and the record's checks follow by themselves; the screen must not need them.
+    phone.page.route(re.compile("catalogue/de/treasure-hunt$|Verdicts"), lambda later: later.abort())
+    phone.visit(game.link(1))
+    expect(phone.page.locator(".stage-surface" if started else ".samples")).to_be_visible()
+    expect(phone.page.locator(".loading")).to_have_count(0)
+    assert 0 < phone.page.evaluate(_FETCHED) <= FIRST_LOAD_BYTES
