@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import socket
 import sys
 from collections.abc import Callable
@@ -10,6 +11,8 @@ from contextlib import suppress
 import uvicorn
 
 from schiri_events.store import Store
+from schiri_rules.kernel.catalogue import LANGUAGES, catalogue
+from schiri_rules.registry import find_scenario, scenario_ids
 
 from .hub.bots import PooledMinds
 from .hub.hub import Hub
@@ -18,6 +21,8 @@ from .limits import FRAME_BYTES
 from .options import Options
 from .web.app import create_app
 from .web.wire import SocketProtocol
+
+log = logging.getLogger("schiri.server")
 
 PING_SECONDS = 20
 UNACKNOWLEDGED_MILLISECONDS = 60_000
@@ -32,6 +37,17 @@ def listen(host: str, port: int) -> socket.socket:
     if option := getattr(socket, "TCP_USER_TIMEOUT", None):
         listener.setsockopt(socket.IPPROTO_TCP, option, UNACKNOWLEDGED_MILLISECONDS)
     return listener
+
+
+def _load_rules() -> None:
+    """Before the first request, so that none waits for an import and no two threads race for one."""
+    for name in scenario_ids():
+        try:
+            scenario = find_scenario(name)
+            for language in LANGUAGES:
+                catalogue(scenario, language)
+        except Exception:
+            log.exception("a scenario could not be loaded", extra={"scenario": name})
 
 
 def _tune_process() -> None:
@@ -88,5 +104,6 @@ def run_server(
 ) -> None:
     """Serves until SIGINT or SIGTERM."""
     server = Server(Hub(Storage(store), PooledMinds(), options), proxies, on_ready)
+    _load_rules()
     _tune_process()
     server.run([listener])

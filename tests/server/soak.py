@@ -36,7 +36,8 @@ class Soak:
         self._kinds = cycle([(name, mode) for mode in ("screen", "table") for name in scenarios])
         self._names = count(1)
 
-    async def run(self, kills: int, tables: int, database_crashes: int = 0) -> Counter[str]:
+    async def run(self, kills: int, tables: int, database_crashes: int, minutes: float) -> Counter[str]:
+        until = time.monotonic() + 60 * minutes
         faults = ["kills"] * kills + ["database crashes"] * database_crashes
         self.random.shuffle(faults)
         async with asyncio.TaskGroup() as group:
@@ -45,6 +46,9 @@ class Soak:
                 await self._progress()
                 await asyncio.to_thread(self._crash_database if fault != "kills" else self._kill_one)
                 self.figures[fault] += 1
+                print(f"\r{self.figures['kills']} of {kills} kills", end="", file=sys.stderr)
+                if time.monotonic() > until:
+                    break
             await self._progress()
             for task in playing:
                 task.cancel()
@@ -135,11 +139,18 @@ class Soak:
 
 
 def soak(
-    place: str, *, servers: int, kills: int, tables: int, seed: int, database_crashes: int = 0
+    place: str,
+    *,
+    servers: int,
+    kills: int,
+    tables: int,
+    seed: int,
+    database_crashes: int = 0,
+    minutes: float = 60,
 ) -> Counter[str]:
     with ExitStack() as stack:
         running = [stack.enter_context(ServerProcess(place, "--unlimited")) for _ in range(servers)]
-        return asyncio.run(Soak(running, seed, scenario_ids()).run(kills, tables, database_crashes))
+        return asyncio.run(Soak(running, seed, scenario_ids()).run(kills, tables, database_crashes, minutes))
 
 
 def main() -> None:
@@ -149,6 +160,7 @@ def main() -> None:
     parser.add_argument("--servers", type=int, default=1)
     parser.add_argument("--database-crashes", type=int, default=0)
     parser.add_argument("--tables", type=int, default=8, help="games at once")
+    parser.add_argument("--minutes", type=float, default=60, help="stop killing, and check, after this long")
     parser.add_argument("--seed", type=int, default=1)
     options = vars(parser.parse_args())
     database = options.pop("database")
@@ -157,6 +169,7 @@ def main() -> None:
     started = time.monotonic()
     with tempfile.TemporaryDirectory() as folder:
         figures = soak(empty_place(database, Path(folder)), **options)
+    print(file=sys.stderr)
     for name, figure in sorted(figures.items()):
         print(f"{name:20}{figure:10,}")
     print(f"Nothing lost, repeated or reordered; every record verifies ({time.monotonic() - started:.0f} s).")

@@ -49,7 +49,10 @@ def test_a_brief_catalogue_has_every_title_and_no_rules_text(server):
     whole, brief = (
         call(server, "GET", f"/api/catalogue/en/{SCENARIO}{end}").json() for end in ("", "?brief")
     )
-    assert (brief["phrases"], brief["rules"].keys()) == (whole["phrases"], whole["rules"].keys())
+    assert brief["rules"].keys() == whole["rules"].keys()
+    assert [key in brief["phrases"] for key in ("setting.patience", "setting.patience.help")] == [True, False]
+    detail = call(server, "GET", f"/api/scenarios/{SCENARIO}?brief").json()
+    assert (detail["samples"], set(detail["layout"])) == ({}, {"width", "depth"})
     assert {(bool(rule["title"]), rule["text"]) for rule in brief["rules"].values()} == {(True, "")}
 
 

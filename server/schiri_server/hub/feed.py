@@ -14,6 +14,7 @@ from schiri_events.values import Seat, Side
 from schiri_projections.history import History
 from schiri_projections.view import View, patch_between, view_of
 from schiri_rules.kernel.game import Game
+from schiri_rules.kernel.menu import Menu
 
 from ..messages import Presence
 
@@ -24,6 +25,7 @@ CROWD = 8
 CROWD_SECONDS = 0.1
 
 Fields = dict[bytes, bytes]
+_NO_MENU = Menu([], [])
 
 
 class Wire(Protocol):
@@ -53,6 +55,7 @@ class _Audience:
 
     def __init__(self, view: View) -> None:
         self.view = view
+        self.menu: Menu | None = None
         self.fields: Fields = {}
         self.watchers: list[Watcher] = []
 
@@ -94,9 +97,12 @@ class _Menus:
         self._game = game
         self._shared: dict[Seat, bytes] = {}
 
-    def fields(self, seat: Seat | None, watchers: list[Watcher]) -> Fields:
-        offers, barred = ([], []) if seat is None else self._game.menu(seat)
-        fields = {b"offers": encode(offers), b"barred": encode(barred)}
+    def fields(self, seat: Seat | None, audience: _Audience, watchers: list[Watcher]) -> Fields:
+        menu = _NO_MENU if seat is None else self._game.menu(seat)
+        if menu is audience.menu:
+            fields = {name: audience.fields[name] for name in (b"offers", b"barred")}
+        else:
+            fields, audience.menu = {b"offers": encode(menu.offers), b"barred": encode(menu.barred)}, menu
         if any(watcher.wants_others for watcher in watchers):
             players = () if seat is None else self._game.history.ledger.players
             menus = (self._of(player.seat) for player in players if player.seat != seat and not player.bot)
@@ -140,7 +146,7 @@ class Feed:
         if not self._audiences:
             self._common = _common_fields(game)
         audience = self._audiences.get(seat) or _Audience(view_of(history, side))
-        audience.fields |= _Menus(game).fields(seat, [watcher])
+        audience.fields |= _Menus(game).fields(seat, audience, [watcher])
         first = {b"view": encode(audience.view), b"now": b"%d" % now}
         if seat is not None:
             first[b"seat"] = b"%d" % seat
@@ -179,7 +185,7 @@ class Feed:
             if step not in patches:
                 patch = patch_between(audience.view, views[eyes])
                 patches[step] = audience.view, b',"patch":%b' % encode(patch) if patch else b""
-            fields = menus.fields(seat, audience.watchers)
+            fields = menus.fields(seat, audience, audience.watchers)
             parts = opening, patches[step][1], _secrets(history, side, after), _join(fields, audience.fields)
             audience.view, audience.fields = views[eyes], fields
             self._send(seat, b"%b%b%b%b}" % parts, sender)

@@ -1,5 +1,6 @@
 """The routes that concern no game: scenarios, catalogues, layouts and army lists."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
@@ -26,6 +27,8 @@ from ..troubles import NOT_FOUND, Trouble
 from .desk import Desk, scenario_named
 from .exchange import Resource, language_of, packed, read_bytes, read_json, reply
 
+_NEEDED_LATER = re.compile(r"setting\..*\.help|input\..*|terrain\..*")
+
 
 @cache
 def _version() -> str:
@@ -45,17 +48,17 @@ def _scenario_list(names: tuple[str, ...]) -> Resource:
 
 
 @cache
-def _detail(scenario: Scenario) -> Resource:
+def _detail(scenario: Scenario, brief: bool) -> Resource:
     game = scenario.game
     detail = api.ScenarioDetail(
         **asdict(_summary(scenario)),
         unit=game.unit,
         prefixes=scenario.prefixes,
         settings={mode: scenario.all_settings(mode) for mode in MODES},
-        samples=dict(scenario.sample_armies),
+        samples={} if brief else dict(scenario.sample_armies),
         terrain_kinds=game.terrain_kinds,
         conditions=game.conditions,
-        layout=scenario.layout,
+        layout=replace(scenario.layout, terrain=()) if brief else scenario.layout,
         secret_armies=game.secret_armies,
     )
     return Resource(encode(detail))
@@ -66,8 +69,9 @@ def _scenario_catalogue(scenario: Scenario, language: Language, brief: bool) -> 
     whole = catalogue(scenario, language)
     if not brief:
         return Resource(encode(whole))
-    rules = {id: replace(rule, text="", reading="") for id, rule in whole.rules.items()}
-    return Resource(encode(replace(whole, rules=rules)))
+    rules = {id: replace(rule, text="", reading="", refusal="") for id, rule in whole.rules.items()}
+    phrases = {key: phrase for key, phrase in whole.phrases.items() if not _NEEDED_LATER.fullmatch(key)}
+    return Resource(encode(replace(whole, rules=rules, phrases=phrases)))
 
 
 @cache
@@ -125,11 +129,10 @@ class LibraryRoutes:
         return reply(info)
 
     async def scenarios(self, request: Request) -> Response:
-        # The first call imports every scenario.
-        return (await self._chore(lambda: _scenario_list(tuple(scenario_ids())))).reply(request)
+        return _scenario_list(tuple(scenario_ids())).reply(request)
 
     async def scenario(self, request: Request) -> Response:
-        return _detail(_scenario(request)).reply(request)
+        return _detail(_scenario(request), "brief" in request.query_params).reply(request)
 
     async def catalogue(self, request: Request) -> Response:
         if request.path_params["lang"] not in LANGUAGES:
@@ -138,7 +141,7 @@ class LibraryRoutes:
         if "scenario" in request.path_params:
             brief = "brief" in request.query_params
             return _scenario_catalogue(_scenario(request), language, brief).reply(request)
-        return (await self._chore(lambda: _home_catalogue(tuple(scenario_ids()), language))).reply(request)
+        return _home_catalogue(tuple(scenario_ids()), language).reply(request)
 
     async def check_layout(self, request: Request) -> Response:
         scenario, wish = _scenario(request), await read_json(request, api.LayoutCheck)
