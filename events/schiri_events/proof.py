@@ -8,7 +8,7 @@ from . import dice, seals
 from .chain import GENESIS, Line, digest
 from .dice import DiceState
 from .outcomes import Event
-from .proceedings import DiceCommitted, Revealed, Sealed
+from .proceedings import Created, DiceCommitted, Revealed, Sealed
 from .reasons import Rolled
 from .record_file import link_of
 from .values import Frozen
@@ -38,13 +38,17 @@ def check_chain(lines: Sequence[Line]) -> Iterator[Finding]:
 
 def check_dice(events: Sequence[Event]) -> Iterator[Finding]:
     state = DiceState()
+    is_physical = isinstance(events[0], Created) and events[0].dice == "physical"
     for seq, event in enumerate(events, 1):
         if entropy := getattr(event, "entropy", None):
             state = state.stirred(entropy)
         if isinstance(event, DiceCommitted):
             state = state.with_commitment(event)
         elif isinstance(event, Rolled):
-            if fault := _fault_in(event, events[: seq - 1] if event.kept else (), state):
+            may_be_typed = is_physical and event.side is not None and event.motion is None
+            if event.link is None and len(event.faces) > event.kept and not may_be_typed:
+                yield Finding(seq, "These are the server's dice, but the roll names no link.")
+            elif fault := _fault_in(event, events[: seq - 1] if event.kept else (), state):
                 yield Finding(seq, fault)
             if event.link is not None:
                 state = state.spending(event.link)

@@ -11,6 +11,7 @@ from schiri_events.dice import DiceState
 from schiri_events.outcomes import Ended, Event
 from schiri_events.proof import Finding, check_chain, check_dice, check_secrets
 from schiri_events.reasons import Input, Rolled
+from schiri_events.values import Side
 from schiri_events.vocabulary import decode_event, encode
 from schiri_projections.history import History
 
@@ -80,6 +81,14 @@ def _body(data: bytes) -> str:
     return encode(decode_event(data)).decode()[:SHOWN]
 
 
+def _may_answer_in_secret(game: Game, side: Side) -> bool:
+    if len(game.runner.questions) > 1 and game.runner.question_for(side):
+        return True
+    return any(
+        offer.sealed for seat in game.history.ledger.seats_of(side) for offer in game.menu(seat).offers
+    )
+
+
 class _Retrial:
     """Feeds the recorded inputs to a fresh game, and compares what it writes, line by line."""
 
@@ -103,8 +112,12 @@ class _Retrial:
                 self._report.problems.append(difference)
                 return
             why = f"Played under rules version {played}; version {version.RULES} decides otherwise. "
-            self._report.notes.append(Finding(difference.seq, why + difference.message))
             self._report.rules_differ = True
+            if played > version.RULES:
+                advice = "This Schiri is too old to check the line: update it. "
+                self._report.problems.append(Finding(difference.seq, why + advice + difference.message))
+                return
+            self._report.notes.append(Finding(difference.seq, why + difference.message))
             later = range(difference.seq, len(self._events))
             done = next((n for n in later if starts_commit(self._events[n])), len(self._events))
             if done == len(self._events):
@@ -112,7 +125,7 @@ class _Retrial:
 
     def _version_at(self, seq: int) -> int:
         lines = self._events[:seq]
-        return [e.rules for e in lines if isinstance(e, pro.Created | pro.RulesUpdated)][-1]
+        return max(e.rules for e in lines if isinstance(e, pro.Created | pro.RulesUpdated))
 
     def _follow(self, done: int) -> Finding | None:
         """Plays on after the first `done` lines, up to the first difference."""
@@ -157,6 +170,8 @@ class _Retrial:
         game, event = self._game, self._events[done]
         if isinstance(event, pro.Sealed) and event.id is not None:
             if done + 1 not in self._secrets:
+                if not _may_answer_in_secret(game, event.side):
+                    return
                 raise _Halt
             event = seals.unseal(self._secrets[done + 1])
         match event:
@@ -189,7 +204,10 @@ class _Retrial:
             if not (event.replaces or (isinstance(before, pro.DiceCommitted) and before.replaces)):
                 return
             if event.replaces and not isinstance(before, pro.Branched):
-                note = "New dice were committed to, as after moving the game to a server without its key."
+                note = (
+                    "From here on the dice rest on a new commitment, as after an import without the game's key. "
+                    "If the game never moved, check the record against a head that you noted."
+                )
                 self._report.notes.append(Finding(done + 1, note))
         game.history.append(event)
         if isinstance(event, pro.Rewound):

@@ -22,7 +22,7 @@ from .menu import Awaited, Foresight, Menu
 from .menus import Menus
 from .offers import Draft, Offer, Outlook, Preview, Refusal
 from .rulebook import MayMeasure
-from .runner import Runner, seal_for
+from .runner import SIMULTANEOUS, Runner, seal_for
 from .scenario import Scenario
 from .settings import CLOSING_TIME, check_settings
 
@@ -315,7 +315,9 @@ class Game:
     def branch(self, seq: int, game: str, key: bytes, at: int = 0) -> "Game":
         """A new game that goes on, with fresh dice, from the first pause at or after line `seq`."""
         history = self.history
-        if not self.ended and history.unrevealed:
+        if any(
+            seal.topic != SIMULTANEOUS or n not in history.undone for n, seal in history.unrevealed.items()
+        ):
             raise Refusal("kernel.branch", "kernel.branch.secrets")
         if not 1 <= seq <= history.seq:
             raise Refusal("kernel.branch", "kernel.challenge.no-line")

@@ -56,8 +56,7 @@ def _must_agree(history: History, proposal: pro.Proposed) -> Groups:
         case pro.Replace():
             present = [p.seat for p in ledger.players if not (p.left or p.bot)]
             others = tuple((seat,) for seat in present if seat not in (proposal.seat, matter.seat))
-            # With nobody else to ask, the seat itself may object; its silence counts as consent.
-            return others or ((matter.seat,),)
+            return (*others, (matter.seat,))
         case pro.Amend():
             seats_by_side = (tuple(p.seat for p in ledger.players if p.side == side) for side in everyone)
             return tuple(seats for seats in seats_by_side if proposal.seat not in seats)
@@ -76,15 +75,22 @@ def _returns_to(runner: Runner, matter: pro.Matter) -> int | None:
     return matter.action - 1
 
 
-def _lost_by(history: History, seat: Seat) -> list[Motion]:
-    own = (motion for motion in history.ledger.motions if motion.proposal.seat == seat)
-    return [motion for motion in own if motion.outcome and not motion.outcome.carried]
+def _settled_for(history: History, seat: Seat) -> list[tuple[Motion, pro.Settled]]:
+    return [(m, m.outcome) for m in history.ledger.motions if m.outcome and m.proposal.seat == seat]
+
+
+def _has_been_heard(history: History, seat: Seat, line: int) -> bool:
+    matters = (
+        m.proposal.matter for m, outcome in _settled_for(history, seat) if outcome.method != "withdrawn"
+    )
+    return any(isinstance(matter, pro.Challenge) and matter.of == line for matter in matters)
 
 
 def must_let_play_go_on(history: History, seat: Seat) -> bool:
     if not history.ledger.motions or seat == UMPIRE or history.table.result:
         return False
-    return sum(motion.seq > history.table.action for motion in _lost_by(history, seat)) >= MOST_FAILED
+    lost = [motion.seq for motion, outcome in _settled_for(history, seat) if not outcome.carried]
+    return sum(seq > history.table.action for seq in lost) >= MOST_FAILED
 
 
 def propose(runner: Runner, seat: Seat, matter: pro.Matter, reason: str) -> None:
@@ -93,14 +99,8 @@ def propose(runner: Runner, seat: Seat, matter: pro.Matter, reason: str) -> None
         raise Refusal(MOTION, f"{MOTION}.too-many", most=MOST_FAILED)
     to = _returns_to(runner, matter)
     if isinstance(matter, pro.Challenge):
-        for motion in _lost_by(history, seat):
-            heard = motion.outcome and motion.outcome.method != "withdrawn"
-            if (
-                heard
-                and isinstance(motion.proposal.matter, pro.Challenge)
-                and motion.proposal.matter.of == matter.of
-            ):
-                raise Refusal(CHALLENGE, f"{CHALLENGE}.settled")
+        if _has_been_heard(history, seat, matter.of):
+            raise Refusal(CHALLENGE, f"{CHALLENGE}.settled")
         remedies.foresee(runner, seat, matter)
     proposal = pro.Proposed(
         seat, matter, reason, remedies.undone_inputs(history, to), remedies.came_to_light(history, to)
@@ -134,7 +134,9 @@ def count_votes(runner: Runner, lapsed: bool = False) -> None:
     ayes = sum(vote.agree for vote in motion.votes)
     noes = len(motion.votes) - ayes
     method = motion.poll.method
-    if method == "agreement":
+    if isinstance(motion.proposal.matter, pro.Replace):
+        _count_on_replacing(runner, motion, motion.proposal.matter.seat, silent, lapsed)
+    elif method == "agreement":
         if noes or (silent and lapsed):
             _without_agreement(runner, motion, refused=bool(noes))
         elif not silent:
@@ -147,6 +149,16 @@ def count_votes(runner: Runner, lapsed: bool = False) -> None:
     return None
 
 
+def _count_on_replacing(runner: Runner, motion: Motion, seat: Seat, silent: list[Seat], lapsed: bool) -> None:
+    """The others together overrule the seat. Where one is silent, or there are none, its objection holds."""
+    others = [vote.agree for vote in motion.votes if vote.seat != seat]
+    objects = any(vote.seat == seat and not vote.agree for vote in motion.votes)
+    if not all(others) or (others and silent in ([], [seat])):
+        settle(runner, all(others), "agreement")
+    elif lapsed or not silent:
+        settle(runner, not objects, "lapsed" if silent else "agreement")
+
+
 def _without_agreement(runner: Runner, motion: Motion, refused: bool) -> None:
     matter = motion.proposal.matter
     if isinstance(matter, pro.Challenge):
@@ -154,8 +166,8 @@ def _without_agreement(runner: Runner, motion: Motion, refused: bool) -> None:
     elif refused:
         settle(runner, False, "agreement")
     else:
-        # Those who are absent cannot keep the others from replacing them, or from getting unstuck.
-        settle(runner, isinstance(matter, pro.Replace | pro.EndAction), "lapsed")
+        # Those who are absent cannot keep the others from getting unstuck.
+        settle(runner, isinstance(matter, pro.EndAction), "lapsed")
 
 
 def _fall_back(runner: Runner, motion: Motion, stage: int) -> None:

@@ -125,10 +125,15 @@ def sender(event: Event) -> Seat | None:
 
 
 def came_to_light(history: History, to: int | None) -> tuple[int, ...]:
-    """The dice and secrets after a line, which no rewind can make unseen."""
+    """The dice, secrets and overturns after a line, which no player may undo alone."""
     lines = history.standing(to + 1) if to is not None else []
-    events = ((seq, history.events[seq - 1]) for seq in lines)
-    return tuple(seq for seq, event in events if isinstance(event, Rolled | pro.Revealed) and is_flow(event))
+    return tuple(seq for seq in lines if _is_seen(history.events[seq - 1]))
+
+
+def _is_seen(event: Event) -> bool:
+    if isinstance(event, pro.Rewound):
+        return event.cause == "overturned"
+    return isinstance(event, Rolled | pro.Revealed) and is_flow(event)
 
 
 def sides_named(history: History, of: int) -> set[Side]:

@@ -46,6 +46,7 @@ def _tell(report: Audit) -> None:
         )
     whole = not (report.unchecked_from or report.rules_differ)
     checked = "Chain, dice and rulings" if whole else "Chain and dice"
+    checked += ", subject to the notes above," if report.notes else ""
     state = "finished" if report.ended else "unfinished"
     console.print(f"{checked} hold in all {report.records} lines of this {state} game.", style="green")
     return console.print(f"Head: {report.head}", soft_wrap=True)

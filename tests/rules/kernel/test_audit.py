@@ -187,3 +187,27 @@ def test_dice_go_on_when_a_chain_runs_out(monkeypatch):
         game.do(2, "toy.pass")
         game.restart()
     assert (len(game.lines(pro.DiceCommitted)), game.problems()) == (4, [])
+
+
+def test_a_newer_rules_version_is_named_as_that_and_excuses_nothing(game):
+    events = rows(game)
+    events[0]["rules"] = 99
+    assert audit(rechained(events)).ok
+    events[game.last(out.Scored) - 1]["points"] = 999
+    report = audit(rechained(events))
+    assert (report.ok, report.rules_differ, report.problems[0].seq) == (False, True, game.last(out.Scored))
+    assert "update" in report.problems[0].message
+
+
+def test_dice_are_checked_even_where_secrets_leave_the_rulings_unchecked():
+    game = Evening()
+    game.do(1, "toy.hide")
+    game.attack()
+    events, seq = rows(game), game.last(Rolled)
+    del events[seq - 1]["link"]
+    assert [problem.seq for problem in audit(rechained(events)).problems] == [seq]
+
+
+def test_a_seal_for_which_there_was_no_occasion_is_named():
+    events = [*rows(Evening()), {"type": "sealed", "side": "B", "digest": "0" * 64, "id": "made-up"}]
+    assert [problem.seq for problem in audit(rechained(events)).problems] == [len(events)]

@@ -184,8 +184,8 @@ def test_s3_the_others_retire_an_absent_seat_and_finish(evening):
     game = evening()
     game.do(1, "toy.attack", "A1", target="D1")
     game.do(1, "kernel.replace", seat=4, by="nobody")
-    assert game.awaited() == [2, 3]
-    game.all_agree()
+    for seat in 2, 3:
+        game.do(seat, "kernel.vote", agree=True)
     assert (game.table.out, game.table.in_play(), len(game.faces())) == (("D",), ["A", "B", "C"], 1)
     game.finish()
 
@@ -254,3 +254,29 @@ def test_a_week_later_all_sides_or_the_umpire_amend_the_result(evening):
         ("B",),
         [],
     )
+
+
+def test_one_opponent_and_a_silent_third_cannot_throw_out_a_player_who_objects(evening):
+    game = evening(players=3)
+    game.do(1, "kernel.replace", seat=2, by="nobody")
+    game.do(2, "kernel.vote", agree=False)
+    game.wait(180)
+    assert (outcome(game), game.table.out) == ((False, "lapsed"), ())
+
+
+def test_no_one_tap_takeback_undoes_the_umpires_verdict(evening):
+    game = evening()
+    game.game.issue_link(0)
+    game.do(1, "toy.step", "A1")
+    game.challenge(0, game.last(Ruled), "correct", value=False)
+    game.do(1, "kernel.take-back")
+    assert game.awaited() == [2, 3, 4]
+
+
+def test_a_challenge_that_was_won_cannot_be_won_again(evening):
+    game = evening()
+    ruling, change = game.attack(), {"kind": "points", "side": "A", "points": 5}
+    game.challenge(1, ruling, "adjust", change=change)
+    game.all_agree()
+    with pytest.raises(Refusal, match="settled"):
+        game.challenge(1, ruling, "adjust", change=change)
