@@ -60,7 +60,8 @@ def goal_of(table: Table, unit: Piece) -> Vector | None:
         return _out_of_the_way(table, unit, holder) or (centre_of(threat) if threat else None)
     if holder:
         apart = distance(here, centre_of(holder))
-        if _has_the_stomach(table, unit) and apart < 2 * allowance(table, unit) + 4 * INCH:
+        keen = _has_the_stomach(table, unit) or _fights_a_rival(table, unit, holder)
+        if keen and apart < 2 * allowance(table, unit) + 4 * INCH:
             return centre_of(holder)
         return _out_of_the_way(table, unit, holder) if apart < CLOSE else None
     if is_dropped(table):
@@ -106,13 +107,19 @@ def _weight(table: Table, unit: Piece) -> int:
     return unit_strength(table, unit) + 4 * rank_bonus(table, unit)
 
 
+def _fights_a_rival(table: Table, unit: Piece, enemy: Piece) -> bool:
+    return any(table.pieces[foe].side != unit.side for foe in enemy.engaged)
+
+
 def worth_charging(situation: Situation, unit: Piece, enemy: Piece) -> bool:
-    """A rival's carrier, whoever threatens the own one, and whoever stands between a unit and its goal."""
+    """A rival's carrier, whoever is busy with a third, threatens the own carrier, or stands in the way."""
     table, holder = situation.table, carrier(situation.table)
     if unit.carrier or not can_lift(table, unit):
         return False
     if holder and holder.id == enemy.id:
-        wanted = _has_the_stomach(table, unit) or (bool(enemy.engaged) and not is_fleeing(enemy))
+        wanted = _has_the_stomach(table, unit) or _fights_a_rival(table, unit, enemy)
+    elif _fights_a_rival(table, unit, enemy) and not (holder and holder.id == unit.id):
+        wanted = True
     elif holder and holder.id != unit.id and holder.side == unit.side:
         wanted = distance(centre_of(enemy), centre_of(holder)) < 2 * CLOSE
     elif (holder is None or holder.id == unit.id) and (goal := goal_of(table, unit)):
