@@ -11,6 +11,7 @@ import type { Handling } from "./handling";
 import { usage } from "./MoveBar";
 import { isCloud, onBoard, PieceShape } from "./Pieces";
 import { sideClass } from "./sides";
+import { liveSignals } from "./signals";
 
 type Props = { handling: Handling };
 
@@ -95,18 +96,19 @@ export function Signals({ handling }: Props) {
   const { session, ruler, ping } = handling;
   const [view, words, camera] = [session.view.value, session.words.value, handling.viewpoint.camera.value];
   const seat = session.seat.value;
+  const heard = liveSignals(session);
   const own = [
     { kind: "ruler", seat, points: ruler.value, ghosts: [] },
     { kind: "ping", seat, points: ping.value, ghosts: [] },
   ];
   return (
     <>
-      {[...session.signals.value, ...own].map(({ kind, seat: sender, points = [], ghosts }, index) => {
+      {[...heard, ...own].map(({ kind, seat: sender, points = [], ghosts }, index) => {
         const [first] = points;
         const name = sender != null && sender !== seat ? words.seat(sender) : "";
         return (
           <g
-            key={`${kind} ${sender} ${index >= session.signals.value.length}`}
+            key={`${kind} ${sender} ${index >= heard.length}`}
             class={`signal-${kind} ${sideClass(view.players[(sender ?? 0) - 1]?.side)}`}
           >
             {kind === "ghost" && <Ghosts view={view} ghosts={ghosts} tone="theirs" />}

@@ -1,3 +1,4 @@
+import { liveSignals } from "../board/signals";
 import { strings } from "../i18n/strings";
 import type { Session } from "../session/session";
 
@@ -6,7 +7,9 @@ const t = strings({
 });
 
 export const leaderOf = (session: Session) =>
-  session.signals.value.filter(({ kind }) => kind === "lead").at(-1);
+  liveSignals(session)
+    .filter(({ kind }) => kind === "lead")
+    .at(-1);
 
 export function Following({ session, onFollow }: { session: Session; onFollow: (seq: number) => void }) {
   const leader = leaderOf(session);

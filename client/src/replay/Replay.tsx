@@ -66,7 +66,7 @@ export function Replay({ session, at, onClose }: Omit<Props, "at"> & { at?: numb
   const position = useSignal(at || session.record.seq.peek());
   const leader = leaderOf(session);
   const [role, setRole] = useState<"alone" | "leading" | "following">(leader ? "following" : "alone");
-  const [sheet, setSheet] = useState<"share" | "branch">();
+  const [sheet, setSheet] = useState<{ kind: "share" | "branch"; at: number }>();
   useEffect(() => {
     if (role === "following" && leader?.at) position.value = leader.at;
   }, [role, leader]);
@@ -84,11 +84,10 @@ export function Replay({ session, at, onClose }: Omit<Props, "at"> & { at?: numb
       {label}
     </button>
   );
-  const here = {
-    session,
-    at: Math.min(position.value, session.record.seq.value),
-    onClose: () => setSheet(undefined),
-  };
+  // A sheet keeps its line even if the replay moves on behind it.
+  const open = (kind: "share" | "branch") =>
+    setSheet({ kind, at: Math.min(position.value, session.record.seq.value) });
+  const close = () => setSheet(undefined);
   return (
     <Sheet full title={t("title")} onClose={onClose}>
       <Viewer
@@ -101,14 +100,14 @@ export function Replay({ session, at, onClose }: Omit<Props, "at"> & { at?: numb
       >
         {leader && roleButton("following", t("follow", { who: session.words.value.seat(leader.seat ?? 0) }))}
         {session.seat.value !== null && roleButton("leading", t("lead"))}
-        <button type="button" onClick={() => setSheet("share")}>
+        <button type="button" onClick={() => open("share")}>
           {t("link")}
         </button>
-        <button type="button" onClick={() => setSheet("branch")}>
+        <button type="button" onClick={() => open("branch")}>
           {t("branch")}
         </button>
-        {sheet === "share" && <Share {...here} />}
-        {sheet === "branch" && <Branch {...here} />}
+        {sheet?.kind === "share" && <Share session={session} at={sheet.at} onClose={close} />}
+        {sheet?.kind === "branch" && <Branch session={session} at={sheet.at} onClose={close} />}
       </Viewer>
     </Sheet>
   );

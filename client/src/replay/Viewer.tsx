@@ -47,8 +47,9 @@ export function Viewer({ record, words: latest, viewAt, position, side, onSeek, 
   const { shown, problem } = useViews(viewAt, at, before(stops.action, at) ?? at, next);
   const root = useRef<HTMLDivElement>(null);
 
-  function seek(seq: number | undefined) {
+  function seek(seq: number | undefined, goOn = false) {
     if (seq === undefined) return;
+    setPlaying(goOn);
     position.value = seq;
     onSeek?.();
   }
@@ -58,7 +59,7 @@ export function Viewer({ record, words: latest, viewAt, position, side, onSeek, 
   }
   useEffect(() => {
     if (!playing || shown?.seq !== at) return;
-    const timer = setTimeout(() => (next ? seek(next) : setPlaying(false)), AUTOPLAY_MS);
+    const timer = setTimeout(() => (next ? seek(next, true) : setPlaying(false)), AUTOPLAY_MS);
     return () => clearTimeout(timer);
   }, [playing, shown, next]);
 
@@ -187,7 +188,6 @@ export function Viewer({ record, words: latest, viewAt, position, side, onSeek, 
           until={at}
           onOpen={(seq) => {
             seek(seq);
-            setPlaying(false);
             setOpened(true);
           }}
         />
