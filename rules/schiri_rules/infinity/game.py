@@ -23,7 +23,7 @@ from .vocabulary import ATTRIBUTES, GAME, Stat
 MOST_MODELS = 40
 _SIDE = inches(48)
 
-_on_screen = Rulebook(pool.rules, deployment.rules, orders.rules, declaring.rules, sequence.rules)
+_on_screen = Rulebook(deployment.rules, orders.rules, declaring.rules, sequence.rules)
 
 
 @_on_screen.amends(MayMeasure)
@@ -52,7 +52,8 @@ INFINITY = BaseGame(
     "inch",
     Path(__file__).parent / "texts",
     {
-        "screen": Rulebook(turns.rules, adjustments.rules, _on_screen),
+        # The orders left lead the status, of which a phone shows only the first lines.
+        "screen": Rulebook(pool.rules, turns.rules, adjustments.rules, _on_screen),
         "table": Rulebook(turns.rules, adjustments.rules, tabletop.rules),
     },
     SAMPLES,

@@ -1,13 +1,15 @@
 """What a scenario tells its bots."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
 from schiri_events.values import Answer, Piece, PieceId, Pose
 from schiri_projections.table import Table
 
-from ...kernel.offers import Offer
+from ...kernel.gate import admit
+from ...kernel.offers import Offer, Refusal
 from ...kernel.rulebook import Decision
 from ..space.blocks import at
 from ..space.scene import Scene, apart
@@ -27,8 +29,9 @@ class Wish(NamedTuple):
 
 def granted(wish: Wish, offers: Iterable[Offer]) -> Decision | None:
     for offer in offers:
-        if (offer.kind, offer.subject) == (wish.kind, wish.subject) and wish.answer in offer.suggestions:
-            return Decision(offer, wish.answer)
+        if (offer.kind, offer.subject) == (wish.kind, wish.subject):
+            with suppress(Refusal):
+                return Decision(offer, admit(offer, wish.answer))
     return None
 
 

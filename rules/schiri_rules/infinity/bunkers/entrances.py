@@ -145,7 +145,7 @@ def count_the_sheltered(table: Table, survivors: Survivors) -> None:
 def doors(situation: Situation) -> Iterator[Text]:
     table = situation.table
     bunkers = table.of_kind(BUNKER)
-    if bunkers and not table.round:
+    if bunkers and not table.round and bunkers[-1].pose is None:
         spacing = Length(amount(table, clauses.SPACING))
         yield Text("bunkers.status.setup", {"count": len(bunkers), "spacing": spacing})
         return

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from schiri_events.outcomes import ConditionGained, Entered, Moved, PhaseBegan
-from schiri_events.values import Figure, Length, Piece, PieceId, Point, Pose, Profile, Text
+from schiri_events.values import INCH, Figure, Length, Piece, PieceId, Point, Pose, Profile, Text
 from schiri_projections.table import Table
 
 from ...geometry.bearings import bearing, distance
@@ -26,7 +26,7 @@ from ..troopers import has, has_structure, pose_of, troopers
 from ..vocabulary import Trait
 from ..weapons import Ammo
 from . import clauses
-from .clauses import GAS, Clause
+from .clauses import BUNKER, GAS, Clause
 
 rules = Rulebook()
 
@@ -75,6 +75,11 @@ def _way(start: Point, end: Point) -> tuple[Figure, ...]:
     return *rings, Figure("arrow", (start, end), tone="bad", length=distance(start, end))
 
 
+def _by_tape(length: int) -> Length:
+    """To the nearest half inch."""
+    return Length(round(length * 2 / INCH) * INCH // 2)
+
+
 def _swept(table: Table, cloud: PieceId, start: Point, end: Point) -> Fact:
     def measure(board: Table) -> Measurement:
         gaps = (
@@ -85,9 +90,9 @@ def _swept(table: Table, cloud: PieceId, start: Point, end: Point) -> Fact:
     field = Choices(f"victims-{cloud}", tuple(model.id for model in troopers(table)), default=[])
     args: Inputs = {
         "piece": cloud,
-        "distance": Length(distance(start, end)),
-        "x": Length(end[0]),
-        "y": Length(end[1]),
+        "distance": _by_tape(distance(start, end)),
+        "x": _by_tape(end[0]),
+        "y": _by_tape(end[1]),
     }
     return Fact("bunkers.fact.swept", field, measure, args)
 
@@ -128,7 +133,7 @@ def reminder(situation: Situation) -> Iterator[Text]:
     table = situation.table
     if table.round:
         yield Text("bunkers.status.gas")
-    else:
+    elif any(bunker.pose is None for bunker in table.of_kind(BUNKER)):
         for cloud in table.of_kind(GAS):
             pose = pose_of(cloud)
             yield Text("bunkers.status.cloud", {"piece": cloud.id, "x": Length(pose.x), "y": Length(pose.y)})

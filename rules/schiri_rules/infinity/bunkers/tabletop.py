@@ -40,8 +40,8 @@ def reports(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
             continue
         bans = {model.id: entrances.ban(table, model, bunker) for model in force}
         if able := tuple(name for name, ban in bans.items() if not ban):
-            answers, fields = [{"models": [name]} for name in able], (Choices("models", able, 1),)
-            yield Offer(Enter.kind, answers, bunker.id, fields, labels=named(able), rule=Clause.INSIDE)
+            fields = (Choices("models", able, 1),)
+            yield Offer(Enter.kind, [{"models": [able[0]]}], bunker.id, fields, rule=Clause.INSIDE)
         else:
             yield Barred(Enter.kind, bans[force[0].id] or Clause.INSIDE, bunker.id)
     for bunker in () if waits else entrances.closable(table, side):

@@ -115,7 +115,7 @@ async def use_terminal(ref: Referee, performed: Performed) -> None:
 def state_of_the_terminals(situation: Situation) -> Iterator[Text]:
     table = situation.table
     terminals, first = table.of_kind(TERMINAL), amount(table, clauses.FIRST_ROUND)
-    if terminals and not table.round:
+    if terminals and not table.round and terminals[-1].pose is None:
         yield Text(
             "heist.status.setup", {"count": len(terminals), "spacing": Length(amount(table, clauses.SPACING))}
         )

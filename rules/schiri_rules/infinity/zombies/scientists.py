@@ -153,7 +153,7 @@ def only_the_opponents_rescued(table: Table, harming: Harming) -> bool:
 def whereabouts(situation: Situation) -> Iterator[Text]:
     table = situation.table
     scientists = table.of_kind(SCIENTIST)
-    if not table.round and scientists:
+    if not table.round and scientists and scientists[-1].pose is None:
         spacing = Length(amount(table, clauses.SPACING))
         yield Text("zombies.status.setup", {"count": len(scientists), "spacing": spacing})
         return
