@@ -205,7 +205,7 @@ class _Retrial:
                 return
             if event.replaces and not isinstance(before, pro.Branched):
                 note = (
-                    "From here on the dice rest on a new commitment, as after an import without the game's key. "
+                    "From here on the dice rest on a new commitment, as after an import without the key. "
                     "If the game never moved, check the record against a head that you noted."
                 )
                 self._report.notes.append(Finding(done + 1, note))
@@ -226,18 +226,8 @@ class _Retrial:
             first = self._events[0]
             assert isinstance(first, pro.Created)
             scenario = registry.find_scenario(first.scenario)
-            seats = len(first.seats)
-            game = Game.create(
-                scenario,
-                first.game,
-                b"",
-                seats,
-                first.mode,
-                first.dice,
-                first.settings,
-                first.at,
-                self._chance,
-            )
+            choices = len(first.seats), first.mode, first.dice, first.settings
+            game = Game.create(scenario, first.game, b"", *choices, first.at, self._chance, first.rules)
         game.notes_updates = False
         return game
 

@@ -72,8 +72,9 @@ class Game:
         settings: Mapping[str, Scalar] | None = None,
         at: int = 0,
         chance: Chance | None = None,
+        rules: int | None = None,
     ) -> "Game":
-        """`key` is 32 secret random bytes."""
+        """`key` is 32 secret random bytes. `chance` and `rules` are for playing a recorded game again."""
         fewest, most = scenario.players
         if not fewest <= players <= most:
             raise Refusal(SEATS, f"{SEATS}.count", least=fewest, most=most)
@@ -81,11 +82,9 @@ class Game:
         check_settings(known, settings or {})
         values = {setting.id: setting.default for setting in known} | dict(settings or {})
         seats, base_game = scenario.seating(players), scenario.game.id
-        history = History()
+        history, rules = History(), rules or version.RULES
         history.append(
-            pro.Created(
-                pro.FORMAT, game, scenario.id, base_game, version.RULES, mode, dice, seats, values, at
-            ),
+            pro.Created(pro.FORMAT, game, scenario.id, base_game, rules, mode, dice, seats, values, at),
             key,
         )
         created = cls(history, chance, scenario)
