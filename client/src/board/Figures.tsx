@@ -3,6 +3,7 @@ import type { Figure, Point, View } from "../protocol";
 import { type Camera, upright } from "./camera";
 import {
   bearing,
+  distance,
   figureShape,
   footprint,
   ground,
@@ -14,6 +15,9 @@ import {
   toTable,
   zoneShape,
 } from "./geometry";
+
+const TAG_WIDTH = 56;
+const TAG_HEIGHT = 20;
 
 export function Tag({
   camera,
@@ -53,6 +57,7 @@ export function Figures({ figures, camera, words }: Props) {
     figure.shape === "ring"
       ? outline(figureShape(figure))
       : polyline(figure.points) + (figure.shape === "area" ? "Z" : "");
+  const labelled: Point[] = [];
   const drawn = figures.filter(({ points }) => points.length);
   return (
     <>
@@ -72,11 +77,14 @@ export function Figures({ figures, camera, words }: Props) {
       {drawn.map((figure, index) => {
         if (figure.length == null || !words) return null;
         const at = toTable([...midpoint(...ends(figure)), camera.turn], 0, figure.radius ?? 0);
+        const neighbours = labelled.filter((other) => distance(other, at) * camera.scale < TAG_WIDTH).length;
+        labelled.push(at);
         return (
           <Tag
             key={`tag${index}`}
             camera={camera}
             at={at}
+            lift={neighbours * TAG_HEIGHT}
             text={words.length(figure.length)}
             tone={`tone-${figure.tone}`}
           />

@@ -86,8 +86,7 @@ export function Labels({ view, camera, words }: Props) {
   function tag(piece: Piece, box: Box) {
     const conditions = words?.conditions(piece) ?? [];
     const name = shortened(words?.name(piece.id) ?? "");
-    const state =
-      shortened(conditions[0] ?? "") + (conditions.length > 1 ? ` +${conditions.length - 1}` : "");
+    const state = shortened(conditions[0] ?? "") + (conditions.length > 1 ? " …" : "");
     const carried = Object.values(view.pieces).filter((other) => other.carrier === piece.id);
     const [left, right] = footprint(piece)[0]?.corners.map((corner) => project(camera, corner)) ?? [];
     const [dotX, dotY] = right && left ? left : [box.left, box.bottom];

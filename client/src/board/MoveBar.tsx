@@ -70,15 +70,6 @@ function Choices({ handling, move }: { handling: Handling; move: Move }) {
             {words.phrase(other.kind, other.args)}
           </button>
         ))}
-      {move.isRoute && (move.piece?.stands?.length ?? 0) > 1 && (
-        <button
-          type="button"
-          aria-pressed={move.byStand.value}
-          onClick={() => (move.byStand.value = !move.byStand.value)}
-        >
-          {t("stands")}
-        </button>
-      )}
       {fields.map((field) => (
         <FieldInput
           key={field.name}
@@ -88,6 +79,15 @@ function Choices({ handling, move }: { handling: Handling; move: Move }) {
           onChange={(value) => move.set(field.name, value)}
         />
       ))}
+      {move.isRoute && (move.piece?.stands?.length ?? 0) > 1 && (
+        <button
+          type="button"
+          aria-pressed={move.byStand.value}
+          onClick={() => (move.byStand.value = !move.byStand.value)}
+        >
+          {t("stands")}
+        </button>
+      )}
     </div>
   );
 }

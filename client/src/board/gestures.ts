@@ -90,6 +90,8 @@ export function listen(surface: HTMLElement, gestures: Gestures): () => void {
   }
   on("pointerup", lift);
   on("pointercancel", lift);
+  // Chromium would take a brisk drag for a fling, and swallow the next tap as the one that stops it.
+  on("touchmove", (event) => event.preventDefault());
   on("contextmenu", (event) => event.preventDefault());
 
   on("wheel", (event) => {

@@ -5,7 +5,7 @@ import type { Offer, Session } from "../session/session";
 import { nearest, REACH, squared, terrainAt } from "./aim";
 import { outlookOf } from "./camera";
 import { shapesOf } from "./Figures";
-import { armed, drawnField, isDrawn, picking, selected } from "./focus";
+import { armed, drawnField, isDrawn, overlay, picking, selected } from "./focus";
 import {
   baseOf,
   bearing,
@@ -125,7 +125,8 @@ export class Handling implements Hands {
       ? move.isRoute && move.shown
       : this.routeOffer(selected.value) && this.view.pieces[selected.value ?? ""];
     const pose = piece && (piece.stands?.[move?.leg.stand ?? -1] ?? poseOf(piece));
-    if (!pose || this.measuring.value) return undefined;
+    const formIsOpen = !move && (picking.value || overlay.value);
+    if (!pose || formIsOpen || this.measuring.value) return undefined;
     return {
       pose,
       at: toTable(pose, 0, baseOf(piece).depth / 2 + HANDLE_GAP / this.viewpoint.camera.value.scale),

@@ -7,6 +7,8 @@ import { embodied, poseOf, whole } from "./geometry";
 
 const DRAFT_EVERY_MS = 60;
 
+const isOutline = ({ shape }: Figure) => shape === "ring" || shape === "area";
+
 /** A leg goes on from the answer of the one before. */
 export interface Leg extends Draft {
   preview?: Preview;
@@ -69,7 +71,7 @@ export class Move {
   /** The reach stays in view during the first leg, unless the preview outlines one of its own. */
   get figures(): Figure[] {
     const drawn = this.leg.preview?.figures ?? [];
-    const outlined = drawn.some(({ shape }) => shape === "ring" || shape === "area");
+    const outlined = drawn.some(isOutline);
     const reach = outlined || this.legs.value.length > 1 || !this.aimed ? [] : this.reach.value;
     // The bar tells the distance used, and its label would lie under the ghost.
     const unlabelled = drawn.map((figure) =>
@@ -137,7 +139,7 @@ export class Move {
 
   private async askReach(): Promise<void> {
     const preview = await this.session.try(this.offer, { answer: this.values.peek() });
-    this.reach.value = preview?.figures ?? [];
+    this.reach.value = preview?.figures?.filter(isOutline) ?? [];
   }
 
   /** One draft is under way at a time, so a slow network shows the latest one late, and never a queue. */

@@ -55,10 +55,11 @@ export class Checker {
       : undefined;
   }
 
-  private freshFacesHold({ link, sides, faces: rolled, kept = 0 }: Rolled): boolean {
+  private freshFacesHold({ link, sides, faces: rolled, kept = 0, side, motion }: Rolled): boolean {
     const fresh = rolled.slice(kept);
     const [header] = this.lines;
-    if (!link) return !fresh.length || (header?.type === "created" && header.dice === "physical");
+    const thrownByHand = header?.type === "created" && header.dice === "physical" && !!side && !motion;
+    if (!link) return !fresh.length || thrownByHand;
     const [chain] = this.chains;
     if (!chain) return false;
     const follows = digest(link) === chain.tip;
