@@ -17,7 +17,7 @@ def test_a_challenge_takes_three_taps(server: ServerProcess, device: Callable[..
     game.act(searcher, "kernel.throw", {"faces": [6]})
 
     phone = device().visit(game.link(searcher % 3 + 1))
-    phone.tap(phone.page.locator(".latest .is-ruled", has_text="finds the treasure"))
+    phone.tap(phone.page.locator(".latest .is-ruled", has_text="the treasure in"))
     phone.tap("Challenge")
     phone.page.locator("dialog textarea, dialog input:not([type])").last.fill("The die was cocked.")
     phone.tap(phone.page.locator("dialog .primary").last)
@@ -30,7 +30,7 @@ def test_a_challenge_takes_three_taps(server: ServerProcess, device: Callable[..
 def test_the_phase_of_the_non_player_pieces_takes_at_most_ten_taps(
     server: ServerProcess, device: Callable[..., Device], scenario: str, phase: str
 ) -> None:
-    """Each robot or cloud has a victim, and each such answer differs from what the form began with."""
+    """Each robot or cloud has a victim, and all robots but the first hit their target. No default fits."""
     game = RemoteGame(server, scenario, 2, mode="table")
     update = game.play_until(lambda update: update["view"]["phase"] == phase and flow(update))
     phone = device().visit(game.link(update["seat"]))
@@ -40,6 +40,10 @@ def test_the_phase_of_the_non_player_pieces_takes_at_most_ten_taps(
         [offer] = flow(update)
         for number in range(len(offer["fields"])):
             question = dock(phone).locator("fieldset").nth(number)
+            target = dock(phone).locator(".likely").nth(number).locator("button")
+            if number and target.count():
+                phone.tap(target)
+                continue
             if not question.is_visible():
                 phone.tap(dock(phone).locator("summary").nth(number))
             phone.tap(question.locator('[aria-pressed="false"]').nth(number))

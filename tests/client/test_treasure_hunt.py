@@ -129,7 +129,7 @@ def test_four_devices_hunt_the_treasure_on_screen(
     hunter.tap(dock(hunter).locator(".suggestions button"))
     kill_the_server_during_the_throw(club)
     throw(hunter, [6])
-    club.devices[0].see("finds the treasure")
+    club.devices[0].see("the treasure in")
     assert club.view()["pieces"]["treasure"]["carrier"] == riders
 
     for _ in range(6):

@@ -36,6 +36,24 @@ function useSettling(session: Session): boolean {
   return recent || session.pending.value.length > 0;
 }
 
+/** Lets go of a piece when its part is over, and picks up the only one that can act. */
+function useFollowingSelection(session: Session, flow: Offer[], question?: Offer): void {
+  const { mode, turn, result } = session.view.value;
+  const subjects = [...new Set(flow.flatMap(({ subject }) => subject ?? []))];
+  const sole = (mode === "screen" && subjects.length === 1 && subjects[0]) || null;
+  const busy = subjects.find((subject) => subject === selected.value);
+  useEffect(
+    () => () => {
+      const stillBusy = session.offers.peek().some(({ subject, aside }) => subject === busy && !aside);
+      if (busy === selected.peek() && !stillBusy) selected.value = null;
+    },
+    [busy],
+  );
+  useEffect(() => {
+    selected.value = sole;
+  }, [turn, !result, session, session.actingFor.value, question?.id, sole]);
+}
+
 function Question({ session, offer, onBack }: { session: Session; offer: Offer; onBack?: () => void }) {
   const words = session.words.value;
   const title = offerTitle(offer, words);
@@ -103,19 +121,8 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
   useEffect(() => {
     if (opened?.subject !== selected.value) back();
   }, [selected.value]);
-  useEffect(() => {
-    back();
-    if (question || !hasBoard) selected.value = (hasBoard && question?.subject) || null;
-  }, [view.turn, view.phase, session, other, question?.id]);
-  const busyPiece = flow.find(({ subject }) => subject && subject === selected.value)?.subject;
-  useEffect(
-    () => () => {
-      // A piece that has done all it can makes way for the next.
-      const stillBusy = session.offers.peek().some(({ subject, aside }) => subject === busyPiece && !aside);
-      if (busyPiece === selected.peek() && !stillBusy) selected.value = null;
-    },
-    [busyPiece],
-  );
+  useEffect(back, [view.turn, view.phase, session, other, question?.id]);
+  useFollowingSelection(session, flow, question);
   useEffect(() => {
     if (open.offer && !opened) back();
     // The button that was pressed has gone, and the keyboard should not have to start from the top.

@@ -14,6 +14,7 @@ import { Icon } from "../ui/Icon";
 import { useTask } from "../ui/task";
 
 const t = strings({
+  why: ["Decided by: {rule}", "Entschieden durch: {rule}"],
   rematch: ["Rematch", "Revanche"],
   joinRematch: ["Join the rematch", "Zur Revanche"],
   replay: ["Watch the replay", "Wiederholung ansehen"],
@@ -31,7 +32,7 @@ export function Result({ session }: { session: Session }) {
   const [view, words] = [session.view.value, session.words.value];
   const task = useTask();
   if (!view.result) return null;
-  const { winners, ruling, amendments = [] } = view.result;
+  const { winners, rule, ruling, amendments = [] } = view.result;
   const invited = session.signals.value.some(({ kind }) => kind === "rematch");
   const rematch = async () => {
     const { game } = await fetchJson<Rematch>(`/api/games/${session.game}/rematch`, {
@@ -49,7 +50,7 @@ export function Result({ session }: { session: Session }) {
       </h2>
       {[ruling, ...amendments].map((seq) => (
         <button type="button" class="log-line" key={seq} onClick={() => (inspected.value = seq)}>
-          {describe(seq, session.record, words) ?? words.title(view.result?.rule ?? "")}
+          {seq === ruling ? t("why", { rule: words.title(rule) }) : describe(seq, session.record, words)}
         </button>
       ))}
       <div class="options">

@@ -130,7 +130,7 @@ export class Words {
 
   /** A base game may have a word of its own for them. */
   wounds(n: number): string {
-    return this.has("kernel.wounds") ? this.phrase("kernel.wounds", { n }) : t("wounds", { n });
+    return this.has("piece.wounds") ? this.phrase("piece.wounds", { n }) : t("wounds", { n });
   }
 
   condition(name: string, value: Scalar = true): string {

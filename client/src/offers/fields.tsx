@@ -78,16 +78,34 @@ function ChoiceInput({ field, value, words, compact, onChange }: Props<ChoiceFie
     />
   );
   if (!compact || !isLong) return buttons;
+  // What the question itself names is the likeliest answer, and stays in reach.
+  const named = Object.values(field.label?.args ?? {}).filter((value): value is string =>
+    field.options.includes(value as string),
+  );
   return (
-    <details class="folded titled">
-      <summary>
-        {fieldLabel(field, words)}{" "}
-        <span class="tag good">
-          {picked.map((option) => name(option, field.options.indexOf(option))).join(", ") || t("none")}
-        </span>
-      </summary>
-      {buttons}
-    </details>
+    <div class="folded titled">
+      <details>
+        <summary>
+          {fieldLabel(field, words)}{" "}
+          <span class="tag good">
+            {picked.map((option) => name(option, field.options.indexOf(option))).join(", ") || t("none")}
+          </span>
+        </summary>
+        {buttons}
+      </details>
+      <div class="options many likely">
+        {named.map((option) => (
+          <button
+            type="button"
+            key={option}
+            aria-pressed={picked.includes(option)}
+            onClick={() => onChange(toggled(field, value, option))}
+          >
+            {show(option, field.options.indexOf(option))}
+          </button>
+        ))}
+      </div>
+    </div>
   );
 }
 
@@ -95,7 +113,7 @@ function FacesInput({ field: { count, sides }, value, onChange }: Props<FacesFie
   const faces = (value ?? []) as number[];
   return (
     <fieldset class="faces">
-      <legend>{t("throwDice", { n: count, sides })}</legend>
+      <legend>{t("throwDice", { n: count })}</legend>
       {count > 1 && (
         <div class="row" aria-live="polite">
           <span class="grow">{faces.length > 0 && <Dice faces={faces} sides={sides} />}</span>

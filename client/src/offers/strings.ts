@@ -7,8 +7,8 @@ export const t = strings({
   none: ["None", "Keine"],
   rule: ["Rule: {title}", "Regel: {title}"],
   throwDice: [
-    "Throw {n} D{sides} and tap the result|Throw {n} D{sides} and tap each result",
-    "Wirf {n} W{sides} und tippe das Ergebnis an|Wirf {n} W{sides} und tippe jedes Ergebnis an",
+    "Tap what the die shows|Tap what each die shows",
+    "Tippe an, was der Würfel zeigt|Tippe an, was jeder Würfel zeigt",
   ],
   lastDie: ["Take the last die back", "Letzten Würfel zurücknehmen"],
   yourEdge: ["Your table edge is at the bottom.", "Unten ist deine Tischkante."],

@@ -5,7 +5,7 @@ export const t = strings({
   carries: ["with {what}", "mit {what}"],
   carriedBy: ["with {what}", "bei {what}"],
   engaged: ["in combat with {what}", "im Nahkampf mit {what}"],
-  neutral: ["Played by Schiri", "Von Schiri geführt"],
+  neutral: ["Neutral", "Neutral"],
   terrain: ["Terrain", "Gelände"],
   weapons: ["Weapons", "Waffen"],
   traits: ["Rules and gear", "Regeln und Ausrüstung"],
