@@ -61,10 +61,6 @@ def _marks_in_arc(arc: tuple[Pose, float, float], target: Patch) -> list[Vector]
     return _with_middles(part)
 
 
-def in_arc(viewer: Piece, target: Piece) -> bool:
-    return sees_all_round(viewer) or bool(_marks_in_arc(_arc_of(viewer), patch_of(target)))
-
-
 def arc_figure(viewer: Piece, reach: int) -> Figure:
     pose, half, front = _arc_of(viewer)
     slant = reach / sqrt(2)

@@ -33,6 +33,13 @@ def turned(unit: Piece, angle: int) -> Piece:
     return reshaped(unit, files, pose_of(unit).facing + angle)
 
 
+def settled(table: Table, shape: Piece) -> Pose:
+    """Facing about covers the same ground but for rounding, which must not push a unit into anything."""
+    board, (x, y, facing) = board_of(table), pose_of(shape)
+    near = (Pose(x + dx, y + dy, facing) for dx in (0, 1, -1) for dy in (0, 1, -1))
+    return next((pose for pose in near if board.has_room(patch_of(shape, pose), shape.id)), pose_of(shape))
+
+
 def formation_steps(table: Table, unit: Piece, files: int) -> int:
     """How many half moves a new frontage costs."""
     if files == frontage(unit):

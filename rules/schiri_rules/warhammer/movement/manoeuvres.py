@@ -22,7 +22,7 @@ from ..phases import MOVEMENT
 from ..sight import arc_figure
 from ..units import allowance, frontage, units_of
 from ..vocabulary import Condition
-from .formations import TURNS, formation_steps, furthest_walk, places, reshaped, turned
+from .formations import TURNS, formation_steps, furthest_walk, places, reshaped, settled, turned
 from .gaits import Handling, handling, spent, walk
 from .moves import drafted_route, is_free
 from .routes import Course
@@ -130,7 +130,7 @@ def take_shape(ref: Referee, unit: Piece, shape: Piece, rule: RuleId) -> None:
     if shape.files != unit.files:
         ref.record(Reformed(unit.id, shape.files, shape.guests))
     if shape.pose != unit.pose:
-        ref.record(Moved(unit.id, (pose_of(shape),), rule))
+        ref.record(Moved(unit.id, (settled(ref.table, shape),), rule))
     mark(ref, unit.id, Condition.MOVED)
 
 

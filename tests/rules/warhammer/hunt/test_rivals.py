@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
-from schiri_events.outcomes import Withdrew
+from schiri_events.outcomes import PhaseBegan, TurnBegan, Withdrew
 from schiri_events.reasons import Declared, Ruled
 from schiri_events.values import INCH, Pose
 from schiri_rules.warhammer.happenings import ChoosingDispeller, FirstRoundWeapons
@@ -183,3 +183,12 @@ def test_at_the_table_anyone_can_ask_who_dispels():
     game = hunt(mode="table")
     assert game.act("C", "wh.who-dispels", targets=[]).verdict("hunt.dispel-general") == "B"
     assert game.act("A", "wh.who-dispels", targets=["C"]).verdict("hunt.dispel-target") == "C"
+
+
+@pytest.mark.parametrize(("roll", "first", "blows"), [((6, 4), "B1", [4, 3, 1]), ((3, 4), "C1", [1, 4, 3])])
+def test_the_example_goes_on_with_b_striking_first_at_strength_three_unless_c_passed(roll, first, blows):
+    quicker = replace(C, profile=replace(C.profile, stats=C.profile.stats | {"I": 4}))
+    game = tries(breaks("A1", A, B, quicker), "B", 5, 4, *roll).given(TurnBegan(1, "B"), PhaseBegan("combat"))
+    game.act("B", "wh.fight", dice=blows)
+    assert game.verdict("wh.strike-order") == first
+    assert (game.verdict("wh.to-wound"), game.rulings("wh.to-wound")[0].inputs["strength"]) == (0, 3)

@@ -220,3 +220,8 @@ def test_deployment_goes_on_without_a_player_who_concedes():
     game = zones_chosen().act("B", "kernel.concede", confirm=True)
     assert game.table.active == "C" and not game.table.pieces_of("B")
     assert PhaseBegan("deployment", "C") in game.events
+
+
+def test_the_character_with_the_highest_leadership_is_general():
+    game = started(armies=ARMIES | {"A": army(MAGE, CAPTAIN, CORE, CORE)})
+    assert [p.id for p in game.table.pieces_of("A") if "general" in p.conditions] == ["A2"]

@@ -5,9 +5,11 @@ from msgspec.structs import replace
 
 from schiri_events.values import INCH, Pose, Terrain
 from schiri_rules.kernel.offers import Draft
+from schiri_rules.warhammer.movement.approach import fighters
+from schiri_rules.warhammer.movement.terms import Face
 from schiri_rules.warhammer.samples import ARCHERS, BRUTES, CAPTAIN, RIDERS, TRACKERS
 from schiri_rules.warhammer.sight import face_touched
-from schiri_rules.warhammer.vocabulary import Trait
+from schiri_rules.warhammer.vocabulary import Trait, Troop
 from tests.rules.warhammer.movement.field import (
     MOVE,
     apart,
@@ -210,3 +212,33 @@ def test_fast_cavalry_that_fled_a_charge_may_move_after_rallying():
     game = charged(BLOCK, riders).act("B", "wh.react", choice="flee", dice=[3, 3, 3])
     game.act("A", "wh.end-phase", dice=[3, 4])
     assert game.verdict("wh.fast-cavalry") and offered(game, "B", "wh.move", "B1")
+
+
+@pytest.mark.parametrize(("edition", "touching"), [("6th", 5), ("7th", 5 + 7)])
+def test_in_the_seventh_edition_the_models_of_both_sides_count_towards_the_best_contact(edition, touching):
+    wide = facing_it("B1", BLOCK, MOVE, offset=100, files=10)
+    table = stage(BLOCK, wide, settings={"edition": edition}).table
+    assert fighters(table, BLOCK, 100, wide, Face.FRONT) == touching
+
+
+@pytest.mark.parametrize(("offset", "in_the_path"), [(0, True), (1300, False)])
+def test_in_the_seventh_edition_only_an_enemy_in_the_path_becomes_the_new_target(offset, in_the_path):
+    screen = facing_it("B1", BLOCK, 2 * INCH, models=20, files=20)
+    game = charged(BLOCK, screen, facing_it("B2", BLOCK, 5 * INCH, offset), settings={"edition": "7th"})
+    flight, panic_test_of_those_fled_through = [6, 6], [3, 3]
+    game.act("B", "wh.react", choice="flee", dice=flight + panic_test_of_those_fled_through)
+    assert offered(game, "A", "wh.redirect") is in_the_path
+
+
+def test_a_rampaging_monster_makes_for_the_nearest_unit_and_a_guarding_one_stays():
+    beast = troops("A1", at(24, 20), 1, replace(BRUTES, troop=Troop.MONSTER))
+    given = troops("B1", at(24, 36, 180)), troops("C1", at(4, 20))
+    game = stage(replace(beast, conditions={"rampaging": True}), *given, phase="start").settle()
+    assert piece(game, "A1").pose == at(24, 26)
+    assert stage(replace(beast, conditions={"guarding": True})).refusal("A", "wh.move", "A1") == "wh.monster"
+
+
+def test_a_war_machine_neither_charges_nor_marches():
+    machine = troops("A1", at(24, 20), 1, replace(BRUTES, troop=Troop.WAR_MACHINE))
+    assert not offered(stage(machine, facing_it("B1", machine, INCH), phase="charges"), "A", "wh.charge")
+    assert stage(machine).refusal("A", "wh.move", "A1", ahead="march") == "wh.machine"

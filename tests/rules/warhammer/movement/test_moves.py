@@ -1,12 +1,14 @@
 """Remaining moves. Spearmen have M4, and five of them are 100 mm wide."""
 
-from math import pi
+from math import ceil, pi
 
 import pytest
 from msgspec.structs import replace
 
 from schiri_events.values import INCH, Base, Pose
 from schiri_rules.geometry.bearings import advance, pivot
+from schiri_rules.geometry.measure import SLACK, inside_box
+from schiri_rules.geometry.shapes import footprint
 from schiri_rules.kernel.offers import Draft
 from schiri_rules.kernel.rulebook import Situation
 from schiri_rules.warhammer.happenings import Shooting, TurnStarted
@@ -187,6 +189,14 @@ def test_a_turn_on_the_spot_costs_a_quarter_move_and_rules_out_a_march():
     assert (x, y, facing) == (BLOCK.pose.x, BLOCK.pose.y - 200, 18000)
     assert game.refusal("A", "wh.move", "A1", route=[[x, y - 3 * INCH - 1, facing]]) == "wh.march"
     assert game.act("A", "wh.move", "A1", route=[[x, y - 3 * INCH, facing]]).verdict("wh.move")
+
+
+@pytest.mark.parametrize("degrees", range(5, 90, 7))
+def test_facing_about_at_the_very_edge_stays_on_the_table(degrees):
+    unit = troops("A1", at(24, 20, degrees), 20)
+    flush = unit.pose._replace(y=ceil(unit.pose.y - footprint(unit).bottom - SLACK))
+    game = stage(replace(unit, pose=flush)).act("A", "wh.manoeuvre", "A1", turn="about")
+    assert inside_box(footprint(piece(game, "A1")), 0, 0, 48 * INCH, 48 * INCH)
 
 
 def test_after_a_quarter_turn_the_ranks_are_files():

@@ -2,7 +2,7 @@ import pytest
 
 from schiri_events.values import INCH, Pose, Terrain
 from schiri_rules.warhammer.samples import CAPTAIN, TRACKERS
-from schiri_rules.warhammer.sight import face_touched, face_towards, in_arc, sees
+from schiri_rules.warhammer.sight import face_touched, face_towards, sees
 from tests.rules.warhammer.movement.field import at, facing_it, front_of, stage, strip, troops
 
 BLOCK = troops("A1", at(24, 20))
@@ -18,7 +18,7 @@ def visible(viewer, target, *between):
 def test_the_arc_runs_at_45_degrees_from_the_front_corners(beyond, inside):
     # The target's upper left corner lies on the line, 1000 right of the corner and 1000 ahead of it.
     pose = Pose(BLOCK.pose.x + 500 + 1000 + 100 + beyond, front_of(BLOCK) + 1000 - 100, 0)
-    assert in_arc(BLOCK, troops("B1", pose, 1)) is inside
+    assert visible(BLOCK, troops("B1", pose, 1)) is inside
 
 
 def test_only_skirmishers_see_behind_them():
