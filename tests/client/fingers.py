@@ -83,7 +83,7 @@ class Fingers:
         if self.answer in suggestions and buttons.count() == len(suggestions):
             self.tap(buttons.nth(suggestions.index(self.answer)))
         else:
-            inputs = self.form.locator(":scope > fieldset, :scope > label")
+            inputs = self.form.locator(":scope > :is(fieldset, label, .folded)")
             for place, field in enumerate(field for field in fields if not is_folded(field)):
                 if field["name"] in self.answer and not self.sent:
                     self._enter(inputs.nth(place), field, self.answer[field["name"]])
@@ -95,7 +95,12 @@ class Fingers:
         for place in places:
             button = control.locator("button").nth(place)
             if answers_at_once or button.get_attribute("aria-pressed") == "false":
-                self.tap(button)
+                self._toggle(control, button)
+
+    def _toggle(self, control: Locator, button: Locator) -> None:
+        if not button.is_visible():
+            self.tap(control.locator("summary"))
+        self.tap(button)
 
     def _enter(self, control: Locator, field: Json, value: object) -> None:
         if field["type"] == "faces":
@@ -119,7 +124,7 @@ class Fingers:
             for place, option in enumerate(field["options"]):
                 button = control.locator("button").nth(place)
                 if option not in value and button.get_attribute("aria-pressed") == "true":
-                    self.tap(button)
+                    self._toggle(control, button)
             self._press(control, [field["options"].index(option) for option in value])
 
     def _arm(self) -> None:

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from schiri_rules.registry import scenario_ids
 from tests.client.club import offer_button
 from tests.client.devices import Device
-from tests.client.remote import RemoteGame, offered
+from tests.client.remote import RemoteGame, flow, offered
 from tests.server.process import ServerProcess
 
 FIRST_LOAD_BYTES = 80_000
@@ -116,6 +116,29 @@ def test_an_adjustment_from_a_units_card_reaches_everyone(
     phone.tap("Confirm")
     device(lang="de").visit(game.link(2)).see("1 Verlust (Cursed ground)")
     assert game.view()["pieces"]["A3"]["models"] == before - 1
+
+
+def test_a_direction_is_turned_to_the_players_own_edge(
+    server: ServerProcess, device: Callable[..., Device]
+) -> None:
+    """The rules name the hour in words, from either side of the table; the dial must agree."""
+    game = RemoteGame(server, "raid", 2, mode="table")
+    phone = device()
+    for seat in 1, 2:
+        update = game.play_until(
+            lambda update, seat=seat: (
+                update["seat"] == seat and any(one.get("figures") for one in flow(update))
+            )
+        )
+        phone.visit(game.link(seat)).see("o'clock")
+        hours = re.findall(r"(\d+) o'clock", phone.page.inner_text(".advice"))
+        dials = [dial.get_attribute("aria-label") for dial in phone.page.locator(".dial svg").all()]
+        assert len(dials) == len(hours) > 0
+        # An arrow halfway between two hours may be rounded to either.
+        for dial, hour in zip(dials, hours, strict=True):
+            assert (int(re.findall(r"\d+", dial or "")[0]) - int(hour)) % 12 in (0, 1, 11)
+        game.act(seat, flow(update)[0]["kind"])
+        phone.page.goto("about:blank")
 
 
 def test_each_scenario_sheet_prints_on_one_page(device: Callable[..., Device]) -> None:

@@ -123,7 +123,7 @@ export function Choices({ offers, ...picker }: Props) {
   const general = flow.length === 1 ? flow : flow.filter((offer) => !offer.subject);
   const ofPieces = flow.filter((offer) => !general.includes(offer));
   const main = general.find(isOneTap) ?? general[0];
-  const ofSelected = offers.filter(
+  const ofSelected = [...flow, ...offers.filter(({ aside }) => aside)].filter(
     (offer) =>
       id && !general.includes(offer) && (offer.subject === id || (offer.aside && fieldAbout(offer, id))),
   );

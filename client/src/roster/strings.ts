@@ -7,12 +7,9 @@ export const t = strings({
   engaged: ["in combat with {what}", "im Nahkampf mit {what}"],
   neutral: ["Neutral", "Neutral"],
   terrain: ["Terrain", "Gelände"],
-  weapons: ["Weapons", "Waffen"],
-  traits: ["Rules and gear", "Regeln und Ausrüstung"],
+  weapons: ["Gear", "Ausrüstung"],
+  traits: ["Special rules", "Sonderregeln"],
   spells: ["Spells", "Zauber"],
-  leftToPlayers: [
-    "Left to the players: Schiri does not apply these",
-    "Bleibt euch überlassen: Das wendet Schiri nicht an",
-  ],
+  leftToPlayers: ["Not applied by Schiri, left to you", "Wendet Schiri nicht an, bleibt euch überlassen"],
   adjust: ["Adjust", "Anpassen"],
 });
