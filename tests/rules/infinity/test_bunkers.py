@@ -75,6 +75,8 @@ def test_three_trapped_entrances_and_two_clouds_that_look_at_the_centre():
     assert [cloud.pose for cloud in table.of_kind("gas")] == [pose(24, 12, NORTH), pose(24, 36, SOUTH)]
     other = set_up(SCENARIO, **{"gas-start": "on-the-centre-line"})
     assert [cloud.pose for cloud in other.of_kind("gas")] == [pose(12, 24, 9000), pose(36, 24, 27000)]
+    three = set_up(SCENARIO, **{"gas-clouds": 3})
+    assert [cloud.pose.point for cloud in three.of_kind("gas")] == [pose(24, y).point for y in (8, 24, 40)]
 
 
 def test_an_entrance_gives_cover():

@@ -286,6 +286,12 @@ def test_a_pack_provokes_one_aro_from_both_sides_at_once_and_gangs_up():
     assert (needed(stage, "z1"), needed(stage, "z2"), needed(stage, "A1")) == (14, 14, 10)
 
 
+def test_smoke_thrown_against_the_infected_lasts_only_for_their_phase():
+    stage = battle(trooper("A1", 24, 20, Weapon.SMOKE_GRENADES), infected("z1", 24, 30)).act("A", END_TURN)
+    react(stage, "A", {"A1": "throw smoke-grenades"}, dice=[5])
+    assert (stage.table.active, state(stage, "smoke1")) == ("B", "dispersed")
+
+
 def test_the_side_whose_turn_it_just_was_hits_first():
     given = (
         trooper("A1", 24, 10, Weapon.RIFLE),
@@ -377,3 +383,10 @@ def test_at_the_table_a_reaction_is_called_up_and_a_reminder_stands():
 def test_at_the_table_a_kill_by_an_infected_can_be_reported():
     stage = battle(trooper("A1"), infected("z1"), mode="table").act("B", "zombies.bitten", model="B1")
     assert successor(stage, "B1").kind == "infected"
+
+
+def test_at_the_table_the_status_says_who_can_be_killed_and_how():
+    stage = battle(scientist(rescued="B"), scientist(name="s2"), infected("z1"), mode="table")
+    status = {line.key: line.args for line in stage.game.outlook().status}
+    assert status["zombies.status.rescued"] == {"side": "B", "members": ("s1",), "points": 1}
+    assert (status["zombies.status.free"], status["zombies.status.infected"]["wounds"]) == ({"count": 1}, 2)

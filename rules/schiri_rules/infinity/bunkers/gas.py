@@ -1,4 +1,4 @@
-"""The two clouds. Schiri keeps their place in both modes, so at the table it can draw their way."""
+"""The clouds. Schiri keeps their place in both modes, so at the table it can draw their way."""
 
 from collections.abc import Iterator, Sequence
 
@@ -34,19 +34,22 @@ DRIFT = "bunkers.drift"
 PHASE = "gas"
 
 
+def _starting_spots(table: Table) -> list[Point]:
+    """Each in the middle of an equal share of the table's depth or, by a setting, of its width."""
+    shares = 2 * amount(table, clauses.CLOUDS)
+    if by_default(table, clauses.GAS_START):
+        return [(table.width // 2, table.depth * middle // shares) for middle in range(1, shares, 2)]
+    return [(table.width * middle // shares, table.depth // 2) for middle in range(1, shares, 2)]
+
+
 @rules.on(TableSet)
 async def release(ref: Referee, _: TableSet) -> None:
     """A cloud's facing is its mark 1."""
     table = ref.table
-    x, y = centre = table.width // 2, table.depth // 2
-    halves = (
-        ((x, y // 2), (x, y + y // 2))
-        if by_default(table, clauses.GAS_START)
-        else ((x // 2, y), (x + x // 2, y))
-    )
+    centre = table.width // 2, table.depth // 2
     traits = (CLOUD, OPAQUE) if holds(table, clauses.GAS_BLOCKS_SIGHT) else (CLOUD,)
     profile = Profile("Gas", base=CIRCLE, traits=traits, label="bunkers.piece.gas")
-    for number, spot in enumerate(halves, 1):
+    for number, spot in enumerate(_starting_spots(table), 1):
         ref.record(
             Entered(Piece(f"{GAS}{number}", GAS, None, profile, pose=Pose(*spot, bearing(spot, centre))))
         )

@@ -11,7 +11,7 @@ from ...geometry.measure import SLACK
 from ...kernel.offers import Refusal
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Adjusted, Rulebook
-from ..happenings import TurnOver
+from ..happenings import TurnOver, TurnStarting
 from ..names import LEFT, Effort, Phase, Rule, Skill, State
 from ..order import Deed, Order, noted, open_order
 from ..secrets import unmask
@@ -135,9 +135,14 @@ async def look_again(ref: Referee, _: Adjusted) -> None:
         wait_for_skill(ref, order)
 
 
-@rules.on(TurnOver)
-async def let_the_smoke_clear(ref: Referee, _: TurnOver) -> None:
+@rules.on(TurnOver, TurnStarting)
+async def let_the_smoke_clear(ref: Referee, _: object) -> None:
+    """Also as a turn starts: smoke thrown against a scenario's pieces lasts only for their phase."""
     clear_smoke(ref)
+
+
+@rules.on(TurnOver)
+async def shake_off_hacks(ref: Referee, _: TurnOver) -> None:
     for piece in ref.table.on_board():
         until = piece.conditions.get(State.HACKED)
         if isinstance(until, int) and until <= ref.table.turn:

@@ -127,7 +127,9 @@ async def stir(ref: Referee, over: TurnOver) -> None:
 
 @rules.status
 def reminder(situation: Situation) -> Iterator[Text]:
-    if count := len(the_infected(situation.table)):
-        yield Text("zombies.status.infected", {"count": count, "distance": Length(stride(situation.table))})
-        if not by_default(situation.table, clauses.INFECTED_ARO):
+    table = situation.table
+    if count := len(the_infected(table)):
+        distance, wounds = Length(stride(table)), amount(table, clauses.INFECTED_W) + 1
+        yield Text("zombies.status.infected", {"count": count, "distance": distance, "wounds": wounds})
+        if not by_default(table, clauses.INFECTED_ARO):
             yield Text("zombies.status.once")

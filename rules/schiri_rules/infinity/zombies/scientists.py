@@ -167,3 +167,7 @@ def whereabouts(situation: Situation) -> Iterator[Text]:
             yield Text("zombies.status.escorted", args)
     if free := sum(is_free(table, scientist) for scientist in scientists):
         yield Text("zombies.status.free", {"count": free})
+    for side in table.sides:
+        if rescued := tuple(each.id for each in scientists if each.conditions.get(RESCUED) == side):
+            points = amount(table, clauses.SCIENTIST_POINTS)
+            yield Text("zombies.status.rescued", {"side": side, "members": rescued, "points": points})
