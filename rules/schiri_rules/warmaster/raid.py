@@ -292,7 +292,10 @@ def whereabouts(situation: Situation) -> Iterator[Text]:
         yield from [Text("raid.terrain-halts")] if is_on(table, TERRAIN_HALTS) else []
     for wagon in table.of_kind(WAGON):
         state = "held" if wagon.carrier else "still" if STILL in wagon.conditions else "loose"
-        yield Text(f"raid.status-{state}", {"wagon": wagon.id, "unit": wagon.carrier})
+        yield Text(
+            f"raid.status-{state}",
+            {"wagon": wagon.id, "unit": wagon.carrier, "penalty": table.number(PENALTY)},
+        )
 
 
 def _goal(table: Table, unit: Piece) -> Goal | None:

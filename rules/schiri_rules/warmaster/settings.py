@@ -18,6 +18,7 @@ FORDS_DROWN = "fords-drown"
 BANK_ALL_ROUND = "bank-all-round"
 HEIGHT_ALONG_CHARGE = "height-along-charge"
 CREST_MUTUAL = "crest-mutual"
+CREST_DEPTH = "crest-depth"
 ROCKS_DENSE = "rocks-dense"
 BUILT_UP_OPEN = "built-up-open"
 RAMPS_FORTIFY = "ramps-fortify"
@@ -60,6 +61,7 @@ SETTINGS = (
     reading(BANK_ALL_ROUND, True, Rule.RIVER_BANK),
     reading(HEIGHT_ALONG_CHARGE, False, Rule.HILL_DEFENDED),
     reading(CREST_MUTUAL, True, Rule.HILL_SIGHT),
+    length(CREST_DEPTH, 2, 0, 20, Rule.HILL_SIGHT),
     reading(ROCKS_DENSE, True, Rule.ROCKS),
     reading(BUILT_UP_OPEN, False, Rule.BUILT_UP),
     reading(RAMPS_FORTIFY, False, Rule.RAMPS),

@@ -3,7 +3,7 @@
 import pytest
 
 from schiri_rules.kernel.offers import Draft
-from schiri_rules.warmaster import hill, raid, village
+from schiri_rules.warmaster import hill, raid, river, village
 from tests.rules.warmaster.support import NAMES_ONLY, cm, offered, opening
 
 ROLL = "wm.roll-order"
@@ -86,3 +86,16 @@ def test_marker_control_is_asked_once_at_the_end():
     )
     assert not offered(game.act("B", "wm.end-turn"), "A", "hill.markers-at-end")
     assert len(game.act("A", "wm.end-battle").offer("A", "hill.markers-at-end").fields) == 4
+
+
+@pytest.mark.parametrize(
+    ("scenario", "dice", "grounds"),
+    [
+        (river, [6, 1], ["river", "ford", "bridge", "hill", "wood", "field"]),
+        (village, [], ["built-up", "hill", "wood", "field"]),
+    ],
+)
+def test_the_rules_of_the_ground_on_this_table_stay_in_view(scenario, dice, grounds):
+    game = opening(scenario, mode="table", attacker="A").act("A", "wm.deployed", dice=dice)
+    shown = [line.key for line in game.game.outlook().status if line.key.startswith("wm.remember-")]
+    assert shown == [f"wm.remember-{ground}" for ground in grounds]

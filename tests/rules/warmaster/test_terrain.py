@@ -277,3 +277,8 @@ def test_a_crest_may_be_read_as_hiding_one_way():
     mound = ground("t1", "hill", 90, 50, 40, 20)
     assert hidden_by(20, 50, mound, back=True, crest_mutual=False) is None
     assert hidden_by(20, 50, mound, crest_mutual=False) == "terrain.hill-sight"
+
+
+def test_how_far_one_sees_past_a_crest_is_a_setting():
+    mound = ground("t1", "hill", 90, 50, 40, 20)
+    assert [hidden_by(20, y, mound, crest_depth=500) for y in (46, 46.1)] == [None, "terrain.hill-sight"]

@@ -6,7 +6,7 @@ from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import Scenario
 
 from ..game import WARHAMMER
-from . import carrying, ending, rivals, searching, setup
+from . import carrying, ending, reminders, rivals, searching, setup
 from .bots import make_bot
 from .limits import LAYOUT, army_objections, layout_objections
 from .terms import SETTINGS
@@ -17,7 +17,7 @@ SCENARIO = Scenario(
     prefixes=("hunt",),
     players=(3, 4),
     sides=None,
-    rules=Rulebook(setup.rules, searching.rules, carrying.rules, rivals.rules, ending.rules),
+    rules=Rulebook(reminders.rules, setup.rules, searching.rules, carrying.rules, rivals.rules, ending.rules),
     layout=LAYOUT,
     bot=make_bot,
     settings=SETTINGS,

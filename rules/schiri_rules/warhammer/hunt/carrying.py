@@ -201,4 +201,5 @@ def whereabouts(situation: Situation) -> Iterator[Text]:
     elif carrier := table.pieces.get(table.carrier_of(TREASURE) or ""):
         zone = table.zone_of(owner(carrier))
         args = {"unit": carrier.id, "side": carrier.side, "zone": zone.id if zone else None}
-        yield Text("hunt.status-carried", {**args, "strength": unit_strength(table, carrier)})
+        strengths = {"strength": unit_strength(table, carrier), "needed": table.number(STRENGTH.id)}
+        yield Text("hunt.status-carried", {**args, **strengths})

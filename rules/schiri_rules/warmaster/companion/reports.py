@@ -17,6 +17,7 @@ from ..field.terrain import Kind
 from ..happenings import Roaming, TurnStarted
 from ..losses import destroy
 from ..names import Phase, Rule
+from ..settings import CREST_DEPTH
 from ..setup import DEPLOYS_FIRST, deployment_rule, open_battle
 from ..troops import opponent
 from ..turns import end_battle, end_turn, is_last_turn, someone_withdraws
@@ -28,7 +29,17 @@ ROAMING = "roaming."
 """With a piece's id: the direction and the distance in which the players are to move it this turn."""
 _LOSS_LABELS = (Text("wm.lost-one"), Text("wm.lost-two"))
 _DESTROYED = Text("wm.lost-all")
-_REMINDERS = (Kind.RIVER, Kind.BUILT_UP, Kind.HILL)
+_REMINDERS = {
+    "wm.remember-river": {Kind.RIVER},
+    "wm.remember-ford": {Kind.FORD},
+    "wm.remember-bridge": {Kind.BRIDGE},
+    "wm.remember-built-up": {Kind.BUILT_UP},
+    "wm.remember-ramp": {Kind.RAMP},
+    "wm.remember-hill": {Kind.HILL},
+    "wm.remember-rocks": {Kind.ROCKS},
+    "wm.remember-wood": {Kind.WOOD},
+    "wm.remember-field": {Kind.FIELD, Kind.MARSH},
+}
 
 
 class Deployed(Action, frozen=True):
@@ -130,9 +141,13 @@ def report_offers(situation: Situation, side: Side) -> Iterator[Offer]:
 
 @rules.status
 def terrain_reminders(situation: Situation) -> Iterator[Text]:
-    """Schiri cannot see when the ground's rules apply, so the ones that decide battles stay in view."""
-    kinds = {terrain.kind for terrain in situation.table.terrain.values()} if situation.table.round else ()
-    return (Text(f"wm.remember-{kind}") for kind in _REMINDERS if kind in kinds)
+    """Schiri cannot see when the ground's rules apply, so those of the ground on this table stay in view."""
+    table = situation.table
+    kinds = {terrain.kind for terrain in table.terrain.values()} if table.round else set()
+    crest = Length(table.number(CREST_DEPTH))
+    for phrase, grounds in _REMINDERS.items():
+        if not kinds.isdisjoint(grounds):
+            yield Text(phrase, {"crest": crest} if Kind.HILL in grounds else {})
 
 
 @rules.performs(Deployed)

@@ -16,7 +16,7 @@ from .terrain import Kind, Sight
 
 SIGHT_RANGE = 60 * CM
 SEEN_INTO = 2 * CM
-"""How far one sees into a wood, or past a crest."""
+"""How far one sees into a wood and the like."""
 LANE = 1 * CM
 _GRAZE = -1
 """A line along an edge passes, and one between two touching stands does not."""
@@ -65,7 +65,7 @@ def _terrain_between(board: Board, start: Vector, end: Vector, own: int, other: 
         looks_down = own >= hill.level and not land.readings[setting.CREST_MUTUAL]
         if hill.level > min(own, other) and not looks_down and (part := clip(start, end, hill.shape)):
             between = hill.level > max(own, other) and 0 < part[0] < part[1] < 1
-            if between or round((part[1] - part[0]) * length) > SEEN_INTO:
+            if between or round((part[1] - part[0]) * length) > int(land.readings[setting.CREST_DEPTH]):
                 return Rule.HILL_SIGHT
     return None
 

@@ -118,6 +118,7 @@ _READINGS = (
     setting.INITIATIVE_WADES,
     setting.FORDS_DROWN,
     setting.CREST_MUTUAL,
+    setting.CREST_DEPTH,
 )
 
 

@@ -192,3 +192,12 @@ def test_the_example_goes_on_with_b_striking_first_at_strength_three_unless_c_pa
     game.act("B", "wh.fight", dice=blows)
     assert game.verdict("wh.strike-order") == first
     assert (game.verdict("wh.to-wound"), game.rulings("wh.to-wound")[0].inputs["strength"]) == (0, 3)
+
+
+@pytest.mark.parametrize(
+    ("mode", "reminders"),
+    [("table", {"hunt.remember-combat": "A", "hunt.remember-dispel": "B"}), ("screen", {})],
+)
+def test_at_the_table_the_status_says_who_fights_and_who_dispels(mode, reminders):
+    status = hunt(A, mode=mode).game.outlook().status
+    assert {line.key: line.args["side"] for line in status if "remember" in line.key} == reminders
