@@ -390,3 +390,14 @@ def test_at_the_table_the_status_says_who_can_be_killed_and_how():
     status = {line.key: line.args for line in stage.game.outlook().status}
     assert status["zombies.status.rescued"] == {"side": "B", "members": ("s1",), "points": 1}
     assert (status["zombies.status.free"], status["zombies.status.infected"]["wounds"]) == ({"count": 1}, 2)
+
+
+@pytest.mark.parametrize(
+    ("kit", "fights"), [([Weapon.HMG], False), ([Weapon.HMG, Weapon.KNIFE], True), ([], True)]
+)
+def test_at_the_table_only_a_model_that_may_have_a_melee_weapon_strikes_back(kit, fights):
+    stage = battle(trooper("A1", None, None, *kit), infected("z1"), mode="table").act(
+        "A", "zombies.reacts", "z1"
+    )
+    stage.act("A", "zombies.fact.touches", touches="A1")
+    assert ({"skill": "fight"} in stage.offer("A", "zombies.defend").suggestions) == fights

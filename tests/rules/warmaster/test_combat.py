@@ -125,7 +125,8 @@ def test_classic_counts_support_after_losses():
 def test_hits_count_only_up_to_what_the_victim_had_left_and_the_wiped_out_lose():
     game = combat(ARBALESTS, unit("B4", "Slingers", 90, 41, stands=1, pursuing=6))
     game.act("A", FIGHT, dice=hits(9, 9) + hits(5, 5))
-    assert (game.rulings("wm.result")[0].inputs["totals"], game.verdict("wm.result")) == ((5, 3), "A")
+    assert game.rulings("wm.result")[0].inputs == {"higher": 5, "lower": 3}
+    assert game.verdict("wm.result") == "A"
 
 
 def test_closing_fire_counts_in_the_first_result():

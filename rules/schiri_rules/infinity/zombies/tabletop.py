@@ -114,7 +114,9 @@ async def bitten(ref: Referee, side: Side, action: Bitten) -> None:
 async def _melee(ref: Referee, hunters: Sequence[PieceId], name: PieceId) -> None:
     victim, answer = ref.table.pieces[name], None
     if victim.side and is_conscious(victim):
-        choices = _FIGHT, _DODGE, _NOTHING
+        # A list that names no weapons at all leaves it to the player.
+        armed = blades(victim) or not victim.profile.weapons
+        choices = (_FIGHT, _DODGE, _NOTHING) if armed else (_DODGE, _NOTHING)
         labels = tuple(Text(f"zombies.choice.{choice}") for choice in choices)
         args: Inputs = {"piece": name, "members": tuple(hunters)}
         offer = Offer(

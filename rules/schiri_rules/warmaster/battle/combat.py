@@ -139,9 +139,9 @@ def _decide(
         s for s in table.sides if any(u.side == s and not table.pieces[u.id].removed for u in fighters)
     ]
     best = [side for side in standing if totals[side] == max(totals[other] for other in standing)]
-    ranked = sorted(totals.values(), reverse=True)
+    lower, higher = sorted(totals.values())
     winner = ref.rule(
-        Rule.RESULT, best[0] if len(best) == 1 else DRAW, terms=tuple(terms), totals=tuple(ranked)
+        Rule.RESULT, best[0] if len(best) == 1 else DRAW, terms=tuple(terms), higher=higher, lower=lower
     )
     return (winner, totals[winner] - totals[opponent(table, winner)]) if winner in totals else (DRAW, 0)
 
