@@ -14,7 +14,7 @@ export type Remedy = AdjustNow | Correct | Reanswer | Reread | Strike;
 export type Matter = Amend | Challenge | Close | EndAction | LastRound | Replace | Takeback;
 export type Method = "agreement" | "lapsed" | "roll-off" | "umpire" | "unopposed" | "vote" | "withdrawn";
 export type Field = ChoiceField | ChoicesField | DataField | FacesField | NumberField | RouteField | SpotField | WordsField | YesNoField;
-export type Incoming = Act | Foresee | Hello | Ping | Signal | Try;
+export type Incoming = Act | AskPreview | Foresee | Hello | Ping | Signal;
 export type Outgoing = Done | Foreseen | Pong | Presence | Previewed | Refused | Signal | Update;
 
 export interface Act {
@@ -102,6 +102,14 @@ export interface ArmyAnnounced {
   points: number;
   label?: string;
   objections?: Text[];
+}
+
+export interface AskPreview {
+  type: "preview";
+  id: string;
+  offer: string;
+  draft?: Draft; // {}
+  for?: null | number;
 }
 
 export interface Asked {
@@ -1140,14 +1148,6 @@ export interface TroopWord {
   base: Base;
   models: number;
   needs: string[];
-}
-
-export interface Try {
-  type: "try";
-  id: string;
-  offer: string;
-  draft?: Draft; // {}
-  for?: null | number;
 }
 
 export interface TurnBegan {

@@ -25,9 +25,9 @@ from schiri_projections.history import History
 from schiri_rules.kernel.audit import audit
 
 from .hub.tokens import GAME_ID, grant, random_token
-from .limits import ARCHIVE_BYTES, MIB, PHOTO_BYTES
+from .limits import ARCHIVE_BYTES, MIB, PHOTO_BYTES, UNLIMITED, Limits
+from .listings import listing_of
 from .photos import media_type_of
-from .results import listing_of
 
 RECORD, PRIVATE, PHOTOS = "record.jsonl", "private.json", "photos/"
 MOST_MEMBERS = 1000
@@ -103,13 +103,24 @@ def _members(data: bytes) -> Iterator[tuple[str, bytes]]:
         raise BadArchive(f"The archive is damaged or cut off: {error}") from error
 
 
-def unpack(data: bytes) -> tuple[Parcel, History]:
-    """Reads an archive or a bare record, and checks it as `schiri verify` does."""
-    if len(data) > ARCHIVE_BYTES:
-        raise BadArchive(f"The file is larger than {ARCHIVE_BYTES // MIB} MB.")
+def _contents(data: bytes) -> dict[str, bytes]:
     members = dict(_members(data)) if data.startswith(b"PK") else {RECORD: data}
     if RECORD not in members:
         raise BadArchive(f"The archive holds no {RECORD}.")
+    return members
+
+
+def record_in(data: bytes) -> bytes:
+    """Of an archive or a bare record, unchecked."""
+    return _contents(data)[RECORD]
+
+
+def unpack(data: bytes, limits: Limits = UNLIMITED) -> tuple[Parcel, History]:
+    """Reads an archive or a bare record, and checks it as `schiri verify` does."""
+    if len(data) > ARCHIVE_BYTES:
+        raise BadArchive(f"The file is larger than {ARCHIVE_BYTES // MIB} MB.")
+    members = _contents(data)
+    photos = dict(_photos(members))
     try:
         lines = read_record(members[RECORD])
         private = msgspec.json.decode(members.get(PRIVATE, b'{"secrets":{},"annex":[]}'), type=_Private)
@@ -117,6 +128,8 @@ def unpack(data: bytes) -> tuple[Parcel, History]:
         raise BadArchive(str(error)) from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise BadArchive(f"{PRIVATE} is damaged: {error}") from error
+    if len(lines) > limits.lines or len(photos) > limits.photos:
+        raise BadArchive(f"A game has at most {limits.lines} lines and {limits.photos} photos here.")
     lines = [line._replace(secret=private.secrets.get(line.seq)) for line in lines]
     history = _checked(lines)
     seats = (None, *range(len(history.ledger.players) + 1))
@@ -126,7 +139,6 @@ def unpack(data: bytes) -> tuple[Parcel, History]:
         # The dice of the other server are unknown here, so the game will commit to new ones.
         opening = history.ledger.origin_seq
         lines[opening] = lines[opening]._replace(secret=secrets.token_bytes(32))
-    photos = dict(_photos(members))
     # A join code is its server's own, and might be another game's here.
     entries = [entry for entry in private.annex if not isinstance(entry, CodeIssued | PhotoAdded)]
     return Parcel(lines, [*entries, *map(PhotoAdded, photos)], photos), history

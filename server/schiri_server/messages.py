@@ -47,7 +47,7 @@ class Act(Message):
     acting_for: Seat | None = field(default=None, name="for")
 
 
-class Try(Message):
+class AskPreview(Message, tag="preview"):
     """Asks what a drag or a half-filled form would come to. It changes nothing."""
 
     id: Name
@@ -135,5 +135,5 @@ class Pong(Message):
     seq: int
 
 
-Incoming = Hello | Act | Try | Foresee | Signal | Ping
+Incoming = Hello | Act | AskPreview | Foresee | Signal | Ping
 Outgoing = Update | Done | Refused | Previewed | Foreseen | Signal | Presence | Pong

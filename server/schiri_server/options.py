@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from .limits import Limits
 
+THIS_MACHINE = ("127.0.0.1", "::1")
+
 
 @dataclass(frozen=True)
 class Options:
@@ -12,6 +14,8 @@ class Options:
     public_url: str | None = None
     listens_on_lan: bool = False
     allowed_hosts: tuple[str, ...] = ()
+    trusted_proxies: tuple[str, ...] = THIS_MACHINE
+    """Their X-Forwarded headers are believed."""
     operator_key: str = field(default_factory=lambda: secrets.token_urlsafe(18))
     create_key: str | None = None
     webhook_hosts: tuple[str, ...] = ()

@@ -1,38 +1,32 @@
-"""The game list as it is stored, and the results as a spreadsheet."""
+"""The results of all finished games as a spreadsheet."""
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-import msgspec
-
 from schiri_events.store import Listing
-from schiri_projections.game_list import GameSummary
+from schiri_rules.kernel.catalogue import Language
+
+from .listings import decode_summary
 
 COLUMNS = ("game", "created", "scenario", "mode", "rounds", "ending")
 SEAT_COLUMNS = ("seat", "side", "player", "bot", "army", "points", "won")
-decode_summary = msgspec.json.Decoder(GameSummary).decode
-
-
-def listing_of(summary: GameSummary) -> Listing:
-    place = f"{summary.created:012}-{summary.game}"
-    return Listing(summary.game, place, summary.ending is not None, msgspec.json.encode(summary))
+_FORMULA_START = re.compile(r'(^|[;,])(?=[ "]*[=+@＝＋－＠-])')
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet would run text that begins like a formula, also where it splits a cell at a semicolon."""
+    """A spreadsheet would run text that begins like a formula, also if it splits at another delimiter."""
     if not isinstance(cell, str):
         return cell
-    parts = " ".join(cell.split()).split(";")
-    return ";".join(
-        f"'{part}" if part.lstrip(' "').startswith(tuple("=+-@＝＋－＠")) else part for part in parts
-    )
+    return _FORMULA_START.sub(r"\1'", " ".join(cell.split()))
 
 
-def results_csv(listings: Iterable[Listing]) -> bytes:
+def results_csv(listings: Iterable[Listing], language: Language = "en") -> bytes:
     text = io.StringIO()
-    table = csv.writer(text)
+    # A German Excel puts a line with commas into one cell.
+    table = csv.writer(text, delimiter=";" if language == "de" else ",")
     table.writerow(COLUMNS + SEAT_COLUMNS)
     for game in (decode_summary(listing.summary) for listing in listings if listing.ended):
         created = datetime.fromtimestamp(game.created, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -67,9 +67,7 @@ def _tune_process() -> None:
 
 
 class Server(uvicorn.Server):
-    """`proxies` are the addresses whose X-Forwarded headers are believed."""
-
-    def __init__(self, hub: Hub, proxies: str, on_ready: Callable[[], None]) -> None:
+    def __init__(self, hub: Hub, on_ready: Callable[[], None]) -> None:
         config = uvicorn.Config(
             create_app(hub),
             lifespan="off",
@@ -78,7 +76,7 @@ class Server(uvicorn.Server):
             ws_per_message_deflate=False,
             ws_ping_interval=PING_SECONDS,
             ws_ping_timeout=PING_SECONDS,
-            forwarded_allow_ips=proxies,
+            forwarded_allow_ips=list(hub.options.trusted_proxies),
             timeout_graceful_shutdown=STOPPING_SECONDS,
             log_config=None,
             access_log=False,
@@ -99,11 +97,9 @@ class Server(uvicorn.Server):
         await self._hub.stop()
 
 
-def run_server(
-    store: Store, listener: socket.socket, options: Options, proxies: str, on_ready: Callable[[], None]
-) -> None:
+def run_server(store: Store, listener: socket.socket, options: Options, on_ready: Callable[[], None]) -> None:
     """Serves until SIGINT or SIGTERM."""
-    server = Server(Hub(Storage(store), PooledMinds(), options), proxies, on_ready)
+    server = Server(Hub(Storage(store), PooledMinds(), options), on_ready)
     _load_rules()
     _tune_process()
     server.run([listener])

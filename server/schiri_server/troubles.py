@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from schiri_events.store import Conflict, DiskFull, Locked, StoreError
 from schiri_rules.kernel.catalogue import Language
 
 
@@ -39,8 +40,8 @@ BAD_WEBHOOK = Cause(
 BAD_HOST = Cause(
     400,
     "bad-host",
-    "This server does not answer to the name {host}. Start it with --public-url or --allow-host.",
-    "Dieser Server hört nicht auf den Namen {host}. Starte ihn mit --public-url oder --allow-host.",
+    "This server does not answer to the name {host}. Start it with --public-url or --allowed-host.",
+    "Dieser Server hört nicht auf den Namen {host}. Starte ihn mit --public-url oder --allowed-host.",
 )
 BAD_TOKEN = Cause(
     401,
@@ -113,6 +114,30 @@ ERROR = Cause(
 STORAGE = Cause(
     503,
     "storage",
-    "The server cannot save just now ({why}). Try again in a moment.",
-    "Der Server kann gerade nicht speichern ({why}). Versuch es gleich noch einmal.",
+    "The server cannot use its database just now. Try again in a moment.",
+    "Der Server kann seine Datenbank gerade nicht nutzen. Versuch es gleich noch einmal.",
 )
+DISK_FULL = Cause(
+    503,
+    "storage",
+    "The server cannot save, because its disk is full. Make room there and try again.",
+    "Der Server kann nicht speichern, weil seine Festplatte voll ist. Schaff dort Platz.",
+)
+DATABASE_LOCKED = Cause(
+    503,
+    "storage",
+    "The server cannot save, because its database is locked. Try again in a moment.",
+    "Der Server kann nicht speichern, weil seine Datenbank gesperrt ist. Versuch es gleich noch einmal.",
+)
+OUTPACED = Cause(
+    503,
+    "storage",
+    "Another server changed this game first. Try again.",
+    "Ein anderer Server hat dieses Spiel zuerst geändert. Versuch es noch einmal.",
+)
+
+
+def storage_trouble(failure: StoreError) -> Trouble:
+    """For players: unlike the failure's own text, it names no host or path."""
+    causes = {DiskFull: DISK_FULL, Locked: DATABASE_LOCKED, Conflict: OUTPACED}
+    return Trouble(causes.get(type(failure), STORAGE))

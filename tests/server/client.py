@@ -12,6 +12,7 @@ from tests.server.devices import Device, check
 
 WAIT_SECONDS = 30
 SCENARIO = "treasure-hunt"
+NEW_GAME = {"scenario": SCENARIO, "players": 3}
 _http = httpx.Client(timeout=WAIT_SECONDS, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
 _numbers = count(1)
 

@@ -35,7 +35,7 @@ class EmbeddedServer:
 
     def __enter__(self):
         ready = threading.Event()
-        self._server = Server(self.hub, "127.0.0.1", ready.set)
+        self._server = Server(self.hub, ready.set)
         self._thread = threading.Thread(target=self._server.run, args=([self._listener],), daemon=True)
         self._thread.start()
         assert ready.wait(30)

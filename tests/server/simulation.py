@@ -16,7 +16,7 @@ from hashlib import sha256
 from random import Random
 
 from schiri_events.record_file import write_record
-from schiri_events.store import Change, Store, Unavailable, open_store
+from schiri_events.store import Change, DiskFull, Store, Unavailable, open_store
 from schiri_events.store.annex import Role
 from schiri_rules.kernel.game import Game
 from schiri_rules.registry import find_scenario, scenario_ids
@@ -68,10 +68,8 @@ class AtOnce(Executor):
 class Node(Executor):
     """A server: its hub, and in place of its threads and its database connection, late and faulty ones."""
 
-    shared = True
-
-    def __init__(self, world: "World") -> None:
-        self.world, self.alive = world, True
+    def __init__(self, world: "World", shared: bool) -> None:
+        self.world, self.shared, self.alive = world, shared, True
         self.hub = Hub(Storage(Store(self), self), LocalMinds(), Options(UNLIMITED), world.clock)
 
     def submit(self, work, /, *arguments):
@@ -100,7 +98,7 @@ class Node(Executor):
 
     def insert(self, events, listings) -> None:
         if self.world.strikes("failed commits", 0.03):
-            raise Unavailable("database or disk is full")
+            raise DiskFull("database or disk is full")
         self.world.store.database.insert(events, listings)
         for game, seq in {event.originator_id: event.originator_version for event in events}.items():
             for node in self.world.nodes:
@@ -202,12 +200,14 @@ class World:
         while True:
             await asyncio.sleep(self.random.expovariate(1 / 15))
             number = self.random.randrange(len(self.nodes))
-            self.nodes[number].alive, self.nodes[number] = False, Node(self)
+            dead = self.nodes[number]
+            dead.alive, self.nodes[number] = False, Node(self, dead.shared)
             self.figures["servers killed"] += 1
 
     async def run(self, lines: int) -> str:
         scenarios = scenario_ids()
-        self.nodes = [Node(self) for _ in range(self.random.randint(1, 3))]
+        servers = self.random.randint(1, 3)
+        self.nodes = [Node(self, shared=servers > 1) for _ in range(servers)]
         games = {
             f"game{n}": self.seat_players(f"game{n}", scenarios[(self.seed + n) % len(scenarios)])
             for n in (0, 1)

@@ -29,11 +29,12 @@ def test_names_are_printed_as_they_are_on_any_console():
     assert "[bold]Ōgre[/]".encode() in army("-", given=table, PYTHONIOENCODING="ascii", COLUMNS="200").stdout
 
 
-def test_a_list_is_converted_and_no_file_is_overwritten(tmp_path):
+def test_a_list_is_converted_and_no_file_is_overwritten_unasked(tmp_path):
     out = tmp_path / "list.xlsx"
     assert army("-", "--out", out, given=SELECTOR.encode()).returncode == 0
-    assert army("-", "--out", out, given=as_xml(PATROL)).returncode == 2
+    assert army("-", "--out", out, given=as_xml(PATROL)).returncode == 1
     assert json.loads(army(out, "--json").stdout)["points"] == 620
+    assert army("-", "--out", out, "--force", given=as_xml(PATROL)).returncode == 0
 
 
 def test_a_wrong_list_exits_with_one_and_wrong_usage_with_two():

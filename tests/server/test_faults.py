@@ -83,9 +83,9 @@ def locked_table(server):
 @pytest.mark.parametrize(
     ("database", "fault", "cause"),
     [
-        ("sqlite", full_disk, "disk full"),
-        ("sqlite", locked_file, "database locked"),
-        ("postgres", locked_table, "database locked"),
+        ("sqlite", full_disk, "disk is full"),
+        ("sqlite", locked_file, "database is locked"),
+        ("postgres", locked_table, "database is locked"),
     ],
 )
 def test_an_action_that_cannot_be_stored_is_refused_unseen_and_play_goes_on(

@@ -1,4 +1,4 @@
-"""The hub on a real store, without sockets and in virtual time."""
+"""The hub on both databases, without sockets and in virtual time."""
 
 import asyncio
 import gc
@@ -12,21 +12,23 @@ from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.runner import Diverged, Runner
 from schiri_rules.registry import find_scenario
 from schiri_server.api import Join, NewGame
-from schiri_server.hub import doors
+from schiri_server.hub import new_games, seating
 from schiri_server.hub.hub import Hub
 from schiri_server.hub.room import IDLE_SECONDS, WATCHED_IDLE_SECONDS
 from schiri_server.hub.session import Session
 from schiri_server.hub.storage import Storage
+from schiri_server.limits import Limits, Rate
 from schiri_server.options import Options
+from tests.events.store.postgres import DATABASES, empty_place
 from tests.server.client import SCENARIO
 from tests.server.devices import Device, check
 from tests.server.embedded import LocalMinds
 from tests.server.simulation import AtOnce, VirtualLoop
 
 
-@pytest.fixture
-def store(tmp_path):
-    with open_store(tmp_path) as store:
+@pytest.fixture(params=DATABASES)
+def store(request, tmp_path):
+    with open_store(empty_place(request.param, tmp_path)) as store:
         yield store
 
 
@@ -35,8 +37,10 @@ def run(test):
         runner.run(test)
 
 
-def hub_on(store):
-    return Hub(Storage(store, AtOnce()), LocalMinds(), Options(), asyncio.get_running_loop().time)
+def hub_on(store, **limits):
+    return Hub(
+        Storage(store, AtOnce()), LocalMinds(), Options(Limits(**limits)), asyncio.get_running_loop().time
+    )
 
 
 class Phone(Device):
@@ -59,8 +63,8 @@ class Phone(Device):
 
 
 async def table(hub, **wish):
-    opened = await doors.create(hub, find_scenario(SCENARIO), NewGame(SCENARIO, 3, "table", **wish))
-    seats = [await doors.take_seat(hub, hub.room(opened.game), Join(opened.invite, name)) for name in "ABC"]
+    opened = await new_games.create(hub, find_scenario(SCENARIO), NewGame(SCENARIO, 3, "table", **wish))
+    seats = [await seating.take_seat(hub, hub.room(opened.game), Join(opened.invite, name)) for name in "ABC"]
     return opened.game, [
         await Phone(f"phone{each.seat}", each.token).connect(hub, opened.game) for each in seats
     ]
@@ -156,6 +160,20 @@ def test_a_deadline_passes_although_nobody_is_connected(store):
         assert b'"lapsed"' not in record_of(store, game)
         await asyncio.sleep(20)
         assert record_of(store, game).count(b'"lapsed"') == 1
+
+    run(test())
+
+
+def test_a_socket_that_has_used_up_its_time_waits_and_the_others_do_not(store):
+    async def test():
+        _, (greedy, other, _) = await table(hub_on(store, work=Rate(0, 1e-9)))
+        waiting = asyncio.create_task(greedy.send("kernel.chat", text="First"))
+        await asyncio.sleep(60)
+        answering = asyncio.create_task(other.send("kernel.chat", text="Second"))
+        await asyncio.sleep(1)
+        assert (waiting.done(), len(greedy.acknowledged), len(other.acknowledged)) == (False, 1, 1)
+        waiting.cancel()
+        answering.cancel()
 
     run(test())
 

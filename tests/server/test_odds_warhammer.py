@@ -22,9 +22,9 @@ def run(command):
         ("leadership 7 --margin 6 --seventh", "pass", "1/36"),
         ("leadership 8 --margin 3 --cold-blooded --battle-standard", "pass", "36047/46656"),
         ("pursuit --dice 3", "catch", "1099/1296"),
-        ("cast 5 --dispel-dice 2", "takes-effect", "565/1296"),
+        ("cast 5 --dispel-dice 2", "takes_effect", "565/1296"),
         ("dispel 7", "dispel", "7/12"),
-        ("bolt-thrower --ranks 4", "at-least-4", "25/216"),
+        ("bolt-thrower --ranks 4", "at_least_4", "25/216"),
         ("cannon 9", "hit", "7/18"),
     ],
 )
@@ -33,7 +33,7 @@ def test_the_known_values(command, name, fraction):
 
 
 def test_plain_output_has_the_percentage_and_the_fraction():
-    assert run("leadership 7").stdout.split() == ["pass", "58.3%", "7/12"]
+    assert run("leadership 7").stdout.split() == ["pass", "58.33%", "7/12"]
 
 
 @pytest.mark.parametrize("command", ["leadership 11", "cast 5 --dice 0", "cannon nan"])

@@ -11,7 +11,8 @@ from schiri_projections.game_list import GameSummary
 from schiri_projections.ledger import Player
 from schiri_rules.registry import scenario_ids
 from schiri_server.addresses import Address, likeliest_first
-from schiri_server.results import listing_of, results_csv
+from schiri_server.listings import listing_of
+from schiri_server.results import results_csv
 from schiri_server.web import desk, pages
 from tests.server.client import SCENARIO, Match, call, close_code
 from tests.server.embedded import EmbeddedServer
@@ -202,6 +203,8 @@ def test_the_operator_sees_all_games_and_the_results_of_finished_ones(either_ser
     table = call(either_server, "GET", "/api/operator/results.csv", key).content.decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(table)))
     assert [(row["game"], row["player"]) for row in rows] == [(match.game, f"Player {n}") for n in (1, 2, 3)]
+    german = call(either_server, "GET", "/api/operator/results.csv?lang=de", key).content.decode("utf-8-sig")
+    assert list(csv.DictReader(io.StringIO(german), delimiter=";")) == rows
 
 
 @pytest.mark.parametrize(
@@ -211,6 +214,7 @@ def test_the_operator_sees_all_games_and_the_results_of_finished_ones(either_ser
         ("\t@SUM(A1)", "'@SUM(A1)"),
         ("-2", "'-2"),
         ("a;+b", "a;'+b"),
+        ("a, =b", "a,' =b"),
         ("Jörg-Uwe", "Jörg-Uwe"),
     ],
 )

@@ -81,6 +81,7 @@ def test_simulate_is_seeded_and_reports_balance(simulated, tmp_path):
     told = run("simulate", "raid", "--games", 1, "--seed", 7, "--mode", "table", "--out", tmp_path)
     assert (tmp_path / "raid-7.jsonl").read_bytes() == simulated[1].read_bytes()
     assert all(word in told for word in ("side A", "turn order 1", "95% interval", "Median length"))
+    assert "Seite A" in run("simulate", "raid", "--games", 1, "--mode", "table", "--lang", "de")
 
 
 def test_wilsons_interval_for_eight_wins_in_ten():
@@ -126,6 +127,7 @@ def test_case_plays_the_written_situations_and_names_a_broken_one(tmp_path):
         ("rules", "--lang", "fr"),
         ("simulate", "treasure-hunt", "--players", 2),
         ("simulate", "hill", "--setting", "luck=1"),
+        ("simulate", "hill", "--setting", "patience"),
         ("verify", "missing.jsonl"),
     ],
 )

@@ -108,7 +108,7 @@ export class Session {
 
   /** What a drag or a half-filled form would come to. Null when offline or refused. */
   async try(offer: Offer, draft: P.Draft): Promise<P.Preview | null> {
-    const reply = await this.ask({ type: "try", id: "", offer: offer.id ?? "", draft, for: offer.for });
+    const reply = await this.ask({ type: "preview", id: "", offer: offer.id ?? "", draft, for: offer.for });
     return reply?.type === "previewed" ? reply.preview : null;
   }
 
@@ -134,7 +134,7 @@ export class Session {
     return refusal.text ? this.words.peek().say(refusal.text) : refusal.message;
   }
 
-  private ask(question: P.Try | P.Foresee): Promise<P.Outgoing | undefined> {
+  private ask(question: P.AskPreview | P.Foresee): Promise<P.Outgoing | undefined> {
     const id = `?${++this.asked}`;
     if (this.greeting || !this.link.send({ ...question, id })) return Promise.resolve(undefined);
     return new Promise((resolve) => this.waiting.set(id, resolve));

@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
-from .errors import Conflict, StoreError, Unavailable, Unusable
+from .errors import Conflict, DiskFull, Locked, StoreError, Unavailable, Unusable
 from .sqlite import SQLiteDatabase
 from .streams import Change, Listing, Store
 
 __all__ = [
     "Change",
     "Conflict",
+    "DiskFull",
     "Listing",
+    "Locked",
     "Store",
     "StoreError",
     "Unavailable",

@@ -7,15 +7,15 @@ class Conflict(StoreError):
 
 
 class Unavailable(StoreError):
-    """The database is full, locked or away. If a connection broke, only reading tells what was stored."""
+    """The database cannot be used just now. If a connection broke, only reading tells what was stored."""
 
-    @property
-    def summary(self) -> str:
-        """For players: it names no host or path."""
-        cause = str(self).lower()
-        if "full" in cause or "space" in cause:
-            return "disk full"
-        return "database locked" if "lock" in cause else "database away"
+
+class DiskFull(Unavailable):
+    pass
+
+
+class Locked(Unavailable):
+    """Someone else has held the database for too long."""
 
 
 class Unusable(StoreError):

@@ -10,13 +10,12 @@ import psycopg
 from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError, StoredEvent
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
-from psycopg.errors import LockNotAvailable
 from psycopg.rows import dict_row, tuple_row
 from psycopg.sql import SQL, Identifier
 from psycopg_pool import PoolTimeout
 
 from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, STORE_FORMAT, Listing, check_format
-from .errors import Conflict, Unavailable, Unusable
+from .errors import Conflict, DiskFull, Locked, Unavailable, Unusable
 
 T = TypeVar("T")
 log = logging.getLogger("schiri.store")
@@ -37,6 +36,10 @@ GAME_LIST = (
     "ended boolean NOT NULL, summary bytea NOT NULL);"
     "CREATE INDEX IF NOT EXISTS games_by_place ON games (place)"
 )
+_FAILURES: dict[type, type[Unavailable]] = {
+    psycopg.errors.DiskFull: DiskFull,
+    psycopg.errors.LockNotAvailable: Locked,
+}
 
 
 class _Recorder(PostgresApplicationRecorder):
@@ -50,6 +53,14 @@ class _Recorder(PostgresApplicationRecorder):
                 cursor.executemany(LIST_GAME.replace("?", "%s"), more["listings"])
 
     select_events = unwrap(PostgresApplicationRecorder.select_events)
+
+
+def _has_foreign_tables(connection: psycopg.Connection[Any]) -> bool:
+    """A set-up that was interrupted leaves no more than an empty table of events."""
+    games, events = connection.execute(
+        "SELECT to_regclass('games'), to_regclass('stored_events')"
+    ).fetchall()[0]
+    return bool(games or (events and connection.execute("SELECT FROM stored_events LIMIT 1").rowcount))
 
 
 class PostgresDatabase:
@@ -83,6 +94,10 @@ class PostgresDatabase:
             )
         elif not create:
             raise Unusable(f"There is no store in the {self.name}.")
+        elif _has_foreign_tables(connection):
+            raise Unusable(
+                f"The {self.name} has another program's tables. Give Schiri a database of its own."
+            )
         self._datastore = PostgresDatastore(
             *[""] * 5,
             schema=schema or "",
@@ -113,7 +128,7 @@ class PostgresDatabase:
             try:
                 return work()
             except OperationalError as error:
-                if isinstance(error.__cause__, LockNotAvailable | PoolTimeout):
+                if isinstance(error.__cause__, psycopg.errors.LockNotAvailable | PoolTimeout):
                     raise
                 # After a restart of the database every pooled connection is dead.
                 self._datastore.pool.check()
@@ -121,7 +136,7 @@ class PostgresDatabase:
         except IntegrityError as error:
             raise Conflict(str(error)) from error
         except PersistenceError as error:
-            raise Unavailable(str(error)) from error
+            raise _FAILURES.get(type(error.__cause__), Unavailable)(str(error)) from error
 
     def insert(self, events: Sequence[StoredEvent], listings: Sequence[Listing]) -> None:
         self._attempt(lambda: self._recorder.insert_events(events, listings=listings))

@@ -17,11 +17,12 @@ from eventsourcing.sqlite import (
 )
 
 from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, STORE_FORMAT, Listing, check_format
-from .errors import Conflict, Unavailable, Unusable
+from .errors import Conflict, DiskFull, Locked, Unavailable, Unusable
 
 FILE_NAME = "schiri.sqlite"
 APPLICATION_ID = int.from_bytes(b"Schi")
 ROWS_PER_INSERT = 200
+_FAILURES = {sqlite3.SQLITE_FULL: DiskFull, sqlite3.SQLITE_BUSY: Locked}
 
 
 class _DurablePool(SQLiteConnectionPool):
@@ -31,6 +32,10 @@ class _DurablePool(SQLiteConnectionPool):
         connection.cursor().execute("PRAGMA synchronous=FULL")
         connection.cursor().execute("PRAGMA fullfsync=ON")
         return connection
+
+    def get_connection(self, timeout: float | None = None, **_: object) -> SQLiteConnection:
+        # Without the library's lock for writers, which stays locked for ever once a connection fails to open.
+        return super().get_connection(timeout)
 
 
 class _Recorder(SQLiteApplicationRecorder):
@@ -63,15 +68,19 @@ def _translated() -> Iterator[None]:
     except IntegrityError as error:
         raise Conflict(str(error)) from error
     except (PersistenceError, sqlite3.Error) as error:
-        raise Unavailable(str(error)) from error
+        # The low byte of an extended result code is the primary one.
+        code = getattr(error.__cause__ or error, "sqlite_errorcode", 0) & 0xFF
+        raise _FAILURES.get(code, Unavailable)(str(error)) from error
 
 
 def _is_set_up(file: Path) -> bool:
     """Looks read-only, since the library switches whatever it opens to WAL."""
     if not file.exists():
         return False
+    # Even a reader would create the log and its index, and could not remove them again.
+    access = "mode=ro" if Path(f"{file}-wal").exists() else "immutable=1"
     try:
-        with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as connection:
+        with closing(sqlite3.connect(f"{file.as_uri()}?{access}", uri=True)) as connection:
             (owner,) = connection.execute("PRAGMA application_id").fetchone()
             (found,) = connection.execute("PRAGMA user_version").fetchone()
             (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()

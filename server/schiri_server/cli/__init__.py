@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from . import data, odds_infinity, odds_warhammer, odds_warmaster
+from . import data, odds
 from .army import army
 from .catalogue import rules, scenarios
 from .replay import replay
@@ -22,13 +22,9 @@ app = typer.Typer(
 )
 for command in serve, scenarios, rules, army, simulate, verify, replay, report, case:
     app.command()(command)
-for command_of_data in data.export, data.import_, data.backup, data.restore, data.move, data.rebuild:
+for command_of_data in data.export, data.import_, data.backup, data.restore, data.copy, data.rebuild:
     app.command(command_of_data.__name__.rstrip("_"))(command_of_data)
-odds = typer.Typer(help="Work out the exact odds of a roll.", no_args_is_help=True)
-odds.add_typer(odds_warhammer.app, name="warhammer")
-odds.add_typer(odds_warmaster.app, name="warmaster")
-odds.add_typer(odds_infinity.app, name="infinity")
-app.add_typer(odds, name="odds")
+app.add_typer(odds.app, name="odds")
 
 
 def main() -> None:

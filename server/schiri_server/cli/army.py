@@ -21,7 +21,17 @@ from schiri_rules.armies import (
 from schiri_rules.armies.messages import phrase
 from schiri_rules.kernel.catalogue import Language
 
-from .console import AsJson, Lang, LangOption, console, fail, print_json
+from .console import (
+    AsJson,
+    Force,
+    Lang,
+    LangOption,
+    console,
+    explained,
+    fail,
+    print_json,
+    refuse_to_overwrite,
+)
 
 INDENT = 4
 STANDARD_INPUT = Path("-")
@@ -37,8 +47,10 @@ def army(
     game: Annotated[str | None, typer.Option(help=f"The base game: {', '.join(GAMES)}.")] = None,
     lang: LangOption = Lang.EN,
     out: Annotated[
-        Path | None, typer.Option(help="Also write the list to this .csv, .xlsx or .json file.")
+        Path | None,
+        typer.Option("--out", "-o", help="Also write the list to this .csv, .xlsx or .json file."),
     ] = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Read an army list, and show what was read, what was guessed and what is missing."""
@@ -49,16 +61,15 @@ def army(
         raise typer.BadParameter(
             f"its name must end in one of {', '.join(EXPORT_FORMATS)}", param_hint="--out"
         )
-    if out and out.exists():
-        raise typer.BadParameter(f"{out} exists already", param_hint="--out")
+    if out:
+        refuse_to_overwrite(out, force, as_json)
     try:
-        reading = read_list(_contents(file), game, language)
-        if out:
-            out.write_bytes(write_list(reading.army, out.suffix[1:].lower(), language).content)
+        with explained(as_json):
+            reading = read_list(_contents(file), game, language)
+            if out:
+                out.write_bytes(write_list(reading.army, out.suffix[1:].lower(), language).content)
     except UnreadableList as error:
         fail(error.message(language), as_json)
-    except OSError as error:
-        fail(str(error), as_json)
     if as_json:
         print_json(_document(reading))
     else:

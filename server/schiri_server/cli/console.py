@@ -1,5 +1,7 @@
 """What the commands share: their options, and how they print."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -9,10 +11,14 @@ import typer
 from rich.console import Console
 
 from schiri_events.chain import Line
-from schiri_events.record_file import LARGEST_RECORD, read_record
+from schiri_events.record_file import LARGEST_RECORD, RecordError, read_record
+from schiri_events.store import StoreError
 from schiri_rules.kernel.catalogue import Language
 from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.registry import UnknownScenario, find_scenario
+
+from ..archive import BadArchive, record_in
+from ..maintenance import GamesLeftOut
 
 
 class Lang(StrEnum):
@@ -26,7 +32,8 @@ class Lang(StrEnum):
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 LangOption = Annotated[Lang, typer.Option(help="The language of the texts.")]
-RecordFile = Annotated[Path, typer.Argument(help="A game's record.", exists=True, dir_okay=False)]
+Force = Annotated[bool, typer.Option("--force", help="Overwrite that file if it exists.")]
+RecordFile = Annotated[Path, typer.Argument(help="A game's record or archive.", exists=True, dir_okay=False)]
 
 # Without markup, so that players' text stays text.
 console = Console(markup=False, highlight=False, emoji=False)
@@ -53,4 +60,24 @@ def scenario_named(name: str) -> Scenario:
 def lines_in(file: Path) -> list[Line]:
     """Raises a RecordError."""
     with file.open("rb") as stream:
-        return read_record(stream.read(LARGEST_RECORD + 1))
+        content = stream.read(LARGEST_RECORD + 1)
+    try:
+        return read_record(record_in(content))
+    except BadArchive as error:
+        raise RecordError(0, str(error)) from error
+
+
+def refuse_to_overwrite(out: Path, force: bool, as_json: bool) -> None:
+    if out.exists() and not force:
+        fail(f"{out} exists already. Name another file with --out, or add --force.", as_json)
+
+
+@contextmanager
+def explained(as_json: bool = False) -> Iterator[None]:
+    """Ends the command with a message where a store or a file is not as it should be."""
+    try:
+        yield
+    except (StoreError, GamesLeftOut) as error:
+        fail(str(error), as_json)
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), as_json)

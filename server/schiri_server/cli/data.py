@@ -1,8 +1,6 @@
-"""`schiri export`, `import`, `backup`, `restore`, `move` and `rebuild`."""
+"""`schiri export`, `import`, `backup`, `restore`, `copy` and `rebuild`."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -11,13 +9,13 @@ import typer
 
 from schiri_events.chain import digest
 from schiri_events.record_file import write_record
-from schiri_events.store import Conflict, Store, StoreError, open_store
+from schiri_events.store import Conflict, Store, open_store
 
 from ..archive import BadArchive, Parcel, pack, unpack
 from ..hub import tokens
-from ..keeping import Damaged, copy_games, rebuild_game_list
 from ..limits import ARCHIVE_BYTES
-from .console import AsJson, fail, print_json
+from ..maintenance import GamesLeftOut, copy_games, rebuild_game_list
+from .console import AsJson, Force, explained, fail, print_json, refuse_to_overwrite
 
 Data = Annotated[
     str | None,
@@ -28,17 +26,6 @@ Data = Annotated[
     ),
 ]
 Place = Annotated[str, typer.Argument(help="A folder, an SQLite file or a postgresql:// URL.")]
-
-
-@contextmanager
-def explained(as_json: bool = False) -> Iterator[None]:
-    """Ends the command with a message where a store or a file is not as it should be."""
-    try:
-        yield
-    except (StoreError, Damaged) as error:
-        fail(str(error), as_json)
-    except OSError as error:
-        fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), as_json)
 
 
 def opened(data: str | Path | None, *, create: bool = True) -> Store:
@@ -58,6 +45,7 @@ def export(
         Path | None,
         typer.Option("--out", "-o", help="GAME.schiri.zip by default. A .jsonl is the record alone."),
     ] = None,
+    force: Force = False,
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
@@ -66,10 +54,14 @@ def export(
         if not tokens.GAME_ID.fullmatch(game) or not (parcel := Parcel.from_store(store, game)).lines:
             fail(f"There is no game {game!r} in {store.database.name}.", as_json)
     file = out or Path(f"{game}.schiri.zip")
+    refuse_to_overwrite(file, force, as_json)
     with explained(as_json):
-        file.write_bytes(
-            write_record(parcel.lines) if file.suffix == ".jsonl" else pack(parcel, private=True)
-        )
+        if file.suffix == ".jsonl":
+            file.write_bytes(write_record(parcel.lines))
+        else:
+            # As private as the store: it tells the coming dice.
+            file.touch(mode=0o600)
+            file.write_bytes(pack(parcel, private=True))
     head = digest(parcel.lines[-1].data)
     _tell(as_json, f"Wrote {file}.", game=game, file=str(file), records=len(parcel.lines), head=head)
 
@@ -116,7 +108,7 @@ def backup(
             with opened(data, create=False) as source, opened(partial) as target:
                 heads = copy_games(source, target)
             partial.rename(file)
-        except Damaged:
+        except GamesLeftOut:
             # One damaged game is no reason to go without a backup of the others.
             partial.rename(file)
             raise
@@ -135,7 +127,7 @@ def restore(
     _tell(as_json, f"Restored {len(heads)} games.", games=len(heads), heads=heads)
 
 
-def move(source: Place, target: Place, as_json: AsJson = False) -> None:
+def copy(source: Place, target: Place, as_json: AsJson = False) -> None:
     """Copy all games to another store, such as from SQLite to PostgreSQL. The source stays as it is."""
     heads = _copy(source, target, as_json)
     _tell(as_json, f"{len(heads)} games are there with the same heads.", games=len(heads), heads=heads)

@@ -10,32 +10,41 @@ from schiri_projections.history import History
 from schiri_rules.kernel.audit import audit
 
 from ..report import render_report
-from .console import AsJson, Lang, LangOption, RecordFile, fail, lines_in, print_json
+from .console import (
+    AsJson,
+    Force,
+    Lang,
+    LangOption,
+    RecordFile,
+    explained,
+    fail,
+    lines_in,
+    print_json,
+    refuse_to_overwrite,
+)
 
 
 def report(
     file: RecordFile,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="FILE with .html by default.")] = None,
     lang: LangOption = Lang.EN,
-    force: Annotated[bool, typer.Option("--force", help="Overwrite that file if it exists.")] = False,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Write one HTML file with the result, a picture per round, the disputes and a replay."""
     out = out or file.with_suffix(".html")
     if out.exists() and out.samefile(file):
         fail(f"{out} is the record itself. Name another file with --out.", as_json)
-    if out.exists() and not force:
-        fail(f"{out} exists already. Name another file with --out, or add --force.", as_json)
+    refuse_to_overwrite(out, force, as_json)
     try:
         lines = lines_in(file)
-        if problems := audit(lines).problems:
-            fail(f"{file}, line {problems[0].seq}: {problems[0].message}", as_json)
-        history = History(lines)
-        out.write_bytes(render_report(history, lang.code).encode())
     except RecordError as error:
         fail(f"{file}: {error}", as_json)
-    except OSError as error:
-        fail(f"{error.filename}: {error.strerror}.", as_json)
+    if problems := audit(lines).problems:
+        fail(f"{file}, line {problems[0].seq}: {problems[0].message}", as_json)
+    history = History(lines)
+    with explained(as_json):
+        out.write_bytes(render_report(history, lang.code).encode())
     if as_json:
         print_json({"file": str(out), "records": history.seq, "head": history.head})
     else:

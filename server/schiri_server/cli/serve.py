@@ -6,16 +6,18 @@ import re
 import signal
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from ipaddress import ip_network
 from typing import Annotated
 
 import typer
 
 from ..limits import UNLIMITED, Limits
-from ..options import Options
-from .console import console, fail
-from .data import Data, explained, opened
+from ..options import THIS_MACHINE, Options
+from .console import console, explained, fail
+from .data import Data, opened
 
 USUAL_PORTS = range(8000, 8010)
 SHORTEST_KEY = 16
@@ -36,10 +38,30 @@ def _key(key: str | None) -> str | None:
     return key
 
 
-def _create_key(key: str | None) -> str | None:
-    if key and not re.fullmatch("[!-~]+", key):
-        raise typer.BadParameter("It travels in an HTTP header, so it cannot have spaces or umlauts.")
-    return key
+def _each(is_valid: Callable[[str], object], advice: str) -> Callable[[list[str] | None], list[str]]:
+    """For an option that takes several values: repeated, or with commas or spaces between them."""
+
+    def split(given: list[str] | None) -> list[str]:
+        values = " ".join(given or ()).replace(",", " ").lower().split()
+        for value in values:
+            if not is_valid(value):
+                raise typer.BadParameter(f"{value} is not {advice}.")
+        return values
+
+    return split
+
+
+def _is_network(text: str) -> bool:
+    try:
+        ip_network(text)
+    except ValueError:
+        return text == "*"
+    return True
+
+
+_names = _each(re.compile(r"[a-z0-9._-]+").fullmatch, "a name like games.example.org, without scheme or port")
+_hosts = _each(re.compile(r"[a-z0-9.-]+(:\d+)?").fullmatch, "a host like ntfy.sh, without scheme or path")
+_networks = _each(_is_network, "an IP address, a network like 10.0.0.0/8, or *")
 
 
 def serve(
@@ -55,23 +77,33 @@ def serve(
         str | None,
         typer.Option(envvar="SCHIRI_PUBLIC_URL", callback=_origin, help="Where players reach this server."),
     ] = None,
-    allow_host: Annotated[
-        list[str] | None, typer.Option(envvar="SCHIRI_ALLOWED_HOSTS", help="A further name to answer to.")
+    allowed_host: Annotated[
+        list[str] | None,
+        typer.Option(envvar="SCHIRI_ALLOWED_HOSTS", callback=_names, help="A further name to answer to."),
     ] = None,
-    trusted_proxies: Annotated[
-        str, typer.Option(envvar="SCHIRI_TRUSTED_PROXIES", help="Whose X-Forwarded-For is believed.")
-    ] = "127.0.0.1,::1",
+    trusted_proxy: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="SCHIRI_TRUSTED_PROXIES",
+            callback=_networks,
+            help="Whose X-Forwarded-For is believed; by default this machine's.",
+        ),
+    ] = None,
     operator_key: Annotated[
         str | None,
         typer.Option(envvar="SCHIRI_OPERATOR_KEY", callback=_key, help="By default a new one at each start."),
     ] = None,
     create_key: Annotated[
         str | None,
-        typer.Option(envvar="SCHIRI_CREATE_KEY", callback=_create_key, help="Needed to create a game."),
+        typer.Option(envvar="SCHIRI_CREATE_KEY", help="Needed to create a game."),
     ] = None,
     webhook_host: Annotated[
         list[str] | None,
-        typer.Option(envvar="SCHIRI_WEBHOOK_HOSTS", help="A host that webhooks may reach, such as ntfy.sh."),
+        typer.Option(
+            envvar="SCHIRI_WEBHOOK_HOSTS",
+            callback=_hosts,
+            help="A host that webhooks may reach, such as ntfy.sh.",
+        ),
     ] = None,
     unlimited: Annotated[
         bool, typer.Option("--unlimited", help="Lift the limits on rates and counts, for benchmarks.")
@@ -87,7 +119,8 @@ def serve(
         limits=UNLIMITED if unlimited else Limits(),
         public_url=public_url,
         listens_on_lan=host in ("0.0.0.0", "::") or not means_this_machine(host),
-        allowed_hosts=tuple(allow_host or ()),
+        allowed_hosts=tuple(allowed_host or ()),
+        trusted_proxies=tuple(trusted_proxy or THIS_MACHINE),
         create_key=create_key or None,
         webhook_hosts=tuple(webhook_host or ()),
     )
@@ -102,7 +135,6 @@ def serve(
             store,
             listener,
             options,
-            trusted_proxies,
             lambda: _greet(bound_host, bound_port, options, store.database.name, show_key=not operator_key),
         )
 

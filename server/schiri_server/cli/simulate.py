@@ -12,21 +12,20 @@ from typing import Annotated
 import typer
 from rich.console import Console
 from rich.progress import track
-from rich.table import Table
 
 from schiri_events.record_file import write_record
 from schiri_events.values import Army, Mode, Scalar
 from schiri_rules.armies import UnreadableList, read_list
-from schiri_rules.bots.balance import Balance, Share, Summary, balance_of, summarise
+from schiri_rules.bots.balance import Summary, balance_of, summarise
 from schiri_rules.bots.simulation import Simulation, Style
 from schiri_rules.kernel.catalogue import catalogue
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.registry import find_scenario
 
-from .console import AsJson, console, fail, print_json, scenario_named
+from .balance import show_balance
+from .console import AsJson, Lang, LangOption, explained, fail, print_json, scenario_named
 
-BAR = 30
 FEWEST_FOR_WORKERS = 8
 
 
@@ -76,10 +75,13 @@ def simulate(
     army: Annotated[
         list[Path] | None, typer.Option(help="A list for each side in turn.", exists=True, dir_okay=False)
     ] = None,
-    out: Annotated[Path | None, typer.Option(help="Write each game's record here.", file_okay=False)] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="Write each game's record here.", file_okay=False)
+    ] = None,
     bots: Annotated[Bots, typer.Option(help="How the bots choose.")] = Bots.OBJECTIVE,
     setting: Annotated[list[str] | None, typer.Option(help="A house rule, as NAME=VALUE.")] = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="Processes; by default one a core.")] = None,
+    lang: LangOption = Lang.EN,
     as_json: AsJson = False,
 ) -> None:
     """Let bots play, and report wins by side, zone and turn order, and the length of the games."""
@@ -88,18 +90,19 @@ def simulate(
     settings = dict(map(_setting, setting or ()))
     job = Job(scenario, players, mode.value, bots.value, armies, settings, out)
     _check(job, chosen, as_json)
-    if out:
-        out.mkdir(parents=True, exist_ok=True)
     played = _play_all(job, range(seed, seed + games), jobs or os.cpu_count() or 1)
     progress = Console(stderr=True)
     quiet = not progress.is_terminal
-    balance = balance_of(
-        list(track(played, "Playing", games, console=progress, transient=True, disable=quiet))
-    )
+    with explained(as_json):
+        if out:
+            out.mkdir(parents=True, exist_ok=True)
+        balance = balance_of(
+            list(track(played, scenario, games, console=progress, transient=True, disable=quiet))
+        )
     if as_json:
         print_json(balance)
     else:
-        _tell(balance)
+        show_balance(balance, lang.code)
     raise typer.Exit(1 if balance.faults else 0)
 
 
@@ -111,8 +114,12 @@ def _army(file: Path, scenario: Scenario, as_json: bool) -> Army:
 
 
 def _setting(written: str) -> tuple[str, Scalar]:
-    name, _, value = written.partition("=")
-    return name, int(value) if value.isdecimal() else {"true": True, "false": False}.get(value, value)
+    name, has_value, value = written.partition("=")
+    if not has_value:
+        raise typer.BadParameter(f"{written} is not NAME=VALUE.", param_hint="--setting")
+    return name, int(value) if value.removeprefix("-").isdecimal() else {"true": True, "false": False}.get(
+        value, value
+    )
 
 
 def _check(job: Job, scenario: Scenario, as_json: bool) -> None:
@@ -135,30 +142,3 @@ def _play_all(job: Job, seeds: range, workers: int) -> Iterator[Summary]:
         return
     with ProcessPoolExecutor(min(workers, len(seeds)), get_context("spawn")) as pool:
         yield from pool.map(job.play, seeds)
-
-
-def _interval_chart(share: Share) -> str:
-    low, rate, high = (round(part * BAR) for part in (share.low, share.wins / share.games, share.high))
-    return "█" * low + "▓" * (rate - low) + "░" * (high - rate)
-
-
-def _tell(balance: Balance) -> None:
-    console.print(f"{balance.finished} of {balance.games} games finished, in {balance.actions} actions.")
-    endings = ", ".join(f"{rule} {count}" for rule, count in balance.endings.items())
-    console.print(f"Endings: {endings}. Draws: {balance.draws}.\n")
-    wins = Table("", "wins", "share", "95% interval", "", box=None)
-    groups = {"side": balance.by_side, "zone": balance.by_zone, "turn order": balance.by_turn_order}
-    for group, shares in groups.items():
-        for name, share in shares.items():
-            rate, interval = f"{share.wins / share.games:.0%}", f"{share.low:.0%}–{share.high:.0%}"
-            wins.add_row(
-                f"{group} {name}", f"{share.wins}/{share.games}", rate, interval, _interval_chart(share)
-            )
-    console.print(wins)
-    console.print(f"\nMedian length: {balance.median_rounds:g} rounds.")
-    lengths = Table("rounds", "games", "", box=None)
-    for rounds, count in balance.rounds.items():
-        lengths.add_row(str(rounds), str(count), "█" * round(BAR * count / max(balance.rounds.values())))
-    console.print(lengths)
-    for fault in balance.faults:
-        console.print(fault, style="red")

@@ -16,9 +16,9 @@ from schiri_rules.kernel.offers import Refusal
 
 from .. import metrics
 from ..limits import Limits
+from ..listings import listing_of
 from ..messages import Closing
-from ..results import listing_of
-from ..troubles import NO_SUCH_GAME, STORAGE, TOO_MANY_LINES, TOO_MANY_LINKS, Trouble
+from ..troubles import NO_SUCH_GAME, OUTPACED, TOO_MANY_LINES, TOO_MANY_LINKS, Trouble, storage_trouble
 from .feed import Feed, Watcher
 from .storage import Storage
 
@@ -128,7 +128,7 @@ class Room:
                         return result
                 assert self._game is not None
                 game = self._game
-        raise Trouble(STORAGE, why="other servers keep writing first")
+        raise Trouble(OUTPACED)
 
     async def _commit(self, game: Game, before: int, beside: Beside, sender: Watcher | None) -> bool:
         """False if another server was first. The game has then been reloaded."""
@@ -152,7 +152,7 @@ class Room:
             if lines and is_there and granted <= self.annex.grants.keys():
                 return True
             if isinstance(failure, Unavailable) and self.annex.version == annex_version:
-                raise Trouble(STORAGE, why=failure.summary) from failure
+                raise storage_trouble(failure) from failure
             metrics.CONFLICTS.inc()
             return False
         except BaseException:

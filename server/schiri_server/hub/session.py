@@ -17,6 +17,7 @@ from .. import metrics
 from ..limits import KIB, SIGNAL_BYTES, Bucket
 from ..messages import (
     Act,
+    AskPreview,
     Closing,
     Done,
     Foresee,
@@ -28,7 +29,6 @@ from ..messages import (
     Previewed,
     Refused,
     Signal,
-    Try,
 )
 from ..troubles import ERROR, FORBIDDEN, MALFORMED, TOO_FAST, TOO_LARGE, Trouble
 from ..wording import explain
@@ -150,11 +150,11 @@ class Session:
                     raise Trouble(TOO_LARGE, size=f"{SIGNAL_BYTES // KIB} kB")
                 with self._work.charging_time():
                     room.feed.relay(signal, watcher)
-            case Try() | Foresee():
+            case AskPreview() | Foresee():
                 seat = self._seat()
                 async with room as game:
                     with self._work.charging_time():
-                        if isinstance(message, Try):
+                        if isinstance(message, AskPreview):
                             preview = game.preview(seat, message.offer, message.draft, message.acting_for)
                             watcher.send(encode(Previewed(message.id, preview)))
                         else:

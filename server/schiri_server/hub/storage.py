@@ -61,7 +61,7 @@ class Storage:
         except Unavailable as failure:
             metrics.STORAGE_FAILURES.inc(len(changes))
             log.error("a commit failed", extra={"cause": str(failure), "games": len(changes)})
-            return [Unavailable(*failure.args) for _ in changes]
+            return [type(failure)(*failure.args) for _ in changes]
         except Exception as failure:
             if len(changes) == 1:
                 return [failure]

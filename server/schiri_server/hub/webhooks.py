@@ -28,14 +28,14 @@ class Webhooks:
     def __init__(self, hosts: tuple[str, ...]) -> None:
         self.hosts = tuple(host.lower() for host in hosts)
         self._threads = ThreadPoolExecutor(4, "webhook")
-        self._room = BoundedSemaphore(MOST_WAITING)
+        self._slots = BoundedSemaphore(MOST_WAITING)
 
     def allows(self, url: str) -> bool:
         return bool(_PLAIN_URL.fullmatch(url)) and urlsplit(url).netloc.lower() in self.hosts
 
     def call(self, hook: WebhookSet, game: str, name: str | None) -> None:
         # Checked again, since the operator may have withdrawn a host, and hooks arrive with imported games.
-        if hook.url and self.allows(hook.url) and self._room.acquire(blocking=False):
+        if hook.url and self.allows(hook.url) and self._slots.acquire(blocking=False):
             call, umpire = _CALL.get(hook.language, _CALL["en"])
             text = call.format(name=name or umpire, link=f"{hook.address}/g/{game}")
             self._threads.submit(self._post, urlsplit(hook.url), text, game)
@@ -61,7 +61,7 @@ class Webhooks:
         except (OSError, http.client.HTTPException) as error:
             log.warning("a webhook failed", extra={"game": game, "host": url.netloc, "cause": str(error)})
         finally:
-            self._room.release()
+            self._slots.release()
 
     def close(self) -> None:
         self._threads.shutdown(wait=False)

@@ -8,17 +8,17 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Route, WebSocketRoute
+from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp
 
-from schiri_events.store import Conflict, Unavailable
+from schiri_events.store import StoreError
 from schiri_rules.armies import UnreadableList
 from schiri_rules.kernel.offers import Refusal
 
 from .. import metrics
 from ..api import Problem
 from ..hub.hub import Hub
-from ..troubles import ERROR, MALFORMED, NOT_FOUND, STORAGE, WRONG_METHOD, Trouble
+from ..troubles import ERROR, MALFORMED, NOT_FOUND, WRONG_METHOD, Trouble, storage_trouble
 from .desk import Desk
 from .entrance import EntranceRoutes
 from .exchange import language_of, problem, refused, reply
@@ -46,10 +46,8 @@ async def _answer_error(request: Request, error: Exception) -> Response:
             return refused(request, error)
         case UnreadableList():
             return reply(Problem("bad-army", error.message(language_of(request)), error.text), 400)
-        case Unavailable():
-            trouble = Trouble(STORAGE, why=error.summary)
-        case Conflict():
-            trouble = Trouble(STORAGE, why="another server was first")
+        case StoreError():
+            trouble = storage_trouble(error)
         case HTTPException(status_code=405):
             trouble = Trouble(WRONG_METHOD, method=request.method)
         case HTTPException():
@@ -63,9 +61,9 @@ async def _answer_error(request: Request, error: Exception) -> Response:
     return problem(request, trouble)
 
 
-def create_app(hub: Hub) -> ASGIApp:
+def routes_of(hub: Hub) -> list[BaseRoute]:
     desk = Desk(hub)
-    routes = [
+    return [
         WebSocketRoute("/ws/{game}", SocketEndpoint(hub)),
         *GameRoutes(desk).routes,
         *EntranceRoutes(desk).routes,
@@ -75,15 +73,9 @@ def create_app(hub: Hub) -> ASGIApp:
         Route("/metrics", _metrics),
         Route("/{path:path}", page),
     ]
-    errors = (
-        Trouble,
-        Refusal,
-        UnreadableList,
-        Unavailable,
-        Conflict,
-        HTTPException,
-        ClientDisconnect,
-        Exception,
-    )
+
+
+def create_app(hub: Hub) -> ASGIApp:
+    errors = Trouble, Refusal, UnreadableList, StoreError, HTTPException, ClientDisconnect, Exception
     handlers: dict[Any, Callable[..., Any]] = dict.fromkeys(errors, _answer_error)
-    return Guard(Starlette(routes=routes, exception_handlers=handlers), hub.options)
+    return Guard(Starlette(routes=routes_of(hub), exception_handlers=handlers), hub.options)

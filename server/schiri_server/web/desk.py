@@ -1,7 +1,7 @@
 """What all routes share: the hub, the rates of each address, and the checks of keys."""
 
 from functools import lru_cache
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import segno
 from starlette.requests import HTTPConnection, Request
@@ -50,7 +50,7 @@ class Desk:
     def allow_new_game(self, request: Request, *, needs_key: bool = True) -> None:
         address, options = address_of(request), self.hub.options
         if needs_key and options.create_key:
-            given = request.headers.get("schiri-key", "")
+            given = unquote(request.headers.get("schiri-key", ""))
             if self.guesses[address].level() < 1:
                 raise Trouble(TOO_FAST)
             if not any(tokens.is_key(given, key) for key in (options.create_key, options.operator_key)):
@@ -74,6 +74,9 @@ class Desk:
                 return f"http://{address.ip}:{connection.scope['server'][1]}"
         return f"{connection.scope['scheme']}://{asked.netloc}"
 
-    async def link(self, request: Request, game: str, role: Role, token: str, seat: Seat | None) -> Link:
+    async def link(
+        self, request: Request, game: str, role: Role, token: str, seat: Seat | None, code: str | None = None
+    ) -> Link:
         url = self.address(request) + tokens.path_of(game, role, token)
-        return Link(role.value, token, url, await self.hub.chore(lambda: _qr_code(url)), seat)
+        qr = await self.hub.chore(lambda: _qr_code(url))
+        return Link(role.value, token, url, qr, seat, code if role == Role.INVITATION else None)

@@ -10,7 +10,7 @@ from schiri_rules.kernel.offers import Refusal
 
 from .. import api
 from ..archive import BadArchive, unpack
-from ..hub import doors
+from ..hub import links, new_games, seating
 from ..limits import ARCHIVE_BYTES
 from ..troubles import BAD_RECORD, EXISTS, TOO_FAST, Trouble
 from .desk import Desk, scenario_named
@@ -41,7 +41,7 @@ class EntranceRoutes:
         wish = await read_json(request, api.NewGame)
         scenario = scenario_named(wish.scenario)
         try:
-            return reply(await doors.create(self._hub, scenario, wish), 201)
+            return reply(await new_games.create(self._hub, scenario, wish), 201)
         except Refusal as refusal:
             return refused(request, refusal, scenario=scenario)
 
@@ -49,7 +49,7 @@ class EntranceRoutes:
         guesses = self._desk.guesses[address_of(request)]
         if not guesses.take():
             raise Trouble(TOO_FAST)
-        opened = await doors.join_by_code(self._hub, (await read_json(request, api.JoinCode)).code)
+        opened = await seating.join_by_code(self._hub, (await read_json(request, api.JoinCode)).code)
         guesses.charge(-1)
         return reply(opened)
 
@@ -74,37 +74,35 @@ class EntranceRoutes:
     async def take_seat(self, request: Request) -> Response:
         join = await read_json(request, api.Join)
         try:
-            return reply(await doors.take_seat(self._hub, self._desk.room(request), join), 201)
+            return reply(await seating.take_seat(self._hub, self._desk.room(request), join), 201)
         except Refusal as refusal:
             return refused(request, refusal, 400 if "name" in refusal.text.key else 409)
 
     async def add_bot(self, request: Request) -> Response:
-        await doors.add_bot(self._hub, self._desk.room(request), bearer_of(request))
+        await seating.add_bot(self._hub, self._desk.room(request), bearer_of(request))
         return Response(None, 204)
 
     async def link(self, request: Request) -> Response:
         room, kind = self._desk.room(request), (await read_json(request, api.LinkWish)).kind
-        token, seat = await doors.link(self._hub, room, bearer_of(request), Role(kind))
-        link = await self._desk.link(request, room.id, Role(kind), token, seat)
-        link.code = room.annex.code if kind == "invitation" else None
-        return reply(link)
+        token, seat = await links.link(self._hub, room, bearer_of(request), Role(kind))
+        return reply(await self._desk.link(request, room.id, Role(kind), token, seat, room.annex.code))
 
     async def revoke(self, request: Request) -> Response:
         kind = (await read_json(request, api.LinkWish)).kind
-        await doors.revoke(self._hub, self._desk.room(request), bearer_of(request), Role(kind))
+        await links.revoke(self._hub, self._desk.room(request), bearer_of(request), Role(kind))
         return Response(None, 204)
 
     async def branch(self, request: Request) -> Response:
         self._desk.allow_new_game(request)
         point = await read_json(request, api.BranchPoint)
         return reply(
-            await doors.branch(self._hub, self._desk.room(request), bearer_of(request), point.at), 201
+            await new_games.branch(self._hub, self._desk.room(request), bearer_of(request), point.at), 201
         )
 
     async def rematch(self, request: Request) -> Response:
         self._desk.allow_new_game(request, needs_key=False)
         return reply(
-            api.Rematch(await doors.rematch(self._hub, self._desk.room(request), bearer_of(request)))
+            api.Rematch(await new_games.rematch(self._hub, self._desk.room(request), bearer_of(request)))
         )
 
     async def import_game(self, request: Request) -> Response:
@@ -112,14 +110,14 @@ class EntranceRoutes:
         self._desk.allow_heavy(request)
         file = await read_bytes(request, ARCHIVE_BYTES)
         try:
-            parcel, history = await self._hub.chore(lambda: unpack(file))
+            parcel, history = await self._hub.chore(lambda: unpack(file, self._hub.options.limits))
         except BadArchive as error:
             raise Trouble(BAD_RECORD, why=error) from error
         game = history.ledger.game
         admitted = parcel.admit_players(history)
-        links = [await self._desk.link(request, game, role, token, seat) for role, seat, token in admitted]
+        fresh = [await self._desk.link(request, game, role, token, seat) for role, seat, token in admitted]
         try:
             await self._hub.add_game(parcel.as_change(history))
         except Conflict as conflict:
             raise Trouble(EXISTS, game=game) from conflict
-        return reply(api.Imported(game, history.head, links), 201)
+        return reply(api.Imported(game, history.head, fresh), 201)

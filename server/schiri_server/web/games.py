@@ -54,7 +54,7 @@ class GameRoutes:
             Route(f"{GAME}/export", self.export),
             Route(f"{GAME}/report", self.report),
             Route(f"{GAME}/photos", self.add_photo, methods=["POST"]),
-            Route(f"{GAME}/photos/{{digest}}", self.photo),
+            Route(f"{GAME}/photos/{{sha256}}", self.photo),
             Route(f"{GAME}/webhook", self.webhook, methods=["GET", "PUT"]),
         ]
 
@@ -131,7 +131,7 @@ class GameRoutes:
 
     async def photo(self, request: Request) -> Response:
         await self._grant(request)
-        game, name = request.path_params["game"], request.path_params["digest"]
+        game, name = request.path_params["game"], request.path_params["sha256"]
         if not re.fullmatch("[0-9a-f]{64}", name):
             raise Trouble(NOT_FOUND)
         picture = await self._hub.storage.read(lambda store: store.photo(game, name))

@@ -51,8 +51,9 @@ class Guard:
         connection = HTTPConnection(scope)
         host = connection.headers.get("host", "").lower()
         trouble = self._objection(connection, host)
+        app = problem(connection, trouble) if trouble else self._app
         if scope["type"] == "websocket":
-            return await (send({"type": "websocket.close"}) if trouble else self._app(scope, receive, send))
+            return await app(scope, receive, send)
 
         # Safari before 15.4 does not count a page's own socket as 'self'.
         policy = _POLICY.format(sockets="" if trouble else f" ws://{host} wss://{host}").encode()
@@ -62,7 +63,6 @@ class Guard:
                 message["headers"] = [*message["headers"], *_HEADERS, (b"content-security-policy", policy)]
             await send(message)
 
-        app = problem(connection, trouble) if trouble else self._app
         return await app(scope, receive, send_with_headers)
 
     def _objection(self, connection: HTTPConnection, host: str) -> Trouble | None:

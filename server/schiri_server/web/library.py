@@ -112,7 +112,7 @@ class LibraryRoutes:
             Route("/api/catalogue/{lang}/{scenario}", self.catalogue),
             Route("/api/armies", self.read_army, methods=["POST"]),
             Route("/api/armies/export", self.export_army, methods=["POST"]),
-            Route("/api/armies/glossary/{game}", self.glossary),
+            Route("/api/armies/glossary/{base_game}", self.glossary),
         ]
 
     async def server(self, request: Request) -> Response:
@@ -172,4 +172,6 @@ class LibraryRoutes:
         return packed(request, file.content, file.media_type)
 
     async def glossary(self, request: Request) -> Response:
-        return packed(request, encode(armies.glossary(request.path_params["game"], language_of(request))))
+        return packed(
+            request, encode(armies.glossary(request.path_params["base_game"], language_of(request)))
+        )

@@ -9,11 +9,12 @@ from starlette.routing import Route
 from schiri_events.store.annex import Role
 
 from .. import api
-from ..hub import doors
-from ..results import decode_summary, results_csv
+from ..hub import links
+from ..listings import decode_summary
+from ..results import results_csv
 from ..troubles import MALFORMED, Trouble
 from .desk import Desk
-from .exchange import as_download, bearer_of, packed, read_json, reply
+from .exchange import as_download, bearer_of, language_of, packed, read_json, reply
 
 GAMES_A_PAGE = 100
 
@@ -40,7 +41,9 @@ class OperatorRoutes:
 
     async def results(self, request: Request) -> Response:
         self._desk.allow_operator(request)
-        table = await self._hub.storage.read(lambda store: results_csv(store.all_listings()))
+        table = await self._hub.storage.read(
+            lambda store: results_csv(store.all_listings(), language_of(request))
+        )
         return packed(request, table, "text/csv", as_download("schiri-results.csv"))
 
     async def link(self, request: Request) -> Response:
@@ -48,10 +51,8 @@ class OperatorRoutes:
         room, wish = self._desk.room(request), await read_json(request, api.LinkWish)
         role = Role(wish.kind)
         token, seat = await (
-            doors.replacement_link(self._hub, room, role, wish.seat)
+            links.replacement_link(self._hub, room, role, wish.seat)
             if role in (Role.SEAT, Role.UMPIRE)
-            else doors.link(self._hub, room, bearer_of(request), role)
+            else links.link(self._hub, room, bearer_of(request), role)
         )
-        link = await self._desk.link(request, room.id, role, token, seat)
-        link.code = room.annex.code if role == Role.INVITATION else None
-        return reply(link)
+        return reply(await self._desk.link(request, room.id, role, token, seat, room.annex.code))

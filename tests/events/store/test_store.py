@@ -115,12 +115,26 @@ def test_every_sqlite_connection_syncs_fully_in_wal_mode(tmp_path):
                 assert cursor.fetchone()[0] == expected
 
 
-def test_an_sqlite_store_of_a_newer_format_is_refused_untouched(tmp_path):
+def test_a_connection_that_once_fails_to_open_does_not_block_later_commits(tmp_path):
+    folder = tmp_path / "data"
+    with open_store(folder) as store:
+        # While the only open connection is busy, a commit needs a new one.
+        with store.database.datastore.get_connection(commit=False):
+            folder.rename(tmp_path / "away")
+            with pytest.raises(Unavailable, match="unable to open"):
+                store.commit(Change("g", lines(1, 1)))
+            (tmp_path / "away").rename(folder)
+        store.commit(Change("g", lines(1, 2)))
+        assert store.lines("g") == lines(1, 2)
+
+
+@pytest.mark.parametrize("journal", ["WAL", "DELETE"])
+def test_an_sqlite_store_of_a_newer_format_is_refused_untouched(tmp_path, journal):
     file = tmp_path / "schiri.sqlite"
     with open_store(tmp_path) as store:
         store.commit(Change("g", lines(1, 3)))
     with closing(sqlite3.connect(file)) as connection:
-        connection.executescript("PRAGMA user_version=2; PRAGMA journal_mode=DELETE")
+        connection.executescript(f"PRAGMA user_version=2; PRAGMA journal_mode={journal}")
     before = file.read_bytes()
     with pytest.raises(Unusable, match="format 2"):
         open_store(tmp_path)
@@ -143,6 +157,15 @@ def test_files_of_other_programs_are_refused(tmp_path):
         open_store(tmp_path / "letter.txt")
     with pytest.raises(Unusable, match="another program"):
         open_store(tmp_path / "other.sqlite")
+
+
+@pytest.mark.parametrize("table", ["games", "stored_events"])
+def test_another_programs_tables_in_postgres_are_not_taken_over(table):
+    url = shared_postgres().new_database()
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"CREATE TABLE {table} AS SELECT 'chess' AS name")
+    with pytest.raises(Unusable, match="another program"):
+        open_store(url)
 
 
 def test_an_error_never_shows_the_password():

@@ -15,7 +15,7 @@ from schiri_rules.infinity.vocabulary import Weapon
 from schiri_rules.infinity.weapons import Ammo
 from schiri_rules.infinity.zombies.infected import bite
 from schiri_rules.kernel.offers import Draft
-from schiri_server.cli.odds_infinity import app
+from schiri_server.cli.odds.infinity import app
 from tests.rules.infinity.staged import ORDER, battle, react, trooper
 from tests.rules.infinity.test_zombies import infected
 

@@ -1,5 +1,6 @@
 """`schiri odds warhammer`: the exact odds of Warhammer's rolls, by the functions that the referee uses."""
 
+import math
 from fractions import Fraction
 from typing import Annotated
 
@@ -11,7 +12,8 @@ from schiri_rules.warhammer.blows import Blow, Target, Who, strength_of, to_hit_
 from schiri_rules.warhammer.dice import NEVER
 from schiri_rules.warhammer.vocabulary import Rule
 
-from .console import AsJson, print_json
+from ..console import AsJson
+from .chances import show
 
 app = typer.Typer(help="Warhammer Fantasy, 6th and 7th edition.", no_args_is_help=True)
 
@@ -22,16 +24,6 @@ Save = Annotated[int, typer.Option(min=1, max=NO_SAVE, help="The armour save bef
 Ward = Annotated[int, typer.Option(min=2, max=NO_SAVE, help="The ward save: 5 for 5+.")]
 Flag = Annotated[bool, typer.Option()]
 Harder = Annotated[int, typer.Option(min=-3, max=6, help="By how much the modifiers make the shot harder.")]
-
-
-def _show(chances: dict[str, Fraction], as_json: bool) -> None:
-    if as_json:
-        print_json({name: str(chance) for name, chance in chances.items()})
-        return
-    width = max(map(len, chances))
-    for name, chance in chances.items():
-        rounded = f"{float(chance):7.2f}" if name == "mean" else f"{float(chance):7.1%}"
-        typer.echo(f"{name:<{width}} {rounded}  {chance}")
 
 
 def _target(toughness: int, save: int, ward: int, wounds: int = 1, regenerates: bool = False) -> Target:
@@ -45,7 +37,7 @@ def _shot(skill: int, harder: int, strength: int) -> Blow:
 
 
 def _wounds(each: Fraction, spread: odds.Spread) -> dict[str, Fraction]:
-    tail = {f"at-least-{number}": odds.at_least(spread, number) for number in range(1, len(spread))}
+    tail = {f"at_least_{number}": odds.at_least(spread, number) for number in range(1, len(spread))}
     return {"each": each, "mean": odds.mean(spread), "none": spread[0], **tail}
 
 
@@ -68,7 +60,7 @@ def combat(
     to_hit = to_hit_in_combat(ws, enemy_ws)
     blow = Blow(strength_of(strength), to_hit, hatred=hatred, poison=poison, killing=killing_blow)
     each = odds.unsaved(blow, _target(toughness, save, ward, regenerates=regenerate))
-    _show(_wounds(each, odds.successes(attacks, each)), as_json)
+    show(_wounds(each, odds.successes(attacks, each)), as_json)
 
 
 @app.command()
@@ -87,7 +79,7 @@ def shoot(
     """Unsaved wounds from shots."""
     blow = _shot(bs, harder, strength)._replace(piercing=Rule.MISSILES if piercing else "", poison=poison)
     each = odds.unsaved(blow, _target(toughness, save, ward))
-    _show(_wounds(each, odds.successes(shots, each)), as_json)
+    show(_wounds(each, odds.successes(shots, each)), as_json)
 
 
 @app.command()
@@ -102,7 +94,7 @@ def hits(
 ) -> None:
     """Unsaved wounds from a chariot's impact or a magic missile."""
     each = odds.unsaved(Blow(strength_of(strength)), _target(toughness, save, ward))
-    _show(_wounds(each, odds.rolled_hits(dice, plus, each)), as_json)
+    show(_wounds(each, odds.rolled_hits(dice, plus, each)), as_json)
 
 
 @app.command()
@@ -117,7 +109,7 @@ def leadership(
     """A Leadership test, or a break test."""
     breaks = margin > 0
     passed = odds.leadership(value - margin, cold_blooded, battle_standard and breaks, seventh and breaks)
-    _show({"pass": passed}, as_json)
+    show({"pass": passed}, as_json)
 
 
 @app.command()
@@ -127,7 +119,7 @@ def pursuit(
     as_json: AsJson = False,
 ) -> None:
     """Catching a fleeing unit."""
-    _show({"catch": odds.catch_chance(dice, flee_dice)}, as_json)
+    show({"catch": odds.catch_chance(dice, flee_dice)}, as_json)
 
 
 @app.command()
@@ -142,9 +134,9 @@ def cast(
         "cast": odds.cast(dice, value),
         "irresistible": odds.irresistible(dice),
         "miscast": odds.miscast(dice),
-        "takes-effect": odds.takes_effect(dice, value, dispel_dice),
+        "takes_effect": odds.takes_effect(dice, value, dispel_dice),
     }
-    _show(chances, as_json)
+    show(chances, as_json)
 
 
 @app.command()
@@ -154,7 +146,7 @@ def dispel(
     as_json: AsJson = False,
 ) -> None:
     """Dispelling a spell."""
-    _show({"dispel": odds.dispel(dice, roll)}, as_json)
+    show({"dispel": odds.dispel(dice, roll)}, as_json)
 
 
 @app.command()
@@ -169,7 +161,7 @@ def bolt_thrower(
 ) -> None:
     """Kills by one bolt."""
     kills = odds.bolt_kills(_shot(bs, harder, 6), _target(toughness, NO_SAVE, ward, wounds), ranks)
-    _show({f"at-least-{number}": chance for number, chance in enumerate(kills, 1)}, as_json)
+    show({f"at_least_{number}": chance for number, chance in enumerate(kills, 1)}, as_json)
 
 
 @app.command()
@@ -181,6 +173,6 @@ def cannon(
     as_json: AsJson = False,
 ) -> None:
     """A cannon ball striking its target, misfires included."""
-    if not beyond >= 0:
+    if math.isnan(beyond):
         raise typer.BadParameter("The distance must be a number.")
-    _show({"hit": odds.cannon_hit(round(beyond * INCH), depth * MM)}, as_json)
+    show({"hit": odds.cannon_hit(round(beyond * INCH), depth * MM)}, as_json)

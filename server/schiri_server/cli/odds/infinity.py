@@ -1,6 +1,5 @@
 """`schiri odds infinity`: exact chances of rolls, wounds and the virus."""
 
-from fractions import Fraction
 from typing import Annotated
 
 import typer
@@ -9,7 +8,8 @@ from schiri_rules.infinity import odds
 from schiri_rules.infinity.rolls import NO_DICE, Dice, chance_to_win, face_to_face_odds
 from schiri_rules.infinity.weapons import Ammo
 
-from .console import AsJson, print_json
+from ..console import AsJson
+from .chances import show
 
 app = typer.Typer(help="Exact odds of Infinity's rolls.", no_args_is_help=True)
 
@@ -21,18 +21,10 @@ Armour = Annotated[int, typer.Option(min=0, max=30, help="ARM, or the size of BT
 _WOUNDING = Ammo.NORMAL, Ammo.SHOCK, Ammo.VIRAL, Ammo.FIRE, Ammo.GAS
 
 
-def _show(as_json: bool, chances: dict[str, Fraction]) -> None:
-    if as_json:
-        print_json({name: str(chance) for name, chance in chances.items()})
-        return
-    for name, chance in chances.items():
-        typer.echo(f"{name.replace('_', ' '):<14} {float(chance):7.2%}  {chance}")
-
-
 @app.command()
 def roll(target: Target, burst: Burst = 1, as_json: AsJson = False) -> None:
     """That a normal roll has at least one success."""
-    _show(as_json, {"success": chance_to_win(Dice(target, burst))})
+    show({"success": chance_to_win(Dice(target, burst))}, as_json)
 
 
 @app.command()
@@ -41,7 +33,7 @@ def face_to_face(
 ) -> None:
     """Who wins a face-to-face roll."""
     chances = face_to_face_odds(Dice(target, burst), Dice(enemy_target, enemy_burst))
-    _show(as_json, dict(zip(("first", "neither", "second"), chances, strict=True)))
+    show(dict(zip(("first", "neither", "second"), chances, strict=True)), as_json)
 
 
 @app.command()
@@ -60,13 +52,13 @@ def wound(
     if ammo not in _WOUNDING:
         raise typer.BadParameter(f"{ammo} does not wound.", param_hint="--ammo")
     opposed = Dice(against) if against else NO_DICE
-    _show(as_json, {"wound": odds.any_wound(Dice(target, burst), opposed, ammo, damage, armour)})
+    show({"wound": odds.any_wound(Dice(target, burst), opposed, ammo, damage, armour)}, as_json)
 
 
 @app.command()
 def burn(damage: Damage = 13, armour: Armour = 0, as_json: AsJson = False) -> None:
     """That one hit of fire or gas deals at least 1, 2 and 3 wounds."""
-    _show(as_json, {f"at_least_{n}": odds.wounds_in_a_row(damage, armour, n) for n in (1, 2, 3)})
+    show({f"at_least_{n}": odds.wounds_in_a_row(damage, armour, n) for n in (1, 2, 3)}, as_json)
 
 
 @app.command()
@@ -77,4 +69,4 @@ def virus(
     as_json: AsJson = False,
 ) -> None:
     """That a scientist is still human after so many virus rolls."""
-    _show(as_json, {"human": odds.passes_in_a_row(range(wip, wip - tests, -1), pardons=int(doctor))})
+    show({"human": odds.passes_in_a_row(range(wip, wip - tests, -1), pardons=int(doctor))}, as_json)

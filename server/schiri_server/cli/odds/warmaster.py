@@ -1,6 +1,5 @@
 """`schiri odds warmaster`: exact chances of orders, shooting, combat and fires."""
 
-from fractions import Fraction
 from typing import Annotated
 
 import typer
@@ -8,7 +7,8 @@ import typer
 from schiri_rules.warmaster import odds
 from schiri_rules.warmaster.odds import Attack
 
-from .console import AsJson, print_json
+from ..console import AsJson
+from .chances import show
 
 app = typer.Typer(help="Exact odds of Warmaster's rolls.", no_args_is_help=True)
 
@@ -20,14 +20,6 @@ Hits = Annotated[int, typer.Option(min=1, max=MOST_DICE, help="The hits that the
 TO_HIT = 4
 
 
-def _show(as_json: bool, **chances: Fraction) -> None:
-    if as_json:
-        print_json({name: str(chance) for name, chance in chances.items()})
-        return
-    for name, chance in chances.items():
-        typer.echo(f"{name.replace('_', ' '):<12} {float(chance):7.2%}  {chance}")
-
-
 @app.command()
 def order(
     needed: Annotated[int, typer.Argument(min=2, max=11, help="Command less penalties.")],
@@ -35,7 +27,7 @@ def order(
     as_json: AsJson = False,
 ) -> None:
     """That an order succeeds, or several in a row."""
-    _show(as_json, success=odds.orders_running(needed, orders))
+    show({"success": odds.orders_running(needed, orders)}, as_json)
 
 
 @app.command()
@@ -47,7 +39,7 @@ def shoot(
     as_json: AsJson = False,
 ) -> None:
     """What DICE shots do to a unit."""
-    _show(as_json, **odds.volley(Attack(dice, TO_HIT + cover, armour), hits, cover)._asdict())
+    show(odds.volley(Attack(dice, TO_HIT + cover, armour), hits, cover)._asdict(), as_json)
 
 
 @app.command()
@@ -57,7 +49,7 @@ def rout(
     as_json: AsJson = False,
 ) -> None:
     """That DICE drive-back dice destroy a unit."""
-    _show(as_json, routed=odds.total_above(dice, pace))
+    show({"routed": odds.total_above(dice, pace)}, as_json)
 
 
 @app.command()
@@ -74,7 +66,7 @@ def combat(
 ) -> None:
     """Who wins a round of DICE attacks against ENEMY_DICE."""
     ours, theirs = Attack(dice, TO_HIT + enemy_cover, enemy_armour), Attack(enemy_dice, TO_HIT, armour)
-    _show(as_json, **odds.combat_round([ours], [theirs], hits, enemy_hits, support)._asdict())
+    show(odds.combat_round([ours], [theirs], hits, enemy_hits, support)._asdict(), as_json)
 
 
 @app.command()
@@ -84,4 +76,4 @@ def burn(
     as_json: AsJson = False,
 ) -> None:
     """That STANDS stands set a building alight in one turn."""
-    _show(as_json, burns=odds.any_of(stands, needed))
+    show({"burns": odds.any_of(stands, needed)}, as_json)

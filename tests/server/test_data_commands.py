@@ -1,4 +1,4 @@
-"""Export and import, backup and restore, moving and rebuilding."""
+"""Export and import, backup and restore, copying and rebuilding."""
 
 import io
 import json
@@ -8,10 +8,9 @@ import threading
 import zipfile
 from contextlib import closing
 from hashlib import sha256
+from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from schiri_events.record_file import write_record
@@ -20,12 +19,12 @@ from schiri_rules.kernel.game import Game
 from schiri_rules.registry import find_scenario
 from schiri_server.archive import BadArchive, unpack
 from schiri_server.cli import app
-from schiri_server.limits import ARCHIVE_BYTES
+from schiri_server.limits import ARCHIVE_BYTES, Limits
 from tests.events.store.postgres import DATABASES, empty_place
 from tests.server.client import SCENARIO, Match, call
 from tests.server.devices import check
 from tests.server.embedded import EmbeddedServer
-from tests.server.fuzzing import FUZZING, mutated
+from tests.server.fuzzing import ROUNDS, mutated
 
 JPEG = b"\xff\xd8\xff\xe0 a picture"
 PHOTO = sha256(JPEG).hexdigest()
@@ -69,6 +68,8 @@ def record(server):
 def test_an_exported_game_goes_on_elsewhere_with_its_secrets_photos_and_links(either_server, tmp_path):
     match, file = under_way(either_server, "zombies", mode="screen"), tmp_path / "game.zip"
     exported = schiri("export", match.game, "--out", file, "--data", either_server.place)
+    assert "--force" in schiri("export", match.game, "--out", file, "--data", either_server.place, status=1)
+    assert schiri("verify", file)["head"] == schiri("report", file)["head"] == exported["head"]
     with EmbeddedServer(tmp_path / "other") as other:
         assert (
             schiri("import", file, "--data", other.place)["head"]
@@ -137,6 +138,14 @@ def test_a_damaged_file_names_its_cause_and_imports_nothing(record, tmp_path, da
     assert not (tmp_path / "data").exists()
 
 
+def test_an_import_is_held_to_the_limits_of_a_game(record):
+    archive, lines = zipped({"record.jsonl": record, f"photos/{PHOTO}": JPEG}), record.count(b"\n")
+    assert unpack(archive, Limits(lines=lines, photos=1))[1].seq == lines
+    for limits in Limits(lines=lines - 1), Limits(photos=0):
+        with pytest.raises(BadArchive, match="at most"):
+            unpack(archive, limits)
+
+
 def rechained(events):
     head, lines = "0" * 64, []
     for event in events:
@@ -154,16 +163,15 @@ def test_a_record_from_an_impossible_time_is_refused_although_it_verifies():
 def test_fuzzed_records_and_archives_are_refused_or_read_but_never_crash(record):
     events, archive = [json.loads(line) for line in record.splitlines()], zipped({"record.jsonl": record})
 
-    @FUZZING
-    @given(st.data())
-    def read(data):
-        if data.draw(st.booleans()):
-            file = bytearray(data.draw(st.sampled_from([record, archive])))
-            at = data.draw(st.integers(-120, 60) | st.integers(0, len(file) - 1))
-            file[at] = data.draw(st.integers(0, 255))
+    for random in map(Random, range(ROUNDS)):
+        if random.random() < 0.5:
+            file = bytearray(random.choice([record, archive]))
+            file[random.choice([random.randint(-120, 60), random.randrange(len(file))])] = random.randrange(
+                256
+            )
         else:
-            at = data.draw(st.integers(0, len(events) - 1))
-            changed = mutated(data.draw, events[at])
+            at = random.randrange(len(events))
+            changed = mutated(events[at], random)
             file = rechained(
                 [*events[:at], *([changed] if isinstance(changed, dict) else []), *events[at + 1 :]]
             )
@@ -173,8 +181,6 @@ def test_fuzzed_records_and_archives_are_refused_or_read_but_never_crash(record)
             assert str(error)
         else:
             assert parcel.as_change(history).lines
-
-    read()
 
 
 def test_a_backup_taken_during_play_restores_to_a_game_that_goes_on(either_server, tmp_path):
@@ -203,16 +209,16 @@ def test_games_move_to_postgres_with_the_same_heads_and_codes_and_later_moves_fo
     with EmbeddedServer(tmp_path) as source:
         match, lobby = under_way(source), Match(source, people=1)
         code = lobby.link("invitation")["code"]
-        schiri("move", tmp_path, target)
+        schiri("copy", tmp_path, target)
         play_on(match, source)
-        assert schiri("move", tmp_path, target)["heads"][match.game] == match.tabs[0].device.head
+        assert schiri("copy", tmp_path, target)["heads"][match.game] == match.tabs[0].device.head
         with EmbeddedServer(target) as moved:
             assert call(moved, "POST", "/api/join", json={"code": code}).json()["game"] == lobby.game
             play_on(match, moved)
         lobby.join("Anna")
         with EmbeddedServer(target) as lobby.server:
             lobby.join("Kim")
-    assert "differently" in schiri("move", tmp_path, target, status=1)
+    assert "differently" in schiri("copy", tmp_path, target, status=1)
 
 
 @pytest.mark.parametrize("database", DATABASES)
@@ -239,6 +245,16 @@ def test_rebuild_and_backup_name_a_damaged_game_and_still_do_the_others(tmp_path
     for place in (tmp_path, tmp_path / "b.sqlite"):
         with open_store(place) as store:
             assert [listing.game for listing in store.listings()] == [sound.game]
+
+
+def test_a_backup_names_a_game_whose_tokens_are_damaged(tmp_path):
+    with EmbeddedServer(tmp_path) as server:
+        match = Match(server)
+    with closing(sqlite3.connect(tmp_path / "schiri.sqlite", isolation_level=None)) as connection:
+        connection.execute("UPDATE stored_events SET state = x'00' WHERE topic = 'annex'")
+    assert f"{match.game} was not copied" in schiri(
+        "backup", tmp_path / "b.sqlite", "--data", tmp_path, status=1
+    )
 
 
 def test_commands_that_read_name_what_is_missing(tmp_path, server):

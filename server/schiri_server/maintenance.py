@@ -1,6 +1,6 @@
 """Work on a whole store: copying it, and making its projection anew."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import msgspec
 
@@ -13,11 +13,11 @@ from schiri_projections.history import History
 
 from .archive import Parcel
 from .hub.tokens import join_code
-from .results import listing_of
+from .listings import listing_of
 
 
-class Damaged(Exception):
-    """Some games were left out. All others were dealt with."""
+class GamesLeftOut(Exception):
+    """Names each with its cause. All others were dealt with."""
 
     def __init__(self, faults: list[str], done: int) -> None:
         super().__init__("\n".join([*faults, f"The other {done} games are done."]))
@@ -38,10 +38,7 @@ def _fold(lines: list[Line]) -> tuple[Listing, str]:
         if (link.seq, link.prev) != (seq, head):
             raise _Fault(f"its chain is broken at line {seq}")
         head = digest(line.data)
-    try:
-        return listing_of(summary_of(History(lines))), head
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise _Fault(f"a line is damaged ({error})") from error
+    return listing_of(summary_of(History(lines))), head
 
 
 def _with_free_codes(entries: list[Entry], target: Store) -> Iterator[Entry]:
@@ -70,33 +67,37 @@ def _copy_game(game: str, source: Store, target: Store) -> str:
     return head
 
 
+def _list_game(game: str, store: Store) -> str:
+    lines = store.lines(game)
+    while True:
+        listing, head = _fold(lines)
+        store.commit(Change(game, listing=listing))
+        # Again if the game moved on meanwhile, since this listing may have overwritten a newer one.
+        if not (later := store.lines(game, len(lines))):
+            return head
+        lines += later
+
+
+def _for_each_game(store: Store, work: Callable[[str], str], undone: str) -> dict[str, str]:
+    heads, faults = {}, []
+    for game in store.games():
+        try:
+            heads[game] = work(game)
+        except _Fault as fault:
+            faults.append(f"The game {game} {undone}: {fault}.")
+        except (msgspec.DecodeError, UnicodeError) as error:
+            faults.append(f"The game {game} {undone}: a part of it is damaged ({error}).")
+    if faults:
+        raise GamesLeftOut(faults, len(heads))
+    return heads
+
+
 def copy_games(source: Store, target: Store) -> dict[str, str]:
     """Returns each game's head in the target. Every game is copied as it stood after one of its commits."""
-    heads, faults = {}, []
-    for game in source.games():
-        try:
-            heads[game] = _copy_game(game, source, target)
-        except _Fault as fault:
-            faults.append(f"The game {game} was not copied: {fault}.")
-    if faults:
-        raise Damaged(faults, len(heads))
-    return heads
+    return _for_each_game(source, lambda game: _copy_game(game, source, target), "was not copied")
 
 
 def rebuild_game_list(store: Store) -> dict[str, str]:
     """The only stored projection; all others are folded whenever a game is opened."""
     store.database.clear_listings()
-    heads, faults = {}, []
-    for game in store.games():
-        lines: list[Line] = []
-        try:
-            # Again if the game moved on meanwhile, since this listing may have overwritten a newer one.
-            while later := store.lines(game, len(lines)):
-                lines += later
-                listing, heads[game] = _fold(lines)
-                store.commit(Change(game, listing=listing))
-        except _Fault as fault:
-            faults.append(f"The game {game} is not listed: {fault}.")
-    if faults:
-        raise Damaged(faults, len(heads))
-    return heads
+    return _for_each_game(store, lambda game: _list_game(game, store), "is not listed")

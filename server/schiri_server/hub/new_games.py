@@ -1,0 +1,122 @@
+"""How games come about: from a wish, as a branch of another, or as a rematch."""
+
+import hmac
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec import to_builtins
+
+from schiri_events.outcomes import TableLaid
+from schiri_events.store import Change, Conflict
+from schiri_events.store.annex import Entry, Role
+from schiri_events.values import Seat
+from schiri_projections.game_list import summary_of
+from schiri_projections.history import History
+from schiri_rules.kernel.game import Game
+from schiri_rules.kernel.lobby import ADD_BOT, LAYOUT
+from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.scenario import Scenario
+from schiri_rules.registry import find_scenario
+
+from ..api import NewGame, Opened
+from ..listings import listing_of
+from ..messages import Signal
+from ..troubles import BAD_TOKEN, FORBIDDEN, NO_SUCH_LINE, NOT_OVER, Trouble
+from . import tokens
+from .feed import encode
+from .hub import Hub
+from .room import Beside, Room
+
+
+def _new_key() -> bytes:
+    return secrets.token_bytes(32)
+
+
+async def _store_new(hub: Hub, game: Game, entries: Sequence[Entry]) -> None:
+    listing = listing_of(summary_of(game.history))
+    await hub.add_game(Change(listing.game, game.history.lines, entries, listing=listing))
+
+
+async def _open(hub: Hub, game: Game) -> Opened:
+    invite = tokens.random_token()
+    await _store_new(hub, game, [tokens.grant(invite, Role.INVITATION)])
+    return Opened(game.history.ledger.game, invite)
+
+
+async def create(hub: Hub, scenario: Scenario, wish: NewGame) -> Opened:
+    game = Game.create(
+        scenario,
+        game=tokens.game_id(),
+        players=wish.players,
+        mode=wish.mode,
+        dice=wish.dice,
+        settings=wish.settings,
+        key=_new_key(),
+        at=hub.now(),
+    )
+    return await _open(hub, game)
+
+
+async def branch(hub: Hub, room: Room, bearer: str, at: int) -> Opened:
+    async with room.fresh() as game:
+        hub.admit(room, bearer)
+        if not 1 <= at <= game.history.seq:
+            raise Trouble(NO_SUCH_LINE, last=game.history.seq)
+        lines = game.history.lines.copy()
+    now = hub.now()
+    twig = await hub.chore(lambda: Game(History(lines)).branch(at, tokens.game_id(), _new_key(), now))
+    return await _open(hub, twig)
+
+
+def _second_game(first: History, game_id: str, asker: Seat, people: set[Seat | None], at: int) -> Game:
+    """The same seats, house rules and table. What the asker thereby decides is recorded as theirs."""
+    header, scenario = first.header, find_scenario(first.header.scenario)
+    lasting = {setting.id for setting in scenario.all_settings(header.mode) if setting.unit != "time"}
+    settings = {name: value for name, value in first.table.settings.items() if name in lasting}
+    game = Game.create(
+        scenario, game_id, _new_key(), len(header.seats), header.mode, header.dice, settings, at
+    )
+    for player in first.ledger.players:
+        if player.seat in people:
+            game.take_seat(player.name, at, player.seat)
+    for player in first.ledger.players:
+        if player.bot and player.seat not in people:
+            game.act(asker, ADD_BOT, {}, tokens.random_token(), at=at)
+    layout = next(event.layout for event in reversed(first.events) if isinstance(event, TableLaid))
+    if layout != scenario.layout:
+        # The house rules may have changed since it was laid.
+        with suppress(Refusal):
+            game.act(asker, LAYOUT, {"layout": to_builtins(layout)}, tokens.random_token(), at=at)
+    return game
+
+
+async def rematch(hub: Hub, room: Room, bearer: str) -> str:
+    """Its id derives from the first game's key, so all who ask meet in the same game."""
+    async with room.fresh() as first:
+        grant = hub.admit(room, bearer)
+        if not grant.seat:
+            raise Trouble(FORBIDDEN)
+        if not first.ended:
+            raise Trouble(NOT_OVER)
+        second_id = tokens.game_id(
+            hmac.digest(first.history.key or b"", f"rematch:{room.id}".encode(), "sha256")
+        )
+        grants = [each for each in room.annex.grants.values() if each.role != Role.UMPIRE]
+        second = _second_game(first.history, second_id, grant.seat, {each.seat for each in grants}, hub.now())
+        entries: list[Entry] = [*grants, *room.annex.webhooks.values()]
+    with suppress(Conflict):
+        await _store_new(hub, second, entries)
+    next_room = hub.room(second_id)
+
+    def admit_latecomer(_: Game, beside: Beside) -> None:
+        """A token that is younger than the rematch. Once one was revoked there, this is no way back in."""
+        annex = next_room.annex
+        if grant.digest not in annex.grants:
+            if annex.revoked or all(each.seat != grant.seat for each in annex.grants.values()):
+                raise Trouble(BAD_TOKEN)
+            beside.entries.append(grant)
+
+    await next_room.fresh().write(admit_latecomer)
+    room.feed.relay(encode(Signal("rematch", seat=grant.seat)))
+    return second_id
