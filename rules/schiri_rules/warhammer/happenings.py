@@ -158,6 +158,10 @@ class MayStandAndShoot(Struct):
     allowed: bool = False
 
 
+class ChargeAnswered(Struct):
+    """The target has reacted. Whoever that has alarmed tests now, before any charger redirects or moves."""
+
+
 class StandingAndShooting(Struct):
     """The volley is resolved here, and any panic that it causes."""
 

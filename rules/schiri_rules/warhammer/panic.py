@@ -10,7 +10,15 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
 from . import phases
-from .happenings import ChargeComing, Destroyed, FledThrough, Fleeing, PhaseClosing, TurnStarted
+from .happenings import (
+    ChargeAnswered,
+    ChargeComing,
+    Destroyed,
+    FledThrough,
+    Fleeing,
+    PhaseClosing,
+    TurnStarted,
+)
 from .house_rules import PANIC_BREAKS, setting
 from .leadership import leadership_test, never_flees
 from .movement.flight import flee
@@ -94,6 +102,11 @@ async def take_panic_tests(ref: Referee, _: str) -> None:
     while unit := anyone_alarmed(ref.table):
         clear(ref, unit.id, ALARMED, ALARMED_BY)
         await panic_test(ref, unit.id, str(unit.conditions[ALARMED]), str(unit.conditions[ALARMED_BY]))
+
+
+@rules.on(ChargeAnswered)
+async def before_the_chargers_move(ref: Referee, _: ChargeAnswered) -> None:
+    await take_panic_tests(ref, "")
 
 
 def _friends_within(table: Table, piece: Piece, reach: int) -> list[Piece]:

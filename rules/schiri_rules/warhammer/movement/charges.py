@@ -10,6 +10,7 @@ from schiri_rules.kernel.rulebook import Rulebook, Situation
 from ..asking import mark, owner, pick, unmark
 from ..contact import engage_touching
 from ..happenings import (
+    ChargeAnswered,
     ChargeComing,
     ChargeDeclared,
     ChargeStruck,
@@ -111,6 +112,7 @@ async def answer_charge(ref: Referee, piece: PieceId, may_redirect: bool) -> Non
             ref.record(ConditionGained(target.id, Mark.EVADED))
     elif (now := _parties(ref, piece)) and now[1].pose and way_to(ref, *now, _face(charger)):
         await ref.announce(ChargeComing(piece, target.id, _face(charger)))
+    await ref.announce(ChargeAnswered())
     gone = ref.table.pieces[target.id]
     if may_redirect and _parties(ref, piece) and (gone.removed or is_fleeing(gone)):
         await _redirect(ref, piece, target, _out_of_reach(before, charger, target))
