@@ -3,7 +3,7 @@
 from schiri_events.values import Piece, Pose, Side
 from schiri_projections.table import Table
 
-from .names import MARKER, MODEL, State
+from .names import MARKER, State
 from .vocabulary import Stat, Trait, Troop
 
 _MACHINES = frozenset((Troop.REMOTE, Troop.TAG))
@@ -29,11 +29,6 @@ def pose_of(piece: Piece) -> Pose:
 
 def is_marker(piece: Piece) -> bool:
     return piece.kind == MARKER
-
-
-def is_trooper(piece: Piece) -> bool:
-    """A player's model or marker."""
-    return piece.kind in (MODEL, MARKER)
 
 
 def is_conscious(piece: Piece) -> bool:

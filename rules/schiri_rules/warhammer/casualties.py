@@ -11,11 +11,12 @@ from schiri_projections.table import Table
 from schiri_rules.kernel.referee import Referee
 
 from . import blows, dice, odds
+from .asking import unmark
 from .blows import Blow, Part, Target, Who, is_there, target_of, wounds_left
 from .dice import D6, succeeds, total
 from .movement.terms import Cause
 from .removal import destroy, weakened
-from .rolls import clamp, clear, throw
+from .rolls import clamp, throw
 from .units import champion, characters_in, crew_left, ridden
 from .vocabulary import Condition, Kind, Role, Rule, Stat, Troop
 
@@ -179,7 +180,7 @@ async def _apply(ref: Referee, piece: Piece, which: Part, spread: _Spread, by: S
         ref.record(ConditionGained(piece.id, Condition.PART_WOUNDS, spread.carried))
     elif which == Part.CHAMPION:
         ref.rule(Rule.CHAMPION, "slain", unit=piece.id)
-        clear(ref, piece.id, Condition.PART_WOUNDS, Condition.DUELLING)
+        unmark(ref, piece.id, Condition.PART_WOUNDS, Condition.DUELLING)
         ref.record(ConditionGained(piece.id, Condition.CHAMPION_SLAIN))
         ref.record(TookCasualties(piece.id, 1, piece.wounds, by))
     elif spread.felled and ridden(piece.profile):
@@ -209,10 +210,10 @@ def _part_company(ref: Referee, piece: Piece, rider_lives: bool) -> None:
         beast = replace(mount, slot="", models=1, base=profile.base, points=profile.points, stats=stats)
         ref.record(Transformed(piece.id, piece.kind if piece.carrier else Kind.UNIT, piece.side, beast))
         ref.record(TookCasualties(piece.id, 0, int(piece.conditions.get(Condition.PART_WOUNDS, 0))))
-        clear(ref, piece.id, Condition.DUELLING)
+        unmark(ref, piece.id, Condition.DUELLING)
         if mount.troop == Troop.MONSTER:
             ref.record(ConditionGained(piece.id, Condition.RIDERLESS))
-    clear(ref, piece.id, Condition.PART_WOUNDS)
+    unmark(ref, piece.id, Condition.PART_WOUNDS)
 
 
 def main_body(table: Table, piece: Piece) -> Who:

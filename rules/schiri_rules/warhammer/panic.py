@@ -10,6 +10,7 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
 from . import phases
+from .asking import unmark
 from .happenings import (
     ChargeAnswered,
     ChargeComing,
@@ -25,7 +26,6 @@ from .movement.flight import flee
 from .movement.pursuit import aftermath
 from .movement.terms import Cause, Face
 from .patches import patch_of
-from .rolls import clear
 from .units import is_fleeing, model_strength, seventh, unit_strength, units_of
 from .vocabulary import Condition, Kind, Rule
 
@@ -100,7 +100,7 @@ def anyone_alarmed(table: Table) -> Piece | None:
 @rules.task(PANIC_TESTS)
 async def take_panic_tests(ref: Referee, _: str) -> None:
     while unit := anyone_alarmed(ref.table):
-        clear(ref, unit.id, ALARMED, ALARMED_BY)
+        unmark(ref, unit.id, ALARMED, ALARMED_BY)
         await panic_test(ref, unit.id, str(unit.conditions[ALARMED]), str(unit.conditions[ALARMED_BY]))
 
 

@@ -7,6 +7,7 @@ from schiri_rules.geometry.measure import within
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
+from .asking import unmark
 from .casualties import lose_wounds
 from .happenings import About, ChargeComing, ChargeDeclared, Destroyed, TurnStarted, Weakened
 from .leadership import leadership_test, never_flees, roll_leadership
@@ -14,7 +15,7 @@ from .movement.terms import Cause
 from .panic import take_fright
 from .patches import patch_of
 from .removal import destroy
-from .rolls import clamp, clear, throw
+from .rolls import clamp, throw
 from .units import (
     causes_fear,
     causes_terror,
@@ -159,7 +160,7 @@ async def riderless(ref: Referee, name: str) -> None:
     monster = ref.table.pieces[name]
     if monster.removed or Condition.RIDERLESS not in monster.conditions:
         return
-    clear(ref, name, Condition.RIDERLESS)
+    unmark(ref, name, Condition.RIDERLESS)
     if await leadership_test(ref, name, Rule.MONSTER, value=leadership(ref.table, monster)):
         return
     face = (await throw(ref, 1, Rule.MONSTER, monster)).faces[0]

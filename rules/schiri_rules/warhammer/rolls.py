@@ -3,8 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from schiri_events.outcomes import ConditionLost
-from schiri_events.values import Piece, PieceId, RuleId, Side, Term, Text
+from schiri_events.values import Piece, RuleId, Side, Term, Text
 from schiri_projections.fold import ADJUSTMENT
 from schiri_rules.kernel.dice import Dice
 from schiri_rules.kernel.offers import Odds, odds
@@ -54,8 +53,3 @@ async def throw(
 def clamp(verdict: int, most: int = MOST_DICE) -> int:
     """A dispute can turn a count into any number."""
     return max(0, min(verdict, most))
-
-
-def clear(ref: Referee, piece: PieceId, *conditions: str) -> None:
-    held = ref.table.pieces[piece].conditions
-    ref.record(*(ConditionLost(piece, condition) for condition in conditions if condition in held))

@@ -22,11 +22,6 @@ FACES = tuple(Face)
 """Clockwise, as the edges of a block run from its front left corner."""
 
 
-def stance(table: Table, piece: Piece) -> Piece:
-    """What stands on the board for a piece: itself, or the unit that it has joined."""
-    return host(table, piece)
-
-
 def sees_all_round(piece: Piece) -> bool:
     return skirmishes(piece)
 
@@ -40,7 +35,7 @@ def front_rank(piece: Piece) -> list[Vector]:
 
 
 def on_hill(table: Table, piece: Piece) -> bool:
-    centre = centre_of(stance(table, piece))
+    centre = centre_of(host(table, piece))
     return any(holds(hill, centre) for hill in board_of(table).land.hills)
 
 
@@ -142,7 +137,7 @@ def sight_line(
     table: Table, viewer: Piece, target: Piece, all_round: bool = False
 ) -> tuple[Point, Point] | None:
     """A line along which one of the viewer's models sees the target."""
-    viewer, target = stance(table, viewer), stance(table, target)
+    viewer, target = host(table, viewer), host(table, target)
     points = _lookouts(patch_of(viewer))
     eyes = points if all_round or sees_all_round(viewer) else [points[0], points[4], points[5]]
     return _clear_line(table, viewer, eyes, target, all_round)
@@ -153,7 +148,7 @@ def sees(table: Table, viewer: Piece, target: Piece, all_round: bool = False) ->
 
 
 def model_sees(table: Table, viewer: Piece, eye: Vector, target: Piece, all_round: bool = False) -> bool:
-    return _clear_line(table, stance(table, viewer), [eye], stance(table, target), all_round) is not None
+    return _clear_line(table, host(table, viewer), [eye], host(table, target), all_round) is not None
 
 
 def _zone_of(piece: Piece, point: Vector) -> list[Face]:

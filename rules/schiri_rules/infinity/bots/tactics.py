@@ -14,7 +14,7 @@ from ...kernel.rulebook import Decision
 from ..space.blocks import at
 from ..space.scene import Scene, apart
 from ..space.walking import Walker
-from ..troopers import are_hostile, conscious, is_immobilised, is_locked, pose_of
+from ..troopers import is_immobilised, is_locked, pose_of
 
 _WHIM = 0.3
 
@@ -94,10 +94,6 @@ def next_to_act(tactics: Tactics, table: Table, able: Sequence[Piece], random: R
             cost = abs(spot_of(goal) - at(pose_of(piece))) * (1 + _WHIM * random.random())
             costs[piece.id] = not tactics.is_busy(table, piece), is_locked(table, piece), cost
     return table.pieces[min(costs, key=costs.__getitem__)] if costs else None
-
-
-def nearest_enemy(table: Table, piece: Piece) -> Piece | None:
-    return nearest(piece, (other for other in conscious(table) if are_hostile(piece, other)))
 
 
 def route_to(table: Table, piece: Piece, goal: Piece | complex, reach: int) -> tuple[Pose, ...]:

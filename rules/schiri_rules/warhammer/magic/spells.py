@@ -9,12 +9,13 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.measure import within
 from schiri_rules.kernel.referee import Referee
 
+from ..asking import unmark
 from ..blows import Blow, strength_of
 from ..casualties import Hits, hit_unit
 from ..dice import total
 from ..panic import count_heads
 from ..patches import patch_of
-from ..rolls import clamp, clear, throw
+from ..rolls import clamp, throw
 from ..shooting.aim import enemies_within, is_out_of_bounds, sighted
 from ..units import host, stat_change, units_of
 from ..vocabulary import PROFILE_STATS, Condition, Rule, SpellKind, SpellValue, Stat
@@ -138,7 +139,7 @@ def _refresh(ref: Referee, target: PieceId) -> None:
     }
     for condition, value in values.items():
         if not value:
-            clear(ref, target, condition)
+            unmark(ref, target, condition)
         elif table.pieces[target].conditions.get(condition) != value:
             ref.record(ConditionGained(target, condition, value))
 

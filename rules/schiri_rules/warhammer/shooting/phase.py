@@ -14,11 +14,11 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, MayMeasure, Rulebook, Situation
 
 from .. import phases
+from ..asking import unmark
 from ..happenings import MayStandAndShoot, Pending, Shooting, StandingAndShooting, TurnEnding
 from ..movement.terms import Face
 from ..panic import count_heads, weigh_losses
 from ..patches import patch_of
-from ..rolls import clear
 from ..sight import face_towards, sees, sight_line
 from ..units import crew_left, frontage, is_fleeing, part, seventh, units_of
 from ..vocabulary import Condition, Role, Rule, Troop
@@ -225,7 +225,7 @@ async def ready_again(ref: Referee, turn: TurnEnding) -> None:
     for unit in units_of(ref.table, turn.side):
         for wait in JAMMED, RELOADING:
             if wait in unit.conditions and int(unit.conditions[wait]) <= ref.table.round:
-                clear(ref, unit.id, wait)
+                unmark(ref, unit.id, wait)
 
 
 @rules.amends(MayStandAndShoot)
