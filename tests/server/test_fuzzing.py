@@ -11,8 +11,8 @@ from tests.server.client import NEW_GAME, SCENARIO, Match, call
 from tests.server.embedded import EmbeddedServer
 from tests.server.fuzzing import ROUNDS, mutated
 
-# These end a player's part, or bring in a bot, whose timing no seed decides.
-LEAVING = ("kernel.concede", "kernel.autopilot", "kernel.replace")
+# These would end the game early, or bring in a bot, whose timing no seed decides.
+SPARED = ("kernel.concede", "kernel.last-round", "kernel.autopilot", "kernel.replace")
 
 
 class Forms:
@@ -76,7 +76,7 @@ class Forms:
         return {"kind": "challenge", "of": line, "remedy": self.random.choice(remedies)}
 
     def frame(self, device) -> dict:
-        offer = self.random.choice([each for each in device.state["offers"] if each["kind"] not in LEAVING])
+        offer = self.random.choice([each for each in device.state["offers"] if each["kind"] not in SPARED])
         draft = {"answer": self.answer(offer), "target": self.spot(), "facing": 0}
         frame, part = self.random.choice(
             [
