@@ -7,6 +7,7 @@ import { firstSuggestion, plainMove, Room } from "./schiri.mjs";
 
 const WARM_UP_MS = 1500;
 const MEASURE_MS = 6000;
+const ROUNDS = 3;
 const TICK_MS = 10; // the unit of CPU time in /proc
 const HUNT = { scenario: "treasure-hunt", settings: { rounds: 200 } };
 const { scene, ports, pids, games = 50, ...wish } = JSON.parse(process.argv[2]);
@@ -74,8 +75,15 @@ const scenes = {
 
   async wholeGames() {
     const options = (index) => ({ scenario: wish.scenarios[index % wish.scenarios.length], mode: wish.mode });
-    const rooms = await each(games, (index) => Room.open(ports, options(index), firstSuggestion, meter));
-    return measure(() => Promise.all(rooms.map((room) => room.play())));
+    const round = async () => {
+      const rooms = await each(games, (index) => Room.open(ports, options(index), firstSuggestion, meter));
+      const figures = await measure(() => Promise.all(rooms.map((room) => room.play())));
+      for (const room of rooms) room.close();
+      return figures;
+    };
+    // Like the peers, the server is measured warm.
+    const [, ...rounds] = await each(1 + ROUNDS, round);
+    return rounds.sort((a, b) => a.cpu - b.cpu)[Math.floor(ROUNDS / 2)];
   },
 
   async crowd() {

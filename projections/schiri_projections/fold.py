@@ -9,7 +9,7 @@ from schiri_events import outcomes as out
 from schiri_events import proceedings as pro
 from schiri_events import reasons as why
 from schiri_events.outcomes import Event
-from schiri_events.values import PieceId, Scalar, Span
+from schiri_events.values import Piece, PieceId, Scalar, Span
 
 from .table import Result, Table
 
@@ -21,20 +21,22 @@ SETTING_UP = "setting-up"
 E = TypeVar("E", bound=Event)
 K = TypeVar("K")
 V = TypeVar("V")
-_FOLDS: dict[type[Event], Callable[[Table, Any, int], None]] = {}
+FOLDS: dict[type[Event], Callable[[Table, Any, int], None]] = {}
 
 
 def fold(table: Table, event: Event, seq: int) -> None:
-    if step := _FOLDS.get(type(event)):
+    if step := FOLDS.get(type(event)):
         step(table, event, seq)
 
 
 def _folds(*kinds: type[E]) -> Callable[[Callable[[Table, E, int], None]], None]:
-    return lambda step: _FOLDS.update(dict.fromkeys(kinds, step))
+    return lambda step: FOLDS.update(dict.fromkeys(kinds, step))
 
 
 def _without(mapping: dict[K, V], key: K) -> dict[K, V]:
-    return {other: value for other, value in mapping.items() if other != key}
+    rest = mapping.copy()
+    rest.pop(key, None)
+    return rest
 
 
 def _change(table: Table, piece: PieceId, **changes: object) -> None:
@@ -110,10 +112,10 @@ def _set_condition(table: Table, piece: PieceId, condition: str, value: Scalar |
     bearer = table.pieces.get(piece) or table.terrain[piece]
     held = bearer.conditions
     conditions = _without(held, condition) if value is None else held | {condition: value}
-    if piece in table.pieces:
-        _change(table, piece, conditions=conditions)
+    if isinstance(bearer, Piece):
+        table.pieces[piece] = replace(bearer, conditions=conditions)
     else:
-        table.terrain = table.terrain | {piece: replace(table.terrain[piece], conditions=conditions)}
+        table.terrain = table.terrain | {piece: replace(bearer, conditions=conditions)}
 
 
 def _set_expiry(table: Table, piece: PieceId | None, name: str, until: Span | None) -> None:

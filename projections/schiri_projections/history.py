@@ -46,6 +46,8 @@ class History:
         """What each sealed line stands for, where that is known here."""
         self.plain_texts: dict[int, bytes] = {}
         self.unrevealed: dict[int, Sealed] = {}
+        self.unreadable: set[int] = set()
+        """The sealed lines whose secrets are not known here."""
         self.action_ids: dict[str, int] = {}
         self.undone: dict[int, int] = {}
         """The rewind that undid each line."""
@@ -55,7 +57,8 @@ class History:
         self.truth = Timeline(self.events, self.secrets, lambda _: True)
         # The table is folded last, since a record tells its secrets only after the lines that rest on them.
         for line, event in zip(self.lines, self.events, strict=True):
-            self._index(line, event)
+            if type(event) in _NOTEWORTHY or not line.seq % CHECKPOINT_EVERY:
+                self._index(line, event)
         self.truth.catch_up()
 
     @property
@@ -95,7 +98,8 @@ class History:
         self.lines.append(line)
         self.events.append(event)
         self.head = digest(line.data)
-        self._index(line, event)
+        if type(event) in _NOTEWORTHY or not line.seq % CHECKPOINT_EVERY:
+            self._index(line, event)
         self.truth.catch_up()
 
     def _index(self, line: Line, event: Event) -> None:
@@ -112,6 +116,7 @@ class History:
         match event:
             case Sealed():
                 self.unrevealed[seq] = event
+                self.unreadable.add(seq)
                 self._learn(seq, line.secret)
                 if isinstance(secret := self.secrets.get(seq), Input):
                     self.ledger.clock(secret)
@@ -125,6 +130,7 @@ class History:
 
     def _learn(self, seq: int, secret: bytes | None) -> None:
         if secret is not None and seq not in self.secrets:
+            self.unreadable.discard(seq)
             self.plain_texts[seq] = secret
             self.secrets[seq] = event = seals.unseal(secret)
             self._hides_state = self._hides_state or not isinstance(event, Input)
@@ -152,12 +158,12 @@ class History:
     def table_for(self, side: Side | None, at: int | None = None) -> Table:
         """The table as a side, or the public, may know it. Not to be changed or kept without a copy."""
         timeline = self.truth
-        if self.has_hidden_state:
+        if self._hides_state and timeline.table.result is None:
             if side not in self._audiences:
                 self._audiences[side] = Timeline(self.events, self.secrets, lambda seal: seal.side == side)
             timeline = self._audiences[side]
-        table = timeline.catch_up()
-        return table if at is None else timeline.at(at)
+            timeline.catch_up()
+        return timeline.table if at is None else timeline.at(at)
 
     def ledger_at(self, seq: int) -> Ledger:
         start = seq - seq % CHECKPOINT_EVERY
@@ -185,3 +191,4 @@ class History:
 
 
 _INDEXED = frozenset([*Input.__subclasses__(), Sealed, Revealed, Rewound, Created, Branched])
+_NOTEWORTHY = _INDEXED | LEDGER_EVENTS

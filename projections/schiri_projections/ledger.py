@@ -78,14 +78,16 @@ class Ledger(Struct):
         return tuple(player.seat for player in self.players if player.side == side and not player.left)
 
     def fold(self, event: Event, seq: int) -> None:
+        if type(event) is Rolled:
+            if event.link is not None:
+                self.dice = self.dice.spending(event.link)
+            return
         self.time = max(self.time, getattr(event, "at", 0))
         if entropy := getattr(event, "entropy", None):
             self.dice = self.dice.stirred(entropy)
         match event:
             case Input():
                 self.clock(event)
-            case Rolled(link=str(link)):
-                self.dice = self.dice.spending(link)
             case pro.DiceCommitted():
                 self.dice = self.dice.with_commitment(event)
             case pro.Rewound():

@@ -1,6 +1,8 @@
 """The state of play. It follows rewinds, unlike the ledger."""
 
 from copy import copy
+from functools import cached_property
+from typing import Any
 
 from msgspec import Struct, field
 
@@ -33,7 +35,7 @@ class Result(Frozen, frozen=True):
     amendments: tuple[int, ...] = ()
 
 
-class Table(Struct):
+class Table(Struct, dict=True):
     """Only the fold writes here. Members other than those copied in `copy` are replaced, never changed."""
 
     sides: tuple[Side, ...] = ()
@@ -73,6 +75,11 @@ class Table(Struct):
     phase_line: int = 0
     last_input: dict[Seat, tuple[int, int]] = field(default_factory=dict)
     """Each seat's latest input in the flow of play, and the line that opened its action."""
+
+    @cached_property
+    def scrap(self) -> list[Any]:
+        """Where the rules keep what they have worked out. It is no part of the state, nor of a copy."""
+        return []
 
     def copy(self) -> "Table":
         twin = copy(self)

@@ -7,10 +7,11 @@ from schiri_events.outcomes import Event
 from schiri_events.proceedings import Revealed, Rewound, Sealed
 from schiri_events.reasons import Input
 
-from .fold import fold
+from .fold import FOLDS, fold
 from .table import Table
 
 CHECKPOINT_EVERY = 256
+_SEALS = (Sealed, Revealed)
 
 
 class Timeline:
@@ -26,16 +27,17 @@ class Timeline:
         self.seq = 0
 
     def catch_up(self) -> Table:
-        events = self._events
-        while self.seq < len(events):
-            event = events[self.seq]
+        for event in self._events[self.seq :]:
             self.seq = seq = self.seq + 1
             if type(event) is Rewound:
                 # A reading once decided holds for the rest of the game.
                 settings, self.table = self.table.settings, self.at(event.to)
                 self.table.settings = settings
             else:
-                self.step(self.table, event, seq)
+                if type(event) in _SEALS:
+                    self.step(self.table, event, seq)
+                elif step := FOLDS.get(type(event)):
+                    step(self.table, event, seq)
                 if seq % CHECKPOINT_EVERY:
                     continue
             self._marks.append(seq)

@@ -1,5 +1,7 @@
 """What a seat or a spectator is shown, and how one view differs from the next."""
 
+from itertools import compress, count
+from operator import is_not
 from typing import Any
 
 from msgspec import Struct
@@ -110,8 +112,9 @@ def view_of(history: History, side: Side | None, at: int | None = None) -> View:
 
 
 def _changed_fields(old: Struct, new: Struct) -> dict[str, Any]:
-    pairs = zip(new.__struct_fields__, astuple(old), astuple(new), strict=True)
-    return {name: now for name, before, now in pairs if before is not now and before != now}
+    names, before, now = new.__struct_fields__, astuple(old), astuple(new)
+    replaced = compress(count(), map(is_not, before, now))
+    return {names[n]: now[n] for n in replaced if before[n] != now[n]}
 
 
 def patch_between(old: View, new: View) -> dict[str, Any]:
@@ -122,9 +125,10 @@ def patch_between(old: View, new: View) -> dict[str, Any]:
     patch = _changed_fields(old, new)
     for name in patch.keys() & {"pieces", "terrain"}:
         before, now = getattr(old, name), getattr(new, name)
-        patch[name] = dict.fromkeys(gone for gone in before if gone not in now) | {
-            key: _changed_fields(before[key], thing) if key in before else thing
-            for key, thing in now.items()
-            if thing is not before.get(key) and thing != before.get(key)
-        }
+        patch[name] = changes = dict.fromkeys(before.keys() - now.keys())
+        for key in compress(now, map(is_not, now.values(), map(before.get, now))):
+            if key not in before:
+                changes[key] = now[key]
+            elif fields := _changed_fields(before[key], now[key]):
+                changes[key] = fields
     return patch

@@ -169,7 +169,7 @@ def _checked(lines: list[Line]) -> History:
     for line, event in zip(lines, history.events, strict=True):
         if isinstance(event, Sealed) and line.secret is not None and digest(line.secret) != event.digest:
             raise BadArchive(f"Line {line.seq}: the secret in {PRIVATE} is not the one that was sealed.")
-    if missing := [seq for seq in history.unrevealed if seq not in history.secrets]:
+    if missing := sorted(history.unreadable):
         raise BadArchive(
             f"Line {missing[0]} is still sealed, and its secret is not in this file. "
             "Until the game ends, only its server's operator can export it whole."

@@ -11,14 +11,14 @@ from schiri_events import proceedings as pro
 from schiri_events.chain import Line
 from schiri_events.outcomes import Event, TableLaid
 from schiri_events.reasons import Acted, Answered, Input, Requested, Rolled
-from schiri_events.values import UMPIRE, Answer, DiceMode, Mode, Scalar, Seat
+from schiri_events.values import UMPIRE, Answer, DiceMode, Mode, Scalar, Seat, Text
 from schiri_projections.history import History, Savepoint
 from schiri_projections.table import LAST_ROUND
 
 from .. import registry
 from . import asides, gate, lobby, motions, remedies, version
 from .chance import Chance, KeyedChance
-from .menu import Awaited, Foresight, Menu
+from .menu import NO_MENU, Awaited, Foresight, Menu
 from .menus import Menus
 from .offers import Draft, Offer, Outlook, Preview, Refusal
 from .rulebook import MayMeasure
@@ -99,8 +99,7 @@ class Game:
     @property
     def lacks_secrets(self) -> bool:
         """True of a running game that came from a record alone: it can be replayed, but not played on."""
-        history = self.history
-        return not (self._has_chance and history.unrevealed.keys() <= history.secrets.keys())
+        return not self._has_chance or bool(self.history.unreadable)
 
     def recover(self) -> None:
         """Finds the running action again. If the rules have changed under it, this writes a rewind."""
@@ -112,11 +111,11 @@ class Game:
         self._menus.forget()
 
     def menu(self, seat: Seat) -> Menu:
-        return Menu([], []) if self.lacks_secrets else self._menus.of(seat)
+        return NO_MENU if self.lacks_secrets else self._menus.of(seat)
 
     def shared_menu(self, seat: Seat) -> Menu:
         """What other seats may answer for this one, if the game's settings let them."""
-        return Menu([], []) if self.lacks_secrets else self._menus.shared(seat)
+        return NO_MENU if self.lacks_secrets else self._menus.shared(seat)
 
     def awaited(self) -> list[Awaited]:
         return [] if self.lacks_secrets else self._menus.awaited()
@@ -125,8 +124,10 @@ class Game:
         if not self.history.ledger.started or self.ended:
             return Outlook()
         public = self.runner.situation(None)
-        status = tuple(line for reporter in reversed(public.rules.reporters) for line in reporter(public))
-        return Outlook(status, tuple(public.prospects()), public.consult(MayMeasure()).allowed)
+        status: list[Text] = []
+        for reporter in reversed(public.rules.reporters):
+            status += reporter(public)
+        return Outlook(tuple(status), tuple(public.prospects()), public.consult(MayMeasure()).allowed)
 
     def take_seat(self, name: str, at: int = 0, seat: Seat | None = None) -> Seat:
         name = " ".join(name.split())
@@ -147,15 +148,14 @@ class Game:
         if self.lacks_secrets:
             raise Refusal("kernel.replay-only")
         if acting_for in (None, seat):
-            offers = self.menu(seat).offers
+            menu = self._menus.of(seat)
         elif acting_for in range(1, len(self.history.ledger.players) + 1):
             gone = seat != UMPIRE and self.history.ledger.players[seat - 1].left
-            offers = [] if gone else self.shared_menu(acting_for or 0).offers
+            menu = NO_MENU if gone else self._menus.shared(acting_for or 0)
         else:
             raise Refusal(SEATS, f"{SEATS}.empty")
-        for offer in offers:
-            if offer.id == offer_id:
-                return offer
+        if offer := menu.find(offer_id):
+            return offer
         raise Refusal(STALE)
 
     def act(

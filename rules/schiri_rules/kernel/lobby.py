@@ -1,6 +1,7 @@
 """Before the game: armies, house rules, the table, and everyone's consent to them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -8,13 +9,16 @@ from schiri_events.outcomes import Mustered, Queued, TableLaid
 from schiri_events.proceedings import ArmyAnnounced, Readied, SeatTaken, SettingsChanged, Started
 from schiri_events.values import CM, Answer, Army, Layout, Profile, Scalar, Seat, Side, Text
 from schiri_projections.ledger import Player
+from schiri_projections.table import Table
 
 from . import forms, gate
 from .duties import START
 from .journal import Seal
 from .layouts import layout_objections
+from .memory import steady
 from .offers import Draft, Offer, Preview, Refusal
 from .runner import Runner
+from .scenario import Scenario
 from .settings import check_settings
 
 ARMY = "kernel.army"
@@ -29,29 +33,22 @@ LARGEST_STAT = 100_000
 LARGEST_BASE = 30 * CM
 LONGEST_NAME = 120
 
-_SETTINGS = Offer(SETTINGS, [], fields=(forms.Data("settings", "settings"),), aside=True)
-_LAYOUT = Offer(LAYOUT, [], fields=(forms.Data("layout", "layout"),), previews=True, aside=True)
-ADD_BOT_OFFER = Offer(ADD_BOT, [{}], aside=True)
+_SETTINGS = Offer(SETTINGS, [], fields=(forms.Data("settings", "settings"),), aside=True, id=SETTINGS)
+_LAYOUT = Offer(LAYOUT, [], fields=(forms.Data("layout", "layout"),), previews=True, aside=True, id=LAYOUT)
+ADD_BOT_OFFER = Offer(ADD_BOT, [{}], aside=True, id=ADD_BOT)
 
 
-def _layout(runner: Runner) -> Layout:
-    table = runner.history.table
-    return Layout(table.width, table.depth, tuple(table.terrain.values()))
+@steady
+def _objections_to_the_table(table: Table, scenario: Scenario) -> list[Text]:
+    layout = Layout(table.width, table.depth, tuple(table.terrain.values()))
+    return layout_objections(layout, scenario, table.settings)
 
 
-def lobby_offers(runner: Runner, player: Player) -> Iterator[Offer]:
-    ledger, scenario = runner.history.ledger, runner.scenario
-    has_army = player.side in ledger.armies
-    if has_army and not player.ready:
-        objections = [
-            Text("kernel.ready.accept", {"side": side})
-            for side, army in ledger.armies.items()
-            if army.objections
-        ]
-        objections += layout_objections(_layout(runner), scenario, runner.history.table.settings)
-        yield Offer(READY, [{}], hints=tuple(objections))
+@lru_cache(maxsize=256)
+def _army_offer(scenario: Scenario, place: int, has_army: bool) -> Offer:
+    """Each side is offered another sample first."""
     samples = list(scenario.sample_armies.items())
-    shift = runner.history.table.sides.index(player.side) % len(samples)
+    shift = place % len(samples)
     samples = samples[shift:] + samples[:shift]
     labels = tuple(Text(army.label or army.name) for _, army in samples)
     fields = (
@@ -59,9 +56,22 @@ def lobby_offers(runner: Runner, player: Player) -> Iterator[Offer]:
         forms.Data("army", "army", optional=True),
     )
     suggestions = [{"sample": name} for name, _ in samples]
-    yield Offer(
-        ARMY, suggestions, fields=fields, labels=labels, sealed=scenario.game.secret_armies, aside=has_army
-    )
+    offer = Offer(ARMY, suggestions, fields=fields, labels=labels, sealed=scenario.game.secret_armies)
+    return replace(offer, aside=True, id=ARMY) if has_army else offer
+
+
+def lobby_offers(runner: Runner, player: Player) -> Iterator[Offer]:
+    """The asides among them have their ids."""
+    table, ledger = runner.history.table, runner.history.ledger
+    has_army = player.side in ledger.armies
+    if has_army and not player.ready:
+        accepting = [
+            Text("kernel.ready.accept", {"side": side})
+            for side, army in ledger.armies.items()
+            if army.objections
+        ]
+        yield Offer(READY, [{}], hints=(*accepting, *_objections_to_the_table(table, runner.scenario)))
+    yield _army_offer(runner.scenario, table.sides.index(player.side), has_army)
     yield _SETTINGS
     yield _LAYOUT
     if not all(other.taken for other in ledger.players):

@@ -1,6 +1,10 @@
 """What the kernel tells a seat besides the view."""
 
-from typing import NamedTuple
+from collections.abc import Container, Sequence
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from schiri_events.values import Frozen, PieceId, Seat, Value
 from schiri_events.vocabulary import AnyEvent
@@ -9,9 +13,41 @@ from schiri_projections.view import View
 from .offers import Barred, Offer
 
 
-class Menu(NamedTuple):
-    offers: list[Offer]
-    barred: list[Barred]
+class Menu(Struct, dict=True):
+    """Read `offers` and `barred`. Ids are put together on demand, since a seat takes one offer of many."""
+
+    ready: Sequence[Offer] = ()
+    """These have their ids, and come last."""
+    listed: Sequence[Offer] = ()
+    """As the rules gave them. The id of each is its name followed by `moment`."""
+    barred: Sequence[Barred] = ()
+    moment: str = ""
+    previewed: Container[str] = ()
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        return [*map(self._named, self.listed), *self.ready]
+
+    def _named(self, offer: Offer) -> Offer:
+        return replace(offer, id=offer.name + self.moment, previews=offer.kind in self.previewed)
+
+    def find(self, offer_id: str) -> Offer | None:
+        if self.listed and offer_id.endswith(self.moment):
+            name = offer_id.removesuffix(self.moment)
+            for offer in self.listed:
+                if name.startswith(offer.kind) and offer.name == name:
+                    return self._named(offer)
+        return next((offer for offer in self.ready if offer.id == offer_id), None)
+
+    def offers_as_json(self) -> bytes:
+        plain = b'%b"}' % self.moment.encode()
+        previews, previewed = plain[:-1] + b',"previews":true}', self.previewed
+        parts = [offer.stem + (previews if offer.kind in previewed else plain) for offer in self.listed]
+        parts += [offer.stem + b'"}' for offer in self.ready]
+        return b"[%b]" % b",".join(parts)
+
+
+NO_MENU = Menu()
 
 
 class Awaited(Frozen, frozen=True):

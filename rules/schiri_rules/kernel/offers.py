@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from schiri_events.values import (
     Answer,
@@ -17,6 +19,7 @@ from schiri_events.values import (
     Text,
     Value,
 )
+from schiri_events.vocabulary import encode
 from schiri_projections.table import Table
 
 from .forms import Field
@@ -44,12 +47,13 @@ def odds(label: Text, chance: Fraction) -> Odds:
     return Odds(label, str(chance))
 
 
-class Offer(Struct, omit_defaults=True):
+class Offer(Struct, omit_defaults=True, dict=True):
     """Something a side may do now, titled by the phrase `kind` filled with `args`.
 
     Each suggestion is a legal answer as it stands, and always sending the first suggestion of the first
     offer must finish the game. Without fields, the suggestions are the only answers. `labels` title them,
-    one each; without labels a client shows the answer's values, or the title for an empty answer.
+    one each; without labels a client shows the answer's values, or the title for an empty answer. Once
+    listed, an offer must not be changed.
     """
 
     kind: str
@@ -74,6 +78,15 @@ class Offer(Struct, omit_defaults=True):
     aside: bool = False
     """Outside the flow of play: nobody waits for it."""
     id: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}:{self.subject}" if self.subject else self.kind
+
+    @cached_property
+    def stem(self) -> bytes:
+        """Its JSON, broken off where the id ends. Most offers are listed again and again under new ids."""
+        return encode(self if self.id else replace(self, id=self.name))[:-2]
 
 
 class Barred(Frozen, frozen=True):

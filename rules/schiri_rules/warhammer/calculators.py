@@ -10,6 +10,7 @@ from schiri_events.values import Piece, PieceId, Profile, Side, Text
 from schiri_projections.fold import fold
 from schiri_projections.table import Table
 from schiri_rules.kernel.forms import Choice, Field, Number, YesNo
+from schiri_rules.kernel.memory import steady
 from schiri_rules.kernel.offers import Draft, Offer, Preview, Refusal, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
@@ -21,7 +22,6 @@ from .combat.melee import Melee, imagine
 from .combat.strikes import Tactics
 from .happenings import CombatLost, Shooting
 from .leadership import leadership_test, pass_chance
-from .memory import remembered, the_armies
 from .movement.terms import Face
 from .phases import WHOLE_TURN
 from .reports import ReportBroken, report_broken
@@ -118,8 +118,8 @@ def _shoots(profile: Profile) -> bool:
     return any(line.slot == Role.CREW and _shoots(line) for line in profile.parts)
 
 
-@remembered(the_armies)
-def _listed(table: Table, side: Side, *silenced: Piece) -> list[Offer]:
+@steady
+def _listed(table: Table, side: Side, silenced: tuple[PieceId, ...]) -> list[Offer]:
     """A combat is between the active player's unit and an enemy; shots and tests are a side's own."""
     units = [p for p in table.pieces.values() if p.side and not (p.removed or p.carrier) and _is_described(p)]
     steady = [unit for unit in units if not is_fleeing(unit)]
@@ -130,7 +130,7 @@ def _listed(table: Table, side: Side, *silenced: Piece) -> list[Offer]:
         fields = _choice("unit", ours), _choice("foe", theirs), *_COMBAT_FIELDS
         offers.append(Offer(WorkOutCombat.kind, [], fields=fields, rule=Rule.COMBAT_STEPS, aside=True))
     own, enemies = [u for u in units if u.side == side], [u for u in units if u.side != side]
-    if enemies and (armed := [unit for unit in _shooters(table, side) if unit not in silenced]):
+    if enemies and (armed := [unit for unit in _shooters(table, side) if unit.id not in silenced]):
         fields = _choice("unit", armed), _choice("target", enemies), *_VOLLEY_FIELDS
         offers.append(Offer(WorkOutVolley.kind, [], fields=fields, rule=Rule.SHOOT, aside=True))
     if own:
@@ -139,7 +139,7 @@ def _listed(table: Table, side: Side, *silenced: Piece) -> list[Offer]:
     return offers
 
 
-@remembered(the_armies)
+@steady
 def _shooters(table: Table, side: Side) -> list[Piece]:
     return [u for u in units_of(table, side) if _is_described(u) and not is_fleeing(u) and _shoots(u.profile)]
 
@@ -148,7 +148,8 @@ def calculators(situation: Situation, side: Side) -> list[Offer]:
     table = situation.table
     if table.phase != WHOLE_TURN or side in table.out:
         return []
-    return _listed(table, side, *(u for u in _shooters(table, side) if situation.forbidden(Shooting(u.id))))
+    silenced = [unit.id for unit in _shooters(table, side) if situation.forbidden(Shooting(unit.id))]
+    return _listed(table, side, tuple(silenced))
 
 
 rules.offers(calculators)

@@ -7,6 +7,7 @@ from schiri_events.outcomes import ConditionGained, Disengaged, Dropped, Engaged
 from schiri_events.values import Answer, Piece, PieceId, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.forms import Choice, Choices, Number
+from schiri_rules.kernel.memory import steady
 from schiri_rules.kernel.offers import Barred, Fact, Measurement, Offer, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
@@ -23,7 +24,6 @@ from .happenings import (
     WalkedOff,
     Weakened,
 )
-from .memory import remembered, the_armies
 from .movement.characters import join_ranks, may_join
 from .movement.flight import start_flight
 from .movement.pursuit import aftermath
@@ -152,7 +152,7 @@ def at_any_time(situation: Situation, side: Side) -> list[Offer]:
     return _all_reports(table, side) if table.phase == WHOLE_TURN and side not in table.out else []
 
 
-@remembered(the_armies)
+@steady
 def _all_reports(table: Table, side: Side) -> list[Offer]:
     return [
         *_unit_reports(table, side),

@@ -14,7 +14,8 @@ from schiri_events.values import Seat, Side
 from schiri_projections.history import History
 from schiri_projections.view import View, patch_between, view_of
 from schiri_rules.kernel.game import Game
-from schiri_rules.kernel.menu import Menu
+from schiri_rules.kernel.menu import NO_MENU, Awaited, Menu
+from schiri_rules.kernel.offers import Outlook
 
 from ..messages import Presence
 
@@ -23,9 +24,6 @@ encode = msgspec.json.Encoder().encode
 CROWD = 8
 """More spectators than this are served after the players, a few at a time."""
 CROWD_SECONDS = 0.1
-
-Fields = dict[bytes, bytes]
-_NO_MENU = Menu([], [])
 
 
 class Wire(Protocol):
@@ -56,14 +54,21 @@ class _Audience:
     def __init__(self, view: View) -> None:
         self.view = view
         self.menu: Menu | None = None
-        self.fields: Fields = {}
+        self.offers = self.barred = self.others = b""
         self.watchers: list[Watcher] = []
+        self.wants_others = False
 
+    def tell_menu(self, menu: Menu) -> bytes:
+        if menu is self.menu:
+            return b""
+        offers, barred = b',"offers":%b' % menu.offers_as_json(), b',"barred":%b' % encode(menu.barred)
+        news = (b"" if offers == self.offers else offers) + (b"" if barred == self.barred else barred)
+        self.menu, self.offers, self.barred = menu, offers, barred
+        return news
 
-def _join(fields: Fields, known: Fields) -> bytes:
-    return b"".join(
-        [b',"%b":%b' % (name, value) for name, value in fields.items() if known.get(name) != value]
-    )
+    def tell_others(self, others: bytes) -> bytes:
+        known, self.others = self.others, others
+        return b"" if others == known else others
 
 
 def _opening(history: History, after: int) -> bytes:
@@ -86,34 +91,22 @@ def _secrets(history: History, side: Side | None, after: int) -> bytes:
     return b',"secrets":%b' % encode(own) if own else b""
 
 
-def _common_fields(game: Game) -> Fields:
-    return {b"awaited": encode(game.awaited()), b"outlook": encode(game.outlook())}
+def _menu_of(game: Game, seat: Seat | None) -> Menu:
+    return NO_MENU if seat is None else game.menu(seat)
 
 
-class _Menus:
-    """Good for one state of the game."""
-
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self._shared: dict[Seat, bytes] = {}
-
-    def fields(self, seat: Seat | None, audience: _Audience, watchers: list[Watcher]) -> Fields:
-        menu = _NO_MENU if seat is None else self._game.menu(seat)
-        if menu is audience.menu:
-            fields = {name: audience.fields[name] for name in (b"offers", b"barred")}
-        else:
-            fields, audience.menu = {b"offers": encode(menu.offers), b"barred": encode(menu.barred)}, menu
-        if any(watcher.wants_others for watcher in watchers):
-            players = () if seat is None else self._game.history.ledger.players
-            menus = (self._of(player.seat) for player in players if player.seat != seat and not player.bot)
-            fields[b"others"] = b"[%b]" % b",".join(filter(None, menus))
-        return fields
-
-    def _of(self, other: Seat) -> bytes:
-        if other not in self._shared:
-            menu = self._game.shared_menu(other)
-            self._shared[other] = encode((other, *menu)) if menu.offers else b""
-        return self._shared[other]
+def _others(game: Game, seat: Seat | None, shared: dict[Seat, bytes]) -> bytes:
+    """What a seat may answer for the others. `shared` keeps their menus for one state of the game."""
+    menus = []
+    for player in () if seat is None else game.history.ledger.players:
+        if player.seat == seat or player.bot:
+            continue
+        if player.seat not in shared:
+            menu = game.shared_menu(player.seat)
+            entry = b"[%d,%b,%b]" % (player.seat, menu.offers_as_json(), encode(menu.barred))
+            shared[player.seat] = entry if menu.listed or menu.ready else b""
+        menus.append(shared[player.seat])
+    return b',"others":[%b]' % b",".join(filter(None, menus))
 
 
 class Feed:
@@ -122,7 +115,8 @@ class Feed:
     def __init__(self) -> None:
         self.seq = 0
         self._audiences: dict[Seat | None, _Audience] = {}
-        self._common: Fields = {}
+        self._awaited: list[Awaited] | None = None
+        self._outlook: Outlook | None = None
         self._crowd_timer: asyncio.Handle | None = None
         self._presence_timer: asyncio.Handle | None = None
 
@@ -144,14 +138,20 @@ class Feed:
         history, seat = game.history, watcher.grant.seat
         side = history.ledger.side_of(seat)
         if not self._audiences:
-            self._common = _common_fields(game)
+            self._awaited, self._outlook = game.awaited(), game.outlook()
         audience = self._audiences.get(seat) or _Audience(view_of(history, side))
-        audience.fields |= _Menus(game).fields(seat, audience, [watcher])
-        first = {b"view": encode(audience.view), b"now": b"%d" % now}
-        if seat is not None:
-            first[b"seat"] = b"%d" % seat
-        fields = _join(first | self._common | audience.fields, {})
-        update = b"%b%b%b}" % (_opening(history, after), _secrets(history, side, after), fields)
+        audience.tell_menu(_menu_of(game, seat))
+        if watcher.wants_others:
+            audience.wants_others, audience.others = True, _others(game, seat, {})
+        first = {"view": audience.view, "now": now, "awaited": self._awaited, "outlook": self._outlook}
+        update = b"%b%b,%b%b%b%b}" % (
+            _opening(history, after),
+            _secrets(history, side, after),
+            encode(first if seat is None else first | {"seat": seat})[1:-1],
+            audience.offers,
+            audience.barred,
+            audience.others,
+        )
         self._audiences[seat] = audience
         audience.watchers.append(watcher)
         watcher.send(update, self._presence())
@@ -161,6 +161,8 @@ class Feed:
         audience = self._audiences.get(watcher.grant.seat)
         if audience and watcher in audience.watchers:
             audience.watchers.remove(watcher)
+            if not any(other.wants_others for other in audience.watchers):
+                audience.wants_others, audience.others = False, b""
             if not audience.watchers:
                 del self._audiences[watcher.grant.seat]
             self._tell_presence_soon()
@@ -171,24 +173,39 @@ class Feed:
         after, self.seq = self.seq, history.seq
         if after == history.seq or not self._audiences:
             return
-        common = _common_fields(game)
-        opening = _opening(history, after) + _join(common, self._common)
-        self._common, menus = common, _Menus(game)
+        opening = _opening(history, after) + self._common_news(game)
+        has_secrets, is_hidden = bool(history.plain_texts), history.has_hidden_state
         views: dict[Side | None, View] = {}
-        patches: dict[tuple[int, int], tuple[View, bytes]] = {}
+        shared: dict[Seat, bytes] = {}
+        # Audiences that were shown equal views share one object, and then one patch.
+        patches: dict[tuple[int, Side | None], tuple[View, bytes]] = {}
         for seat, audience in list(self._audiences.items()):
-            side = history.ledger.side_of(seat)
-            eyes = side if history.has_hidden_state else None
+            side = history.ledger.side_of(seat) if has_secrets else None
+            eyes = side if is_hidden else None
             if eyes not in views:
                 views[eyes] = view_of(history, eyes)
-            step = id(audience.view), id(views[eyes])
+            step = id(audience.view), eyes
             if step not in patches:
                 patch = patch_between(audience.view, views[eyes])
                 patches[step] = audience.view, b',"patch":%b' % encode(patch) if patch else b""
-            fields = menus.fields(seat, audience, audience.watchers)
-            parts = opening, patches[step][1], _secrets(history, side, after), _join(fields, audience.fields)
-            audience.view, audience.fields = views[eyes], fields
-            self._send(seat, b"%b%b%b%b}" % parts, sender)
+            audience.view = views[eyes]
+            frame = b"%b%b%b%b%b}" % (
+                opening,
+                patches[step][1],
+                _secrets(history, side, after) if side else b"",
+                audience.tell_menu(_menu_of(game, seat)),
+                audience.tell_others(_others(game, seat, shared)) if audience.wants_others else b"",
+            )
+            self._send(seat, frame, sender)
+
+    def _common_news(self, game: Game) -> bytes:
+        awaited, outlook, news = game.awaited(), game.outlook(), b""
+        if awaited != self._awaited:
+            news += b',"awaited":%b' % encode(awaited)
+        if outlook != self._outlook:
+            news += b',"outlook":%b' % encode(outlook)
+        self._awaited, self._outlook = awaited, outlook
+        return news
 
     def relay(self, frame: bytes, sender: Watcher | None = None) -> None:
         for seat, audience in self._audiences.items():

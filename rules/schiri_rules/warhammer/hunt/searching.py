@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from schiri_events.outcomes import ConditionGained, Counted, Entered
 from schiri_events.values import Piece, PieceId, RuleId, Side, Terrain, Text
 from schiri_projections.table import Table
+from schiri_rules.kernel.memory import remembered, steady
 from schiri_rules.kernel.offers import Barred, Offer, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
@@ -27,7 +28,6 @@ from ..happenings import (
     TurnStarted,
     Weakened,
 )
-from ..memory import remembered, the_armies
 from ..movement.terms import Mark
 from ..patches import patch_of
 from ..phases import MOVEMENT, WHOLE_TURN
@@ -85,7 +85,6 @@ def _sites_at(table: Table, unit: Piece) -> list[Terrain]:
     return [site for site in table.terrain.values() if is_open(site) and may_touch(table, unit, site.id)]
 
 
-@remembered(the_armies)
 def _search_offer(table: Table, unit: Piece) -> Offer | Barred:
     bars = {site.id: _bar(table, unit, site) for site in _sites_at(table, unit)}
     if answers := [{"site": site} for site, rule in bars.items() if not rule]:
@@ -96,13 +95,17 @@ def _search_offer(table: Table, unit: Piece) -> Offer | Barred:
     return Barred(Search.kind, next(iter(bars.values())) or Clause.SEARCH, unit.id, {"unit": unit.id})
 
 
+@steady
+def _search_offers(table: Table, side: Side) -> list[Offer | Barred]:
+    units = units_of(table, side)
+    return [_search_offer(table, unit) for unit in units if _sites_at(table, unit) and not is_fleeing(unit)]
+
+
 @rules.offers
-def searches(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+def searches(situation: Situation, side: Side) -> list[Offer | Barred]:
     table = situation.table
-    if side == table.active and table.phase in (MOVEMENT, WHOLE_TURN) and not is_found(table):
-        for unit in units_of(table, side):
-            if _sites_at(table, unit) and not is_fleeing(unit):
-                yield _search_offer(table, unit)
+    may_search = side == table.active and table.phase in (MOVEMENT, WHOLE_TURN) and not is_found(table)
+    return _search_offers(table, side) if may_search else []
 
 
 @rules.amends(Pending)

@@ -11,12 +11,12 @@ from schiri_events.values import INCH, Piece
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector
 from schiri_rules.geometry.measure import boxes_within, gap, within
+from schiri_rules.kernel.memory import remembered, the_unit
 
 from ..blows import Part, Who
 from ..casualties import SHELTERING_TROOPERS
 from ..ground import WOOD, board_of
 from ..house_rules import DECLARE_FIRST, SHOOT_INTO_COMBAT, setting
-from ..memory import remembered, the_unit
 from ..patches import apart, centre_of, holds, length_within, patch_of, terrain_patch
 from ..places import bases, occupants
 from ..sight import model_sees, on_hill, sees, sight_line

@@ -1,12 +1,11 @@
-"""Remembering what pure functions of the table come to.
+"""Remembering what pure functions of the table come to. Offers are listed after every action, and most stay.
 
-The fold replaces pieces, terrain and settings instead of changing them. So while they are the same objects,
-whatever was worked out from them still holds. Offers are listed after every action, and most of them stay.
+The fold replaces pieces, terrain and settings instead of changing them, so comparing them is quick.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, TypeVarTuple
 
 from schiri_events.values import Piece
 from schiri_projections.table import Table
@@ -15,6 +14,33 @@ MOST_REMEMBERED = 4096
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Arguments = TypeVarTuple("Arguments")
+
+
+def steady(function: Callable[[Table, *Arguments], R]) -> Callable[[Table, *Arguments], R]:
+    """Remembers results while only time passes: the function must not read round, turn, phase or scores.
+
+    Its further arguments must be hashable.
+    """
+
+    @wraps(function)
+    def recall(table: Table, *args: *Arguments) -> R:
+        results, key = _results(table), (function, table.active, args)
+        if key not in results:
+            results[key] = function(table, *args)
+        result: R = results[key]
+        return result
+
+    return recall
+
+
+def _results(table: Table) -> dict[Hashable, Any]:
+    state = table.terrain, table.settings, table.counters, table.notes, table.zones, table.order, table.out
+    scrap = table.scrap
+    if not scrap or scrap[0] != table.pieces or scrap[1] != state:
+        scrap[:] = table.pieces.copy(), state, {}
+    results: dict[Hashable, Any] = scrap[2]
+    return results
 
 
 def remembered(grounds: Callable[..., tuple[Any, ...]]) -> Callable[[Callable[P, R]], Callable[P, R]]:
@@ -45,9 +71,3 @@ def the_unit(table: Table, unit: Piece, *more: object) -> tuple[object, ...]:
     if unit.guests:
         return unit, table.settings, *more, *table.carried_by(unit.id)
     return unit, table.settings, *more
-
-
-def the_armies(table: Table, *more: object) -> tuple[object, ...]:
-    """Grounds: all pieces and terrain, who is in play and whose turn it is, and any further arguments."""
-    state = table.terrain, table.settings, table.counters, table.order, table.out, table.active
-    return *state, *more, *table.pieces.values()
