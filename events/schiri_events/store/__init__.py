@@ -35,5 +35,5 @@ def open_store(location: str | Path, *, create: bool = True) -> Store:
     try:
         from .postgres import PostgresDatabase
     except ImportError as error:
-        raise Unusable("PostgreSQL needs an extra: pip install 'schiri[postgres]'.") from error
+        raise Unusable("PostgreSQL needs its driver: pip install 'psycopg[binary,pool]'.") from error
     return Store(PostgresDatabase(str(location), create=create))

@@ -9,7 +9,7 @@ from .limits import MAX_MODELS, MAX_NAME, MAX_POINTS
 from .messages import UnreadableList
 
 DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
-_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９．，", "0123456789.,")
 _ENDINGS = ("", "s", "e", "n", "en", "er")
 _UNIT = re.compile(r"\s*(?:p|pts?|points?|pkte?|punkte?|x|×|stk|stück|models?|modelle?)\.?$|^[x×]\s*", re.I)
 _PLAIN = re.compile(r"[+-]?(?:\d{1,12}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[+-]?\d{1,2})?", re.I | re.ASCII)

@@ -80,11 +80,10 @@ def _encoding(data: bytes) -> str:
 def unzip(data: bytes) -> dict[str, bytes]:
     """An archive's files. Its stated sizes are not trusted: reading stops at the limit."""
     files: dict[str, bytes] = {}
-    room = MAX_BYTES
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = archive.infolist()
-            if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > room:
+            if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > MAX_BYTES:
                 raise UnreadableList("unpacks-too-large", megabytes=MAX_BYTES // MEGABYTE, files=MAX_MEMBERS)
             for member in members:
                 # The other methods unpack a whole block at once, whatever its size.

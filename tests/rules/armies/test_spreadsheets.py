@@ -121,6 +121,7 @@ def test_the_whole_header_settles_what_w_means(header, stat):
         ("Unit,Models\nOgres,3", "no-points-column", "Models"),
         ("Unit,Models,Points\nOgres;3;70", "other-delimiter", "Line 2"),
         ("Unit,Points,Part\nPony,,Mount", "bad-part", "Line 2"),
+        ('// exported\n{"roster": {}}', "bad-json", "line 1"),
         ("Ogres,3,70", "unknown-format", "Unit and Points"),
         (workbook([["Unit", "Points", "MOV", "WIP"], ["Guard", 11, date(2020, 4, 4), 12]]), "date", "MOV"),
         (workbook([["Ogres", 70]]), "no-header", "Unit and Points"),
@@ -141,6 +142,12 @@ def test_what_is_not_read_is_told():
     reading = read_list("Unit,Points,Painted\nOgres,70,yes\nTrolls,,no\nWritten in May\nTotal,1.000")
     assert notes(reading) == ["column-ignored", "no-points", "row-ignored", "other-total"]
     assert summary(reading) == [("Ogres", 70, 1), ("Trolls", 0, 1)]
+
+
+def test_a_slot_that_is_not_understood_is_told():
+    reading = read_list("Unit,Models,Points,Slot\nSpears,20,１４０．０,Kern\nOgres,3,105,Elitte")
+    assert [(unit.points, unit.slot) for unit in reading.army.units] == [(140, "core"), (105, "")]
+    assert notes(reading) == ["slot-unknown"]
 
 
 def test_prices_by_the_model_are_multiplied_and_sections_give_slots():

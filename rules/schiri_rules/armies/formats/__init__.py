@@ -11,7 +11,7 @@ from .selections import roster_from_json, roster_from_xml
 _WORKBOOK = "xl/workbook.xml"
 _OFFICE_FILES = ("mimetype", "[Content_Types].xml", "Index/Document.iwa")
 _WEB_PAGE = re.compile(r"<(?:!doctype html|html)", re.I)
-_JSON = re.compile(r"\{|\[\s*[{\[\]\"]")
+_JSON = re.compile(r"(?://.*\n)?\{|\[\s*[{\[\]\"]")
 
 
 def recognise(data: bytes, game: str | None) -> Listing:

@@ -155,6 +155,9 @@ class _Sheet:
         sketch = self._sketch(row, name, cells)
         if Column.POINTS not in cells and Column.EACH not in cells:
             self.listing.warnings.append(text("no-points", unit=name))
+        slots, troops = self.dialect.slots, self.dialect.troops
+        if slots.keys and sketch.slot and not (slots.within(sketch.slot) or troops.within(sketch.slot)):
+            self.listing.warnings.append(text("slot-unknown", unit=name, value=sketch.slot))
         if self.dialect.single_models and sketch.models:
             troopers, sketch.models = sketch.models, 1
             self.listing.add(*sketch.copies(troopers))
