@@ -35,7 +35,7 @@ class Limits:
     frames: Rate = Rate(2000, 200)
     """Of one socket."""
     work: Rate = Rate(10, 0.3)
-    """Seconds of the server's time, for one socket."""
+    """Seconds of the server's time, for one socket, and for the requests of one address."""
     requests: Rate = Rate(2000, 200)
     """From one address, as are the next three."""
     heavy_requests: Rate = Rate(200, 1)

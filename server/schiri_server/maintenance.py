@@ -20,7 +20,7 @@ class GamesLeftOut(Exception):
     """Names each with its cause. All others were dealt with."""
 
     def __init__(self, faults: list[str], done: int) -> None:
-        super().__init__("\n".join([*faults, f"The other {done} games are done."]))
+        super().__init__("\n".join([*faults, f"Other games, all done: {done}"]))
 
 
 class _Fault(Exception):

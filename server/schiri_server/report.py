@@ -3,7 +3,6 @@
 from base64 import b64encode
 from hashlib import sha256
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -14,7 +13,8 @@ from schiri_projections.view import View, patch_between, view_of
 from schiri_rules.kernel.catalogue import Catalogue, Language, catalogue
 from schiri_rules.registry import UnknownScenario, find_scenario
 
-STATIC = Path(__file__).parent / "static"
+from . import STATIC
+
 _UNSEEN = (Asked, Declared, Measured, Rolled, Ruled)
 """Lines after which the view is as it was."""
 _NEEDS_SCRIPT: dict[Language, str] = {

@@ -10,8 +10,6 @@ import msgspec
 from schiri_events.record_file import read_record
 from schiri_rules.kernel.audit import audit
 
-HARMLESS_REFUSALS = ("kernel.stale", "server.storage")
-
 
 class _Events(msgspec.Struct):
     events: list[msgspec.Raw]
@@ -65,6 +63,12 @@ class Device:
         self._sent_twice.add(self.pending["id"])
         return json.dumps(self.pending)
 
+    def _is_on_offer(self, action: dict) -> bool:
+        return any(
+            offer["id"] == action["offer"] and action["answer"] in offer["suggestions"]
+            for offer in self.state["offers"]
+        )
+
     def receive(self, frame: str | bytes) -> dict:
         message = json.loads(frame)
         if message["type"] == "update":
@@ -82,9 +86,10 @@ class Device:
         elif message["type"] == "refused" and message["id"] not in self._sent_twice:
             self.refused.add(message["id"])
         if message["type"] in ("done", "refused") and self.pending and self.pending["id"] == message["id"]:
-            assert message.get("rule", "kernel.stale") in HARMLESS_REFUSALS, (
-                f"an offer was refused: {message}"
-            )
+            # A teammate may have been first, but then an update has withdrawn the answer by now.
+            is_wrong = message["type"] == "refused" and message["rule"] != "server.storage"
+            assert not (is_wrong and self._is_on_offer(self.pending)), f"an offer was refused: {message}"
+            assert message.get("rule") not in ("server.error", "kernel.error"), message
             self.pending = None
         return message
 

@@ -154,3 +154,10 @@ def test_one_address_that_is_past_its_sockets_and_uploads_shuts_out_no_other(tmp
             assert close_code(fourth) == 4429
         match.tabs.append(match.tab(match.tokens[0], additional_headers=other))
         assert [upload({}), upload({}), upload(other)] == [200, 429, 200]
+
+
+def test_an_address_that_has_used_up_its_time_is_refused_and_others_are_not(tmp_path):
+    with limited(tmp_path, work=Rate(1e-9, 1e-12)) as server:
+        match, other = Match(server), {"X-Forwarded-For": "192.0.2.1"}
+        statuses = [match.call("GET", "/dice", headers=headers).status_code for headers in ({}, {}, other)]
+        assert statuses == [200, 429, 200]

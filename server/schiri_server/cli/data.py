@@ -114,7 +114,7 @@ def backup(
             raise
         finally:
             partial.unlink(missing_ok=True)
-    _tell(as_json, f"Saved {len(heads)} games in {file}.", file=str(file), games=len(heads), heads=heads)
+    _tell(as_json, f"Games saved in {file}: {len(heads)}", file=str(file), games=len(heads), heads=heads)
 
 
 def restore(
@@ -124,13 +124,13 @@ def restore(
 ) -> None:
     """Bring a backup's games into a store. What has been played there since is kept."""
     heads = _copy(file, data, as_json)
-    _tell(as_json, f"Restored {len(heads)} games.", games=len(heads), heads=heads)
+    _tell(as_json, f"Games restored: {len(heads)}", games=len(heads), heads=heads)
 
 
 def copy(source: Place, target: Place, as_json: AsJson = False) -> None:
     """Copy all games to another store, such as from SQLite to PostgreSQL. The source stays as it is."""
     heads = _copy(source, target, as_json)
-    _tell(as_json, f"{len(heads)} games are there with the same heads.", games=len(heads), heads=heads)
+    _tell(as_json, f"Games copied: {len(heads)}", games=len(heads), heads=heads)
 
 
 def _copy(source: str | Path | None, target: str | Path | None, as_json: bool) -> dict[str, str]:
@@ -142,4 +142,4 @@ def rebuild(data: Data = None, as_json: AsJson = False) -> None:
     """Make every stored projection anew from the events, and check each game's chain."""
     with explained(as_json), opened(data, create=False) as store:
         heads = rebuild_game_list(store)
-    _tell(as_json, f"Rebuilt the list of {len(heads)} games.", games=len(heads), heads=heads)
+    _tell(as_json, f"Games checked and listed: {len(heads)}", games=len(heads), heads=heads)

@@ -70,7 +70,7 @@ def simulate(
     scenario: Annotated[str, typer.Argument(help="See `schiri scenarios`.")],
     games: Annotated[int, typer.Option(min=1)] = 20,
     seed: Annotated[int, typer.Option(help="Of the first game; the others count on from it.")] = 0,
-    players: Annotated[int | None, typer.Option(help="The number of seats.")] = None,
+    players: Annotated[int | None, typer.Option(min=1, help="The number of seats.")] = None,
     mode: Where = Where.SCREEN,
     army: Annotated[
         list[Path] | None, typer.Option(help="A list for each side in turn.", exists=True, dir_okay=False)

@@ -1,6 +1,8 @@
 """What all routes share: the hub, the rates of each address, and the checks of keys."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from typing import TypeVar
 from urllib.parse import unquote, urlsplit
 
 import segno
@@ -20,6 +22,8 @@ from ..limits import Buckets
 from ..troubles import BAD_TOKEN, NEEDS_KEY, TOO_FAST, UNKNOWN_SCENARIO, Trouble
 from .exchange import address_of, bearer_of
 
+T = TypeVar("T")
+
 
 def scenario_named(name: str) -> Scenario:
     try:
@@ -38,6 +42,7 @@ class Desk:
         self.hub = hub
         limits = hub.options.limits
         self._heavy, self._new_games = Buckets(limits.heavy_requests), Buckets(limits.new_games)
+        self._work = Buckets(limits.work)
         self.guesses = Buckets(limits.wrong_codes)
 
     def room(self, request: Request) -> Room:
@@ -46,6 +51,18 @@ class Desk:
     def allow_heavy(self, request: Request) -> None:
         if not self._heavy[address_of(request)].take():
             raise Trouble(TOO_FAST)
+
+    def metered(self, request: Request, work: Callable[[], T]) -> Callable[[], T]:
+        """For what is usually quick, but grows with a game or a table."""
+        seconds = self._work[address_of(request)]
+
+        def run() -> T:
+            if seconds.level() <= 0:
+                raise Trouble(TOO_FAST)
+            with seconds.charging_time():
+                return work()
+
+        return run
 
     def allow_new_game(self, request: Request, *, needs_key: bool = True) -> None:
         address, options = address_of(request), self.hub.options

@@ -61,7 +61,8 @@ class GameRoutes:
     async def _look(self, request: Request, look: Callable[[History, Granted], T]) -> T:
         room = self._desk.room(request)
         async with room.fresh() as game:
-            return look(game.history, self._hub.admit(room, bearer_of(request)))
+            grant = self._hub.admit(room, bearer_of(request))
+            return self._desk.metered(request, lambda: look(game.history, grant))()
 
     async def _grant(self, request: Request) -> Granted:
         return await self._look(request, lambda _, grant: grant)
@@ -78,15 +79,14 @@ class GameRoutes:
     async def record(self, request: Request) -> Response:
         lines = await self._look(request, lambda history, _: history.lines.copy())
         download = as_download(f"{request.path_params['game']}.jsonl")
-        return await self._hub.chore(
-            lambda: packed(request, write_record(lines), "application/x-ndjson", download)
-        )
+
+        def write() -> Response:
+            return packed(request, write_record(lines), "application/x-ndjson", download)
+
+        return await self._hub.chore(self._desk.metered(request, write))
 
     async def turns(self, request: Request) -> Response:
-        return packed(
-            request,
-            await self._look(request, lambda history, _: encode(turn_index(history))),
-        )
+        return packed(request, await self._look(request, lambda history, _: encode(turn_index(history))))
 
     async def dice(self, request: Request) -> Response:
         return packed(request, await self._look(request, lambda history, _: encode(dice_stats(history))))

@@ -146,7 +146,10 @@ class LibraryRoutes:
     async def check_layout(self, request: Request) -> Response:
         scenario, wish = _scenario(request), await read_json(request, api.LayoutCheck)
         settings = _in_force(scenario, wish.settings)
-        objections = await self._chore(lambda: layouts.layout_objections(wish.layout, scenario, settings))
+        check = self._desk.metered(
+            request, lambda: layouts.layout_objections(wish.layout, scenario, settings)
+        )
+        objections = await self._chore(check)
         return reply(api.Objections(objections, playable=not objections))
 
     async def random_layout(self, request: Request) -> Response:

@@ -7,10 +7,10 @@ from pathlib import Path
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
+from .. import STATIC
 from ..troubles import NOT_FOUND, Trouble
 from .exchange import Resource
 
-STATIC = Path(__file__).parent.parent / "static"
 # Not the `mimetypes` module: on Windows it asks the registry, which often calls JavaScript plain text.
 MEDIA_TYPES = {
     ".html": "text/html",
