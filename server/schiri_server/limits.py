@@ -17,6 +17,7 @@ ARCHIVE_BYTES = 64 * MIB
 BACKLOG_BYTES = 2 * MIB
 """What may wait for one socket, beyond its first update."""
 HELLO_SECONDS = 10
+BODY_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Limits:
     sockets_of_address: float = 1000
     sockets_of_seat: float = 16
     spectators: float = 500
+    imports: float = 4
+    """Under way at once."""
     games: float = 100_000
     lines: float = 200_000
     """Of one game, as are the next two."""

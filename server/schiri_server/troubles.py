@@ -79,6 +79,12 @@ BAD_CODE = Cause(
 WRONG_METHOD = Cause(
     405, "wrong-method", "This route does not take {method}.", "Diese Route kennt kein {method}."
 )
+TOO_SLOW = Cause(
+    408,
+    "too-slow",
+    "That did not arrive within {seconds} seconds. Try again.",
+    "Das kam nicht innerhalb von {seconds} Sekunden an. Versuch es noch einmal.",
+)
 EXISTS = Cause(
     409,
     "exists",

@@ -2,7 +2,9 @@
 
 import json
 import socket
+from contextlib import closing
 from dataclasses import replace
+from http.client import HTTPConnection
 
 import pytest
 
@@ -10,6 +12,7 @@ from schiri_rules.kernel.forms import Route
 from schiri_rules.kernel.gate import admit
 from schiri_rules.kernel.offers import Offer, Refusal
 from schiri_server.limits import FRAME_BYTES, PHOTO_BYTES, Limits, Rate
+from schiri_server.web import exchange
 from tests.server.client import NEW_GAME, Match, call, close_code, open_socket
 from tests.server.embedded import EmbeddedServer
 
@@ -161,3 +164,20 @@ def test_an_address_that_has_used_up_its_time_is_refused_and_others_are_not(tmp_
         match, other = Match(server), {"X-Forwarded-For": "192.0.2.1"}
         statuses = [match.call("GET", "/dice", headers=headers).status_code for headers in ({}, {}, other)]
         assert statuses == [200, 429, 200]
+
+
+def test_an_import_that_stalls_holds_its_place_only_for_a_time(tmp_path, monkeypatch):
+    def status():
+        return call(server, "POST", "/api/import", content=b"no record").status_code
+
+    monkeypatch.setattr(exchange, "BODY_SECONDS", 0.01)
+    with (
+        limited(tmp_path / "one", imports=1) as server,
+        closing(HTTPConnection("127.0.0.1", server.port)) as slow,
+    ):
+        slow.request("POST", "/api/import", headers={"Content-Length": "100"})
+        assert slow.getresponse().status == 408
+        monkeypatch.undo()
+        assert status() == 400
+    with limited(tmp_path / "none", imports=0) as server:
+        assert status() == 429

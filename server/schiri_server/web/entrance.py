@@ -1,15 +1,18 @@
 """The routes that lead into a game: creating, importing, joining, and links."""
 
+import asyncio
+
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from schiri_events.store import Conflict
 from schiri_events.store.annex import Role
+from schiri_projections.history import History
 from schiri_rules.kernel.offers import Refusal
 
 from .. import api
-from ..archive import BadArchive, unpack
+from ..archive import BadArchive, Parcel, unpack
 from ..hub import links, new_games, seating
 from ..limits import ARCHIVE_BYTES
 from ..troubles import BAD_RECORD, EXISTS, TOO_FAST, Trouble
@@ -22,6 +25,7 @@ GAME = "/api/games/{game}"
 class EntranceRoutes:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._hub = desk, desk.hub
+        self._imports, self._auditing = 0, asyncio.Lock()
         posts = {
             "/api/games": self.create,
             "/api/join": self.join_by_code,
@@ -105,14 +109,25 @@ class EntranceRoutes:
             api.Rematch(await new_games.rematch(self._hub, self._desk.room(request), bearer_of(request)))
         )
 
+    async def _receive_archive(self, request: Request) -> tuple[Parcel, History]:
+        limits = self._hub.options.limits
+        if self._imports >= limits.imports:
+            raise Trouble(TOO_FAST)
+        self._imports += 1
+        try:
+            file = await read_bytes(request, ARCHIVE_BYTES)
+            # One at a time, since an audit is slow and other games need the threads for chores too.
+            async with self._auditing:
+                return await self._hub.chore(lambda: unpack(file, limits))
+        except BadArchive as error:
+            raise Trouble(BAD_RECORD, why=error) from error
+        finally:
+            self._imports -= 1
+
     async def import_game(self, request: Request) -> Response:
         self._desk.allow_new_game(request)
         self._desk.allow_heavy(request)
-        file = await read_bytes(request, ARCHIVE_BYTES)
-        try:
-            parcel, history = await self._hub.chore(lambda: unpack(file, self._hub.options.limits))
-        except BadArchive as error:
-            raise Trouble(BAD_RECORD, why=error) from error
+        parcel, history = await self._receive_archive(request)
         game = history.ledger.game
         admitted = parcel.admit_players(history)
         fresh = [await self._desk.link(request, game, role, token, seat) for role, seat, token in admitted]

@@ -1,5 +1,6 @@
 """Reading requests and writing replies."""
 
+import asyncio
 import gzip
 import re
 from collections.abc import Mapping
@@ -15,8 +16,8 @@ from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.scenario import Scenario
 
 from ..api import Problem
-from ..limits import BODY_BYTES, KIB, MIB
-from ..troubles import MALFORMED, TOO_LARGE, Trouble
+from ..limits import BODY_BYTES, BODY_SECONDS, KIB, MIB
+from ..troubles import MALFORMED, TOO_LARGE, TOO_SLOW, Trouble
 
 T = TypeVar("T")
 JSON = "application/json"
@@ -52,10 +53,14 @@ async def read_bytes(request: Request, most: int) -> bytes:
     if not _NUMBER.fullmatch(announced) or int(announced) > most:
         raise too_large
     body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > most:
-            raise too_large
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > most:
+                    raise too_large
+    except TimeoutError:
+        raise Trouble(TOO_SLOW, seconds=BODY_SECONDS) from None
     return bytes(body)
 
 
