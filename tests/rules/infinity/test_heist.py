@@ -5,10 +5,11 @@ from msgspec.structs import replace
 
 from schiri_events.values import Piece, Profile
 from schiri_projections.table import Table
+from schiri_rules.bots.simulation import Simulation
 from schiri_rules.infinity.harm import suffer
 from schiri_rules.infinity.heist import SCENARIO
 from schiri_rules.infinity.heist.clauses import Clause
-from schiri_rules.infinity.heist.robots import new_robot
+from schiri_rules.infinity.heist.robots import match_up, new_robot
 from schiri_rules.infinity.hits import Hit
 from schiri_rules.infinity.names import Rule, Skill
 from schiri_rules.infinity.space.templates import CIRCLE
@@ -363,3 +364,12 @@ def test_the_robots_figures_are_house_rules():
     assert needed(hacker(**{"robot-bts": 6}).act("A", HACK_ROBOT, dice=[20]), "A1") == 7
     (ruling,) = overloading(dice=[1], **{"overload-move": 254 * 5}).rulings(Clause.OVERLOAD)
     assert ruling.figures[0].points[-1] == pose(24, 29).point
+
+
+def test_where_schiri_deploys_both_forces_the_robots_do_not_all_go_for_one_side():
+    simulation = Simulation(SCENARIO, style="first")
+    while simulation.game.history.table.round == 0:
+        simulation.step()
+    table = simulation.game.history.table
+    targets = match_up(table, [robot.id for robot in table.of_kind("robot")]).values()
+    assert {table.pieces[target].side for target in targets} == {"A", "B"}

@@ -43,6 +43,8 @@ rules = Rulebook()
 _DEPLOYS_FIRST = "deploys-first"
 _TURN_CHOICES = ("first-turn", "second-turn")
 _DEPLOYMENT_CHOICES = ("second-south", "second-north", "first-south", "first-north")
+_STAGGER = INCH // 4
+"""Facing models take turns to stand back. Equally far from the centre line, side A would lose every tie."""
 _SPACING = 2 * INCH
 _ROOM = INCH * 3 // 2
 """Kept between an objective and scenery."""
@@ -188,7 +190,8 @@ def usual_pose(scene: Scene, piece: Piece) -> Pose | None:
     place, size = int(piece.id.removeprefix(side)) - 1, radius(piece)
     step = min(2 * _SPACING, table.width // (len(troopers(table, side)) + 1))
     x = table.width // 2 + step * ((place + 1) // 2) * (1 if place % 2 else -1)
-    for back in range(round(size) + 1, zone.depth, INCH):
+    stagger = _STAGGER * ((place + bool(zone.y)) % 2)
+    for back in range(round(size) + 1 + stagger, zone.depth, INCH):
         y = zone.y + (back if zone.y else zone.depth - back)
         for shift in range(0, table.width, _SPACING):
             spot = complex((x + shift) % table.width, y)
