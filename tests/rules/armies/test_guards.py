@@ -112,7 +112,7 @@ def test_a_zip_bomb_is_refused_without_being_unpacked_even_if_it_hides_its_size(
         (zipped(unzip(WORKBOOK) | {"xl/workbook.xml": b"<cut"}), "bad-workbook"),
         ("<roster>" + "<forces><force>" * 5000 + "</force></forces>" * 5000 + "</roster>", "too-complex"),
         ("<roster>" + "<a/>" * 200_000 + "</roster>", "too-complex"),
-        ("[" * 50_000, "too-complex"),
+        ('{"roster":' + '{"forces":[' * 25_000 + "{}" + "]}" * 25_000 + "}", "too-complex"),
         ('{"roster": {"name": "a", "name": "b"}}', "twice-in-json"),
         ('{"hello": 1}', "other-json"),
         ("x" * 100_000, "too-many-lines"),
