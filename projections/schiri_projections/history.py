@@ -100,7 +100,7 @@ class History:
         self.head = digest(line.data)
         if type(event) in _NOTEWORTHY or not line.seq % CHECKPOINT_EVERY:
             self._index(line, event)
-        self.truth.catch_up()
+        self.truth.take(event)
 
     def _index(self, line: Line, event: Event) -> None:
         seq = line.seq

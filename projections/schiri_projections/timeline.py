@@ -12,6 +12,7 @@ from .table import Table
 
 CHECKPOINT_EVERY = 256
 _SEALS = (Sealed, Revealed)
+_PLAIN_FOLDS = {kind: step for kind, step in FOLDS.items() if kind not in _SEALS}
 
 
 class Timeline:
@@ -28,21 +29,26 @@ class Timeline:
 
     def catch_up(self) -> Table:
         for event in self._events[self.seq :]:
-            self.seq = seq = self.seq + 1
-            if type(event) is Rewound:
-                # A reading once decided holds for the rest of the game.
-                settings, self.table = self.table.settings, self.at(event.to)
-                self.table.settings = settings
-            else:
-                if type(event) in _SEALS:
-                    self.step(self.table, event, seq)
-                elif step := FOLDS.get(type(event)):
-                    step(self.table, event, seq)
-                if seq % CHECKPOINT_EVERY:
-                    continue
-            self._marks.append(seq)
-            self._checkpoints.append(self.table.copy())
+            self.take(event)
         return self.table
+
+    def take(self, event: Event) -> None:
+        """The next line."""
+        self.seq = seq = self.seq + 1
+        if step := _PLAIN_FOLDS.get(type(event)):
+            step(self.table, event, seq)
+        elif type(event) is Rewound:
+            # A reading once decided holds for the rest of the game.
+            settings, self.table = self.table.settings, self.at(event.to)
+            self.table.settings = settings
+            return self._mark()
+        elif type(event) in _SEALS:
+            self.step(self.table, event, seq)
+        return None if seq % CHECKPOINT_EVERY else self._mark()
+
+    def _mark(self) -> None:
+        self._marks.append(self.seq)
+        self._checkpoints.append(self.table.copy())
 
     def step(self, table: Table, event: Event, seq: int) -> None:
         if type(event) is Sealed:

@@ -1,5 +1,6 @@
 """Points, poses and compass bearings."""
 
+from functools import lru_cache
 from math import atan2, cos, hypot, pi, sin
 
 from schiri_events.values import CM, FULL_TURN, INCH, Point, Pose
@@ -36,6 +37,7 @@ def turn_between(facing: int, other: int) -> int:
     return (other - facing + HALF_TURN) % FULL_TURN - HALF_TURN
 
 
+@lru_cache(maxsize=4096)
 def heading(facing: float) -> Vector:
     return sin(facing * RADIANS), cos(facing * RADIANS)
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
 from schiri_events import proceedings as pro
 from schiri_events.values import UMPIRE, Answer, Seat, Text
 from schiri_projections.fold import ADJUSTMENT, AMENDMENT
+from schiri_projections.history import History
 from schiri_projections.table import LAST_ROUND
 
 from . import forms, gate, motions
@@ -50,11 +52,15 @@ _CONCEDE = _aside(WITHDRAW, forms.YesNo("confirm"))
 _END_ACTION, _LAST_ROUND, _CLOSE = (_aside(kind) for kind in (END_ACTION, CALL_LAST_ROUND, CLOSE))
 _REPLACE = _aside(REPLACE, forms.Number("seat", 1, 4), forms.Choice("by", ("bot", "nobody")))
 _SWITCHES = {(kind, on): _switch(kind, on) for kind in (AUTOPILOT, AUTOMATIC) for on in (True, False)}
+_TAKEBACK_FIELDS = (
+    forms.Number("action", 1, gate.LARGEST_NUMBER, optional=True),
+    replace(_REASON, optional=True),
+)
 _VERDICTS = (Text("kernel.vote.yes"), Text("kernel.vote.no"))
 
 
 def aside_offers(runner: Runner, seat: Seat) -> Iterator[Offer]:
-    """A vote on a running game is no aside, since play waits for it."""
+    """Those that outlast an action. A vote on a running game is no aside, since play waits for it."""
     table, ledger = runner.history.table, runner.history.ledger
     player = ledger.players[seat - 1] if seat != UMPIRE else None
     is_running, motion = table.result is None, ledger.open_motion
@@ -75,7 +81,9 @@ def aside_offers(runner: Runner, seat: Seat) -> Iterator[Offer]:
             yield _AMEND
         return
     if not motion:
-        yield from _proposals(runner, seat)
+        yield from (_ADJUST, _CHALLENGE, _REPLACE, _CLOSE)
+        if LAST_ROUND not in table.settings:
+            yield _LAST_ROUND
     if player:
         yield _CONCEDE
         yield _SWITCHES[AUTOPILOT, not player.bot]
@@ -86,19 +94,24 @@ def aside_offers(runner: Runner, seat: Seat) -> Iterator[Offer]:
             yield _aside(CLAIM, forms.Choices("pieces", own, default=claimed))
 
 
-def _proposals(runner: Runner, seat: Seat) -> Iterator[Offer]:
-    table = runner.history.table
+def passing_offers(history: History, seat: Seat) -> list[Offer]:
+    """Those that come and go with the actions."""
+    table, ledger = history.table, history.ledger
+    if table.result or ledger.open_motion or not ledger.started or (seat and ledger.players[seat - 1].left):
+        return []
     latest, action = table.last_input.get(seat, (0, 0))
-    fields = (forms.Number("action", 1, gate.LARGEST_NUMBER, optional=True), replace(_REASON, optional=True))
+    offers = [_END_ACTION] if table.awaiting else []
     if latest or seat == UMPIRE:
-        name = f"{TAKEBACK}@{latest}.{runner.history.ledger.rewinds}"
-        is_open = latest and not motions.must_let_play_go_on(runner.history, seat)
-        yield Offer(TAKEBACK, [{}] if is_open else [], None, fields, {"action": action}, aside=True, id=name)
-    yield from (_ADJUST, _CHALLENGE, _REPLACE, _CLOSE)
-    if table.awaiting:
-        yield _END_ACTION
-    if LAST_ROUND not in table.settings:
-        yield _LAST_ROUND
+        is_open = bool(latest) and not (ledger.motions and motions.must_let_play_go_on(history, seat))
+        offers.append(_takeback(f"{TAKEBACK}@{latest}.{ledger.rewinds}", action, is_open))
+    return offers
+
+
+@lru_cache(maxsize=4096)
+def _takeback(name: str, action: int, is_open: bool) -> Offer:
+    return Offer(
+        TAKEBACK, [{}] if is_open else [], None, _TAKEBACK_FIELDS, {"action": action}, aside=True, id=name
+    )
 
 
 def _handles(kind: str) -> Callable[[Handler], None]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +12,8 @@ from schiri_events.vocabulary import AnyEvent
 from schiri_projections.view import View
 
 from .offers import Barred, Offer
+
+_STEM = attrgetter("stem")
 
 
 class Menu(Struct, dict=True):
@@ -43,7 +46,8 @@ class Menu(Struct, dict=True):
         plain = b'%b"}' % self.moment.encode()
         previews, previewed = plain[:-1] + b',"previews":true}', self.previewed
         parts = [offer.stem + (previews if offer.kind in previewed else plain) for offer in self.listed]
-        parts += [offer.stem + b'"}' for offer in self.ready]
+        if self.ready:
+            parts.append(b'"},'.join(map(_STEM, self.ready)) + b'"}')
         return b"[%b]" % b",".join(parts)
 
 

@@ -5,10 +5,9 @@ from msgspec.structs import replace
 from schiri_events.values import UMPIRE, Seat, Side
 from schiri_projections.ledger import Player
 
-from .asides import CHAT_OFFER, aside_offers
+from .asides import CHAT_OFFER, aside_offers, passing_offers
 from .lobby import ADD_BOT_OFFER, lobby_offers
 from .menu import NO_MENU, Awaited, Menu
-from .motions import must_let_play_go_on
 from .offers import Barred, Offer
 from .runner import Runner
 from .settings import ACT_FOR_OTHERS
@@ -19,7 +18,7 @@ class Menus:
 
     def __init__(self, runner: Runner) -> None:
         self._runner, self._history = runner, runner.history
-        self._asides: dict[Seat, tuple[object, Menu]] = {}
+        self._asides: dict[Seat, tuple[object, list[Offer]]] = {}
         self.forget()
 
     def forget(self) -> None:
@@ -31,33 +30,21 @@ class Menus:
     def of(self, seat: Seat) -> Menu:
         menu = self._menus.get(seat)
         if menu is None:
-            flow, asides = self.flow(seat), self._asides_of(seat)
-            menu = asides if flow is NO_MENU else replace(flow, ready=(*flow.ready, *asides.ready))
-            self._menus[seat] = menu
+            flow = self.flow(seat)
+            ready = [*flow.ready, *passing_offers(self._history, seat), *self._lasting_asides(seat)]
+            menu = self._menus[seat] = Menu(ready, flow.listed, flow.barred, flow.moment, flow.previewed)
         return menu
 
-    def _asides_of(self, seat: Seat) -> Menu:
-        """The same object for as long as nothing that it rests on changes."""
+    def _lasting_asides(self, seat: Seat) -> list[Offer]:
         table, ledger = self._history.table, self._history.ledger
-        grounds = (
-            table.last_input.get(seat),
-            bool(table.awaiting),
-            ledger.started,
-            ledger.players,
-            ledger.motions,
-            ledger.claims,
-            ledger.rewinds,
-            ledger.motions and must_let_play_go_on(self._history, seat),
-            table.result,
-            table.settings,
-            len(table.pieces),
-        )
+        seating = ledger.started, ledger.players, ledger.motions, ledger.claims
+        grounds = seating, table.result, table.settings, len(table.pieces)
         known = self._asides.get(seat)
         if known is None or known[0] != grounds:
             offers = list(aside_offers(self._runner, seat)) if ledger.started else [CHAT_OFFER]
             if ledger.started and seat != UMPIRE and not all(player.taken for player in ledger.players):
                 offers.append(ADD_BOT_OFFER)
-            known = self._asides[seat] = grounds, Menu(offers)
+            known = self._asides[seat] = grounds, offers
         return known[1]
 
     def flow(self, seat: Seat) -> Menu:
@@ -101,9 +88,12 @@ class Menus:
         return Menu((), offers, barred, f"@{anchor}.{ledger.rewinds}", runner.rules.previewers)
 
     def _list(self, side: Side) -> tuple[list[Offer], list[Barred]]:
-        entries = self._runner.listed(self._runner.situation(side), side)
-        offers = [entry for entry in entries if type(entry) is Offer]
-        barred = [entry for entry in entries if type(entry) is Barred] if len(offers) < len(entries) else []
+        offers, barred = [], []
+        for entry in self._runner.listed(self._runner.situation(side), side):
+            if isinstance(entry, Offer):
+                offers.append(entry)
+            else:
+                barred.append(entry)
         self._listed[side] = offers, barred
         return offers, barred
 

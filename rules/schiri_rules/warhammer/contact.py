@@ -25,7 +25,7 @@ CLOSING_UP = 8
 
 
 def _in_touch(a: Patch, b: Patch) -> bool:
-    return collides(a, b, SLACK + 1) and touches(a, b)
+    return collides(a, b, SLACK + 1) and (collides(a, b, 1.5) or touches(a, b))
 
 
 def _ground_of(table: Table, thing: PieceId) -> Patch | None:

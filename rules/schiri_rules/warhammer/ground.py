@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from operator import is_
+from itertools import compress
+from operator import is_not
 from typing import Any, NamedTuple
 
 from schiri_events.values import Piece, Terrain
@@ -141,36 +142,47 @@ def _survey(terrain: list[Terrain]) -> Landscape:
 
 class _Seen(NamedTuple):
     terrain: dict[str, Terrain]
-    pieces: list[Piece]
-    patches: list[Patch | None]
+    pieces: dict[str, Piece]
+    places: dict[str, tuple[Piece, Patch]]
     board: Board
 
 
-_REMEMBERED = 256
+_REMEMBERED = 2048
 _seen: dict[int, _Seen] = {}
 
 
 def board_of(table: Table) -> Board:
     """The fold replaces pieces and terrain instead of changing them, so identity says what to reuse."""
-    pieces = list(table.pieces.values())
-    last, unmoved = _seen.get(id(table.terrain)), False
-    if last and len(last.pieces) == len(pieces):
-        same_size = (last.board.width, last.board.depth) == (table.width, table.depth)
-        if same_size and all(map(is_, pieces, last.pieces)):
-            return last.board
-        known = zip(pieces, last.pieces, last.patches, strict=True)
-        patches = [patch if piece is before else _patch(piece) for piece, before, patch in known]
-        alike = all(a is b or a.profile is b.profile for a, b in zip(pieces, last.pieces, strict=True))
-        unmoved = same_size and alike and all(map(is_, patches, last.patches))
-    else:
-        patches = [_patch(piece) for piece in pieces]
-    land = last.board.land if last else _survey(list(table.terrain.values()))
-    units = [(piece, patch) for piece, patch in zip(pieces, patches, strict=True) if patch is not None]
-    if not last and len(_seen) >= _REMEMBERED:
+    pieces, last = table.pieces, _seen.get(id(table.terrain))
+    if last and (last.board.width != table.width or last.board.depth != table.depth):
+        last = None
+    if last and last.pieces == pieces:
+        return last.board
+    if len(_seen) >= _REMEMBERED:
         _seen.clear()
-    board = Board(table.width, table.depth, land, units, last.board.known if unmoved and last else {})
-    _seen[id(table.terrain)] = _Seen(table.terrain, pieces, patches, board)
+    land = last.board.land if last else _survey(list(table.terrain.values()))
+    places, has_moved = _places(pieces, last)
+    known = last.board.known if last and not has_moved else {}
+    board = Board(table.width, table.depth, land, list(places.values()), known)
+    _seen[id(table.terrain)] = _Seen(table.terrain, pieces.copy(), places, board)
     return board
+
+
+def _places(pieces: dict[str, Piece], last: _Seen | None) -> tuple[dict[str, tuple[Piece, Patch]], bool]:
+    """Where each unit stands, and whether any has moved since."""
+    if last and last.pieces.keys() == pieces.keys():
+        places, has_moved = last.places.copy(), False
+        for name in compress(pieces, map(is_not, pieces.values(), map(last.pieces.get, pieces))):
+            piece, before = pieces[name], places.get(name)
+            patch = _patch(piece)
+            if before and patch:
+                has_moved = has_moved or patch is not before[1] or piece.profile is not before[0].profile
+                places[name] = piece, patch
+            elif before or patch:
+                break
+        else:
+            return places, has_moved
+    return {name: (piece, patch) for name, piece in pieces.items() if (patch := _patch(piece))}, True
 
 
 def _patch(piece: Piece) -> Patch | None:

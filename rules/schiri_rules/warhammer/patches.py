@@ -6,9 +6,10 @@ times faster than general polygon operations.
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from math import cos, hypot, inf, pi, sin
+from itertools import repeat
+from math import cos, dist, hypot, inf, pi, sin
 
-from schiri_events.values import Base, Piece, Pose, Terrain
+from schiri_events.values import Piece, Pose, Terrain
 from schiri_rules.geometry.bearings import Vector, to_table
 from schiri_rules.geometry.measure import SLACK, boxes_within, gap
 from schiri_rules.geometry.shapes import OVAL_CORNERS, Shape, corners
@@ -23,6 +24,9 @@ class Patch(Shape):
 
     def __init__(self, outline: Sequence[Vector]) -> None:
         super().__init__(outline)
+        self.x, self.y = (self.left + self.right) / 2, (self.bottom + self.top) / 2
+        self.span = max(map(dist, outline, repeat((self.x, self.y))))
+        """No corner is further than this from `x` and `y`."""
 
     @cached_property
     def edges(self) -> list[tuple[float, float, float]]:
@@ -36,17 +40,25 @@ class Patch(Shape):
             x0, y0 = x1, y1
         return edges
 
+    @cached_property
+    def heart(self) -> float:
+        """No edge is nearer than this to `x` and `y`. Most lines either miss the span or cross the heart."""
+        return -clearance(self, (self.x, self.y))
+
 
 @lru_cache(maxsize=8192)
-def tray(pose: Pose, base: Base, files: int, ranks: int) -> Patch:
-    return Patch(corners(pose, base.width * files, base.depth / 2, base.depth * (ranks - 0.5)))
+def tray(pose: Pose, width: int, rank_depth: int, ranks: int) -> Patch:
+    return Patch(corners(pose, width, rank_depth / 2, rank_depth * (ranks - 0.5)))
 
 
 def patch_of(piece: Piece, pose: Pose | None = None, ranks: int = 0) -> Patch:
     """Where a piece stands, or would at another pose; with `ranks`, only so many of them."""
     places = piece.models + piece.guests or 1
     files = piece.files if piece.files < places else places
-    return tray(pose or pose_of(piece), piece.profile.base, files, ranks or -(-places // files))
+    base = piece.profile.base
+    return tray(
+        pose or piece.pose or pose_of(piece), base.width * files, base.depth, ranks or -(-places // files)
+    )
 
 
 def pose_of(piece: Piece) -> Pose:
@@ -107,12 +119,15 @@ def crossing(mover: Patch, way: Vector, other: Patch, margin: float = GRAZE) -> 
     dx, dy = way
     for one, points, sign in (mover, other.corners, -1), (other, mover.corners, 1):
         for nx, ny, offset in one.edges:
-            clear = min([nx * x + ny * y for x, y in points]) - offset - margin
-            rate = sign * (nx * dx + ny * dy)
+            nearest = inf
+            for x, y in points:
+                if nx * x + ny * y < nearest:
+                    nearest = nx * x + ny * y
+            clear, rate = nearest - offset - margin, sign * (nx * dx + ny * dy)
             if rate < -1e-9:
-                enter = max(enter, -clear / rate)
+                enter = enter if enter > -clear / rate else -clear / rate
             elif rate > 1e-9:
-                leave = min(leave, -clear / rate)
+                leave = leave if leave < -clear / rate else -clear / rate
             elif clear >= 0:
                 return None
             if enter >= leave:
@@ -130,6 +145,10 @@ def passage(mover: Patch, way: Vector, length: float, other: Patch, margin: floa
         or other.bottom - mover.top - (dy if dy > 0 else 0) >= margin
     ):
         return None
+    # The margin makes square corners, which reach further than round ones.
+    reach = mover.span + other.span + (2 * margin if margin > 0 else 0)
+    if abs((other.x - mover.x) * way[1] - (other.y - mover.y) * way[0]) > reach:
+        return None
     found = crossing(mover, way, other, margin)
     return found if found and found[0] < length and found[1] > 0 else None
 
@@ -141,6 +160,8 @@ def length_within(start: Vector, end: Vector, patch: Patch, margin: float = -SLA
     if x1 + spare < patch.left or x0 - spare > patch.right:
         return 0
     if (y0 + spare < patch.bottom > y1 + spare) or (y0 - spare > patch.top < y1 - spare):
+        return 0
+    if abs((patch.x - x0) * (y1 - y0) - (patch.y - y0) * (x1 - x0)) > (patch.span + spare) * dist(start, end):
         return 0
     enter, leave = 0.0, 1.0
     for nx, ny, offset in patch.edges:
@@ -154,6 +175,18 @@ def length_within(start: Vector, end: Vector, patch: Patch, margin: float = -SLA
     return max(0.0, leave - enter) * hypot(x1 - x0, y1 - y0)
 
 
+def hides(patch: Patch, start: Vector, end: Vector) -> bool:
+    """Whether any of a line lies inside. One that grazes an edge does not."""
+    x0, y0 = start[0] - patch.x, start[1] - patch.y
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    along = -(x0 * dx + y0 * dy) / (dx * dx + dy * dy or 1)
+    along = 0 if along < 0 else 1 if along > 1 else along
+    miss = hypot(x0 + along * dx, y0 + along * dy)
+    if miss > patch.span:
+        return False
+    return (miss < patch.heart - 2 * SLACK and start != end) or length_within(start, end, patch) > 0
+
+
 def clearance(patch: Patch, point: Vector) -> float:
     """How far a point lies outside the edge that it is furthest beyond; negative within."""
     x, y = point
@@ -164,7 +197,8 @@ def holds(patch: Patch, point: Vector) -> bool:
     x, y = point
     if not (patch.left <= x <= patch.right and patch.bottom <= y <= patch.top):
         return False
-    return all(nx * x + ny * y <= offset for nx, ny, offset in patch.edges)
+    off_centre = hypot(x - patch.x, y - patch.y)
+    return off_centre < patch.heart or (off_centre <= patch.span + 1 and clearance(patch, point) <= 0)
 
 
 def clipped(outline: Sequence[Vector], nx: float, ny: float, offset: float) -> list[Vector]:

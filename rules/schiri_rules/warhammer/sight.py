@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import sqrt
+from itertools import repeat
+from math import hypot, sqrt
 from typing import NamedTuple
 
 from schiri_events.values import INCH, Figure, Piece, Point, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector, heading, to_local, to_table, whole
 from schiri_rules.geometry.measure import SLACK
-from schiri_rules.geometry.shapes import Shape
 
 from .ground import Board, board_of
 from .movement.terms import Face
-from .patches import Patch, centre_of, clipped, holds, length_within, patch_of, pose_of, width_of
+from .patches import Patch, centre_of, clipped, hides, holds, length_within, patch_of, pose_of, width_of
 from .units import frontage, has, host, skirmishes
 from .vocabulary import Trait
 
@@ -91,11 +91,22 @@ def _survey(board: Board, viewer: Piece, target: Piece, all_round: bool) -> _Vis
     overlooks = len(hills) < len(board.land.hills)
     if not (overlooks or has(viewer, Trait.LARGE_TARGET) or has(target, Trait.LARGE_TARGET)):
         blockers += [patch for piece, patch in board.units if piece.id not in (viewer.id, target.id)]
-    between = Shape([*own.corners, *other.corners])
-    return _Vista(
-        tuple(marks),
-        tuple(patch for patch in blockers if _boxes_meet(between, patch)),
-        tuple(patch for patch in board.land.woods if _boxes_meet(between, patch)),
+    return _Vista(tuple(marks), _between(own, other, blockers), _between(own, other, board.land.woods))
+
+
+def _between(one: Patch, other: Patch, patches: list[Patch]) -> tuple[Patch, ...]:
+    """Those that a line from the one to the other may meet."""
+    left, right = min(one.left, other.left), max(one.right, other.right)
+    bottom, top = min(one.bottom, other.bottom), max(one.top, other.top)
+    dx, dy = other.x - one.x, other.y - one.y
+    length, lane = hypot(dx, dy), max(one.span, other.span) + 1
+    return tuple(
+        [
+            p
+            for p in patches
+            if left < p.right and p.left < right and bottom < p.top and p.bottom < top
+            if abs((p.x - one.x) * dy - (p.y - one.y) * dx) <= (lane + p.span) * length
+        ]
     )
 
 
@@ -104,7 +115,7 @@ def _look(eye: Vector, vista: _Vista) -> tuple[Point, Point] | None:
     blockers = list(vista.blockers)
     for mark in vista.marks:
         for place, patch in enumerate(blockers):
-            if length_within(eye, mark, patch):
+            if hides(patch, eye, mark):
                 # What hides one point most likely hides the next.
                 blockers[0], blockers[place] = patch, blockers[0]
                 break
@@ -121,11 +132,7 @@ def _clear_line(
     if key not in board.known:
         board.known[key] = _survey(board, viewer, target, all_round)
     vista: _Vista = board.known[key]
-    return next(filter(None, (_look(eye, vista) for eye in eyes)), None) if vista.marks else None
-
-
-def _boxes_meet(a: Shape, b: Shape) -> bool:
-    return a.left < b.right and b.left < a.right and a.bottom < b.top and b.bottom < a.top
+    return next(filter(None, map(_look, eyes, repeat(vista))), None) if vista.marks else None
 
 
 @lru_cache(maxsize=1024)

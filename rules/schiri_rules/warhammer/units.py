@@ -69,7 +69,7 @@ def host(table: Table, piece: Piece) -> Piece:
 
 def units_of(table: Table, side: Side | None) -> list[Piece]:
     """A side's units and lone characters in play."""
-    return [piece for piece in table.pieces_of(side) if piece.carrier is None]
+    return [p for p in table.pieces.values() if p.side == side and p.removed is None and p.carrier is None]
 
 
 def is_fleeing(piece: Piece) -> bool:
@@ -91,7 +91,12 @@ def stat(piece: Piece, name: Stat, line: Profile | None = None) -> int:
 def has(piece: Piece, trait: Trait) -> bool:
     """Whether the model, or what it rides, has a special rule."""
     profile = piece.profile
-    return trait in profile.traits or any(trait in p.traits for p in profile.parts if p.slot == Role.MOUNT)
+    if trait in profile.traits:
+        return True
+    for line in profile.parts:  # noqa: SIM110 - much quicker than any()
+        if trait in line.traits and line.slot == Role.MOUNT:
+            return True
+    return False
 
 
 def skirmishes(piece: Piece) -> bool:

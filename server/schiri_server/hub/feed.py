@@ -59,7 +59,8 @@ class _Audience:
         self.wants_others = False
 
     def tell_menu(self, menu: Menu) -> bytes:
-        if menu is self.menu:
+        # Offers are mostly the very same objects, which makes this quick.
+        if menu == self.menu:
             return b""
         offers, barred = b',"offers":%b' % menu.offers_as_json(), b',"barred":%b' % encode(menu.barred)
         news = (b"" if offers == self.offers else offers) + (b"" if barred == self.barred else barred)
