@@ -11,6 +11,7 @@ class Rule(StrEnum):
     PROFILE = "wm.profile"
     DEPLOY = "wm.deploy"
     ROLES = "wm.roles"
+    FIRST_TURN = "wm.first-turn"
     TURN = "wm.turn"
     SIGHT = "wm.sight"
     SCATTER = "wm.scatter"

@@ -120,11 +120,11 @@ async def arrange(ref: Referee, _: str) -> None:
 async def open_battle(ref: Referee, _: str = "") -> None:
     table = ref.table
     first, picker = table.notes.get(_PLAYS_FIRST), table.notes.get(_PICKS_FIRST)
-    rule = str(table.notes.get(_FIRST_RULE, Rule.TURN))
+    rule = str(table.notes.get(_FIRST_RULE, Rule.FIRST_TURN))
     if isinstance(picker, str):
         first = await ref.choose(picker, "wm.pick-first", [picker, opponent(table, picker)], rule=rule)
-    side = first if isinstance(first, str) else (await ref.roll_off(ref.table.sides, Rule.TURN))[0]
-    ruled = ref.rule(Rule.TURN, side, cause=rule)
+    side = first if isinstance(first, str) else (await ref.roll_off(ref.table.sides, Rule.FIRST_TURN))[0]
+    ruled = ref.rule(Rule.FIRST_TURN, side, cause=rule)
     side = ruled if ruled in table.sides else side
     ref.record(OrderSet((side, opponent(table, side))))
     await begin_turn(ref, 1, side)
