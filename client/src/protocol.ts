@@ -342,6 +342,11 @@ export interface Entry {
   units: number[];
 }
 
+export interface Example {
+  game: string;
+  token: string;
+}
+
 export interface FacesField {
   type: "faces";
   name: string;
@@ -427,6 +432,10 @@ export interface Glossary {
   spell_kinds: SpellWord[];
   spells: Spell[];
   spell_names: Record<string, string>;
+}
+
+export interface Guest {
+  name: string;
 }
 
 export interface Hello {

@@ -88,6 +88,17 @@ class Opened(Struct):
     invite: str
 
 
+class Guest(Struct):
+    name: Short
+
+
+class Example(Struct):
+    """A seat's token for the practice game, a spectator's for the finished one."""
+
+    game: str
+    token: str
+
+
 class JoinCode(Struct):
     code: Short
 

@@ -12,7 +12,8 @@ export interface KnownGame {
   /** When it was last open, in seconds since 1970, and the last line seen then. */
   visited?: number;
   seen?: number;
-  /** The tip that a guided game shows next. */
+  /** Which of the examples it is, and how many of its tips are done. */
+  guide?: "practice" | "finished";
   tip?: number;
   /** Whether this device answers for every awaited seat. */
   forAll?: boolean;

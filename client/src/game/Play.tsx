@@ -33,7 +33,10 @@ const ScoreSheet = lazy(() => import("../score/ScoreSheet").then((module) => mod
 
 const Log = lazy(() => import("../log/Log").then((module) => module.Log));
 const Roster = lazy(() => import("../roster/Roster").then((module) => module.Roster));
-const Guide = lazy(() => import("./Guide").then((module) => module.Guide));
+const GUIDES = {
+  practice: lazy(() => import("../guide/Practice").then((module) => module.Practice)),
+  finished: lazy(() => import("../guide/Finished").then((module) => module.Finished)),
+};
 
 interface Props {
   device: Device;
@@ -170,12 +173,13 @@ function Phone({ device, session }: Props) {
 
 export function Play(props: Props) {
   const { session } = props;
-  const tip = games.value[session.game]?.tip;
+  const guide = games.value[session.game]?.guide;
+  const Guide = guide && GUIDES[guide];
   return (
     <div class={`play ${session.view.value.mode}`} data-seq={session.record.seq.value}>
       <TurnBar {...props} />
       <Connection {...props} />
-      {tip && <Guide game={session.game} tip={tip} />}
+      {Guide && <Guide session={session} />}
       <Alarm session={session} />
       <MotionBanner session={session} />
       <Following session={session} onFollow={(seq) => (replayAt.value = seq)} />

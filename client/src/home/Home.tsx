@@ -142,7 +142,7 @@ export function Home() {
         <div class="stack">
           <h1>{t("headline")}</h1>
           <p class="muted">{t("pitch")}</p>
-          {loaded && <TryIt scenarios={loaded[0]} />}
+          <TryIt />
         </div>
         <JoinByCode />
       </div>

@@ -1,17 +1,18 @@
 import { useState } from "preact/hooks";
 import { Frame } from "../app/Frame";
-import { Anchor, route } from "../app/router";
-import { playerName } from "../device/games";
+import { Anchor, go, route } from "../app/router";
+import { noteGame, playerName } from "../device/games";
 import { baseGameName, common } from "../i18n/common";
 import { language, strings } from "../i18n/strings";
 import { Words } from "../i18n/words";
 import { acceptable, HouseRules, SettingInput, type Settings } from "../lobby/HouseRules";
-import type { DiceMode, Mode, ScenarioDetail } from "../protocol";
+import type { DiceMode, Mode, Opened, ScenarioDetail } from "../protocol";
+import { fetchJson } from "../session/http";
+import { takeSeat } from "../session/seats";
 import { fetchCatalogue, scenarioDetail, useLoaded } from "../session/scenario";
 import { Options, Problem, TextField } from "../ui/controls";
 import { Loading } from "../ui/lazy";
 import { useTask } from "../ui/task";
-import { openGame } from "./open";
 import { ServerKey } from "./ServerKey";
 
 const t = strings({
@@ -64,8 +65,14 @@ function Form({ scenario, words }: { scenario: ScenarioDetail; words: Words }) {
   const changed = known.filter(
     (one) => !one.prominent && (settings[one.id] ?? one.default) !== one.default,
   ).length;
-  const create = () =>
-    openGame({ scenario: scenario.id, players, mode, dice, settings }, playerName.value.trim());
+  const create = async () => {
+    const wish = { scenario: scenario.id, players, mode, dice, settings };
+    const { game, invite } = await fetchJson<Opened>("/api/games", { body: wish });
+    const name = playerName.value.trim();
+    noteGame(game, { invite, scenario: scenario.id });
+    if (name) await takeSeat(game, { invite, name });
+    go(`/g/${game}`);
+  };
   return (
     <form class="narrow stack" onSubmit={task.submit(create)}>
       <p class="eyebrow">{baseGameName(scenario.game)}</p>

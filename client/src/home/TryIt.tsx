@@ -1,25 +1,41 @@
-import { playerName } from "../device/games";
+import { go } from "../app/router";
+import { noteGame, playerName } from "../device/games";
 import { strings } from "../i18n/strings";
-import type { ScenarioSummary } from "../protocol";
+import type { Example } from "../protocol";
+import { fetchJson } from "../session/http";
 import { IconText, Problem } from "../ui/controls";
 import { useTask } from "../ui/task";
-import { openGame } from "./open";
+import { ServerKey } from "./ServerKey";
 
 const t = strings({
-  tryIt: ["Try it now, against bots", "Gegen Bots ausprobieren"],
+  practice: ["Try it now, against bots", "Gegen Bots ausprobieren"],
+  finished: ["Replay a game with a dispute", "Partie mit Einspruch ansehen"],
   guest: ["Guest", "Gast"],
 });
 
-export function TryIt({ scenarios: [first] }: { scenarios: ScenarioSummary[] }) {
+export function TryIt() {
   const task = useTask();
-  if (!first) return null;
-  const [players] = first.players;
-  const start = () => openGame({ scenario: first.id, players }, playerName.value || t("guest"), players - 1);
+  const open = (guide: "practice" | "finished", body: object) =>
+    task.run(async () => {
+      const { game, token } = await fetchJson<Example>(`/api/examples/${guide}`, { body });
+      noteGame(game, { tokens: [token], guide, tip: 0 });
+      go(`/g/${game}`);
+    });
   return (
-    <div class="row wrap">
-      <button type="button" disabled={task.busy} onClick={() => task.run(start)}>
-        <IconText icon="play">{t("tryIt")}</IconText>
-      </button>
+    <div class="stack tight" aria-busy={task.busy}>
+      <div class="options">
+        <button
+          type="button"
+          disabled={task.busy}
+          onClick={() => open("practice", { name: playerName.value.trim() || t("guest") })}
+        >
+          <IconText icon="die">{t("practice")}</IconText>
+        </button>
+        <button type="button" disabled={task.busy} onClick={() => open("finished", {})}>
+          <IconText icon="play">{t("finished")}</IconText>
+        </button>
+      </div>
+      {task.problem && <ServerKey />}
       <Problem>{task.problem}</Problem>
     </div>
   );

@@ -21,6 +21,7 @@ from ..hub.hub import Hub
 from ..troubles import ERROR, MALFORMED, NOT_FOUND, WRONG_METHOD, Trouble, storage_trouble
 from .desk import Desk
 from .entrance import EntranceRoutes
+from .examples import ExampleRoutes
 from .exchange import language_of, problem, refused, reply
 from .games import GameRoutes
 from .guard import Guard
@@ -67,6 +68,7 @@ def routes_of(hub: Hub) -> list[BaseRoute]:
         WebSocketRoute("/ws/{game}", SocketEndpoint(hub)),
         *GameRoutes(desk).routes,
         *EntranceRoutes(desk).routes,
+        *ExampleRoutes(desk).routes,
         *LibraryRoutes(desk).routes,
         *OperatorRoutes(desk).routes,
         Route("/healthz", _healthz),

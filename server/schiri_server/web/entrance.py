@@ -13,6 +13,7 @@ from schiri_rules.kernel.offers import Refusal
 
 from .. import api
 from ..archive import BadArchive, Parcel, unpack
+from ..examples import EXAMPLE_PREFIX
 from ..hub import links, new_games, seating
 from ..limits import ARCHIVE_BYTES
 from ..troubles import BAD_RECORD, EXISTS, TOO_FAST, Trouble
@@ -129,6 +130,9 @@ class EntranceRoutes:
         self._desk.allow_heavy(request)
         parcel, history = await self._receive_archive(request)
         game = history.ledger.game
+        if game.startswith(EXAMPLE_PREFIX):
+            # Every server makes its own, and no stranger's file may take that place.
+            raise Trouble(EXISTS, game=game)
         admitted = parcel.admit_players(history)
         fresh = [await self._desk.link(request, game, role, token, seat) for role, seat, token in admitted]
         try:
