@@ -80,7 +80,10 @@ class Fingers:
     def _fill_in(self) -> None:
         fields = [field for field in self.offer.get("fields", ()) if field["type"] != "data"]
         buttons, suggestions = self.form.locator(".suggestions button"), self.offer["suggestions"]
-        if self.answer in suggestions and buttons.count() == len(suggestions):
+        if self.answer in suggestions and (listed := self.form.locator("select.suggestions")).count():
+            self.device.taps += 2
+            listed.select_option(str(suggestions.index(self.answer)))
+        elif self.answer in suggestions and buttons.count() == len(suggestions):
             self.tap(buttons.nth(suggestions.index(self.answer)))
         else:
             inputs = self.form.locator(":scope > :is(fieldset, label, .folded)")

@@ -18,7 +18,9 @@ END_PHASE = "wh.end-phase"
 
 
 def shown(length: int) -> str:
-    return f"{round(length / INCH, 3):g}″"
+    """In tenths, or as much finer as it takes not to pass for a whole or half inch."""
+    figures = [round(length / INCH, places) for places in (1, 2, 3)]
+    return f"{next((figure for figure in figures if figure % 0.5), figures[-1]):g}″"
 
 
 def regiment(game: Hunt, side: str) -> str:
@@ -64,7 +66,7 @@ def test_a_wheel_and_a_second_leg_cost_what_the_bar_showed(game: Hunt, device: D
     phone.drag(middle(handle), on_screen(phone, (x + 4 * INCH, y + 4 * INCH)))
     # The outer corner's path: the width times the angle.
     wheel = round(5 * FOOT_BASE * radians(45))
-    expect(usage).to_have_text(re.compile(f"^{shown(wheel)[:3]}"))
+    expect(usage).to_have_text(re.compile(f"^{shown(wheel)} "))
     ghost = middle(phone.page.locator(".ghost.own .tray"))
     (from_x, from_y), (to_x, to_y) = on_screen(phone, (0, 0)), on_screen(phone, (2 * INCH, 2 * INCH))
     phone.drag(ghost, (ghost[0] + to_x - from_x, ghost[1] + to_y - from_y))

@@ -13,7 +13,13 @@ function Die({ face, sides, kept }: { face: number; sides: number; kept: boolean
       ) : (
         <polygon points="0,-12 11,-6 11,6 0,12 -11,6 -11,-6" />
       )}
-      {pips ? <path d={[...pips].map(pip).join("")} /> : <text>{face}</text>}
+      {pips ? (
+        <path d={[...pips].map(pip).join("")} />
+      ) : (
+        <text textLength={face > 99 ? 18 : undefined} lengthAdjust="spacingAndGlyphs">
+          {face}
+        </text>
+      )}
     </svg>
   );
 }

@@ -1,8 +1,10 @@
 import type { Words } from "../i18n/words";
-import type { Figure, Point, View } from "../protocol";
+import type { Figure, Offer, Point, View } from "../protocol";
 import { type Camera, upright } from "./camera";
 import {
   bearing,
+  boxAround,
+  centreOf,
   distance,
   figureShape,
   footprint,
@@ -41,8 +43,11 @@ export function Tag({
   );
 }
 
+/** An area that is on offer bears its name. */
+export type Captioned = Figure & { caption?: string };
+
 interface Props {
-  figures: readonly Figure[];
+  figures: readonly Captioned[];
   camera: Camera;
   /** Without them, lengths are not shown. */
   words?: Words;
@@ -75,6 +80,10 @@ export function Figures({ figures, camera, words }: Props) {
         </g>
       ))}
       {drawn.map((figure, index) => {
+        if (figure.caption) {
+          const at = centreOf(boxAround([figureShape(figure)]));
+          return <Tag key={`tag${index}`} camera={camera} at={at} text={figure.caption} />;
+        }
         if (figure.length == null || !words) return null;
         const at = toTable([...midpoint(...ends(figure)), camera.turn], 0, figure.radius ?? 0);
         const neighbours = labelled.filter((other) => distance(other, at) * camera.scale < TAG_WIDTH).length;
@@ -99,6 +108,19 @@ export function shapesOf(view: View, id: string): Shape[] {
   const [piece, terrain, zone] = [view.pieces[id], view.terrain[id], view.zones[id]];
   if (piece?.profile) return piece.carrier ? shapesOf(view, piece.carrier) : footprint(piece);
   return terrain?.pose ? [ground(terrain)] : zone?.width ? [zoneShape(zone)] : [];
+}
+
+/** The ground of everything that an offer names or draws. */
+export function shapesAbout(
+  view: View,
+  { subject, args, suggestions, fields, figures = [] }: Offer,
+): Shape[] {
+  const named = new Set(JSON.stringify([subject, args, suggestions, fields]).split('"'));
+  const things = [...Object.keys(view.pieces), ...Object.keys(view.terrain), ...Object.keys(view.zones)];
+  return [
+    ...things.filter((id) => named.has(id)).flatMap((id) => shapesOf(view, id)),
+    ...figures.filter(({ points }) => points.length).map(figureShape),
+  ];
 }
 
 export function Halo(props: { view: View; camera: Camera; ids: readonly string[]; tone: string }) {

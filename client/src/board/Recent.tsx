@@ -5,6 +5,7 @@ import type { Camera } from "./camera";
 import { Dice } from "./Dice";
 import { Figures, shapesOf, Tag } from "./Figures";
 import { boxAround, centreOf, distance, pointOf, poseOf } from "./geometry";
+import { SideMark } from "./sides";
 
 const ROLLS_SHOWN = 3;
 const MOST_FIGURES = 12;
@@ -63,7 +64,8 @@ export function Rolls({ events, words }: Pick<Props, "events" | "words">) {
     <div class="board-rolls fleeting" aria-hidden="true">
       {rolls.map((roll, index) => (
         <p key={index}>
-          {words.title(roll.rule)} <Dice faces={roll.faces} sides={roll.sides} kept={roll.kept} />
+          {roll.side && <SideMark side={roll.side} />} {words.title(roll.rule)}{" "}
+          <Dice faces={roll.faces} sides={roll.sides} kept={roll.kept} />
         </p>
       ))}
     </div>

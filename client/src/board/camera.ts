@@ -79,6 +79,17 @@ export function shifted(camera: Camera, from: Point, to: Point, factor: number, 
   return { ...camera, scale, centre: [clamp(x, 0, table.width), clamp(y, 0, table.depth)] as Point };
 }
 
+/** Moved so that no more than `margin` pixels of the screen lie beyond the table. */
+export function filling(camera: Camera, table: Size, [width, height]: Point, margin: number): Camera {
+  const [across, down] = extent({ left: 0, right: width, bottom: 0, top: height }, camera.turn);
+  const within = (at: number, pixels: number, length: number) => {
+    const half = Math.min((pixels / 2 - margin) / camera.scale, length / 2);
+    return clamp(at, half, length - half);
+  };
+  const [x, y] = camera.centre;
+  return { ...camera, centre: [within(x, across, table.width), within(y, down, table.depth)] };
+}
+
 export const transformOf = ({ centre: [x, y], scale, turn }: Camera) =>
   `scale(${scale}) rotate(${-turn / DEGREE}) translate(${-x} ${y})`;
 

@@ -16,6 +16,8 @@ export const armed = signal<string | null>(null);
 export const picking = signal<Picking | null>(null);
 /** What an open form wants drawn. */
 export const overlay = signal<{ figures?: Figure[]; ghosts?: Ghost[] } | null>(null);
+/** The offer whose form is open. The board shows what it is about. */
+export const asked = signal<Offer | null>(null);
 
 export const drawnField = (offer: Offer) =>
   offer.fields?.find(({ type }) => type === "route" || type === "spot");

@@ -4,8 +4,8 @@ import type { Draft, Piece, Point, Pose, View } from "../protocol";
 import type { Offer, Session } from "../session/session";
 import { nearest, REACH, squared, terrainAt } from "./aim";
 import { outlookOf } from "./camera";
-import { shapesOf } from "./Figures";
-import { armed, drawnField, isDrawn, overlay, picking, selected } from "./focus";
+import { shapesAbout, shapesOf } from "./Figures";
+import { armed, asked, drawnField, isDrawn, overlay, picking, selected } from "./focus";
 import {
   baseOf,
   bearing,
@@ -61,8 +61,8 @@ export class Handling implements Hands {
       untracked(() => this.arm(offer));
     });
     const stopLooking = effect(() => {
-      const [id, options] = [selected.value, picking.value?.options];
-      untracked(() => this.look(id, options));
+      const [id, question] = [selected.value, asked.value];
+      untracked(() => this.look(id, question));
     });
     return () => {
       stopLooking();
@@ -72,17 +72,13 @@ export class Handling implements Hands {
   }
 
   /** Follows the selection, but never while a finger is on its way. */
-  private look(id: string | null, options: readonly string[] = []): void {
-    const middle = (thing: string) => centreOf(boxAround(shapesOf(this.view, thing)));
+  private look(id: string | null, question: Offer | null): void {
+    const concerned = question ? shapesAbout(this.view, question) : [];
     const piece = this.view.pieces[id ?? ""];
     const pose = piece && poseOf(piece);
     if (this.grabbing) return;
-    if (options.length) {
-      const hidden = options.some(
-        (option) => shapesOf(this.view, option).length && !this.viewpoint.shows(middle(option)),
-      );
-      if (hidden) this.viewpoint.fit();
-    } else if (pose && this.drawnOffers(id).length)
+    if (concerned.length) this.viewpoint.enclose(boxAround(concerned));
+    else if (pose && this.drawnOffers(id).length)
       this.viewpoint.approach(pointOf(pose), toTable(pose, 0, LOOK_AHEAD));
     else if (pose && !this.viewpoint.shows(pointOf(pose))) this.viewpoint.fit();
     else if (!pose) this.viewpoint.withdraw();

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import type { Point } from "../protocol";
 import {
   type Camera,
+  filling,
   fitting,
   project,
   QUARTER_TURN,
@@ -10,12 +11,14 @@ import {
   tableBox,
   unproject,
 } from "./camera";
-import { FULL_TURN } from "./geometry";
+import { type Box, centreOf, FULL_TURN } from "./geometry";
 
 /** The pixels that the row of tools takes from the whole table's picture. */
 const TOOLS = 50;
 /** At this scale the smallest bases are a finger's work, and a long move still fits a phone. */
 const WORKING_SCALE = 0.05;
+/** A smaller gain in size is not worth losing sight of the whole table. */
+const WORTH_IT = 1.5;
 
 /** How one board is looked at. While fingers move it, the drawn picture is only slid and stretched. */
 export class Viewpoint {
@@ -30,6 +33,8 @@ export class Viewpoint {
   private live = this.camera.peek();
   private table: Size = { width: 1, depth: 1 };
   private mode: "whole" | "approached" | "free" = "whole";
+  /** What has to stay in view when a form takes room from the board. */
+  private enclosed: Box | null = null;
 
   point = (at: Point) => unproject(this.live, at);
   /** A number of pixels as a length on the table. */
@@ -43,7 +48,8 @@ export class Viewpoint {
 
   resize(screen: Point): void {
     this.screen.value = screen;
-    if (this.mode === "whole") this.showWhole();
+    if (this.enclosed) this.showAround(this.enclosed);
+    else if (this.mode === "whole") this.showWhole();
   }
 
   fit = (): void => this.gliding(() => this.showWhole());
@@ -52,6 +58,7 @@ export class Viewpoint {
 
   shift = (from: Point, to: Point, factor: number): void => {
     this.mode = "free";
+    this.enclosed = null;
     this.live = shifted(this.live, from, to, factor, this.table, this.screen.peek());
     const drawn = this.camera.peek();
     const [[x, y], [width, height]] = [project(this.live, drawn.centre), this.screen.peek()];
@@ -80,14 +87,20 @@ export class Viewpoint {
 
   /** Brings a point into view. Where the whole table is too small to work on, it comes closer until `withdraw`. */
   approach(point: Point, ahead: Point): void {
-    const factor = WORKING_SCALE / this.live.scale;
-    if (this.mode === "approached" || (this.mode === "whole" && factor > 1.5)) {
-      this.jump(project(this.live, ahead), [0, 0], factor);
-      this.mode = "approached";
-    } else if (!this.shows(point)) this.jump(project(this.live, point), [0, 0], 1);
+    this.enclosed = null;
+    if (this.mode === "approached" || (this.mode === "whole" && WORKING_SCALE / this.live.scale > WORTH_IT))
+      this.gliding(() => this.closeIn(ahead, WORKING_SCALE));
+    else if (!this.shows(point)) this.jump(project(this.live, point), [0, 0], 1);
+  }
+
+  /** Comes as close as keeps all of the box in view. A view of the player's own making stays if it shows it. */
+  enclose(box: Box): void {
+    const isShown = this.shows([box.left, box.bottom]) && this.shows([box.right, box.top]);
+    if (this.mode !== "free" || !isShown) this.gliding(() => this.showAround(box));
   }
 
   withdraw(): void {
+    this.enclosed = null;
     if (this.mode === "approached") this.fit();
   }
 
@@ -102,9 +115,25 @@ export class Viewpoint {
     this.glide.value = { from: transformBetween(this.live, before) };
   }
 
+  private closeIn(centre: Point, scale: number): void {
+    this.mode = "approached";
+    this.live = filling({ ...this.live, centre, scale }, this.table, this.screen.peek(), TOOLS);
+    this.rest();
+  }
+
+  private showAround(box: Box): void {
+    this.showWhole();
+    const [width, height] = this.screen.peek();
+    const { scale } = fitting(box, [width - 2 * TOOLS, height - 2 * TOOLS], this.live.turn);
+    const closer = Math.min(scale, WORKING_SCALE);
+    if (closer / this.live.scale > WORTH_IT) this.closeIn(centreOf(box), closer);
+    this.enclosed = box;
+  }
+
   /** The tools stand above the table or beside it, whichever leaves it larger. */
   private showWhole(): void {
     this.mode = "whole";
+    this.enclosed = null;
     const [width, height] = this.screen.peek();
     if (Math.min(width, height) <= TOOLS) return;
     const within = (room: Point) => fitting(tableBox(this.table), room, this.live.turn);

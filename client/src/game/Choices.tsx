@@ -11,10 +11,13 @@ import { BarredList, Selection } from "./Selection";
 import { t } from "./strings";
 
 const MOST_UNFOLDED = 2;
+/** With more offers of one piece, the main action has no room for a row of its own. */
+const MOST_IN_TWO_ROWS = 5;
 
 export interface Picker {
   session: Session;
-  choose: (offer: Offer) => void;
+  /** With `unread`, even a plain offer shows its hints before it is sent. */
+  choose: (offer: Offer, unread?: boolean) => void;
   unfold: (title: string, offers: Offer[]) => void;
 }
 
@@ -26,7 +29,8 @@ function OfferButton({
   offer,
   label,
   main,
-}: Picker & { offer: Offer; label?: string; main?: boolean }) {
+  unread,
+}: Picker & { offer: Offer; label?: string; main?: boolean; unread?: boolean }) {
   const words = session.words.value;
   const title = offerTitle(offer, words);
   const subject = (offer.subject !== selected.value && words.name(offer.subject ?? "")) || "";
@@ -37,7 +41,7 @@ function OfferButton({
       data-offer={offer.kind}
       data-subject={offer.subject}
       aria-pressed={isDrawn(offer) ? armed.value === offer.id : undefined}
-      onClick={() => choose(offer)}
+      onClick={() => choose(offer, unread)}
     >
       {label && <SideMark side={session.view.value.pieces[offer.subject ?? ""]?.side} />}
       {label ?? (title.includes(subject) ? title : `${title} · ${subject}`)}
@@ -63,7 +67,7 @@ function ByPiece({ offers, session, choose }: Props) {
   const pick = (id: string) => {
     const [first, ...more] = offers.filter(({ subject }) => subject === id);
     selected.value = id;
-    if (first && !more.length && isDrawn(first)) choose(first);
+    if (first && !more.length && !isOneTap(first)) choose(first);
   };
   return [...new Set(offers.map(({ subject }) => subject as string))].map((id) => (
     <button type="button" key={id} data-subject={id} onClick={() => pick(id)}>
@@ -127,8 +131,11 @@ export function Choices({ offers, ...picker }: Props) {
     (offer) =>
       id && !general.includes(offer) && (offer.subject === id || (offer.aside && fieldAbout(offer, id))),
   );
-  const byPiece = view.mode === "screen" && (ofPieces.length > MOST_UNFOLDED || ofPieces.some(isDrawn));
-  const hinted = [...general, ...ofSelected].filter(isOneTap);
+  const areAlike = ofPieces.length > 1 && ofPieces.every(({ kind }) => kind === ofPieces[0]?.kind);
+  const byPiece =
+    view.mode === "screen" && (areAlike || ofPieces.length > MOST_UNFOLDED || ofPieces.some(isDrawn));
+  // A button at the far end of the strip of pieces would be out of sight of its hints.
+  const hinted = [...general.filter((offer) => !byPiece || offer === main), ...ofSelected].filter(isOneTap);
   useEffect(() => {
     overlay.value = main?.figures ? { figures: main.figures } : null;
     return () => {
@@ -137,13 +144,18 @@ export function Choices({ offers, ...picker }: Props) {
   }, [main]);
   const others = general
     .filter((offer) => offer !== main)
-    .map((offer) => <OfferButton key={offer.id} {...picker} offer={offer} />);
+    .map((offer) => (
+      <OfferButton key={offer.id} {...picker} offer={offer} unread={byPiece && !!offer.hints?.length} />
+    ));
+  const mainButton = main && <OfferButton {...picker} offer={main} main />;
+  const isCrowded = ofSelected.length > MOST_IN_TWO_ROWS;
   const draggable = ofPieces.filter(isDrawn);
   return (
     <>
       {id && (
         <Selection session={session} id={id}>
           <ByKind {...picker} offers={ofSelected} />
+          {isCrowded && mainButton}
         </Selection>
       )}
       <Advice words={words} hints={hinted.flatMap((offer) => offer.hints ?? [])} />
@@ -152,18 +164,21 @@ export function Choices({ offers, ...picker }: Props) {
           {t(draggable.some(({ subject }) => view.pieces[subject ?? ""]?.pose) ? "dragHint" : "placeHint")}
         </p>
       )}
+      {!id && byPiece && areAlike && !draggable.length && (
+        <p class="small muted">{sharedTitle(ofPieces, words)}</p>
+      )}
       {!ofSelected.length && (
-        <div class={byPiece ? "options strip" : "options many"}>
+        <div class={byPiece ? "options many strip" : "options many"}>
           {byPiece ? <ByPiece {...picker} offers={ofPieces} /> : <ByKind {...picker} offers={ofPieces} />}
           {others}
           <Extras {...picker} offers={offers.filter((offer) => offer.aside)} />
         </div>
       )}
       {!id && <BarredList session={session} subject={null} />}
-      {main && (
+      {main && !isCrowded && (
         // Under a piece's own offers it does not stick, where it would cover them.
         <div class={ofSelected.length ? "options main-actions" : "options main-actions sticking"}>
-          <OfferButton {...picker} offer={main} main />
+          {mainButton}
         </div>
       )}
     </>

@@ -19,6 +19,7 @@ import { Waiting } from "./Waiting";
 
 /** The second tap of a double tap must not land on whatever is offered next. */
 const DOUBLE_TAP_MS = 350;
+const LONGEST_HEADING = 50;
 
 const Result = lazy(() => import("./Result").then((module) => module.Result));
 
@@ -63,7 +64,7 @@ function Question({ session, offer, onBack }: { session: Session; offer: Offer; 
     <>
       <div class="row">
         {onBack && <IconButton label={offerText("back")} icon="back" onClick={onBack} />}
-        <h2 class="grow">
+        <h2 class={title.length > LONGEST_HEADING ? "grow wordy" : "grow"}>
           {title} {subject && !title.includes(subject) && <span class="subject">{subject}</span>}
         </h2>
         {rule && (
@@ -109,10 +110,10 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
   };
   const picker: Picker = {
     session,
-    choose(offer) {
+    choose(offer, unread) {
       armed.value = isDrawn(offer) ? (offer.id ?? null) : null;
       if (hasBoard && offer.subject) selected.value = offer.subject;
-      if (isOneTap(offer)) session.act(offer, offer.suggestions[0]).then(back);
+      if (isOneTap(offer) && !unread) session.act(offer, offer.suggestions[0]).then(back);
       else setOpen(isDrawn(offer) ? {} : { offer: nameOf(offer) });
     },
     unfold: (title, members) => setOpen({ title, group: members.map(nameOf) }),

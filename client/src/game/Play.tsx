@@ -155,6 +155,11 @@ function Phone({ device, session }: Props) {
             {tab === "armies" && <Armies session={session} onPick={() => setTab("play")} />}
             {tab === "score" && <ScoreSheet session={session} />}
             {tab === "score" && <Status session={session} />}
+            {tab === "score" && (
+              <p class="small muted">
+                {session.words.value.phrase(`scenario.${session.view.value.scenario}.summary`)}
+              </p>
+            )}
             {tab === "log" && <LogPane device={device} session={session} />}
           </section>
         )}

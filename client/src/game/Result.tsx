@@ -14,7 +14,7 @@ import { Icon } from "../ui/Icon";
 import { useTask } from "../ui/task";
 
 const t = strings({
-  why: ["Decided by: {rule}", "Entschieden durch: {rule}"],
+  why: ["Why?", "Warum?"],
   rematch: ["Rematch", "Revanche"],
   joinRematch: ["Join the rematch", "Zur Revanche"],
   replay: ["Watch the replay", "Wiederholung ansehen"],
@@ -32,7 +32,9 @@ export function Result({ session }: { session: Session }) {
   const [view, words] = [session.view.value, session.words.value];
   const task = useTask();
   if (!view.result) return null;
-  const { winners, rule, ruling, amendments = [] } = view.result;
+  const { winners, ruling, amendments = [] } = view.result;
+  const headline = describeResult(winners, words);
+  const reason = (seq: number) => describe(seq, session.record, words)?.replace(headline, "");
   const invited = session.signals.value.some(({ kind }) => kind === "rematch");
   const rematch = async () => {
     const { game } = await fetchJson<Rematch>(`/api/games/${session.game}/rematch`, {
@@ -45,12 +47,13 @@ export function Result({ session }: { session: Session }) {
   return (
     <div class="stack result">
       <h2 class="row">
-        <Icon name="score" /> {describeResult(winners, words)}
+        <Icon name="score" /> {headline}
         {keepsScore(view, {}) && <span class="tag">{Object.values(standing(view, {})).join(" : ")}</span>}
       </h2>
       {[ruling, ...amendments].map((seq) => (
         <button type="button" class="log-line" key={seq} onClick={() => (inspected.value = seq)}>
-          {seq === ruling ? t("why", { rule: words.title(rule) }) : describe(seq, session.record, words)}
+          <span class="grow">{reason(seq) || t("why")}</span>
+          <Icon name="book" />
         </button>
       ))}
       <div class="options">

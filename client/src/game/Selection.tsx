@@ -14,7 +14,7 @@ export function BarredList({ session, subject }: { session: Session; subject: st
   const words = session.words.value;
   const barred = session.barred.value.filter((one) => (one.subject ?? null) === subject);
   return (
-    <div class="options">
+    <div class="options many barred-list">
       {barred.map((one, index) => (
         <button type="button" key={index} class="barred" onClick={() => (ruleOpen.value = one.rule)}>
           <Icon name="lock" />

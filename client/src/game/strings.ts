@@ -32,14 +32,8 @@ export const t = strings({
   more: ["Report, work out…", "Melden, ausrechnen …"],
   unitCard: ["Unit card", "Einheitenkarte"],
   deselect: ["Deselect", "Auswahl aufheben"],
-  dragHint: [
-    "Drag a unit on the board, or pick one:",
-    "Zieh eine Einheit auf dem Spielfeld oder wähle eine:",
-  ],
-  placeHint: [
-    "Tap a place in your zone, or pick a unit first:",
-    "Tippe in deine Zone oder wähle erst eine Einheit:",
-  ],
+  dragHint: ["Drag a unit on the board, or pick one:", "Zieh eine Einheit oder wähle sie hier:"],
+  placeHint: ["Tap a place in your zone, or pick a unit first:", "Tippe in deine Zone oder wähle erst hier:"],
   ifNow: ["If it ended now", "Bei Ende jetzt"],
   lastRound: ["Last round from {time}", "Letzte Runde ab {time}"],
   lastRoundIs: ["Round {n} is the last", "Runde {n} ist die letzte"],

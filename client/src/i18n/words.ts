@@ -6,6 +6,12 @@ export const CM = 100;
 export const UMPIRE = 0;
 export const CLOSING_TIME = "closing-time";
 
+/** Decimal places that tell any two lengths apart. */
+export const EXACT = 3;
+
+export const isLength = (value: Value | undefined): value is { length: number } =>
+  !!value && typeof value === "object" && !Array.isArray(value);
+
 type Args = Record<string, Value>;
 
 const t = strings({
@@ -53,7 +59,12 @@ export class Words {
   /** Pieces need no owner named if the sentence names their side anyway, or if that side is speaking. */
   fill(template: string, args: Args = {}, speaker?: string | null): string {
     const named = [speaker, ...placeholders(template).map((name) => args[name])];
-    return interpolate(template, (name) => this.show(args[name], named));
+    const lengths = [...new Set(named.filter(isLength).map(({ length }) => length))];
+    const readAlike = new Set(lengths.map((length) => this.length(length))).size < lengths.length;
+    return interpolate(template, (name) => {
+      const value = args[name];
+      return readAlike && isLength(value) ? this.length(value.length, EXACT) : this.show(value, named);
+    });
   }
 
   /** A setting's value as its menu shows it. */
@@ -61,7 +72,7 @@ export class Words {
     if (this.has(`setting.${id}.${value}`)) return this.phrase(`setting.${id}.${value}`);
     if (typeof value !== "number") return this.show(value);
     if (unit === "time" || id === CLOSING_TIME) return value ? timeOfDay(value) : "–";
-    return unit === "length" ? this.length(value) : String(value);
+    return unit === "length" ? this.length(value, EXACT) : String(value);
   }
 
   /** A phrase, or for a rule's id the reason why that rule refuses. */
@@ -95,9 +106,10 @@ export class Words {
     return this.unit === INCH ? "″" : "cm";
   }
 
-  /** By default fine enough that the smallest step past a limit shows. */
-  length(length: number, digits = this.unit === INCH ? 3 : 2): string {
-    const figure = String(Number((length / this.unit).toFixed(digits)));
+  /** In tenths, but never rounded to a whole or half, where limits lie: the smallest step past one shows. */
+  length(length: number, digits?: number): string {
+    const rounded = (places: number) => Number((length / this.unit).toFixed(places));
+    const figure = String(rounded(digits ?? [1, 2].find((places) => rounded(places) % 0.5) ?? EXACT));
     const local = this.catalogue.language === "de" ? figure.replace(".", ",") : figure;
     return local + (this.unit === INCH ? "″" : "\u00a0cm");
   }

@@ -3,6 +3,7 @@ import { SideMark } from "../board/sides";
 import { strings } from "../i18n/strings";
 import type { Words } from "../i18n/words";
 import type { GameRecord } from "../session/record";
+import { signed } from "./describe";
 import { type Entry, latestTurns } from "./entries";
 import "./log.css";
 
@@ -24,6 +25,7 @@ export function LogLine({ entry, record, onOpen }: Omit<Props, "words"> & { entr
       onClick={() => onOpen(entry.seq)}
     >
       <span class="grow">{undone ? <s>{entry.text}</s> : entry.text}</span>
+      {entry.points !== undefined && <b class="tag good">{signed(entry.points)}</b>}
       {undone && <span class="tag">{t("undone")}</span>}
       {entry.rolls.map((roll, index) => (
         <span key={index} class="roll">
@@ -37,15 +39,19 @@ export function LogLine({ entry, record, onOpen }: Omit<Props, "words"> & { entr
 
 const TELLING = new Set(["ruled", "rolled", "said", "adjusted", "rewound", "settled", "seat-left"]);
 
+const LOOKED_BACK = 8;
+
 /** The last few things that happened, with the newest at the bottom. */
 export function Latest({ count, ...props }: Props & { count: number }) {
-  const { turns } = latestTurns(props.record, props.words, props.record.seq.value, count);
+  const { turns } = latestTurns(props.record, props.words, props.record.seq.value, LOOKED_BACK);
   const entries = turns
     .flatMap((turn) => turn.actions)
     .reverse()
-    .flatMap((action) => {
+    .flatMap((action, index, all) => {
       const telling = action.filter(({ event }) => TELLING.has(event.type));
-      return telling.length ? telling : action;
+      // An action that led to nothing, such as ending a turn, must not push the news out of sight.
+      const isStale = action.length === 1 && action[0]?.event.type === "acted" && index < all.length - 1;
+      return telling.length || isStale ? telling : action;
     });
   return (
     <div class="latest" role="log">

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { Dice } from "../board/Dice";
 import { Picture } from "../board/Picture";
 import { strings } from "../i18n/strings";
-import type { Words } from "../i18n/words";
+import { EXACT, isLength, type Words } from "../i18n/words";
 import type { GameEvent, Rolled, Ruled, Term, View } from "../protocol";
 import type { GameRecord } from "../session/record";
 import { describe, describeEvent, describeRuling, signed } from "./describe";
@@ -143,7 +143,7 @@ function Reasons({ ruling, record, words, view, side, onOpen }: Omit<Props, "seq
           <tbody>
             {Object.entries(inputs).map(([name, value]) => (
               <Row key={name} name={words.phrase(`input.${name}`)}>
-                {words.show(value)}
+                {isLength(value) ? words.length(value.length, EXACT) : words.show(value)}
               </Row>
             ))}
           </tbody>

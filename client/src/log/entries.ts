@@ -9,6 +9,8 @@ export interface Entry {
   event: GameEvent;
   text: string;
   rolls: Rolled[];
+  /** What a ruling scored. */
+  points?: number;
 }
 
 /** A turn's heading with its actions, newest first. Each action's lines stay in the order they happened. */
@@ -45,6 +47,7 @@ export function rollsBehind(event: GameEvent, record: GameRecord): Rolled[] {
 /** Some lines say nothing that their neighbours do not. Their ruling's card still lists them. */
 function repeats(seq: number, event: GameEvent, record: GameRecord): boolean {
   if (event.type === "measured") return true;
+  if (event.type === "scored") return event.ruling === seq - 1;
   if (event.type === "rolled") {
     const ruling = record.event(record.ruledIn(seq) ?? 0);
     return ruling?.type === "ruled" && ruling.rule === event.rule;
@@ -91,7 +94,10 @@ export function latestTurns(
       actions = [];
     } else if (!more) {
       const text = passes(event, filter) && !repeats(seq, event, record) && describeEvent(event, words);
-      if (text) action.push({ seq, event, text, rolls: rollsBehind(event, record) });
+      const next = record.event(seq + 1);
+      const points = next?.type === "scored" && next.ruling === seq ? next.points : undefined;
+      const isSaid = action.at(-1)?.event.type === "ended" && action.at(-1)?.text === text;
+      if (text && !isSaid) action.push({ seq, event, text, points, rolls: rollsBehind(event, record) });
       if (OPENERS.has(event.type)) closeAction();
     }
   }

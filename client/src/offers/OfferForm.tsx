@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { overlay, picking } from "../board/focus";
+import { asked, overlay, picking } from "../board/focus";
 import type { Answer, Field, Preview } from "../protocol";
 import type { Offer, Session } from "../session/session";
 import { Problem } from "../ui/controls";
@@ -8,15 +8,17 @@ import { Advice } from "./Advice";
 import {
   answersAtOnce,
   fieldLabel,
+  figuresOf,
+  isCovered,
   isExtra,
   isFilled,
   offerTitle,
   startingAnswer,
-  suggestionLabel,
   usefulSuggestions,
 } from "./answers";
 import { FieldInput, toggled } from "./fields";
 import { Sketch } from "./Sketch";
+import { Suggestions } from "./Suggestions";
 import { t } from "./strings";
 
 const ChangeEditor = lazy(() => import("./ChangeEditor").then((module) => module.ChangeEditor));
@@ -53,7 +55,7 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
   const [answer, setAnswer] = useState(() => startingAnswer(offer, about));
   const [refusal, setRefusal] = useState("");
   const [preview, current] = usePreview(session, offer, answer);
-  const figures = [...(offer.figures ?? []), ...(preview?.figures ?? [])];
+  const figures = [...figuresOf(offer, words), ...(preview?.figures ?? [])];
   const atOnce = answersAtOnce(offer);
   const isComplete = (some: Answer) => fields.every((field) => isFilled(field, some[field.name]));
   const final = (current && preview?.answer) || answer;
@@ -95,26 +97,23 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
     };
   }, [offer.id, answer, preview]);
 
+  useEffect(() => {
+    asked.value = offer;
+    return () => {
+      asked.value = null;
+    };
+  }, [offer.id]);
+
   const throwing = fields.some((field) => field.type === "faces");
-  const suggested = suggestions.length > 0 && (
-    <div class="options suggestions">
-      {suggestions.map((index) => {
-        const suggestion = offer.suggestions[index] as Answer;
-        const chosen = Object.keys(suggestion).every((name) => suggestion[name] === answer[name]);
-        return (
-          <button
-            type="button"
-            key={index}
-            class={offer.suggestions.length === 1 && !fields.length ? "primary" : undefined}
-            aria-pressed={offer.previews ? chosen : undefined}
-            onClick={() => suggest(suggestion)}
-          >
-            {suggestionLabel(offer, index, words)}
-          </button>
-        );
-      })}
-    </div>
+  const suggested = (
+    <Suggestions offer={offer} shown={suggestions} answer={answer} words={words} onPick={suggest} />
   );
+  const outcome = <Advice words={words} hints={preview?.hints} odds={preview?.odds} />;
+  // The odds of a pick from a long list belong beside it, not below all the fields.
+  const outcomeFirst = suggestions.length > 2;
+  const needed = fields.filter((field) => !isExtra(field) && !isCovered(field, offer, suggestions));
+  const needsNoLabel = (field: Field) =>
+    fieldLabel(field, words) === offerTitle(offer, words) || (atOnce && !throwing && !field.label);
   const input = (field: Field) =>
     field.type === "data" && field.shape === "change" ? (
       <ChangeEditor key={field.name} session={session} onChange={(change) => fill(field, change)} />
@@ -131,11 +130,7 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
 
   return (
     <form
-      class={
-        fields.length > 0 && fields.every((field) => fieldLabel(field, words) === offerTitle(offer, words))
-          ? "offer-form stack titled"
-          : "offer-form stack"
-      }
+      class={fields.length > 0 && fields.every(needsNoLabel) ? "offer-form stack titled" : "offer-form stack"}
       data-offer={offer.kind}
       onSubmit={(event) => {
         event.preventDefault();
@@ -145,7 +140,8 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
       <Advice words={words} hints={offer.hints} odds={offer.odds} />
       <Sketch session={session} figures={figures} />
       {!throwing && suggested}
-      {fields.filter((field) => !isExtra(field)).map(input)}
+      {outcomeFirst && outcome}
+      {needed.map(input)}
       <div class="extras">
         {fields.filter(isExtra).map((field) => (
           <details key={field.name}>
@@ -155,7 +151,7 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
         ))}
         {throwing && suggested}
       </div>
-      <Advice words={words} hints={preview?.hints} odds={preview?.odds} />
+      {!outcomeFirst && outcome}
       {preview?.rule && !preview.answer && <p class="notice">{words.say({ key: preview.rule })}</p>}
       <Problem>{refusal}</Problem>
       {(offer.previews || (fields.length ? !atOnce : !suggestions.length)) && (

@@ -1,3 +1,4 @@
+import type { Captioned } from "../board/Figures";
 import type { Words } from "../i18n/words";
 import { describeAnswer } from "../log/describe";
 import type { Answer, Field, Offer } from "../protocol";
@@ -92,6 +93,32 @@ export function usefulSuggestions(offer: Offer): number[] {
     if (offer.labels?.length) return [index];
     return offer.previews || fields.length > 2 || JSON.stringify(answer) === start ? [] : [index];
   });
+}
+
+/** Whether the suggestions on show already offer each of the field's options, and nothing else. */
+export function isCovered(field: Field, offer: Offer, shown: number[]): boolean {
+  const suggested = shown.map((index) => JSON.stringify(offer.suggestions[index]));
+  return (
+    field.type === "choice" &&
+    !field.optional &&
+    field.options.every((option) => suggested.includes(JSON.stringify({ [field.name]: option })))
+  );
+}
+
+const MOST_MEASURED = 3;
+
+/** An area for each suggestion bears its name. Lengths to many targets would hide them, so the preview tells one. */
+export function figuresOf(offer: Offer, words: Words): Captioned[] {
+  const { figures = [], suggestions, previews } = offer;
+  if (
+    figures.length > 1 &&
+    figures.length === suggestions.length &&
+    figures.every(({ shape }) => shape === "area")
+  )
+    return figures.map((figure, index) => ({ ...figure, caption: suggestionLabel(offer, index, words) }));
+  return previews && figures.length > MOST_MEASURED
+    ? figures.map((one) => ({ ...one, length: null }))
+    : figures;
 }
 
 /** Nothing to choose and nothing to read first. */

@@ -3,6 +3,7 @@ import { strings } from "../i18n/strings";
 export const t = strings({
   confirm: ["Confirm", "Bestätigen"],
   back: ["Back", "Zurück"],
+  suggestions: ["Suggestions", "Vorschläge"],
   suggestion: ["Suggestion {n}", "Vorschlag {n}"],
   none: ["None", "Keine"],
   rule: ["Rule: {title}", "Regel: {title}"],

@@ -26,20 +26,22 @@ export function Roster({ view, words, first, onPick }: Props) {
               {side && <SideMark side={side} />} {side ? words.side(side) : t("neutral")}{" "}
               <span class="small muted">{`${pieces.filter((piece) => !piece.removed).length}/${pieces.length}`}</span>
             </summary>
-            {pieces.map((piece) => (
-              <button
-                type="button"
-                key={piece.id}
-                class={piece.removed ? "unit gone" : "unit"}
-                data-unit={piece.id}
-                onClick={() => onPick(piece.id)}
-              >
-                <span class="grow">
-                  <b>{words.name(piece.id)}</b> <Tags piece={piece} view={view} words={words} />
-                </span>
-                {!piece.removed && <span class="muted">{strength(piece)}</span>}
-              </button>
-            ))}
+            <div class="units">
+              {pieces.map((piece) => (
+                <button
+                  type="button"
+                  key={piece.id}
+                  class={piece.removed ? "unit gone" : "unit"}
+                  data-unit={piece.id}
+                  onClick={() => onPick(piece.id)}
+                >
+                  <span class="grow">
+                    <b>{words.name(piece.id)}</b> <Tags piece={piece} view={view} words={words} />
+                  </span>
+                  {!piece.removed && <span class="muted">{strength(piece)}</span>}
+                </button>
+              ))}
+            </div>
           </details>
         );
       })}

@@ -2,6 +2,7 @@ import { SideMark } from "../board/sides";
 import { strings } from "../i18n/strings";
 import { signed } from "../log/describe";
 import { RuleText } from "../log/RuleText";
+import type { Value } from "../protocol";
 import { inspected } from "../session/focus";
 import type { Session } from "../session/session";
 import { ScoreChart } from "./Chart";
@@ -18,6 +19,12 @@ export function ScoreSheet({ session }: { session: Session }) {
   const [view, outlook, words] = [session.view.value, session.outlook.value, session.words.value];
   if (!keepsScore(view, outlook)) return null;
   const totals = standing(view, outlook);
+  const title = (rule: string, inputs: Record<string, Value> = {}) => {
+    const about = Object.values(inputs).find(
+      (value) => typeof value === "string" && (view.pieces[value] || view.terrain[value]),
+    );
+    return words.title(rule) + (about ? `: ${words.show(about)}` : "");
+  };
   return (
     <div class="stack score-sheet">
       <h3>{t(view.result ? "final" : "ifNow")}</h3>
@@ -33,10 +40,6 @@ export function ScoreSheet({ session }: { session: Session }) {
             </h4>
             {lines.map((line, index) => {
               const ruling = session.record.event(line.ruling);
-              const inputs = Object.values((ruling?.type === "ruled" && ruling.inputs) || {});
-              const about = inputs.find(
-                (value) => typeof value === "string" && (view.pieces[value] || view.terrain[value]),
-              );
               return (
                 <button
                   type="button"
@@ -44,7 +47,7 @@ export function ScoreSheet({ session }: { session: Session }) {
                   key={index}
                   onClick={() => (inspected.value = line.ruling)}
                 >
-                  <span class="grow">{words.title(line.rule) + (about ? `: ${words.show(about)}` : "")}</span>
+                  <span class="grow">{title(line.rule, ruling?.type === "ruled" ? ruling.inputs : {})}</span>
                   <b>{signed(line.points)}</b>
                 </button>
               );
@@ -53,7 +56,7 @@ export function ScoreSheet({ session }: { session: Session }) {
               <details key={`prospect${index}`}>
                 <summary class="log-line">
                   <span class="grow">
-                    {words.title(rule)} <span class="tag">{t("atEnd")}</span>
+                    {title(rule, inputs)} <span class="tag">{t("atEnd")}</span>
                   </span>
                   <b>{signed(points)}</b>
                 </summary>

@@ -94,7 +94,7 @@ def _impetuous(table: Table, rushers: list[Piece]) -> Iterator[Offer | Barred]:
 
 
 def _idle(table: Table, side: Side) -> Iterator[Offer | Barred]:
-    yield Offer(EndTurn.kind, [{}])
+    yield Offer(EndTurn.kind, [{}], hints=tuple(pool.orders_left(table)))
     able = []
     for piece in conscious(table, side):
         if not pool.orders_for(table, piece):

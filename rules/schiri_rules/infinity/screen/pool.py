@@ -91,9 +91,12 @@ async def count_orders(ref: Referee, counting: CountingOrders) -> None:
 
 
 @rules.status
-def orders_left(situation: Situation) -> Iterator[Text]:
-    table = situation.table
+def state_of_the_orders(situation: Situation) -> Iterator[Text]:
+    return orders_left(situation.table)
+
+
+def orders_left(table: Table) -> Iterator[Text]:
     if table.phase in (Phase.IMPETUOUS, Phase.ORDERS):
         pools = tuple(in_pool(table, note) for note in table.notes if note.startswith(_POOL))
         own = sum(own_orders(piece) for piece in conscious(table, table.active))
-        yield Text("inf.status.orders", {"side": table.active, "pool": pools or 0, "own": own})
+        yield Text("inf.status.orders", {"pool": pools or 0, "own": own})
