@@ -165,3 +165,41 @@ def test_the_first_load_is_at_most_80_kb(
     expect(phone.page.locator(".stage-surface" if started else ".samples")).to_be_visible()
     expect(phone.page.locator(".loading")).to_have_count(0)
     assert 0 < phone.page.evaluate(_FETCHED) <= FIRST_LOAD_BYTES
+
+
+_LISTEN = """window.calls = [];
+navigator.vibrate = () => calls.push("vibration");
+const { start } = OscillatorNode.prototype;
+OscillatorNode.prototype.start = function (at) { calls.push("sound"); start.call(this, at); };"""
+
+
+def test_the_next_player_is_called_and_their_clock_runs(
+    server: ServerProcess, device: Callable[..., Device]
+) -> None:
+    game = RemoteGame(server, "village", 2, mode="table", settings={"clock": 45})
+    mover = game.play_until(offered("wm.end-turn"))["seat"]
+    phone = device()
+    phone.page.add_init_script(_LISTEN)
+    phone.page.clock.install()
+    phone.visit(game.link(3 - mover)).see("Waiting for")
+    phone.tap("Play")
+    phone.page.clock.fast_forward(2000)
+    expect(phone.page).not_to_have_title(re.compile("Your move"))
+
+    game.act(mover, "wm.end-turn")
+    expect(phone.page).to_have_title(re.compile("● Your move"))
+    assert set(phone.page.evaluate("calls")) == {"sound", "vibration"}
+    phone.page.clock.fast_forward("10:00")
+    clocks = phone.page.get_by_role("timer")
+    expect(clocks.nth(2 - mover)).to_have_text(re.compile(r"3[45]:\d\d"))
+    expect(clocks.nth(mover - 1)).to_have_text(re.compile(r"4[45]:\d\d"))
+
+
+def test_the_operator_saves_the_results(server: ServerProcess, device: Callable[..., Device]) -> None:
+    game = RemoteGame(server, "hill", 2, mode="table", settings={"rounds": 1})
+    game.play_until(lambda update: update["ended"])
+    laptop = device(phone=False).visit(f"/operator#key={server.operator_key}")
+    with laptop.page.expect_download() as download:
+        laptop.tap("Results as CSV")
+    rows = [row for row in download.value.path().read_text("utf-8-sig").splitlines() if game.id in row]
+    assert all(name in "".join(rows) for name in ("hill", "Red", "Blue"))

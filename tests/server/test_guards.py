@@ -56,7 +56,7 @@ def test_the_public_url_is_accepted_whether_or_not_a_proxy_rewrites_the_host(tmp
 
 def test_a_server_with_a_key_creates_games_for_its_holders_only(tmp_path):
     with EmbeddedServer(tmp_path, create_key="Würfel 100%") as server:
-        for path in ("/api/games", "/api/import", "/api/games/any/branch"):
+        for path in ("/api/games", "/api/import", "/api/examples/practice", "/api/games/any/branch"):
             response = call(server, "POST", path, json=NEW_GAME, headers={"Schiri-Key": "guess"})
             assert (response.status_code, response.json()["error"]) == (401, "needs-key")
         assert (

@@ -98,13 +98,6 @@ def test_a_join_whose_reply_was_lost_gets_the_same_seat_again(either_server):
     assert match.join("Kim").json()["seat"] == 2
 
 
-def test_a_player_gives_an_open_seat_to_a_bot(server):
-    match = Match(server, people=2)
-    assert match.call("POST", "/bots", match.link("spectator")["token"]).status_code == 403
-    assert [match.call("POST", "/bots").status_code for _ in "12"] == [204, 400]
-    assert match.call("GET", "/view").json()["players"][2]["bot"]
-
-
 def test_the_join_code_is_the_same_for_all_and_works_while_a_seat_is_open(either_server):
     match = Match(either_server, people=2)
     code = match.link("invitation")["code"]

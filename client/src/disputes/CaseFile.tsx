@@ -30,14 +30,15 @@ const diceOf = (event?: GameEvent) =>
   event?.type === "rolled" && <Dice faces={event.faces} sides={event.sides} kept={event.kept} />;
 
 export function CaseFile({ motion, record, words, view, check, children }: Props) {
-  const { matter, undoes = [], seen = [] } = motion.proposal;
+  const { matter, reason, undoes = [], seen = [] } = motion.proposal;
   const of = matter.kind === "takeback" ? null : contested(matter);
   const ruling = of ? record.event(rulingOf(of, record) ?? 0) : undefined;
   const grounds = ruling?.type === "ruled" ? (ruling.grounds ?? []) : [];
   const demand = describeDemand(matter, words);
   return (
     <div class="stack case-file">
-      <p class="verdict">{describeEvent(motion.proposal, words)}</p>
+      <p class="verdict">{describeEvent({ ...motion.proposal, reason: "" }, words)}</p>
+      {reason && <q>{reason}</q>}
       <Section title={t("remedy")} lines={demand ? [demand] : []} />
       {children}
       {matter.kind === "takeback" && (

@@ -8,25 +8,25 @@ import "./guide.css";
 
 const t = strings({
   move: [
-    "Your units stand at the bottom. Drag one towards a terrain piece with a “?”, and confirm.",
-    "Deine Einheiten stehen unten. Zieh eine auf ein Geländestück mit „?“ zu und bestätige.",
+    "Your army is red. Drag the riders towards a hiding place, marked “?”, and confirm.",
+    "Deine Armee ist rot. Zieh die Reiter auf ein Versteck mit „?“ zu und bestätige.",
   ],
   end: [
-    "Move the others if you like, then end the phase with the green button. The bar turns gold whenever you are due.",
-    "Zieh die anderen, wenn du magst, und beende die Phase mit dem grünen Knopf. Bist du dran, wird die Leiste golden.",
+    "A unit that has reached a “?” can search: tap it. The green button ends the phase.",
+    "Wer ein „?“ erreicht hat, kann suchen: Tippe die Einheit an. Der grüne Knopf beendet die Phase.",
   ],
   why: [
-    "The bots have moved. Tap any line of the log: Schiri shows why, and lets you challenge it.",
-    "Die Bots haben gezogen. Tippe eine Zeile im Protokoll an: Schiri zeigt, warum, und du kannst sie anfechten.",
+    "Tap any line of the log: Schiri shows why it ruled so, and lets you challenge it.",
+    "Tippe eine Zeile im Protokoll an: Schiri begründet sie, und du kannst sie anfechten.",
   ],
-  choices: [
-    "Tap a unit that has reached a “?” for what it can do there. The arrow at the top takes a move back.",
-    "Tippe eine Einheit an, die ein „?“ erreicht hat: Du siehst, was sie dort tun kann. Der Pfeil oben nimmt einen Zug zurück.",
+  menu: [
+    "The arrow at the top takes a move back. The menu has the rules and the replay.",
+    "Der Pfeil oben nimmt einen Zug zurück. Im Menü findest du Regeln und Wiederholung.",
   ],
   next: ["Next tip", "Nächster Tipp"],
 });
 
-const TIPS = ["aim", "move", "end", "why", "choices"] as const;
+const TIPS = ["aim", "move", "end", "why", "menu"] as const;
 
 /** The tip that the player's own doing has led to, if it is further than the one shown. */
 function reached(session: Session, tip: number): number {

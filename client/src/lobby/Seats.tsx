@@ -4,7 +4,8 @@ import { games } from "../device/games";
 import { t as game } from "../game/strings";
 import { common } from "../i18n/common";
 import type { Player } from "../protocol";
-import { askForLink, seatBot, takeSeat } from "../session/seats";
+import { ADD_BOT } from "../session/kinds";
+import { askForLink, takeSeat } from "../session/seats";
 import type { Session } from "../session/session";
 import { IconText, Problem, TextField } from "../ui/controls";
 import { lazy } from "../ui/lazy";
@@ -67,6 +68,7 @@ function Open({ session, player: { seat, side } }: { session: Session; player: P
       games.value[session.game]?.invite ?? (await askForLink(session, { kind: "invitation" })).token;
     await takeSeat(session.game, { invite, name: name.trim(), seat });
   };
+  const addBot = session.offer(ADD_BOT);
   const isNext = session.view.value.players.find(({ taken }) => !taken)?.seat === seat;
   const close = () => setAsking(undefined);
   return (
@@ -86,7 +88,7 @@ function Open({ session, player: { seat, side } }: { session: Session; player: P
               {t("inviteShort")}
             </button>
           )}
-          <button type="button" onClick={() => task.run(() => seatBot(session))}>
+          <button type="button" disabled={!addBot} onClick={() => addBot && session.act(addBot)}>
             {t("addBot")}
           </button>
           <button type="button" onClick={() => setAsking("name")}>
@@ -94,7 +96,6 @@ function Open({ session, player: { seat, side } }: { session: Session; player: P
           </button>
         </div>
       )}
-      <Problem>{!asking && task.problem}</Problem>
       {asking === "invitation" && (
         <Sheet title={t("invite")} onClose={close}>
           <LinkCard bearer={session} kind="invitation" />

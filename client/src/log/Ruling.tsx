@@ -5,6 +5,7 @@ import { strings } from "../i18n/strings";
 import { EXACT, isLength, type Words } from "../i18n/words";
 import type { GameEvent, Rolled, Ruled, Term, View } from "../protocol";
 import type { GameRecord } from "../session/record";
+import { Loading } from "../ui/lazy";
 import { describe, describeEvent, describeRuling, signed } from "./describe";
 import { RuleText } from "./RuleText";
 import "./log.css";
@@ -177,6 +178,9 @@ export function Ruling({ seq, ...props }: Props) {
   const event = record.event(seq);
   const at = rulingOf(seq, record);
   const ruling = record.event(at ?? 0);
+  // The first screen comes with the rules' titles only.
+  const rule = ruling?.type === "ruled" ? words.rule(ruling.rule) : undefined;
+  const isOnItsWay = rule && !rule.text;
   return (
     <div class="stack ruling">
       <p class="verdict">{describe(seq, record, words)}</p>
@@ -184,7 +188,7 @@ export function Ruling({ seq, ...props }: Props) {
       {record.undone(seq) && <p class="notice">{t("undone")}</p>}
       {event && "corrects" in event && event.corrects && <p class="notice">{t("corrected")}</p>}
       {ruling?.type === "ruled" && at !== seq && <p>{describeRuling(ruling, words)}</p>}
-      {ruling?.type === "ruled" && <Reasons ruling={ruling} {...props} />}
+      {ruling?.type === "ruled" && (isOnItsWay ? <Loading /> : <Reasons ruling={ruling} {...props} />)}
     </div>
   );
 }

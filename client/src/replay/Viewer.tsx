@@ -89,9 +89,10 @@ export function Viewer({ record, words: latest, viewAt, position, side, onSeek, 
     .slice(shown?.since ?? 0, shown?.seq ?? 0)
     .filter(({ seq }) => !record.undone(seq) || record.undone(at))
     .map(({ seq }) => record.event(seq) as GameEvent);
+  const betweenPhases = record.event(shown?.seq ?? 0)?.type === "turn-began";
   const moment =
     view &&
-    [describeTurn(view.round, view.active, words), words.phrase(`phase.${view.phase}`)]
+    [describeTurn(view.round, view.active, words), !betweenPhases && words.phrase(`phase.${view.phase}`)]
       .filter(Boolean)
       .join(" · ");
   return (

@@ -50,8 +50,10 @@ export function Roster({ view, words, first, onPick }: Props) {
           <summary>{t("terrain")}</summary>
           {marked.map((terrain) => (
             <button type="button" key={terrain.id} class="unit" onClick={() => onPick(terrain.id)}>
-              <b class="grow">{words.name(terrain.id)}</b>
-              <span class="tag">{words.conditions(terrain).join(", ")}</span>
+              <span class="grow">
+                <b>{words.name(terrain.id)}</b>{" "}
+                <span class="tag">{words.conditions(terrain).join(", ")}</span>
+              </span>
             </button>
           ))}
         </details>

@@ -5,6 +5,7 @@ import type { Offer, Session } from "./session";
 export const LOBBY = "lobby";
 
 export const ARMY = "kernel.army";
+export const ADD_BOT = "kernel.add-bot";
 export const THROW = "kernel.throw";
 export const READY = "kernel.ready";
 export const CHAT = "kernel.chat";
@@ -13,7 +14,7 @@ export const AUTOPILOT = "kernel.autopilot";
 export const CONCEDE = "kernel.concede";
 export const REPLACE = "kernel.replace";
 const VOTE = "kernel.vote";
-const PLACED = [CHAT, TAKE_BACK, VOTE, "kernel.withdraw-motion", "kernel.add-bot"];
+const PLACED = [CHAT, TAKE_BACK, VOTE, "kernel.withdraw-motion", ADD_BOT];
 
 export const dataField = (offer: Offer) => offer.fields?.find((field) => field.type === "data");
 

@@ -2,7 +2,7 @@ import { addToken } from "../device/games";
 import { randomId } from "../device/random";
 import { recall, remember } from "../device/storage";
 import type { Join, Link, LinkWish, Seated } from "../protocol";
-import { fetchJson, request } from "./http";
+import { fetchJson } from "./http";
 
 export interface Bearer {
   game: string;
@@ -18,10 +18,6 @@ export async function takeSeat(game: string, join: Join): Promise<string> {
   addToken(game, token);
   remember(key, null);
   return token;
-}
-
-export async function seatBot({ game, token }: Bearer): Promise<void> {
-  await request(`/api/games/${game}/bots`, { token, method: "POST" });
 }
 
 export function askForLink({ game, token }: Bearer, wish: LinkWish): Promise<Link> {

@@ -2,10 +2,9 @@
 
 from schiri_events.store.annex import Role, token_digest
 from schiri_rules.kernel.game import Game
-from schiri_rules.kernel.lobby import ADD_BOT, free_seat
 
 from ..api import Join, Opened, Seated
-from ..troubles import BAD_CODE, BAD_TOKEN, FORBIDDEN, Trouble
+from ..troubles import BAD_CODE, BAD_TOKEN, Trouble
 from . import tokens
 from .hub import Hub
 from .room import Beside, Room
@@ -27,19 +26,6 @@ async def take_seat(hub: Hub, room: Room, join: Join) -> Seated:
         return Seated(seat, token)
 
     return await room.write(step)
-
-
-async def add_bot(hub: Hub, room: Room, bearer: str) -> None:
-    """What the offer `kernel.add-bot` does, for a player who has no socket yet."""
-
-    def step(game: Game, _: Beside) -> None:
-        seat = hub.admit(room, bearer).seat
-        if not seat:
-            raise Trouble(FORBIDDEN)
-        free_seat(game.runner)
-        game.act(seat, ADD_BOT, {}, tokens.random_token(), at=hub.now())
-
-    await room.write(step)
 
 
 async def join_by_code(hub: Hub, typed: str) -> Opened:

@@ -32,7 +32,6 @@ class EntranceRoutes:
             "/api/join": self.join_by_code,
             "/api/import": self.import_game,
             f"{GAME}/seats": self.take_seat,
-            f"{GAME}/bots": self.add_bot,
             f"{GAME}/links": self.link,
             f"{GAME}/revoke": self.revoke,
             f"{GAME}/branch": self.branch,
@@ -82,10 +81,6 @@ class EntranceRoutes:
             return reply(await seating.take_seat(self._hub, self._desk.room(request), join), 201)
         except Refusal as refusal:
             return refused(request, refusal, 400 if "name" in refusal.text.key else 409)
-
-    async def add_bot(self, request: Request) -> Response:
-        await seating.add_bot(self._hub, self._desk.room(request), bearer_of(request))
-        return Response(None, 204)
 
     async def link(self, request: Request) -> Response:
         room, kind = self._desk.room(request), (await read_json(request, api.LinkWish)).kind
