@@ -7,7 +7,6 @@ import { firstSuggestion, plainMove, Room } from "./schiri.mjs";
 
 const WARM_UP_MS = 1500;
 const MEASURE_MS = 6000;
-const ROUNDS = 3;
 const TICK_MS = 10; // the unit of CPU time in /proc
 const HUNT = { scenario: "treasure-hunt", settings: { rounds: 200 } };
 const { scene, ports, pids, games = 50, ...wish } = JSON.parse(process.argv[2]);
@@ -75,15 +74,19 @@ const scenes = {
 
   async wholeGames() {
     const options = (index) => ({ scenario: wish.scenarios[index % wish.scenarios.length], mode: wish.mode });
-    const round = async () => {
-      const rooms = await each(games, (index) => Room.open(ports, options(index), firstSuggestion, meter));
-      const figures = await measure(() => Promise.all(rooms.map((room) => room.play())));
+    const play = async (count) => {
+      const rooms = await each(count, (index) => Room.open(ports, options(index), firstSuggestion, meter));
+      const waiting = rooms.values();
+      const table = async () => {
+        for (const room of waiting) await room.play();
+      };
+      const figures = await measure(() => Promise.all(Array.from({ length: games }, table)));
       for (const room of rooms) room.close();
       return figures;
     };
-    // Like the peers, the server is measured warm.
-    const [, ...rounds] = await each(1 + ROUNDS, round);
-    return rounds.sort((a, b) => a.cpu - b.cpu)[Math.floor(ROUNDS / 2)];
+    // Like the peers, the server is measured warm. A game that ends makes room for the next.
+    await play(wish.scenarios.length);
+    return play(wish.total);
   },
 
   async crowd() {

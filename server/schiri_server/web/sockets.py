@@ -41,7 +41,8 @@ class SocketEndpoint:
         self._open += 1
         self._by_address[address] += 1
         try:
-            return await self._converse(scope["path_params"]["game"], wire, receive)
+            # In a task of its own, or every frame would wake all the middleware above this call.
+            return await asyncio.create_task(self._converse(scope["path_params"]["game"], wire, receive))
         finally:
             self._open -= 1
             self._by_address[address] -= 1

@@ -39,14 +39,27 @@ class SocketProtocol(WebSocketsSansIOProtocol):
     def _is_open(self) -> bool:
         return self.conn.state is State.OPEN and not self.transport.is_closing()
 
-    def _framed(self, text: bytes) -> bytes:
-        extensions = self.conn.extensions if len(text) > WORTH_PACKING else None
-        return Frame(Opcode.TEXT, text).serialize(mask=False, extensions=extensions)
+    def send_receive_event_to_app(self) -> None:
+        if self.read_paused or not self.queue.empty():
+            return super().send_receive_event_to_app()
+        # uvicorn stops reading after every message, at two system calls. One that nothing precedes needs none.
+        self.read_paused = True
+        super().send_receive_event_to_app()
+        self.read_paused = False
+        return None
 
     def write(self, *frames: bytes) -> None:
         if not self._is_open():
             return
-        data = b"".join(map(self._framed, frames))
+        parts = []
+        for text in frames:
+            size, packing = len(text), self.conn.extensions
+            if size > 0xFFFF or (packing and size > WORTH_PACKING):
+                parts.append(Frame(Opcode.TEXT, text).serialize(mask=False, extensions=packing))
+            else:
+                # The library's frames cost several times as much as the write itself.
+                parts += b"\x81%c" % size if size < 126 else b"\x81\x7e%b" % size.to_bytes(2), text
+        data = b"".join(parts)
         self._allowance = self._allowance or BACKLOG_BYTES + len(data)
         if self.transport.get_write_buffer_size() > self._allowance:
             metrics.DROPPED.inc()
