@@ -6,11 +6,10 @@ from typing import Any
 from schiri_events.values import Figure, Piece, PieceId, RuleId, Side, Term, Text, Value
 from schiri_projections.fold import ADJUSTMENT
 
-from ..kernel.dice import D20
+from ..kernel.dice import D20, total
 from ..kernel.offers import Fact
 from ..kernel.referee import Referee
 from .happenings import Unsure
-from .hits import total
 from .names import Rule
 from .rolls import succeeds
 from .vocabulary import Stat

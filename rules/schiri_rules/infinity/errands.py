@@ -8,8 +8,7 @@ from schiri_projections.table import Table
 
 from ..kernel.referee import Referee
 from ..kernel.rulebook import Action
-from ..kernel.settings import Setting
-from . import settings
+from ..kernel.settings import Setting, pick
 from .happenings import Placed, Placing
 from .hits import attribute
 from .names import Effort
@@ -29,7 +28,7 @@ class Use(Action, frozen=True):
 
 
 def placement(rule: RuleId) -> Setting:
-    return settings.pick(PLACEMENT, PLACEMENTS, rule)
+    return pick(PLACEMENT, PLACEMENTS, rule)
 
 
 def even_poses(table: Table, count: int) -> Iterator[Pose]:

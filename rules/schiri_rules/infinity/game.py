@@ -10,6 +10,7 @@ from ..geometry.bearings import inches
 from ..kernel.offers import Refusal
 from ..kernel.rulebook import MayMeasure, Rulebook
 from ..kernel.scenario import BaseGame, Settings
+from ..kernel.settings import holds
 from . import adjustments, settings, tabletop, turns
 from .errands import PLACEMENT, PLACEMENTS, even_poses
 from .names import Rule, State
@@ -28,7 +29,7 @@ _on_screen = Rulebook(deployment.rules, orders.rules, declaring.rules, sequence.
 
 @_on_screen.amends(MayMeasure)
 def declare_first(table: Table, query: MayMeasure) -> None:
-    query.allowed = query.allowed and (settings.holds(table, settings.PREMEASURING) or not table.round)
+    query.allowed = query.allowed and (holds(table, settings.PREMEASURING) or not table.round)
 
 
 def check_army(army: Army, mode: Mode) -> None:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from schiri_events.outcomes import ConditionGained, ConditionLost, Removed, TookCasualties
 from schiri_events.values import PieceId, Side, Text
 
+from ..kernel.dice import total
 from ..kernel.referee import Referee
+from ..kernel.settings import amount, holds
 from . import settings
 from .consulting import acquaint, passes, roll
 from .happenings import Fell, Harming, Jammed
-from .hits import LINGERING, Hit, adhesive_terms, save_terms, total, wounds
+from .hits import LINGERING, Hit, adhesive_terms, save_terms, wounds
 from .names import DEAD, Rule, State
 from .secrets import unmask
 from .troopers import full_wounds, has, has_structure, is_conscious, is_machine, wounds_left
@@ -44,7 +46,7 @@ async def suffer(ref: Referee, hit: Hit) -> None:
 
 
 def _hack(ref: Referee, piece: PieceId) -> None:
-    turns = settings.amount(ref.table, settings.HACK_TURNS)
+    turns = amount(ref.table, settings.HACK_TURNS)
     if ref.rule(Rule.HACKER, True, piece=piece, turns=turns):
         ref.record(ConditionGained(piece, State.HACKED, ref.table.turn + turns - 1))
 
@@ -70,7 +72,7 @@ async def _fails_save(ref: Referee, hit: Hit) -> bool:
 def _scorch(ref: Referee, name: PieceId) -> None:
     piece = ref.table.pieces[name]
     if has(piece, Trait.CAMOUFLAGE) and ref.rule(Rule.CAMOUFLAGE, "burnt-off", piece=name):
-        keeps_penalty = settings.holds(ref.table, settings.SCORCHED_CAMOUFLAGE)
+        keeps_penalty = holds(ref.table, settings.SCORCHED_CAMOUFLAGE)
         ref.record(ConditionGained(name, State.SCORCHED if keeps_penalty else State.UNMASKED))
 
 

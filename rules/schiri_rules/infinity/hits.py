@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from schiri_events.values import Piece, PieceId, RuleId, Side, Term
 
+from ..kernel.dice import total
 from .names import Rule
 from .rolls import D20, FACES, succeeds
 from .troopers import stat
@@ -37,10 +38,6 @@ class Hit(NamedTuple):
     def shield(self) -> Stat:
         """The attribute that resists it."""
         return Stat.PH if self.ammo is Ammo.ADHESIVE else Stat.BTS if self.ammo in _AGAINST_BTS else Stat.ARM
-
-
-def total(terms: tuple[Term, ...]) -> int:
-    return sum(term.amount for term in terms)
 
 
 def attribute(piece: Piece, name: Stat) -> Term:

@@ -13,6 +13,7 @@ from schiri_projections.table import Table
 
 from ..kernel.forms import Choice, Choices, Number
 from ..kernel.offers import Barred, Fact, Measurement, Offer
+from ..kernel.pieces import opponent
 from ..kernel.referee import Referee
 from ..kernel.rulebook import Action, Rulebook, Situation
 from . import secrets, turns
@@ -22,7 +23,7 @@ from .happenings import CountingOrders, Errand, Errands, Performed, Placing, Uns
 from .harm import set_wounds
 from .names import DEAD, LEFT, Phase, Rule, State
 from .order import Deed
-from .troopers import conscious, is_conscious, is_marker, opponent, troopers
+from .troopers import conscious, is_conscious, is_marker, troopers
 from .vocabulary import SMALL_BASE, USUAL_STATS, Stat, Trait
 
 rules = Rulebook()

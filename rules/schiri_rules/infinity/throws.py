@@ -7,7 +7,8 @@ from typing import NamedTuple
 from schiri_events.values import Figure, Piece, PieceId, RuleId, Term
 from schiri_projections.table import Table
 
-from .hits import Hit, attribute, chance_to_harm, total
+from ..kernel.dice import total
+from .hits import Hit, attribute, chance_to_harm
 from .names import Rule, Skill
 from .order import Deed
 from .rolls import NO_DICE, Dice, chance_to_tell, chance_to_win

@@ -1,6 +1,6 @@
 """What can be told of a model from its piece alone."""
 
-from schiri_events.values import Piece, Pose, Side
+from schiri_events.values import Piece, Side
 from schiri_projections.table import Table
 
 from .names import MARKER, State
@@ -19,12 +19,6 @@ def stat(piece: Piece, name: Stat) -> int:
 
 def has(piece: Piece, trait: Trait) -> bool:
     return trait in piece.profile.traits
-
-
-def pose_of(piece: Piece) -> Pose:
-    if piece.pose is None:
-        raise ValueError(f"{piece.id} is not on the board")
-    return piece.pose
 
 
 def is_marker(piece: Piece) -> bool:
@@ -94,10 +88,6 @@ def conscious(table: Table, side: Side | None = None) -> list[Piece]:
 def starting_force(table: Table, side: Side) -> list[Piece]:
     """Every piece that began the game on that side, whatever has become of it."""
     return [p for p in table.pieces.values() if p.side == side]
-
-
-def opponent(table: Table, side: Side) -> Side:
-    return next(other for other in table.sides if other != side)
 
 
 def id_order(piece: Piece) -> tuple[str, int]:

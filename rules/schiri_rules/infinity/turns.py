@@ -8,6 +8,7 @@ from schiri_projections.table import Table
 
 from ..kernel.referee import Referee
 from ..kernel.rulebook import Action, GameClosed, GameStarted, Rulebook, SideLeft, Situation, Task
+from ..kernel.settings import amount
 from . import secrets, settings
 from .happenings import CountingOrders, Finishing, Survivors, TableSet, TurnOver, TurnStarting
 from .names import DEAD, Inputs, Phase, Rule, State
@@ -42,7 +43,7 @@ def next_step(situation: Situation) -> Task | None:
 
 
 def zones(table: Table) -> tuple[Zone, Zone]:
-    depth = settings.amount(table, settings.ZONE_DEPTH)
+    depth = amount(table, settings.ZONE_DEPTH)
     return Zone("south", 0, 0, table.width, depth), Zone("north", 0, table.depth - depth, table.width, depth)
 
 
@@ -82,7 +83,7 @@ async def next_turn(ref: Referee, _: str) -> None:
     opens_round = table.round == 0 or table.active == table.order[-1]
     if opens_round and table.round:
         wiped_out = tuple(side for side in table.sides if not survivors(ref, side).any)
-        last = table.is_last_round(settings.amount(table, settings.ROUNDS))
+        last = table.is_last_round(amount(table, settings.ROUNDS))
         if ref.rule(Rule.LENGTH, last or bool(wiped_out), round=table.round, **_wiped_out(wiped_out)):
             then(ref, None)
             await finish(ref, GameClosed())
@@ -115,7 +116,7 @@ async def check_morale(ref: Referee, _: str) -> None:
     side = table.active or table.order[0]
     then(ref, None)
     lost, force = points_lost(table, side), survivors(ref, side).points
-    broken = lost * 100 > force * settings.amount(table, settings.RETREAT_AT)
+    broken = lost * 100 > force * amount(table, settings.RETREAT_AT)
     retreating = lost > 0 and ref.rule(Rule.RETREAT, broken, side=side, lost=lost, force=force)
     if retreating:
         ref.record(Noted(RETREATING, True, "turn"))
@@ -153,9 +154,7 @@ async def walk_over(ref: Referee, _: SideLeft) -> None:
 def morale(situation: Situation) -> Iterator[Text]:
     table = situation.table
     if table.round:
-        yield Text(
-            "inf.status.round", {"round": table.round, "rounds": settings.amount(table, settings.ROUNDS)}
-        )
+        yield Text("inf.status.round", {"round": table.round, "rounds": amount(table, settings.ROUNDS)})
     if RETREATING in table.notes:
         yield Text("inf.status.retreating", {"side": table.active})
     elif LEADERLESS in table.notes:

@@ -1,7 +1,10 @@
 """Dice as rules name and read them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from schiri_events.values import Term
 
 
 @dataclass(frozen=True)
@@ -36,3 +39,7 @@ class Roll(NamedTuple):
 
     def at_least(self, needed: int) -> int:
         return sum(face + self.modifier >= needed for face in self.faces)
+
+
+def total(terms: Iterable[Term]) -> int:
+    return sum(term.amount for term in terms)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, NoReturn, TypeVar, cast
 
-from schiri_events.outcomes import Ended, Event, Forecast, Queued, Scored, TurnBegan
+from schiri_events.outcomes import ConditionLost, Ended, Event, Forecast, Queued, Scored, TurnBegan
 from schiri_events.proceedings import NextRoll
 from schiri_events.reasons import Declared, Measured, Rolled, Ruled
 from schiri_events.values import Answer, Figure, PieceId, RuleId, Side, Term, Text, Value
@@ -64,6 +64,11 @@ class Referee(Situation):
     def record(self, *events: Event) -> None:
         for event in events:
             self._journal.write(event, self._seal)
+
+    def clear(self, piece: PieceId, *conditions: str) -> None:
+        """Takes those of the conditions off a piece, or off terrain, that it has."""
+        held = (self.table.pieces.get(piece) or self.table.terrain[piece]).conditions
+        self.record(*[ConditionLost(piece, condition) for condition in conditions if condition in held])
 
     def rule(
         self,

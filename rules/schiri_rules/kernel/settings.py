@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from schiri_events.values import Frozen, Mode, RuleId, Scalar
+from schiri_events.values import CM, INCH, Frozen, Mode, RuleId, Scalar
+from schiri_projections.table import Table
 
 from .offers import Refusal
 
@@ -37,6 +38,57 @@ class Setting(Frozen, frozen=True):
         if isinstance(self.default, int):
             return type(value) is int and self.least <= value <= self.most
         return value in self.choices
+
+
+def flag(name: str, default: bool, *rules: RuleId) -> Setting:
+    return Setting(name, default, rules=rules)
+
+
+def pick(name: str, choices: tuple[str, ...], *rules: RuleId, prominent: bool = False) -> Setting:
+    """The first choice is the default."""
+    return Setting(name, choices[0], choices, rules=rules, prominent=prominent)
+
+
+def number(
+    name: str, default: int, least: int, most: int, *rules: RuleId, prominent: bool = False
+) -> Setting:
+    return Setting(name, default, least=least, most=most, rules=rules, prominent=prominent)
+
+
+def in_inches(name: str, default: float, least: float, most: float, *rules: RuleId) -> Setting:
+    return _length(INCH, name, default, least, most, rules)
+
+
+def in_centimetres(name: str, default: float, least: float, most: float, *rules: RuleId) -> Setting:
+    return _length(CM, name, default, least, most, rules)
+
+
+def _length(
+    unit: int, name: str, default: float, least: float, most: float, rules: tuple[RuleId, ...]
+) -> Setting:
+    return Setting(name, round(default * unit), (), round(least * unit), round(most * unit), "length", rules)
+
+
+def declared_in(module: Mapping[str, object]) -> tuple[Setting, ...]:
+    """Given `globals()`, the settings that a module has named so far, in their order."""
+    return tuple(value for value in module.values() if isinstance(value, Setting))
+
+
+def value_of(table: Table, setting: Setting) -> Scalar:
+    """A game that is older than the setting plays by its default."""
+    return table.settings.get(setting.id, setting.default)
+
+
+def amount(table: Table, setting: Setting) -> int:
+    return int(table.settings.get(setting.id, setting.default))
+
+
+def holds(table: Table, setting: Setting) -> bool:
+    return bool(table.settings.get(setting.id, setting.default))
+
+
+def by_default(table: Table, setting: Setting) -> bool:
+    return value_of(table, setting) == setting.default
 
 
 def kernel_settings(mode: Mode) -> tuple[Setting, ...]:

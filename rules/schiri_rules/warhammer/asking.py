@@ -2,19 +2,13 @@
 
 from collections.abc import Sequence
 
-from schiri_events.outcomes import ConditionGained, ConditionLost
+from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Figure, Piece, PieceId, RuleId, Scalar, Side, Value
 from schiri_rules.kernel.dice import D6
 from schiri_rules.kernel.offers import Odds, Offer
 from schiri_rules.kernel.referee import Referee
 
 CHOICE = "choice"
-
-
-def owner(piece: Piece) -> Side:
-    if piece.side is None:
-        raise ValueError(f"{piece.id} belongs to nobody")
-    return piece.side
 
 
 async def pick(
@@ -45,10 +39,3 @@ def mark(ref: Referee, piece: PieceId, condition: str, value: Scalar = True) -> 
     """For this turn."""
     if ref.table.pieces[piece].conditions.get(condition) != value:
         ref.record(ConditionGained(piece, condition, value, "turn"))
-
-
-def unmark(ref: Referee, piece: PieceId, *conditions: str) -> None:
-    held = (ref.table.pieces.get(piece) or ref.table.terrain[piece]).conditions
-    for condition in conditions:
-        if condition in held:
-            ref.record(ConditionLost(piece, condition))

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from schiri_events.values import Piece, PieceId, Profile, RuleId, Side, Term
 from schiri_projections.table import Table
+from schiri_rules.kernel.dice import total
 
-from .dice import D6, NEVER, total
+from .dice import D6, NEVER
 from .units import champion, crew_left, host, part, ridden, seventh, stat
 from .vocabulary import Armour, Condition, Role, Rule, Stat, Trait, Troop, Weapon
 

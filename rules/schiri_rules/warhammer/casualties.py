@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from schiri_events.outcomes import ConditionGained, TookCasualties, Transformed
 from schiri_events.values import MM, Base, Piece, PieceId, RuleId, Side, Term, Value
 from schiri_projections.table import Table
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
 
 from . import blows, dice, odds
-from .asking import unmark
 from .blows import Blow, Part, Target, Who, is_there, target_of, wounds_left
-from .dice import D6, succeeds, total
+from .dice import D6, succeeds
 from .movement.terms import Cause
 from .removal import destroy, weakened
 from .rolls import clamp, throw
@@ -180,7 +180,7 @@ async def _apply(ref: Referee, piece: Piece, which: Part, spread: _Spread, by: S
         ref.record(ConditionGained(piece.id, Condition.PART_WOUNDS, spread.carried))
     elif which == Part.CHAMPION:
         ref.rule(Rule.CHAMPION, "slain", unit=piece.id)
-        unmark(ref, piece.id, Condition.PART_WOUNDS, Condition.DUELLING)
+        ref.clear(piece.id, Condition.PART_WOUNDS, Condition.DUELLING)
         ref.record(ConditionGained(piece.id, Condition.CHAMPION_SLAIN))
         ref.record(TookCasualties(piece.id, 1, piece.wounds, by))
     elif spread.felled and ridden(piece.profile):
@@ -210,10 +210,10 @@ def _part_company(ref: Referee, piece: Piece, rider_lives: bool) -> None:
         beast = replace(mount, slot="", models=1, base=profile.base, points=profile.points, stats=stats)
         ref.record(Transformed(piece.id, piece.kind if piece.carrier else Kind.UNIT, piece.side, beast))
         ref.record(TookCasualties(piece.id, 0, int(piece.conditions.get(Condition.PART_WOUNDS, 0))))
-        unmark(ref, piece.id, Condition.DUELLING)
+        ref.clear(piece.id, Condition.DUELLING)
         if mount.troop == Troop.MONSTER:
             ref.record(ConditionGained(piece.id, Condition.RIDERLESS))
-    unmark(ref, piece.id, Condition.PART_WOUNDS)
+    ref.clear(piece.id, Condition.PART_WOUNDS)
 
 
 def main_body(table: Table, piece: Piece) -> Who:

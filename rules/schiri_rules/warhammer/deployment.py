@@ -24,10 +24,11 @@ from schiri_rules.geometry.bearings import HALF_TURN, Vector, bearing, distance
 from schiri_rules.geometry.shapes import zone_shape
 from schiri_rules.kernel.forms import Data, Field, Number, Route
 from schiri_rules.kernel.offers import Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
-from .asking import owner, pick
+from .asking import pick
 from .ground import board_of
 from .happenings import Placed, Placing
 from .movement.characters import join_ranks, may_join

@@ -1,13 +1,11 @@
 """What a handful of dice comes to. Rulings and odds both read dice through these functions."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
-
-from schiri_events.values import Term
 
 D6 = 6
 NEVER = 10
@@ -17,10 +15,6 @@ ARTILLERY = (2, 4, 6, 8, 10, None)
 """The artillery die, by the face of a D6. None is a misfire."""
 SCATTER_HIT = 5
 """On a D6, this or more stands for the scatter die's hit."""
-
-
-def total(terms: Iterable[Term]) -> int:
-    return sum(term.amount for term in terms)
 
 
 def succeeds(face: int, needed: int) -> bool:

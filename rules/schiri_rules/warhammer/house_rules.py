@@ -1,8 +1,7 @@
 """The readings of fighting, shooting and magic that players may choose."""
 
-from schiri_events.values import INCH, Scalar
-from schiri_projections.table import Table
-from schiri_rules.kernel.settings import Setting
+from schiri_events.values import INCH
+from schiri_rules.kernel.settings import Setting, declared_in
 
 from .vocabulary import EDITION, SEVENTH, SIXTH, Rule
 
@@ -35,20 +34,4 @@ THROWN_RANGE = Setting(
     "thrown-range", 6 * INCH, least=INCH, most=12 * INCH, unit="length", rules=(Rule.THROWN,)
 )
 
-SETTINGS = (
-    EDITION_PLAYED,
-    DECLARE_FIRST,
-    SHOOT_INTO_COMBAT,
-    THREE_WAY_RESULT,
-    DISPEL_POOLS,
-    MISCAST_TABLE,
-    PANIC_BREAKS,
-    FEAR_BREAKS_STUBBORN,
-    LAP_STRENGTH,
-    SWARM_STRENGTH,
-    THROWN_RANGE,
-)
-
-
-def setting(table: Table, which: Setting) -> Scalar:
-    return table.settings.get(which.id, which.default)
+SETTINGS = declared_in(globals())

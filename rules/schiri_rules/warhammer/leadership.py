@@ -6,12 +6,13 @@ from functools import partial
 from schiri_events.values import INCH, Piece, PieceId, RuleId, Term, Value
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap_figure
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.forms import YesNo
 from schiri_rules.kernel.offers import Fact, Measurement
 from schiri_rules.kernel.referee import Referee
 
 from . import odds
-from .dice import leadership_roll, total
+from .dice import leadership_roll
 from .patches import patch_of
 from .rolls import throw
 from .units import (

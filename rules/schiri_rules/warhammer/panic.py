@@ -8,9 +8,9 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap, within
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
+from schiri_rules.kernel.settings import value_of
 
 from . import phases
-from .asking import unmark
 from .happenings import (
     ChargeAnswered,
     ChargeComing,
@@ -20,7 +20,7 @@ from .happenings import (
     PhaseClosing,
     TurnStarted,
 )
-from .house_rules import PANIC_BREAKS, setting
+from .house_rules import PANIC_BREAKS
 from .leadership import leadership_test, never_flees
 from .movement.flight import flee
 from .movement.pursuit import aftermath
@@ -67,7 +67,7 @@ def _danger(table: Table, unit: Piece, source: PieceId | None) -> PieceId | None
 async def take_fright(ref: Referee, name: PieceId, cause: str, source: PieceId | None) -> None:
     """Flight after a failed test. From a combat that counts as breaking, if the players so wish."""
     table, unit = ref.table, ref.table.pieces[name]
-    if unit.engaged and setting(table, PANIC_BREAKS):
+    if unit.engaged and value_of(table, PANIC_BREAKS):
         await aftermath(ref, (name, *unit.engaged), (name,))
     else:
         await flee(ref, name, cause, _danger(table, unit, source))
@@ -100,7 +100,7 @@ def anyone_alarmed(table: Table) -> Piece | None:
 @rules.task(PANIC_TESTS)
 async def take_panic_tests(ref: Referee, _: str) -> None:
     while unit := anyone_alarmed(ref.table):
-        unmark(ref, unit.id, ALARMED, ALARMED_BY)
+        ref.clear(unit.id, ALARMED, ALARMED_BY)
         await panic_test(ref, unit.id, str(unit.conditions[ALARMED]), str(unit.conditions[ALARMED_BY]))
 
 

@@ -13,6 +13,7 @@ from schiri_events.values import Piece, Pose, Terrain
 from schiri_rules.geometry.bearings import Vector, to_table
 from schiri_rules.geometry.measure import SLACK, boxes_within, gap
 from schiri_rules.geometry.shapes import OVAL_CORNERS, Shape, corners
+from schiri_rules.kernel.pieces import pose_of
 
 GRAZE = 1 - SLACK
 """Outlines that reach no further than this into each other only touch."""
@@ -59,12 +60,6 @@ def patch_of(piece: Piece, pose: Pose | None = None, ranks: int = 0) -> Patch:
     return tray(
         pose or piece.pose or pose_of(piece), base.width * files, base.depth, ranks or -(-places // files)
     )
-
-
-def pose_of(piece: Piece) -> Pose:
-    if piece.pose is None:
-        raise ValueError(f"{piece.id} is not on the board")
-    return piece.pose
 
 
 def width_of(piece: Piece) -> int:

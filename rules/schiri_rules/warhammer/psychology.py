@@ -7,7 +7,6 @@ from schiri_rules.geometry.measure import within
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
-from .asking import unmark
 from .casualties import lose_wounds
 from .happenings import About, ChargeComing, ChargeDeclared, Destroyed, TurnStarted, Weakened
 from .leadership import leadership_test, never_flees, roll_leadership
@@ -160,7 +159,7 @@ async def riderless(ref: Referee, name: str) -> None:
     monster = ref.table.pieces[name]
     if monster.removed or Condition.RIDERLESS not in monster.conditions:
         return
-    unmark(ref, name, Condition.RIDERLESS)
+    ref.clear(name, Condition.RIDERLESS)
     if await leadership_test(ref, name, Rule.MONSTER, value=leadership(ref.table, monster)):
         return
     face = (await throw(ref, 1, Rule.MONSTER, monster)).faces[0]

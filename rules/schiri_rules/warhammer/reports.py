@@ -9,10 +9,10 @@ from schiri_projections.table import Table
 from schiri_rules.kernel.forms import Choice, Choices, Number
 from schiri_rules.kernel.memory import steady
 from schiri_rules.kernel.offers import Barred, Fact, Measurement, Offer, Refusal
+from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
-from .asking import owner, unmark
 from .happenings import (
     ArmiesStand,
     ChargeStruck,
@@ -241,7 +241,7 @@ async def report_flight(ref: Referee, side: Side, action: ReportFlight) -> None:
 @rules.performs(ReportRally)
 async def report_rally(ref: Referee, side: Side, action: ReportRally) -> None:
     if ref.rule(MoveRule.RALLY, True, unit=action.unit):
-        unmark(ref, action.unit, Condition.FLEEING)
+        ref.clear(action.unit, Condition.FLEEING)
 
 
 @rules.performs(ReportCharge)

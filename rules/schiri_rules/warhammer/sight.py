@@ -10,10 +10,11 @@ from schiri_events.values import INCH, Figure, Piece, Point, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector, heading, to_local, to_table, whole
 from schiri_rules.geometry.measure import SLACK
+from schiri_rules.kernel.pieces import pose_of
 
 from .ground import Board, board_of
 from .movement.terms import Face
-from .patches import Patch, centre_of, clipped, hides, holds, length_within, patch_of, pose_of, width_of
+from .patches import Patch, centre_of, clipped, hides, holds, length_within, patch_of, width_of
 from .units import frontage, has, host, skirmishes
 from .vocabulary import Trait
 

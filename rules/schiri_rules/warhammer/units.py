@@ -2,8 +2,9 @@
 
 from schiri_events.values import INCH, Piece, Profile, Side
 from schiri_projections.table import Table
+from schiri_rules.kernel.settings import value_of
 
-from .house_rules import SWARM_STRENGTH, setting
+from .house_rules import SWARM_STRENGTH
 from .vocabulary import EDITION, SEVENTH, Condition, Kind, Role, Slot, Stat, Trait, Troop
 
 HIGHEST_STAT = 10
@@ -114,7 +115,7 @@ def model_strength(table: Table, profile: Profile) -> int:
     if profile.troop == Troop.MONSTER:
         return profile.stats.get(Stat.W, 1)
     if profile.troop == Troop.SWARM:
-        return int(setting(table, SWARM_STRENGTH))
+        return int(value_of(table, SWARM_STRENGTH))
     return _STRENGTH.get(profile.troop, 1)
 
 

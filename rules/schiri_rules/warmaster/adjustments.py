@@ -3,13 +3,14 @@
 from schiri_events.outcomes import TookCasualties
 from schiri_events.proceedings import Casualties, Position
 from schiri_events.values import Piece
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Adjusting, Rulebook
 
 from .battle.casualties import lose_end_stands
 from .battle.moving import relocate, straight, update_contacts
 from .field.formations import beside
-from .field.manoeuvres import pose_of, shifted
+from .field.manoeuvres import shifted
 from .losses import destroy
 from .troops import stat
 from .vocabulary import Stat

@@ -9,10 +9,11 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import footprint, ground
 from schiri_rules.kernel.forms import Choice
 from schiri_rules.kernel.offers import Fact, Measurement, Prospect
+from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 from schiri_rules.kernel.scenario import Settings
-from schiri_rules.kernel.settings import Setting
+from schiri_rules.kernel.settings import Setting, flag, in_centimetres
 
 from .battlefield import lay_out, of_kind, scenario
 from .bots.aims import Aims, Goal, share_out
@@ -21,8 +22,8 @@ from .field.convex import clip
 from .field.terrain import Kind
 from .happenings import Arranging, BattleEnding, Duration
 from .losses import award
-from .settings import is_on, length, reading, rounds
-from .troops import confused, flies, is_a, opponent
+from .settings import is_on, rounds
+from .troops import confused, flies, is_a
 from .turns import witness
 from .vocabulary import Troop
 
@@ -37,9 +38,9 @@ ALL_CONTEST, POINTS = "all-contest", "marker-points"
 SETTINGS = (
     rounds(LENGTH),
     Setting(INNER, 2, most=4, rules=(MARKERS,)),
-    reading(ON_HILL, True, MARKERS),
-    length(DISTANCE, 30, 5, 80, MARKERS),
-    reading(ALL_CONTEST, True, CONTROL, NO_CONTROL),
+    flag(ON_HILL, True, MARKERS),
+    in_centimetres(DISTANCE, 30, 5, 80, MARKERS),
+    flag(ALL_CONTEST, True, CONTROL, NO_CONTROL),
     Setting(POINTS, 100, most=2000, rules=(SCORE,)),
 )
 

@@ -4,13 +4,14 @@ from schiri_events.outcomes import ConditionGained, Removed
 from schiri_events.values import Piece, PieceId, RuleId, Side
 from schiri_projections.table import Table
 from schiri_rules.kernel.offers import Prospect
+from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 
 from . import settings as setting
 from .happenings import UnitLeaving
 from .names import UNIT, Fate, Mark, Rule
 from .settings import is_on
-from .troops import companions, has, is_a, marked, opponent
+from .troops import companions, has, is_a, marked
 from .vocabulary import STANDS, Trait, Troop
 
 HALF_POINTS_STEP = 5

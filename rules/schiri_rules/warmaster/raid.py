@@ -9,10 +9,11 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import block, footprint, ground
 from schiri_rules.kernel.forms import Choice
 from schiri_rules.kernel.offers import Barred, Offer, Prospect
+from schiri_rules.kernel.pieces import opponent, owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Decision, Rulebook, Situation
 from schiri_rules.kernel.scenario import Settings
-from schiri_rules.kernel.settings import Setting
+from schiri_rules.kernel.settings import Setting, flag, in_centimetres
 
 from .battlefield import lay_out, scenario, unseen
 from .bots.aims import Aims, Goal, share_out
@@ -32,8 +33,8 @@ from .happenings import (
 )
 from .losses import award
 from .names import UNIT, Mark, Phase
-from .settings import is_on, length, reading
-from .troops import flies, is_a, opponent, side_of, units_of
+from .settings import is_on
+from .troops import flies, is_a, units_of
 from .vocabulary import Troop
 
 WAGONS, FLIGHT, CAPTURE, NO_CAPTURE = "raid.wagons", "raid.flight", "raid.capture", "raid.no-capture"
@@ -46,16 +47,16 @@ TERRAIN_HALTS, LONG_EDGES, PER_UNIT = "terrain-halts-wagons", "long-edges-halt",
 PENALTY, FLEE_AGAIN, POINTS, EACH = "wagon-penalty", "wagons-flee-again", "wagon-points", "each-wagon-scores"
 SETTINGS = (
     Setting(COUNT, 2, least=1, most=4, rules=(WAGONS,)),
-    length(INSET, 60, 5, 120, WAGONS),
+    in_centimetres(INSET, 60, 5, 120, WAGONS),
     Setting(DIE, "d3", ("d3", "d6"), rules=(FLIGHT,)),
-    length(STEP, 10, 1, 30, FLIGHT),
-    reading(TERRAIN_HALTS, True, FLIGHT),
-    reading(LONG_EDGES, True, EDGE),
+    in_centimetres(STEP, 10, 1, 30, FLIGHT),
+    flag(TERRAIN_HALTS, True, FLIGHT),
+    flag(LONG_EDGES, True, EDGE),
     Setting(PER_UNIT, 1, least=1, most=4, rules=(CAPTURE,)),
     Setting(PENALTY, 1, most=5, rules=(BURDEN,)),
-    reading(FLEE_AGAIN, False, ABANDON),
+    flag(FLEE_AGAIN, False, ABANDON),
     Setting(POINTS, 150, most=2000, rules=(SCORE,)),
-    reading(EACH, True, SCORE),
+    flag(EACH, True, SCORE),
 )
 
 LAYOUT = lay_out(
@@ -135,7 +136,7 @@ def _touches(unit: Piece, wagon: Piece) -> bool:
 def _capture(ref: Referee, unit: Piece, wagon: Piece) -> None:
     if ref.rule(CAPTURE, True, unit=unit.id, wagon=wagon.id):
         ref.record(PickedUp(unit.id, wagon.id), ConditionGained(unit.id, Mark.HALTED, CAPTURE, "turn"))
-        ref.record(*(ConditionLost(wagon.id, mark) for mark in (STILL, LEFT_BY) if mark in wagon.conditions))
+        ref.clear(wagon.id, STILL, LEFT_BY)
 
 
 def _see_who_takes(ref: Referee, wagon_id: PieceId, units: Sequence[Piece]) -> None:
@@ -270,7 +271,7 @@ async def abandon(ref: Referee, side: Side, action: Abandon) -> None:
 def wagons_held(situation: Situation) -> Iterator[Prospect]:
     table, scored = situation.table, set()
     for wagon in table.of_kind(WAGON):
-        side = side_of(table.pieces[wagon.carrier]) if wagon.carrier else None
+        side = owner(table.pieces[wagon.carrier]) if wagon.carrier else None
         if side and (side not in scored or is_on(table, EACH)):
             scored.add(side)
             yield Prospect(side, table.number(POINTS), SCORE, {"wagon": wagon.id, "unit": wagon.carrier})
@@ -300,7 +301,7 @@ def whereabouts(situation: Situation) -> Iterator[Text]:
 
 def _goal(table: Table, unit: Piece) -> Goal | None:
     """A carrier makes for its own table edge; others for the loose wagons."""
-    zone = table.zone_of(side_of(unit))
+    zone = table.zone_of(owner(unit))
     if zone and table.carried_by(unit.id):
         return Goal(
             block(Pose(unit.stands[0].x, zone.y + zone.depth // 2), WAGON_BASE), solid=False, fights=False

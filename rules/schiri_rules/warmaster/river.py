@@ -10,7 +10,7 @@ from schiri_rules.kernel.offers import Fact, Measurement, Prospect
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 from schiri_rules.kernel.scenario import Settings
-from schiri_rules.kernel.settings import Setting
+from schiri_rules.kernel.settings import Setting, flag, in_centimetres
 
 from .battlefield import TOLERANCE, lay_out, of_kind, scenario
 from .bots.aims import Aims, Goal
@@ -20,7 +20,7 @@ from .field.terrain import WATER, Kind, landscape_of
 from .happenings import Arranging, BattleEnding, Duration
 from .losses import award, is_destroyed
 from .names import UNIT
-from .settings import WHO_ATTACKS, is_on, length, reading, rounds
+from .settings import WHO_ATTACKS, is_on, rounds
 from .setup import roles, settle_roles
 from .troops import flies, has, units_of
 from .turns import witness
@@ -36,12 +36,12 @@ WHOLLY, CAP, CREDITED = "wholly-across", "theft-cap", "theft-credited"
 SETTINGS = (
     rounds(LENGTH),
     WHO_ATTACKS,
-    length(GAP, 80, 20, 160, DEPLOY),
-    reading(STANDARD_RIVER, False, DEPLOY),
+    in_centimetres(GAP, 80, 20, 160, DEPLOY),
+    flag(STANDARD_RIVER, False, DEPLOY),
     Setting(STANDS, 2, least=1, most=4, rules=(CROSSERS,)),
-    reading(WHOLLY, True, CROSSERS),
+    flag(WHOLLY, True, CROSSERS),
     Setting(CAP, 100, most=2000, rules=(THEFT,)),
-    reading(CREDITED, False, THEFT),
+    flag(CREDITED, False, THEFT),
 )
 
 LAYOUT = lay_out(

@@ -1,7 +1,7 @@
 """The readings of the base game and of the terrain rules that players may change."""
 
 from schiri_projections.table import Table
-from schiri_rules.kernel.settings import Setting
+from schiri_rules.kernel.settings import Setting, flag, in_centimetres
 
 from .names import Rule
 
@@ -33,15 +33,6 @@ def rounds(*rules: str) -> Setting:
     return Setting(ROUNDS, 6, least=1, most=20, rules=(Rule.END, *rules), prominent=True)
 
 
-def length(name: str, default: int, least: int, most: int, *rules: str) -> Setting:
-    """A length, given here in centimetres."""
-    return Setting(name, default * 100, least=least * 100, most=most * 100, unit="length", rules=rules)
-
-
-def reading(name: str, default: bool, *rules: str) -> Setting:
-    return Setting(name, default, rules=rules)
-
-
 def is_on(table: Table, setting: str) -> bool:
     return bool(table.settings[setting])
 
@@ -50,22 +41,22 @@ WHO_ATTACKS = Setting(ATTACKER, ROLL_OFF, (ROLL_OFF, "A", "B"), rules=(Rule.ROLE
 
 SETTINGS = (
     rounds(),
-    length(ZONE_DEPTH, 20, 10, 50, Rule.DEPLOY),
-    reading(CLASSIC, False, Rule.CLASSIC),
-    reading(CLASSIC_BREAK, True, Rule.CLASSIC, Rule.BREAK),
-    length(CLASSIC_ADVANCE, 10, 1, 20, Rule.CLASSIC, Rule.ADVANCE),
-    reading(ALL_DEFENDED, True, Rule.RIVER_BANK, Rule.BRIDGE, Rule.RAMPS, Rule.BUILT_UP),
-    reading(INITIATIVE_WADES, False, Rule.RIVER_INITIATIVE),
-    reading(END_IN_RIVER, True, Rule.RIVER_CROSSING),
-    reading(FORDS_DROWN, True, Rule.RIVER_RETREAT),
-    reading(BANK_ALL_ROUND, True, Rule.RIVER_BANK),
-    reading(HEIGHT_ALONG_CHARGE, False, Rule.HILL_DEFENDED),
-    reading(CREST_MUTUAL, True, Rule.HILL_SIGHT),
-    length(CREST_DEPTH, 2, 0, 20, Rule.HILL_SIGHT),
-    reading(ROCKS_DENSE, True, Rule.ROCKS),
-    reading(BUILT_UP_OPEN, False, Rule.BUILT_UP),
-    reading(RAMPS_FORTIFY, False, Rule.RAMPS),
-    reading(RAMP_CHARIOTS, False, Rule.RAMPS),
-    reading(FIELDS_AS_WOODS, True, Rule.FIELD_SWAMP),
-    reading(FIELD_PURSUIT_PARTLY, True, Rule.FIELD_PURSUIT),
+    in_centimetres(ZONE_DEPTH, 20, 10, 50, Rule.DEPLOY),
+    flag(CLASSIC, False, Rule.CLASSIC),
+    flag(CLASSIC_BREAK, True, Rule.CLASSIC, Rule.BREAK),
+    in_centimetres(CLASSIC_ADVANCE, 10, 1, 20, Rule.CLASSIC, Rule.ADVANCE),
+    flag(ALL_DEFENDED, True, Rule.RIVER_BANK, Rule.BRIDGE, Rule.RAMPS, Rule.BUILT_UP),
+    flag(INITIATIVE_WADES, False, Rule.RIVER_INITIATIVE),
+    flag(END_IN_RIVER, True, Rule.RIVER_CROSSING),
+    flag(FORDS_DROWN, True, Rule.RIVER_RETREAT),
+    flag(BANK_ALL_ROUND, True, Rule.RIVER_BANK),
+    flag(HEIGHT_ALONG_CHARGE, False, Rule.HILL_DEFENDED),
+    flag(CREST_MUTUAL, True, Rule.HILL_SIGHT),
+    in_centimetres(CREST_DEPTH, 2, 0, 20, Rule.HILL_SIGHT),
+    flag(ROCKS_DENSE, True, Rule.ROCKS),
+    flag(BUILT_UP_OPEN, False, Rule.BUILT_UP),
+    flag(RAMPS_FORTIFY, False, Rule.RAMPS),
+    flag(RAMP_CHARIOTS, False, Rule.RAMPS),
+    flag(FIELDS_AS_WOODS, True, Rule.FIELD_SWAMP),
+    flag(FIELD_PURSUIT_PARTLY, True, Rule.FIELD_PURSUIT),
 )

@@ -9,13 +9,13 @@ from schiri_events.values import Army, Mode, Piece, RuleId, Side, Text, Zone
 from schiri_projections.fold import SETTING_UP
 from schiri_projections.table import Table
 from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import GameStarted, Rulebook, Situation, Task
 
 from . import settings as setting
 from .happenings import Arranging
 from .names import CHARACTER, UNIT, Phase, Rule
-from .troops import opponent
 from .turns import begin_turn
 from .vocabulary import CHARACTERS, Stat, Troop, base_of
 

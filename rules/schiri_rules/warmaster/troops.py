@@ -70,13 +70,3 @@ def characters_of(table: Table, side: Side | None) -> list[Piece]:
 def companions(table: Table, unit: Piece) -> list[Piece]:
     """The characters that have joined a unit."""
     return [hero for hero in characters_of(table, unit.side) if hero.conditions.get(Mark.JOINED) == unit.id]
-
-
-def opponent(table: Table, side: Side | None) -> Side:
-    return next(other for other in table.sides if other != side)
-
-
-def side_of(piece: Piece) -> Side:
-    if piece.side is None:
-        raise ValueError(f"{piece.id} belongs to no army")
-    return piece.side

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from schiri_events.values import Side, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.offers import Prospect
+from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import GameClosed, Rulebook, SideLeft, Situation
 
@@ -12,7 +13,6 @@ from . import settings as setting
 from .happenings import BattleEnding, Duration, TurnStarted
 from .losses import award, breaking, general_slain, is_destroyed, must_withdraw, owed_for, settle
 from .names import UNIT, Rule
-from .troops import opponent
 from .vocabulary import Trait
 
 rules = Rulebook()

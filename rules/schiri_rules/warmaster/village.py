@@ -14,7 +14,7 @@ from schiri_rules.kernel.offers import Barred, Fact, Measurement, Offer, Prospec
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Decision, Rulebook, Situation
 from schiri_rules.kernel.scenario import Settings
-from schiri_rules.kernel.settings import Setting
+from schiri_rules.kernel.settings import Setting, flag, in_centimetres
 
 from .battle.blows import combats
 from .battle.orders import waiting_to_move
@@ -28,7 +28,7 @@ from .happenings import Arranging, BattleEnding, Deploying, MoreToShoot
 from .losses import award
 from .names import Mark, Phase
 from .odds import any_of
-from .settings import WHO_ATTACKS, is_on, length, reading
+from .settings import WHO_ATTACKS, is_on
 from .setup import edge_zone, roles, settle_roles
 from .troops import confused, flies, is_a, marked, units_of
 from .vocabulary import Troop
@@ -42,13 +42,13 @@ DEFENDER_FIRST, BURN_ROLL, CONFUSED_BURN = "defender-first", "burn-roll", "confu
 BURN_AND_SHOOT, BUILDING_POINTS, VILLAGE_POINTS = "burn-and-shoot", "building-points", "village-points"
 SETTINGS = (
     WHO_ATTACKS,
-    reading(ALL_MAIN, False, DEFENDER_SCORE),
-    reading(NEAR_BUILDINGS, False, DEPLOY),
-    length(REACH, 15, 8, 60, DEPLOY),
-    reading(DEFENDER_FIRST, True, DEPLOY),
+    flag(ALL_MAIN, False, DEFENDER_SCORE),
+    flag(NEAR_BUILDINGS, False, DEPLOY),
+    in_centimetres(REACH, 15, 8, 60, DEPLOY),
+    flag(DEFENDER_FIRST, True, DEPLOY),
     Setting(BURN_ROLL, 6, least=2, most=6, rules=(BURN,)),
-    reading(CONFUSED_BURN, True, BURN),
-    reading(BURN_AND_SHOOT, False, BURN),
+    flag(CONFUSED_BURN, True, BURN),
+    flag(BURN_AND_SHOOT, False, BURN),
     Setting(BUILDING_POINTS, 100, most=2000, rules=(ATTACKER_SCORE,)),
     Setting(VILLAGE_POINTS, 300, most=5000, rules=(DEFENDER_SCORE,)),
 )

@@ -42,7 +42,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
     def send_receive_event_to_app(self) -> None:
         if self.read_paused or not self.queue.empty():
             return super().send_receive_event_to_app()
-        # uvicorn stops reading after every message, at two system calls. One that nothing precedes needs none.
+        # uvicorn stops reading after every message, at two system calls. That is only needed once they queue.
         self.read_paused = True
         super().send_receive_event_to_app()
         self.read_paused = False

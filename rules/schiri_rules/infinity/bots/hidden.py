@@ -9,6 +9,7 @@ from schiri_events.values import Piece, PieceId, Pose, Side
 from schiri_projections.table import Table
 
 from ...kernel.offers import Offer, Question
+from ...kernel.pieces import pose_of
 from ...kernel.rulebook import Decision, Situation
 from ..names import DEAD, Skill, State
 from ..order import Deed, Order
@@ -20,7 +21,7 @@ from ..secrets import NAME_LIEUTENANT
 from ..space.scene import Scene
 from ..tabletop import MOVER, Report, Reveal
 from ..throws import chance_to_wound
-from ..troopers import are_hostile, conscious, is_conscious, is_marker, pose_of
+from ..troopers import are_hostile, conscious, is_conscious, is_marker
 from ..turns import LEADERLESS, Appoint
 from ..vocabulary import ATTRIBUTES, USUAL_STATS
 from ..weapons import ARMS, guns

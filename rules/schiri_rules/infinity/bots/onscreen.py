@@ -8,16 +8,18 @@ from schiri_projections.table import Table
 
 from ...kernel.forms import Choice
 from ...kernel.offers import Offer, Question
+from ...kernel.pieces import pose_of
 from ...kernel.rulebook import Decision, Situation
+from ...kernel.settings import amount
 from ..names import Skill, State
 from ..order import Order, open_order
 from ..screen import moving
 from ..screen.orders import GiveOrder
 from ..screen.skills import is_second_move
 from ..secrets import NAME_LIEUTENANT
-from ..settings import ROUNDS, amount
+from ..settings import ROUNDS
 from ..space.scene import Scene
-from ..troopers import is_conscious, is_locked, pose_of
+from ..troopers import is_conscious, is_locked
 from ..turns import Appoint
 from .tactics import Tactics, goal_of, granted, next_to_act, route_to
 

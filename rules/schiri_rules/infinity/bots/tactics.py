@@ -10,11 +10,12 @@ from schiri_projections.table import Table
 
 from ...kernel.gate import admit
 from ...kernel.offers import Offer, Refusal
+from ...kernel.pieces import pose_of
 from ...kernel.rulebook import Decision
 from ..space.blocks import at
 from ..space.scene import Scene, apart
 from ..space.walking import Walker
-from ..troopers import is_immobilised, is_locked, pose_of
+from ..troopers import is_immobilised, is_locked
 
 _WHIM = 0.3
 

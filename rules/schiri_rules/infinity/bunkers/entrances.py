@@ -8,6 +8,7 @@ from schiri_projections.table import Table
 
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Action, Rulebook, Situation
+from ...kernel.settings import amount, by_default
 from ..consulting import attempt
 from ..errands import Use, set_out, specialist_effort, will
 from ..happenings import Errand, Errands, Performed, Survivors, TableSet, TurnStarting
@@ -15,7 +16,6 @@ from ..harm import suffer
 from ..hits import Hit
 from ..names import Effort
 from ..secrets import lieutenant, unmask
-from ..settings import amount, by_default
 from ..space.scene import FIXTURE
 from ..troopers import has
 from ..vocabulary import Trait

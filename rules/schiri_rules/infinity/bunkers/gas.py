@@ -9,20 +9,21 @@ from schiri_projections.table import Table
 from ...geometry.bearings import bearing, distance
 from ...kernel.forms import Choices
 from ...kernel.offers import Fact, Measurement
+from ...kernel.pieces import pose_of
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook, Situation
+from ...kernel.settings import amount, by_default, holds
 from ..consulting import roll
 from ..happenings import TableSet, TurnStarting
 from ..harm import suffer
 from ..hits import Hit
 from ..names import Inputs, State
 from ..secrets import unmask
-from ..settings import amount, by_default, holds
 from ..space.blocks import at, off_segment
 from ..space.scene import CLOUD, OPAQUE, off_trail, radius
 from ..space.templates import CIRCLE, CIRCLE_RADIUS, drift, marked_direction
 from ..tabletop import speaker
-from ..troopers import has, has_structure, pose_of, troopers
+from ..troopers import has, has_structure, troopers
 from ..vocabulary import Trait
 from ..weapons import Ammo
 from . import clauses

@@ -8,9 +8,9 @@ from schiri_projections.table import Table
 from ...kernel.offers import Prospect
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook, Situation
+from ...kernel.settings import amount, by_default
 from ..happenings import Finishing
 from ..names import DEAD
-from ..settings import amount, by_default
 from ..troopers import has, starting_force
 from ..vocabulary import Trait
 from . import clauses

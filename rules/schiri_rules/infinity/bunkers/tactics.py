@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from schiri_events.values import INCH, Piece, Pose
 from schiri_projections.table import Table
 
+from ...kernel.settings import amount
 from ..bots.tactics import Tactics, Wish, nearest
 from ..errands import even_poses
-from ..settings import amount
 from ..space.scene import Scene, apart
 from . import clauses, entrances, gas
 from .clauses import BUNKER, GAS

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from schiri_events.values import INCH, Figure, Piece, Pose
 from schiri_projections.table import Table
 
+from ...kernel.pieces import pose_of
+from ...kernel.settings import amount, by_default
 from ..screen.aiming import flame_reaches, sight_of
-from ..settings import LARGE_FLAME, amount, by_default
+from ..settings import LARGE_FLAME
 from ..space.blocks import at, point_of, share_nearest, unit
 from ..space.scene import Scene, Sight, radius, spread
 from ..space.templates import drift
 from ..space.walking import Walker, facing_towards, route_length
-from ..troopers import pose_of
 from . import clauses
 from .robots import FLAMER, stride
 

@@ -8,8 +8,10 @@ from schiri_projections.table import Table
 
 from ...kernel.forms import Choices
 from ...kernel.offers import Offer, Question
+from ...kernel.pieces import pose_of
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook
+from ...kernel.settings import amount, by_default
 from .. import throws
 from ..exchange import exchange
 from ..happenings import Placed, Reacting, Resolving
@@ -22,11 +24,11 @@ from ..screen.declaring import declarable
 from ..screen.moving import settle_engagements
 from ..screen.sequence import act_for_nobody
 from ..secrets import unmask
-from ..settings import LARGE_FLAME, amount, by_default
+from ..settings import LARGE_FLAME
 from ..space.blocks import at
 from ..space.scene import Scene, apart, in_zone_of_control, radius, spread
 from ..throws import Throw
-from ..troopers import is_conscious, is_immobilised, is_marker, pose_of
+from ..troopers import is_conscious, is_immobilised, is_marker
 from . import clauses, flames, robots, terminals
 from .clauses import ROBOT, TERMINAL, Clause
 from .robots import FLAMER

@@ -6,19 +6,21 @@ from schiri_events.outcomes import ConditionGained, ConditionLost, Noted, PhaseB
 from schiri_events.values import INCH, Length, Piece, PieceId, Profile, Term, Text
 from schiri_projections.table import Table
 
+from ...kernel.pieces import pose_of
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook, Situation
+from ...kernel.settings import amount, by_default
 from ..consulting import attempt, roll
 from ..errands import Use, will
 from ..happenings import Errand, Errands, Harming, Jammed, Performed, TurnOver
 from ..hits import Hit
 from ..names import Effort, State
 from ..screen.aiming import ROOF_BREAKER
-from ..settings import ZONE_OF_CONTROL, amount, by_default
+from ..settings import ZONE_OF_CONTROL
 from ..space.blocks import at
 from ..space.scene import Scene, apart
 from ..space.templates import marked_direction
-from ..troopers import can_hack, conscious, id_order, is_immobilised, is_marker, pose_of
+from ..troopers import can_hack, conscious, id_order, is_immobilised, is_marker
 from ..vocabulary import SMALL_BASE, Stat, Trait, Troop, Weapon
 from ..weapons import Ammo
 from . import clauses

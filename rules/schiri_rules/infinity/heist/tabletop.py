@@ -12,17 +12,19 @@ from schiri_projections.table import Table
 from ...geometry.bearings import advance
 from ...kernel.forms import Choice, Choices
 from ...kernel.offers import Fact, Measurement, Offer
+from ...kernel.pieces import pose_of
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Action, Rulebook, Situation
+from ...kernel.settings import amount, by_default
 from ..consulting import establish
 from ..harm import suffer_all
 from ..names import Skill
 from ..order import Deed, Order
 from ..screen.aiming import flame, under
-from ..settings import LARGE_FLAME, amount, by_default
+from ..settings import LARGE_FLAME
 from ..space.scene import Scene, apart
 from ..tabletop import MOVER, NOBODY, is_playing, reportable, speaker
-from ..troopers import is_immobilised, pose_of, troopers
+from ..troopers import is_immobilised, troopers
 from ..weapons import Ammo
 from . import clauses, flames, robots, terminals
 from .clauses import Clause

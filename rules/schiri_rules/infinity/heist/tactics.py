@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from schiri_events.values import INCH, Piece, Pose
 from schiri_projections.table import Table
 
+from ...kernel.pieces import pose_of
+from ...kernel.settings import amount
 from ..bots.tactics import Tactics, Wish, nearest
 from ..errands import even_poses
-from ..settings import amount
 from ..space.scene import Scene, apart, in_zone_of_control
-from ..troopers import can_hack, has, pose_of
+from ..troopers import can_hack, has
 from ..vocabulary import Trait
 from . import clauses, robots, terminals
 from .clauses import ROBOT, TERMINAL

@@ -8,11 +8,11 @@ from schiri_projections.table import Table
 
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook, Situation
+from ...kernel.settings import amount, by_default
 from ..consulting import attempt
 from ..errands import Use, set_out, specialist_effort, will
 from ..happenings import Errand, Errands, Performed, TableSet
 from ..names import Effort, State
-from ..settings import amount, by_default
 from ..space.scene import FIXTURE, Scene
 from ..troopers import are_hostile, conscious, has
 from ..vocabulary import SMALL_BASE, Trait

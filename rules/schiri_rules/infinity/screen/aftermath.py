@@ -11,7 +11,9 @@ from schiri_projections.table import Table
 
 from ...kernel.forms import Route
 from ...kernel.offers import Offer, Question
+from ...kernel.pieces import pose_of
 from ...kernel.referee import Referee
+from ...kernel.settings import amount
 from .. import settings
 from ..consulting import passes
 from ..errands import will
@@ -23,7 +25,7 @@ from ..secrets import is_led
 from ..space.blocks import at
 from ..space.scene import Scene
 from ..space.walking import Walker, around
-from ..troopers import has, is_conscious, is_immobilised, is_locked, is_machine, pose_of
+from ..troopers import has, is_conscious, is_immobilised, is_locked, is_machine
 from ..vocabulary import Trait
 from . import moving
 from .pool import LIEUTENANTS_ORDER
@@ -143,7 +145,7 @@ async def test_guts(ref: Referee, order: Order, name: PieceId, shooter: PieceId 
         return order
     if ref.rule(Rule.GUTS, await _holds_its_ground(ref, piece), piece=name):
         return order
-    reach, scene = settings.amount(ref.table, settings.GUTS_MOVE), Scene(ref.table)
+    reach, scene = amount(ref.table, settings.GUTS_MOVE), Scene(ref.table)
     options: dict[str, Answer] = {"inf.choice.stay" if is_machine(piece) else "inf.choice.drop": {}}
     if route := _better_cover(scene, piece, ref.table.pieces.get(shooter or ""), reach):
         options = {"inf.choice.take-cover": moving.answer_for(route)} | options

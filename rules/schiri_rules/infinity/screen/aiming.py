@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from schiri_events.values import Figure, Piece, Pose, Term
 
+from ...kernel.pieces import pose_of
+from ...kernel.settings import amount
 from .. import settings, throws
 from ..hits import attribute
 from ..names import Rule, Skill, State
@@ -13,7 +15,7 @@ from ..space.blocks import at, off_segment
 from ..space.scene import Scene, Sight, radius, spread
 from ..space.templates import CIRCLE_RADIUS, Blast, circle, flame_size, teardrop
 from ..throws import COVER, Throw
-from ..troopers import has, is_conscious, is_immobilised, is_marker, pose_of, stat
+from ..troopers import has, is_conscious, is_immobilised, is_marker, stat
 from ..vocabulary import Stat, Trait
 from ..weapons import ARMS, DISCOVER_BANDS, Ammo, Bands, range_modifier
 
@@ -92,7 +94,7 @@ def _shot(scene: Scene, order: Order, deed: Deed, target: Piece, count: int) -> 
     if has(target, Trait.CAMOUFLAGE) and State.UNMASKED not in target.conditions:
         terms.append(Term(Rule.CAMOUFLAGE, CAMOUFLAGE))
     if friends := friends_in_melee(scene, shooter, target):
-        penalty = settings.amount(scene.table, settings.MELEE_PENALTY) * len(friends)
+        penalty = amount(scene.table, settings.MELEE_PENALTY) * len(friends)
         terms.append(Term(Rule.CLOSE_COMBAT, -penalty, "into-melee"))
     figures = (sight_figure(sight),)
     if arms.is_thrown:

@@ -8,8 +8,10 @@ from schiri_events.values import Answer, Piece, PieceId, Side, Text
 
 from ...kernel.forms import Choice
 from ...kernel.offers import Draft, Offer, Preview, Question
+from ...kernel.pieces import pose_of
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Situation
+from ...kernel.settings import holds
 from .. import settings
 from ..happenings import Harming
 from ..names import Inputs, Rule, Skill
@@ -18,16 +20,7 @@ from ..secrets import unmask
 from ..space.blocks import at
 from ..space.scene import Scene, in_zone_of_control, off_trail
 from ..space.templates import flame_size
-from ..troopers import (
-    are_hostile,
-    can_hack,
-    is_conscious,
-    is_immobilised,
-    is_locked,
-    is_marker,
-    is_wired,
-    pose_of,
-)
+from ..troopers import are_hostile, can_hack, is_conscious, is_immobilised, is_locked, is_marker, is_wired
 from ..vocabulary import Weapon
 from ..weapons import ARMS, Ammo, blades, guns, range_modifier, working_weapons
 from .chances import foresee
@@ -85,7 +78,7 @@ def _against(situation: Situation, scene: Scene, order: Order, piece: Piece, foe
             deeds.append(Deed(piece.id, Skill.DISCOVER, (foe.id,)))
     if near and can_hack(piece) and is_wired(foe) and may_harm(situation, piece, foe, Ammo.HACKING):
         deeds.append(Deed(piece.id, Skill.HACK, (foe.id,)))
-    if sees or settings.holds(scene.table, settings.BLIND_DODGE):
+    if sees or holds(scene.table, settings.BLIND_DODGE):
         deeds += [dodge, face] if attacked or (near and sees) else [face, dodge]
     else:
         deeds.append(face)

@@ -7,6 +7,7 @@ from schiri_projections.table import Table
 
 from ...kernel.offers import Odds, Preview, odds
 from ...kernel.rulebook import Situation
+from ...kernel.settings import holds
 from .. import settings
 from ..happenings import Reacting
 from ..names import Inputs, Skill
@@ -46,7 +47,7 @@ def _odds(table: Table, throw: Throw, throws: Sequence[Throw]) -> Iterator[Odds]
 def foresee(situation: Situation, order: Order, side: Side, answer: Answer | None) -> Preview:
     """Whatever would rest on the profile behind another side's marker is left out."""
     table = situation.table
-    if not settings.holds(table, settings.PREMEASURING):
+    if not holds(table, settings.PREMEASURING):
         return Preview(answer)
     scene = Scene(table)
     hidden = {piece.id for piece in scene.bodies if is_marker(piece) and piece.side != side}

@@ -12,13 +12,15 @@ from schiri_events.outcomes import ConditionGained, ConditionLost, Transformed
 from schiri_events.values import Length, Piece, PieceId, Point, Pose, Side, Text
 from schiri_projections.table import Table
 
+from ...kernel.dice import total
 from ...kernel.offers import Draft, Preview, Refusal, odds
+from ...kernel.pieces import pose_of
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Action, Rulebook, Situation
+from ...kernel.settings import holds
 from .. import settings
 from ..errands import Use
 from ..happenings import Errand, Harming
-from ..hits import total
 from ..names import MARKER, Effort, Inputs, Rule, Skill, State
 from ..order import Deed, Order, open_order
 from ..rolls import Dice, chance_to_win
@@ -26,7 +28,7 @@ from ..space.blocks import at
 from ..space.scene import Scene, apart
 from ..space.templates import circle
 from ..space.walking import Walker, route_length
-from ..troopers import are_hostile, conscious, is_immobilised, is_locked, is_marker, pose_of
+from ..troopers import are_hostile, conscious, is_immobilised, is_locked, is_marker
 from ..turns import RETREATING
 from ..vocabulary import Weapon
 from ..weapons import ARMS, blades, grenades, guns
@@ -189,7 +191,7 @@ def preview_move(situation: Situation, piece: Piece, draft: Draft, skill: str) -
     route = moving.route_in(preview.answer)
     if _strays(table, order, piece, route):
         return replace(preview, answer=None, rule=Rule.IMPETUOUS)
-    if not settings.holds(table, settings.PREMEASURING):
+    if not holds(table, settings.PREMEASURING):
         return preview
     scene, trail = Scene(table), (pose_of(piece), *route)
     foes = [foe for foe in conscious(table) if are_hostile(piece, foe) and foe.pose]
@@ -343,7 +345,7 @@ def declarable(book: Rulebook, *actions: type[Use]) -> None:
             return Preview()
         args: Inputs = {"piece": name, "skill": skill, "needed": total(errand.terms)}
         chance = odds(Text("inf.odds.passes", args), chance_to_win(Dice(total(errand.terms))))
-        shown = errand.terms and settings.holds(situation.table, settings.PREMEASURING)
+        shown = errand.terms and holds(situation.table, settings.PREMEASURING)
         return Preview(
             draft.answer, hints=(Text(f"inf.effort.{errand.effort}"),), odds=(chance,) if shown else ()
         )

@@ -23,6 +23,7 @@ from ...geometry.bearings import HALF_TURN
 from ...geometry.shapes import zone_shape
 from ...kernel.forms import Number, Route
 from ...kernel.offers import Draft, Ghost, Offer, Preview, Refusal
+from ...kernel.pieces import opponent
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Action, Rulebook, Situation
 from .. import secrets, turns
@@ -34,7 +35,7 @@ from ..rolls import best_rank
 from ..space.blocks import at, point_of
 from ..space.scene import Scene, radius
 from ..space.walking import Walker, around
-from ..troopers import opponent, stat, troopers
+from ..troopers import stat, troopers
 from ..vocabulary import Stat
 from . import moving
 

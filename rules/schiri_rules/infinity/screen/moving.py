@@ -9,15 +9,16 @@ from schiri_projections.table import Table
 
 from ...geometry.measure import SLACK
 from ...kernel.offers import Draft, Ghost, Preview, Refusal
+from ...kernel.pieces import pose_of
 from ...kernel.referee import Referee
-from ...kernel.settings import Setting
+from ...kernel.settings import Setting, amount
 from .. import settings
 from ..happenings import Walked
 from ..names import Rule, Skill, State
 from ..space.blocks import at, point_of, unit
 from ..space.scene import Scene, radius
 from ..space.walking import Walker, facing_towards, route_length
-from ..troopers import are_hostile, has, is_marker, pose_of, stat
+from ..troopers import are_hostile, has, is_marker, stat
 from ..vocabulary import Stat, Trait
 from .aiming import ROOF_BREAKER
 
@@ -29,7 +30,7 @@ _SNAP = INCH // 3
 
 
 def _share(table: Table, piece: Piece, setting: Setting) -> int:
-    return speed(piece) * settings.amount(table, setting) // 100
+    return speed(piece) * amount(table, setting) // 100
 
 
 def speed(piece: Piece, second: bool = False) -> int:

@@ -6,7 +6,9 @@ from schiri_events.outcomes import ConditionLost, Counted, Entered, Noted, Remov
 from schiri_events.values import Figure, Length, Piece, PieceId, Point, Pose, Profile
 
 from ...geometry.bearings import bearing
+from ...kernel.pieces import pose_of
 from ...kernel.referee import Referee
+from ...kernel.settings import amount, holds
 from .. import settings
 from ..exchange import Outcome, exchange
 from ..happenings import Performed, Resolved, Resolving
@@ -21,7 +23,7 @@ from ..space.scene import CLOUD, Scene
 from ..space.templates import CIRCLE, circle, drift, marked_direction
 from ..space.walking import facing_towards
 from ..throws import hit_of
-from ..troopers import is_conscious, is_locked, pose_of, wounds_left
+from ..troopers import is_conscious, is_locked, wounds_left
 from ..weapons import ARMS, Ammo
 from . import aftermath
 from .aiming import friends_in_melee, is_out_of_range, throws_of, under
@@ -45,7 +47,7 @@ def _landing(ref: Referee, outcome: Outcome, spot: Point) -> Point | None:
         return spot
     if is_out_of_range(throw) or (miss := outcome.faces[0] - throw.dice.target) <= 0:
         return None
-    distance = miss * settings.amount(ref.table, settings.SCATTER)
+    distance = miss * amount(ref.table, settings.SCATTER)
     direction = marked_direction(bearing(throw.figures[0].points[0], spot), outcome.faces[0])
     end = drift(ref.table, spot, direction, distance)
     figures = Figure("arrow", (spot, end), length=distance), circle(end).figure()
@@ -103,7 +105,7 @@ async def _repair(ref: Referee, outcome: Outcome) -> None:
         ref.record(*(ConditionLost(patient.id, state) for state in faults if mended))
     elif mended:
         await set_wounds(ref, patient.id, wounds_left(patient) + 1)
-    elif settings.holds(ref.table, settings.BOTCHED_REPAIR):
+    elif holds(ref.table, settings.BOTCHED_REPAIR):
         await set_wounds(ref, patient.id, wounds_left(patient) - 1)
 
 
@@ -111,7 +113,7 @@ async def _apply(ref: Referee, outcome: Outcome) -> None:
     piece, target = outcome.throw.piece, outcome.throw.target
     match outcome.throw.deed.skill:
         case Skill.DISCOVER:
-            if settings.holds(ref.table, settings.DISCOVER_ONCE):
+            if holds(ref.table, settings.DISCOVER_ONCE):
                 ref.record(Noted(tried_to_discover(piece, target), True, "turn"))
             if outcome.succeeded:
                 unmask(ref, target)

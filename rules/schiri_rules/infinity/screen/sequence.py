@@ -9,6 +9,7 @@ from schiri_events.values import PieceId, Pose
 
 from ...geometry.measure import SLACK
 from ...kernel.offers import Refusal
+from ...kernel.pieces import pose_of
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Adjusted, Rulebook
 from ..happenings import TurnOver, TurnStarting
@@ -16,7 +17,7 @@ from ..names import LEFT, Effort, Phase, Rule, Skill, State
 from ..order import Deed, Order, noted, open_order
 from ..secrets import unmask
 from ..space.scene import Scene, radius
-from ..troopers import are_hostile, is_conscious, is_marker, pose_of
+from ..troopers import are_hostile, is_conscious, is_marker
 from ..turns import RETREATING
 from ..weapons import guns
 from . import aros, pool

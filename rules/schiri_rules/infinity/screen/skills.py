@@ -10,7 +10,9 @@ from ...geometry.bearings import advance
 from ...geometry.measure import SLACK
 from ...kernel.forms import Choice, Choices, Field, Number, Route, Spot
 from ...kernel.offers import Barred, Offer
+from ...kernel.pieces import pose_of
 from ...kernel.rulebook import Situation
+from ...kernel.settings import holds
 from .. import settings
 from ..happenings import Errand, Errands, Harming
 from ..names import Effort, Rule, Skill, State
@@ -29,7 +31,6 @@ from ..troopers import (
     is_machine,
     is_marker,
     is_wired,
-    pose_of,
 )
 from ..vocabulary import Trait, Weapon
 from ..weapons import ARMS, Ammo, blades, grenades, guns
@@ -53,7 +54,7 @@ _ATTACKS = frozenset((Skill.SHOOT, Skill.FIGHT, Skill.HACK))
 
 def burst_of(situation: Situation, order: Order, weapon: str) -> int:
     burst = ARMS[weapon].burst
-    halved = order.is_coordinated and settings.holds(situation.table, settings.COORDINATED_BURST)
+    halved = order.is_coordinated and holds(situation.table, settings.COORDINATED_BURST)
     return (burst + 1) // 2 if halved else burst
 
 

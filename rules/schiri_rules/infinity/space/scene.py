@@ -11,9 +11,10 @@ from schiri_events.values import INCH, Piece, PieceId, Pose, Terrain
 from schiri_projections.table import Table
 
 from ...geometry.measure import SLACK
+from ...kernel.pieces import pose_of
+from ...kernel.settings import amount, holds
 from .. import settings
 from ..names import SMOKE, State
-from ..troopers import pose_of
 from ..vocabulary import LARGE_BASE, Trait
 from .blocks import Block, along, at, off_segment, piece_block, point_of, terrain_block, unit
 
@@ -142,7 +143,7 @@ class Scene:
             large = piece.profile.base.width >= LARGE_BASE.width
             upright = settings.LARGE_HEIGHT if large else settings.SMALL_HEIGHT
             height = settings.PRONE_HEIGHT if State.PRONE in piece.conditions else upright
-            self._heights[piece.id] = settings.amount(self.table, height)
+            self._heights[piece.id] = amount(self.table, height)
         return self.elevation(spot) + self._heights[piece.id]
 
     def is_indoors(self, pose: Pose) -> bool:
@@ -196,11 +197,7 @@ class Scene:
             touched = [b for b in screens if b.gap(spot) <= size + SLACK and b not in self.clouds]
             feet = self.elevation(spot) + _HAIR
             cover = bool(touched) and any(_hidden(eye, high, edge, feet, touched) for edge in edges)
-        if (
-            not cover
-            and State.PRONE in target.conditions
-            and settings.holds(self.table, settings.PRONE_COVER)
-        ):
+        if not cover and State.PRONE in target.conditions and holds(self.table, settings.PRONE_COVER):
             cover = self.elevation(spot) > self.elevation(eye)
         return Sight(origin, aim, cover and Trait.IMPETUOUS not in target.profile.traits)
 
@@ -252,7 +249,7 @@ class Scene:
             if block.kind not in HOLLOW or block.gap(spot) >= 0 or _buried(block, spot, start, size)
         ]
         side = unit(spot - start) * 1j * (size - _HAIR)
-        source = self.elevation(start) + settings.amount(self.table, settings.SMALL_HEIGHT)
+        source = self.elevation(start) + amount(self.table, settings.SMALL_HEIGHT)
         top = self._top(piece, spot)
         return all(_hidden(start, source, edge, top, walls) for edge in (spot, spot + side, spot - side))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from schiri_events.values import FULL_TURN, MM, Base, Figure, Piece, Point, Pose
 from schiri_projections.table import Table
 
+from ...kernel.settings import amount
 from .. import settings
 from ..weapons import Template
 from .blocks import along, at, point_of, unit
@@ -35,10 +36,8 @@ def drift(table: Table, start: Point, direction: int, distance: int, margin: flo
 def flame_size(table: Table, template: Template | None) -> tuple[int, int]:
     """Length and greatest width."""
     if template is Template.LARGE_TEARDROP:
-        return settings.amount(table, settings.LARGE_FLAME), settings.amount(
-            table, settings.LARGE_FLAME_WIDTH
-        )
-    return settings.amount(table, settings.SMALL_FLAME), settings.amount(table, settings.SMALL_FLAME_WIDTH)
+        return amount(table, settings.LARGE_FLAME), amount(table, settings.LARGE_FLAME_WIDTH)
+    return amount(table, settings.SMALL_FLAME), amount(table, settings.SMALL_FLAME_WIDTH)
 
 
 class Blast(NamedTuple):

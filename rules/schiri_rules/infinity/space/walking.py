@@ -11,8 +11,9 @@ from schiri_events.values import INCH, Piece, Pose
 
 from ...geometry.bearings import bearing
 from ...geometry.measure import SLACK
+from ...kernel.pieces import pose_of
 from ..names import State
-from ..troopers import are_hostile, is_conscious, pose_of
+from ..troopers import are_hostile, is_conscious
 from .blocks import Block, at, off_segment, piece_block, point_of, unit
 from .scene import Scene, radius
 

@@ -2,9 +2,8 @@
 
 from enum import StrEnum
 
-from ...kernel.settings import Setting
+from ...kernel.settings import declared_in, flag, in_inches, number, pick
 from ..errands import placement
-from ..settings import flag, length, number, pick
 
 SCIENTIST, INFECTED = "scientist", "infected"
 """Kinds of piece."""
@@ -31,7 +30,7 @@ class Clause(StrEnum):
 
 VIRUS_TESTS = pick("virus-tests", ("per-order", "per-move"), Clause.VIRUS, prominent=True)
 SCIENTISTS = number("scientists", 4, 1, 8, Clause.SETUP)
-SPACING = length("spacing", 8, 3, 24, Clause.SETUP)
+SPACING = in_inches("spacing", 8, 3, 24, Clause.SETUP)
 PLACEMENT = placement(Clause.SETUP)
 SCIENTIST_WIP = number("scientist-wip", 12, 1, 20, Clause.SETUP)
 SCIENTIST_PH = number("scientist-ph", 11, 1, 20, Clause.SETUP)
@@ -55,4 +54,4 @@ RESCUE_POINTS = number("rescue-points", 2, 0, 10, Clause.SCORE_RESCUE)
 SCIENTIST_POINTS = number("scientist-points", 1, 0, 10, Clause.SCORE_SCIENTIST)
 INFECTED_POINTS = number("infected-points", 1, 0, 10, Clause.SCORE_INFECTED)
 
-SETTINGS = tuple(value for value in list(globals().values()) if isinstance(value, Setting))
+SETTINGS = declared_in(globals())

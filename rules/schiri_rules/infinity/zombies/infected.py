@@ -8,6 +8,7 @@ from schiri_projections.table import Table
 
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook, Situation
+from ...kernel.settings import amount, by_default
 from .. import throws
 from ..consulting import acquaint
 from ..exchange import exchange
@@ -15,7 +16,6 @@ from ..happenings import Fell, TurnOver
 from ..harm import suffer_all
 from ..names import Skill, State
 from ..order import Deed
-from ..settings import amount, by_default
 from ..space.scene import Scene, apart
 from ..troopers import id_order, is_conscious, is_human, is_marker, stat, troopers
 from ..vocabulary import Stat, Trait, Troop, Weapon, attributes

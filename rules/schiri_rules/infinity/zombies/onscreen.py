@@ -6,8 +6,10 @@ from schiri_events.outcomes import ConditionGained, ConditionLost, Moved, PhaseB
 from schiri_events.values import Figure, Length, Piece, PieceId, Pose
 from schiri_projections.table import Table
 
+from ...kernel.pieces import pose_of
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook
+from ...kernel.settings import by_default
 from ..happenings import Reacting, Resolved, Resolving, Walked
 from ..names import Effort, Inputs, Skill
 from ..order import Deed, Order
@@ -15,11 +17,10 @@ from ..screen import moving
 from ..screen.aftermath import with_move
 from ..screen.declaring import declarable
 from ..screen.sequence import act_for_nobody
-from ..settings import by_default
 from ..space.blocks import along, at, point_of
 from ..space.scene import Scene, apart, in_zone_of_control, radius
 from ..space.walking import Walker, around, route_length
-from ..troopers import is_conscious, is_immobilised, is_locked, is_marker, pose_of
+from ..troopers import is_conscious, is_immobilised, is_locked, is_marker
 from . import clauses, scientists
 from .clauses import SCIENTIST, Clause
 from .infected import ADVANCE, PHASE, bite, choose_prey, humans, nearest_prey, stride, the_infected

@@ -8,11 +8,11 @@ from schiri_projections.table import Table
 
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook, Situation
+from ...kernel.settings import amount, by_default, holds
 from ..consulting import attempt
 from ..errands import Use, set_out, will
 from ..happenings import Errand, Errands, Fell, Harming, Performed, TableSet
 from ..names import Effort, Inputs, State
-from ..settings import amount, by_default, holds
 from ..troopers import has, is_human
 from ..vocabulary import SMALL_BASE, Stat, Trait, Troop, attributes
 from . import clauses

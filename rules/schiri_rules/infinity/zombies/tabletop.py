@@ -10,11 +10,11 @@ from ...kernel.forms import Choice
 from ...kernel.offers import Fact, Measurement, Offer
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Action, Rulebook, Situation
+from ...kernel.settings import by_default
 from ..consulting import establish
 from ..harm import set_wounds
 from ..names import Inputs, Rule, Skill
 from ..order import Deed
-from ..settings import by_default
 from ..space.scene import Scene
 from ..tabletop import MOVER, NOBODY, is_playing, named, reportable, speaker
 from ..troopers import conscious, is_conscious, is_marker, troopers

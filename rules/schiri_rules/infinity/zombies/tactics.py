@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from schiri_events.values import INCH, Piece, PieceId, Pose
 from schiri_projections.table import Table
 
+from ...kernel.pieces import pose_of
 from ..bots.tactics import Tactics, Wish, nearest
 from ..errands import even_poses
 from ..space.scene import Scene, in_zone_of_control
-from ..troopers import pose_of
 from ..weapons import guns
 from . import clauses, scientists
 from .clauses import INFECTED, SCIENTIST

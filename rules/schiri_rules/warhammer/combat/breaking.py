@@ -6,12 +6,13 @@ from fractions import Fraction
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Piece, PieceId, Term
 from schiri_projections.table import Table
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.settings import value_of
 
 from .. import odds
 from ..casualties import lose_wounds
-from ..dice import total
-from ..house_rules import FEAR_BREAKS_STUBBORN, setting
+from ..house_rules import FEAR_BREAKS_STUBBORN
 from ..leadership import (
     NEAR_BATTLE_STANDARD,
     battle_standard,
@@ -49,7 +50,7 @@ def break_terms(table: Table, unit: Piece, own: Term, margin: int) -> tuple[Term
 
 
 def overawed_by(table: Table, unit: Piece, victors: Sequence[Piece]) -> Piece | None:
-    if _stubborn_leadership(table, unit) and not setting(table, FEAR_BREAKS_STUBBORN):
+    if _stubborn_leadership(table, unit) and not value_of(table, FEAR_BREAKS_STUBBORN):
         return None
     own = unit_strength(table, unit)
     return next((foe for foe in victors if fears(table, unit, foe) and unit_strength(table, foe) > own), None)

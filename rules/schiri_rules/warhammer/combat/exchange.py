@@ -4,11 +4,11 @@ from collections import Counter
 
 from schiri_events.values import PieceId, Term
 from schiri_projections.table import Table
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
 
 from ..blows import Part, Who, is_there
 from ..casualties import SHELTERING_TROOPERS, Hits, Toll, hit_unit, named, roll_to_hit, take_hits
-from ..dice import total
 from ..rolls import clamp, throw
 from ..units import seventh
 from ..vocabulary import Condition, Kind, Rule, Troop

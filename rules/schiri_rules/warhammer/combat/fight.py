@@ -10,7 +10,6 @@ from schiri_projections.table import Table
 from schiri_rules.kernel.offers import Draft, Offer, Preview
 from schiri_rules.kernel.referee import Referee
 
-from ..asking import unmark
 from ..blows import Who
 from ..happenings import CombatLost, FightBegins, FirstRoundWeapons
 from ..panic import count_heads
@@ -119,13 +118,13 @@ def _close_phase(
         unit = table.pieces[name]
         foes = (True, *(front.foe for front in melee.fronts_of(name)))
         spent = (mark for mark in _AGAINST_ONE_FOE if unit.conditions.get(mark) in foes)
-        unmark(ref, name, Condition.CHARGED, Condition.AFRAID, *spent)
+        ref.clear(name, Condition.CHARGED, Condition.AFRAID, *spent)
         if name not in winners:
-            unmark(ref, name, Condition.WON_LAST)
+            ref.clear(name, Condition.WON_LAST)
         if name in losers:
-            unmark(ref, name, Condition.LAPPING)
+            ref.clear(name, Condition.LAPPING)
             if unit.conditions.get(Condition.DEFENDING) in winners:
-                unmark(ref, name, Condition.DEFENDING)
+                ref.clear(name, Condition.DEFENDING)
         gained = [Condition.FOUGHT, *([Condition.WON_LAST] if name in winners else [])]
         ref.record(*(ConditionGained(name, mark) for mark in gained if mark not in unit.conditions))
 

@@ -5,12 +5,13 @@ from fractions import Fraction
 
 from schiri_events.values import PieceId, Text
 from schiri_projections.table import Table
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.offers import Odds, Preview, odds
 
 from .. import odds as exact
 from ..blows import Blow, Target, Who, to_save, to_wound
 from ..casualties import named
-from ..dice import D6, total
+from ..dice import D6
 from ..vocabulary import Condition, Stat
 from .breaking import hold_chance
 from .melee import Melee

@@ -7,10 +7,11 @@ from schiri_events.values import INCH, Piece, PieceId, Side
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import advance, bearing, to_local
 from schiri_rules.geometry.measure import SLACK, within
+from schiri_rules.kernel.pieces import pose_of
 
 from ..ground import board_of
 from ..movement.terms import Face
-from ..patches import centre_of, length_within, patch_of, pose_of, width_of
+from ..patches import centre_of, length_within, patch_of, width_of
 from ..sight import face_touched, on_hill
 from ..units import frontage, is_fleeing
 from ..vocabulary import Condition

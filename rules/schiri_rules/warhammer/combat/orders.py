@@ -10,7 +10,6 @@ from schiri_rules.kernel.forms import Choice
 from schiri_rules.kernel.offers import Offer
 from schiri_rules.kernel.referee import Referee
 
-from ..asking import unmark
 from ..blows import Part, Who, rides
 from ..casualties import named
 from ..units import host, members
@@ -124,7 +123,7 @@ def end_finished_challenges(ref: Referee, melee: Melee) -> None:
     table = ref.table
     for piece in [piece for unit in melee.units for piece in members(table, table.pieces[unit])]:
         if Condition.DUELLING in piece.conditions and not opponent(table, melee, duellist(piece)):
-            unmark(ref, piece.id, Condition.DUELLING)
+            ref.clear(piece.id, Condition.DUELLING)
 
 
 async def _pick(ref: Referee, side: str, kind: str, choice: Choice, challenger: Who) -> str:

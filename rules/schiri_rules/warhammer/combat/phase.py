@@ -12,7 +12,6 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
 from .. import phases
-from ..asking import unmark
 from ..ground import board_of
 from ..happenings import Pending, PhaseOpening
 from ..movement.flight import start_flight
@@ -130,7 +129,7 @@ async def flight_and_pursuit(ref: Referee, number: str) -> None:
         [unit.id for unit in units if Condition.DEFENDING in unit.conditions],
     )
     for unit in units:
-        unmark(ref, unit.id, MAY_OVERRUN)
+        ref.clear(unit.id, MAY_OVERRUN)
         if not set(unit.engaged) & set(table.pieces[unit.id].engaged):
             _leave_combat(ref, unit.id)
         elif Condition.WON_LAST in unit.conditions and not seventh(table):
@@ -139,7 +138,7 @@ async def flight_and_pursuit(ref: Referee, number: str) -> None:
 
 def _leave_combat(ref: Referee, name: PieceId) -> None:
     for piece in (name, *(guest.id for guest in ref.table.carried_by(name))):
-        unmark(ref, piece, *_FOR_ONE_COMBAT)
+        ref.clear(piece, *_FOR_ONE_COMBAT)
 
 
 @rules.on(PhaseOpening)
@@ -150,7 +149,7 @@ async def forget_ended_combats(ref: Referee, opening: PhaseOpening) -> None:
             if Condition.FOUGHT in piece.conditions:
                 _leave_combat(ref, piece.id)
             if opening.phase == phases.START:
-                unmark(ref, piece.id, Condition.AFRAID, Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND)
+                ref.clear(piece.id, Condition.AFRAID, Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND)
 
 
 def _wider(table: Table, unit: Piece, foe: Piece) -> int:

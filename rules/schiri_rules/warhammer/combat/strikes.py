@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from schiri_events.values import Piece, PieceId, Profile, Term
 from schiri_projections.table import Table
+from schiri_rules.kernel.dice import total
 
 from ..blows import Blow, Part, Target, Who, gear_of, is_there, line_of, rides, strength_of, target_of
 from ..blows import to_hit_in_combat as by_skill
-from ..dice import D6, total
+from ..dice import D6
 from ..movement.terms import Face
 from ..places import leaders
 from ..units import champion, crew_left, host, is_frenzied, members, part, ridden, seventh, stat

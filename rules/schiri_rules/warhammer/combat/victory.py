@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from schiri_events.values import PieceId, Term
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
 
-from ..dice import total
 from ..vocabulary import Rule
 from .melee import Melee
 from .result import Tally, Units, contests, has_musician, score

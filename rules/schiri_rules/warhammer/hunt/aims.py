@@ -3,12 +3,13 @@
 from schiri_events.values import INCH, Piece, Pose, Side
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector, bearing, distance, to_local, to_table, whole
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.rulebook import Situation
 
 from ..ground import board_of
 from ..movement.declarations import way_to
 from ..movement.wayfinding import blockers, in_the_way
-from ..patches import centre_of, pose_of, width_of
+from ..patches import centre_of, width_of
 from ..units import allowance, is_fleeing, rank_bonus, unit_strength
 from ..vocabulary import Troop
 from .terms import TREASURE

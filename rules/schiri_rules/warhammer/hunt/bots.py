@@ -6,6 +6,7 @@ from random import Random
 from schiri_events.values import Mode, Side
 from schiri_projections.table import Table
 from schiri_rules.kernel.offers import Offer, Question
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.rulebook import Decision, Situation
 from schiri_rules.kernel.scenario import Strategy
 
@@ -17,7 +18,6 @@ from ..movement.manoeuvres import ABOUT, Manoeuvre, Reform
 from ..movement.moves import Move
 from ..movement.pursuit import RESTRAIN
 from ..movement.tactics import plan_move
-from ..patches import pose_of
 from ..phases import CHARGES, MOVEMENT
 from ..turn import EndPhase
 from .aims import goal_of, worth_charging

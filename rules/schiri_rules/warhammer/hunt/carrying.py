@@ -7,10 +7,11 @@ from schiri_events.values import Piece, PieceId, Pose, RuleId, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import whole
 from schiri_rules.kernel.offers import Barred, Offer
+from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ..asking import mark, owner
+from ..asking import mark
 from ..contact import may_touch, still_engaged, surely_engaged, surely_touches
 from ..happenings import (
     About,

@@ -6,10 +6,11 @@ from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Piece, PieceId, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.offers import odds
+from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 
-from ..asking import owner, pick, unmark
+from ..asking import pick
 from ..contact import close_in, nearest
 from ..happenings import ChoosingDispeller, ChoosingPursuers, DustSettled, FightBegins, FirstRoundWeapons
 from ..leadership import leadership_test, pass_chance
@@ -97,7 +98,7 @@ async def turn_on_the_third(ref: Referee, settled: DustSettled) -> None:
 async def _attack(ref: Referee, attacker: PieceId, third: PieceId) -> None:
     ready = await leadership_test(ref, third, Clause.THIRD_PARTY, attacker=attacker)
     for piece in attacker, third:
-        unmark(ref, piece, Condition.CHARGED, Condition.STRIKES_FIRST)
+        ref.clear(piece, Condition.CHARGED, Condition.STRIKES_FIRST)
     if not ready:
         ref.record(ConditionGained(attacker, Condition.STRIKES_FIRST, third))
     if ref.rule(Clause.NO_FIRST_ROUND_WEAPONS, True, units=(attacker, third)):

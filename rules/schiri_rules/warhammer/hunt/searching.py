@@ -10,7 +10,7 @@ from schiri_rules.kernel.offers import Barred, Offer, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ..asking import pick, roll_sum, unmark
+from ..asking import pick, roll_sum
 from ..contact import may_touch, still_engaged, still_touches, surely_engaged, surely_touches, touched_among
 from ..happenings import (
     About,
@@ -125,17 +125,17 @@ async def claim_sites(ref: Referee, moved: MoveEnded) -> None:
             if can_lift(table, unit) and not _claimant(table, site):
                 ref.record(ConditionGained(site.id, CLAIMED, unit.id))
         elif site.conditions.get(CLAIMED) == unit.id:
-            unmark(ref, site.id, CLAIMED)
+            ref.clear(site.id, CLAIMED)
 
 
 @rules.on(Fleeing, Weakened, Destroyed)
 async def give_up_sites(ref: Referee, happening: About) -> None:
     unit = ref.table.pieces[happening.piece]
     if isinstance(happening, Destroyed) or not can_lift(ref.table, unit):
-        unmark(ref, unit.id, SEARCHING, INTERRUPTED)
+        ref.clear(unit.id, SEARCHING, INTERRUPTED)
         for site in open_sites(ref.table):
             if site.conditions.get(CLAIMED) == unit.id:
-                unmark(ref, site.id, CLAIMED)
+                ref.clear(site.id, CLAIMED)
 
 
 @rules.on(ChargeStruck)
@@ -146,7 +146,7 @@ async def interrupt_the_search(ref: Referee, struck: ChargeStruck) -> None:
     free = [site.id for site in open_sites(table) if (_claimant(table, site) or unit).id == unit.id]
     site = unit.conditions.get(SEARCHING) or await touched_among(ref, unit, free, "hunt.at-which-site")
     if site and ref.rule(Clause.SEARCH_INTERRUPTED, True, unit=unit.id, site=site, charger=struck.charger):
-        unmark(ref, unit.id, SEARCHING)
+        ref.clear(unit.id, SEARCHING)
         ref.record(ConditionGained(unit.id, INTERRUPTED), ConditionGained(str(site), CLAIMED, unit.id))
 
 
@@ -158,7 +158,7 @@ async def search(ref: Referee, side: Side, action: Search) -> None:
     if INTERRUPTED in unit.conditions or blocked:
         if ref.rule(Clause.SEARCH_INTERRUPTED, blocked, unit=unit.id, site=site.id):
             return
-        unmark(ref, unit.id, INTERRUPTED)
+        ref.clear(unit.id, INTERRUPTED)
     beaten_to_it = first is not None and first.id != unit.id and await still_touches(ref, first, site.id)
     if not ref.rule(
         Clause.SEARCH, not beaten_to_it, unit=unit.id, site=site.id, unit_strength=unit_strength(table, unit)
@@ -178,11 +178,11 @@ async def roll_for_treasure(ref: Referee, unit: PieceId, site: PieceId) -> None:
     found = roll is None or roll >= needed
     found = ref.rule(Clause.SEARCH_ROLL, found, unit=unit, site=site, number=number, needed=needed, roll=roll)
     for closed in open_sites(ref.table) if found else [ref.table.terrain[site]]:
-        unmark(ref, closed.id, CLAIMED)
+        ref.clear(closed.id, CLAIMED)
     ref.record(Counted(SEARCHES), ConditionGained(site, SEARCHED))
     if found:
         for piece in list(ref.table.pieces):
-            unmark(ref, piece, SEARCHING, INTERRUPTED)
+            ref.clear(piece, SEARCHING, INTERRUPTED)
         ref.record(Entered(CHEST))
         take(ref, unit)
 
@@ -190,13 +190,13 @@ async def roll_for_treasure(ref: Referee, unit: PieceId, site: PieceId) -> None:
 @rules.on(TurnStarted)
 async def make_the_rolls_that_waited(ref: Referee, started: TurnStarted) -> None:
     for piece in ref.table.pieces_of(started.side):
-        unmark(ref, piece.id, BUSY)
+        ref.clear(piece.id, BUSY)
     while due := [unit.id for unit in units_of(ref.table, started.side) if SEARCHING in unit.conditions]:
         unit = ref.table.pieces[
             await pick(ref, started.side, "hunt.who-rolls-first", due, Clause.SEARCH_ROLL)
         ]
         site = str(unit.conditions[SEARCHING])
-        unmark(ref, unit.id, SEARCHING)
+        ref.clear(unit.id, SEARCHING)
         if SEARCHED not in ref.table.terrain[site].conditions:
             await roll_for_treasure(ref, unit.id, site)
 

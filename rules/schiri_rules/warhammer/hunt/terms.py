@@ -2,8 +2,7 @@
 
 from enum import StrEnum
 
-from schiri_events.values import INCH, RuleId
-from schiri_rules.kernel.settings import Setting
+from schiri_rules.kernel.settings import Setting, in_inches, number, pick
 
 
 class Clause(StrEnum):
@@ -56,29 +55,17 @@ SEARCHING = "searching"
 INTERRUPTED = "search-interrupted"
 
 
-def _number(name: str, default: int, least: int, most: int, *rules: RuleId) -> Setting:
-    return Setting(name, default, least=least, most=most, rules=rules)
-
-
-def _inches(name: str, default: int, least: int, most: int, *rules: RuleId) -> Setting:
-    return Setting(name, default * INCH, least=least * INCH, most=most * INCH, unit="length", rules=rules)
-
-
-def _reading(name: str, choices: tuple[str, ...], *rules: RuleId) -> Setting:
-    return Setting(name, choices[0], choices, rules=rules)
-
-
 POINTS = Setting("points", 750, least=100, most=10_000, rules=(Clause.ARMY,), prominent=True)
-HEROES = _number("heroes", 2, 1, 10, Clause.ARMY)
+HEROES = number("heroes", 2, 1, 10, Clause.ARMY)
 WIDE_TABLE = Setting("wide-table", False, rules=(Clause.ZONES,))
-ZONE_WIDTH = _inches("zone-width", 15, 6, 36, Clause.ZONES)
-ZONE_DEPTH = _inches("zone-depth", 12, 6, 36, Clause.ZONES)
-ORDER = _reading("turn-order", ("highest-first", "pick-a-slot"), Clause.TURN_ORDER)
-GAP = _inches("deploy-gap", 18, 0, 48, Clause.DEPLOY_GAP)
-SITE_COUNT = _number("site-count", 6, 1, 12, Clause.SITES, Clause.SEARCH_ROLL)
-SITE_NAMING = _reading("site-naming", ("in-turn", "host", "random"), Clause.SITES)
-FIRST_ROLL = _number("first-search", 6, 2, 6, Clause.SEARCH_ROLL)
-STRENGTH = _number("carry-strength", 5, 1, 40, Clause.SEARCH, Clause.CARRY_STRENGTH, Clause.PICK_UP)
+ZONE_WIDTH = in_inches("zone-width", 15, 6, 36, Clause.ZONES)
+ZONE_DEPTH = in_inches("zone-depth", 12, 6, 36, Clause.ZONES)
+ORDER = pick("turn-order", ("highest-first", "pick-a-slot"), Clause.TURN_ORDER)
+GAP = in_inches("deploy-gap", 18, 0, 48, Clause.DEPLOY_GAP)
+SITE_COUNT = number("site-count", 6, 1, 12, Clause.SITES, Clause.SEARCH_ROLL)
+SITE_NAMING = pick("site-naming", ("in-turn", "host", "random"), Clause.SITES)
+FIRST_ROLL = number("first-search", 6, 2, 6, Clause.SEARCH_ROLL)
+STRENGTH = number("carry-strength", 5, 1, 40, Clause.SEARCH, Clause.CARRY_STRENGTH, Clause.PICK_UP)
 ROLL_WAITS = Setting("search-roll-waits", False, rules=(Clause.SEARCH_ROLL, Clause.SEARCH_INTERRUPTED))
 SEARCH_ENGAGED = Setting("search-while-engaged", False, rules=(Clause.SEARCH_INTERRUPTED,))
 CARRIER_CHARGES = Setting("carrier-may-charge", True, rules=(Clause.CARRY,))
@@ -91,7 +78,7 @@ HOLDER_WINS = Setting("holder-wins", False, rules=(Clause.LENGTH,))
 ANY_LINK = Setting("any-linked-combat", False, rules=(Clause.PURSUIT,))
 MUST_TEST = Setting("pursuer-must-test", False, rules=(Clause.PURSUIT,))
 CLOSE_IN = Setting("close-in-on-third", True, rules=(Clause.THIRD_PARTY,))
-TWO_TARGETS = _reading("two-targets", ("next-in-order", "first-target"), Clause.DISPEL_TARGET)
+TWO_TARGETS = pick("two-targets", ("next-in-order", "first-target"), Clause.DISPEL_TARGET)
 
 SETTINGS = (
     *(POINTS, ROUNDS, HOLDER_WINS, HEROES, WIDE_TABLE, ZONE_WIDTH, ZONE_DEPTH, GAP, ORDER),

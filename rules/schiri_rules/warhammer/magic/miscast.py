@@ -6,10 +6,11 @@ from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import Piece
 from schiri_projections.table import Table
 from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.settings import value_of
 
 from ..blows import Blow, Who, strength_of, target_of
 from ..casualties import Hits, hit_model, inflict, take_hits
-from ..house_rules import BY_EDITION, HARSH, MISCAST_TABLE, setting
+from ..house_rules import BY_EDITION, HARSH, MISCAST_TABLE
 from ..panic import count_heads
 from ..rolls import throw
 from ..units import frontage, host, seventh
@@ -57,7 +58,7 @@ def _neighbours(table: Table, wizard: Piece) -> list[tuple[Piece, int]]:
 
 
 async def suffer_miscast(ref: Referee, wizard: Piece, number: int) -> None:
-    table, chosen = ref.table, setting(ref.table, MISCAST_TABLE)
+    table, chosen = ref.table, value_of(ref.table, MISCAST_TABLE)
     mishaps = HARSH_TABLE if chosen == HARSH or (chosen == BY_EDITION and seventh(table)) else MILD_TABLE
     roll = sum((await throw(ref, 2, Rule.MISCAST, wizard)).faces)
     rolled = next(mishap for mishap in mishaps if roll <= mishap.up_to)

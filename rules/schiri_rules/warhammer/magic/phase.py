@@ -7,6 +7,7 @@ from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import Answer, Piece, PieceId, Side, Spell, Term, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap_figure
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.forms import Choice, Field, Number
 from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, odds
 from schiri_rules.kernel.referee import Referee
@@ -224,7 +225,7 @@ async def cast(ref: Referee, side: Side, action: Cast) -> None:
     if (
         unstoppable
         or not dispeller
-        or not await dispelling.is_dispelled(ref, dispeller, spell, dice.total(terms), affected)
+        or not await dispelling.is_dispelled(ref, dispeller, spell, total(terms), affected)
     ):
         await spells.take_effect(ref, table.pieces[wizard.id], number, target, dispeller or "")
         if stays:

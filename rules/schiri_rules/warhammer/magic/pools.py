@@ -3,10 +3,11 @@
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import Piece, Side, Term
 from schiri_projections.table import Table
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.settings import value_of
 
-from ..dice import total
-from ..house_rules import DISPEL_POOLS, EVERY_ROUND, setting
+from ..house_rules import DISPEL_POOLS, EVERY_ROUND
 from ..rolls import clamp
 from ..units import host, is_fleeing, seventh
 from ..vocabulary import Rule, Stat
@@ -79,7 +80,7 @@ def fill_dispel(ref: Referee, side: Side) -> None:
 
 
 def _note_dispel(ref: Referee, side: Side, dice: int) -> None:
-    lasts_a_round = setting(ref.table, DISPEL_POOLS) == EVERY_ROUND
+    lasts_a_round = value_of(ref.table, DISPEL_POOLS) == EVERY_ROUND
     ref.record(Noted(_dispel_note(side), dice, "round" if lasts_a_round else "phase"))
 
 

@@ -7,12 +7,11 @@ from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import INCH, Piece, PieceId, Side, Spell, Term
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import within
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
 
-from ..asking import unmark
 from ..blows import Blow, strength_of
 from ..casualties import Hits, hit_unit
-from ..dice import total
 from ..panic import count_heads
 from ..patches import patch_of
 from ..rolls import clamp, throw
@@ -139,7 +138,7 @@ def _refresh(ref: Referee, target: PieceId) -> None:
     }
     for condition, value in values.items():
         if not value:
-            unmark(ref, target, condition)
+            ref.clear(target, condition)
         elif table.pieces[target].conditions.get(condition) != value:
             ref.record(ConditionGained(target, condition, value))
 

@@ -22,9 +22,10 @@ from schiri_rules.geometry.bearings import (
     whole,
 )
 from schiri_rules.geometry.measure import SLACK, nearest_points
+from schiri_rules.kernel.pieces import pose_of
 
 from ..ground import Board, board_of
-from ..patches import Patch, apart, centre_of, clearance, collides, crossing, patch_of, pose_of, width_of
+from ..patches import Patch, apart, centre_of, clearance, collides, crossing, patch_of, width_of
 from ..sight import FACES, face_towards
 from ..units import frontage, seventh, skirmishes
 from .gaits import Gait, Handling

@@ -4,10 +4,12 @@ from schiri_events.outcomes import ConditionGained, Engaged, Moved
 from schiri_events.values import Length, Piece, PieceId, RuleId
 from schiri_rules.geometry.bearings import advance, bearing, heading
 from schiri_rules.geometry.measure import gap, gap_figure
+from schiri_rules.kernel.pieces import owner, pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
+from schiri_rules.kernel.settings import value_of
 
-from ..asking import mark, owner, pick, unmark
+from ..asking import mark, pick
 from ..contact import engage_touching
 from ..happenings import (
     ChargeAnswered,
@@ -20,9 +22,8 @@ from ..happenings import (
     Shooting,
     StandingAndShooting,
 )
-from ..house_rules import setting
 from ..leadership import never_flees
-from ..patches import centre_of, passage, patch_of, pose_of
+from ..patches import centre_of, passage, patch_of
 from ..phases import MOVEMENT
 from ..removal import destroy
 from ..units import is_fleeing, seventh
@@ -120,7 +121,7 @@ async def answer_charge(ref: Referee, piece: PieceId, may_redirect: bool) -> Non
 
 def _out_of_reach(situation: Situation, charger: Piece, target: Piece) -> list[PieceId]:
     """The nearby enemies that a flight of the target might uncover."""
-    if not setting(situation.table, REDIRECTING):
+    if not value_of(situation.table, REDIRECTING):
         return []
     own, reach = patch_of(charger), charge_gait(situation, charger).allowance
     near = [
@@ -153,7 +154,7 @@ async def _react_to_redirect(ref: Referee, piece: PieceId) -> None:
     if declared.goes_ahead:
         await answer_charge(ref, piece, may_redirect=False)
     elif not ref.table.pieces[piece].removed:
-        unmark(ref, piece, Mark.CHARGING)
+        ref.clear(piece, Mark.CHARGING)
         mark(ref, piece, Mark.HALTED, Rule.FEAR)
 
 
@@ -191,7 +192,7 @@ async def move_charger(ref: Referee, piece: PieceId) -> None:
     if not (parties := _parties(ref, piece)):
         return
     charger, target = parties
-    unmark(ref, piece, Mark.CHARGING)
+    ref.clear(piece, Mark.CHARGING)
     if charger.engaged:
         return
     gait, fled = charge_gait(ref, charger), is_fleeing(target)

@@ -4,14 +4,15 @@ from schiri_events.outcomes import ConditionGained, Moved
 from schiri_events.values import Length, Piece, PieceId, Term
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, bearing, distance
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
-from ..asking import mark, unmark
+from ..asking import mark
 from ..ground import board_of
 from ..happenings import About, Casting, Charging, Moving, Shooting, TurnStarted
 from ..leadership import leadership_test
-from ..patches import centre_of, patch_of, pose_of
+from ..patches import centre_of, patch_of
 from ..units import has, host, is_fleeing, members, seventh, units_of
 from ..vocabulary import Condition, Rule, Trait
 from .escape import nearest_edge
@@ -67,7 +68,7 @@ async def rally(ref: Referee, piece: PieceId) -> None:
     unit = ref.table.pieces[piece]
     if unit.removed or not is_fleeing(unit) or Mark.JUST_FLED in unit.conditions:
         return
-    unmark(ref, piece, Mark.EVADED)
+    ref.clear(piece, Mark.EVADED)
     if 4 * unit.models < unit.profile.models:
         rallies = ref.rule(MoveRule.RALLY, False, unit=piece, models=unit.models, started=unit.profile.models)
     else:
@@ -75,7 +76,7 @@ async def rally(ref: Referee, piece: PieceId) -> None:
         rallies = await leadership_test(ref, piece, MoveRule.RALLY, *music)
     if not rallies:
         return
-    unmark(ref, piece, Condition.FLEEING)
+    ref.clear(piece, Condition.FLEEING)
     _turn_to_the_enemy(ref, ref.table.pieces[piece])
     mark(ref, piece, Mark.NO_SHOOTING, MoveRule.RALLY)
     feigned = Mark.EVADED in unit.conditions and has(unit, Trait.FAST_CAVALRY)
@@ -116,7 +117,7 @@ async def compulsory_move(ref: Referee, piece: PieceId) -> None:
 @rules.on(TurnStarted)
 async def test_for_stupidity(ref: Referee, started: TurnStarted) -> None:
     for unit in units_of(ref.table, started.side):
-        unmark(ref, unit.id, Condition.STUPID)
+        ref.clear(unit.id, Condition.STUPID)
         exempt = is_fleeing(unit) or (unit.engaged and seventh(ref.table))
         prone = not exempt and any(has(member, Trait.STUPIDITY) for member in members(ref.table, unit))
         if prone and not await leadership_test(ref, unit.id, Rule.STUPIDITY):

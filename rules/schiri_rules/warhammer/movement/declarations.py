@@ -8,14 +8,16 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap, gap_figure
 from schiri_rules.kernel.forms import Choice, Route
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+from schiri_rules.kernel.settings import value_of
 
-from ..asking import mark, roll_sum, unmark
+from ..asking import mark, roll_sum
 from ..ground import Board, board_of
 from ..happenings import ChargeDeclared, Charging, Frenzied, Pending, PhaseOpening, TurnEnding
-from ..house_rules import DECLARE_FIRST, setting
-from ..patches import Patch, apart, patch_of, pose_of
+from ..house_rules import DECLARE_FIRST
+from ..patches import Patch, apart, patch_of
 from ..phases import CHARGES, MOVEMENT
 from ..sight import arc_figure, faces_towards, sees, sees_all_round, sight_line
 from ..units import host, is_frenzied, units_of
@@ -68,12 +70,14 @@ def targets(situation: Situation, piece: Piece) -> list[Piece]:
     table = situation.table
     unit = host(table, piece)
     own = patch_of(unit)
-    reach = charge_gait(situation, piece).allowance + BENEFIT_OF_DOUBT * bool(setting(table, DECLARE_FIRST))
+    reach = charge_gait(situation, piece).allowance + BENEFIT_OF_DOUBT * bool(value_of(table, DECLARE_FIRST))
     about = board_of(table).units_near(own, reach + 1)
     near = [other for other, patch in about if other.side != unit.side and apart(own, patch) <= reach]
     seen = [enemy for enemy in near if sees(table, unit, enemy)]
     return (
-        seen if setting(table, DECLARE_FIRST) else sorted(seen, key=lambda enemy: apart(own, patch_of(enemy)))
+        seen
+        if value_of(table, DECLARE_FIRST)
+        else sorted(seen, key=lambda enemy: apart(own, patch_of(enemy)))
     )
 
 
@@ -182,7 +186,7 @@ async def the_frenzied_must_charge(ref: Referee, opening: PhaseOpening) -> None:
 async def pursuers_have_returned(ref: Referee, ending: TurnEnding) -> None:
     for unit in units_of(ref.table, ending.side):
         if unit.conditions.get(Mark.RETURNING, ref.table.turn) != ref.table.turn:
-            unmark(ref, unit.id, Mark.RETURNING)
+            ref.clear(unit.id, Mark.RETURNING)
 
 
 @rules.previews(Charge)
@@ -191,7 +195,7 @@ def preview_charge(situation: Situation, side: Side, piece: PieceId | None, draf
     table = situation.table
     charger = table.pieces[piece or ""]
     unit, found = host(table, charger), targets(situation, charger)
-    reach, blind = charge_gait(situation, charger).allowance, setting(table, DECLARE_FIRST)
+    reach, blind = charge_gait(situation, charger).allowance, value_of(table, DECLARE_FIRST)
     figures = [] if sees_all_round(unit) else [arc_figure(unit, 3 * INCH if blind else reach)]
     target = next((enemy for enemy in found if enemy.id == draft.answer.get("target")), None)
     if finger := draft.target:

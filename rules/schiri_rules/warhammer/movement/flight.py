@@ -4,11 +4,12 @@ from schiri_events.outcomes import ConditionGained, Disengaged, Moved
 from schiri_events.values import INCH, Figure, Length, Piece, PieceId
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, Vector, bearing
+from schiri_rules.kernel.pieces import owner, pose_of
 from schiri_rules.kernel.referee import Referee
 
-from ..asking import mark, owner, pick, roll_sum, unmark
+from ..asking import mark, pick, roll_sum
 from ..happenings import FledThrough, Fleeing
-from ..patches import centre_of, pose_of
+from ..patches import centre_of
 from ..removal import destroy
 from ..sight import face_touched
 from ..units import host, is_fleeing, seventh, unit_strength
@@ -29,7 +30,7 @@ async def start_flight(ref: Referee, piece: PieceId, cause: str) -> None:
     mark(ref, piece, Mark.JUST_FLED)
     if not is_fleeing(unit):
         ref.record(ConditionGained(piece, Condition.FLEEING))
-        unmark(ref, piece, Condition.CHARGED, Condition.STRIKES_FIRST, Mark.CHARGING, Mark.EVADED)
+        ref.clear(piece, Condition.CHARGED, Condition.STRIKES_FIRST, Mark.CHARGING, Mark.EVADED)
         await ref.announce(Fleeing(piece, cause))
 
 

@@ -12,12 +12,13 @@ from schiri_rules.geometry.bearings import HALF_TURN, bearing
 from schiri_rules.kernel.forms import Choice, Data, Number, Route
 from schiri_rules.kernel.memory import remembered, the_unit
 from schiri_rules.kernel.offers import Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..asking import mark
 from ..happenings import Exits, MoveEnded, Moving
-from ..patches import centre_of, pose_of
+from ..patches import centre_of
 from ..phases import MOVEMENT
 from ..sight import arc_figure
 from ..units import allowance, frontage, units_of

@@ -26,6 +26,7 @@ from schiri_rules.geometry.bearings import whole
 from schiri_rules.geometry.measure import touches
 from schiri_rules.kernel.forms import Data, Route
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
@@ -33,7 +34,7 @@ from ..asking import mark, roll_sum
 from ..casualties import suffer_hits
 from ..ground import board_of
 from ..happenings import About, Casting, Exits, MoveEnded, Moving, Pending, Shooting, TurnStarted, WalkedOff
-from ..patches import centre_of, holds, patch_of, pose_of
+from ..patches import centre_of, holds, patch_of
 from ..phases import MOVEMENT
 from ..sight import arc_figure, sees_all_round
 from ..units import has, host, is_fleeing, seventh, skirmishes, units_of

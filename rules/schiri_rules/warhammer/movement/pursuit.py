@@ -9,15 +9,16 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, advance, bearing, heading, turn_between
 from schiri_rules.geometry.measure import SLACK, furthest
 from schiri_rules.kernel.offers import Odds, odds
+from schiri_rules.kernel.pieces import owner, pose_of
 from schiri_rules.kernel.referee import Referee
 
-from ..asking import owner, pick, roll_sum
+from ..asking import pick, roll_sum
 from ..contact import close_up
 from ..dice import chance
 from ..ground import board_of
 from ..happenings import ChoosingPursuers, DustSettled, Evading, Pursuing, PursuitEnded
 from ..leadership import leadership_test, never_flees, pass_chance
-from ..patches import Patch, centre_of, centred, collides, passage, patch_of, pose_of
+from ..patches import Patch, centre_of, centred, collides, passage, patch_of
 from ..removal import destroy
 from ..sight import face_towards
 from ..units import has, has_standard, is_fleeing, is_frenzied, seventh

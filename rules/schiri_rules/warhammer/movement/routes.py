@@ -20,10 +20,11 @@ from schiri_rules.geometry.bearings import (
 )
 from schiri_rules.geometry.measure import SLACK, furthest, gap
 from schiri_rules.geometry.shapes import sweep
+from schiri_rules.kernel.pieces import pose_of
 
 from ..ground import board_of
 from ..happenings import Exits
-from ..patches import Patch, centre_of, collides, passage, patch_of, pose_of, width_of
+from ..patches import Patch, centre_of, collides, passage, patch_of, width_of
 from .gaits import Gait, Handling
 from .terms import MoveRule
 

@@ -16,8 +16,9 @@ from schiri_rules.geometry.bearings import (
     turn_between,
 )
 from schiri_rules.geometry.measure import furthest
+from schiri_rules.kernel.pieces import pose_of
 
-from ..patches import centre_of, centred, pose_of, width_of
+from ..patches import centre_of, centred, width_of
 from .gaits import Handling
 from .routes import Course, wheel_length, wheeled
 from .terms import MoveRule

@@ -12,11 +12,12 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector
 from schiri_rules.geometry.measure import boxes_within, gap, within
 from schiri_rules.kernel.memory import remembered, the_unit
+from schiri_rules.kernel.settings import value_of
 
 from ..blows import Part, Who
 from ..casualties import SHELTERING_TROOPERS
 from ..ground import WOOD, board_of
-from ..house_rules import DECLARE_FIRST, SHOOT_INTO_COMBAT, setting
+from ..house_rules import DECLARE_FIRST, SHOOT_INTO_COMBAT
 from ..patches import apart, centre_of, holds, length_within, patch_of, terrain_patch
 from ..places import bases, occupants
 from ..sight import model_sees, on_hill, sees, sight_line
@@ -58,13 +59,13 @@ def shoots_all_round(unit: Piece) -> bool:
 
 
 def must_declare_first(table: Table) -> bool:
-    return bool(setting(table, DECLARE_FIRST))
+    return bool(value_of(table, DECLARE_FIRST))
 
 
 def is_out_of_bounds(table: Table, shooter: Piece, target: Piece) -> bool:
     """A unit in combat is; unless the players allow it and the fight is between two opponents."""
     ours = any(table.pieces[foe].side == shooter.side for foe in target.engaged)
-    return bool(target.engaged) and (ours or not setting(table, SHOOT_INTO_COMBAT))
+    return bool(target.engaged) and (ours or not value_of(table, SHOOT_INTO_COMBAT))
 
 
 def _is_sheltered(table: Table, target: Piece) -> bool:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from schiri_events.values import INCH, Piece, RuleId, Term
 from schiri_projections.table import Table
+from schiri_rules.kernel.settings import value_of
 
 from ..blows import Blow, Part, Who, gear_of, line_of, strength_of
-from ..house_rules import THROWN_RANGE, setting
+from ..house_rules import THROWN_RANGE
 from ..units import has, seventh, skirmishes, stat
 from ..vocabulary import Rule, Stat, Trait, Troop, Weapon
 
@@ -79,7 +80,7 @@ def _missile(table: Table, piece: Piece, which: Part, weapon: str) -> Missile:
     line = line_of(piece, which)
     stats = piece.profile.stats | line.stats
     if weapon in _THROWN:
-        reach = 8 * INCH if weapon == Weapon.JAVELIN else int(setting(table, THROWN_RANGE))
+        reach = 8 * INCH if weapon == Weapon.JAVELIN else int(value_of(table, THROWN_RANGE))
         missile = Missile(
             weapon, reach, stat(piece, Stat.S, line) + (weapon == Weapon.THROWING_AXE), Rule.THROWN
         )

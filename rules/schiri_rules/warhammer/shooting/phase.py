@@ -14,7 +14,6 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, MayMeasure, Rulebook, Situation
 
 from .. import phases
-from ..asking import unmark
 from ..happenings import MayStandAndShoot, Pending, Shooting, StandingAndShooting, TurnEnding
 from ..movement.terms import Face
 from ..panic import count_heads, weigh_losses
@@ -225,7 +224,7 @@ async def ready_again(ref: Referee, turn: TurnEnding) -> None:
     for unit in units_of(ref.table, turn.side):
         for wait in JAMMED, RELOADING:
             if wait in unit.conditions and int(unit.conditions[wait]) <= ref.table.round:
-                unmark(ref, unit.id, wait)
+                ref.clear(unit.id, wait)
 
 
 @rules.amends(MayStandAndShoot)

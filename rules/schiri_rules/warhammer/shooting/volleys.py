@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from schiri_events.values import Figure, Piece, PieceId, Term, Text
 from schiri_projections.table import Table
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.offers import Odds, odds
 from schiri_rules.kernel.referee import Referee
 
@@ -12,7 +13,6 @@ from .. import odds as exact
 from ..blows import Blow, strength_of, target_of
 from ..casualties import Hits, hit_model, hit_unit, main_body, named, roll_to_hit
 from ..combat.forecast import needs, wound_odds
-from ..dice import total
 from ..rolls import clamp
 from ..vocabulary import Rule
 from .missiles import Volley

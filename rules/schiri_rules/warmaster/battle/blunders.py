@@ -8,10 +8,10 @@ from schiri_rules.geometry.bearings import advance, bearing
 from schiri_rules.geometry.measure import furthest, gap
 from schiri_rules.geometry.shapes import stands as shape_of
 from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 
 from ..field.board import Board, board_of, body_of
-from ..field.manoeuvres import pose_of
 from ..field.sight import SIGHT_RANGE, nearest_visible
 from ..field.sliding import bumps, slid
 from ..field.terrain import Gait

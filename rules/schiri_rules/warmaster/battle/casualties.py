@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from schiri_events.outcomes import TookCasualties
 from schiri_events.values import Piece, PieceId
+from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 
 from ..dice import roll_faces
@@ -13,7 +14,7 @@ from ..field.formations import connected
 from ..losses import destroy
 from ..names import Rule
 from ..odds import Attack
-from ..troops import opponent, stat
+from ..troops import stat
 from ..vocabulary import Stat
 from .moving import update_contacts
 

@@ -12,12 +12,12 @@ from schiri_rules.geometry.measure import furthest
 from schiri_rules.geometry.shapes import block
 from schiri_rules.kernel.forms import Data, Route
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..field.board import Board, board_of
 from ..field.convex import collide
-from ..field.manoeuvres import pose_of
 from ..field.routes import squeezes
 from ..names import Mark, Rule
 from ..troops import FLYING_PACE, characters_of, flies

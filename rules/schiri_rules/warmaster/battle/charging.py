@@ -7,6 +7,7 @@ from schiri_events.values import Length, Piece, PieceId, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import to_local
 from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 
 from .. import settings as setting
@@ -20,7 +21,7 @@ from ..field.terrain import Gait
 from ..names import Mark, Rule
 from ..odds import Attack
 from ..settings import is_on
-from ..troops import confused, flies, has, is_a, marked, side_of, stat, units_of
+from ..troops import confused, flies, has, is_a, marked, stat, units_of
 from ..vocabulary import Stat, Trait, Troop
 from .casualties import TO_HIT, strike, suffer
 from .moving import arrow, march, relocate, straight
@@ -68,7 +69,7 @@ async def close_in(ref: Referee, move: Move, gait: Gait, how: str) -> None:
     leader = ref.table.pieces[move.piece]
     along = _following(ref.table, follower, leader) if follower else None
     if along and await ref.confirm(
-        side_of(leader), "wm.follow", subject=along.piece, rule=Rule.CHARGE, routine=True, other=leader.id
+        owner(leader), "wm.follow", subject=along.piece, rule=Rule.CHARGE, routine=True, other=leader.id
     ):
         await _follow(ref, along, leader)
 

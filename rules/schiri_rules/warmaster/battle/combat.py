@@ -8,6 +8,7 @@ from schiri_events.outcomes import ConditionGained, ConditionLost
 from schiri_events.values import Piece, PieceId, Side, Term, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.offers import Draft, Offer, Preview, odds
+from schiri_rules.kernel.pieces import opponent, owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
@@ -18,7 +19,7 @@ from ..field.formations import formation_of
 from ..names import Mark, Phase, Rule
 from ..odds import Attack
 from ..settings import is_on
-from ..troops import marked, opponent, side_of, stat, units_of
+from ..troops import marked, stat, units_of
 from ..turns import end_turn
 from ..vocabulary import Stat
 from .blows import Blow, Support, blows_of, combats, supports_of
@@ -162,11 +163,11 @@ async def fight_round(ref: Referee, unit_id: PieceId) -> None:
     winner, margin = _decide(ref, fighters, hits, supports)
     alive = [ref.table.pieces[unit.id] for unit in members if not ref.table.pieces[unit.id].removed]
     for unit in alive:
-        ref.record(*(ConditionLost(unit.id, mark) for mark in _FOR_ONE_ROUND if mark in unit.conditions))
+        ref.clear(unit.id, *_FOR_ONE_ROUND)
         ref.record(ConditionGained(unit.id, Mark.ROUNDS, number, "phase"))
     follow_up = FollowUp(ref, stances)
     if winner == DRAW:
-        for unit in sorted(alive, key=lambda unit: side_of(unit) != ref.table.active):
+        for unit in sorted(alive, key=lambda unit: owner(unit) != ref.table.active):
             if unit.id in stances:
                 await follow_up.fall_back(unit.id, may_stay=stances[unit.id].in_cover)
         return

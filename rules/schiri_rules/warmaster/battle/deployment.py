@@ -15,6 +15,7 @@ from schiri_rules.geometry.measure import inside_box
 from schiri_rules.geometry.shapes import Shape, zone_shape
 from schiri_rules.kernel.forms import Choice, Route
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
@@ -26,7 +27,7 @@ from ..field.terrain import Gait
 from ..happenings import Deploying
 from ..names import UNIT, Fate, Phase, Rule
 from ..setup import DEPLOYS_FIRST, OPEN_BATTLE, deployment_rule
-from ..troops import side_of, units_of
+from ..troops import units_of
 from ..vocabulary import Troop
 from .steering import aimed, as_answer, checked_poses
 
@@ -98,7 +99,7 @@ class _Site:
     def __init__(self, situation: Situation, piece: Piece, formation: str) -> None:
         self.situation, self.table, self.piece = situation, situation.table, piece
         self.form, self.board = _FORMS.get(formation, in_line), board_of(self.table)
-        self.zone = self.table.zone_of(side_of(piece)) or Zone("", 0, 0, self.table.width, self.table.depth)
+        self.zone = self.table.zone_of(owner(piece)) or Zone("", 0, 0, self.table.width, self.table.depth)
         self.facing = 0 if self.zone.y + self.zone.depth / 2 <= self.table.depth / 2 else HALF_TURN
         somewhere = replace(piece, stands=(Pose(0, 0),))
         self.mover = Mover(self.table, self.board, somewhere, Gait.FORCED, 0, rule=Rule.DEPLOY)

@@ -6,6 +6,7 @@ from schiri_events.outcomes import Noted
 from schiri_events.values import CM, Length, Piece, PieceId, Point
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import bearing
+from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 
 from ..dice import roll_faces
@@ -16,7 +17,7 @@ from ..field.sliding import Bump, bumps, slid
 from ..field.terrain import Gait
 from ..losses import destroy
 from ..names import Rule
-from ..troops import full_pace, has, opponent
+from ..troops import full_pace, has
 from ..vocabulary import Trait
 from .make_way import CONFUSING_FACE, clear_the_way, roll_confusion
 from .moving import arrow, confuse, relocate, straight

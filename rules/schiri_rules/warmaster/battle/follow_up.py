@@ -9,6 +9,7 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import advance, heading
 from schiri_rules.geometry.measure import covers
 from schiri_rules.kernel.offers import Offer, Refusal
+from schiri_rules.kernel.pieces import owner, pose_of
 from schiri_rules.kernel.referee import Referee
 
 from .. import settings as setting
@@ -18,14 +19,13 @@ from ..field.contact import Charge, plan_charge, plan_pursuit
 from ..field.convex import GIVE, collide
 from ..field.cover import holds_fortification
 from ..field.formations import Edge, Stands, centre_of, shapes_of
-from ..field.manoeuvres import pose_of
 from ..field.routes import Move, Mover
 from ..field.sight import nearest_visible
 from ..field.sliding import clear_run, slid
 from ..field.terrain import Gait, Kind, landscape_of
 from ..names import Mark, Rule
 from ..settings import is_on
-from ..troops import flies, full_pace, has, is_a, marked, side_of
+from ..troops import flies, full_pace, has, is_a, marked
 from ..vocabulary import Trait, Troop
 from .charging import charge, close_in
 from .moving import arrow, confuse, march, straight
@@ -150,7 +150,7 @@ class FollowUp:
             labels += [Text(f"word.{STAND}"), Text(f"word.{FALL}")]
         hints = tuple(refusal.text for refusal in refusals)
         offer = Offer(FOLLOW_UP, choices, unit_id, labels=tuple(labels), rule=Rule.RESULT, hints=hints)
-        answer = await ref.ask(side_of(unit), offer) if len(choices) > 1 else choices[0]
+        answer = await ref.ask(owner(unit), offer) if len(choices) > 1 else choices[0]
         if answer["deed"] == FALL:
             await self.fall_back(unit_id)
         elif answer["deed"] != STAND:
@@ -200,7 +200,7 @@ class FollowUp:
     async def fall_back(self, unit_id: PieceId, may_stay: bool = False) -> None:
         ref, back = self.ref, self.stances[unit_id].back
         unit = ref.table.pieces[unit_id]
-        side = side_of(unit)
+        side = owner(unit)
         if side not in self.allowances:
             self.allowances[side] = max(0, await roll_total(ref, 3, Rule.FALL_BACK, unit)) * CM
         allowance = self.allowances[side]

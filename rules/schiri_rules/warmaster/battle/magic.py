@@ -8,12 +8,12 @@ from schiri_events.values import CM, Answer, Piece, PieceId, Side, Spell, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import footprint
 from schiri_rules.kernel.offers import Barred, Offer, odds
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook
 
 from ..dice import roll_total
 from ..field.board import board_of
-from ..field.manoeuvres import pose_of
 from ..field.sight import wizard_sees
 from ..names import Mark, Rule
 from ..odds import Attack, at_least

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from schiri_events.values import CM, Piece, PieceId
 from schiri_rules.geometry.bearings import QUARTER_TURN, heading
+from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 
 from ..dice import roll_faces
@@ -14,7 +15,7 @@ from ..field.routes import Mover
 from ..field.sliding import Bump, clear_run, slid
 from ..field.terrain import Gait
 from ..names import Rule
-from ..troops import full_pace, side_of
+from ..troops import full_pace
 from .moving import confuse, relocate, straight
 
 CONFUSING_FACE = 6
@@ -59,7 +60,7 @@ async def clear_the_way(
         if not place:
             continue
         willing = await ref.confirm(
-            side_of(unit), "wm.step-aside", subject=friend.id, rule=Rule.MAKE_WAY, routine=True, other=unit_id
+            owner(unit), "wm.step-aside", subject=friend.id, rule=Rule.MAKE_WAY, routine=True, other=unit_id
         )
         if ref.rule(Rule.MAKE_WAY, willing, unit=friend.id, other=unit_id):
             await relocate(ref, straight(friend, place), Rule.MAKE_WAY)

@@ -6,18 +6,18 @@ from schiri_events.outcomes import ConditionGained, ConditionLost, Disengaged, E
 from schiri_events.values import CM, Figure, Length, Piece, PieceId
 from schiri_rules.geometry.bearings import follow
 from schiri_rules.geometry.shapes import Shape, block, footprint
+from schiri_rules.kernel.pieces import opponent, owner, pose_of
 from schiri_rules.kernel.referee import Referee
 
 from ..field.board import Board, apart, board_of, body_of, in_contact
 from ..field.convex import clip, collide, holds
 from ..field.formations import Formation, Stands, centre_of, formation_of
-from ..field.manoeuvres import pose_of
 from ..field.routes import Move, at_water
 from ..field.terrain import Gait, Kind
 from ..happenings import UnitMoved
 from ..losses import destroy
 from ..names import Mark, Phase, Rule
-from ..troops import characters_of, companions, confused, flies, opponent, side_of, units_of
+from ..troops import characters_of, companions, confused, flies, units_of
 
 REFUGE = 30 * CM
 
@@ -74,7 +74,7 @@ async def _seek_refuge(ref: Referee, hero: Piece, foe: PieceId) -> None:
     refuges = sorted((unit for unit in away if away[unit] <= REFUGE), key=away.__getitem__)
     if refuges:
         refuge = await ref.choose(
-            side_of(hero), "wm.refuge", refuges, subject=hero.id, rule=Rule.CHARACTER, other=foe
+            owner(hero), "wm.refuge", refuges, subject=hero.id, rule=Rule.CHARACTER, other=foe
         )
         ref.rule(Rule.CHARACTER, "flees-to", character=hero.id, unit=refuge, distance=Length(away[refuge]))
         join(ref, hero, ref.table.pieces[refuge])

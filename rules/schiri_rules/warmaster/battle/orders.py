@@ -17,16 +17,16 @@ from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.geometry.shapes import footprint
 from schiri_rules.kernel.forms import Choice, Choices, Field
 from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Refusal
+from schiri_rules.kernel.pieces import owner, pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..field.board import board_of, body_of
 from ..field.formations import Formation
-from ..field.manoeuvres import pose_of
 from ..field.terrain import Gait
 from ..names import Mark, Rule
 from ..ordering import Outcome, check_range, explained, order_terms, roll_order
-from ..troops import side_of, stat, units_of
+from ..troops import stat, units_of
 from ..vocabulary import Stat
 from .blunders import blunder
 from .chain_of_command import LARGEST_BRIGADE, ChainOfCommand, distance_between, touching_chain
@@ -150,7 +150,7 @@ async def _half_move(ref: Referee, units: Sequence[Piece], order: Order) -> None
         rule=Rule.FAILURE,
         hints=(Text("wm.order-failed"),),
     )
-    intent = read_intent(await ref.ask(side_of(lead), offer, check=check, preview=steering.preview))
+    intent = read_intent(await ref.ask(owner(lead), offer, check=check, preview=steering.preview))
     if not intent.is_empty:
         await carry_out(ref, steering.plan(intent), Gait.FALTERING)
 

@@ -4,12 +4,12 @@ from schiri_events.outcomes import Moved
 from schiri_events.values import Pose
 from schiri_rules.geometry.bearings import advance, heading
 from schiri_rules.geometry.shapes import footprint
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
 from ..field.board import board_of
 from ..field.convex import TOUCH, collide, free_run
-from ..field.manoeuvres import pose_of
 from ..field.sliding import run_to_edge
 from ..happenings import Roaming
 

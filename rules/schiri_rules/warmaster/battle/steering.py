@@ -12,6 +12,7 @@ from schiri_rules.geometry.bearings import advance, bearing, heading
 from schiri_rules.geometry.shapes import block, footprint
 from schiri_rules.kernel.forms import Choice, Data, Field, Route
 from schiri_rules.kernel.offers import Draft, Ghost, Preview, Refusal
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Situation
 
@@ -19,7 +20,7 @@ from ..field.board import Body, board_of, body_of
 from ..field.contact import Charge, plan_charge
 from ..field.convex import collide, free_run, holds
 from ..field.formations import Formation, Stands, backs_up, centre_of, formation_of, shapes_of
-from ..field.manoeuvres import as_far_as_legal, manoeuvre, pose_of, shifted
+from ..field.manoeuvres import as_far_as_legal, manoeuvre, shifted
 from ..field.routes import Move, Mover, pace_of
 from ..field.terrain import Feature, Gait
 from ..happenings import Stops

@@ -6,6 +6,7 @@ from random import Random
 from schiri_events.values import CM, Answer, Piece, PieceId, Pose, Side
 from schiri_projections.table import Table
 from schiri_rules.kernel.offers import Offer, Question
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.rulebook import Decision, Situation
 
 from ..battle.chain_of_command import ChainOfCommand
@@ -18,7 +19,6 @@ from ..battle.orders import MoveOn, Order
 from ..battle.shooting import ShootAll
 from ..battle.steering import as_answer
 from ..field.board import board_of, body_of
-from ..field.manoeuvres import pose_of
 from ..names import Mark, Phase
 from ..ordering import NEAR_ENEMY, needed_for, order_terms
 from ..troops import characters_of, is_a, marked, stat, units_of

@@ -7,13 +7,13 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, Vector, advance, bearing
 from schiri_rules.geometry.shapes import disc
 from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.rulebook import Situation
 
 from ..battle.steering import Intent, Steering, as_answer, charge_range
 from ..field.board import apart, board_of, body_of, going
 from ..field.convex import clip
 from ..field.formations import Formation
-from ..field.manoeuvres import pose_of
 from ..field.terrain import WATER, Gait, Kind, Landscape
 from ..troops import flies, has, is_a, shooting_range, stat
 from ..vocabulary import Stat, Trait, Troop

@@ -9,6 +9,7 @@ from schiri_events.values import Figure, Length, PieceId, Pose, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, advance
 from schiri_rules.kernel.offers import Offer
+from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
@@ -19,7 +20,6 @@ from ..losses import destroy
 from ..names import Phase, Rule
 from ..settings import CREST_DEPTH
 from ..setup import DEPLOYS_FIRST, deployment_rule, open_battle
-from ..troops import opponent
 from ..turns import end_battle, end_turn, is_last_turn, someone_withdraws
 from ..vocabulary import Troop
 

@@ -7,6 +7,7 @@ from math import dist
 from schiri_events.values import FULL_TURN, Piece, Pose
 from schiri_rules.geometry.bearings import follow, to_local, turn_between
 from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.pieces import pose_of
 
 from ..names import Rule
 from .convex import collide
@@ -24,12 +25,6 @@ from .routes import Move, Mover
 
 _FINE = 1
 """Snapping ends within a tenth of a millimetre of the limit."""
-
-
-def pose_of(piece: Piece) -> Pose:
-    if piece.pose is None:
-        raise ValueError(f"{piece.id} is not on the board")
-    return piece.pose
 
 
 def shifted(stands: Stands, before: Pose, after: Pose) -> Stands:

@@ -9,6 +9,7 @@ from schiri_events.values import CM, PieceId, Pose, RuleId, Scalar, Terrain
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector
 from schiri_rules.geometry.shapes import Shape, ground
+from schiri_rules.kernel.memory import remembered
 
 from .. import settings as setting
 from ..names import Rule
@@ -240,19 +241,8 @@ class Landscape:
 _landscape = lru_cache(maxsize=128)(Landscape)
 
 
-_known: dict[int, tuple[object, object, Landscape]] = {}
-"""By the identity of a table's terrain, which like its settings is replaced whenever it changes."""
-_MOST_KNOWN = 2048
-
-
+@remembered(lambda table: (table.terrain, table.settings))
 def landscape_of(table: Table) -> Landscape:
     terrain, settings = table.terrain, table.settings
-    known = _known.get(id(terrain))
-    if known and known[1] is settings:
-        return known[2]
     sites = tuple((t.id, t.kind, t.pose, t.width, t.depth, t.oval, t.height) for t in terrain.values())
-    land = _landscape(table.width, table.depth, sites, tuple(settings[name] for name in _READINGS))
-    if len(_known) >= _MOST_KNOWN:
-        _known.clear()
-    _known[id(terrain)] = terrain, settings, land
-    return land
+    return _landscape(table.width, table.depth, sites, tuple(settings[name] for name in _READINGS))

@@ -8,6 +8,7 @@ from schiri_events.outcomes import Engaged, PhaseBegan, TurnBegan
 from schiri_events.reasons import Ruled
 from schiri_events.values import INCH, MM, Base, Piece, Pose, Profile, Terrain
 from schiri_rules.geometry.bearings import to_table, whole
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.staging import Stage
 from schiri_rules.warhammer import fighting
@@ -15,7 +16,6 @@ from schiri_rules.warhammer.combat import strikes
 from schiri_rules.warhammer.combat.fight import fight
 from schiri_rules.warhammer.combat.melee import combats_to_fight, survey
 from schiri_rules.warhammer.combat.orders import Orders
-from schiri_rules.warhammer.dice import total
 from schiri_rules.warhammer.game import WARHAMMER
 from schiri_rules.warhammer.hunt import SCENARIO
 from schiri_rules.warhammer.samples import CAPTAIN, HORSE, stat_line

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from schiri_events.outcomes import Engaged
+from schiri_rules.kernel.dice import total
 from schiri_rules.warhammer.blows import Who
 from schiri_rules.warhammer.combat.orders import Orders
-from schiri_rules.warhammer.dice import total
 from schiri_rules.warhammer.samples import BRUTES, CAPTAIN, LANCERS, RIDERS, SPEARMEN, SWORDSMEN
 from tests.rules.warhammer.battle.field import (
     CHARIOT,

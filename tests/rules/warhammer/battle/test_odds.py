@@ -5,10 +5,10 @@ from fractions import Fraction as F
 import pytest
 
 from schiri_events.values import INCH, Term
+from schiri_rules.kernel.dice import total
 from schiri_rules.warhammer import odds
 from schiri_rules.warhammer.blows import Blow, Target, Who, strength_of, target_of, to_hit_in_combat, to_wound
 from schiri_rules.warhammer.combat.breaking import hold_chance
-from schiri_rules.warhammer.dice import total
 from schiri_rules.warhammer.samples import ARCHERS, CAPTAIN, LANCERS, SPEARMEN, THRESHERS
 from schiri_rules.warhammer.shooting.aim import volleys
 from schiri_rules.warhammer.shooting.artillery import chance_to_strike

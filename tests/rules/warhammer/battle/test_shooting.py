@@ -3,9 +3,9 @@ from msgspec.structs import replace
 
 from schiri_events.outcomes import Engaged
 from schiri_events.values import INCH
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.offers import Draft
 from schiri_rules.kernel.rulebook import MayMeasure, Situation
-from schiri_rules.warhammer.dice import total
 from schiri_rules.warhammer.happenings import MayStandAndShoot, PhaseClosing, StandingAndShooting
 from schiri_rules.warhammer.samples import ARBALESTERS, ARCHERS, CAPTAIN, SPEARMEN, TRACKERS
 from schiri_rules.warhammer.shooting.aim import missiles_in, volleys

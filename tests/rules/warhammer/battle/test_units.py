@@ -1,9 +1,9 @@
 import pytest
 
 from schiri_events.values import INCH
+from schiri_rules.kernel.dice import total
 from schiri_rules.warhammer import samples, units
 from schiri_rules.warhammer.blows import Blow, Who, strength_of, target_of, to_save
-from schiri_rules.warhammer.dice import total
 from tests.rules.warhammer.battle.field import (
     CHARIOT,
     DRAGON_RIDER,

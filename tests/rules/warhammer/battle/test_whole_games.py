@@ -6,8 +6,8 @@ from schiri_events.reasons import Ruled
 from schiri_rules.bots.simulation import Simulation
 from schiri_rules.kernel.audit import audit
 from schiri_rules.kernel.catalogue import LANGUAGES, catalogue
+from schiri_rules.kernel.dice import total
 from schiri_rules.warhammer import vocabulary as words
-from schiri_rules.warhammer.dice import total
 from schiri_rules.warhammer.hunt import SCENARIO
 from tests.rules.test_texts import Proofreader
 from tests.rules.warhammer.battle.menagerie import ARMIES
