@@ -13,7 +13,7 @@ from schiri_rules.kernel.offers import Fact, Measurement
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import Settings
-from schiri_rules.kernel.settings import Setting
+from schiri_rules.kernel.settings import amount, in_centimetres, number
 from schiri_rules.warmaster.battlefield import lay_out, scenario
 from schiri_rules.warmaster.bots.aims import Aims, Goal
 from schiri_rules.warmaster.field.terrain import Kind
@@ -21,14 +21,14 @@ from schiri_rules.warmaster.happenings import TurnStarted
 
 HOLD, SCORE = "tower.hold", "tower.score"
 TOWER, NOBODY = "t1", "nobody"
-REACH = Setting("tower-reach", 1000, least=100, most=3000, unit="length", rules=(HOLD,))
-POINTS = Setting("tower-points", 50, most=1000, rules=(SCORE,))
+REACH = in_centimetres("tower-reach", 10, 1, 30, HOLD)
+POINTS = number("tower-points", 50, 0, 1000, SCORE)
 
 rules = Rulebook()
 
 
 def holder(table: Table) -> Measurement:
-    tower, reach = ground(table.terrain[TOWER]), table.number(REACH.id)
+    tower, reach = ground(table.terrain[TOWER]), amount(table, REACH)
     near = {
         unit.side for unit in table.of_kind("unit") if unit.pose and within(footprint(unit), tower, reach)
     }
@@ -42,7 +42,7 @@ async def score_the_tower(ref: Referee, started: TurnStarted) -> None:
     question = Choice("holder", (NOBODY, *ref.table.sides))
     side: Side = await ref.fact(started.side, Fact("tower.who-holds", question, holder))
     if ref.rule(HOLD, side == started.side, side=started.side):
-        ref.score(started.side, ref.table.number(POINTS.id), SCORE)
+        ref.score(started.side, amount(ref.table, POINTS), SCORE)
 
 
 def objections(layout: Layout, settings: Settings) -> Iterator[Text]:

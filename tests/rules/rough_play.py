@@ -1,8 +1,10 @@
 """Random play of any scenario, with disputes, takebacks, adjustments and restarts mixed in."""
 
+import json
 from contextlib import suppress
 
 from schiri_events.reasons import Declared, Measured, Ruled
+from schiri_events.vocabulary import encode
 from schiri_projections.history import History
 from schiri_rules.bots.simulation import Simulation
 from schiri_rules.kernel.game import Game, RuleError
@@ -39,6 +41,9 @@ class RoughPlay:
         assert loaded.history.table == live.history.table
         seats = [player.seat for player in live.history.ledger.players]
         assert [loaded.menu(seat) for seat in seats] == [live.menu(seat) for seat in seats]
+        for menu in map(live.menu, seats):
+            assert json.loads(menu.offers_as_json()) == json.loads(encode(menu.offers))
+            assert [menu.find(offer.id) for offer in menu.offers] == menu.offers
         self.simulation.adopt(loaded)
 
     def send(self, kind, answer, seat=None):

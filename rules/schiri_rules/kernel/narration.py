@@ -1,6 +1,6 @@
 """Names for the ids in a game, and its rulings as sentences."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from schiri_events.reasons import Ruled
@@ -13,7 +13,10 @@ Namer = Callable[[str], str | None]
 
 
 def namer(history: History, side: Side | None, catalogue: Catalogue) -> Namer:
-    """By what `side` may know. Namesakes are numbered within their army, as in the client."""
+    """By what `side` may know. Namesakes are numbered within their army, as in the client.
+
+    A name that two armies share is followed by its players', since text has no colours to tell them apart.
+    """
     table, phrases = history.table_for(side), catalogue.phrases
     namesakes: dict[tuple[str | None, str], list[str]] = defaultdict(list)
     for piece in table.pieces.values():
@@ -28,6 +31,10 @@ def namer(history: History, side: Side | None, catalogue: Catalogue) -> Namer:
     }
     for each in table.sides:
         names[each] = " & ".join(p.name for p in history.ledger.players if p.side == each and p.name)
+    armies_with = Counter(name for army, name in namesakes if army in table.sides)
+    for (army, name), keys in namesakes.items():
+        if army in table.sides and armies_with[name] > 1:
+            names |= {key: f"{names[key]} ({names[army]})" for key in keys}
     return names.get
 
 

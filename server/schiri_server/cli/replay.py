@@ -66,7 +66,9 @@ def _story(history: History, last: int, texts: Catalogue) -> Iterator[tuple[str,
             case Ruled():
                 told = sentence(event, texts, name_of)
             case Rolled():
-                told = say("rolled", rule=event.rule, sides=event.sides) + " ".join(map(str, event.faces))
+                roller = (event.side and name_of(event.side)) or "Schiri"
+                faces = " ".join(map(str, event.faces))
+                told = f"{say('rolled', rule=event.rule, sides=event.sides)}{faces} ({roller})"
             case pro.Rewound():
                 told = say("rewound", line=event.to)
             case pro.Proposed(reason=reason) | pro.Adjusted(reason=reason) | pro.Said(text=reason) if reason:

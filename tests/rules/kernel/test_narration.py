@@ -4,12 +4,12 @@ from schiri_rules.kernel.catalogue import catalogue
 from schiri_rules.kernel.narration import namer, sentence
 
 
-def test_namesakes_are_numbered_within_their_army_and_a_team_has_both_names(evening):
+def test_namesakes_are_told_apart_by_number_and_by_their_players(evening):
     name_of = namer(evening(teams=True).history, None, catalogue(None, "en"))
     assert [name_of(key) for key in ("A1", "A2", "B1", "A", "Z9")] == [
-        "Band 1",
-        "Band 2",
-        "Band 1",
+        "Band 1 (Player 1 & Player 3)",
+        "Band 2 (Player 1 & Player 3)",
+        "Band 1 (Player 2 & Player 4)",
         "Player 1 & Player 3",
         None,
     ]
