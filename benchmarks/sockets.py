@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from statistics import fmean
 
 from schiri_rules.registry import scenario_ids
 from tests.events.store.postgres import Postgres
 
 from .rig import Figures, Rig, Row
+
+GAMES_EACH = 15
 
 
 def _speed(figures: Figures) -> str:
@@ -38,14 +41,17 @@ def moves(rig: Rig) -> Iterator[Row]:
 
 
 def whole_games(rig: Rig) -> Iterator[Row]:
+    """The machine drifts, so boardgame.io is measured before and after."""
+    toy = [_peer(rig, "boardgame")["cpu"]]
     for mode, where, most in ("table", "at the table", 1.5), ("screen", "on screen", 3):
-        toy = _peer(rig, "boardgame")["cpu"]
         with rig.schiri() as server:
-            cpu = rig.play("wholeGames", server, scenarios=scenario_ids(), mode=mode)["cpu"]
-        measured = f"{cpu:.2f} ms CPU an action: {cpu / toy:.2f}× boardgame.io's {toy:.2f} ms"
-        yield Row(
-            f"50 whole games of all scenarios at once, {where}", measured, f"{most}×", cpu <= most * toy
-        )
+            total = GAMES_EACH * len(scenario_ids())
+            cpu = rig.play("wholeGames", server, scenarios=scenario_ids(), mode=mode, total=total)["cpu"]
+        toy.append(_peer(rig, "boardgame")["cpu"])
+        peer = fmean(toy[-2:])
+        measured = f"{cpu:.2f} ms CPU an action: {cpu / peer:.2f}× boardgame.io's {peer:.2f} ms"
+        work = f"{total} whole games of all scenarios, 50 at once, {where}"
+        yield Row(work, measured, f"{most}×", cpu <= most * peer)
 
 
 def crowd(rig: Rig) -> Iterator[Row]:

@@ -7,6 +7,7 @@ from schiri_events.values import INCH, Figure, Length, Piece, PieceId, RuleId, S
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap, gap_figure
 from schiri_rules.kernel.forms import Choice, Route
+from schiri_rules.kernel.memory import steady
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
 from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
@@ -14,7 +15,7 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 from schiri_rules.kernel.settings import value_of
 
 from ..asking import mark, roll_sum
-from ..ground import Board, board_of
+from ..ground import board_of
 from ..happenings import ChargeDeclared, Charging, Frenzied, Pending, PhaseOpening, TurnEnding
 from ..house_rules import DECLARE_FIRST
 from ..patches import Patch, apart, patch_of
@@ -81,20 +82,16 @@ def targets(situation: Situation, piece: Piece) -> list[Piece]:
     )
 
 
-_Options = list[tuple[Piece, list[Piece]]]
-_last_options: list[tuple[Board, Side, object, _Options]] = []
-
-
-def _options(situation: Situation, side: Side) -> _Options:
+def _options(situation: Situation, side: Side) -> list[tuple[Piece, list[Piece]]]:
     """Asked for several times about each position: before the phase, after each action, and for offers."""
-    table, board = situation.table, board_of(situation.table)
-    for known, whose, settings, options in _last_options:
-        if known is board and whose == side and settings is table.settings:
-            return options
+    return _chargers_and_targets(situation.table, situation.rules, side)
+
+
+@steady
+def _chargers_and_targets(table: Table, rules: Rulebook, side: Side) -> list[tuple[Piece, list[Piece]]]:
+    situation = Situation(table, rules)
     ready = [piece for piece in table.pieces_of(side) if _is_ready(situation, piece)]
-    options = [(piece, found) for piece in ready if (found := targets(situation, piece))]
-    _last_options[:] = [(board, side, table.settings, options)]
-    return options
+    return [(piece, found) for piece in ready if (found := targets(situation, piece))]
 
 
 @rules.amends(Pending)

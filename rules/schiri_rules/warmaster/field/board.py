@@ -9,6 +9,7 @@ from schiri_events.values import Base, Piece, PieceId, Side
 from schiri_projections.table import Table
 from schiri_rules.geometry import measure, shapes
 from schiri_rules.geometry.shapes import Shape
+from schiri_rules.kernel.memory import steady
 
 from ..names import UNIT
 from ..troops import flies
@@ -122,16 +123,7 @@ class Board:
 _board = lru_cache(maxsize=256)(Board)
 
 
-_latest: list[tuple[list[Piece], Board]] = []
-"""One action asks for the same board many times."""
-
-
+@steady
 def board_of(table: Table) -> Board:
-    land, pieces = landscape_of(table), list(table.pieces.values())
-    for known, board in _latest:
-        if board.land is land and known == pieces:
-            return board
-    bodies = [_body(p.id, p.side, p.stands, p.profile.base) for p in pieces if p.stands and p.kind == UNIT]
-    board = _board(land, tuple(bodies))
-    _latest[:] = [(pieces, board)]
-    return board
+    units = [piece for piece in table.pieces.values() if piece.stands and piece.kind == UNIT]
+    return _board(landscape_of(table), tuple(map(body_of, units)))

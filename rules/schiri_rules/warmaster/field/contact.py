@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import dist, inf
 from typing import NamedTuple
 
@@ -51,14 +52,19 @@ def _zone_area(stand: Pose, base: Base, edge: Edge) -> shapely.Polygon:
     )
 
 
+@lru_cache(maxsize=1024)
+def _zone_areas(stand: Pose, base: Base) -> list[shapely.Polygon]:
+    return [_zone_area(stand, base, edge) for edge in OUTWARDS]
+
+
+@lru_cache(maxsize=4096)
 def facing_edge(charger: Body, stand: Pose, base: Base) -> Edge:
     """The edge whose zone holds most of the charger."""
     zones = Counter(_zone_of(stand, base, corner) for corner in charger.shape.corners)
     if len(zones) == 1:
         return next(iter(zones))
-    return max(
-        OUTWARDS, key=lambda edge: round(_zone_area(stand, base, edge).intersection(charger.shape.area).area)
-    )
+    zones_hold = shapely.area(shapely.intersection(_zone_areas(stand, base), charger.shape.area))
+    return max(zip(OUTWARDS, zones_hold.tolist(), strict=True), key=lambda held: round(held[1]))[0]
 
 
 def _against(stand: Pose, base: Base, edge: Edge, own: Base, offset: float = 0) -> Pose:

@@ -86,8 +86,13 @@ def _apart_by(a: Shape, b: Shape, margin: float) -> bool:
     (a_points, a_axes), (b_points, b_axes) = _axes(a), _axes(b)
     for axes, points in (a_axes, b_points), (b_axes, a_points):
         for nx, ny, low, high in axes:
-            along = [nx * x + ny * y for x, y in points]
-            if min(along) - high > margin or low - max(along) > margin:
+            beyond = before = True
+            for x, y in points:
+                along = nx * x + ny * y
+                beyond, before = beyond and along - high > margin, before and low - along > margin
+                if not (beyond or before):
+                    break
+            else:
                 return True
     return False
 
