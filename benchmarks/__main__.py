@@ -5,6 +5,8 @@ import resource
 import tempfile
 from pathlib import Path
 
+from schiri_server.garbage import collect_seldom
+
 from . import browser, referee, sockets
 from .rig import Rig
 
@@ -34,6 +36,7 @@ if unknown := set(arguments.names) - BENCHMARKS.keys():
 
 most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
 resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+collect_seldom()
 rig = Rig(arguments.scratch.resolve())
 print("| work | measured | target | |\n| --- | --- | --- | --- |")
 for name in arguments.names or BENCHMARKS:

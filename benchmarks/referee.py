@@ -137,7 +137,7 @@ def many_games(rig: Rig) -> Iterator[Row]:
                 (1000 * server.startup_seconds, listing, rig.play("moves", server, games=1)["p50"])
             )
     pairs = list(zip(*figures, strict=True))
-    measured = "; ".join(f"{few:.3g} → {many:.3g} ms" for few, many in pairs)
+    measured = "; ".join(f"{few:,.1f} → {many:,.1f} ms" for few, many in pairs)
     holds = all(many <= 1.25 * few for few, many in pairs)
     yield Row(
         "start-up, listing and a move, from 1,000 to 10,000 stored games",

@@ -1,7 +1,6 @@
 """Runs the application on uvicorn."""
 
 import asyncio
-import gc
 import logging
 import socket
 import sys
@@ -14,6 +13,7 @@ from schiri_events.store import Store
 from schiri_rules.kernel.catalogue import LANGUAGES, catalogue
 from schiri_rules.registry import find_scenario, scenario_ids
 
+from .garbage import collect_seldom
 from .hub.bots import PooledMinds
 from .hub.hub import Hub
 from .hub.storage import Storage
@@ -61,9 +61,7 @@ def _tune_process() -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(wish, hard)), hard))
     # The commit thread needs the GIL several times for one commit, and by default waits 5 ms for each.
     sys.setswitchinterval(0.0005)
-    # Games are large and long-lived, and a full collection walks through all of them.
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
+    collect_seldom()
 
 
 class Server(uvicorn.Server):

@@ -40,7 +40,8 @@ class Database(Protocol):
     def insert(self, events: Sequence[StoredEvent], listings: Sequence[Listing]) -> None:
         """One durable transaction."""
 
-    def select(self, stream: str, after: int) -> Sequence[StoredEvent]: ...
+    def select(self, stream: str, after: int) -> Sequence[tuple[int, bytes]]:
+        """Versions and states."""
 
     def query(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
         """Reads. `?` stands for a value."""

@@ -141,9 +141,9 @@ class PostgresDatabase:
     def insert(self, events: Sequence[StoredEvent], listings: Sequence[Listing]) -> None:
         self._attempt(lambda: self._recorder.insert_events(events, listings=listings))
 
-    def select(self, stream: str, after: int) -> Sequence[StoredEvent]:
+    def select(self, stream: str, after: int) -> Sequence[tuple[int, bytes]]:
         rows: Sequence[StoredEvent] = self._attempt(lambda: self._recorder.select_events(stream, gt=after))
-        return rows
+        return [(row.originator_version, row.state) for row in rows]
 
     def query(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
         def read() -> list[tuple[Any, ...]]:

@@ -121,14 +121,19 @@ class SQLiteDatabase:
         with _translated():
             self._recorder.insert_events(events, listings=listings)
 
-    def select(self, stream: str, after: int) -> Sequence[StoredEvent]:
-        with _translated():
-            return self._recorder.select_events(stream, gt=after)
+    def select(self, stream: str, after: int) -> Sequence[tuple[int, bytes]]:
+        # The library's own events would take half of the time that opening a game does.
+        return self.query(
+            "SELECT originator_version, state FROM stored_events "
+            "WHERE originator_id = ? AND originator_version > ? ORDER BY originator_version",
+            stream,
+            after,
+        )
 
     def query(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
         with _translated(), self.datastore.transaction(commit=False) as cursor:
             cursor.execute(statement, values)
-            return [tuple(row) for row in cursor.fetchall()]
+            return list(map(tuple, cursor.fetchall()))
 
     def clear_listings(self) -> None:
         with _translated(), self.datastore.transaction(commit=True) as cursor:

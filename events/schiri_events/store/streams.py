@@ -10,6 +10,7 @@ The unique key of stream and version is the only lock.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import starmap
 from threading import Event
 
 import msgspec
@@ -49,9 +50,9 @@ def _rows(change: Change) -> Iterator[StoredEvent]:
         yield StoredEvent(f"{game}/photo/{digest}", 1, "photo", picture)
 
 
-def _line(row: StoredEvent) -> Line:
-    data, has_secret, secret = row.state.partition(b"\n")
-    return Line(row.originator_version, data, secret if has_secret else None)
+def _line(seq: int, state: bytes) -> Line:
+    data, has_secret, secret = state.partition(b"\n")
+    return Line(seq, data, secret if has_secret else None)
 
 
 class Store:
@@ -72,10 +73,10 @@ class Store:
         self.database.insert(rows, [change.listing for change in changes if change.listing])
 
     def lines(self, game: str, after: int = 0) -> list[Line]:
-        return [_line(row) for row in self.database.select(game, after)]
+        return list(starmap(_line, self.database.select(game, after)))
 
     def entries(self, game: str, after: int = 0) -> list[Entry]:
-        return [decode_entry(row.state) for row in self.database.select(f"{game}/annex", after)]
+        return [decode_entry(state) for _, state in self.database.select(f"{game}/annex", after)]
 
     def read(self, game: str, seq: int = 0, annex_version: int = 0) -> tuple[list[Line], list[Entry]]:
         """What follows those versions of a game and its annex, as both stood at one moment."""
@@ -94,7 +95,7 @@ class Store:
         return game.decode() if game else None
 
     def _single(self, stream: str) -> bytes | None:
-        return next((row.state for row in self.database.select(stream, 0)), None)
+        return next((state for _, state in self.database.select(stream, 0)), None)
 
     def games(self) -> list[str]:
         """From the events, not from the game list."""

@@ -144,7 +144,7 @@ class _Retrial:
             except Exception as error:
                 objection = f"The game cannot be played on from this line: {error!r}."
             written: list[Line] = self._game.history.lines[done:] if self._game else []
-            for ours, recorded in zip(written, self._lines[done:], strict=False):
+            for ours, recorded in zip(written, self._lines[done : done + len(written)], strict=False):
                 if ours.data != recorded.data and _full(ours) != _full(recorded):
                     found = f"The record has {_body(recorded.data)}, but the rules give {_body(ours.data)}."
                     return Finding(ours.seq, found)

@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from ..garbage import collect_seldom
 from . import data, odds
 from .army import army
 from .catalogue import rules, scenarios
@@ -32,4 +33,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Redirected output on Windows would otherwise fail on names outside its code page.
             stream.reconfigure(encoding="utf-8")
+    collect_seldom()
     app()

@@ -20,6 +20,8 @@ from schiri_projections.history import History
 from schiri_rules.bots.player import BotPlayer
 from schiri_rules.kernel.game import Game
 
+from ..garbage import collect_seldom
+
 log = logging.getLogger("schiri.bots")
 REPLICAS = 64
 """For each process."""
@@ -81,6 +83,7 @@ def _start_worker() -> None:
             parent.join()
             os._exit(0)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(5)
