@@ -22,7 +22,7 @@ const common = {
   bundle: true,
   minify: true,
   charset: "utf8",
-  target: ["es2021", "safari15", "firefox100", "chrome100"],
+  target: ["es2021", "safari16", "firefox121", "chrome108"],
   write: false,
   logLevel: "warning",
 };
@@ -55,7 +55,11 @@ const tags = [
 ];
 
 await mkdir(assets, { recursive: true });
-await Promise.all([...outputFiles, ...report.outputFiles].map((file) => publish(file.path, file.contents)));
+// The first stylesheet holds all styles. Nothing loads the copies that esbuild makes for each later part.
+const needed = outputFiles.filter(
+  ({ path }) => !path.endsWith(".css") || basename(path) === basename(main.cssBundle),
+);
+await Promise.all([...needed, ...report.outputFiles].map((file) => publish(file.path, file.contents)));
 await publish(join(assets, "icon.svg"), await readFile(join(here, "public/icon.svg")));
 const page = await readFile(join(here, "public/index.html"), "utf8");
 await publish(join(out, "index.html"), page.replace("<!-- bundle -->", tags.join("\n")));

@@ -20,7 +20,7 @@ const RULER_SNAP = 80;
 const RING_SPACINGS = { inch: [4, 6], cm: [10, 15] };
 const RING_COUNT = 6;
 
-export function Ghosts({ view, ghosts = [], tone }: { view: View; ghosts?: readonly Ghost[]; tone: string }) {
+function Ghosts({ view, ghosts = [], tone }: { view: View; ghosts?: readonly Ghost[]; tone: string }) {
   return (
     <g class={`ghost ${tone}`}>
       {ghosts.map((ghost) => {

@@ -59,7 +59,7 @@ export function formationOf(piece: Piece) {
   return { places, files, ranks: Math.ceil(places / files) };
 }
 
-export function rectangle(pose: Pose, width: number, ahead: number, behind: number): Shape {
+function rectangle(pose: Pose, width: number, ahead: number, behind: number): Shape {
   const corner = (side: number, depth: number) => toTable(pose, (side * width) / 2, depth);
   return {
     corners: [corner(-1, ahead), corner(1, ahead), corner(1, -behind), corner(-1, -behind)],

@@ -1,9 +1,8 @@
-// What taps, drags and keys mean on the live board.
+// What taps and drags mean on the live board.
 import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Draft, Piece, Point, Pose, View } from "../protocol";
 import type { Offer, Session } from "../session/session";
 import { nearest, REACH, squared, terrainAt } from "./aim";
-import { outlookOf } from "./camera";
 import { shapesAbout, shapesOf } from "./Figures";
 import { armed, asked, drawnField, isDrawn, overlay, picking, selected } from "./focus";
 import {
@@ -11,9 +10,6 @@ import {
   bearing,
   block,
   boxAround,
-  centreOf,
-  compass,
-  DEGREE,
   distance,
   distanceTo,
   footprint,
@@ -26,9 +22,10 @@ import {
   whole,
 } from "./geometry";
 import type { Drag } from "./gestures";
+import { pressKey } from "./keys";
 import { Move } from "./move";
 import { isCloud, onBoard } from "./Pieces";
-import { arrowOf, type Hands } from "./Stage";
+import type { Hands } from "./Stage";
 import { Viewpoint } from "./viewpoint";
 
 const LOOK_AHEAD = 1000;
@@ -268,43 +265,6 @@ export class Handling implements Hands {
   }
 
   key(event: KeyboardEvent): boolean {
-    const key = event.key.toLowerCase();
-    if (key === "escape") this.cancel();
-    else if (key === "enter") void this.move.value?.send();
-    else if (key === "backspace") this.move.value?.undoLeg();
-    else if (key === " ") this.move.value?.goOn();
-    else if (key === "n" || key === "p") this.selectNext(key === "n" ? 1 : -1);
-    else return this.steer(event, key);
-    return true;
-  }
-
-  private selectNext(step: number): void {
-    const pieces = Object.values(this.view.pieces).filter(
-      (piece) => poseOf(piece) || this.drawnOffers(piece.id).length,
-    );
-    const isOwn = (piece: Piece) => Number(piece.side === this.session.side.value);
-    const ids = pieces.sort((a, b) => isOwn(b) - isOwn(a)).map(({ id }) => id);
-    const id = ids.at((ids.indexOf(selected.value ?? "") + step) % ids.length);
-    this.arm(undefined);
-    selected.value = id ?? null;
-  }
-
-  private steer(event: KeyboardEvent, key: string): boolean {
-    const [arrow, turn] = [arrowOf(event), { q: -1, e: 1 }[key]];
-    const move = (arrow || turn) && (this.move.value ?? this.arm(this.drawnOffers(selected.value)[0]));
-    if (!move) return false;
-    const { view } = this;
-    const side = move.piece?.side ?? this.session.side.value;
-    const home = Object.values(view.zones).find((zone) => zone.side === side);
-    const middle = home ? centreOf(boxAround(shapesOf(view, home.id))) : [view.width / 2, view.depth / 2];
-    const pose = (move.shown && poseOf(move.shown)) ?? ([...middle, outlookOf(view, side)] as Pose);
-    const step = this.session.words.value.unit * (event.shiftKey ? 0.1 : 1);
-    const from: Pose = [...(move.leg.target ?? pointOf(pose)), this.viewpoint.camera.value.turn];
-    if (arrow) move.aim({ target: toTable(from, arrow[0] * step, -arrow[1] * step) });
-    else
-      move.aim({
-        facing: compass((move.leg.facing ?? pose[2]) + (turn ?? 0) * (event.shiftKey ? 1 : 15) * DEGREE),
-      });
-    return true;
+    return pressKey(this, event);
   }
 }

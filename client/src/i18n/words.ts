@@ -3,7 +3,7 @@ import { interpolate, placeholders, strings, timeOfDay } from "./strings";
 
 export const INCH = 254;
 export const CM = 100;
-export const UMPIRE = 0;
+const UMPIRE = 0;
 export const CLOSING_TIME = "closing-time";
 
 /** Decimal places that tell any two lengths apart. */

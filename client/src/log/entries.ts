@@ -35,7 +35,7 @@ const OPENERS = new Set<GameEvent["type"]>([
   "link-issued",
 ]);
 
-export function rollsBehind(event: GameEvent, record: GameRecord): Rolled[] {
+function rollsBehind(event: GameEvent, record: GameRecord): Rolled[] {
   if (event.type === "rolled") return [event];
   if (event.type !== "ruled") return [];
   const grounds = (event.grounds ?? []).map((seq) => record.event(seq));
