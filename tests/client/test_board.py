@@ -235,3 +235,11 @@ def test_stands_are_deployed_by_a_tap_and_moved_one_by_one(server: ServerProcess
     # Dropped just short of its neighbour, it is drawn into contact: stands are 20 mm deep.
     assert moved[:2] == pytest.approx([others[-1][0], y + 200], abs=25)
     assert moved[1] == y + 200
+
+
+def test_the_corners_on_offer_bear_their_names(server: ServerProcess, device: Devices) -> None:
+    game = RemoteGame(server, "treasure-hunt", 3, mode="screen")
+    phone = device().visit(game.link(game.play_until(offered("hunt.choose-zone"))["seat"]))
+    for corner, place in ("north-west", (7.5, 42)), ("south-east", (40.5, 6)):
+        label = middle(phone.page.locator(".figure-tag", has_text=corner))
+        assert dist(label, on_screen(phone, (place[0] * INCH, place[1] * INCH))) < 10

@@ -124,7 +124,7 @@ export class Viewpoint {
   private showAround(box: Box): void {
     this.showWhole();
     const [width, height] = this.screen.peek();
-    const { scale } = fitting(box, [width - 2 * TOOLS, height - 2 * TOOLS], this.live.turn);
+    const { scale } = fitting(box, [width - 2 * TOOLS, height - TOOLS], this.live.turn);
     const closer = Math.min(scale, WORKING_SCALE);
     if (closer / this.live.scale > WORTH_IT) this.closeIn(centreOf(box), closer);
     this.enclosed = box;

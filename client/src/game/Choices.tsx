@@ -136,6 +136,7 @@ export function Choices({ offers, ...picker }: Props) {
     view.mode === "screen" && (areAlike || ofPieces.length > MOST_UNFOLDED || ofPieces.some(isDrawn));
   // A button at the far end of the strip of pieces would be out of sight of its hints.
   const hinted = [...general.filter((offer) => !byPiece || offer === main), ...ofSelected].filter(isOneTap);
+  const hints = hinted.flatMap((offer) => offer.hints ?? []);
   useEffect(() => {
     overlay.value = main?.figures ? { figures: main.figures } : null;
     return () => {
@@ -158,8 +159,8 @@ export function Choices({ offers, ...picker }: Props) {
           {isCrowded && mainButton}
         </Selection>
       )}
-      <Advice words={words} hints={hinted.flatMap((offer) => offer.hints ?? [])} />
-      {!id && draggable.length > 0 && (
+      <Advice words={words} hints={hints} />
+      {!id && draggable.length > 0 && !hints.length && (
         <p class="small muted">
           {t(draggable.some(({ subject }) => view.pieces[subject ?? ""]?.pose) ? "dragHint" : "placeHint")}
         </p>

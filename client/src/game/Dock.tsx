@@ -5,7 +5,7 @@ import { noteGame } from "../device/games";
 import { isOneTap, offerTitle } from "../offers/answers";
 import { OfferForm } from "../offers/OfferForm";
 import { t as offerText } from "../offers/strings";
-import { isProceeding } from "../session/kinds";
+import { isProceeding, THROW } from "../session/kinds";
 import type { Offer, Session } from "../session/session";
 import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
@@ -58,7 +58,8 @@ function useFollowingSelection(session: Session, flow: Offer[], question?: Offer
 function Question({ session, offer, onBack }: { session: Session; offer: Offer; onBack?: () => void }) {
   const words = session.words.value;
   const title = offerTitle(offer, words);
-  const subject = offer.subject && words.name(offer.subject);
+  const roller = offer.kind === THROW && words.view?.pieces[`${offer.args?.for}`]?.id;
+  const subject = words.name(offer.subject || roller || "");
   const { rule } = offer;
   return (
     <>

@@ -109,8 +109,8 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
     <Suggestions offer={offer} shown={suggestions} answer={answer} words={words} onPick={suggest} />
   );
   const outcome = <Advice words={words} hints={preview?.hints} odds={preview?.odds} />;
-  // The odds of a pick from a long list belong beside it, not below all the fields.
-  const outcomeFirst = suggestions.length > 2;
+  // The odds of a suggestion belong beside it, unless the fields are answers for several pieces.
+  const outcomeFirst = suggestions.length > (offer.subject ? 0 : 2);
   const needed = fields.filter((field) => !isExtra(field) && !isCovered(field, offer, suggestions));
   const needsNoLabel = (field: Field) =>
     fieldLabel(field, words) === offerTitle(offer, words) || (atOnce && !throwing && !field.label);
