@@ -1,4 +1,4 @@
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { describe, describeEvent } from "../log/describe";
 import type { Session } from "../session/session";
 import { IconButton } from "../ui/controls";
@@ -10,11 +10,10 @@ import "./disputes.css";
 
 const Cases = lazy(() => import("./Cases").then((module) => module.Cases));
 
-/** The open motion. Its outcome stays until it is put away or play goes on. */
-export function Banner({ session }: { session: Session }) {
+/** The open motion. An outcome after line `arrived` stays until it is put away or play goes on. */
+export function Banner({ session, arrived }: { session: Session; arrived: number }) {
   const { record } = session;
   const [view, words] = [session.view.value, session.words.value];
-  const arrived = useRef(record.seq.peek());
   const [dismissed, setDismissed] = useState(0);
   const [opened, setOpened] = useState<number>();
   const motion = view.motions.at(-1);
@@ -22,7 +21,7 @@ export function Banner({ session }: { session: Session }) {
   if (!motion) return null;
 
   const { proposal, outcome } = motion;
-  const since = record.lines.slice(Math.max(motion.seq, arrived.current));
+  const since = record.lines.slice(Math.max(motion.seq, arrived));
   const settled = since.findIndex(({ type }) => type === "settled");
   const isNews =
     settled >= 0 &&
