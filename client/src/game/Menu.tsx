@@ -32,7 +32,7 @@ const t = strings({
   device: ["This device", "Dieses Gerät"],
   replay: ["Replay", "Wiederholung"],
   cases: ["Disputes", "Einsprüche"],
-  dice: ["Are the dice fair?", "Würfelstatistik"],
+  dice: ["Are the dice fair?", "Faire Würfel?"],
   rules: ["Rules", "Regeln"],
   search: ["Search the rules", "Regeln durchsuchen"],
   diagram: ["Set-up diagram", "Aufbauplan"],
