@@ -19,7 +19,7 @@ _STEM = attrgetter("stem")
 class Menu(Struct, dict=True):
     """Read `offers` and `barred`. Ids are put together on demand, since a seat takes one offer of many."""
 
-    ready: Sequence[Offer] = ()
+    named: Sequence[Offer] = ()
     """These have their ids, and come last."""
     listed: Sequence[Offer] = ()
     """As the rules gave them. The id of each is its name followed by `moment`."""
@@ -29,9 +29,9 @@ class Menu(Struct, dict=True):
 
     @cached_property
     def offers(self) -> list[Offer]:
-        return [*map(self._named, self.listed), *self.ready]
+        return [*map(self._with_id, self.listed), *self.named]
 
-    def _named(self, offer: Offer) -> Offer:
+    def _with_id(self, offer: Offer) -> Offer:
         return replace(offer, id=offer.name + self.moment, previews=offer.kind in self.previewed)
 
     def find(self, offer_id: str) -> Offer | None:
@@ -39,15 +39,15 @@ class Menu(Struct, dict=True):
             name = offer_id.removesuffix(self.moment)
             for offer in self.listed:
                 if name.startswith(offer.kind) and offer.name == name:
-                    return self._named(offer)
-        return next((offer for offer in self.ready if offer.id == offer_id), None)
+                    return self._with_id(offer)
+        return next((offer for offer in self.named if offer.id == offer_id), None)
 
     def offers_as_json(self) -> bytes:
         plain = b'%b"}' % self.moment.encode()
         previews, previewed = plain[:-1] + b',"previews":true}', self.previewed
         parts = [offer.stem + (previews if offer.kind in previewed else plain) for offer in self.listed]
-        if self.ready:
-            parts.append(b'"},'.join(map(_STEM, self.ready)) + b'"}')
+        if self.named:
+            parts.append(b'"},'.join(map(_STEM, self.named)) + b'"}')
         return b"[%b]" % b",".join(parts)
 
 

@@ -31,8 +31,8 @@ class Menus:
         menu = self._menus.get(seat)
         if menu is None:
             flow = self.flow(seat)
-            ready = [*flow.ready, *passing_offers(self._history, seat), *self._lasting_asides(seat)]
-            menu = self._menus[seat] = Menu(ready, flow.listed, flow.barred, flow.moment, flow.previewed)
+            named = [*flow.named, *passing_offers(self._history, seat), *self._lasting_asides(seat)]
+            menu = self._menus[seat] = Menu(named, flow.listed, flow.barred, flow.moment, flow.previewed)
         return menu
 
     def _lasting_asides(self, seat: Seat) -> list[Offer]:
@@ -105,11 +105,11 @@ class Menus:
         if history.has_hidden_state and history.header.mode == "screen":
             return NO_MENU
         flow = self.flow(seat)
-        ready, listed = (
-            [o for o in part if not (o.private or o.sealed)] for part in (flow.ready, flow.listed)
+        named, listed = (
+            [o for o in part if not (o.private or o.sealed)] for part in (flow.named, flow.listed)
         )
         return replace(
-            flow, ready=ready, listed=listed, barred=() if history.has_hidden_state else flow.barred
+            flow, named=named, listed=listed, barred=() if history.has_hidden_state else flow.barred
         )
 
     def awaited(self) -> list[Awaited]:
@@ -128,7 +128,7 @@ class Menus:
         awaited = []
         for player in ledger.players:
             flow = self.flow(player.seat)
-            for offer in flow.listed or flow.ready:
+            for offer in flow.listed or flow.named:
                 if offer.aside:
                     continue
                 if flow.listed:

@@ -105,7 +105,7 @@ def _others(game: Game, seat: Seat | None, shared: dict[Seat, bytes]) -> bytes:
         if player.seat not in shared:
             menu = game.shared_menu(player.seat)
             entry = b"[%d,%b,%b]" % (player.seat, menu.offers_as_json(), encode(menu.barred))
-            shared[player.seat] = entry if menu.listed or menu.ready else b""
+            shared[player.seat] = entry if menu.listed or menu.named else b""
         menus.append(shared[player.seat])
     return b',"others":[%b]' % b",".join(filter(None, menus))
 
