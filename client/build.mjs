@@ -22,7 +22,7 @@ const common = {
   bundle: true,
   minify: true,
   charset: "utf8",
-  target: ["es2021", "safari16", "firefox121", "chrome108"],
+  target: ["es2022", "safari16", "firefox121", "chrome108"],
   write: false,
   logLevel: "warning",
 };
@@ -46,7 +46,10 @@ const [script, main] = Object.entries(metafile.outputs).find(
   ([, file]) => file.entryPoint === "src/main.tsx",
 );
 const address = (path) => `/assets/${basename(path)}`;
+const icon = await readFile(join(here, "public/icon.svg"), "utf8");
 const tags = [
+  // Inline, since browsers ask for a linked icon again with every change of address.
+  `<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(icon.trim())}">`,
   `<link rel="stylesheet" href="${address(main.cssBundle)}">`,
   ...main.imports
     .filter(({ kind }) => kind === "import-statement")
@@ -60,7 +63,6 @@ const needed = outputFiles.filter(
   ({ path }) => !path.endsWith(".css") || basename(path) === basename(main.cssBundle),
 );
 await Promise.all([...needed, ...report.outputFiles].map((file) => publish(file.path, file.contents)));
-await publish(join(assets, "icon.svg"), await readFile(join(here, "public/icon.svg")));
 const page = await readFile(join(here, "public/index.html"), "utf8");
 await publish(join(out, "index.html"), page.replace("<!-- bundle -->", tags.join("\n")));
 

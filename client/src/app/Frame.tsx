@@ -4,6 +4,8 @@ import { language } from "../i18n/strings";
 import { Anchor } from "./router";
 import "./app.css";
 
+const ICON = document.querySelector<HTMLLinkElement>("link[rel=icon]")?.href;
+
 export function useTitle(title: string): void {
   useEffect(() => {
     document.title = title === "Schiri" ? title : `${title} · Schiri`;
@@ -26,7 +28,7 @@ export function Frame(props: { title: string; tools?: ComponentChildren; childre
     <>
       <header class="bar">
         <Anchor to="/" class="brand">
-          <img src="/assets/icon.svg" alt="" width="36" height="36" />
+          <img src={ICON} alt="" width="36" height="36" />
           Schiri
         </Anchor>
         <span class="grow" />

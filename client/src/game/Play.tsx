@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { Board } from "../board/Board";
 import { selected } from "../board/focus";
 import { games } from "../device/games";
 import { MotionBanner } from "../disputes/MotionBanner";
@@ -28,7 +29,6 @@ type Tab = keyof typeof TABS;
 /** Fewer new lines than this are told by the latest few anyway. */
 const WORTH_CATCHING_UP = 12;
 
-const Board = lazy(() => import("../board/Board").then((module) => module.Board));
 const ScoreSheet = lazy(() => import("../score/ScoreSheet").then((module) => module.ScoreSheet));
 const Log = lazy(() => import("../log/Log").then((module) => module.Log));
 const Roster = lazy(() => import("../roster/Roster").then((module) => module.Roster));

@@ -10,8 +10,7 @@ import { NO_TEXTS, Session } from "../session/session";
 import { toast } from "../ui/toast";
 import { isAwaited } from "./awaited";
 
-/** Before the long rule texts are fetched, and between tries. */
-const TEXTS_PAUSE_MS = 1500;
+const RETRY_MS = 1500;
 
 export const isAccepted = (session?: Session) => !!session && session.link.state.value !== "refused";
 
@@ -111,7 +110,7 @@ export class Device {
       const texts = await (whole ? fetchCatalogue : fetchBriefCatalogue)(scenario).catch(() => null);
       if (stopped) return;
       if (texts?.language === wanted) for (const session of sessions) session.catalogue.value = texts;
-      if (!texts || !whole) timer = setTimeout(() => load(whole || !!texts), TEXTS_PAUSE_MS);
+      if (!texts || !whole) timer = setTimeout(() => load(whole || !!texts), texts ? 0 : RETRY_MS);
     };
     load(sessions.some(({ catalogue }) => catalogue.peek() !== NO_TEXTS));
     return () => {

@@ -38,6 +38,11 @@ export class Words {
     private readonly home?: string | null,
   ) {}
 
+  /** The first screen comes with the rules' titles only, so rulings cannot be told yet. */
+  get isBrief(): boolean {
+    return Object.values(this.catalogue.rules).every(({ text }) => !text);
+  }
+
   has(key: string): boolean {
     return own(this.catalogue.phrases, key) !== undefined;
   }

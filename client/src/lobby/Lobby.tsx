@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Frame } from "../app/Frame";
 import { Picture } from "../board/Picture";
 import { Chat } from "../game/Chat";
@@ -147,10 +147,6 @@ export function Lobby({ device, session }: { device: Device; session: Session })
   const late = view.players
     .filter((player) => player.taken && !player.ready)
     .map(({ seat }) => words.seat(seat));
-  const needsBoardSoon = view.mode === "screen" && !!view.announced[session.side.value ?? ""];
-  useEffect(() => {
-    if (needsBoardSoon) import("../board/Board").catch(() => {});
-  }, [needsBoardSoon]);
   const scenario = words.phrase(`scenario.${view.scenario}`);
   return (
     <Frame

@@ -43,6 +43,7 @@ const LOOKED_BACK = 8;
 
 /** The last few things that happened, with the newest at the bottom. */
 export function Latest({ count, ...props }: Props & { count: number }) {
+  if (props.words.isBrief) return null;
   const { turns } = latestTurns(props.record, props.words, props.record.seq.value, LOOKED_BACK);
   const entries = turns
     .flatMap((turn) => turn.actions)

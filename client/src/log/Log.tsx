@@ -1,5 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import { strings } from "../i18n/strings";
+import { Loading } from "../ui/lazy";
 import { type Entry, type Filter, latestTurns } from "./entries";
 import { LogLine, type Props } from "./Latest";
 
@@ -49,6 +50,7 @@ export function Log({ until, since = 0, ...props }: Props & { until?: number; si
   const { record, words } = props;
   const [most, setMost] = useState(PAGE);
   const [filter, setFilter] = useState<Filter & { unseen?: boolean }>({});
+  if (words.isBrief) return <Loading />;
   const { turns, more } = latestTurns(record, words, until ?? record.seq.value, most, filter);
   const isNew = (action: Entry[]) => since > 0 && action.some(({ seq }) => seq > since);
   const shown = turns

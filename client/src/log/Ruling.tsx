@@ -178,9 +178,7 @@ export function Ruling({ seq, ...props }: Props) {
   const event = record.event(seq);
   const at = rulingOf(seq, record);
   const ruling = record.event(at ?? 0);
-  // The first screen comes with the rules' titles only.
-  const rule = ruling?.type === "ruled" ? words.rule(ruling.rule) : undefined;
-  const isOnItsWay = rule && !rule.text;
+  if (words.isBrief) return <Loading />;
   return (
     <div class="stack ruling">
       <p class="verdict">{describe(seq, record, words)}</p>
@@ -188,7 +186,7 @@ export function Ruling({ seq, ...props }: Props) {
       {record.undone(seq) && <p class="notice">{t("undone")}</p>}
       {event && "corrects" in event && event.corrects && <p class="notice">{t("corrected")}</p>}
       {ruling?.type === "ruled" && at !== seq && <p>{describeRuling(ruling, words)}</p>}
-      {ruling?.type === "ruled" && (isOnItsWay ? <Loading /> : <Reasons ruling={ruling} {...props} />)}
+      {ruling?.type === "ruled" && <Reasons ruling={ruling} {...props} />}
     </div>
   );
 }

@@ -131,7 +131,8 @@ export class Session {
   }
 
   explain(refusal: P.Refused): string {
-    return refusal.text ? this.words.peek().say(refusal.text) : refusal.message;
+    const [words, { text, message }] = [this.words.peek(), refusal];
+    return text && (words.has(text.key) || words.rule(text.key)?.text) ? words.say(text) : message;
   }
 
   private ask(question: P.AskPreview | P.Foresee): Promise<P.Outgoing | undefined> {

@@ -16,7 +16,7 @@ from starlette.routing import Route
 from schiri_events.values import Scalar
 from schiri_rules import armies
 from schiri_rules.kernel import layouts
-from schiri_rules.kernel.catalogue import LANGUAGES, Language, catalogue
+from schiri_rules.kernel.catalogue import LANGUAGES, Language, RuleText, catalogue
 from schiri_rules.kernel.scenario import MODES, Scenario
 from schiri_rules.kernel.settings import check_settings
 from schiri_rules.registry import scenario_ids
@@ -27,7 +27,11 @@ from ..troubles import NOT_FOUND, Trouble
 from .desk import Desk, scenario_named
 from .exchange import Resource, language_of, packed, read_bytes, read_json, reply
 
-_NEEDED_LATER = re.compile(r"setting\..*\.help|input\..*|terrain\..*")
+_NEEDED_LATER = re.compile(
+    r"setting\..*\.help|(input|terrain)\..*"
+    r"|kernel\.(malformed|story|seats|army|adjust|challenge|motion|take-back|replace|concede|branch)\..*"
+)
+"""Explanations, and the kernel's refusals, which bring their own message."""
 
 
 @cache
@@ -69,7 +73,7 @@ def _scenario_catalogue(scenario: Scenario, language: Language, brief: bool) -> 
     whole = catalogue(scenario, language)
     if not brief:
         return Resource(encode(whole))
-    rules = {id: replace(rule, text="", reading="", refusal="") for id, rule in whole.rules.items()}
+    rules = {id: RuleText(rule.title, "") for id, rule in whole.rules.items()}
     phrases = {key: phrase for key, phrase in whole.phrases.items() if not _NEEDED_LATER.fullmatch(key)}
     return Resource(encode(replace(whole, rules=rules, phrases=phrases)))
 
