@@ -4,14 +4,13 @@ The live coroutine is only a cache. `resume` rebuilds it from the action's recor
 """
 
 from collections.abc import Coroutine
-from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
 
 from schiri_events.proceedings import NextRoll, Rewound, RulesUpdated, Sealed
 from schiri_events.reasons import Acted, Answered, Asked, Began
-from schiri_events.values import Answer, Mode, Side
+from schiri_events.values import Answer, Side
 from schiri_projections.fold import ADJUSTMENT
 from schiri_projections.history import History
 
@@ -33,15 +32,10 @@ def seal_for(offer: Offer, side: Side | None) -> Seal | None:
     return Seal(side, offer.subject or offer.kind) if offer.sealed and side else None
 
 
-@lru_cache(maxsize=64)
-def _rules_of(scenario: Scenario, mode: Mode) -> Rulebook:
-    return Rulebook(DUTIES, scenario.rulebooks[mode])
-
-
 class Runner:
     def __init__(self, history: History, scenario: Scenario, chance: Chance) -> None:
         self.history, self.scenario = history, scenario
-        self.rules = _rules_of(scenario, history.header.mode)
+        self.rules = Rulebook(DUTIES, scenario.rulebooks[history.header.mode])
         self.journal = Journal(history, chance)
         self.questions: dict[Side, Question] = {}
         """All that the running action has put at once; `replies` holds those that are answered."""
