@@ -89,7 +89,7 @@ class Menus:
 
     def _list(self, side: Side) -> tuple[list[Offer], list[Barred]]:
         offers, barred = [], []
-        for entry in self._runner.listed(self._runner.situation(side), side):
+        for entry in self._runner.situation(side).listed(side):
             if isinstance(entry, Offer):
                 offers.append(entry)
             else:

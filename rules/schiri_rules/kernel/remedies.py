@@ -192,7 +192,7 @@ def _would_be_offered(runner: Runner, opener: int) -> bool:
         return True
     table = runner.history.truth.at(opener - 1)
     table.settings = runner.history.table.settings
-    for offer in runner.listed(Situation(table, runner.rules), acted.side):
+    for offer in Situation(table, runner.rules).listed(acted.side):
         if isinstance(offer, Offer) and (offer.kind, offer.subject) == (acted.kind, acted.subject):
             with suppress(Refusal):
                 gate.admit(offer, acted.answer)

@@ -70,17 +70,19 @@ Worker = Callable[["Referee", str], Awaitable[None]]
 Scheduler = Callable[["Situation"], Task | None]
 Reporter = Callable[["Situation"], Iterable[Text]]
 Forecaster = Callable[["Situation"], Iterable[Prospect]]
+Phases = frozenset[str] | None
+"""None for a hook that is always called."""
 
 
 class Rulebook:
     """Hooks run in the order of registration: a base game's before its scenario's."""
 
     def __init__(self, *parts: "Rulebook") -> None:
-        self.listers: list[Lister] = []
+        self.listers: list[tuple[Lister, Phases]] = []
         self.performers: dict[str, tuple[type[Any], Performer[Any]]] = {}
         self.previewers: dict[str, Previewer] = {}
         self.workers: dict[str, Worker] = {}
-        self.schedulers: list[Scheduler] = []
+        self.schedulers: list[tuple[Scheduler, Phases]] = []
         self.reporters: list[Reporter] = []
         self.forecasters: list[Forecaster] = []
         self.listeners: dict[type, list[Listener[Any]]] = defaultdict(list)
@@ -102,8 +104,17 @@ class Rulebook:
 
     def offers(self, lister: Lister) -> Lister:
         """Lists what a side may start while no action runs. Called for every side after every action."""
-        self.listers.append(lister)
+        self.listers.append((lister, None))
         return lister
+
+    def offers_in(self, *phases: str) -> Callable[[Lister], Lister]:
+        """Like `offers`, for the active side in these phases alone."""
+
+        def register(lister: Lister) -> Lister:
+            self.listers.append((lister, frozenset(phases)))
+            return lister
+
+        return register
 
     def performs(self, action: type[A]) -> Callable[[Performer[A]], Performer[A]]:
         def register(performer: Performer[A]) -> Performer[A]:
@@ -130,8 +141,17 @@ class Rulebook:
 
     def due(self, scheduler: Scheduler) -> Scheduler:
         """Names the task to start next, once the queue is empty. The task must change that answer."""
-        self.schedulers.append(scheduler)
+        self.schedulers.append((scheduler, None))
         return scheduler
+
+    def due_in(self, *phases: str) -> Callable[[Scheduler], Scheduler]:
+        """Like `due`, in these phases alone."""
+
+        def register(scheduler: Scheduler) -> Scheduler:
+            self.schedulers.append((scheduler, frozenset(phases)))
+            return scheduler
+
+        return register
 
     def on(self, *happenings: type[H]) -> Callable[[Listener[H]], Listener[H]]:
         """Runs within the action that announces the happening."""
@@ -198,6 +218,21 @@ class Situation:
         for amender in self.rules.amenders.get(type(query), ()):
             amender(self.table, query)
         return query
+
+    def listed(self, side: Side) -> list[Offer | Barred]:
+        own_phase = self.table.phase if side == self.table.active else None
+        entries: list[Offer | Barred] = []
+        for lister, phases in self.rules.listers:
+            if phases is None or own_phase in phases:
+                entries += lister(self, side)
+        return entries
+
+    def scheduled(self) -> Task | None:
+        phase = self.table.phase
+        for scheduler, phases in self.rules.schedulers:
+            if (phases is None or phase in phases) and (task := scheduler(self)):
+                return task
+        return None
 
     def prospects(self) -> Iterator[Prospect]:
         for forecaster in self.rules.forecasters:

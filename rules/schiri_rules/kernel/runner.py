@@ -18,7 +18,7 @@ from . import gate, version
 from .chance import Chance
 from .duties import DUTIES, WITHDRAW
 from .journal import Diverged, Journal, Seal
-from .offers import Barred, Offer, Question, Refusal
+from .offers import Offer, Question, Refusal
 from .referee import Correction, GameOver, Pause, Referee, Reply
 from .rulebook import Rulebook, Situation, Task
 from .scenario import Scenario
@@ -46,12 +46,6 @@ class Runner:
     def situation(self, side: Side | None) -> Situation:
         """Built on what the side may know, so that nothing derived from it can tell a secret."""
         return Situation(self.history.table_for(side), self.rules)
-
-    def listed(self, situation: Situation, side: Side) -> list[Offer | Barred]:
-        entries: list[Offer | Barred] = []
-        for lister in self.rules.listers:
-            entries += lister(situation, side)
-        return entries
 
     def question_for(self, side: Side) -> Question | None:
         return None if side in self.replies else self.questions.get(side)
@@ -124,8 +118,7 @@ class Runner:
                 return Task(WITHDRAW, player.side)
         if table.queue:
             return Task(table.queue[0].task, table.queue[0].subject)
-        situation = Situation(table, self.rules)
-        return next(filter(None, (scheduler(situation) for scheduler in self.rules.schedulers)), None)
+        return Situation(table, self.rules).scheduled()
 
     def _start(self, opener: Acted | Began, correction: Correction | None) -> None:
         self._referee = Referee(self.journal, self.scenario, self.rules)

@@ -53,14 +53,13 @@ class Rehearsal(Referee):
         self.run(_awaited(performer(self, side, action)))
 
     def _offers(self, side: Side) -> list[Offer]:
-        listed: Iterable[object] = (entry for lister in self.rules.listers for entry in lister(self, side))
-        return [entry for entry in listed if isinstance(entry, Offer)]
+        return [entry for entry in self.listed(side) if isinstance(entry, Offer)]
 
     def play(self, sides: Iterable[Side], until: Callable[[str | None], bool]) -> None:
         """Until that is true of the task that is due next, or of None when a player is."""
         sides = list(sides)
         while True:
-            task = next(filter(None, (scheduler(self) for scheduler in self.rules.schedulers)), None)
+            task = self.scheduled()
             if until(task.name if task else None):
                 return
             if task:
