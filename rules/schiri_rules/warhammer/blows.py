@@ -8,7 +8,8 @@ from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
 
 from .dice import D6, NEVER
-from .units import champion, crew_left, host, part, ridden, seventh, stat
+from .profiles import part, ridden
+from .units import champion, crew_left, host, seventh, stat
 from .vocabulary import Armour, Condition, Role, Rule, Stat, Trait, Troop, Weapon
 
 CHARIOT_WRECKING_STRENGTH = 7

@@ -10,7 +10,7 @@ from schiri_events.values import Piece, PieceId, Profile, Side, Text
 from schiri_projections.fold import fold
 from schiri_projections.table import Table
 from schiri_rules.kernel.forms import Choice, Field, Number, YesNo
-from schiri_rules.kernel.memory import steady
+from schiri_rules.kernel.memory import remembered, steady
 from schiri_rules.kernel.offers import Draft, Offer, Preview, Refusal, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
@@ -24,6 +24,7 @@ from .happenings import CombatLost, Shooting
 from .leadership import leadership_test, pass_chance
 from .movement.terms import Face
 from .phases import WHOLE_TURN
+from .profiles import per_profile
 from .reports import ReportBroken, report_broken
 from .shooting.aim import marksman, shooters_on
 from .shooting.missiles import AIMED_WEAPONS, GUESSED, Cover, Shot, Volley, missile_of, volley
@@ -86,7 +87,7 @@ def _is_described(piece: Piece) -> bool:
 
 
 def _choice(name: str, pieces: Sequence[Piece]) -> Choice:
-    return Choice(name, tuple(piece.id for piece in pieces))
+    return Choice(name, tuple([piece.id for piece in pieces]))
 
 
 def _word(name: str, words: Sequence[str]) -> Choice:
@@ -112,25 +113,38 @@ _VOLLEY_FIELDS: tuple[Field, ...] = (
 _TEST_FIELDS: tuple[Field, ...] = (Number("margin", 0, WORST_MARGIN, optional=True, default=0),)
 
 
+@per_profile
 def _shoots(profile: Profile) -> bool:
     if not AIMED_WEAPONS.isdisjoint(profile.weapons):
         return True
     return any(line.slot == Role.CREW and _shoots(line) for line in profile.parts)
 
 
+def _units(table: Table) -> list[Piece]:
+    return [p for p in table.pieces.values() if p.side and not (p.removed or p.carrier) and _is_described(p)]
+
+
 @steady
-def _listed(table: Table, side: Side, silenced: tuple[PieceId, ...]) -> list[Offer]:
-    """A combat is between the active player's unit and an enemy; shots and tests are a side's own."""
-    units = [p for p in table.pieces.values() if p.side and not (p.removed or p.carrier) and _is_described(p)]
-    steady = [unit for unit in units if not is_fleeing(unit)]
-    ours, theirs = ([u for u in steady if (u.side == table.active) == active] for active in (True, False))
-    fields: tuple[Field, ...]
-    offers = []
-    if ours and theirs:
-        fields = _choice("unit", ours), _choice("foe", theirs), *_COMBAT_FIELDS
-        offers.append(Offer(WorkOutCombat.kind, [], fields=fields, rule=Rule.COMBAT_STEPS, aside=True))
+def _combats(table: Table) -> list[Offer]:
+    """Between the active player's unit and an enemy. Every side may ask."""
+    standing = [unit for unit in _units(table) if not is_fleeing(unit)]
+    ours, theirs = ([u for u in standing if (u.side == table.active) == active] for active in (True, False))
+    fields = _choice("unit", ours), _choice("foe", theirs), *_COMBAT_FIELDS
+    offer = Offer(WorkOutCombat.kind, [], fields=fields, rule=Rule.COMBAT_STEPS, aside=True)
+    return [offer] if ours and theirs else []
+
+
+def _shooters(table: Table, side: Side) -> list[Piece]:
+    return [u for u in units_of(table, side) if _shoots(u.profile) and _is_described(u) and not is_fleeing(u)]
+
+
+@remembered(lambda table, side, armed: (side, *armed, None, *table.pieces.values()))
+def _volleys_and_tests(table: Table, side: Side, armed: list[Piece]) -> list[Offer]:
+    """A side's own, in anyone's turn."""
+    units, offers = _units(table), []
     own, enemies = [u for u in units if u.side == side], [u for u in units if u.side != side]
-    if enemies and (armed := [unit for unit in _shooters(table, side) if unit.id not in silenced]):
+    fields: tuple[Field, ...]
+    if enemies and armed:
         fields = _choice("unit", armed), _choice("target", enemies), *_VOLLEY_FIELDS
         offers.append(Offer(WorkOutVolley.kind, [], fields=fields, rule=Rule.SHOOT, aside=True))
     if own:
@@ -140,16 +154,17 @@ def _listed(table: Table, side: Side, silenced: tuple[PieceId, ...]) -> list[Off
 
 
 @steady
-def _shooters(table: Table, side: Side) -> list[Piece]:
-    return [u for u in units_of(table, side) if _is_described(u) and not is_fleeing(u) and _shoots(u.profile)]
+def _listed(table: Table, rules: Rulebook, side: Side) -> list[Offer]:
+    situation = Situation(table, rules)
+    armed = [unit for unit in _shooters(table, side) if not situation.forbidden(Shooting(unit.id))]
+    return _combats(table) + _volleys_and_tests(table, side, armed)
 
 
 def calculators(situation: Situation, side: Side) -> list[Offer]:
     table = situation.table
-    if table.phase != WHOLE_TURN or side in table.out:
-        return []
-    silenced = [unit.id for unit in _shooters(table, side) if situation.forbidden(Shooting(unit.id))]
-    return _listed(table, side, tuple(silenced))
+    return (
+        _listed(table, situation.rules, side) if table.phase == WHOLE_TURN and side not in table.out else []
+    )
 
 
 rules.offers(calculators)

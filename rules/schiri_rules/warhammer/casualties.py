@@ -15,9 +15,10 @@ from . import blows, dice, odds
 from .blows import Blow, Part, Target, Who, is_there, target_of, wounds_left
 from .dice import D6, succeeds
 from .movement.terms import Cause
+from .profiles import ridden
 from .removal import destroy, weakened
 from .rolls import clamp, throw
-from .units import champion, characters_in, crew_left, ridden
+from .units import champion, characters_in, crew_left
 from .vocabulary import Condition, Kind, Role, Rule, Stat, Troop
 
 SHELTERING_TROOPERS = 5

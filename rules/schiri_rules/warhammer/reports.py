@@ -1,13 +1,13 @@
 """At the table: the miniatures are the truth, and players report only what a scenario cares about."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from schiri_events.outcomes import ConditionGained, Disengaged, Dropped, Engaged, Reformed
 from schiri_events.values import Answer, Piece, PieceId, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.forms import Choice, Choices, Number
-from schiri_rules.kernel.memory import steady
+from schiri_rules.kernel.memory import remembered, steady
 from schiri_rules.kernel.offers import Barred, Fact, Measurement, Offer, Refusal
 from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
@@ -112,10 +112,9 @@ async def first_turn(ref: Referee, _: str) -> None:
     await begin_turn(ref, 1, ref.table.in_play()[0], WHOLE_TURN)
 
 
-@rules.due
+@rules.due_in(WHOLE_TURN)
 def active_side_is_out(situation: Situation) -> Task | None:
-    table = situation.table
-    return Task(NEXT_PHASE) if table.phase == WHOLE_TURN and table.active in table.out else None
+    return Task(NEXT_PHASE) if situation.table.active in situation.table.out else None
 
 
 @rules.task(NEXT_PHASE)
@@ -123,22 +122,30 @@ async def skip_the_turn(ref: Referee, _: str) -> None:
     await pass_turn(ref, WHOLE_TURN)
 
 
-@rules.offers
-def in_turn(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    table = situation.table
-    if side != table.active:
-        return
-    if table.phase == DEPLOYMENT:
-        yield Offer(ArmiesDeployed.kind, [{}])
-    if table.phase != WHOLE_TURN:
-        return
-    yield Offer(EndTurn.kind, [{}], rule=MoveRule.TURN)
+_ARMIES_DEPLOYED = Offer(ArmiesDeployed.kind, [{}])
+_END_TURN = Offer(EndTurn.kind, [{}], rule=MoveRule.TURN)
+
+
+@rules.offers_in(DEPLOYMENT)
+def in_deployment(situation: Situation, side: Side) -> list[Offer]:
+    return [_ARMIES_DEPLOYED]
+
+
+@rules.offers_in(WHOLE_TURN)
+def in_turn(situation: Situation, side: Side) -> list[Offer | Barred]:
+    return _turn_reports(situation.table, situation.rules, side)
+
+
+@steady
+def _turn_reports(table: Table, rules: Rulebook, side: Side) -> list[Offer | Barred]:
+    situation, entries = Situation(table, rules), list[Offer | Barred]([_END_TURN])
     for unit in units_of(table, side):
         if situation.consult(Exits(unit.id)).box and not is_fleeing(unit):
             if rule := situation.forbidden(Moving(unit.id)):
-                yield Barred(ReportExit.kind, rule, unit.id, {"unit": unit.id})
+                entries.append(Barred(ReportExit.kind, rule, unit.id, {"unit": unit.id}))
             else:
-                yield Offer(ReportExit.kind, [{}], unit.id, args={"unit": unit.id})
+                entries.append(Offer(ReportExit.kind, [{}], unit.id, args={"unit": unit.id}))
+    return entries
 
 
 def _about_one(kind: str, units: Sequence[PieceId]) -> Offer:
@@ -154,32 +161,33 @@ def at_any_time(situation: Situation, side: Side) -> list[Offer]:
 
 @steady
 def _all_reports(table: Table, side: Side) -> list[Offer]:
-    return [
-        *_unit_reports(table, side),
-        *_hero_report(table, side),
-        *_table_questions(table, table.active or side),
-    ]
+    active, (on_units, on_heroes, standing) = table.active or side, _reports_in_any_turn(table, side)
+    own = tuple([unit.id for unit in standing if unit.side == table.active])
+    others = tuple([unit.id for unit in standing if unit.side != table.active])
+    fields = Choice("charger", own), Choice("target", others)
+    charges = [Offer(ReportCharge.kind, [], fields=fields, aside=True)] if own and others else []
+    return [*on_units, *charges, *on_heroes, *_table_questions(active, tuple(table.after(active)))]
 
 
-def _unit_reports(table: Table, side: Side) -> Iterator[Offer]:
+@remembered(lambda table, side: (side, table.sides, *table.pieces.values()))
+def _reports_in_any_turn(table: Table, side: Side) -> tuple[list[Offer], list[Offer], list[Piece]]:
+    """On units and on heroes; and the units that do not flee. The side's own come first."""
     start = table.sides.index(side)
-    order = table.sides[start:] + table.sides[:start]
-    pieces = [piece for each in order for piece in table.pieces_of(each)]
-    units = [piece for piece in pieces if piece.carrier is None]
-    steady = tuple(unit.id for unit in units if not is_fleeing(unit))
-    everyone = Choice("unit", tuple(piece.id for piece in pieces))
-    lost = Number("lost", 1, max((piece.models for piece in pieces), default=1), default=1)
+    pieces = [piece for each in table.sides[start:] + table.sides[:start] for piece in table.pieces_of(each)]
+    standing = [piece for piece in pieces if piece.carrier is None and not is_fleeing(piece)]
+    return list(_unit_reports(pieces, standing)), list(_hero_report(table, side)), standing
+
+
+def _unit_reports(pieces: list[Piece], standing: list[Piece]) -> Iterator[Offer]:
+    everyone = Choice("unit", tuple([piece.id for piece in pieces]))
+    lost = Number("lost", 1, max([piece.models for piece in pieces], default=1), default=1)
     yield Offer(ReportLosses.kind, [], fields=(everyone, lost), aside=True)
-    if steady:
-        yield _about_one(ReportBroken.kind, steady)
-        yield _about_one(ReportFlight.kind, steady)
+    if names := [unit.id for unit in standing]:
+        yield _about_one(ReportBroken.kind, names)
+        yield _about_one(ReportFlight.kind, names)
     yield Offer(ReportDestroyed.kind, [], fields=(everyone,), aside=True)
-    if fleeing := [unit.id for unit in units if is_fleeing(unit)]:
-        yield Offer(ReportRally.kind, [{"unit": unit} for unit in fleeing], aside=True)
-    own = tuple(unit for unit in steady if table.pieces[unit].side == table.active)
-    if own and len(own) < len(steady):
-        fields = Choice("charger", own), Choice("target", tuple(unit for unit in steady if unit not in own))
-        yield Offer(ReportCharge.kind, [], fields=fields, aside=True)
+    if fleeing := [{"unit": piece.id} for piece in pieces if piece.carrier is None and is_fleeing(piece)]:
+        yield Offer(ReportRally.kind, fleeing, aside=True)
 
 
 def _hero_report(table: Table, side: Side) -> Iterator[Offer]:
@@ -190,17 +198,19 @@ def _hero_report(table: Table, side: Side) -> Iterator[Offer]:
         yield Offer(ReportHero.kind, [], fields=fields, rule=MoveRule.JOIN, aside=True)
 
 
-def _table_questions(table: Table, active: Side) -> Iterator[Offer]:
-    others = tuple(table.after(active))
+@lru_cache(maxsize=256)
+def _table_questions(active: Side, others: tuple[Side, ...]) -> tuple[Offer, ...]:
     if not others:
-        return
+        return ()
     answers: list[Answer] = [{"targets": []}, *({"targets": [other]} for other in others)]
     labels = Text("wh.spell-at-nobody"), *(Text("wh.spell-at", {"side": other}) for other in others)
-    yield Offer(AskDispeller.kind, answers, None, (Choices("targets", others),), labels=labels, aside=True)
     later = (*others, active)
     fields = Choice("side", later), Number("rounds", 0, MOST_ROUNDS_CAUGHT_UP, optional=True, default=0)
     turns: list[Answer] = [{"side": side} for side in later]
-    yield Offer(CatchUp.kind, turns, None, fields, rule=MoveRule.TURN, aside=True)
+    return (
+        Offer(AskDispeller.kind, answers, None, (Choices("targets", others),), labels=labels, aside=True),
+        Offer(CatchUp.kind, turns, None, fields, rule=MoveRule.TURN, aside=True),
+    )
 
 
 @rules.performs(ArmiesDeployed)

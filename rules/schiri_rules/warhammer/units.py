@@ -5,17 +5,15 @@ from schiri_projections.table import Table
 from schiri_rules.kernel.settings import value_of
 
 from .house_rules import SWARM_STRENGTH
+from .profiles import CAUSES_TERROR, nature_of
 from .vocabulary import EDITION, SEVENTH, Condition, Kind, Role, Slot, Stat, Trait, Troop
 
 HIGHEST_STAT = 10
 MOST_RANKS = 3
-_STRENGTH: dict[str, int] = {
-    Troop.CAVALRY: 2,
-    Troop.LARGE_INFANTRY: 3,
-    Troop.CHARIOT: 4,
-    Troop.WAR_MACHINE: 3,
-}
-_CARRIERS = (Troop.MONSTER, Troop.CHARIOT)
+_CHANGED = {name: f"changed-{name}" for name in Stat}
+# Looking up an enum's member takes longer than most of the functions here.
+_CHARACTER, _FLEEING, _MOUNT, _M = Kind.CHARACTER, Condition.FLEEING, Role.MOUNT, Stat.M
+_CHARACTER_SLOTS = (Slot.HERO, Slot.LORD)
 
 
 def seventh(table: Table) -> bool:
@@ -23,44 +21,34 @@ def seventh(table: Table) -> bool:
 
 
 def is_character(profile: Profile) -> bool:
-    return profile.slot in (Slot.HERO, Slot.LORD)
+    return profile.slot in _CHARACTER_SLOTS
 
 
 def kind_of(profile: Profile) -> Kind:
     return Kind.CHARACTER if is_character(profile) else Kind.UNIT
 
 
-def part(profile: Profile, role: Role) -> Profile | None:
-    for line in profile.parts:
-        if line.slot == role:
-            return line
-    return None
-
-
-def ridden(profile: Profile) -> Profile | None:
-    """The monster or chariot under a rider, which has wounds of its own."""
-    mount = part(profile, Role.MOUNT)
-    return mount if mount and mount.troop in _CARRIERS else None
-
-
 def champion(piece: Piece) -> Profile | None:
-    return None if Condition.CHAMPION_SLAIN in piece.conditions else part(piece.profile, Role.CHAMPION)
+    if not piece.profile.parts or Condition.CHAMPION_SLAIN in piece.conditions:
+        return None
+    return nature_of(piece.profile).champion
 
 
 def crew_left(piece: Piece) -> int:
-    crew = part(piece.profile, Role.CREW)
+    crew = nature_of(piece.profile).crew
     return crew.models - int(piece.conditions.get(Condition.CREW_LOST, 0)) if crew else 0
 
 
 def characters_in(table: Table, unit: Piece) -> list[Piece]:
     if not unit.guests:
         return []
-    return [piece for piece in table.carried_by(unit.id) if piece.kind == Kind.CHARACTER]
+    name = unit.id
+    return [p for p in table.pieces.values() if p.carrier and p.carrier == name and p.kind == _CHARACTER]
 
 
 def members(table: Table, unit: Piece) -> list[Piece]:
     """The unit and the characters who have joined it."""
-    return [unit, *characters_in(table, unit)]
+    return [unit, *characters_in(table, unit)] if unit.guests else [unit]
 
 
 def host(table: Table, piece: Piece) -> Piece:
@@ -74,18 +62,18 @@ def units_of(table: Table, side: Side | None) -> list[Piece]:
 
 
 def is_fleeing(piece: Piece) -> bool:
-    return Condition.FLEEING in piece.conditions
+    return _FLEEING in piece.conditions
 
 
-def stat_change(stat: str) -> str:
+def stat_change(stat: Stat) -> str:
     """The condition that holds what spells add to a stat."""
-    return f"changed-{stat}"
+    return _CHANGED[stat]
 
 
 def stat(piece: Piece, name: Stat, line: Profile | None = None) -> int:
     """A stat of the piece, or of one of its parts, as spells have left it."""
     value = (line or piece.profile).stats.get(name, 0)
-    change = piece.conditions.get(stat_change(name)) if piece.conditions else None
+    change = piece.conditions.get(_CHANGED[name])
     return max(1, min(HIGHEST_STAT, value + int(change))) if change and value else value
 
 
@@ -95,45 +83,44 @@ def has(piece: Piece, trait: Trait) -> bool:
     if trait in profile.traits:
         return True
     for line in profile.parts:  # noqa: SIM110 - much quicker than any()
-        if trait in line.traits and line.slot == Role.MOUNT:
+        if trait in line.traits and line.slot == _MOUNT:
             return True
     return False
 
 
 def skirmishes(piece: Piece) -> bool:
     """Skirmishers, flying units, and lone characters on foot."""
-    if piece.kind == Kind.CHARACTER:
+    if piece.kind == _CHARACTER:
         return piece.profile.troop == Troop.INFANTRY
-    return has(piece, Trait.SKIRMISHER) or (has(piece, Trait.FLY) and piece.profile.models > 1)
+    return nature_of(piece.profile).loose
 
 
 def model_strength(table: Table, profile: Profile) -> int:
-    if stated := profile.stats.get(Stat.UNIT_STRENGTH):
-        return stated
-    if mount := ridden(profile):
-        return model_strength(table, mount) + 1
-    if profile.troop == Troop.MONSTER:
-        return profile.stats.get(Stat.W, 1)
-    if profile.troop == Troop.SWARM:
-        return int(value_of(table, SWARM_STRENGTH))
-    return _STRENGTH.get(profile.troop, 1)
+    strength = nature_of(profile).strength
+    return int(value_of(table, SWARM_STRENGTH)) if strength is None else strength
 
 
 def unit_strength(table: Table, unit: Piece) -> int:
     """With the characters who have joined it; 0 once it has left play."""
     if unit.removed:
         return 0
-    if unit.profile.troop == Troop.WAR_MACHINE and seventh(table):
-        own = crew_left(unit)
+    nature = nature_of(unit.profile)
+    if nature.machine and seventh(table):
+        strength = crew_left(unit)
     else:
-        own = unit.models * model_strength(table, unit.profile)
-    return own + sum(model_strength(table, hero.profile) for hero in characters_in(table, unit))
+        strength = unit.models * (nature.strength or model_strength(table, unit.profile))
+    for hero in characters_in(table, unit) if unit.guests else ():
+        strength += model_strength(table, hero.profile)
+    return strength
 
 
 def movement(table: Table, unit: Piece) -> int:
     """The slowest model's M, in inches. A war machine moves as its crew does."""
-    crew = part(unit.profile, Role.CREW) if unit.profile.troop == Troop.WAR_MACHINE else None
-    return min([stat(unit, Stat.M, crew), *(stat(hero, Stat.M) for hero in characters_in(table, unit))])
+    nature = nature_of(unit.profile)
+    slowest = stat(unit, _M, nature.crew if nature.machine else None)
+    for hero in characters_in(table, unit) if unit.guests else ():
+        slowest = min(slowest, stat(hero, _M))
+    return slowest
 
 
 def allowance(table: Table, unit: Piece) -> int:
@@ -146,21 +133,25 @@ def own_leadership(piece: Piece) -> int:
     hiding = Condition.HIDING in piece.conditions
     if hiding and piece.kind == Kind.CHARACTER:
         return 0
-    lines = (piece.profile, part(piece.profile, Role.CREW), None if hiding else champion(piece))
-    return max(stat(piece, Stat.LD, line) for line in lines if line)
+    best, nature = stat(piece, Stat.LD), nature_of(piece.profile)
+    for line in nature.crew, None if hiding else champion(piece):
+        if line:
+            best = max(best, stat(piece, Stat.LD, line))
+    return best
 
 
 def leadership(table: Table, unit: Piece) -> int:
     """The best in the unit. `leadership.leadership_test` adds the general's, where it reaches."""
-    return max(own_leadership(piece) for piece in members(table, unit))
+    return max(map(own_leadership, members(table, unit)))
 
 
 def general_of(table: Table, side: Side | None) -> Piece | None:
     """The character whom the list names, else the first with the highest Leadership; dead or alive."""
-    army = [p for p in table.pieces.values() if p.side == side]
-    heroes = [p for p in army if is_character(p.profile)]
-    named = [p for p in army if Condition.GENERAL in p.conditions]
-    named += [p for p in heroes if Trait.GENERAL in p.profile.traits]
+    for piece in table.pieces.values():
+        if piece.side == side and Condition.GENERAL in piece.conditions:
+            return piece
+    heroes = [p for p in table.pieces.values() if p.side == side and is_character(p.profile)]
+    named = [p for p in heroes if Trait.GENERAL in p.profile.traits]
     return named[0] if named else max(heroes, key=lambda p: p.profile.stats.get(Stat.LD, 0), default=None)
 
 
@@ -170,7 +161,8 @@ def lives(character: Piece) -> bool:
 
 
 def frontage(unit: Piece) -> int:
-    return max(1, min(unit.files, unit.models + unit.guests))
+    places = unit.models + unit.guests
+    return (unit.files if unit.files < places else places) or 1
 
 
 def rank_bonus(table: Table, unit: Piece, absent: int = 0) -> int:
@@ -203,10 +195,17 @@ def is_unbreakable(piece: Piece) -> bool:
     return swarm or Trait.UNBREAKABLE in piece.profile.traits or Condition.GUARDING in piece.conditions
 
 
+def dread_of(table: Table, unit: Piece) -> int:
+    """0, `CAUSES_FEAR` or `CAUSES_TERROR`."""
+    dread = nature_of(unit.profile).dread
+    for hero in characters_in(table, unit) if unit.guests else ():
+        dread = max(dread, nature_of(hero.profile).dread)
+    return dread
+
+
 def causes_terror(table: Table, unit: Piece) -> bool:
-    return any(has(piece, Trait.TERROR) for piece in members(table, unit))
+    return dread_of(table, unit) == CAUSES_TERROR
 
 
 def causes_fear(table: Table, unit: Piece) -> bool:
-    frightful = (Trait.FEAR, Trait.TERROR, Trait.UNDEAD)
-    return any(has(piece, trait) for piece in members(table, unit) for trait in frightful)
+    return dread_of(table, unit) > 0

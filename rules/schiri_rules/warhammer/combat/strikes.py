@@ -13,7 +13,8 @@ from ..blows import to_hit_in_combat as by_skill
 from ..dice import D6
 from ..movement.terms import Face
 from ..places import leaders
-from ..units import champion, crew_left, host, is_frenzied, members, part, ridden, seventh, stat
+from ..profiles import part, ridden
+from ..units import champion, crew_left, host, is_frenzied, members, seventh, stat
 from ..vocabulary import Armour, Condition, Kind, Role, Rule, Stat, Trait, Troop, Weapon
 from .melee import Front, Melee, holds_obstacle
 

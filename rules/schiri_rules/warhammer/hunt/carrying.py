@@ -1,6 +1,6 @@
 """Carrying, dropping and picking up the treasure, and bringing it home."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from schiri_events.outcomes import Dropped, PickedUp
 from schiri_events.values import Piece, PieceId, Pose, RuleId, Side, Text
@@ -142,11 +142,13 @@ async def pick_up_on_arrival(ref: Referee, arrival: About) -> None:
         _lift(ref, unit)
 
 
-@rules.offers
-def handling(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+@rules.offers_in(MOVEMENT, WHOLE_TURN)
+def handling(situation: Situation, side: Side) -> Iterable[Offer | Barred]:
+    return _ways_to_handle(situation, side) if is_found(situation.table) else ()
+
+
+def _ways_to_handle(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     table = situation.table
-    if side != table.active or table.phase not in (MOVEMENT, WHOLE_TURN) or not is_found(table):
-        return
     carrier = table.pieces.get(table.carrier_of(TREASURE) or "")
     if is_dropped(table):
         for unit in units_of(table, side):
@@ -195,7 +197,7 @@ async def bring_it_home(ref: Referee, walked: WalkedOff) -> None:
 @rules.status
 def whereabouts(situation: Situation) -> Iterator[Text]:
     table = situation.table
-    if table.result:
+    if table.result or TREASURE not in table.pieces:
         return
     if is_dropped(table):
         yield Text("hunt.status-dropped", {"needed": table.number(STRENGTH.id)})

@@ -1,9 +1,8 @@
 """How a hunt ends if nobody brings the treasure home."""
 
-from collections.abc import Iterator
-
 from schiri_events.outcomes import Withdrew
 from schiri_events.values import Text
+from schiri_projections.table import Table
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import GameClosed, Rulebook, SideLeft, Situation
 
@@ -49,11 +48,21 @@ def _call_it_off(ref: Referee) -> None:
     ref.end(Clause.LENGTH, winners, round=ref.table.round)
 
 
+def _is_hopeless(table: Table) -> bool:
+    """No army is strong enough to lift the treasure, even all together."""
+    needed = table.number(STRENGTH.id)
+    for side in table.sides:
+        strength = 0
+        for unit in units_of(table, side):
+            strength += unit_strength(table, unit)
+            if strength >= needed:
+                return False
+    return True
+
+
 @rules.on(RoundEnded)
 async def see_if_time_is_up(ref: Referee, _: RoundEnded) -> None:
-    table = ref.table
-    strengths = (sum(unit_strength(table, unit) for unit in units_of(table, side)) for side in table.sides)
-    if table.is_last_round(table.number(ROUNDS.id)) or all(n < table.number(STRENGTH.id) for n in strengths):
+    if ref.table.is_last_round(ref.table.number(ROUNDS.id)) or _is_hopeless(ref.table):
         _call_it_off(ref)
 
 
@@ -63,7 +72,7 @@ async def stop_now(ref: Referee, _: GameClosed) -> None:
 
 
 @rules.status
-def rounds_left(situation: Situation) -> Iterator[Text]:
-    table = situation.table
-    if not table.result and 0 <= table.number(ROUNDS.id) - table.round < 3 and table.round:
-        yield Text("hunt.status-last-rounds", {"last": table.number(ROUNDS.id)})
+def rounds_left(situation: Situation) -> tuple[Text, ...]:
+    table, last = situation.table, situation.table.number(ROUNDS.id)
+    nearly_over = 0 <= last - table.round < 3 and table.round and not table.result
+    return (Text("hunt.status-last-rounds", {"last": last}),) if nearly_over else ()

@@ -1,14 +1,16 @@
 """The default table, the corner zones, and how a table or an army can break the scenario's limits."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+from itertools import compress
 
 from msgspec.structs import replace
 
 from schiri_events.values import DEGREE, INCH, Army, Layout, Length, Pose, Terrain, Text, Zone
 from schiri_rules.geometry.bearings import inches
 from schiri_rules.geometry.measure import overlaps
-from schiri_rules.geometry.shapes import ground, zone_shape
+from schiri_rules.geometry.shapes import Shape, ground, zone_shape
 from schiri_rules.kernel.scenario import Settings
 
 from ..vocabulary import Slot
@@ -65,9 +67,13 @@ def corner_zones(width: int, depth: int, settings: Settings) -> list[Zone]:
     return [Zone(name, x, y, wide, deep) for name, (x, y) in zip(CORNERS, origins, strict=True)]
 
 
-def outside(terrain: Iterable[Terrain], zones: Iterable[Zone]) -> list[Terrain]:
-    shapes = [zone_shape(zone) for zone in zones]
-    return [piece for piece in terrain if not any(overlaps(ground(piece), shape) for shape in shapes)]
+@lru_cache(maxsize=256)
+def _clear_of(zones: tuple[Zone, ...], shapes: tuple[Shape, ...]) -> list[bool]:
+    return [not any(overlaps(shape, zone_shape(zone)) for zone in zones) for shape in shapes]
+
+
+def outside(terrain: Collection[Terrain], zones: Iterable[Zone]) -> list[Terrain]:
+    return list(compress(terrain, _clear_of(tuple(zones), tuple(map(ground, terrain)))))
 
 
 def layout_objections(layout: Layout, settings: Settings) -> Iterator[Text]:

@@ -1,7 +1,5 @@
 """What changes with more than two players: who fights, who pursues, and who dispels."""
 
-from collections.abc import Iterator
-
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Piece, PieceId, Side, Text
 from schiri_projections.table import Table
@@ -128,7 +126,10 @@ async def one_opponent_dispels(ref: Referee, spell: ChoosingDispeller) -> None:
 
 
 @rules.status
-def who_counts_as_charging(situation: Situation) -> Iterator[Text]:
-    for piece in situation.table.pieces.values():
-        if piece.engaged and (third := piece.conditions.get(Condition.STRIKES_FIRST)) in piece.engaged:
-            yield Text("hunt.status-strikes-first", {"unit": piece.id, "target": third})
+def who_counts_as_charging(situation: Situation) -> list[Text]:
+    first = Condition.STRIKES_FIRST
+    return [
+        Text("hunt.status-strikes-first", {"unit": piece.id, "target": piece.conditions[first]})
+        for piece in situation.table.pieces.values()
+        if piece.engaged and piece.conditions.get(first) in piece.engaged
+    ]

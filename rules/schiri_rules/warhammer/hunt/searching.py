@@ -1,12 +1,10 @@
 """Searching the hiding places."""
 
-from collections.abc import Iterator
-
 from schiri_events.outcomes import ConditionGained, Counted, Entered
 from schiri_events.values import Piece, PieceId, RuleId, Side, Terrain, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.memory import remembered, steady
-from schiri_rules.kernel.offers import Barred, Offer, odds
+from schiri_rules.kernel.offers import Barred, Odds, Offer, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
@@ -63,21 +61,22 @@ def _claimant(table: Table, site: Terrain) -> Piece | None:
 
 
 def _is_locked(table: Table, site: Terrain, unit: Piece) -> bool:
-    first = _claimant(table, site)
-    return first is not None and first.id != unit.id and surely_touches(table, first, site.id)
+    first = None if site.conditions.get(CLAIMED, unit.id) == unit.id else _claimant(table, site)
+    return first is not None and surely_touches(table, first, site.id)
 
 
 def _searches_engaged(table: Table, unit: Piece, site: Terrain) -> bool:
     return bool(table.settings[SEARCH_ENGAGED.id]) and site.conditions.get(CLAIMED) == unit.id
 
 
-def _bar(table: Table, unit: Piece, site: Terrain) -> RuleId | None:
+def _bar(table: Table, unit: Piece, able: bool, site: Terrain) -> RuleId | None:
+    """`able` says whether it could lift the treasure."""
     if BUSY in unit.conditions:
         return Clause.SEARCH_BUSY
     if surely_engaged(unit) and not _searches_engaged(table, unit, site):
         return Clause.SEARCH_INTERRUPTED if site.conditions.get(CLAIMED) == unit.id else Clause.SEARCH
     driven = Mark.HALTED in unit.conditions or Condition.STUPID in unit.conditions
-    return Clause.SEARCH if driven or not can_lift(table, unit) or _is_locked(table, site, unit) else None
+    return Clause.SEARCH if driven or not able or _is_locked(table, site, unit) else None
 
 
 @remembered(lambda table, unit: (unit.pose and patch_of(unit), table.terrain))
@@ -85,43 +84,52 @@ def _sites_at(table: Table, unit: Piece) -> list[Terrain]:
     return [site for site in table.terrain.values() if is_open(site) and may_touch(table, unit, site.id)]
 
 
-def _search_offer(table: Table, unit: Piece) -> Offer | Barred:
-    bars = {site.id: _bar(table, unit, site) for site in _sites_at(table, unit)}
-    if answers := [{"site": site} for site, rule in bars.items() if not rule]:
-        chance = odds(Text("hunt.odds-to-find"), chance_to_find(table))
-        return Offer(
-            Search.kind, answers, unit.id, args={"unit": unit.id}, rule=Clause.SEARCH, odds=(chance,)
-        )
-    return Barred(Search.kind, next(iter(bars.values())) or Clause.SEARCH, unit.id, {"unit": unit.id})
+def _the_search(table: Table) -> tuple[object, ...]:
+    return table.terrain, table.counters, table.settings
+
+
+@remembered(_the_search)
+def _odds_to_find(table: Table) -> tuple[Odds, ...]:
+    return (odds(Text("hunt.odds-to-find"), chance_to_find(table)),)
+
+
+def _search_offer(table: Table, unit: Piece, sites: list[Terrain]) -> Offer | Barred:
+    able = can_lift(table, unit)
+    bars = [_bar(table, unit, able, site) for site in sites]
+    if answers := [{"site": site.id} for site, rule in zip(sites, bars, strict=True) if not rule]:
+        chances = _odds_to_find(table)
+        return Offer(Search.kind, answers, unit.id, args={"unit": unit.id}, rule=Clause.SEARCH, odds=chances)
+    return Barred(Search.kind, bars[0] or Clause.SEARCH, unit.id, {"unit": unit.id})
 
 
 @steady
 def _search_offers(table: Table, side: Side) -> list[Offer | Barred]:
-    units = units_of(table, side)
-    return [_search_offer(table, unit) for unit in units if _sites_at(table, unit) and not is_fleeing(unit)]
+    return [
+        _search_offer(table, unit, sites)
+        for unit in units_of(table, side)
+        if (sites := _sites_at(table, unit)) and not is_fleeing(unit)
+    ]
 
 
-@rules.offers
+@rules.offers_in(MOVEMENT, WHOLE_TURN)
 def searches(situation: Situation, side: Side) -> list[Offer | Barred]:
-    table = situation.table
-    may_search = side == table.active and table.phase in (MOVEMENT, WHOLE_TURN) and not is_found(table)
-    return _search_offers(table, side) if may_search else []
+    return [] if is_found(situation.table) else _search_offers(situation.table, side)
 
 
 @rules.amends(Pending)
 def a_search_is_possible(table: Table, pending: Pending) -> None:
-    if pending.phase == MOVEMENT and not pending.anything:
-        pending.anything = any(
-            isinstance(offer, Offer) for offer in searches(pending.situation, pending.side)
-        )
+    if not pending.anything and pending.phase == table.phase == MOVEMENT and pending.side == table.active:
+        pending.anything = Offer in map(type, searches(pending.situation, pending.side))
 
 
 @rules.on(MoveEnded)
 async def claim_sites(ref: Referee, moved: MoveEnded) -> None:
     table, unit = ref.table, ref.table.pieces[moved.piece]
-    reached = [site.id for site in _sites_at(table, unit)]
+    if is_found(table):
+        return
+    reached = _sites_at(table, unit)
     for site in open_sites(table):
-        if site.id in reached:
+        if site in reached:
             if can_lift(table, unit) and not _claimant(table, site):
                 ref.record(ConditionGained(site.id, CLAIMED, unit.id))
         elif site.conditions.get(CLAIMED) == unit.id:
@@ -189,9 +197,14 @@ async def roll_for_treasure(ref: Referee, unit: PieceId, site: PieceId) -> None:
 
 @rules.on(TurnStarted)
 async def make_the_rolls_that_waited(ref: Referee, started: TurnStarted) -> None:
+    waiting = False
     for piece in ref.table.pieces_of(started.side):
-        ref.clear(piece.id, BUSY)
-    while due := [unit.id for unit in units_of(ref.table, started.side) if SEARCHING in unit.conditions]:
+        if BUSY in piece.conditions:
+            ref.clear(piece.id, BUSY)
+        waiting = waiting or SEARCHING in piece.conditions
+    while waiting and (
+        due := [unit.id for unit in units_of(ref.table, started.side) if SEARCHING in unit.conditions]
+    ):
         unit = ref.table.pieces[
             await pick(ref, started.side, "hunt.who-rolls-first", due, Clause.SEARCH_ROLL)
         ]
@@ -212,9 +225,13 @@ def searchers_need_not_charge(table: Table, attempt: Frenzied) -> bool:
 
 
 @rules.status
-def state_of_the_search(situation: Situation) -> Iterator[Text]:
+def state_of_the_search(situation: Situation) -> list[Text]:
     table = situation.table
-    if table.round and (sites := open_sites(table)):
-        needed, names = roll_needed(table), tuple(site.id for site in sites)
-        key = "hunt.status-certain" if needed == CERTAIN else "hunt.status-hidden"
-        yield Text(key, {"sites": names, "count": len(names), "needed": needed})
+    return _still_hidden(table) if table.round and not is_found(table) else []
+
+
+@remembered(_the_search)
+def _still_hidden(table: Table) -> list[Text]:
+    needed, names = roll_needed(table), tuple(site.id for site in open_sites(table))
+    key = "hunt.status-certain" if needed == CERTAIN else "hunt.status-hidden"
+    return [Text(key, {"sites": names, "count": len(names), "needed": needed})] if names else []

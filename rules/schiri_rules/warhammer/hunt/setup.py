@@ -13,6 +13,7 @@ from schiri_rules.geometry.measure import gap, inside_box, within
 from schiri_rules.geometry.shapes import zone_shape
 from schiri_rules.kernel.dice import Dice
 from schiri_rules.kernel.forms import YesNo
+from schiri_rules.kernel.memory import remembered
 from schiri_rules.kernel.offers import Fact, Measurement, Offer
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, GameStarted, Rulebook, Situation, Task
@@ -60,9 +61,10 @@ async def open_the_hunt(ref: Referee, _: GameStarted) -> None:
 @rules.task(CHOOSE_ZONES)
 async def choose_zones(ref: Referee, _: str) -> None:
     free = {zone.id: zone for zone in corner_zones(ref.table.width, ref.table.depth, ref.table.settings)}
+    areas = {name: Figure("area", zone_shape(zone).outline(), tone="good") for name, zone in free.items()}
     ranking = await ref.roll_off(ref.table.in_play(), Clause.ZONES)
     for side in ranking:
-        figures = tuple(Figure("area", zone_shape(zone).outline(), tone="good") for zone in free.values())
+        figures = tuple(areas[name] for name in free)
         choice = await pick(ref, side, "hunt.choose-zone", list(free), Clause.ZONES, figures=figures)
         verdict = ref.rule(Clause.ZONES, choice, side=side, order=tuple(ranking))
         ref.record(ZoneMarked(replace(free.pop(verdict if verdict in free else choice), side=side)))
@@ -125,7 +127,8 @@ def outside_the_zone(table: Table, placing: Placing) -> bool:
 @rules.forbids(Placing, rule=Clause.DEPLOY_GAP)
 def too_near_an_enemy(table: Table, placing: Placing) -> bool:
     own, side, least = patch_of(placing.piece), placing.piece.side, table.number(GAP.id)
-    return any(other.side != side and within(own, patch, least - 1) for other, patch in board_of(table).units)
+    near = board_of(table).units_near(own, least)
+    return any(within(own, patch, least - 1) for other, patch in near if other.side != side)
 
 
 def _deployers(table: Table) -> list[Side]:
@@ -140,7 +143,7 @@ async def next_to_deploy(ref: Referee, placed: Placed) -> None:
         await pass_on(ref, "")
 
 
-@rules.due
+@rules.due_in(DEPLOYMENT, NAMING_SITES)
 def nobody_to_wait_for(situation: Situation) -> Task | None:
     table = situation.table
     if table.phase == DEPLOYMENT and not unplaced(table, table.active or ""):
@@ -183,6 +186,7 @@ async def armies_stand(ref: Referee, _: ArmiesStand) -> None:
     await _next_site(ref, table.in_play()[0])
 
 
+@remembered(lambda table: (table.terrain, table.zones))
 def _candidates(table: Table) -> list[PieceId]:
     return [t.id for t in outside(table.terrain.values(), table.zones.values()) if SITE not in t.conditions]
 
@@ -212,12 +216,10 @@ async def _next_site(ref: Referee, side: Side) -> None:
     ref.later(FIRST_TURN)
 
 
-@rules.offers
+@rules.offers_in(NAMING_SITES)
 def sites_to_name(situation: Situation, side: Side) -> Iterator[Offer]:
-    table = situation.table
-    if table.phase == NAMING_SITES and side == table.active:
-        answers = [{"site": site} for site in _candidates(table)]
-        yield Offer(NameSite.kind, answers, args={"left": _missing(table)}, rule=Clause.SITES)
+    answers = [{"site": site} for site in _candidates(situation.table)]
+    yield Offer(NameSite.kind, answers, args={"left": _missing(situation.table)}, rule=Clause.SITES)
 
 
 @rules.performs(NameSite)
@@ -227,11 +229,12 @@ async def name_site(ref: Referee, side: Side, action: NameSite) -> None:
 
 
 @rules.status
-def how_to_deploy(situation: Situation) -> Iterator[Text]:
+def how_to_deploy(situation: Situation) -> tuple[Text, ...]:
     table = situation.table
     if table.phase == DEPLOYMENT:
-        yield Text(
-            "hunt.status-deploy", {"order": tuple(_deployers(table)), "gap": Length(table.number(GAP.id))}
+        return (
+            Text(
+                "hunt.status-deploy", {"order": tuple(_deployers(table)), "gap": Length(table.number(GAP.id))}
+            ),
         )
-    elif table.phase == NAMING_SITES:
-        yield Text("hunt.status-naming", {"left": _missing(table)})
+    return (Text("hunt.status-naming", {"left": _missing(table)}),) if table.phase == NAMING_SITES else ()

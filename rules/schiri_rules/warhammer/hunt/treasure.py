@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from schiri_events.values import INCH, Base, Piece, PieceId, Profile, Terrain
 from schiri_projections.table import Table
+from schiri_rules.kernel.memory import remembered
 
 from ..units import host, is_fleeing, unit_strength
 from .terms import FIRST_ROLL, SEARCHED, SEARCHES, SITE, STRENGTH, TREASURE
@@ -17,7 +18,8 @@ def is_found(table: Table) -> bool:
 
 
 def is_dropped(table: Table) -> bool:
-    return is_found(table) and table.pieces[TREASURE].carrier is None and not table.pieces[TREASURE].removed
+    chest = table.pieces.get(TREASURE)
+    return chest is not None and chest.carrier is None and not chest.removed
 
 
 def carries(table: Table, piece: PieceId) -> bool:
@@ -34,8 +36,13 @@ def is_open(terrain: Terrain) -> bool:
     return SITE in terrain.conditions and SEARCHED not in terrain.conditions
 
 
-def open_sites(table: Table) -> list[Terrain]:
-    return [] if is_found(table) else list(filter(is_open, table.terrain.values()))
+@remembered(lambda terrain: (terrain,))
+def _open_among(terrain: dict[PieceId, Terrain]) -> tuple[Terrain, ...]:
+    return tuple(filter(is_open, terrain.values()))
+
+
+def open_sites(table: Table) -> tuple[Terrain, ...]:
+    return () if TREASURE in table.pieces else _open_among(table.terrain)
 
 
 def roll_needed(table: Table) -> int:

@@ -20,8 +20,9 @@ from ..ground import WOOD, board_of
 from ..house_rules import DECLARE_FIRST, SHOOT_INTO_COMBAT
 from ..patches import apart, centre_of, holds, length_within, patch_of, terrain_patch
 from ..places import bases, occupants
+from ..profiles import part, ridden
 from ..sight import model_sees, on_hill, sees, sight_line
-from ..units import champion, has, members, part, ridden, seventh, skirmishes, units_of
+from ..units import champion, has, members, seventh, skirmishes, units_of
 from ..vocabulary import Condition, Kind, Role, Trait, Troop
 from .missiles import MISSILE_WEAPONS, Cover, Missile, Shot, Volley, is_large, missile_of, volley
 

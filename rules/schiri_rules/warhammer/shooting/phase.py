@@ -18,8 +18,9 @@ from ..happenings import MayStandAndShoot, Pending, Shooting, StandingAndShootin
 from ..movement.terms import Face
 from ..panic import count_heads, weigh_losses
 from ..patches import patch_of
+from ..profiles import part
 from ..sight import face_towards, sees, sight_line
-from ..units import crew_left, frontage, is_fleeing, part, seventh, units_of
+from ..units import crew_left, frontage, is_fleeing, seventh, units_of
 from ..vocabulary import Condition, Role, Rule, Troop
 from .aim import missiles_in, must_declare_first, shoots_all_round, sighted, volleys
 from .artillery import JAMMED, bombard, chance_to_strike, good_guess, guesses, muzzle

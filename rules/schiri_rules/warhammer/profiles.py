@@ -1,0 +1,100 @@
+"""What follows from a profile alone. The rules ask for it all the time, so it is worked out once."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+
+from msgspec import Struct
+
+from schiri_events.values import Profile
+
+from .vocabulary import Role, Stat, Trait, Troop
+
+MOST_PROFILES = 16384
+CAUSES_FEAR, CAUSES_TERROR = 1, 2
+_FRIGHTFUL = (Trait.FEAR, Trait.UNDEAD)
+_STRENGTH: dict[str, int] = {
+    Troop.CAVALRY: 2,
+    Troop.LARGE_INFANTRY: 3,
+    Troop.CHARIOT: 4,
+    Troop.WAR_MACHINE: 3,
+}
+_CARRIERS = (Troop.MONSTER, Troop.CHARIOT)
+
+R = TypeVar("R")
+
+
+def per_profile(function: Callable[[Profile], R]) -> Callable[[Profile], R]:
+    """Remembers by identity, since a profile cannot be hashed."""
+    results: dict[int, tuple[R, Profile]] = {}
+
+    @wraps(function)
+    def recall(profile: Profile) -> R:
+        known = results.get(id(profile))
+        if known is None:
+            if len(results) >= MOST_PROFILES:
+                results.clear()
+            # Holding on to the profile keeps its id from being given to another.
+            known = results[id(profile)] = function(profile), profile
+        return known[0]
+
+    return recall
+
+
+def part(profile: Profile, role: Role) -> Profile | None:
+    for line in profile.parts:
+        if line.slot == role:
+            return line
+    return None
+
+
+def ridden(profile: Profile) -> Profile | None:
+    """The monster or chariot under a rider, which has wounds of its own."""
+    mount = part(profile, Role.MOUNT) if profile.parts else None
+    return mount if mount and mount.troop in _CARRIERS else None
+
+
+class Nature(Struct, frozen=True):
+    traits: frozenset[str]
+    """Its own and its mount's."""
+    dread: int
+    """0, `CAUSES_FEAR` or `CAUSES_TERROR`."""
+    loose: bool
+    """Whether a unit of it skirmishes."""
+    large: bool
+    machine: bool
+    strength: int | None
+    """Of one model. None for a swarm, whose strength is a house rule."""
+    champion: Profile | None
+    crew: Profile | None
+
+
+def _strength(profile: Profile) -> int | None:
+    if stated := profile.stats.get(Stat.UNIT_STRENGTH):
+        return stated
+    if mount := ridden(profile):
+        return (_strength(mount) or 0) + 1
+    if profile.troop == Troop.MONSTER:
+        return profile.stats.get(Stat.W, 1)
+    return None if profile.troop == Troop.SWARM else _STRENGTH.get(profile.troop, 1)
+
+
+@per_profile
+def nature_of(profile: Profile) -> Nature:
+    traits = frozenset(profile.traits).union(
+        *[line.traits for line in profile.parts if line.slot == Role.MOUNT]
+    )
+    return Nature(
+        traits,
+        dread=CAUSES_TERROR
+        if Trait.TERROR in traits
+        else 0
+        if traits.isdisjoint(_FRIGHTFUL)
+        else CAUSES_FEAR,
+        loose=Trait.SKIRMISHER in traits or (Trait.FLY in traits and profile.models > 1),
+        large=Trait.LARGE_TARGET in traits,
+        machine=profile.troop == Troop.WAR_MACHINE,
+        strength=_strength(profile),
+        champion=part(profile, Role.CHAMPION),
+        crew=part(profile, Role.CREW),
+    )
