@@ -23,7 +23,7 @@ def _kebab(name: str) -> str:
     return "".join(f"-{letter.lower()}" if letter.isupper() else letter for letter in name)[1:]
 
 
-class Event(Struct, frozen=True, omit_defaults=True, tag_field="type", tag=_kebab):
+class Event(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type", tag=_kebab):
     """A line of the record, less its `seq` and `prev`. Class and field names are the stored format."""
 
 

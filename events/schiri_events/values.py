@@ -31,8 +31,8 @@ Answer = dict[str, Any]
 """A player's answer: plain JSON, one key for each field of the offer."""
 
 
-class Frozen(Struct, frozen=True, omit_defaults=True):
-    """An immutable value whose defaults stay out of the record."""
+class Frozen(Struct, frozen=True, gc=False, omit_defaults=True):
+    """An immutable value whose defaults stay out of the record. It can be in no reference cycle."""
 
 
 class Length(Frozen, frozen=True):

@@ -92,7 +92,7 @@ def _deployed(table: Table, event: out.Deployed, seq: int) -> None:
 
 @_folds(out.Moved)
 def _moved(table: Table, event: out.Moved, seq: int) -> None:
-    _change(table, event.piece, pose=event.path[-1], stands=event.stands)
+    table.pieces[event.piece] = replace(table.pieces[event.piece], pose=event.path[-1], stands=event.stands)
 
 
 @_folds(out.Reformed)
@@ -112,10 +112,10 @@ def _set_condition(table: Table, piece: PieceId, condition: str, value: Scalar |
     bearer = table.pieces.get(piece) or table.terrain[piece]
     held = bearer.conditions
     conditions = _without(held, condition) if value is None else held | {condition: value}
-    if isinstance(bearer, Piece):
+    if type(bearer) is Piece:
         table.pieces[piece] = replace(bearer, conditions=conditions)
     else:
-        table.terrain = table.terrain | {piece: replace(bearer, conditions=conditions)}
+        table.terrain = table.terrain | {piece: replace(table.terrain[piece], conditions=conditions)}
 
 
 def _set_expiry(table: Table, piece: PieceId | None, name: str, until: Span | None) -> None:
@@ -126,6 +126,8 @@ def _set_expiry(table: Table, piece: PieceId | None, name: str, until: Span | No
 
 
 def _expire(table: Table, *spans: Span) -> None:
+    if not table.expiring:
+        return
     for piece, name in [mark for mark, span in table.expiring.items() if span in spans]:
         del table.expiring[piece, name]
         if piece is None:
@@ -254,13 +256,13 @@ def _amended(table: Table, event: pro.Amended, seq: int) -> None:
 
 @_folds(why.Acted, why.Answered)
 def _input(table: Table, event: why.Input, seq: int) -> None:
-    if isinstance(event, why.Acted):
+    if type(event) is why.Acted:
         table.action = seq
     elif table.awaiting:
         table.awaiting = tuple(side for side in table.awaiting if side != event.side)
     if event.seat is not None:
-        seats = (event.seat, event.by or event.seat)
-        table.last_input = table.last_input | dict.fromkeys(seats, (seq, table.action))
+        latest = seq, table.action
+        table.last_input = table.last_input | {event.seat: latest, event.by or event.seat: latest}
 
 
 @_folds(why.Began)

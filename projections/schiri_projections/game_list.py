@@ -29,6 +29,12 @@ class GameSummary(Struct, frozen=True):
     winners: tuple[Side, ...]
 
 
+def summary_grounds(history: History) -> object:
+    """While this stays equal, so does the summary. It is much quicker to make."""
+    ledger, table = history.ledger, history.table_for(None)
+    return ledger.game, ledger.players, ledger.armies, ledger.started, table.round, table.scores, table.result
+
+
 def summary_of(history: History) -> GameSummary:
     header, ledger, table = history.header, history.ledger, history.table_for(None)
     opening = history.events[ledger.origin_seq]

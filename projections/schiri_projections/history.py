@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from schiri_events import seals
 from schiri_events.chain import GENESIS, Line, chain, digest
 from schiri_events.outcomes import Event
@@ -25,10 +27,9 @@ class KeptRoll(NamedTuple):
     roll: Rolled
 
 
-class Savepoint(NamedTuple):
+class Savepoint(Struct, frozen=True):
     seq: int
     head: str
-    table: Table
     ledger: Ledger
 
 
@@ -78,7 +79,7 @@ class History:
 
     @property
     def has_hidden_state(self) -> bool:
-        return self._hides_state and self.table.result is None
+        return self._hides_state and self.truth.table.result is None
 
     def event(self, seq: int) -> Event:
         """The event of a line, unsealed if that is possible here."""
@@ -103,8 +104,7 @@ class History:
         self.truth.take(event)
 
     def _index(self, line: Line, event: Event) -> None:
-        seq = line.seq
-        kind = type(event)
+        seq, kind = line.seq, type(event)
         if kind in LEDGER_EVENTS:
             self.ledger.fold(event, seq)
         if seq % CHECKPOINT_EVERY == 0:
@@ -113,6 +113,8 @@ class History:
             return
         if action := getattr(event, "id", None):
             self.action_ids[action] = seq
+        if kind in _INPUTS:
+            return
         match event:
             case Sealed():
                 self.unrevealed[seq] = event
@@ -162,7 +164,8 @@ class History:
             if side not in self._audiences:
                 self._audiences[side] = Timeline(self.events, self.secrets, lambda seal: seal.side == side)
             timeline = self._audiences[side]
-            timeline.catch_up()
+            if timeline.seq < self.truth.seq:
+                timeline.catch_up()
         return timeline.table if at is None else timeline.at(at)
 
     def ledger_at(self, seq: int) -> Ledger:
@@ -174,7 +177,7 @@ class History:
         return ledger
 
     def savepoint(self) -> Savepoint:
-        return Savepoint(len(self.lines), self.head, self.table.copy(), self.ledger.copy())
+        return Savepoint(len(self.lines), self.head, self.ledger.copy())
 
     def roll_back(self, point: Savepoint) -> None:
         """Drops lines that were never committed."""
@@ -186,9 +189,10 @@ class History:
                 del self.action_ids[event.id]
         del self.lines[point.seq :], self.events[point.seq :]
         self.head, self.ledger = point.head, point.ledger
-        self.truth.cut(point.seq, point.table)
+        self.truth.cut(point.seq)
         self._audiences.clear()
 
 
-_INDEXED = frozenset([*Input.__subclasses__(), Sealed, Revealed, Rewound, Created, Branched])
+_INPUTS = frozenset(Input.__subclasses__())
+_INDEXED = _INPUTS | {Sealed, Revealed, Rewound, Created, Branched}
 _NOTEWORTHY = _INDEXED | LEDGER_EVENTS

@@ -1,7 +1,5 @@
 """What no rewind undoes: seats, spent dice, motions and their outcomes."""
 
-from copy import copy
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -64,7 +62,7 @@ class Ledger(Struct):
     """The seconds that each side has kept the game waiting."""
 
     def copy(self) -> "Ledger":
-        return copy(self)
+        return replace(self)
 
     @property
     def open_motion(self) -> Motion | None:
@@ -82,16 +80,19 @@ class Ledger(Struct):
             if event.link is not None:
                 self.dice = self.dice.spending(event.link)
             return
-        self.time = max(self.time, getattr(event, "at", 0))
         if entropy := getattr(event, "entropy", None):
             self.dice = self.dice.stirred(entropy)
+        if isinstance(event, Input):
+            self.clock(event)
+            return
+        self.time = max(self.time, getattr(event, "at", 0))
         match event:
-            case Input():
-                self.clock(event)
             case pro.DiceCommitted():
                 self.dice = self.dice.with_commitment(event)
             case pro.Rewound():
                 self.rewinds += 1
+            case pro.Sealed() | pro.Revealed():
+                pass
             case pro.Proposed():
                 self.motions = (*self.motions, Motion(seq, event))
             case pro.Polled():
@@ -104,12 +105,16 @@ class Ledger(Struct):
                 self._fold_seating(event, seq)
 
     def clock(self, event: Input) -> None:
-        self.time = max(self.time, event.at)
+        if event.at > self.time:
+            self.time = event.at
         if not event.at or not self.started:
             return
-        if event.side and not isinstance(event, Requested):
-            waited = max(0, event.at - self.waiting_since)
-            self.thinking = self.thinking | {event.side: self.thinking.get(event.side, 0) + waited}
+        if event.side and type(event) is not Requested:
+            waited = event.at - self.waiting_since
+            if waited > 0 or event.side not in self.thinking:
+                self.thinking = self.thinking | {
+                    event.side: self.thinking.get(event.side, 0) + max(0, waited)
+                }
             self.waiting_since = event.at
         elif self.open_motion:
             self.waiting_since = event.at

@@ -1,10 +1,9 @@
 """The state of play. It follows rewinds, unlike the ledger."""
 
-from copy import copy
-from functools import cached_property
 from typing import Any
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from schiri_events.outcomes import Forecast, Queued, Scored
 from schiri_events.proceedings import Adjusted
@@ -22,6 +21,8 @@ from schiri_events.values import (
     Value,
     Zone,
 )
+
+from .lazy import lazy
 
 LOBBY = "lobby"
 LAST_ROUND = "last-round"
@@ -76,13 +77,13 @@ class Table(Struct, dict=True):
     last_input: dict[Seat, tuple[int, int]] = field(default_factory=dict)
     """Each seat's latest input in the flow of play, and the line that opened its action."""
 
-    @cached_property
+    @lazy
     def scrap(self) -> list[Any]:
         """Where the rules keep what they have worked out. It is no part of the state, nor of a copy."""
         return []
 
     def copy(self) -> "Table":
-        twin = copy(self)
+        twin = replace(self)
         twin.pieces = self.pieces.copy()
         twin.expiring = self.expiring.copy()
         twin.rolls = self.rolls.copy()

@@ -68,8 +68,8 @@ class Timeline:
             self.step(table, self._events[line - 1], line)
         return table
 
-    def cut(self, seq: int, table: Table) -> None:
-        """Forgets the lines after `seq`, at which the table stood as given."""
+    def cut(self, seq: int) -> None:
+        """Forgets the lines after `seq`."""
         keep = bisect_right(self._marks, seq)
         del self._marks[keep:], self._checkpoints[keep:]
-        self.seq, self.table = seq, table
+        self.seq, self.table = seq, self.at(seq)

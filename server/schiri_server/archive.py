@@ -130,7 +130,7 @@ def unpack(data: bytes, limits: Limits = UNLIMITED) -> tuple[Parcel, History]:
         raise BadArchive(f"{PRIVATE} is damaged: {error}") from error
     if len(lines) > limits.lines or len(photos) > limits.photos:
         raise BadArchive(f"A game has at most {limits.lines} lines and {limits.photos} photos here.")
-    lines = [line._replace(secret=private.secrets.get(line.seq)) for line in lines]
+    lines = [line.with_secret(private.secrets.get(line.seq)) for line in lines]
     history = _checked(lines)
     seats = (None, *range(len(history.ledger.players) + 1))
     if any(getattr(entry, "seat", None) not in seats for entry in private.annex):
@@ -138,7 +138,7 @@ def unpack(data: bytes, limits: Limits = UNLIMITED) -> tuple[Parcel, History]:
     if history.key is None:
         # The dice of the other server are unknown here, so the game will commit to new ones.
         opening = history.ledger.origin_seq
-        lines[opening] = lines[opening]._replace(secret=secrets.token_bytes(32))
+        lines[opening] = lines[opening].with_secret(secrets.token_bytes(32))
     # A join code is its server's own, and might be another game's here.
     entries = [entry for entry in private.annex if not isinstance(entry, CodeIssued | PhotoAdded)]
     return Parcel(lines, [*entries, *map(PhotoAdded, photos)], photos), history

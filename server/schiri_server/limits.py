@@ -2,8 +2,6 @@
 
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 KIB = 1024
@@ -85,13 +83,21 @@ class Bucket:
         self._left = self.level() - amount
         return max(0.0, -self._left / self._rate.per_second)
 
-    @contextmanager
-    def charging_time(self) -> Iterator[None]:
-        started = time.perf_counter()
-        try:
-            yield
-        finally:
-            self._left -= time.perf_counter() - started
+    def charging_time(self) -> "_Stopwatch":
+        return _Stopwatch(self)
+
+
+class _Stopwatch:
+    __slots__ = ("_bucket", "_started")
+
+    def __init__(self, bucket: Bucket) -> None:
+        self._bucket, self._started = bucket, time.perf_counter()
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self._bucket._left -= time.perf_counter() - self._started
 
 
 class Buckets:

@@ -44,7 +44,7 @@ def test_records_verify_under_another_hash_seed(tmp_path):
         "from schiri_rules.kernel.audit import audit\n"
         "for file in pathlib.Path(sys.argv[1]).glob('*.jsonl'):\n"
         "    secrets = ast.literal_eval(file.with_suffix('.secrets').read_text('utf-8'))\n"
-        "    lines = [x._replace(secret=secrets.get(x.seq)) for x in read_record(file.read_bytes())]\n"
+        "    lines = [x.with_secret(secrets.get(x.seq)) for x in read_record(file.read_bytes())]\n"
         "    report = audit(lines)\n"
         "    print(file.stem, report.problems, report.unchecked_from)\n"
     )

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from threading import Event
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from eventsourcing.persistence import StoredEvent
+from msgspec import Struct
 
 from .errors import Unusable
 
@@ -15,8 +16,21 @@ LOCK_SECONDS = 2
 
 LIST_GAME = (
     "INSERT INTO games (game, place, ended, summary) VALUES (?, ?, ?, ?) ON CONFLICT (game) "
-    "DO UPDATE SET place = excluded.place, ended = excluded.ended, summary = excluded.summary"
+    "DO UPDATE SET ended = excluded.ended, summary = excluded.summary"
 )
+
+
+if TYPE_CHECKING:
+    Row = StoredEvent
+else:
+
+    class Row(Struct, gc=False):
+        """What the library's recorders read of a `StoredEvent`, which takes fifteen times as long to make."""
+
+        originator_id: str
+        originator_version: int
+        topic: str
+        state: bytes
 
 
 class Listing(NamedTuple):
@@ -37,7 +51,7 @@ class Database(Protocol):
     shared: bool
     """Whether it is meant for several servers, which must then look before they answer."""
 
-    def insert(self, events: Sequence[StoredEvent], listings: Sequence[Listing]) -> None:
+    def insert(self, events: Sequence[Row], listings: Sequence[Listing]) -> None:
         """One durable transaction."""
 
     def select(self, stream: str, after: int) -> Sequence[tuple[int, bytes]]:

@@ -14,12 +14,11 @@ from itertools import starmap
 from threading import Event
 
 import msgspec
-from eventsourcing.persistence import StoredEvent
 from msgspec import Struct
 
 from ..chain import Line
 from .annex import CodeIssued, Entry, decode_entry
-from .database import Database, Listing
+from .database import Database, Listing, Row
 
 __all__ = ["Change", "Listing", "Store"]
 
@@ -38,16 +37,21 @@ class Change(Struct, frozen=True):
     listing: Listing | None = None
 
 
-def _rows(change: Change) -> Iterator[StoredEvent]:
+def _rows(change: Change) -> list[Row]:
     game = change.game
-    for seq, data, secret in change.lines:
-        yield StoredEvent(game, seq, "line", data if secret is None else b"%b\n%b" % (data, secret))
+    rows = [
+        Row(
+            game, line.seq, "line", line.data if line.secret is None else b"%b\n%b" % (line.data, line.secret)
+        )
+        for line in change.lines
+    ]
     for version, entry in enumerate(change.entries, change.annex_version + 1):
-        yield StoredEvent(f"{game}/annex", version, "annex", msgspec.json.encode(entry))
+        rows.append(Row(f"{game}/annex", version, "annex", msgspec.json.encode(entry)))
         if isinstance(entry, CodeIssued):
-            yield StoredEvent(f"/code/{entry.code}", 1, "code", game.encode())
+            rows.append(Row(f"/code/{entry.code}", 1, "code", game.encode()))
     for digest, picture in change.photos.items():
-        yield StoredEvent(f"{game}/photo/{digest}", 1, "photo", picture)
+        rows.append(Row(f"{game}/photo/{digest}", 1, "photo", picture))
+    return rows
 
 
 def _line(seq: int, state: bytes) -> Line:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -52,9 +51,8 @@ _CONCEDE = _aside(WITHDRAW, forms.YesNo("confirm"))
 _END_ACTION, _LAST_ROUND, _CLOSE = (_aside(kind) for kind in (END_ACTION, CALL_LAST_ROUND, CLOSE))
 _REPLACE = _aside(REPLACE, forms.Number("seat", 1, 4), forms.Choice("by", ("bot", "nobody")))
 _SWITCHES = {(kind, on): _switch(kind, on) for kind in (AUTOPILOT, AUTOMATIC) for on in (True, False)}
-_TAKEBACK_FIELDS = (
-    forms.Number("action", 1, gate.LARGEST_NUMBER, optional=True),
-    replace(_REASON, optional=True),
+_TAKEBACK = _aside(
+    TAKEBACK, forms.Number("action", 1, gate.LARGEST_NUMBER, optional=True), replace(_REASON, optional=True)
 )
 _VERDICTS = (Text("kernel.vote.yes"), Text("kernel.vote.no"))
 
@@ -103,15 +101,9 @@ def passing_offers(history: History, seat: Seat) -> list[Offer]:
     offers = [_END_ACTION] if table.awaiting else []
     if latest or seat == UMPIRE:
         is_open = bool(latest) and not (ledger.motions and motions.must_let_play_go_on(history, seat))
-        offers.append(_takeback(f"{TAKEBACK}@{latest}.{ledger.rewinds}", action, is_open))
+        name, args = f"{TAKEBACK}@{latest}.{ledger.rewinds}", {"action": action}
+        offers.append(replace(_TAKEBACK, suggestions=[{}] if is_open else [], args=args, id=name))
     return offers
-
-
-@lru_cache(maxsize=4096)
-def _takeback(name: str, action: int, is_open: bool) -> Offer:
-    return Offer(
-        TAKEBACK, [{}] if is_open else [], None, _TAKEBACK_FIELDS, {"action": action}, aside=True, id=name
-    )
 
 
 def _handles(kind: str) -> Callable[[Handler], None]:

@@ -121,7 +121,7 @@ class Game:
         return [] if self.lacks_secrets else self._menus.awaited()
 
     def outlook(self) -> Outlook:
-        if not self.history.ledger.started or self.ended:
+        if not self.history.ledger.started or self.history.table.result:
             return Outlook()
         public = self.runner.situation(None)
         status: list[Text] = []
@@ -131,7 +131,7 @@ class Game:
 
     def take_seat(self, name: str, at: int = 0, seat: Seat | None = None) -> Seat:
         name = " ".join(name.split())
-        gate.check_plain(name)
+        gate.check_text(name)
         if not 0 < len(name) <= LONGEST_NAME:
             raise Refusal(SEATS, f"{SEATS}.name", most=LONGEST_NAME)
         seat = lobby.free_seat(self.runner, seat)
@@ -171,7 +171,8 @@ class Game:
         """Returns the line that bears the action's id. A resent action is applied once."""
         if seq := self.history.action_ids.get(action_id):
             return self._resent(seq, seat)
-        gate.check_plain([action_id, entropy])
+        gate.check_text(action_id)
+        gate.check_text(entropy or "")
         offer = self._offer(seat, offer_id, acting_for)
         owner = seat if acting_for is None else acting_for
         side = self.history.ledger.side_of(owner)
@@ -205,12 +206,12 @@ class Game:
 
     def _apply(self, given: Input, offer: Offer, seat: Seat) -> None:
         runner, seal = self.runner, seal_for(offer, given.side)
-        if isinstance(given, Answered):
+        if type(given) is Answered:
             runner.answer(given)
         elif handler := lobby.HANDLERS.get(given.kind):
             runner.journal.write(given, seal)
             handler(runner, self.history.ledger.players[seat - 1], given.answer)
-        elif isinstance(given, Acted):
+        elif type(given) is Acted:
             runner.open(given, seal)
         else:
             runner.journal.write(given)
@@ -218,14 +219,18 @@ class Game:
             motions.count_votes(runner)
             runner.go_on()
         runner.settle()
-        motions.count_votes(runner)
+        if self.history.ledger.motions:
+            motions.count_votes(runner)
 
     @property
     def deadline(self) -> int | None:
         """When `lapse` is next due."""
-        table, motion = self.history.table, self.history.ledger.open_motion
-        if self.ended or not self.history.ledger.started or self.lacks_secrets:
+        table, ledger = self.history.table, self.history.ledger
+        if not (ledger.motions or table.settings.get(CLOSING_TIME)):
             return None
+        if self.ended or not ledger.started or self.lacks_secrets:
+            return None
+        motion = ledger.open_motion
         closing = 0 if LAST_ROUND in table.settings else int(table.settings.get(CLOSING_TIME, 0))
         polling = motion.poll.deadline if motion and motion.poll else None
         return min(filter(None, (closing, polling)), default=None)

@@ -19,6 +19,8 @@ LONGEST_ROUTE = 64
 FARTHEST = 100_000
 # Line separators too, which some readers of a record would take for the end of a line.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_SEQUENCES = list, tuple
+_from_json = msgspec.json.Decoder().decode
 
 T = TypeVar("T")
 
@@ -27,27 +29,35 @@ def malformed(phrase: str, /, **args: Value) -> Refusal:
     return Refusal(MALFORMED, f"{MALFORMED}.{phrase}", **args)
 
 
+def check_text(text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        raise malformed("too-long", most=LONGEST_TEXT)
+    if not text.isprintable() and _UNPRINTABLE.search(text):
+        raise malformed("unprintable")
+
+
 def check_plain(value: object, depth: int = 0) -> None:
     """Only what a record can hold, and any reader can take."""
     if depth > DEEPEST:
         raise malformed("too-deep", most=DEEPEST)
-    if isinstance(value, int):
+    if isinstance(value, str):
+        check_text(value)
+    elif isinstance(value, int):
         if abs(value) > LARGEST_NUMBER:
             raise malformed("whole-number")
-    elif isinstance(value, str):
-        if len(value) > LONGEST_TEXT:
-            raise malformed("too-long", most=LONGEST_TEXT)
-        if _UNPRINTABLE.search(value):
-            raise malformed("unprintable")
-    elif isinstance(value, list | tuple | dict):
-        for part in (*value, *value.values()) if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        for name, part in value.items():
+            check_plain(name, depth + 1)
+            check_plain(part, depth + 1)
+    elif isinstance(value, _SEQUENCES):
+        for part in value:
             check_plain(part, depth + 1)
     elif value is not None:
         raise malformed("whole-number")
 
 
 def as_json(value: object) -> Any:
-    return msgspec.json.decode(encode(value))
+    return _from_json(encode(value))
 
 
 def decode(value: object, kind: type[T]) -> T:
@@ -59,11 +69,13 @@ def decode(value: object, kind: type[T]) -> T:
 
 def admit(offer: Offer, answer: Answer) -> Answer:
     """The answer as it will be recorded."""
+    if answer == {} and answer in offer.suggestions:
+        return {}
     check_plain(answer)
-    answer = as_json(answer)
-    suggestions: list[Answer] = as_json(offer.suggestions)
+    answer, suggestions = as_json((answer, offer.suggestions))
     if answer in suggestions:
-        return suggestions[suggestions.index(answer)]
+        suggested: Answer = suggestions[suggestions.index(answer)]
+        return suggested
     if not offer.fields:
         if answer or suggestions:
             raise Refusal(offer.rule or MALFORMED, f"{MALFORMED}.not-suggested")

@@ -1,54 +1,113 @@
 """What the kernel tells a seat besides the view."""
 
-from collections.abc import Container, Sequence
-from functools import cached_property
+from collections.abc import Container, Iterable, Sequence
 from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from schiri_events.values import Frozen, PieceId, Seat, Value
-from schiri_events.vocabulary import AnyEvent
+from schiri_events.vocabulary import AnyEvent, encode
+from schiri_projections.lazy import lazy
 from schiri_projections.view import View
 
 from .offers import Barred, Offer
 
 _STEM = attrgetter("stem")
+# JSON holds no raw control character, so two of them can stand for the ends of ids.
+_MOMENT, _OWN_MOMENT = b"\0", b"\1"
+_ENDINGS = [[mark + b'"}', mark + b'","previews":true}'] for mark in (_MOMENT, _OWN_MOMENT)]
+
+
+class Listing(Struct, frozen=True, dict=True):
+    """What the rules offer a side and bar it from, without ids. It is kept while they list the same."""
+
+    offers: Sequence[Offer] = ()
+    barred: Sequence[Barred] = ()
+    previewed: Container[str] = ()
+    is_awaited: bool = False
+    """Whether an offer is no aside."""
+
+    @classmethod
+    def of(cls, entries: Iterable[Offer | Barred], previewed: Container[str]) -> "Listing":
+        offers, barred, is_awaited = [], [], False
+        for entry in entries:
+            if type(entry) is Offer:
+                offers.append(entry)
+                is_awaited = is_awaited or not entry.aside
+            elif type(entry) is Barred:
+                barred.append(entry)
+        return cls(offers, barred, previewed, is_awaited)
+
+    def without(self, subjects: Container[PieceId | None]) -> "Listing":
+        entries: list[Offer | Barred] = [*self.offers, *self.barred]
+        return self.of([entry for entry in entries if entry.subject not in subjects], self.previewed)
+
+    @lazy
+    def shared(self) -> "Listing":
+        """The part that other seats may answer."""
+        offers = [offer for offer in self.offers if not (offer.private or offer.sealed)]
+        return self.of([*offers, *self.barred], self.previewed)
+
+    @lazy
+    def shared_offers(self) -> "Listing":
+        return replace(self.shared, barred=())
+
+    @lazy
+    def template(self) -> bytes:
+        previewed = self.previewed
+        return b",".join([o.stem + _ENDINGS[o.aside][o.kind in previewed] for o in self.offers])
+
+    @lazy
+    def barred_json(self) -> bytes:
+        return encode(self.barred)
+
+
+NOTHING = Listing()
 
 
 class Menu(Struct, dict=True):
     """Read `offers` and `barred`. Ids are put together on demand, since a seat takes one offer of many."""
 
-    named: Sequence[Offer] = ()
-    """These have their ids, and come last."""
-    listed: Sequence[Offer] = ()
-    """As the rules gave them. The id of each is its name followed by `moment`."""
-    barred: Sequence[Barred] = ()
+    asides: Sequence[Offer] = ()
+    """The kernel's own. They have their ids, and come last."""
+    asked: Sequence[Offer] = ()
+    """A running action's question, or the lobby's offers, with their ids."""
+    listing: Listing = NOTHING
     moment: str = ""
-    previewed: Container[str] = ()
+    """A listed offer's id is its name followed by this, or for an aside by `own_moment`."""
+    own_moment: str = ""
 
-    @cached_property
+    @lazy
     def offers(self) -> list[Offer]:
-        return [*map(self._with_id, self.listed), *self.named]
+        return [*map(self._with_id, self.listing.offers), *self.asked, *self.asides]
+
+    @property
+    def barred(self) -> Sequence[Barred]:
+        return self.listing.barred
 
     def _with_id(self, offer: Offer) -> Offer:
-        return replace(offer, id=offer.name + self.moment, previews=offer.kind in self.previewed)
+        moment = self.own_moment if offer.aside else self.moment
+        return replace(offer, id=offer.name + moment, previews=offer.kind in self.listing.previewed)
 
     def find(self, offer_id: str) -> Offer | None:
-        if self.listed and offer_id.endswith(self.moment):
-            name = offer_id.removesuffix(self.moment)
-            for offer in self.listed:
-                if name.startswith(offer.kind) and offer.name == name:
-                    return self._with_id(offer)
-        return next((offer for offer in self.named if offer.id == offer_id), None)
+        kind, _, subject = offer_id.rpartition("@")[0].partition(":")
+        for offer in self.listing.offers:
+            if offer.kind == kind and (offer.subject or "") == subject:
+                found = self._with_id(offer)
+                if found.id == offer_id:
+                    return found
+        for offer in (*self.asked, *self.asides):
+            if offer.id == offer_id:
+                return offer
+        return None
 
     def offers_as_json(self) -> bytes:
-        plain = b'%b"}' % self.moment.encode()
-        previews, previewed = plain[:-1] + b',"previews":true}', self.previewed
-        parts = [offer.stem + (previews if offer.kind in previewed else plain) for offer in self.listed]
-        if self.named:
-            parts.append(b'"},'.join(map(_STEM, self.named)) + b'"}')
-        return b"[%b]" % b",".join(parts)
+        stems = [*map(_STEM, self.asked), *map(_STEM, self.asides)]
+        named = b'"},'.join(stems) + b'"}' if stems else b""
+        listed = self.listing.template.replace(_OWN_MOMENT, self.own_moment.encode())
+        listed = listed.replace(_MOMENT, self.moment.encode())
+        return b"".join((b"[", listed, b"," if listed and named else b"", named, b"]"))
 
 
 NO_MENU = Menu()

@@ -3,14 +3,17 @@
 from msgspec.structs import replace
 
 from schiri_events.values import UMPIRE, Seat, Side
-from schiri_projections.ledger import Player
+from schiri_projections.ledger import Ledger, Player
+from schiri_projections.table import Table
 
 from .asides import CHAT_OFFER, aside_offers, passing_offers
 from .lobby import ADD_BOT_OFFER, lobby_offers
-from .menu import NO_MENU, Awaited, Menu
+from .menu import NO_MENU, Awaited, Listing, Menu
 from .offers import Barred, Offer
 from .runner import Runner
 from .settings import ACT_FOR_OTHERS
+
+_NO_INPUT = 0, 0
 
 
 class Menus:
@@ -18,84 +21,109 @@ class Menus:
 
     def __init__(self, runner: Runner) -> None:
         self._runner, self._history = runner, runner.history
+        self._menus: dict[Seat, Menu] = {}
+        self._awaited: list[Awaited] = []
+        # These outlast `forget`. Most of a menu stays as it was, and then its JSON is not made again.
+        self._listings: dict[tuple[Side, bool], tuple[list[Offer | Barred], Listing]] = {}
+        self._grounds: object = None
+        self._lasting_asides: dict[Seat, list[Offer]] = {}
         self._asides: dict[Seat, tuple[object, list[Offer]]] = {}
-        self.forget()
 
     def forget(self) -> None:
-        self._listed: dict[Side, tuple[list[Offer], list[Barred]]] = {}
-        self._flows: dict[Seat, Menu] = {}
-        self._menus: dict[Seat, Menu] = {}
-        self._awaited: list[Awaited] | None = None
+        self._menus = {}
 
     def of(self, seat: Seat) -> Menu:
-        menu = self._menus.get(seat)
-        if menu is None:
-            flow = self.flow(seat)
-            named = [*flow.named, *passing_offers(self._history, seat), *self._lasting_asides(seat)]
-            menu = self._menus[seat] = Menu(named, flow.listed, flow.barred, flow.moment, flow.previewed)
-        return menu
+        menus = self._menus or self._make()
+        if seat == UMPIRE and seat not in menus:
+            menus[seat] = Menu([*passing_offers(self._history, seat), *self._lasting(seat)])
+        return menus[seat]
 
-    def _lasting_asides(self, seat: Seat) -> list[Offer]:
+    def awaited(self) -> list[Awaited]:
+        if not self._menus:
+            self._make()
+        return self._awaited
+
+    def _make(self) -> dict[Seat, Menu]:
         table, ledger = self._history.table, self._history.ledger
-        seating = ledger.started, ledger.players, ledger.motions, ledger.claims
+        seating = ledger.started, ledger.players, ledger.motions, ledger.claims, ledger.rewinds
         grounds = seating, table.result, table.settings, len(table.pieces)
-        known = self._asides.get(seat)
-        if known is None or known[0] != grounds:
+        if grounds != self._grounds:
+            self._grounds, self._lasting_asides, self._asides = grounds, {}, {}
+        motion = None if table.result else ledger.open_motion
+        # Once there has been a motion, whether a seat may ask for a takeback depends on what followed it.
+        occasion = bool(table.awaiting), self._history.seq if ledger.motions else 0
+        menus: dict[Seat, Menu] = {}
+        awaited: list[Awaited] = []
+        listings: dict[Side, Listing] = {}
+        for player in ledger.players:
+            seat, side = player.seat, player.side
+            latest = table.last_input.get(seat, _NO_INPUT)
+            known = self._asides.get(seat)
+            if known is None or known[0] != (latest, occasion):
+                offers = passing_offers(self._history, seat) + self._lasting(seat)
+                known = self._asides[seat] = (latest, occasion), offers
+            if motion or table.result or player.left:
+                menus[seat] = Menu(known[1])
+            elif table.awaiting or not ledger.started:
+                asked = self._asked(player, table, ledger)
+                menus[seat] = Menu(known[1], asked)
+                if asked and not asked[0].aside:
+                    awaited.append(self._awaiting(seat, asked[0]))
+            elif side in table.out:
+                menus[seat] = Menu(known[1])
+            else:
+                listing = listings.get(side) or listings.setdefault(side, self._listing(side))
+                if ledger.claims:
+                    teammates = set(ledger.seats_of(side)) - {seat}
+                    listing = listing.without({p for p, by in ledger.claims.items() if by in teammates})
+                # An id names the seat's last input and the latest rewind, so a second tap is stale and
+                # others may act meanwhile. Unless it is an aside's, it also names the phase.
+                own_moment = f"@{latest[0]}.{ledger.rewinds}" if listing.offers else ""
+                moment = ""
+                if listing.is_awaited:
+                    moment = f"@{max(table.phase_line, latest[0])}.{ledger.rewinds}"
+                    awaited.append(Awaited(seat))
+                menus[seat] = Menu(known[1], (), listing, moment, own_moment)
+        if motion:
+            gone = [player.seat for player in ledger.players if player.left]
+            awaited = [Awaited(seat, "kernel.vote") for seat in motion.undecided() if seat not in gone]
+        self._menus, self._awaited = menus, awaited
+        return menus
+
+    def _lasting(self, seat: Seat) -> list[Offer]:
+        offers = self._lasting_asides.get(seat)
+        if offers is None:
+            ledger = self._history.ledger
             offers = list(aside_offers(self._runner, seat)) if ledger.started else [CHAT_OFFER]
             if ledger.started and seat != UMPIRE and not all(player.taken for player in ledger.players):
                 offers.append(ADD_BOT_OFFER)
-            known = self._asides[seat] = grounds, offers
-        return known[1]
+            self._lasting_asides[seat] = offers
+        return offers
 
-    def flow(self, seat: Seat) -> Menu:
-        """What the lobby, the running action or the rules offer."""
-        flow = self._flows.get(seat)
-        if flow is None:
-            ledger = self._history.ledger
-            player = ledger.players[seat - 1] if seat != UMPIRE else None
-            if player is None or player.left or self._history.table.result or ledger.open_motion:
-                flow = NO_MENU
-            else:
-                flow = self._flow(player)
-            self._flows[seat] = flow
-        return flow
-
-    def _flow(self, player: Player) -> Menu:
-        runner, table, ledger = self._runner, self._history.table, self._history.ledger
-        # An id names the question and the latest rewind, so it outlasts whatever other seats do meanwhile.
+    def _asked(self, player: Player, table: Table, ledger: Ledger) -> list[Offer]:
+        """The running action's question, or the lobby's offers. One that is no aside comes first."""
         if table.awaiting:
-            question = runner.question_for(player.side)
+            question = self._runner.question_for(player.side)
             if question is None:
-                return NO_MENU
+                return []
             name = f"{question.offer.kind}@{table.question}.{ledger.rewinds}"
-            return Menu([replace(question.offer, id=name, previews=question.preview is not None)])
-        anchor = max(table.phase_line, table.last_input.get(player.seat, (0, 0))[0])
-        if not ledger.started:
-            lobby = lobby_offers(runner, player) if player.taken else ()
-            return Menu(
-                [offer if offer.id else replace(offer, id=f"{offer.kind}@{anchor}") for offer in lobby]
-            )
-        if player.side in table.out:
-            return NO_MENU
-        offers, barred = self._listed.get(player.side) or self._list(player.side)
-        if ledger.claims:
-            teammates = set(ledger.seats_of(player.side)) - {player.seat}
-            theirs = {piece for piece, seat in ledger.claims.items() if seat in teammates}
-            offers = [offer for offer in offers if offer.subject not in theirs]
-            barred = [entry for entry in barred if entry.subject not in theirs]
-        if not (offers or barred):
-            return NO_MENU
-        return Menu((), offers, barred, f"@{anchor}.{ledger.rewinds}", runner.rules.previewers)
+            return [replace(question.offer, id=name, previews=question.preview is not None)]
+        anchor = max(table.phase_line, table.last_input.get(player.seat, _NO_INPUT)[0])
+        lobby = lobby_offers(self._runner, player) if player.taken else ()
+        return [offer if offer.id else replace(offer, id=f"{offer.kind}@{anchor}") for offer in lobby]
 
-    def _list(self, side: Side) -> tuple[list[Offer], list[Barred]]:
-        offers, barred = [], []
-        for entry in self._runner.situation(side).listed(side):
-            if isinstance(entry, Offer):
-                offers.append(entry)
-            else:
-                barred.append(entry)
-        self._listed[side] = offers, barred
-        return offers, barred
+    def _awaiting(self, seat: Seat, offer: Offer) -> Awaited:
+        if offer.private or offer.sealed or self._history.has_hidden_state:
+            return Awaited(seat, None if offer.args else offer.kind)
+        return Awaited(seat, offer.kind, offer.subject, offer.args)
+
+    def _listing(self, side: Side) -> Listing:
+        situation = self._runner.situation(side)
+        entries, key = situation.listed(side), (side, side == situation.table.active)
+        known = self._listings.get(key)
+        if known is None or known[0] != entries:
+            known = self._listings[key] = entries, Listing.of(entries, situation.rules.previewers)
+        return known[1]
 
     def shared(self, seat: Seat) -> Menu:
         """The part of a seat's menu that another may answer for it."""
@@ -104,38 +132,7 @@ class Menus:
             return NO_MENU
         if history.has_hidden_state and history.header.mode == "screen":
             return NO_MENU
-        flow = self.flow(seat)
-        named, listed = (
-            [o for o in part if not (o.private or o.sealed)] for part in (flow.named, flow.listed)
-        )
-        return replace(
-            flow, named=named, listed=listed, barred=() if history.has_hidden_state else flow.barred
-        )
-
-    def awaited(self) -> list[Awaited]:
-        if self._awaited is None:
-            self._awaited = self._find_awaited()
-        return self._awaited
-
-    def _find_awaited(self) -> list[Awaited]:
-        history = self._history
-        table, ledger = history.table, history.ledger
-        if table.result:
-            return []
-        if motion := ledger.open_motion:
-            gone = [player.seat for player in ledger.players if player.left]
-            return [Awaited(seat, "kernel.vote") for seat in motion.undecided() if seat not in gone]
-        awaited = []
-        for player in ledger.players:
-            flow = self.flow(player.seat)
-            for offer in flow.listed or flow.named:
-                if offer.aside:
-                    continue
-                if flow.listed:
-                    awaited.append(Awaited(player.seat))
-                elif offer.private or offer.sealed or history.has_hidden_state:
-                    awaited.append(Awaited(player.seat, None if offer.args else offer.kind))
-                else:
-                    awaited.append(Awaited(player.seat, offer.kind, offer.subject, offer.args))
-                break
-        return awaited
+        menu = self.of(seat)
+        asked = [offer for offer in menu.asked if not (offer.private or offer.sealed)]
+        listing = menu.listing.shared_offers if history.has_hidden_state else menu.listing.shared
+        return Menu((), asked, listing, menu.moment, menu.own_moment)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +19,7 @@ from schiri_events.values import (
     Value,
 )
 from schiri_events.vocabulary import encode
+from schiri_projections.lazy import lazy
 from schiri_projections.table import Table
 
 from .forms import Field
@@ -83,7 +83,7 @@ class Offer(Struct, omit_defaults=True, dict=True):
     def name(self) -> str:
         return f"{self.kind}:{self.subject}" if self.subject else self.kind
 
-    @cached_property
+    @lazy
     def stem(self) -> bytes:
         """Its JSON, broken off where the id ends. Most offers are listed again and again under new ids."""
         return encode(self if self.id else replace(self, id=self.name))[:-2]

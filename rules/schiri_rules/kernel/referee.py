@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar, cast
 from schiri_events.outcomes import ConditionLost, Ended, Event, Forecast, Queued, Scored, TurnBegan
 from schiri_events.proceedings import NextRoll
 from schiri_events.reasons import Declared, Measured, Rolled, Ruled
-from schiri_events.values import Answer, Figure, PieceId, RuleId, Side, Term, Text, Value
+from schiri_events.values import Answer, Figure, PieceId, RuleId, Scalar, Side, Term, Text, Value
 
 from . import forms
 from .dice import D6, Dice, Roll
@@ -68,7 +68,9 @@ class Referee(Situation):
     def clear(self, piece: PieceId, *conditions: str) -> None:
         """Takes those of the conditions off a piece, or off terrain, that it has."""
         held = (self.table.pieces.get(piece) or self.table.terrain[piece]).conditions
-        self.record(*[ConditionLost(piece, condition) for condition in conditions if condition in held])
+        for condition in conditions:
+            if condition in held:
+                self._journal.write(ConditionLost(piece, condition), self._seal)
 
     def rule(
         self,
@@ -82,11 +84,14 @@ class Referee(Situation):
     ) -> V:
         """Records a ruling. Go on with the verdict that comes back: a dispute may have changed it."""
         corrects, corrected = self._corrected(Ruled, verdict)
-        verdict = cast(V, corrected)
-        bearing = self._scenario.readings.get(rule, ())
-        readings = {setting: self.table.settings[setting] for setting in bearing}
-        decided = self._journal.history.ledger.precedents
-        cited = self._precedents(bearing, decided) if decided else ()
+        if corrects is not None:
+            verdict = cast(V, corrected)
+        readings: dict[str, Scalar] = {}
+        cited: tuple[int, ...] = ()
+        if bearing := self._scenario.readings.get(rule):
+            readings = {setting: self.table.settings[setting] for setting in bearing}
+            decided = self._journal.history.ledger.precedents
+            cited = self._precedents(bearing, decided) if decided else ()
         grounds, self._grounds = tuple(self._grounds), []
         ruling = Ruled(
             rule, verdict, inputs, tuple(terms), tuple(figures), grounds, readings, cited, corrects
@@ -101,9 +106,9 @@ class Referee(Situation):
 
     def _corrected(self, kind: type[Ruled | Measured], value: Any) -> tuple[int | None, Any]:
         recorded = self._journal.upcoming()
-        if recorded is None and self.correction:
+        if recorded is None:
             correction, self.correction = self.correction, None
-            return correction
+            return correction or (None, value)
         if isinstance(recorded, kind) and recorded.corrects is not None:
             return recorded.corrects, recorded.verdict if isinstance(recorded, Ruled) else recorded.value
         return None, value

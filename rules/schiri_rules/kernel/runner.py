@@ -138,20 +138,24 @@ class Runner:
     def go_on(self) -> None:
         """Drives the action until it ends, or waits for an answer that only a player can give."""
         for _ in range(MOST_STEPS):
-            if self._action is None or not self._gather():
+            if self._action is None or (self.questions and not self._gather()):
                 return
-            replies = [self.replies[side] for side in self.questions]
-            for reply, question in zip(replies, self.questions.values(), strict=True):
-                if isinstance(self.history.events[reply.seq - 1], Sealed) and not question.offer.sealed:
-                    self.journal.reveal(reply.seq)
             try:
-                pause = self._action.send(replies or None)
+                pause = self._action.send(self._opened_replies() if self.questions else None)
             except (StopIteration, GameOver):
                 self._action, self._referee, self.questions, self.replies = None, None, {}, {}
                 return
             self.questions, self.replies = {question.side: question for question in pause.questions}, {}
             self.journal.write(Asked(tuple(self.questions), pause.questions[0].offer.kind))
         raise RuntimeError("The action keeps asking questions that nobody is there to answer")
+
+    def _opened_replies(self) -> list[Reply]:
+        replies = []
+        for side, question in self.questions.items():
+            replies.append(reply := self.replies[side])
+            if type(self.history.events[reply.seq - 1]) is Sealed and not question.offer.sealed:
+                self.journal.reveal(reply.seq)
+        return replies
 
     def _gather(self) -> bool:
         """Takes the answers that need no player: recorded, corrected and automatic ones."""
@@ -184,9 +188,10 @@ class Runner:
             )
 
     def _answers_itself(self, question: Question) -> bool:
-        players = [p for p in self.history.ledger.players if p.side == question.side and not p.left]
-        gone = not players or question.side in self.history.table.out
-        return gone or (question.routine and all(player.automatic for player in players))
+        for player in self.history.ledger.players:
+            if player.side == question.side and not (player.left or (question.routine and player.automatic)):
+                return question.side in self.history.table.out
+        return True
 
     def check(self, question: Question, answer: Answer) -> Answer:
         answer = gate.admit(question.offer, answer)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from operator import attrgetter
 from typing import Protocol
 
 import msgspec
@@ -20,6 +21,7 @@ from schiri_rules.kernel.offers import Outlook
 from ..messages import Presence
 
 encode = msgspec.json.Encoder().encode
+_DATA = attrgetter("data")
 
 CROWD = 8
 """More spectators than this are served after the players, a few at a time."""
@@ -41,10 +43,16 @@ class Watcher:
         self.wire, self.grant, self.wants_others = wire, grant, wants_others
         self.held: list[bytes] = []
 
-    def send(self, *frames: bytes) -> None:
+    def send(self, frame: bytes) -> None:
         if self.held:
-            frames, self.held = (*self.held, *frames), []
-        if frames:
+            self.held.append(frame)
+            self.flush()
+        else:
+            self.wire.write(frame)
+
+    def flush(self) -> None:
+        if self.held:
+            frames, self.held = self.held, []
             self.wire.write(*frames)
 
 
@@ -54,18 +62,15 @@ class _Audience:
     def __init__(self, view: View) -> None:
         self.view = view
         self.menu: Menu | None = None
-        self.offers = self.barred = self.others = b""
+        self.barred = self.others = b""
         self.watchers: list[Watcher] = []
         self.wants_others = False
 
-    def tell_menu(self, menu: Menu) -> bytes:
-        # Offers are mostly the very same objects, which makes this quick.
-        if menu == self.menu:
-            return b""
-        offers, barred = b',"offers":%b' % menu.offers_as_json(), b',"barred":%b' % encode(menu.barred)
-        news = (b"" if offers == self.offers else offers) + (b"" if barred == self.barred else barred)
-        self.menu, self.offers, self.barred = menu, offers, barred
-        return news
+    def tell_menu(self, menu: Menu) -> tuple[bytes, ...]:
+        known, self.menu, self.barred = self.barred, menu, menu.listing.barred_json
+        if known == self.barred:
+            return b',"offers":', menu.offers_as_json()
+        return b',"offers":', menu.offers_as_json(), b',"barred":', self.barred
 
     def tell_others(self, others: bytes) -> bytes:
         known, self.others = self.others, others
@@ -74,10 +79,10 @@ class _Audience:
 
 def _opening(history: History, after: int) -> bytes:
     return b'{"type":"update","seq":%d,"head":"%b","ended":%b,"events":[%b]' % (
-        history.seq,
+        len(history.lines),
         history.head.encode(),
         b"false" if history.table.result is None else b"true",
-        b",".join([line.data for line in history.lines[after:]]),
+        b",".join(map(_DATA, history.lines[after:])),
     )
 
 
@@ -92,10 +97,6 @@ def _secrets(history: History, side: Side | None, after: int) -> bytes:
     return b',"secrets":%b' % encode(own) if own else b""
 
 
-def _menu_of(game: Game, seat: Seat | None) -> Menu:
-    return NO_MENU if seat is None else game.menu(seat)
-
-
 def _others(game: Game, seat: Seat | None, shared: dict[Seat, bytes]) -> bytes:
     """What a seat may answer for the others. `shared` keeps their menus for one state of the game."""
     menus = []
@@ -104,8 +105,8 @@ def _others(game: Game, seat: Seat | None, shared: dict[Seat, bytes]) -> bytes:
             continue
         if player.seat not in shared:
             menu = game.shared_menu(player.seat)
-            entry = b"[%d,%b,%b]" % (player.seat, menu.offers_as_json(), encode(menu.barred))
-            shared[player.seat] = entry if menu.listed or menu.named else b""
+            entry = b"[%d,%b,%b]" % (player.seat, menu.offers_as_json(), menu.listing.barred_json)
+            shared[player.seat] = entry if menu.listing.offers or menu.asked else b""
         menus.append(shared[player.seat])
     return b',"others":[%b]' % b",".join(filter(None, menus))
 
@@ -141,21 +142,22 @@ class Feed:
         if not self._audiences:
             self._awaited, self._outlook = game.awaited(), game.outlook()
         audience = self._audiences.get(seat) or _Audience(view_of(history, side))
-        audience.tell_menu(_menu_of(game, seat))
+        audience.barred = b""
+        menu = audience.tell_menu(NO_MENU if seat is None else game.menu(seat))
         if watcher.wants_others:
             audience.wants_others, audience.others = True, _others(game, seat, {})
         first = {"view": audience.view, "now": now, "awaited": self._awaited, "outlook": self._outlook}
-        update = b"%b%b,%b%b%b%b}" % (
+        update = b"%b%b,%b%b%b}" % (
             _opening(history, after),
             _secrets(history, side, after),
             encode(first if seat is None else first | {"seat": seat})[1:-1],
-            audience.offers,
-            audience.barred,
+            b"".join(menu),
             audience.others,
         )
         self._audiences[seat] = audience
         audience.watchers.append(watcher)
-        watcher.send(update, self._presence())
+        watcher.held.append(update)
+        watcher.send(self._presence())
         self._tell_presence_soon()
 
     def remove(self, watcher: Watcher) -> None:
@@ -171,33 +173,43 @@ class Feed:
     def publish(self, game: Game, sender: Watcher | None = None) -> None:
         """The sender's update is held back, to leave in one packet with the answer to its action."""
         history = game.history
-        after, self.seq = self.seq, history.seq
-        if after == history.seq or not self._audiences:
+        after, self.seq = self.seq, len(history.lines)
+        if after == self.seq or not self._audiences:
             return
         opening = _opening(history, after) + self._common_news(game)
-        has_secrets, is_hidden = bool(history.plain_texts), history.has_hidden_state
-        views: dict[Side | None, View] = {}
+        has_secrets = bool(history.plain_texts) and max(history.plain_texts) > after
+        is_hidden = history.has_hidden_state
         shared: dict[Seat, bytes] = {}
         # Audiences that were shown equal views share one object, and then one patch.
+        views: dict[Side | None, View] = {}
         patches: dict[tuple[int, Side | None], tuple[View, bytes]] = {}
         for seat, audience in list(self._audiences.items()):
-            side = history.ledger.side_of(seat) if has_secrets else None
-            eyes = side if is_hidden else None
-            if eyes not in views:
-                views[eyes] = view_of(history, eyes)
+            eyes = history.ledger.side_of(seat) if is_hidden else None
             step = id(audience.view), eyes
             if step not in patches:
+                if eyes not in views:
+                    views[eyes] = view_of(history, eyes)
                 patch = patch_between(audience.view, views[eyes])
-                patches[step] = audience.view, b',"patch":%b' % encode(patch) if patch else b""
+                patches[step] = audience.view, b',"patch":' + encode(patch) if patch else b""
             audience.view = views[eyes]
-            frame = b"%b%b%b%b%b}" % (
-                opening,
-                patches[step][1],
-                _secrets(history, side, after) if side else b"",
-                audience.tell_menu(_menu_of(game, seat)),
-                audience.tell_others(_others(game, seat, shared)) if audience.wants_others else b"",
-            )
-            self._send(seat, frame, sender)
+            parts = [opening, patches[step][1]]
+            if has_secrets:
+                parts.append(_secrets(history, history.ledger.side_of(seat), after))
+            # What has stayed is the very same objects, which makes comparing quick.
+            if seat is not None and (menu := game.menu(seat)) != audience.menu:
+                parts += audience.tell_menu(menu)
+            if audience.wants_others:
+                parts.append(audience.tell_others(_others(game, seat, shared)))
+            parts.append(b"}")
+            frame = b"".join(parts)
+            if seat is None and len(audience.watchers) > CROWD:
+                self._hold_for_crowd(frame, audience.watchers)
+                continue
+            for watcher in audience.watchers:
+                if watcher is sender:
+                    watcher.held.append(frame)
+                else:
+                    watcher.send(frame)
 
     def _common_news(self, game: Game) -> bytes:
         awaited, outlook, news = game.awaited(), game.outlook(), b""
@@ -217,17 +229,6 @@ class Feed:
                 if watcher is not sender:
                     watcher.send(frame)
 
-    def _send(self, seat: Seat | None, frame: bytes, sender: Watcher | None) -> None:
-        watchers = self._audiences[seat].watchers
-        if seat is None and len(watchers) > CROWD:
-            return self._hold_for_crowd(frame, watchers)
-        for watcher in watchers:
-            if watcher is sender:
-                watcher.held.append(frame)
-            else:
-                watcher.send(frame)
-        return None
-
     def _hold_for_crowd(self, frame: bytes, watchers: list[Watcher]) -> None:
         for watcher in watchers:
             watcher.held.append(frame)
@@ -239,7 +240,7 @@ class Feed:
             self._crowd_timer = None
             waiting = deque(self._audiences[None].watchers if None in self._audiences else ())
         for _ in range(min(CROWD, len(waiting))):
-            waiting.popleft().send()
+            waiting.popleft().flush()
         if waiting:
             asyncio.get_running_loop().call_soon(self._serve_crowd, waiting)
 

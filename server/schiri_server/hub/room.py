@@ -3,13 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass, field
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from schiri_events.chain import Line
 from schiri_events.store import Change, Conflict, Store, Unavailable
 from schiri_events.store.annex import Annex, Entry, Granted, Revoked
-from schiri_projections.game_list import GameSummary, summary_of
+from schiri_projections.game_list import summary_grounds, summary_of
 from schiri_projections.history import History
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
@@ -30,12 +31,11 @@ IDLE_SECONDS = 60
 WATCHED_IDLE_SECONDS = 600
 
 
-@dataclass(slots=True)
-class Beside:
+class Beside(Struct):
     """What a step adds besides lines, for the same commit."""
 
-    entries: list[Entry] = field(default_factory=list)
-    photos: dict[str, bytes] = field(default_factory=dict)
+    entries: list[Entry] = []
+    photos: dict[str, bytes] = {}
 
 
 Step = Callable[[Game, Beside], T]
@@ -55,7 +55,7 @@ class Room:
         self._game: Game | None = None
         self._kept: list[Line] = []
         """The committed lines, while there is no game to hold them."""
-        self._summary: GameSummary | None = None
+        self._listed_on: object = None
         self._door = asyncio.Lock()
         self._behind = False
         self._idle_seconds = 0
@@ -138,8 +138,8 @@ class Room:
         annex_version = self.annex.version
         try:
             self._check_size(game, lines, beside)
-            summary = summary_of(game.history)
-            listing = None if summary == self._summary else listing_of(summary)
+            grounds = summary_grounds(game.history)
+            listing = None if grounds == self._listed_on else listing_of(summary_of(game.history))
             await self._storage.commit(
                 Change(self.id, lines, beside.entries, annex_version, beside.photos, listing)
             )
@@ -158,16 +158,16 @@ class Room:
         except BaseException:
             self._forget(game, before)
             raise
-        self._summary = summary
+        self._listed_on = grounds
         self._take_in(game, beside.entries, sender, wrote=bool(lines))
         return True
 
     def _check_size(self, game: Game, lines: list[Line], beside: Beside) -> None:
         if lines and game.history.seq > self._limits.lines:
             raise Trouble(TOO_MANY_LINES, most=self._limits.lines)
-        grows = any(not isinstance(entry, Revoked) for entry in beside.entries)
         # A step with lines seats someone or is the operator's, and must not be crowded out by links.
-        if grows and not lines and self.annex.version >= self._limits.annex_entries:
+        grows = not lines and any(not isinstance(entry, Revoked) for entry in beside.entries)
+        if grows and self.annex.version >= self._limits.annex_entries:
             raise Trouble(TOO_MANY_LINKS, most=self._limits.annex_entries)
 
     def _forget(self, game: Game, committed: int) -> None:
@@ -191,7 +191,7 @@ class Room:
             raise
         self._game, self._kept = game, []
         if is_news or entries:
-            self._summary = summary_of(game.history)
+            self._listed_on = summary_grounds(game.history)
             self._take_in(game, entries)
         if self._idle_timer is None:
             self._rest_later()

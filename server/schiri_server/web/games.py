@@ -101,7 +101,7 @@ class GameRoutes:
 
     async def report(self, request: Request) -> Response:
         # Without the secrets beside the lines, the report cannot tell one.
-        lines = await self._look(request, lambda history, _: [x._replace(secret=None) for x in history.lines])
+        lines = await self._look(request, lambda history, _: [x.with_secret(None) for x in history.lines])
         self._desk.allow_heavy(request)
         download = as_download(f"{request.path_params['game']}.html")
 

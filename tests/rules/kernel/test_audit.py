@@ -6,6 +6,7 @@ import pytest
 from schiri_events import dice
 from schiri_events import outcomes as out
 from schiri_events import proceedings as pro
+from schiri_events.chain import Line
 from schiri_events.reasons import Rolled, Ruled
 from schiri_events.record_file import RecordError, read_record, write_record
 from schiri_rules.kernel.audit import audit
@@ -66,9 +67,7 @@ def test_an_honest_record_verifies_also_after_windows_has_had_it(game):
 
 def test_one_changed_byte_is_named_at_its_line(game):
     seq, lines = game.last(Ruled, rule="toy.hit"), game.record()
-    lines[seq - 1] = lines[seq - 1]._replace(
-        data=lines[seq - 1].data.replace(b'"needed":2', b'"needed":3', 1)
-    )
+    lines[seq - 1] = Line(seq, lines[seq - 1].data.replace(b'"needed":2', b'"needed":3', 1))
     assert {problem.seq for problem in audit(lines).problems} == {seq}
 
 

@@ -283,7 +283,7 @@ class Evening:
 
     def record(self):
         """As it is exported: without what is stored beside the lines."""
-        return [line._replace(secret=None) for line in self.history.lines]
+        return [line.with_secret(None) for line in self.history.lines]
 
     def problems(self):
         return audit(self.record()).problems
