@@ -1,10 +1,12 @@
+from random import Random
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from schiri_events.values import DEGREE, Base, Piece, Pose, Profile
 from schiri_rules.geometry.bearings import advance, bearing, distance, follow, pivot
 from schiri_rules.geometry.measure import gap, line_is_clear, nearest_points, overlaps, touches
-from schiri_rules.geometry.shapes import block, disc, footprint, sweep
+from schiri_rules.geometry.shapes import Shape, block, disc, footprint, segment, stands, sweep
 
 SQUARE = Base(200, 200)
 SEEDED = settings(derandomize=True, max_examples=80, deadline=None, database=None)
@@ -57,3 +59,33 @@ def test_m5_swapping_the_ends_changes_neither_sight_nor_distance(a, b, between):
     one, other = block(a, SQUARE, 3, 2), block(b, Base(250, 250, round=True))
     assert gap(one, other) == gap(other, one)
     assert gap(one, other) == 0 or abs(distance(*nearest_points(one, other)) - gap(one, other)) <= 2
+
+
+def some_shape(random):
+    """Often square to the table and on a coarse grid, where ties and exact contact are common."""
+    coarse = random.random() < 0.4
+    x, y = (random.randrange(0, 1500, 50 if coarse else 1) for _ in range(2))
+    pose = Pose(x, y, random.randrange(0, 36000, 4500 if coarse else 1))
+    return random.choice(
+        (
+            block(pose, SQUARE, random.randint(1, 5), random.randint(1, 4)),
+            block(pose, Base(250, 500)),
+            stands((pose, advance(pose, 200)), Base(400, 200)),
+            disc(pose.point, random.choice((0, 125))),
+            segment(pose.point, advance(pose, 900).point),
+        )
+    )
+
+
+def test_the_formulas_for_rectangles_agree_with_shapely():
+    random, met = Random(1), 0
+    for _ in range(1500):
+        a, b = some_shape(random), some_shape(random)
+        plain = [Shape(*shape.parts, radius=shape.radius) for shape in (a, b)]
+        plain[0].frames = plain[1].frames = ()
+        assert a.frames and b.frames
+        assert (gap(a, b), overlaps(a, b)) == (gap(*plain), overlaps(*plain))
+        # A point half way between two whole numbers may be rounded to either.
+        assert max(map(distance, nearest_points(a, b), nearest_points(*plain))) <= 1
+        met += overlaps(a, b)
+    assert 100 < met < 1000

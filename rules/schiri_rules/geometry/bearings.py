@@ -10,6 +10,8 @@ QUARTER_TURN = FULL_TURN // 4
 HALF_TURN = FULL_TURN // 2
 RADIANS = 2 * pi / FULL_TURN
 """Radians in one unit of angle."""
+_new = tuple.__new__
+"""Makes a pose in half the time that its own constructor takes."""
 
 
 def inches(length: float) -> int:
@@ -45,7 +47,7 @@ def heading(facing: float) -> Vector:
 def advance(pose: Pose, length: float, direction: int | None = None) -> Pose:
     """Straight ahead, or along another bearing without turning."""
     dx, dy = heading(pose.facing if direction is None else direction)
-    return Pose(round(pose.x + dx * length), round(pose.y + dy * length), pose.facing)
+    return _new(Pose, (round(pose.x + dx * length), round(pose.y + dy * length), pose.facing))
 
 
 def to_table(pose: Pose, right: float, ahead: float) -> Vector:
@@ -65,7 +67,7 @@ def pivot(pose: Pose, centre: Vector, angle: int) -> Pose:
     s, c = heading(angle)
     x, y = pose.x - centre[0], pose.y - centre[1]
     facing = (pose.facing + angle) % FULL_TURN
-    return Pose(round(centre[0] + x * c + y * s), round(centre[1] - x * s + y * c), facing)
+    return _new(Pose, (round(centre[0] + x * c + y * s), round(centre[1] - x * s + y * c), facing))
 
 
 def follow(part: Pose, before: Pose, after: Pose) -> Pose:

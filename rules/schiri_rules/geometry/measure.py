@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from math import dist, inf
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -9,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from schiri_events.values import Figure, Point
 
 from .bearings import Vector, whole
+from .frames import are_square, distance_between, nearest_on, separation
 from .shapes import Shape, segment
 
 SLACK = 3
@@ -26,15 +28,20 @@ def boxes_within(a: Shape, b: Shape, reach: float = 0) -> bool:
 
 
 def _clearance(a: Shape, b: Shape) -> float:
-    if len(a.corners) == len(b.corners) == 1:
-        (ax, ay), (bx, by) = a.corners[0], b.corners[0]
-        return abs(complex(ax - bx, ay - by)) - a.radius - b.radius
-    return float(shapely.distance(a.core, b.core)) - a.radius - b.radius
+    if not (a.frames and b.frames):
+        return float(shapely.distance(a.core, b.core)) - a.radius - b.radius
+    least = inf
+    for one in a.frames:
+        for other in b.frames:
+            if (length := distance_between(one, other)) < least:
+                least = length
+    return least - a.radius - b.radius
 
 
 def gap(a: Shape, b: Shape) -> int:
     """Between the nearest edges."""
-    return max(0, round(_clearance(a, b)))
+    length = _clearance(a, b)
+    return round(length) if length > 0.0 else 0
 
 
 def within(a: Shape, b: Shape, reach: int) -> bool:
@@ -58,6 +65,10 @@ def overlaps(a: Shape, b: Shape) -> bool:
     if a.radius + b.radius > SLACK:
         return _clearance(a, b) < -SLACK
     thin, solid = (a, b) if len(b.parts[0]) > 2 else (b, a)
+    if thin.frames and len(solid.frames) == 1 and not solid.radius:
+        x, y, dx, dy, width, depth = solid.frames[0]
+        inside = x, y, dx, dy, width - SLACK, depth - SLACK
+        return min(width, depth) > SLACK and any(separation(part, inside) <= 0 for part in thin.frames)
     return bool(shapely.intersects(thin.core, _inside(solid)))
 
 
@@ -90,8 +101,23 @@ def inside_box(shape: Shape, left: float, bottom: float, right: float, top: floa
     )
 
 
+def _nearest_of_cores(a: Shape, b: Shape) -> tuple[Vector, Vector]:
+    if len(a.frames) == len(b.frames) == 1:
+        one, other = a.frames[0], b.frames[0]
+        # Otherwise many pairs may be equally near, and records hold the one that shapely picks.
+        if not are_square(one, other) and (length := distance_between(one, other)) > 0.001:
+            for corner in a.corners:
+                if dist(corner, point := nearest_on(other, corner)) < length + 1e-9:
+                    return corner, point
+            for corner in b.corners:
+                if dist(corner, point := nearest_on(one, corner)) < length + 1e-9:
+                    return point, corner
+    start, end = shapely.get_coordinates(shapely.shortest_line(a.core, b.core)).tolist()
+    return start, end
+
+
 def nearest_points(a: Shape, b: Shape) -> tuple[Point, Point]:
-    (ax, ay), (bx, by) = shapely.get_coordinates(shapely.shortest_line(a.core, b.core)).tolist()
+    (ax, ay), (bx, by) = _nearest_of_cores(a, b)
     start, end = complex(ax, ay), complex(bx, by)
     way = (end - start) / (abs(end - start) or 1)
     start, end = start + way * a.radius, end - way * b.radius

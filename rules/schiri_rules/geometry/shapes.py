@@ -1,11 +1,11 @@
 """The ground that pieces and terrain cover.
 
-A shape is a shapely core grown by a radius, so round bases measure exactly. Its core is built on first
-use, since most questions are settled by bounding boxes alone.
+A shape is a core grown by a radius, so round bases measure exactly. Most questions are settled by bounding
+boxes or by `frames`, so shapely's form of the core is built on first use.
 """
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import cos, pi, sin
 
 import shapely
@@ -14,6 +14,8 @@ from shapely.geometry.base import BaseGeometry
 from schiri_events.values import Base, Piece, Point, Pose, Terrain, Zone
 
 from .bearings import Vector, heading, to_table, whole
+from .frames import Frame, frame_along, frame_at
+from .lazy import lazy
 
 OVAL_CORNERS = 32
 
@@ -21,27 +23,42 @@ OVAL_CORNERS = 32
 class Shape:
     """One or more convex parts, each a point, a segment or an outline, grown by `radius`."""
 
-    def __init__(self, *parts: Sequence[Vector], radius: float = 0) -> None:
+    __slots__ = ("__dict__", "bottom", "frames", "left", "radius", "right", "top")
+
+    def __init__(self, *parts: Sequence[Vector], radius: float = 0, frames: tuple[Frame, ...] = ()) -> None:
         self.parts, self.radius = parts, radius
         self.corners = parts[0] if len(parts) == 1 else [corner for part in parts for corner in part]
-        xs, ys = zip(*self.corners, strict=True)
-        self.left: float = min(xs) - radius
-        self.right: float = max(xs) + radius
-        self.bottom: float = min(ys) - radius
-        self.top: float = max(ys) + radius
+        left, bottom = right, top = self.corners[0]
+        for x, y in self.corners:
+            if x < left:
+                left = x
+            elif x > right:
+                right = x
+            if y < bottom:
+                bottom = y
+            elif y > top:
+                top = y
+        self.left: float = left - radius
+        self.right: float = right + radius
+        self.bottom: float = bottom - radius
+        self.top: float = top + radius
+        if not frames and len(parts) == 1 and len(parts[0]) <= 2:
+            frames = (frame_along(parts[0][0], parts[0][-1]),)
+        self.frames = frames
+        """One for each part if all are known to be rectangles, else none."""
 
-    @cached_property
+    @lazy
     def core(self) -> BaseGeometry:
         cores = [_core(part) for part in self.parts]
         return cores[0] if len(cores) == 1 else shapely.GeometryCollection(cores)
 
-    @cached_property
+    @lazy
     def area(self) -> BaseGeometry:
         """The ground covered, with round edges as polygons: for clipping and drawing, not for distances."""
         core = self.core if len(self.parts) == 1 else shapely.union_all(self.core)
         return core.buffer(self.radius) if self.radius else core
 
-    @cached_property
+    @lazy
     def centre(self) -> Vector:
         xs, ys = zip(*self.corners, strict=True)
         return sum(xs) / len(xs), sum(ys) / len(ys)
@@ -72,8 +89,13 @@ def corners(pose: Pose, width: float, ahead: float, behind: float) -> list[Vecto
     """Front left, front right, rear right, rear left."""
     dx, dy = heading(pose.facing)
     rx, ry = dy * width / 2, -dx * width / 2
-    fx, fy, bx, by = pose.x + dx * ahead, pose.y + dy * ahead, pose.x - dx * behind, pose.y - dy * behind
+    x, y = pose.x, pose.y
+    fx, fy, bx, by = x + dx * ahead, y + dy * ahead, x - dx * behind, y - dy * behind
     return [(fx - rx, fy - ry), (fx + rx, fy + ry), (bx + rx, by + ry), (bx - rx, by - ry)]
+
+
+def rectangle(pose: Pose, width: float, ahead: float, behind: float) -> Shape:
+    return Shape(corners(pose, width, ahead, behind), frames=(frame_at(pose, width, ahead, behind),))
 
 
 @lru_cache(maxsize=8192)
@@ -81,13 +103,14 @@ def block(pose: Pose, base: Base, files: int = 1, ranks: int = 1) -> Shape:
     """Ranks of bases behind the centre of the front one. A short last rank counts as full, like a tray."""
     if base.round and files == ranks == 1:
         return disc(pose.point, base.width / 2)
-    return Shape(corners(pose, base.width * files, base.depth / 2, base.depth * (ranks - 0.5)))
+    return rectangle(pose, base.width * files, base.depth / 2, base.depth * (ranks - 0.5))
 
 
 @lru_cache(maxsize=4096)
 def stands(poses: tuple[Pose, ...], base: Base) -> Shape:
     parts = [block(pose, base) for pose in poses]
-    return Shape(*(part.corners for part in parts), radius=parts[0].radius)
+    frames = tuple([part.frames[0] for part in parts])
+    return Shape(*[part.corners for part in parts], radius=parts[0].radius, frames=frames)
 
 
 def footprint(piece: Piece, pose: Pose | None = None) -> Shape:
@@ -108,7 +131,7 @@ def ground(terrain: Terrain) -> Shape:
 @lru_cache(maxsize=2048)
 def _ground(pose: Pose, width: int, depth: int, oval: bool) -> Shape:
     if not oval:
-        return Shape(corners(pose, width, depth / 2, depth / 2))
+        return rectangle(pose, width, depth / 2, depth / 2)
     if width == depth:
         return disc(pose.point, width / 2)
     angles = [2 * pi * step / OVAL_CORNERS for step in range(OVAL_CORNERS)]
@@ -118,7 +141,8 @@ def _ground(pose: Pose, width: int, depth: int, oval: bool) -> Shape:
 @lru_cache(maxsize=256)
 def zone_shape(zone: Zone) -> Shape:
     right, top = zone.x + zone.width, zone.y + zone.depth
-    return Shape([(zone.x, top), (right, top), (right, zone.y), (zone.x, zone.y)])
+    frame = zone.x + zone.width / 2, zone.y + zone.depth / 2, 0.0, 1.0, zone.width / 2, zone.depth / 2
+    return Shape([(zone.x, top), (right, top), (right, zone.y), (zone.x, zone.y)], frames=(frame,))
 
 
 def sweep(start: Shape, end: Shape) -> Shape:

@@ -1,14 +1,15 @@
 """What each kind of terrain does, and what stands on the board."""
 
-from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from itertools import compress
+from itertools import compress, count
 from operator import is_not
-from typing import Any, NamedTuple
+from typing import Any
 
-from schiri_events.values import Piece, Terrain
+from msgspec import Struct
+
+from schiri_events.values import Piece, PieceId, Terrain
 from schiri_projections.table import Table
-from schiri_rules.geometry.measure import inside_box
+from schiri_rules.geometry.measure import SLACK
 
 from .patches import Patch, collides, patch_of, terrain_patch
 
@@ -50,7 +51,7 @@ def going(terrain: Terrain) -> Going:
     return stated[0] if stated else GOING.get(terrain.kind, Going.OPEN)
 
 
-class Landscape(NamedTuple):
+class Landscape(Struct, eq=False):
     impassable: list[Patch]
     rough: list[tuple[Patch, int]]
     """With what an inch costs there."""
@@ -60,61 +61,70 @@ class Landscape(NamedTuple):
     tall: list[Patch]
 
 
-@dataclass(frozen=True, eq=False)
-class Board:
+class Board(Struct, eq=False):
     """The table as movement and sight see it. Markers are not part of it: they block nothing."""
 
     width: int
     depth: int
     land: Landscape
     units: list[tuple[Piece, Patch]]
-    known: dict[object, Any] = field(default_factory=dict)
+    known: dict[object, Any] = {}
     """What has been worked out from where things stand. It is handed on for as long as nothing moves."""
+    index: dict[PieceId, int] = {}
+    """Each unit's place in `units`, on a table's own board."""
 
     def _holds(self, unit: Piece) -> bool:
-        for piece, patch in self.units:
-            if piece.id == unit.id:
-                return piece is unit or (piece.profile is unit.profile and patch is patch_of(unit))
-        return False
+        if unit.id not in self.index:
+            return False
+        piece, patch = self.units[self.index[unit.id]]
+        return piece is unit or (piece.profile is unit.profile and patch is patch_of(unit))
 
     def with_units(self, *units: Piece) -> "Board":
         """With these units as they are given, which may be elsewhere than they stand."""
-        if all(map(self._holds, units)):
+        for unit in units:
+            if not self._holds(unit):
+                break
+        else:
             return self
         names = [unit.id for unit in units]
         others = [entry for entry in self.units if entry[0].id not in names]
-        return replace(self, known={}, units=[*others, *((unit, patch_of(unit)) for unit in units)])
+        return Board(self.width, self.depth, self.land, others + [(unit, patch_of(unit)) for unit in units])
 
     def contains(self, patch: Patch) -> bool:
-        return inside_box(patch, 0, 0, self.width, self.depth)
+        return (
+            patch.left >= -SLACK
+            and patch.right <= self.width + SLACK
+            and patch.bottom >= -SLACK
+            and patch.top <= self.depth + SLACK
+        )
+
+    def obstruction(self, patch: Patch, *ignored: str) -> Patch | None:
+        """Some impassable ground, or some unit but those named, that is in the way there."""
+        left, right, bottom, top = patch.left, patch.right, patch.bottom, patch.top
+        for piece, p in self.units:
+            near = p.left < right and p.right > left and p.bottom < top and p.top > bottom
+            if near and piece.id not in ignored and collides(patch, p):
+                return p
+        for ground in self.land.impassable:
+            if collides(patch, ground):
+                return ground
+        return None
 
     def is_free(self, patch: Patch, *ignored: str) -> bool:
-        """Clear of impassable ground and of all units but those named."""
-        for piece, other in self.units:
-            if collides(patch, other) and piece.id not in ignored:
-                return False
-        return not any(collides(patch, ground) for ground in self.land.impassable)
+        return self.obstruction(patch, *ignored) is None
 
     def has_room(self, patch: Patch, *ignored: str) -> bool:
-        return self.contains(patch) and self.is_free(patch, *ignored)
+        return self.contains(patch) and self.obstruction(patch, *ignored) is None
 
     def near(self, patch: Patch, reach: float) -> "Board":
         """Only what may lie within reach, so that many tries there are cheap."""
-        left, right = patch.left - reach, patch.right + reach
-        bottom, top = patch.bottom - reach, patch.top + reach
-
-        def close(patches: list[Patch]) -> list[Patch]:
-            return [
-                p
-                for p in patches
-                if p.left <= right and p.right >= left and p.bottom <= top and p.top >= bottom
-            ]
-
         land = self.land
-        rough = [(patch, cost) for patch, cost in land.rough if close([patch])]
-        land = Landscape(
-            close(land.impassable), rough, close(land.obstacles), land.hills, land.woods, land.tall
+        kept = patches_near(patch, reach, [ground for ground, _ in land.rough])
+        rough = [entry for entry in land.rough if entry[0] in kept]
+        impassable, obstacles = (
+            patches_near(patch, reach, some) for some in (land.impassable, land.obstacles)
         )
+        land = Landscape(impassable, rough, obstacles, land.hills, land.woods, land.tall)
         return Board(self.width, self.depth, land, self.units_near(patch, reach))
 
     def units_near(self, patch: Patch, reach: float) -> list[tuple[Piece, Patch]]:
@@ -122,10 +132,17 @@ class Board:
         left, right = patch.left - reach, patch.right + reach
         bottom, top = patch.bottom - reach, patch.top + reach
         return [
-            (unit, p)
-            for unit, p in self.units
-            if p.left <= right and p.right >= left and p.bottom <= top and p.top >= bottom
+            entry
+            for entry in self.units
+            if (p := entry[1]).left <= right and p.right >= left and p.bottom <= top and p.top >= bottom
         ]
+
+
+def patches_near(patch: Patch, reach: float, patches: list[Patch]) -> list[Patch]:
+    """All within reach, and some that are a little further."""
+    left, right = patch.left - reach, patch.right + reach
+    bottom, top = patch.bottom - reach, patch.top + reach
+    return [p for p in patches if p.left <= right and p.right >= left and p.bottom <= top and p.top >= bottom]
 
 
 def _survey(terrain: list[Terrain]) -> Landscape:
@@ -140,10 +157,9 @@ def _survey(terrain: list[Terrain]) -> Landscape:
     )
 
 
-class _Seen(NamedTuple):
+class _Seen(Struct):
     terrain: dict[str, Terrain]
-    pieces: dict[str, Piece]
-    places: dict[str, tuple[Piece, Patch]]
+    pieces: list[Piece]
     board: Board
 
 
@@ -153,37 +169,37 @@ _seen: dict[int, _Seen] = {}
 
 def board_of(table: Table) -> Board:
     """The fold replaces pieces and terrain instead of changing them, so identity says what to reuse."""
-    pieces, last = table.pieces, _seen.get(id(table.terrain))
-    if last and (last.board.width != table.width or last.board.depth != table.depth):
-        last = None
-    if last and last.pieces == pieces:
-        return last.board
-    if len(_seen) >= _REMEMBERED:
-        _seen.clear()
-    land = last.board.land if last else _survey(list(table.terrain.values()))
-    places, has_moved = _places(pieces, last)
-    known = last.board.known if last and not has_moved else {}
-    board = Board(table.width, table.depth, land, list(places.values()), known)
-    _seen[id(table.terrain)] = _Seen(table.terrain, pieces.copy(), places, board)
-    return board
+    pieces, last = [*table.pieces.values()], _seen.get(id(table.terrain))
+    if last is None or last.board.width != table.width or last.board.depth != table.depth:
+        if len(_seen) >= _REMEMBERED:
+            _seen.clear()
+        board = _set_out(table, _survey(list(table.terrain.values())))
+        _seen[id(table.terrain)] = _Seen(table.terrain, pieces, board)
+        return board
+    if last.pieces != pieces:
+        last.board = _updated(last.board, last.pieces, pieces) or _set_out(table, last.board.land)
+        last.pieces = pieces
+    return last.board
 
 
-def _places(pieces: dict[str, Piece], last: _Seen | None) -> tuple[dict[str, tuple[Piece, Patch]], bool]:
-    """Where each unit stands, and whether any has moved since."""
-    if last and last.pieces.keys() == pieces.keys():
-        places, has_moved = last.places.copy(), False
-        for name in compress(pieces, map(is_not, pieces.values(), map(last.pieces.get, pieces))):
-            piece, before = pieces[name], places.get(name)
-            patch = _patch(piece)
-            if before and patch:
-                has_moved = has_moved or patch is not before[1] or piece.profile is not before[0].profile
-                places[name] = piece, patch
-            elif before or patch:
-                break
-        else:
-            return places, has_moved
-    return {name: (piece, patch) for name, piece in pieces.items() if (patch := _patch(piece))}, True
+def _set_out(table: Table, land: Landscape) -> Board:
+    units = [(piece, patch_of(piece)) for piece in table.pieces.values() if piece.pose and piece.side]
+    return Board(table.width, table.depth, land, units, {}, {unit[0].id: n for n, unit in enumerate(units)})
 
 
-def _patch(piece: Piece) -> Patch | None:
-    return patch_of(piece) if piece.pose and piece.side else None
+def _updated(board: Board, before: list[Piece], pieces: list[Piece]) -> Board | None:
+    """None if a unit has come or gone."""
+    if len(before) != len(pieces):
+        return None
+    units, known = board.units.copy(), board.known
+    for n in compress(count(), map(is_not, before, pieces)):
+        piece = pieces[n]
+        place = board.index.get(piece.id)
+        if piece.id != before[n].id or (place is None) == bool(piece.pose and piece.side):
+            return None
+        if place is not None:
+            patch = patch_of(piece)
+            if patch is not units[place][1] or piece.profile is not before[n].profile:
+                known = {}
+            units[place] = piece, patch
+    return Board(board.width, board.depth, board.land, units, known, board.index)

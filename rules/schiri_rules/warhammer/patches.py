@@ -1,35 +1,67 @@
 """Convex outlines, and when one that slides meets another.
 
 Regiments only ever slide and pivot, so separating axes answer nearly every question about them, several
-times faster than general polygon operations.
+times faster than general polygon operations. For rectangles there are closed formulas.
 """
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import repeat
-from math import cos, dist, hypot, inf, pi, sin
+from math import atan2, cos, dist, hypot, inf, pi, sin
 
 from schiri_events.values import Piece, Pose, Terrain
-from schiri_rules.geometry.bearings import Vector, to_table
+from schiri_rules.geometry.bearings import Vector, heading, to_table
+from schiri_rules.geometry.frames import (
+    PARALLEL,
+    Frame,
+    Stretch,
+    axis,
+    distance_between,
+    frame_at,
+    separation,
+    slide_through,
+)
+from schiri_rules.geometry.lazy import lazy
 from schiri_rules.geometry.measure import SLACK, boxes_within, gap
 from schiri_rules.geometry.shapes import OVAL_CORNERS, Shape, corners
 from schiri_rules.kernel.pieces import pose_of
 
-GRAZE = 1 - SLACK
+GRAZE = 1.0 - SLACK
 """Outlines that reach no further than this into each other only touch."""
-Stretch = tuple[float, float]
+MOST_STANDING = 8192
+_OVAL_STEP = 2 * pi / OVAL_CORNERS
+_OVAL_HEART = cos(_OVAL_STEP / 2)
+"""The share of its radius at which the edges of an oval come nearest to its middle."""
 
 
 class Patch(Shape):
     """A convex outline whose corners run clockwise, or a single point."""
 
-    def __init__(self, outline: Sequence[Vector]) -> None:
-        super().__init__(outline)
+    __slots__ = ("_measures", "frame", "oval", "span", "x", "y")
+    _measures: tuple[Pose, float, float, float]
+
+    def __init__(self, outline: Sequence[Vector], frame: Frame | None = None, oval: Frame | None = None):
+        super().__init__(outline, frames=(frame,) if frame else ())
+        self.frame = self.frames[0] if self.frames else None
+        self.oval = oval
+        """For an oval, the rectangle round it."""
         self.x, self.y = (self.left + self.right) / 2, (self.bottom + self.top) / 2
         self.span = max(map(dist, outline, repeat((self.x, self.y))))
         """No corner is further than this from `x` and `y`."""
 
-    @cached_property
+    @lazy
+    def corners(self) -> Sequence[Vector]:
+        return corners(*self._measures)
+
+    @lazy
+    def parts(self) -> tuple[Sequence[Vector], ...]:
+        return (self.corners,)
+
+    @lazy
+    def centre(self) -> Vector:
+        return (self.x, self.y) if self.frame or self.oval else super().centre
+
+    @lazy
     def edges(self) -> list[tuple[float, float, float]]:
         """Each edge's outward normal, and how far along it the edge lies."""
         edges = []
@@ -41,29 +73,63 @@ class Patch(Shape):
             x0, y0 = x1, y1
         return edges
 
-    @cached_property
+    @lazy
     def heart(self) -> float:
         """No edge is nearer than this to `x` and `y`. Most lines either miss the span or cross the heart."""
         return -clearance(self, (self.x, self.y))
 
 
-@lru_cache(maxsize=8192)
+def oblong(pose: Pose, width: float, ahead: float, behind: float) -> Patch:
+    """Most are only tried out and dropped, so their corners are left until somebody asks."""
+    dx, dy = axis(pose.facing)
+    half, deep, shift = width * 0.5, (ahead + behind) * 0.5, (ahead - behind) * 0.5
+    x, y = pose.x + dx * shift, pose.y + dy * shift
+    across, up = abs(dy) * half + abs(dx) * deep, abs(dx) * half + abs(dy) * deep
+    patch = object.__new__(Patch)
+    patch._measures = pose, width, ahead, behind
+    patch.frame = frame = x, y, dx, dy, half, deep
+    patch.frames, patch.oval, patch.radius = (frame,), None, 0.0
+    patch.x, patch.y, patch.span = x, y, hypot(half, deep)
+    patch.left, patch.right = x - across, x + across
+    patch.bottom, patch.top = y - up, y + up
+    return patch
+
+
+@lru_cache(maxsize=MOST_STANDING)
 def tray(pose: Pose, width: int, rank_depth: int, ranks: int) -> Patch:
-    return Patch(corners(pose, width, rank_depth / 2, rank_depth * (ranks - 0.5)))
+    return oblong(pose, width, rank_depth / 2, rank_depth * (ranks - 0.5))
+
+
+_standing: dict[int, Patch] = {}
+_stood: list[Piece] = []
+"""Holding on to the pieces keeps their ids from being given to others."""
 
 
 def patch_of(piece: Piece, pose: Pose | None = None, ranks: int = 0) -> Patch:
-    """Where a piece stands, or would at another pose; with `ranks`, only so many of them."""
+    """Where a piece stands, or would at another pose; with `ranks`, only so many of them.
+
+    While it stands still the patch is the same object, so what is worked out for it can be kept.
+    """
+    if pose is None and not ranks and (patch := _standing.get(id(piece))):
+        return patch
     places = piece.models + piece.guests or 1
     files = piece.files if piece.files < places else places
-    base = piece.profile.base
-    return tray(
-        pose or piece.pose or pose_of(piece), base.width * files, base.depth, ranks or -(-places // files)
-    )
+    base, deep = piece.profile.base, ranks or -(-places // files)
+    if pose:
+        return oblong(pose, base.width * files, base.depth * 0.5, base.depth * (deep - 0.5))
+    patch = tray(piece.pose or pose_of(piece), base.width * files, base.depth, deep)
+    if not ranks:
+        if len(_stood) >= MOST_STANDING:
+            _standing.clear()
+            _stood.clear()
+        _stood.append(piece)
+        _standing[id(piece)] = patch
+    return patch
 
 
 def width_of(piece: Piece) -> int:
-    return piece.profile.base.width * max(1, min(piece.files, piece.models + piece.guests))
+    places = piece.models + piece.guests
+    return piece.profile.base.width * ((piece.files if piece.files < places else places) or 1)
 
 
 def terrain_patch(terrain: Terrain) -> Patch:
@@ -73,19 +139,45 @@ def terrain_patch(terrain: Terrain) -> Patch:
 @lru_cache(maxsize=2048)
 def _terrain_patch(pose: Pose, width: int, depth: int, oval: bool) -> Patch:
     if not oval:
-        return Patch(corners(pose, width, depth / 2, depth / 2))
+        return oblong(pose, width, depth / 2, depth / 2)
     angles = [2 * pi * step / OVAL_CORNERS for step in range(OVAL_CORNERS)]
-    return Patch([to_table(pose, sin(angle) * width / 2, cos(angle) * depth / 2) for angle in angles])
+    outline = [to_table(pose, sin(angle) * width / 2, cos(angle) * depth / 2) for angle in angles]
+    return Patch(outline, oval=frame_at(pose, width, depth / 2, depth / 2))
 
 
-@lru_cache(maxsize=16384)
 def apart(a: Patch, b: Patch) -> int:
-    """Between the nearest edges. Most units stand still from one measurement to the next."""
-    return gap(a, b)
+    """Between the nearest edges."""
+    return round(distance_between(a.frame, b.frame)) if a.frame and b.frame else gap(a, b)
 
 
 def is_within(a: Patch, b: Patch, reach: int) -> bool:
     return boxes_within(a, b, reach + 1) and apart(a, b) <= reach
+
+
+def _reach(patch: Patch, nx: float, ny: float) -> float:
+    """How far it extends along a direction."""
+    if patch.frame:
+        x, y, dx, dy, width, depth = patch.frame
+        return nx * x + ny * y + abs(nx * dy - ny * dx) * width + abs(nx * dx + ny * dy) * depth
+    if patch.oval:
+        # Stretched to a circle, it is a regular polygon.
+        _, _, dx, dy, width, depth = patch.oval
+        angle = atan2((nx * dy - ny * dx) * width, (nx * dx + ny * dy) * depth)
+        x, y = patch.corners[round(angle / _OVAL_STEP)]
+        return nx * x + ny * y
+    return max([nx * x + ny * y for x, y in patch.corners])
+
+
+def _gaps(one: Patch, other: Patch) -> list[tuple[float, float, float]]:
+    """The outward normal of each edge of the one, and how far outside that edge the other lies."""
+    if other.frame:
+        x, y, dx, dy, width, depth = other.frame
+        rx, ry, fx, fy = dy * width, -dx * width, dx * depth, dy * depth
+        return [
+            (nx, ny, nx * x + ny * y - abs(nx * rx + ny * ry) - abs(nx * fx + ny * fy) - offset)
+            for nx, ny, offset in one.edges
+        ]
+    return [(nx, ny, -_reach(other, -nx, -ny) - offset) for nx, ny, offset in one.edges]
 
 
 def collides(a: Patch, b: Patch, margin: float = GRAZE) -> bool:
@@ -97,36 +189,34 @@ def collides(a: Patch, b: Patch, margin: float = GRAZE) -> bool:
         or b.bottom - a.top >= margin
     ):
         return False
-    for one, other in (a, b), (b, a):
-        for nx, ny, offset in one.edges:
-            limit = offset + margin
-            for x, y in other.corners:
-                if nx * x + ny * y < limit:
-                    break
-            else:
-                return False
-    return True
+    if a.frame and b.frame:
+        return separation(a.frame, b.frame) < margin
+    if a.frame and b.oval:
+        if separation(a.frame, b.oval) >= (2 * margin if margin > 0 else margin):
+            return False
+        if hypot(a.x - b.x, a.y - b.y) < b.heart + margin:
+            return True
+    return all(clear < margin for one, other in ((a, b), (b, a)) for _, _, clear in _gaps(one, other))
 
 
 def crossing(mover: Patch, way: Vector, other: Patch, margin: float = GRAZE) -> Stretch | None:
     """From how far to how far along a unit vector the mover collides with the other. It may lie behind."""
+    if mover.frame and other.frame:
+        return slide_through(mover.frame, way, other.frame, margin)
     enter, leave = -inf, inf
-    dx, dy = way
-    for one, points, sign in (mover, other.corners, -1), (other, mover.corners, 1):
-        for nx, ny, offset in one.edges:
-            nearest = inf
-            for x, y in points:
-                if nx * x + ny * y < nearest:
-                    nearest = nx * x + ny * y
-            clear, rate = nearest - offset - margin, sign * (nx * dx + ny * dy)
-            if rate < -1e-9:
-                enter = enter if enter > -clear / rate else -clear / rate
-            elif rate > 1e-9:
-                leave = leave if leave < -clear / rate else -clear / rate
-            elif clear >= 0:
+    for one, facing, dx, dy in (mover, other, -way[0], -way[1]), (other, mover, way[0], way[1]):
+        for nx, ny, clear in _gaps(one, facing):
+            rate = nx * dx + ny * dy
+            if rate < -PARALLEL:
+                if (at := (margin - clear) / rate) > enter:
+                    enter = at
+            elif rate > PARALLEL:
+                if (at := (margin - clear) / rate) < leave:
+                    leave = at
+            elif clear >= margin:
                 return None
-            if enter >= leave:
-                return None
+        if enter >= leave:
+            return None
     return enter, leave
 
 
@@ -134,16 +224,20 @@ def passage(mover: Patch, way: Vector, length: float, other: Patch, margin: floa
     """Like `crossing`, if any of it lies on a slide of that length."""
     dx, dy = way[0] * length, way[1] * length
     if (
-        mover.left + (dx if dx < 0 else 0) - other.right >= margin
-        or other.left - mover.right - (dx if dx > 0 else 0) >= margin
-        or mover.bottom + (dy if dy < 0 else 0) - other.top >= margin
-        or other.bottom - mover.top - (dy if dy > 0 else 0) >= margin
+        mover.left + (dx if dx < 0.0 else 0.0) - other.right >= margin
+        or other.left - mover.right - (dx if dx > 0.0 else 0.0) >= margin
+        or mover.bottom + (dy if dy < 0.0 else 0.0) - other.top >= margin
+        or other.bottom - mover.top - (dy if dy > 0.0 else 0.0) >= margin
     ):
         return None
     # The margin makes square corners, which reach further than round ones.
     reach = mover.span + other.span + (2 * margin if margin > 0 else 0)
     if abs((other.x - mover.x) * way[1] - (other.y - mover.y) * way[0]) > reach:
         return None
+    if mover.frame and other.oval and margin <= 0:
+        rough = slide_through(mover.frame, way, other.oval, margin)
+        if not rough or rough[0] >= length or rough[1] <= 0.0:
+            return None
     found = crossing(mover, way, other, margin)
     return found if found and found[0] < length and found[1] > 0 else None
 
@@ -161,30 +255,52 @@ def length_within(start: Vector, end: Vector, patch: Patch, margin: float = -SLA
     enter, leave = 0.0, 1.0
     for nx, ny, offset in patch.edges:
         before, after = nx * x0 + ny * y0 - offset - margin, nx * x1 + ny * y1 - offset - margin
-        if before >= 0 and after >= 0:
+        if before >= 0.0 and after >= 0.0:
             return 0
-        if before > 0:
-            enter = max(enter, before / (before - after))
-        elif after > 0:
-            leave = min(leave, before / (before - after))
+        if before > 0.0:
+            if (at := before / (before - after)) > enter:
+                enter = at
+        elif after > 0.0 and (at := before / (before - after)) < leave:
+            leave = at
     return max(0.0, leave - enter) * hypot(x1 - x0, y1 - y0)
 
 
 def hides(patch: Patch, start: Vector, end: Vector) -> bool:
     """Whether any of a line lies inside. One that grazes an edge does not."""
-    x0, y0 = start[0] - patch.x, start[1] - patch.y
-    dx, dy = end[0] - start[0], end[1] - start[1]
-    along = -(x0 * dx + y0 * dy) / (dx * dx + dy * dy or 1)
-    along = 0 if along < 0 else 1 if along > 1 else along
-    miss = hypot(x0 + along * dx, y0 + along * dy)
-    if miss > patch.span:
+    frame = patch.frame or patch.oval
+    if not frame:
+        return length_within(start, end, patch) > 0
+    x, y, dx, dy, width, depth = frame
+    x, y, run, rise = start[0] - x, start[1] - y, end[0] - start[0], end[1] - start[1]
+    right, ahead = x * dy - y * dx, x * dx + y * dy
+    across, along = run * dy - rise * dx, run * dx + rise * dy
+    if patch.frame:
+        width, depth = width - SLACK, depth - SLACK
+        return (
+            abs(right * along - ahead * across) < width * abs(along) + depth * abs(across)
+            and abs(right + right + across) - abs(across) < width + width
+            and abs(ahead + ahead + along) - abs(along) < depth + depth
+            and width > 0.0 < depth
+        )
+    # Stretched so that the oval is a circle of radius 1, only lines near its rim need a closer look.
+    right, across, ahead, along = right / width, across / width, ahead / depth, along / depth
+    share = -(right * across + ahead * along) / (across * across + along * along or 1.0)
+    share = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
+    miss = hypot(right + share * across, ahead + share * along)
+    if miss > 1.0:
         return False
-    return (miss < patch.heart - 2 * SLACK and start != end) or length_within(start, end, patch) > 0
+    deep = miss < _OVAL_HEART - 2 * SLACK / (width if width < depth else depth)
+    return (deep and start != end) or length_within(start, end, patch) > 0
 
 
 def clearance(patch: Patch, point: Vector) -> float:
     """How far a point lies outside the edge that it is furthest beyond; negative within."""
     x, y = point
+    if patch.frame:
+        cx, cy, dx, dy, width, depth = patch.frame
+        x, y = x - cx, y - cy
+        beside, before = abs(x * dy - y * dx) - width, abs(x * dx + y * dy) - depth
+        return beside if beside > before else before
     return max([nx * x + ny * y - offset for nx, ny, offset in patch.edges])
 
 
@@ -192,8 +308,13 @@ def holds(patch: Patch, point: Vector) -> bool:
     x, y = point
     if not (patch.left <= x <= patch.right and patch.bottom <= y <= patch.top):
         return False
-    off_centre = hypot(x - patch.x, y - patch.y)
-    return off_centre < patch.heart or (off_centre <= patch.span + 1 and clearance(patch, point) <= 0)
+    if patch.oval:
+        cx, cy, dx, dy, width, depth = patch.oval
+        x, y = x - cx, y - cy
+        off_centre = hypot((x * dy - y * dx) / width, (x * dx + y * dy) / depth)
+        if not _OVAL_HEART < off_centre < 1.001:
+            return off_centre < 1.0
+    return clearance(patch, point) <= 0.0
 
 
 def clipped(outline: Sequence[Vector], nx: float, ny: float, offset: float) -> list[Vector]:
@@ -209,12 +330,18 @@ def clipped(outline: Sequence[Vector], nx: float, ny: float, offset: float) -> l
     return kept
 
 
+def _rear_ranks(piece: Piece) -> float:
+    """How far the middle of a block lies behind its pose."""
+    return piece.profile.base.depth * (((piece.models + piece.guests or 1) - 1) // piece.files) * 0.5
+
+
 def centred(piece: Piece, centre: Vector, facing: int) -> Pose:
     """The pose at which the middle of a piece's block lies on a point."""
-    ahead = piece.profile.base.depth * (piece.ranks - 1) / 2
-    dx, dy = to_table(Pose(0, 0, facing), 0, ahead)
-    return Pose(round(centre[0] + dx), round(centre[1] + dy), facing)
+    (dx, dy), ahead = heading(facing), _rear_ranks(piece)
+    return Pose(round(centre[0] + ahead * dx), round(centre[1] + ahead * dy), facing)
 
 
 def centre_of(piece: Piece, pose: Pose | None = None) -> Vector:
-    return to_table(pose or pose_of(piece), 0, -piece.profile.base.depth * (piece.ranks - 1) / 2)
+    pose = pose or piece.pose or pose_of(piece)
+    (dx, dy), behind = heading(pose.facing), _rear_ranks(piece)
+    return pose.x - behind * dx, pose.y - behind * dy

@@ -3,6 +3,7 @@
 from schiri_events.values import Piece
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector, to_table
+from schiri_rules.geometry.frames import axis
 from schiri_rules.kernel.pieces import pose_of
 
 from .blows import Part, Who
@@ -22,7 +23,13 @@ def bases(unit: Piece, rank: int) -> list[Patch]:
     edges = [(file - size / 2) * base.width for file in range(size + 1)]
     fronts: list[Vector] = [to_table(pose, edge, front) for edge in edges]
     backs: list[Vector] = [to_table(pose, edge, back) for edge in edges]
-    return [Patch([fronts[n], fronts[n + 1], backs[n + 1], backs[n]]) for n in range(size)]
+    (dx, dy), half, deep = axis(pose.facing), base.width / 2, base.depth / 2
+    found = []
+    for n in range(size):
+        (x0, y0), (x1, y1) = fronts[n], backs[n + 1]
+        frame = (x0 + x1) / 2, (y0 + y1) / 2, dx, dy, half, deep
+        found.append(Patch([fronts[n], fronts[n + 1], backs[n + 1], backs[n]], frame))
+    return found
 
 
 def leaders(table: Table, unit: Piece) -> list[Who]:

@@ -9,7 +9,17 @@ from schiri_events.values import Pose, Terrain
 from schiri_rules.geometry.bearings import heading
 from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import sweep
-from schiri_rules.warhammer.patches import Patch, hides, holds, length_within, passage, terrain_patch
+from schiri_rules.warhammer.patches import (
+    Patch,
+    apart,
+    clearance,
+    collides,
+    hides,
+    holds,
+    length_within,
+    passage,
+    terrain_patch,
+)
 
 CASES = 1500
 
@@ -46,3 +56,15 @@ def test_a_slide_meets_what_its_sweep_comes_within_the_margin_of():
         assert stretch if distance < margin else stretch is None or distance < 2 * margin
         met += distance < margin
     assert CASES / 15 < met < CASES * 4 / 15
+
+
+def test_rectangles_and_ovals_behave_like_any_outline_with_their_corners():
+    random = Random(3)
+    for _ in range(CASES // 2):
+        one, other, way = patch(random), patch(random), heading(random.randrange(36000))
+        plain, margin = (Patch(one.corners), Patch(other.corners)), random.choice((-2, 0, 4, 254))
+        assert collides(one, other, margin) == collides(*plain, margin)
+        assert apart(one, other) == apart(*plain)
+        stretch = passage(plain[0], way, 900, plain[1], margin)
+        assert passage(one, way, 900, other, margin) == (stretch and pytest.approx(stretch))
+        assert clearance(one, other.centre) == pytest.approx(clearance(plain[0], plain[1].centre))
