@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from random import Random
 
-from schiri_events.values import CM, Layout, Mode, Piece, Pose, Side, Terrain, Text
-from schiri_projections.table import Table
+from schiri_events.values import CM, Layout, Mode, Piece, Pose, Terrain, Text
 from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import Scenario, Settings, Strategy
 from schiri_rules.kernel.settings import Setting
@@ -15,7 +14,6 @@ from .bots.general import General
 from .bots.hidden_board import HiddenBoard
 from .field.terrain import Kind
 from .game import WARMASTER
-from .names import Phase
 
 WIDTH, DEPTH = 180 * CM, 120 * CM
 TOLERANCE = 1 * CM
@@ -71,10 +69,6 @@ def scenario(
         settings=settings,
         layout_objections=objections,
     )
-
-
-def acts_in(table: Table, side: Side, phase: Phase) -> bool:
-    return table.active == side and table.phase in (phase, Phase.WHOLE_TURN)
 
 
 def unseen(piece: Piece) -> bool:

@@ -8,6 +8,7 @@ from schiri_events.values import Base, Figure, Layout, Length, Piece, PieceId, P
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import footprint, ground
 from schiri_rules.kernel.forms import Choice
+from schiri_rules.kernel.memory import steady
 from schiri_rules.kernel.offers import Fact, Measurement, Prospect
 from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
@@ -110,9 +111,9 @@ def exerts_control(unit: Piece) -> bool:
 
 def holder(table: Table, marker: PieceId) -> str:
     """A side, or why there is none."""
-    place = footprint(table.pieces[marker])
-    touching = [table.pieces[body] for body in board_of(table).touching(place)]
-    units = [unit for unit in touching if not confused(unit)]
+    if not (touching := board_of(table).touching(footprint(table.pieces[marker]))):
+        return NOBODY
+    units = [table.pieces[unit] for unit in touching if not confused(table.pieces[unit])]
     fit = [str(unit.side) for unit in units if exerts_control(unit)]
     if not fit:
         return UNFIT if units else NOBODY
@@ -157,11 +158,16 @@ async def score_the_markers(ref: Referee, _: BattleEnding) -> None:
             award(ref, _points(table, marker, side))
 
 
+@steady
+def _held(table: Table) -> list[Prospect]:
+    markers = _markers(table) if board_of(table).bodies else []
+    held = [(marker, holder(table, marker)) for marker in markers]
+    return [_points(table, marker, side) for marker, side in held if side in table.sides]
+
+
 @rules.forecast
-def markers_held(situation: Situation) -> Iterator[Prospect]:
-    table = situation.table
-    held = ((marker, holder(table, marker)) for marker in _markers(table))
-    return (_points(table, marker, side) for marker, side in held if side in table.sides)
+def markers_held(situation: Situation) -> list[Prospect]:
+    return _held(situation.table)
 
 
 @rules.status

@@ -18,7 +18,7 @@ from schiri_rules.kernel.settings import Setting, flag, in_centimetres
 from .battlefield import lay_out, scenario, unseen
 from .bots.aims import Aims, Goal, share_out
 from .dice import clock_hour, roll_direction, roll_faces
-from .field.board import body_of
+from .field.board import board_of, body_of
 from .field.convex import collide
 from .field.terrain import GROUNDS, Kind
 from .happenings import (
@@ -32,9 +32,10 @@ from .happenings import (
     UnitMoved,
 )
 from .losses import award
+from .memory import lasting
 from .names import UNIT, Mark, Phase
 from .settings import is_on
-from .troops import flies, is_a, units_of
+from .troops import flies, units_of
 from .vocabulary import Troop
 
 WAGONS, FLIGHT, CAPTURE, NO_CAPTURE = "raid.wagons", "raid.flight", "raid.capture", "raid.no-capture"
@@ -68,6 +69,10 @@ LAYOUT = lay_out(
     (Kind.FIELD, 90, 78, 16, 10),
     (Kind.MARSH, 90, 42, 16, 10),
 )
+
+_UNFIT = Troop.ARTILLERY, Troop.MONSTER, Troop.MACHINE
+Carriers = tuple[tuple[PieceId, PieceId | None], ...]
+"""Each wagon in play, and who has it."""
 
 rules = Rulebook()
 
@@ -122,7 +127,7 @@ def free_wagons(table: Table) -> list[Piece]:
 
 
 def can_capture(unit: Piece) -> bool:
-    return not flies(unit) and not is_a(unit, Troop.ARTILLERY, Troop.MONSTER, Troop.MACHINE)
+    return not flies(unit) and unit.profile.troop not in _UNFIT
 
 
 def _has_room(table: Table, unit: Piece) -> bool:
@@ -171,7 +176,9 @@ async def _bolt(ref: Referee, wagon: Piece) -> None:
         ref.rule(EDGE, True, wagon=wagon.id)
     elif flight.halted_by:
         ref.rule(FLIGHT, flight.halted_by, wagon=wagon.id)
-    _see_who_takes(ref, wagon.id, table.of_kind(UNIT))
+    board, wagon = board_of(table), table.pieces[wagon.id]
+    if board.bodies and wagon.pose and (near := board.beside(footprint(wagon))):
+        _see_who_takes(ref, wagon.id, [table.pieces[body.id] for body in near])
 
 
 @rules.on(TurnStarted)
@@ -229,27 +236,43 @@ async def drop_the_wagon(ref: Referee, leaving: UnitLeaving) -> None:
     _leave(ref, ref.table.pieces[leaving.unit], "carrier-gone")
 
 
-@rules.offers
-def wagon_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+@lasting
+def _reports(table: Table, side: Side, carriers: Carriers) -> list[Offer | Barred]:
     """A capture has to be reported only for units that Schiri cannot see."""
+    free = [wagon for wagon, carrier in carriers if carrier is None]
+    units = [unit for unit in table.of_kind(UNIT) if unit.pose is None] if free else []
+    if not units:
+        return []
+    loads, most = [carrier for _, carrier in carriers], table.number(PER_UNIT)
+    able = [unit for unit in units if can_capture(unit) and loads.count(unit.id) < most]
+    ids = tuple(unit.id for unit in sorted(able, key=lambda unit: unit.side != side))
+    entries: list[Offer | Barred] = []
+    for wagon in free:
+        if ids:
+            entries.append(
+                Offer(Capture.kind, [{"unit": ids[0]}], wagon, (Choice("unit", ids),), rule=CAPTURE)
+            )
+        if not is_on(table, LONG_EDGES):
+            entries.append(Offer(Escape.kind, [{}], wagon, rule=EDGE))
+    unfit = [unit for unit in units if unit.side == side and not can_capture(unit)]
+    return entries + [Barred(Capture.kind, NO_CAPTURE, unit.id) for unit in unfit]
+
+
+@rules.offers
+def wagon_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
     table = situation.table
     if not table.round or table.phase == Phase.DEPLOYMENT:
-        return
-    carriers = dict.fromkeys(wagon.carrier for wagon in table.of_kind(WAGON))
-    for unit in (table.pieces[carrier] for carrier in carriers if carrier):
-        if unit.side == side:
-            yield Offer(Abandon.kind, [{}], unit.id, rule=ABANDON, aside=side != table.active)
-    units = [unit for unit in table.of_kind(UNIT) if unseen(unit)] if side == table.active else []
-    for wagon in free_wagons(table) if units else ():
-        able = [unit for unit in units if can_capture(unit) and _has_room(table, unit)]
-        if ids := tuple(unit.id for unit in sorted(able, key=lambda unit: unit.side != side)):
-            yield Offer(Capture.kind, [{"unit": ids[0]}], wagon.id, (Choice("unit", ids),), rule=CAPTURE)
-        if not is_on(table, LONG_EDGES):
-            yield Offer(Escape.kind, [{}], wagon.id, rule=EDGE)
-    if free_wagons(table):
-        yield from (
-            Barred(Capture.kind, NO_CAPTURE, u.id) for u in units if u.side == side and not can_capture(u)
-        )
+        return []
+    carriers, aside = (
+        tuple([(wagon.id, wagon.carrier) for wagon in table.of_kind(WAGON)]),
+        side != table.active,
+    )
+    entries: list[Offer | Barred] = [
+        Offer(Abandon.kind, [{}], unit, rule=ABANDON, aside=aside)
+        for unit in {carrier: None for _, carrier in carriers if carrier}
+        if table.pieces[unit].side == side
+    ]
+    return entries if aside else entries + _reports(table, side, carriers)
 
 
 @rules.performs(Capture)
@@ -283,15 +306,22 @@ async def score_the_wagons(ref: Referee, _: BattleEnding) -> None:
         award(ref, prospect)
 
 
+@lasting
+def _plays_unseen(table: Table, side: Side | None) -> bool:
+    return any(map(unseen, units_of(table, side)))
+
+
 @rules.status
 def whereabouts(situation: Situation) -> Iterator[Text]:
     table = situation.table
+    wagons = table.of_kind(WAGON)
     if not table.round:
         yield Text("raid.status-start", {"distance": Length(table.number(INSET))})
-    elif any(map(unseen, units_of(table, table.active))) and free_wagons(table):
+    elif _plays_unseen(table, table.active) and None in [wagon.carrier for wagon in wagons]:
         yield Text("raid.where-it-halts" if is_on(table, LONG_EDGES) else "raid.where-it-halts-sides")
-        yield from [Text("raid.terrain-halts")] if is_on(table, TERRAIN_HALTS) else []
-    for wagon in table.of_kind(WAGON):
+        if is_on(table, TERRAIN_HALTS):
+            yield Text("raid.terrain-halts")
+    for wagon in wagons:
         state = "held" if wagon.carrier else "still" if STILL in wagon.conditions else "loose"
         yield Text(
             f"raid.status-{state}",

@@ -19,6 +19,7 @@ from .field.convex import clip, collide, meet
 from .field.terrain import WATER, Kind, landscape_of
 from .happenings import Arranging, BattleEnding, Duration
 from .losses import award, is_destroyed
+from .memory import lasting
 from .names import UNIT
 from .settings import WHO_ATTACKS, is_on, rounds
 from .setup import roles, settle_roles
@@ -126,10 +127,11 @@ def crossers(table: Table, attacker: Side) -> tuple[PieceId, ...]:
     )
 
 
+@lasting
 def _fallen(table: Table, attacker: Side) -> list[Piece]:
     """The cheapest first."""
-    units = [p for p in table.pieces.values() if p.side == attacker and p.kind == UNIT and is_destroyed(p)]
-    return sorted(units, key=lambda unit: unit.profile.points)
+    units = [p for p in table.pieces.values() if p.removed and p.side == attacker and p.kind == UNIT]
+    return sorted(filter(is_destroyed, units), key=lambda unit: unit.profile.points)
 
 
 def thefts(table: Table, sides: tuple[Side, Side], across: Sequence[PieceId]) -> Iterator[Prospect]:

@@ -68,9 +68,9 @@ async def muster(ref: Referee, _: GameStarted) -> None:
         ref.record(*map(Entered, pieces_of_army(side, ref.table.armies[side])))
 
 
-@rules.due
-def not_yet_arranged(situation: Situation) -> Task | None:
-    return Task(ARRANGE) if situation.table.phase == SETTING_UP else None
+@rules.due_in(SETTING_UP)
+def not_yet_arranged(situation: Situation) -> Task:
+    return Task(ARRANGE)
 
 
 async def settle_roles(ref: Referee) -> tuple[Side, Side]:
@@ -88,7 +88,10 @@ async def settle_roles(ref: Referee) -> tuple[Side, Side]:
 
 def roles(table: Table) -> tuple[Side, Side] | None:
     attacker = table.notes.get(ATTACKER)
-    return (attacker, opponent(table, attacker)) if isinstance(attacker, str) else None
+    if attacker is None:
+        return None
+    one, other = table.sides
+    return (one, other) if attacker == one else (other, one)
 
 
 def deployment_rule(table: Table) -> RuleId:

@@ -1,8 +1,6 @@
 """Turns, rounds, and the end of the battle."""
 
-from collections.abc import Iterator
-
-from schiri_events.values import Side, Text
+from schiri_events.values import Piece, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.offers import Prospect
 from schiri_rules.kernel.pieces import opponent
@@ -12,10 +10,12 @@ from schiri_rules.kernel.rulebook import GameClosed, Rulebook, SideLeft, Situati
 from . import settings as setting
 from .happenings import BattleEnding, Duration, TurnStarted
 from .losses import award, breaking, general_slain, is_destroyed, must_withdraw, owed_for, settle
+from .memory import lasting
 from .names import UNIT, Rule
 from .vocabulary import Trait
 
 rules = Rulebook()
+_SLAYER = Trait.SLAYER
 
 
 async def begin_turn(ref: Referee, number: int, side: Side) -> None:
@@ -32,6 +32,7 @@ def witness(table: Table) -> Side:
     return next((side for side in table.in_play() if side == table.active), table.in_play()[0])
 
 
+@lasting
 def someone_withdraws(table: Table) -> bool:
     hurt = {p.side for p in table.pieces.values() if p.removed or p.models < p.profile.models}
     return any(must_withdraw(table, side) for side in table.sides if side in hurt)
@@ -53,9 +54,8 @@ def _withdrawals(ref: Referee) -> list[Side]:
     withdrawn = []
     for side in ref.table.sides:
         lost, limit = breaking(ref.table, side)
-        destroyed = sum(
-            is_destroyed(p) for p in ref.table.pieces.values() if p.side == side and p.kind == UNIT
-        )
+        gone = [p for p in ref.table.pieces.values() if p.removed and p.side == side and p.kind == UNIT]
+        destroyed = sum(map(is_destroyed, gone))
         if general_slain(ref.table, side):
             ref.rule(Rule.END, "general-slain", army=side)
             withdrawn.append(side)
@@ -66,13 +66,17 @@ def _withdrawals(ref: Referee) -> list[Side]:
     return withdrawn
 
 
+def _has_a_price(piece: Piece) -> bool:
+    return bool(piece.removed) or piece.models != piece.profile.models or _SLAYER in piece.profile.traits
+
+
 async def end_battle(ref: Referee, withdrawing: Side | None = None) -> None:
     """`withdrawing` has lost a general whom its list does not name."""
     table, withdrawn = ref.table, _withdrawals(ref)
     if withdrawing:
         ref.rule(Rule.END, "general-slain", army=withdrawing)
         withdrawn.append(withdrawing)
-    for piece in [piece for piece in table.pieces.values() if piece.side]:
+    for piece in [p for p in table.pieces.values() if p.side and (_has_a_price(p) or p.conditions)]:
         settle(ref, piece.id)
     if table.round:
         await ref.announce(BattleEnding())
@@ -96,23 +100,31 @@ async def stop_early(ref: Referee, _: object) -> None:
     await end_battle(ref)
 
 
+@lasting
+def _owed(table: Table) -> list[Prospect]:
+    owed = [owed_for(table, piece) for piece in table.pieces.values() if piece.side and _has_a_price(piece)]
+    return [prospect for prospect in owed if prospect.points]
+
+
 @rules.forecast
-def points_for_the_field(situation: Situation) -> Iterator[Prospect]:
-    slayer = Trait.SLAYER
-    for piece in situation.table.pieces.values():
-        whole = not piece.removed and piece.models == piece.profile.models
-        if piece.side and (not whole or slayer in piece.profile.traits):
-            owed = owed_for(situation.table, piece)
-            if owed.points:
-                yield owed
+def points_for_the_field(situation: Situation) -> list[Prospect]:
+    return _owed(situation.table)
+
+
+@lasting
+def _losses(table: Table) -> list[Text]:
+    lines = []
+    for side in table.sides:
+        lost, limit = breaking(table, side)
+        phrase = "wm.status-break-half" if lost % 2 else "wm.status-break"
+        lines.append(Text(phrase, {"army": side, "lost": lost // 2, "limit": limit // 2}))
+    return lines
 
 
 @rules.status
-def how_the_armies_stand(situation: Situation) -> Iterator[Text]:
+def how_the_armies_stand(situation: Situation) -> list[Text]:
     table = situation.table
-    if table.round:
-        yield Text("wm.status-round", {"round": table.round, "rounds": table.number(setting.ROUNDS)})
-        for side in table.sides:
-            lost, limit = breaking(table, side)
-            phrase = "wm.status-break-half" if lost % 2 else "wm.status-break"
-            yield Text(phrase, {"army": side, "lost": lost // 2, "limit": limit // 2})
+    if not table.round:
+        return []
+    rounds = table.settings[setting.ROUNDS]
+    return [Text("wm.status-round", {"round": table.round, "rounds": rounds}), *_losses(table)]

@@ -10,6 +10,7 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.measure import within
 from schiri_rules.geometry.shapes import Shape, ground
 from schiri_rules.kernel.forms import Number, YesNo
+from schiri_rules.kernel.memory import remembered
 from schiri_rules.kernel.offers import Barred, Fact, Measurement, Offer, Prospect, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Decision, Rulebook, Situation
@@ -18,7 +19,7 @@ from schiri_rules.kernel.settings import Setting, flag, in_centimetres
 
 from .battle.blows import combats
 from .battle.orders import waiting_to_move
-from .battlefield import acts_in, lay_out, of_kind, scenario, unseen
+from .battlefield import lay_out, of_kind, scenario, unseen
 from .bots.aims import Aims, Goal, nearest
 from .dice import roll_faces
 from .field.board import board_of, body_of
@@ -26,10 +27,11 @@ from .field.convex import holds, meet
 from .field.terrain import Kind
 from .happenings import Arranging, BattleEnding, Deploying, MoreToShoot
 from .losses import award
+from .memory import lasting
 from .names import Mark, Phase
 from .odds import any_of
 from .settings import WHO_ATTACKS, is_on
-from .setup import edge_zone, roles, settle_roles
+from .setup import ATTACKER, edge_zone, roles, settle_roles
 from .troops import confused, flies, is_a, marked, units_of
 from .vocabulary import Troop
 
@@ -154,39 +156,48 @@ def _in_combat(table: Table, unit: PieceId) -> bool:
     return bool(table.pieces[unit].stands) and any(unit in combat for combat in combats(table))
 
 
-@rules.offers
-def torches(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    table, sides = situation.table, roles(situation.table)
-    if (
-        not sides
-        or side != sides[0]
-        or not acts_in(table, side, Phase.SHOOTING)
-        or waiting_to_move(table, side)
-    ):
-        return
+@lru_cache(maxsize=1024)
+def _torch_offer(unit: PieceId, houses: tuple[PieceId, ...], stands: int, needed: int) -> Offer:
+    chance = odds(Text("village.odds", {"stands": stands}), any_of(stands, needed))
+    return Offer(SetFire.kind, [{"building": house} for house in houses], unit, rule=BURN, odds=(chance,))
+
+
+@lasting
+def _torches(table: Table, side: Side) -> list[Offer | Barred]:
+    if waiting_to_move(table, side):
+        return []
     houses, board = standing(table), board_of(table)
-    touched = [(house, board.touching(ground(house))) for house in houses]
+    touched: dict[PieceId, list[Terrain]] = {}
+    for house in houses if board.bodies else ():
+        for name in board.touching(ground(house)):
+            touched.setdefault(name, []).append(house)
+    entries: list[Offer | Barred] = []
     for unit in units_of(table, side):
-        near = houses if unseen(unit) else [house for house, units in touched if unit.id in units]
+        near = houses if unseen(unit) else touched.get(unit.id)
         if not near:
             continue
         spent = TORCHED in unit.conditions or _free_stands(table, unit) < 1
         if flies(unit):
-            yield Barred(SetFire.kind, NO_FLYERS, unit.id)
+            entries.append(Barred(SetFire.kind, NO_FLYERS, unit.id))
         elif spent or (confused(unit) and not is_on(table, CONFUSED_BURN)) or _in_combat(table, unit.id):
-            yield Barred(SetFire.kind, BURN, unit.id)
+            entries.append(Barred(SetFire.kind, BURN, unit.id))
         else:
             most = unit.models if unseen(unit) else max(_touching(table, unit, house) for house in near)
-            chance = odds(Text("village.odds", {"stands": most}), any_of(most, table.number(BURN_ROLL)))
-            yield Offer(
-                SetFire.kind, [{"building": house.id} for house in near], unit.id, rule=BURN, odds=(chance,)
-            )
+            names = tuple([house.id for house in near])
+            entries.append(_torch_offer(unit.id, names, most, table.number(BURN_ROLL)))
+    return entries
+
+
+@rules.offers_in(Phase.SHOOTING, Phase.WHOLE_TURN)
+def torches(situation: Situation, side: Side) -> list[Offer | Barred]:
+    table = situation.table
+    return _torches(table, side) if side == table.notes.get(ATTACKER) else []
 
 
 @rules.amends(MoreToShoot)
 def fires_to_set(table: Table, query: MoreToShoot) -> None:
-    offers = torches(Situation(table, rules), table.active) if table.active else ()
-    query.some |= any(isinstance(offer, Offer) for offer in offers)
+    if table.active and table.active == table.notes.get(ATTACKER):
+        query.some |= any(isinstance(offer, Offer) for offer in _torches(table, table.active))
 
 
 @rules.performs(SetFire)
@@ -234,34 +245,41 @@ def _burnt(houses: Iterable[Terrain]) -> int:
     return sum(BURNT in house.conditions for house in houses)
 
 
-def _village_held(table: Table) -> Iterator[Prospect]:
-    if sides := roles(table):
-        burnt = _burnt(main_village(table.terrain.values(), table.settings))
-        yield Prospect(
-            sides[1], 0 if burnt else table.number(VILLAGE_POINTS), DEFENDER_SCORE, {"burnt": burnt}
-        )
+@remembered(lambda table: (table.terrain, table.settings))
+def _damage(table: Table) -> tuple[int, int, int]:
+    """How many buildings there are, how many have burnt, and how many of those in the main village."""
+    houses = of_kind(table.terrain.values(), Kind.BUILDING)
+    burnt = _burnt(houses)
+    return len(houses), burnt, burnt and _burnt(main_village(table.terrain.values(), table.settings))
+
+
+def _village_held(table: Table) -> Prospect | None:
+    if not (sides := roles(table)):
+        return None
+    *_, burnt = _damage(table)
+    return Prospect(sides[1], 0 if burnt else table.number(VILLAGE_POINTS), DEFENDER_SCORE, {"burnt": burnt})
 
 
 @rules.forecast
-def village_held(situation: Situation) -> Iterator[Prospect]:
-    return (prospect for prospect in _village_held(situation.table) if prospect.points)
+def village_held(situation: Situation) -> list[Prospect]:
+    prospect = _village_held(situation.table)
+    return [prospect] if prospect and prospect.points else []
 
 
 @rules.on(BattleEnding)
 async def score_the_village(ref: Referee, _: BattleEnding) -> None:
-    for prospect in _village_held(ref.table):
+    if prospect := _village_held(ref.table):
         award(ref, prospect)
 
 
 @rules.status
 def fires(situation: Situation) -> Iterator[Text]:
-    table, sides = situation.table, roles(situation.table)
-    if sides and not table.round:
+    table = situation.table
+    if not table.round and (sides := roles(table)):
         phrase = "village.status-deploy-near" if is_on(table, NEAR_BUILDINGS) else "village.status-deploy"
         yield Text(phrase, {"defender": sides[1], "distance": Length(table.number(REACH))})
-    terrain = table.terrain.values()
-    houses, main = of_kind(terrain, Kind.BUILDING), main_village(terrain, table.settings)
-    yield Text("village.status", {"burnt": _burnt(houses), "buildings": len(houses), "main": _burnt(main)})
+    buildings, burnt, main = _damage(table)
+    yield Text("village.status", {"burnt": burnt, "buildings": buildings, "main": main})
 
 
 def _goal(table: Table, unit: Piece) -> Goal | None:

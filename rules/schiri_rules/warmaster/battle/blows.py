@@ -12,6 +12,7 @@ from ..field.board import body_of
 from ..field.cover import Cover, Threat, cover_of
 from ..field.formations import Edge, backs_up, edge_touching
 from ..field.terrain import landscape_of
+from ..memory import lasting
 from ..names import UNIT, Mark, Rule
 from ..troops import companions, confused, has, is_a, marked, stat, units_of
 from ..vocabulary import Stat, Trait, Troop
@@ -79,6 +80,7 @@ def supports_of(table: Table, fighters: Sequence[Piece]) -> list[Support]:
     return found
 
 
+@lasting
 def combats(table: Table) -> list[list[PieceId]]:
     """The units of each combat, supporters included."""
     engaged = [unit for unit in table.pieces.values() if unit.engaged and unit.kind == UNIT]

@@ -97,4 +97,5 @@ def forget_hits(ref: Referee) -> None:
     hurt = [
         unit for unit in ref.table.pieces.values() if unit.wounds and not unit.engaged and not unit.removed
     ]
-    ref.record(*(TookCasualties(unit.id, 0) for unit in hurt))
+    for unit in hurt:
+        ref.record(TookCasualties(unit.id, 0))

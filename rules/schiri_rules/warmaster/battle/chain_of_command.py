@@ -31,11 +31,14 @@ def distance_between(commander: Piece, unit: Piece) -> int:
     return apart(footprint(commander), body_of(unit).shape)
 
 
+def orders_given(table: Table) -> tuple[str, ...]:
+    log = table.notes.get(ORDERS_GIVEN)
+    return tuple(map(str, log)) if isinstance(log, tuple) else ()
+
+
 class ChainOfCommand:
-    def __init__(self, table: Table, side: Side) -> None:
-        self.table, self.side = table, side
-        log = table.notes.get(ORDERS_GIVEN)
-        self.log = tuple(map(str, log)) if isinstance(log, tuple) else ()
+    def __init__(self, table: Table, side: Side, log: tuple[str, ...] | None = None) -> None:
+        self.table, self.side, self.log = table, side, orders_given(table) if log is None else log
         self.given = [(words[0], words[1:]) for words in map(str.split, self.log)]
         self.current = self.given[-1][0] if self.given else None
         self.characters_moved = any(Mark.MOVED in hero.conditions for hero in characters_of(table, side))
@@ -82,19 +85,22 @@ class ChainOfCommand:
 
     def commanders_for(self, unit: Piece) -> list[Piece]:
         """Those in range: the one who is giving orders, then the likeliest, the general last among equals."""
-        shape, able = body_of(unit).shape, list[tuple[bool, tuple[int, bool, int], Piece]]()
+        shape, able = body_of(unit).shape, list[tuple[bool, int, bool, int, Piece]]()
         fresh = Mark.ORDERS not in unit.conditions
-        for hero, place, command in self._posts:
+        for hero, place, command, general in self._posts:
             if fresh or hero.id == self.current:
                 reach, distance = command_range(hero, unit), apart(place, shape)
                 if reach is None or distance <= reach:
-                    odds = distance_penalty(distance) - command, is_a(hero, Troop.GENERAL), len(able)
-                    able.append((hero.id != self.current, odds, hero))
-        return [hero for *_, hero in sorted(able)]
+                    penalty = distance_penalty(distance) - command
+                    able.append((hero.id != self.current, penalty, general, len(able), hero))
+        return [entry[-1] for entry in sorted(able)]
 
     @cached_property
-    def _posts(self) -> list[tuple[Piece, Shape, int]]:
-        return [(hero, footprint(hero), stat(hero, Stat.COMMAND)) for hero in self.commanders]
+    def _posts(self) -> list[tuple[Piece, Shape, int, bool]]:
+        return [
+            (hero, footprint(hero), stat(hero, Stat.COMMAND), is_a(hero, Troop.GENERAL))
+            for hero in self.commanders
+        ]
 
     @cached_property
     def bars(self) -> dict[PieceId, tuple[RuleId, str] | None]:

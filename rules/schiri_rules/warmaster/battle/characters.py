@@ -1,6 +1,7 @@
 """Characters move once at the end of the Command phase, and may join a unit."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import dist
 from typing import ClassVar
@@ -73,7 +74,12 @@ def character_offers(table: Table, side: Side) -> Iterator[Offer | Barred]:
         if Mark.MOVED in hero.conditions:
             yield Barred(MoveCharacter.kind, Rule.CHARACTER, hero.id)
         elif hero.pose:
-            yield Offer(MoveCharacter.kind, [{}], hero.id, _FIELDS, labels=_STAY, rule=Rule.CHARACTER)
+            yield _move_offer(hero.id)
+
+
+@lru_cache(maxsize=256)
+def _move_offer(hero: PieceId) -> Offer:
+    return Offer(MoveCharacter.kind, [{}], hero, _FIELDS, labels=_STAY, rule=Rule.CHARACTER)
 
 
 @rules.performs(MoveCharacter)

@@ -16,6 +16,7 @@ from .. import odds as chances
 from .. import settings as setting
 from ..field.board import body_of
 from ..field.formations import formation_of
+from ..memory import lasting
 from ..names import Mark, Phase, Rule
 from ..odds import Attack
 from ..settings import is_on
@@ -51,13 +52,12 @@ def _combat_of(table: Table, unit: PieceId) -> list[Piece]:
     return [table.pieces[member] for combat in combats(table) if unit in combat for member in combat]
 
 
-@rules.offers
+@rules.offers_in(Phase.COMBAT)
 def fight_offers(situation: Situation, side: Side) -> Iterator[Offer]:
-    if situation.table.phase == Phase.COMBAT and situation.table.active == side:
-        for fighters in _unfought(situation.table):
-            own = tuple(unit.id for unit in fighters if unit.side == side)
-            foes = tuple(unit.id for unit in fighters if unit.side != side)
-            yield Offer(Fight.kind, [{}], own[0], args={"unit": own, "target": foes}, rule=Rule.ENGAGEMENT)
+    for fighters in _unfought(situation.table):
+        own = tuple(unit.id for unit in fighters if unit.side == side)
+        foes = tuple(unit.id for unit in fighters if unit.side != side)
+        yield Offer(Fight.kind, [{}], own[0], args={"unit": own, "target": foes}, rule=Rule.ENGAGEMENT)
 
 
 def _attack(table: Table, blow: Blow) -> Attack:
@@ -188,19 +188,27 @@ async def fight_on(ref: Referee, unit: str) -> None:
     await fight_round(ref, unit)
 
 
-@rules.due
+@rules.due_in(Phase.COMBAT)
 def next_in_combat(situation: Situation) -> Task | None:
     table = situation.table
-    if table.phase != Phase.COMBAT:
-        return None
+    if not combats(table):
+        return Task(END_COMBAT)
     for unit in table.pieces.values():
         if unit.engaged and Mark.FIGHTS_NEXT in unit.conditions:
             return Task(FIGHT_ON, unit.id)
     return None if any(_unfought(table)) else Task(END_COMBAT)
 
 
+@lasting
+def _untidy(table: Table) -> list[Piece]:
+    free = [unit for side in table.sides for unit in units_of(table, side) if not unit.engaged]
+    return [
+        u for u in free if not (u.conditions.keys().isdisjoint(_FOR_ONE_COMBAT) and body_of(u).in_one_piece)
+    ]
+
+
 async def tidy_up(ref: Referee) -> None:
-    for unit in [unit for side in ref.table.sides for unit in units_of(ref.table, side) if not unit.engaged]:
+    for unit in _untidy(ref.table):
         for mark in _FOR_ONE_COMBAT:
             if mark in unit.conditions:
                 ref.record(ConditionLost(unit.id, mark))

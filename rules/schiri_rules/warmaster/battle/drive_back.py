@@ -41,8 +41,10 @@ def note_fire(ref: Referee, target: Piece, hits: int, cover: int, source: Point)
 
 
 def next_under_fire(table: Table) -> PieceId | None:
-    hit = (note.removeprefix(_UNDER_FIRE) for note in table.notes if note.startswith(_UNDER_FIRE))
-    return next((unit for unit in hit if _fire_on(table, unit)[0]), None)
+    for note in table.notes:
+        if note.startswith(_UNDER_FIRE) and _fire_on(table, unit := note.removeprefix(_UNDER_FIRE))[0]:
+            return unit
+    return None
 
 
 def _is_hostile(table: Table, unit: Piece, bump: Bump) -> bool:

@@ -22,6 +22,7 @@ from ..field.routes import Move, Mover
 from ..field.sight import nearest_visible
 from ..field.sliding import bumps, slid
 from ..field.terrain import Gait
+from ..memory import lasting
 from ..names import Mark, Rule
 from ..troops import characters_of, confused, flies, full_pace, has, is_a, units_of
 from ..vocabulary import Trait, Troop
@@ -159,16 +160,21 @@ def _offers_against(situation: Situation, unit: Piece, foe: Body) -> Iterator[Of
         yield Offer(Evade.kind, suggestions, unit.id, (field,), dict(args), labels, Rule.EVADE)
 
 
-def initiative_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    board = board_of(situation.table)
-    for unit in units_of(situation.table, side):
-        if unit.engaged or Mark.HALTED in unit.conditions:
-            continue
-        if foe := nearest_visible(board, body_of(unit), INITIATIVE_RANGE):
-            if confused(unit):
-                yield Barred(ChargeOnInitiative.kind, Rule.CONFUSION, unit.id, {"target": foe.id})
-            else:
-                yield from _offers_against(situation, unit, foe)
+@lasting
+def _provoked(table: Table, side: Side) -> list[tuple[Piece, Body]]:
+    board = board_of(table)
+    free = [unit for unit in units_of(table, side) if not unit.engaged and Mark.HALTED not in unit.conditions]
+    return [(unit, foe) for unit in free if (foe := nearest_visible(board, body_of(unit), INITIATIVE_RANGE))]
+
+
+def initiative_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
+    entries: list[Offer | Barred] = []
+    for unit, foe in _provoked(situation.table, side):
+        if confused(unit):
+            entries.append(Barred(ChargeOnInitiative.kind, Rule.CONFUSION, unit.id, {"target": foe.id}))
+        else:
+            entries += _offers_against(situation, unit, foe)
+    return entries
 
 
 def _take_initiative(ref: Referee, unit: Piece, foe: Body, deed: str) -> bool:

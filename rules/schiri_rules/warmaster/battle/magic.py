@@ -70,13 +70,6 @@ def _spells(wizard: Piece) -> dict[str, Spell]:
     return {_name(spell): spell for spell in wizard.profile.spells if ready and spell.kind in _KINDS}
 
 
-def can_cast(table: Table, side: Side) -> bool:
-    wizards = [hero for hero in characters_of(table, side) if hero.profile.spells]
-    return any(
-        any(_targets(table, wizard, spell)) for wizard in wizards for spell in _spells(wizard).values()
-    )
-
-
 def spell_offers(table: Table, side: Side) -> Iterator[Offer | Barred]:
     for wizard in characters_of(table, side):
         if not wizard.profile.spells or not wizard.pose:

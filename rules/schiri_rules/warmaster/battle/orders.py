@@ -24,7 +24,8 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 from ..field.board import board_of, body_of
 from ..field.formations import Formation
 from ..field.terrain import Gait
-from ..names import Mark, Rule
+from ..memory import lasting
+from ..names import Mark, Phase, Rule
 from ..ordering import Outcome, check_range, explained, order_terms, roll_order
 from ..troops import stat, units_of
 from ..vocabulary import Stat
@@ -178,6 +179,7 @@ def preview_order(situation: Situation, side: Side, unit: PieceId | None, draft:
     return replace(shown, hints=shown.hints + hints, odds=odds, figures=(*shown.figures, line))
 
 
+@lasting
 def waiting_to_move(table: Table, side: Side | None) -> list[Piece]:
     granted = Mark.MAY_MOVE
     return [p for p in table.pieces.values() if granted in p.conditions and p.side == side and not p.removed]
@@ -188,9 +190,9 @@ def _led_by(table: Table, lead: PieceId) -> list[Piece]:
     return [unit, *(other for other in waiting_to_move(table, unit.side) if other.id != lead)]
 
 
-@rules.offers
+@rules.offers_in(Phase.COMMAND, Phase.SHOOTING)
 def granted_moves(situation: Situation, side: Side) -> Iterator[Offer]:
-    units = waiting_to_move(situation.table, side) if side == situation.table.active else []
+    units = waiting_to_move(situation.table, side)
     if units:
         yield Offer(Stay.kind, [{}])
     for unit in units:

@@ -1,15 +1,17 @@
 """Neutral pieces that move by themselves."""
 
+from math import hypot
+
 from schiri_events.outcomes import Moved
 from schiri_events.values import Pose
 from schiri_rules.geometry.bearings import advance, heading
-from schiri_rules.geometry.shapes import footprint
+from schiri_rules.geometry.shapes import footprint, segment
 from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
-from ..field.board import board_of
-from ..field.convex import TOUCH, collide, free_run
+from ..field.board import board_of, close_to
+from ..field.convex import TOUCH, clip, collide, free_run
 from ..field.sliding import run_to_edge
 from ..happenings import Roaming
 
@@ -22,10 +24,13 @@ async def roam(ref: Referee, roaming: Roaming) -> None:
     table, board = ref.table, board_of(ref.table)
     piece, way = table.pieces[roaming.piece], heading(roaming.direction)
     own = footprint(piece)
-    obstacles = [(body.id, part) for body in board.bodies for part in body.parts]
+    ends = pose_of(piece).point, advance(pose_of(piece), roaming.distance, roaming.direction).point
+    lane, reach = segment(*ends), hypot(own.right - own.left, own.top - own.bottom) / 2 + TOUCH
+    obstacles = [(body.id, part) for body in close_to(board.bodies, lane, reach) for part in body.parts]
     obstacles += [(o.id, footprint(o)) for o in table.of_kind(piece.kind) if o.pose and o.id != piece.id]
     if roaming.goes_like:
         obstacles += [(ground.id, ground.shape) for ground in board.land.barriers(roaming.goes_like)]
+    obstacles = [(name, shape) for name, shape in obstacles if clip(*ends, shape, reach)]
     under = {name for name, shape in obstacles if collide(own, shape)}
     distance = min(roaming.distance, run_to_edge(own, way, table.width, table.depth))
     at_edge = distance < roaming.distance

@@ -13,6 +13,7 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 from .. import odds as chances
 from ..field.board import board_of
 from ..happenings import MoreToShoot
+from ..memory import lasting
 from ..names import Mark, Phase, Rule
 from ..troops import stat, units_of
 from ..vocabulary import Stat
@@ -56,15 +57,21 @@ def _shots(table: Table, side: Side) -> Iterator[Offer | Barred]:
             yield Barred(Shoot.kind, Rule.SHOOT, unit.id, {"target": "enemy"})
 
 
-@rules.offers
-def shooting_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+_SHOOT_ALL, _END = Offer(ShootAll.kind, [{}], rule=Rule.SHOOT), Offer(EndShooting.kind, [{}])
+
+
+@lasting
+def _shots_and_spells(table: Table, side: Side) -> tuple[bool, list[Offer | Barred]]:
+    """Whether there is any to be had, and the phase's offers."""
+    entries = [*_shots(table, side), *magic.spell_offers(table, side)]
+    kinds = [entry.kind for entry in entries if isinstance(entry, Offer)]
+    return bool(kinds), [_SHOOT_ALL, _END, *entries] if Shoot.kind in kinds else [_END, *entries]
+
+
+@rules.offers_in(Phase.SHOOTING)
+def shooting_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
     table = situation.table
-    if table.phase == Phase.SHOOTING and table.active == side and not waiting_to_move(table, side):
-        offers = [*_shots(table, side), *magic.spell_offers(table, side)]
-        if any(isinstance(offer, Offer) and offer.kind == Shoot.kind for offer in offers):
-            yield Offer(ShootAll.kind, [{}], rule=Rule.SHOOT)
-        yield Offer(EndShooting.kind, [{}])
-        yield from offers
+    return [] if waiting_to_move(table, side) else _shots_and_spells(table, side)[1]
 
 
 async def _shoot(ref: Referee, unit_id: PieceId) -> None:
@@ -114,16 +121,15 @@ async def end_shooting(ref: Referee, side: Side, action: EndShooting) -> None:
     ref.record(Noted(CEASEFIRE, True, "phase"))
 
 
-@rules.due
+@rules.due_in(Phase.SHOOTING)
 def after_shooting(situation: Situation) -> Task | None:
     table = situation.table
-    if table.phase != Phase.SHOOTING or table.active is None:
+    if table.active is None:
         return None
     if CEASEFIRE not in table.notes and (
         waiting_to_move(table, table.active)
+        or _shots_and_spells(table, table.active)[0]
         or situation.consult(MoreToShoot()).some
-        or magic.can_cast(table, table.active)
-        or any(isinstance(offer, Offer) for offer in _shots(table, table.active))
     ):
         return None
     unit = next_under_fire(table)

@@ -1,6 +1,5 @@
 """The order calculator. Players use it when they like, so the form asks how many orders came before."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import ClassVar
 
@@ -13,6 +12,7 @@ from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
+from ..memory import lasting
 from ..names import Mark, Phase, Rule
 from ..ordering import (
     BAND,
@@ -53,24 +53,28 @@ class Calculate(Action, frozen=True):
     road: bool = False
 
 
-@rules.offers
-def calculator_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    table = situation.table
-    if table.phase != Phase.WHOLE_TURN or table.active != side:
-        return
+@rules.offers_in(Phase.WHOLE_TURN)
+def calculator_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
+    return _calculators(situation.table, side)
+
+
+@lasting
+def _calculators(table: Table, side: Side) -> list[Offer | Barred]:
     heroes, unnamed = able_commanders(table, side), not characters_of(table, side)
     ids = tuple(hero.id for hero in heroes)
     asks_command = not heroes or not all(stat(hero, Stat.COMMAND) for hero in heroes)
+    entries: list[Offer | Barred] = []
     for unit in units_of(table, side):
-        earlier = marked(unit, Mark.ORDERS)
-        if halted := unit.conditions.get(Mark.HALTED):
-            yield Barred(Calculate.kind, str(halted), unit.id)
-        elif has_had_enough(table, earlier):
-            yield Barred(Calculate.kind, Rule.ORDER, unit.id)
+        earlier = marked(unit, Mark.ORDERS) if unit.conditions else 0
+        if unit.conditions and (halted := unit.conditions.get(Mark.HALTED)):
+            entries.append(Barred(Calculate.kind, str(halted), unit.id))
+        elif earlier and has_had_enough(table, earlier):
+            entries.append(Barred(Calculate.kind, Rule.ORDER, unit.id))
         elif not heroes and not unnamed:
-            yield Barred(Calculate.kind, Rule.FAILURE, unit.id)
+            entries.append(Barred(Calculate.kind, Rule.FAILURE, unit.id))
         else:
-            yield _form(unit.id, ids, asks_command, earlier)
+            entries.append(_form(unit.id, ids, asks_command, earlier))
+    return entries
 
 
 @lru_cache(maxsize=4096)

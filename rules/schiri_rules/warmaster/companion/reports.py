@@ -1,6 +1,5 @@
 """Turns and losses as the players report them. A quiet turn is one tap."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import ClassVar
 
@@ -17,6 +16,7 @@ from ..dice import clock_hour
 from ..field.terrain import Kind
 from ..happenings import Roaming, TurnStarted
 from ..losses import destroy
+from ..memory import lasting
 from ..names import Phase, Rule
 from ..settings import CREST_DEPTH
 from ..setup import DEPLOYS_FIRST, deployment_rule, open_battle
@@ -29,13 +29,14 @@ ROAMING = "roaming."
 """With a piece's id: the direction and the distance in which the players are to move it this turn."""
 _LOSS_LABELS = (Text("wm.lost-one"), Text("wm.lost-two"))
 _DESTROYED = Text("wm.lost-all")
+_HILL = "wm.remember-hill"
 _REMINDERS = {
     "wm.remember-river": {Kind.RIVER},
     "wm.remember-ford": {Kind.FORD},
     "wm.remember-bridge": {Kind.BRIDGE},
     "wm.remember-built-up": {Kind.BUILT_UP},
     "wm.remember-ramp": {Kind.RAMP},
-    "wm.remember-hill": {Kind.HILL},
+    _HILL: {Kind.HILL},
     "wm.remember-rocks": {Kind.ROCKS},
     "wm.remember-wood": {Kind.WOOD},
     "wm.remember-field": {Kind.FIELD, Kind.MARSH},
@@ -65,6 +66,9 @@ class GeneralSlain(Action, frozen=True):
     army: Side
 
 
+_END_TURN = Offer(EndTurn.kind, [{}])
+
+
 @rules.on(TurnStarted)
 async def begin_whole_turn(ref: Referee, _: TurnStarted) -> None:
     ref.record(PhaseBegan(Phase.WHOLE_TURN))
@@ -75,19 +79,24 @@ async def note_roaming(ref: Referee, roaming: Roaming) -> None:
     ref.record(Noted(ROAMING + roaming.piece, (roaming.direction, roaming.distance), "turn"))
 
 
-def roamings(table: Table) -> Iterator[tuple[PieceId, int, int]]:
+def roamings(table: Table) -> list[tuple[PieceId, int, int]]:
+    found = []
     for note, value in table.notes.items():
-        match value:
-            case (int(direction), int(distance)) if note.startswith(ROAMING):
-                yield note.removeprefix(ROAMING), direction, distance
+        if isinstance(value, tuple) and note.startswith(ROAMING):
+            direction, distance = value
+            if isinstance(direction, int) and isinstance(distance, int):
+                found.append((note.removeprefix(ROAMING), direction, distance))
+    return found
 
 
 def _directions(table: Table, side: Side) -> tuple[tuple[Text, ...], tuple[Figure, ...]]:
     """As the hour on a clock whose 12 points away from the side's own edge, and as arrows on the sketch."""
+    if not (roaming := roamings(table)):
+        return (), ()
     zone = table.zone_of(side)
     turned = HALF_TURN if zone and 2 * zone.y + zone.depth > table.depth else 0
     hints, arrows = [], []
-    for piece, direction, distance in roamings(table):
+    for piece, direction, distance in roaming:
         start = table.pieces[piece].pose or Pose(table.width // 2, table.depth // 2)
         hour = clock_hour(direction + turned)
         hints.append(
@@ -107,47 +116,62 @@ def _loss_offer(piece: PieceId, stands: int, aside: bool) -> Offer:
     return Offer(Lose.kind, suggestions, piece, labels=labels, rule=Rule.VP, aside=aside)
 
 
-@rules.offers
-def report_offers(situation: Situation, side: Side) -> Iterator[Offer]:
-    table = situation.table
-    if table.phase == Phase.DEPLOYMENT:
-        first = table.notes.get(DEPLOYS_FIRST)
-        hint = (
-            Text("wm.deploy-in-turn", {"army": first, "other": opponent(table, str(first))})
-            if first
-            else None
-        )
-        yield Offer(
-            Deployed.kind, [{}], rule=deployment_rule(table), hints=(hint or Text("wm.deploy-alternately"),)
-        )
-    if table.phase != Phase.WHOLE_TURN:
-        return
-    aside = side != table.active
-    if not aside:
-        over = is_last_turn(table) or someone_withdraws(table)
-        hints, arrows = _directions(table, side)
-        hints += (Text("wm.report-losses-first"),) if over else ()
-        yield Offer(EndBattle.kind if over else EndTurn.kind, [{}], hints=hints, figures=arrows)
-    for piece in table.pieces.values():
-        if piece.side and not piece.removed and (piece.side == side or not aside):
-            yield _loss_offer(piece.id, piece.models, aside)
+@lasting
+def _loss_offers(table: Table, side: Side, aside: bool) -> list[Offer]:
+    """The active side may report anyone's losses, and the other side its own."""
+    offers = [
+        _loss_offer(piece.id, piece.models, aside)
+        for piece in table.pieces.values()
+        if piece.side and not piece.removed and (piece.side == side or not aside)
+    ]
     if aside:
-        return
+        return offers
     general = Troop.GENERAL
     generals = {piece.side for piece in table.pieces.values() if piece.profile.troop == general}
     if unnamed := [army for army in table.sides if army not in generals]:
-        yield Offer(GeneralSlain.kind, [{"army": army} for army in unnamed], rule=Rule.END)
+        offers.append(Offer(GeneralSlain.kind, [{"army": army} for army in unnamed], rule=Rule.END))
+    return offers
+
+
+def _turn_offer(table: Table, side: Side) -> Offer:
+    hints, arrows = _directions(table, side)
+    if is_last_turn(table) or someone_withdraws(table):
+        return Offer(EndBattle.kind, [{}], hints=(*hints, Text("wm.report-losses-first")), figures=arrows)
+    return Offer(EndTurn.kind, [{}], hints=hints, figures=arrows) if hints else _END_TURN
+
+
+def _deployment_offer(table: Table) -> Offer:
+    hint = Text("wm.deploy-alternately")
+    if first := table.notes.get(DEPLOYS_FIRST):
+        hint = Text("wm.deploy-in-turn", {"army": first, "other": opponent(table, str(first))})
+    return Offer(Deployed.kind, [{}], rule=deployment_rule(table), hints=(hint,))
+
+
+@rules.offers
+def report_offers(situation: Situation, side: Side) -> list[Offer]:
+    table = situation.table
+    if table.phase != Phase.WHOLE_TURN:
+        return [_deployment_offer(table)] if table.phase == Phase.DEPLOYMENT else []
+    if side != table.active:
+        return _loss_offers(table, side, True)
+    return [_turn_offer(table, side), *_loss_offers(table, side, False)]
+
+
+@lasting
+def _reminders(table: Table) -> list[Text]:
+    kinds = {terrain.kind for terrain in table.terrain.values()}
+    crest = Length(table.number(CREST_DEPTH))
+    return [
+        Text(phrase, {"crest": crest} if phrase == _HILL else {})
+        for phrase, grounds in _REMINDERS.items()
+        if not kinds.isdisjoint(grounds)
+    ]
 
 
 @rules.status
-def terrain_reminders(situation: Situation) -> Iterator[Text]:
+def terrain_reminders(situation: Situation) -> list[Text]:
     """Schiri cannot see when the ground's rules apply, so those of the ground on this table stay in view."""
-    table = situation.table
-    kinds = {terrain.kind for terrain in table.terrain.values()} if table.round else set()
-    crest = Length(table.number(CREST_DEPTH))
-    for phrase, grounds in _REMINDERS.items():
-        if not kinds.isdisjoint(grounds):
-            yield Text(phrase, {"crest": crest} if Kind.HILL in grounds else {})
+    return _reminders(situation.table) if situation.table.round else []
 
 
 @rules.performs(Deployed)

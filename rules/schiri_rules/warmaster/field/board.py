@@ -1,6 +1,6 @@
 """The units on the board as shapes. Whatever is measured on one position is remembered with it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, lru_cache
 from math import hypot
 from typing import Any, TypeVar
@@ -9,8 +9,8 @@ from schiri_events.values import Base, Piece, PieceId, Side
 from schiri_projections.table import Table
 from schiri_rules.geometry import measure, shapes
 from schiri_rules.geometry.shapes import Shape
-from schiri_rules.kernel.memory import steady
 
+from ..memory import lasting
 from ..names import UNIT
 from ..troops import flies
 from .convex import TOUCH, meet
@@ -34,7 +34,8 @@ class Body:
     def __init__(self, piece: PieceId, side: Side | None, stands: Stands, base: Base) -> None:
         self.id, self.side, self.stands, self.base = piece, side, stands, base
         self.parts = shapes_of(stands, base)
-        self.shape = shapes.stands(stands, base)
+        self.shape = shape = shapes.stands(stands, base)
+        self.left, self.right, self.bottom, self.top = shape.left, shape.right, shape.bottom, shape.top
 
     @cached_property
     def in_one_piece(self) -> bool:
@@ -42,12 +43,27 @@ class Body:
 
     def touches(self, shape: Shape) -> bool:
         """A convex shape."""
-        return measure.boxes_within(self.shape, shape, TOUCH) and any(meet(own, shape) for own in self.parts)
+        if measure.boxes_within(self.shape, shape, TOUCH):
+            for own in self.parts:
+                if meet(own, shape):
+                    return True
+        return False
 
     def is_within(self, shape: Shape, reach: int) -> bool:
         if not measure.boxes_within(self.shape, shape, reach):
             return False
         return any(meet(own, shape, reach + 1) and near(own, shape, reach) for own in self.parts)
+
+
+def close_to(bodies: Iterable[Body], shape: Shape, reach: float = 0) -> list[Body]:
+    """Those whose boxes are within reach of the shape's."""
+    left, right, bottom, top = (
+        shape.left - reach,
+        shape.right + reach,
+        shape.bottom - reach,
+        shape.top + reach,
+    )
+    return [b for b in bodies if b.bottom <= top and b.top >= bottom and b.left <= right and b.right >= left]
 
 
 _body = lru_cache(maxsize=4096)(Body)
@@ -76,6 +92,7 @@ class Board:
         self.land, self.bodies = land, bodies
         self.by_id = {body.id: body for body in bodies}
         self._memo: dict[Hashable, Any] = {}
+        self._enemies: dict[Side | None, list[Body]] = {}
 
     def remember(self, key: Hashable, work: Callable[[], T]) -> T:
         """For answers that depend on nothing but the key and this position."""
@@ -85,21 +102,13 @@ class Board:
         return answer
 
     def enemies(self, side: Side | None) -> list[Body]:
-        return [body for body in self.bodies if body.side != side]
+        if side not in self._enemies:
+            self._enemies[side] = [body for body in self.bodies if body.side != side]
+        return self._enemies[side]
 
     def _around(self, body: Body, reach: int) -> list[Body]:
         """The enemies that may be within reach."""
-        own = body.shape
-        left, right, bottom, top = own.left - reach, own.right + reach, own.bottom - reach, own.top + reach
-        return [
-            foe
-            for foe in self.bodies
-            if foe.side != body.side
-            and foe.shape.bottom - 1 <= top
-            and foe.shape.top + 1 >= bottom
-            and foe.shape.left - 1 <= right
-            and foe.shape.right + 1 >= left
-        ]
+        return close_to(self.enemies(body.side), body.shape, reach + 1)
 
     def enemies_within(self, body: Body, reach: int) -> list[Body]:
         """The nearest first."""
@@ -111,10 +120,17 @@ class Board:
 
     def touching(self, shape: Shape) -> list[PieceId]:
         """The units that touch a convex shape."""
-        return self.remember(shape, lambda: [body.id for body in self.bodies if body.touches(shape)])
+        return self.remember(shape, lambda: [body.id for body in self.beside(shape) if body.touches(shape)])
+
+    def beside(self, shape: Shape) -> list[Body]:
+        """The units that may touch a shape."""
+        return close_to(self.bodies, shape, TOUCH)
 
     def near_to(self, shape: Shape, reach: int) -> list[Body]:
-        return self.remember((shape, reach), lambda: [b for b in self.bodies if near(shape, b.shape, reach)])
+        def look() -> list[Body]:
+            return [b for b in close_to(self.bodies, shape, reach + 1) if near(shape, b.shape, reach)]
+
+        return self.remember((shape, reach), look)
 
     def on_table(self, shape: Shape) -> bool:
         return measure.inside_box(shape, 0, 0, self.land.width, self.land.depth)
@@ -123,7 +139,7 @@ class Board:
 _board = lru_cache(maxsize=256)(Board)
 
 
-@steady
+@lasting
 def board_of(table: Table) -> Board:
     units = [piece for piece in table.pieces.values() if piece.stands and piece.kind == UNIT]
     return _board(landscape_of(table), tuple(map(body_of, units)))
