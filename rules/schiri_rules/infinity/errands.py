@@ -41,6 +41,14 @@ async def set_out(ref: Referee, rule: RuleId, pieces: Sequence[Piece], spacing: 
     await ref.announce(Placed())
 
 
+def short(_: Piece) -> Effort:
+    return Effort.SHORT
+
+
+def long(_: Piece) -> Effort:
+    return Effort.LONG
+
+
 def specialist_effort(model: Piece) -> Effort:
     """A long skill, but a short one for hackers and engineers."""
     return Effort.SHORT if is_specialist(model) else Effort.LONG

@@ -1,7 +1,6 @@
 """What the base game tells its scenarios, and what it asks of them."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -61,22 +60,23 @@ class Survivors(Struct):
     points: int
 
 
-class Errand(NamedTuple):
-    """A scenario's skill that a model could use on a piece, unless a rule bars it."""
+class Errand(Struct, frozen=True):
+    """A scenario's skill that models could use on a piece."""
 
     skill: str
     target: PieceId
-    effort: Effort
     rule: RuleId
-    barred: RuleId | None = None
-    terms: tuple[Term, ...] = ()
+    bans: dict[PieceId, RuleId | None]
+    """The models that have the skill, each with the rule that bars it, if one does."""
+    effort: Callable[[Piece], Effort]
+    terms: Callable[[Piece], tuple[Term, ...]] = lambda _: ()
     """Of its roll, if it has one."""
 
 
 class Errands(Struct):
-    """What a model could do here. `reaches` says if a piece is within so much of its base."""
+    """What one or more models of a side could do. `reaches` says if a piece is within so much of them."""
 
-    model: Piece
+    models: list[Piece]
     reaches: Callable[[Piece, int], bool]
     found: list[Errand] = []
 

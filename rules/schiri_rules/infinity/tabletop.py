@@ -8,8 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionLost, OrderSet, PhaseBegan, Removed, Transformed
-from schiri_events.values import Figure, Length, Piece, PieceId, Side, Text
+from schiri_events.values import Figure, Length, Piece, PieceId, RuleId, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.kernel.memory import steady
 
 from ..kernel.forms import Choice, Choices, Number
 from ..kernel.offers import Barred, Fact, Measurement, Offer
@@ -21,9 +22,9 @@ from .consulting import acquaint, establish
 from .errands import PLACEMENT, PLACEMENTS, Use, even_poses
 from .happenings import CountingOrders, Errand, Errands, Performed, Placing, Unsure
 from .harm import set_wounds
-from .names import DEAD, LEFT, Phase, Rule, State
+from .names import DEAD, LEFT, MARKER, Phase, Rule, State
 from .order import Deed
-from .troopers import conscious, is_conscious, is_marker, troopers
+from .troopers import conscious, is_conscious, troopers
 from .vocabulary import SMALL_BASE, USUAL_STATS, Stat, Trait
 
 rules = Rulebook()
@@ -44,6 +45,9 @@ _DESCRIBED = tuple(
     )
 )
 """The traits that a scenario asks about."""
+
+
+_END_TURN = Offer(turns.EndTurn.kind, [{}])
 
 
 class Report(Action, frozen=True):
@@ -116,46 +120,63 @@ def _report_offer(piece: PieceId, awake: bool, flees: bool, aside: bool) -> Offe
     return Offer(Report.kind, [{"state": state} for state in states], piece, labels=labels, aside=aside)
 
 
+@lru_cache(maxsize=1024)
+def _reveal_offer(marker: PieceId, aside: bool) -> Offer:
+    return Offer(Reveal.kind, [{}], marker, rule=Rule.CAMOUFLAGE, private=True, aside=aside)
+
+
+@lru_cache(maxsize=256)
+def _describe_offer(models: tuple[PieceId, ...]) -> Offer:
+    fields = Choice("model", models), Choices("traits", _DESCRIBED)
+    return Offer(Describe.kind, [], fields=fields, rule=Rule.PROFILE, aside=True)
+
+
+@steady
+def _model_offers(table: Table, side: Side) -> list[Offer]:
+    """The active side may report on every model, and the other side on its own."""
+    waits = side != table.active
+    retreating = table.active if turns.RETREATING in table.notes else None
+    offers, own = [], []
+    for piece in troopers(table, side if waits else None):
+        if piece.kind != MARKER:
+            offers.append(_report_offer(piece.id, is_conscious(piece), piece.side == retreating, waits))
+            if piece.side == side:
+                own.append(piece.id)
+        elif piece.side == side:
+            offers.append(_reveal_offer(piece.id, waits))
+    return [*offers, _describe_offer(tuple(own))] if own else offers
+
+
 @rules.offers
-def reports(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+def reports(situation: Situation, side: Side) -> Sequence[Offer | Barred]:
     table = situation.table
     if not is_playing(table):
-        return
-    waits = side != table.active
-    if not waits:
-        yield Offer(turns.EndTurn.kind, [{}])
-        yield from _attempts(situation, side)
-        if turns.may_appoint(table, side):
-            yield Offer(turns.Appoint.kind, [{}], rule=Rule.LOSS_OF_LIEUTENANT)
-    retreating = table.active if turns.RETREATING in table.notes else None
-    for piece in troopers(table, side if waits else None):
-        if not is_marker(piece):
-            yield _report_offer(piece.id, is_conscious(piece), piece.side == retreating, waits)
-        elif piece.side == side:
-            yield Offer(Reveal.kind, [{}], piece.id, rule=Rule.CAMOUFLAGE, private=True, aside=waits)
-    if models := tuple(piece.id for piece in troopers(table, side) if not is_marker(piece)):
-        fields = Choice("model", models), Choices("traits", _DESCRIBED)
-        yield Offer(Describe.kind, [], fields=fields, rule=Rule.PROFILE, aside=True)
+        return ()
+    if side != table.active:
+        return _model_offers(table, side)
+    entries = [_END_TURN, *_attempts(situation, side)]
+    if turns.may_appoint(table, side):
+        entries.append(Offer(turns.Appoint.kind, [{}], rule=Rule.LOSS_OF_LIEUTENANT))
+    return [*entries, *_model_offers(table, side)]
 
 
-def _errands(situation: Situation, model: Piece) -> list[Errand]:
-    return situation.consult(Errands(model, lambda piece, reach: True)).found
+def _errands(situation: Situation, models: list[Piece]) -> list[Errand]:
+    return situation.consult(Errands(models, lambda piece, reach: True)).found if models else []
+
+
+@lru_cache(maxsize=1024)
+def _attempt_offer(skill: str, target: PieceId, rule: RuleId, models: tuple[PieceId, ...]) -> Offer:
+    answers = [{"model": model} for model in models]
+    return Offer(skill, answers, target, labels=named(models), rule=rule, hints=(Text(f"{skill}.hint"),))
 
 
 def _attempts(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     """A marker must be revealed first: whether it could do a thing would tell what it is."""
-    errands: dict[tuple[str, PieceId], list[tuple[PieceId, Errand]]] = {}
-    for model in conscious(situation.table, side):
-        for errand in () if is_marker(model) else _errands(situation, model):
-            errands.setdefault((errand.skill, errand.target), []).append((model.id, errand))
-    for (skill, target), tries in errands.items():
-        first = tries[0][1]
-        if models := tuple(model for model, errand in tries if not errand.barred):
-            hints = (Text(f"{skill}.hint"),)
-            answers = [{"model": model} for model in models]
-            yield Offer(skill, answers, target, labels=named(models), rule=first.rule, hints=hints)
+    for errand in _errands(situation, [p for p in conscious(situation.table, side) if p.kind != MARKER]):
+        if models := tuple([model for model, ban in errand.bans.items() if not ban]):
+            yield _attempt_offer(errand.skill, errand.target, errand.rule, models)
         else:
-            yield Barred(skill, first.barred or first.rule, target)
+            yield Barred(errand.skill, next(iter(errand.bans.values())) or errand.rule, errand.target)
 
 
 def reportable(book: Rulebook, *skills: type[Use]) -> None:
@@ -163,13 +184,13 @@ def reportable(book: Rulebook, *skills: type[Use]) -> None:
 
     async def perform(ref: Referee, side: Side, attempt: Attempt) -> None:
         def errand() -> Errand:
-            found = _errands(ref, ref.table.pieces[attempt.model])
+            found = _errands(ref, [ref.table.pieces[attempt.model]])
             return next(e for e in found if (e.skill, e.target) == (attempt.kind, attempt.piece))
 
-        if errand().terms:
+        if errand().terms(ref.table.pieces[attempt.model]):
             await acquaint(ref, attempt.model, Stat.WIP)
         # What the player has just said about the model may rule it out.
-        if (ban := errand().barred) is None or ref.rule(ban, False, piece=attempt.model):
+        if (ban := errand().bans[attempt.model]) is None or ref.rule(ban, False, piece=attempt.model):
             await ref.announce(Performed(Deed(attempt.model, attempt.kind, (attempt.piece,))))
 
     for skill in skills:

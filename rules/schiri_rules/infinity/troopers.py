@@ -1,6 +1,8 @@
 """What can be told of a model from its piece alone."""
 
-from schiri_events.values import Piece, Side
+from functools import lru_cache
+
+from schiri_events.values import Piece, PieceId, Side
 from schiri_projections.table import Table
 
 from .names import MARKER, State
@@ -11,6 +13,7 @@ _NOT_HUMAN = _MACHINES | {Troop.BEAST}
 _WIRED = _MACHINES | {Troop.HEAVY_INFANTRY}
 _HOLDING = frozenset((State.GLUED, State.HACKED))
 _UNCONSCIOUS = State.UNCONSCIOUS.value
+_HACKER, _NON_HUMAN = Trait.HACKER.value, Trait.NON_HUMAN.value
 
 
 def stat(piece: Piece, name: Stat) -> int:
@@ -38,7 +41,7 @@ def has_structure(piece: Piece) -> bool:
 
 
 def is_human(piece: Piece) -> bool:
-    return piece.profile.troop not in _NOT_HUMAN and not has(piece, Trait.NON_HUMAN)
+    return piece.profile.troop not in _NOT_HUMAN and _NON_HUMAN not in piece.profile.traits
 
 
 def is_wired(piece: Piece) -> bool:
@@ -56,7 +59,7 @@ def is_specialist(piece: Piece) -> bool:
 
 
 def can_hack(piece: Piece) -> bool:
-    return has(piece, Trait.HACKER) and State.DISABLED not in piece.conditions
+    return _HACKER in piece.profile.traits and State.DISABLED not in piece.conditions
 
 
 def are_hostile(one: Piece, other: Piece) -> bool:
@@ -65,7 +68,7 @@ def are_hostile(one: Piece, other: Piece) -> bool:
 
 def is_locked(table: Table, piece: Piece) -> bool:
     """In close combat with someone who can still fight."""
-    return any(is_conscious(table.pieces[foe]) for foe in piece.engaged)
+    return bool(piece.engaged) and any(is_conscious(table.pieces[foe]) for foe in piece.engaged)
 
 
 def full_wounds(piece: Piece) -> int:
@@ -78,11 +81,19 @@ def wounds_left(piece: Piece) -> int:
 
 def troopers(table: Table, side: Side | None = None) -> list[Piece]:
     """A side's models and markers in play, or those of both sides."""
-    return [p for p in table.pieces.values() if p.side and p.removed is None and side in (None, p.side)]
+    if side is None:
+        return [p for p in table.pieces.values() if p.side and p.removed is None]
+    return [p for p in table.pieces.values() if p.side == side and p.removed is None]
 
 
 def conscious(table: Table, side: Side | None = None) -> list[Piece]:
-    return [piece for piece in troopers(table, side) if _UNCONSCIOUS not in piece.conditions]
+    return [
+        p
+        for p in table.pieces.values()
+        if (p.side if side is None else p.side == side)
+        and p.removed is None
+        and _UNCONSCIOUS not in p.conditions
+    ]
 
 
 def starting_force(table: Table, side: Side) -> list[Piece]:
@@ -90,7 +101,12 @@ def starting_force(table: Table, side: Side) -> list[Piece]:
     return [p for p in table.pieces.values() if p.side == side]
 
 
-def id_order(piece: Piece) -> tuple[str, int]:
-    """The order that breaks ties: A2 comes before A10."""
-    stem = piece.id.rstrip("0123456789")
-    return stem, int(piece.id[len(stem) :] or 0)
+@lru_cache(maxsize=256)
+def _id_order(name: PieceId) -> tuple[str, int]:
+    stem = name.rstrip("0123456789")
+    return stem, int(name[len(stem) :] or 0)
+
+
+def by_id(pieces: list[Piece]) -> list[Piece]:
+    """In the order that breaks ties: A2 comes before A10."""
+    return sorted(pieces, key=lambda piece: _id_order(piece.id)) if pieces else pieces

@@ -12,7 +12,7 @@ from ..kernel.settings import amount
 from . import secrets, settings
 from .happenings import CountingOrders, Finishing, Survivors, TableSet, TurnOver, TurnStarting
 from .names import DEAD, Inputs, Phase, Rule, State
-from .troopers import conscious, starting_force
+from .troopers import conscious
 
 rules = Rulebook()
 
@@ -106,8 +106,19 @@ def survivors(situation: Situation, side: Side) -> Survivors:
 
 def points_lost(table: Table, side: Side) -> int:
     """Those who have left the table alive are no losses."""
-    force = starting_force(table, side)
-    return sum(p.profile.points for p in force if p.removed == DEAD or State.UNCONSCIOUS in p.conditions)
+    down = State.UNCONSCIOUS
+    losses = [
+        p for p in table.pieces.values() if p.side == side and (p.removed == DEAD or down in p.conditions)
+    ]
+    return sum([piece.profile.points for piece in losses])
+
+
+def _retreats(ref: Referee, side: Side) -> bool:
+    if (lost := points_lost(ref.table, side)) <= 0:
+        return False
+    force = survivors(ref, side).points
+    broken = lost * 100 > force * amount(ref.table, settings.RETREAT_AT)
+    return ref.rule(Rule.RETREAT, broken, side=side, lost=lost, force=force)
 
 
 @rules.task(_COUNT_ORDERS)
@@ -115,9 +126,7 @@ async def check_morale(ref: Referee, _: str) -> None:
     table = ref.table
     side = table.active or table.order[0]
     then(ref, None)
-    lost, force = points_lost(table, side), survivors(ref, side).points
-    broken = lost * 100 > force * amount(table, settings.RETREAT_AT)
-    retreating = lost > 0 and ref.rule(Rule.RETREAT, broken, side=side, lost=lost, force=force)
+    retreating = _retreats(ref, side)
     if retreating:
         ref.record(Noted(RETREATING, True, "turn"))
     if not secrets.is_led(table, side):

@@ -10,14 +10,12 @@ from ...kernel.referee import Referee
 from ...kernel.rulebook import Action, Rulebook, Situation
 from ...kernel.settings import amount, by_default
 from ..consulting import attempt
-from ..errands import Use, set_out, specialist_effort, will
+from ..errands import Use, long, set_out, specialist_effort, will
 from ..happenings import Errand, Errands, Performed, Survivors, TableSet, TurnStarting
 from ..harm import suffer
 from ..hits import Hit
-from ..names import Effort
 from ..secrets import lieutenant, unmask
 from ..space.scene import FIXTURE
-from ..troopers import has
 from ..vocabulary import Trait
 from ..weapons import Ammo
 from . import clauses
@@ -45,21 +43,28 @@ class Close(Action, frozen=True):
 
 
 def sheltered(table: Table, side: Side | None = None, bunker: PieceId | None = None) -> list[Piece]:
-    inside = (piece for piece in table.pieces.values() if piece.removed == SHELTERED)
-    return [p for p in inside if side in (None, p.side) and bunker in (None, p.conditions.get(SHELTERED))]
+    inside = [piece for piece in table.pieces.values() if piece.removed == SHELTERED]
+    return inside and [
+        p for p in inside if side in (None, p.side) and bunker in (None, p.conditions.get(SHELTERED))
+    ]
 
 
 def points_saved(table: Table, side: Side) -> int:
     return sum(piece.profile.points for piece in sheltered(table, side))
 
 
+def bans(
+    table: Table, models: list[Piece], bunker: Piece, otherwise: RuleId | None = None
+) -> dict[PieceId, RuleId | None]:
+    """What keeps each of a side's models from having anything to do with a bunker."""
+    shared, rash = by_default(table, clauses.SHARING), Trait.IMPETUOUS
+    if not shared and any(p.side != models[0].side for p in sheltered(table, bunker=bunker.id)):
+        otherwise = Clause.INSIDE
+    return {model.id: Clause.NO_IMPETUOUS if rash in model.profile.traits else otherwise for model in models}
+
+
 def ban(table: Table, model: Piece, bunker: Piece) -> RuleId | None:
-    """What keeps a model from having anything to do with a bunker."""
-    if has(model, Trait.IMPETUOUS):
-        return Clause.NO_IMPETUOUS
-    if by_default(table, clauses.SHARING):
-        return None
-    return Clause.INSIDE if any(p.side != model.side for p in sheltered(table, bunker=bunker.id)) else None
+    return bans(table, [model], bunker)[model.id]
 
 
 def _change(ref: Referee, bunker: PieceId, before: str, after: str) -> None:
@@ -94,18 +99,17 @@ async def set_out_bunkers(ref: Referee, _: TableSet) -> None:
 
 @rules.amends(Errands)
 def bunker_skills(table: Table, errands: Errands) -> None:
-    model = errands.model
     for bunker in table.of_kind(BUNKER):
         if OPEN in bunker.conditions or not errands.reaches(bunker, 0):
             continue
-        barred = ban(table, model, bunker)
         if TRAPPED in bunker.conditions:
-            errand = Errand(
-                Disarm.kind, bunker.id, specialist_effort(model), Clause.TRAP, barred, will(model)
-            )
+            barred = bans(table, errands.models, bunker)
+            errand = Errand(Disarm.kind, bunker.id, Clause.TRAP, barred, specialist_effort, will)
         else:
             early = Clause.OPEN if table.round < amount(table, clauses.FIRST_ROUND) else None
-            errand = Errand(Open.kind, bunker.id, Effort.LONG, Clause.OPEN, barred or early)
+            errand = Errand(
+                Open.kind, bunker.id, Clause.OPEN, bans(table, errands.models, bunker, early), long
+            )
         errands.found.append(errand)
 
 
@@ -150,5 +154,5 @@ def doors(situation: Situation) -> Iterator[Text]:
         yield Text("bunkers.status.setup", {"count": len(bunkers), "spacing": spacing})
         return
     for state in TRAPPED, SHUT, OPEN:
-        if names := tuple(bunker.id for bunker in bunkers if state in bunker.conditions):
+        if names := tuple([bunker.id for bunker in bunkers if state in bunker.conditions]):
             yield Text(f"bunkers.status.{state}", {"members": names})

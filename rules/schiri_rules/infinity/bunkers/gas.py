@@ -86,12 +86,13 @@ def _by_tape(length: int) -> Length:
 
 def _swept(table: Table, cloud: PieceId, start: Point, end: Point) -> Fact:
     def measure(board: Table) -> Measurement:
-        gaps = (
-            (m.id, off_segment(at(start), at(end), at(m.pose)) - radius(m)) for m in troopers(board) if m.pose
+        a, b = at(start), at(end)
+        gaps = [(m.id, off_segment(a, b, at(m.pose)) - radius(m)) for m in troopers(board) if m.pose]
+        return Measurement(
+            tuple([name for name, gap in gaps if round(gap) <= CIRCLE_RADIUS]), _way(start, end)
         )
-        return Measurement(tuple(name for name, gap in gaps if round(gap) <= CIRCLE_RADIUS), _way(start, end))
 
-    field = Choices(f"victims-{cloud}", tuple(model.id for model in troopers(table)), default=[])
+    field = Choices(f"victims-{cloud}", tuple([model.id for model in troopers(table)]), default=[])
     args: Inputs = {
         "piece": cloud,
         "distance": _by_tape(distance(start, end)),
@@ -118,11 +119,12 @@ async def drift_clouds(ref: Referee, _: str) -> None:
         (face,), _changes = await roll(ref, Clause.GAS_DRIFT, cloud.id)
         end = drift(table, pose.point, marked_direction(pose.facing, face), amount(table, clauses.GAS_MOVE))
         inputs: Inputs = {"piece": cloud.id, "die": face, "distance": Length(distance(pose.point, end))}
-        if not ref.rule(Clause.GAS_DRIFT, True, figures=_way(pose.point, end), **inputs):
-            end = pose.point
+        way = _way(pose.point, end)
+        if not ref.rule(Clause.GAS_DRIFT, True, figures=way, **inputs):
+            end, way = pose.point, _way(pose.point, pose.point)
         ref.record(Moved(cloud.id, (Pose(*end, pose.facing),)))
         facts[cloud.id] = _swept(table, cloud.id, pose.point, end)
-        figures += _way(pose.point, end)
+        figures += way
     if troopers(table):
         told = await ref.facts(
             speaker(table), list(facts.values()), title=Text("bunkers.ask.gas"), figures=tuple(figures)

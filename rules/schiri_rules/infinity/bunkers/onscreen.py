@@ -30,10 +30,10 @@ def _purse(table: Table, side: Side, bunker: str) -> str | None:
     return next((name for name in pools if pool.in_pool(table, name)), None)
 
 
-@rules.offers
+@rules.offers_in(Phase.ORDERS)
 def closing(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     table = situation.table
-    if side == table.active and table.phase == Phase.ORDERS and not open_order(table):
+    if not open_order(table):
         for bunker in entrances.closable(table, side):
             if _purse(table, side, bunker.id):
                 yield Offer(entrances.Close.kind, [{}], bunker.id, rule=Clause.CLOSE)

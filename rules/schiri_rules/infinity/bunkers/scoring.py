@@ -10,14 +10,15 @@ from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook, Situation
 from ...kernel.settings import amount, by_default
 from ..happenings import Finishing
-from ..names import DEAD
+from ..names import DEAD, Inputs
 from ..troopers import has, starting_force
 from ..vocabulary import Trait
 from . import clauses
 from .clauses import Clause
-from .entrances import SHELTERED, points_saved
+from .entrances import SHELTERED, points_saved, sheltered
 
 rules = Rulebook()
+_NOBODY_SAVED: Inputs = {"saved": 0, "complete": False}
 
 
 def _must_be_saved(table: Table, side: Side) -> list[Piece]:
@@ -30,30 +31,39 @@ def _must_be_saved(table: Table, side: Side) -> list[Piece]:
     return force
 
 
+def _prospect(table: Table, side: Side) -> Prospect:
+    saved, wanted = points_saved(table, side), _must_be_saved(table, side)
+    complete = bool(wanted) and all(piece.removed == SHELTERED for piece in wanted)
+    steps = zip(clauses.THRESHOLDS, clauses.AWARDS, strict=True)
+    awards = [amount(table, award) for threshold, award in steps if saved >= amount(table, threshold)]
+    best = max((amount(table, clauses.COMPLETE_POINTS) * complete, *awards))
+    return Prospect(side, best, Clause.SCORE, {"saved": saved, "complete": complete})
+
+
 @rules.forecast
-def prospects(situation: Situation) -> Iterator[Prospect]:
+def prospects(situation: Situation) -> list[Prospect]:
     table = situation.table
-    for side in table.in_play():
-        saved, wanted = points_saved(table, side), _must_be_saved(table, side)
-        complete = bool(wanted) and all(piece.removed == SHELTERED for piece in wanted)
-        steps = zip(clauses.THRESHOLDS, clauses.AWARDS, strict=True)
-        awards = [amount(table, award) for threshold, award in steps if saved >= amount(table, threshold)]
-        best = max((amount(table, clauses.COMPLETE_POINTS) * complete, *awards))
-        yield Prospect(side, best, Clause.SCORE, {"saved": saved, "complete": complete})
+    inside = {piece.side for piece in sheltered(table)}
+    return [
+        _prospect(table, side) if side in inside else Prospect(side, 0, Clause.SCORE, _NOBODY_SAVED)
+        for side in table.in_play()
+    ]
 
 
 @rules.on(Finishing)
 async def score(ref: Referee, _: Finishing) -> None:
-    for prospect in list(prospects(ref)):
+    for prospect in prospects(ref):
         ref.score(prospect.side, prospect.points, prospect.rule, **prospect.inputs)
 
 
 @rules.status
 def saved_so_far(situation: Situation) -> Iterator[Text]:
     table = situation.table
-    for side in table.in_play():
-        if saved := points_saved(table, side):
+    inside, warns = sheltered(table), table.round <= 1 and by_default(table, clauses.COMPLETE_ARMY)
+    impetuous = Trait.IMPETUOUS
+    rash = [piece for piece in table.pieces.values() if impetuous in piece.profile.traits] if warns else []
+    for side in table.in_play() if inside or rash else ():
+        if saved := sum(piece.profile.points for piece in inside if piece.side == side):
             yield Text("bunkers.status.saved", {"side": side, "saved": saved})
-        rash = tuple(piece.id for piece in starting_force(table, side) if has(piece, Trait.IMPETUOUS))
-        if rash and table.round <= 1 and by_default(table, clauses.COMPLETE_ARMY):
-            yield Text("bunkers.status.incomplete", {"side": side, "members": rash})
+        if members := tuple(piece.id for piece in rash if piece.side == side):
+            yield Text("bunkers.status.incomplete", {"side": side, "members": members})

@@ -1,8 +1,10 @@
 """Going in, closing up and breathing gas, as reported from the table."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
-from schiri_events.values import PieceId, Side
+from schiri_events.values import Piece, PieceId, Side
+from schiri_projections.table import Table
 
 from ...kernel.forms import Choices
 from ...kernel.offers import Barred, Offer
@@ -29,27 +31,35 @@ class Breathe(Action, frozen=True):
     model: PieceId
 
 
-@rules.offers
-def reports(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    table = situation.table
-    if not is_playing(table):
-        return
-    force, waits = conscious(table, side), side != table.active
-    for bunker in () if waits else table.of_kind(BUNKER):
-        if entrances.OPEN not in bunker.conditions or not force:
-            continue
-        bans = {model.id: entrances.ban(table, model, bunker) for model in force}
+@lru_cache(maxsize=256)
+def _gas_offer(cloud: PieceId, models: tuple[PieceId, ...], aside: bool) -> Offer:
+    breaths = [{"model": name} for name in models]
+    return Offer(Breathe.kind, breaths, cloud, labels=named(models), rule=Clause.GAS_DAMAGE, aside=aside)
+
+
+def _doors(table: Table, side: Side, force: list[Piece], bunkers: list[Piece]) -> Iterator[Offer | Barred]:
+    for bunker in bunkers if force else ():
+        bans = entrances.bans(table, force, bunker)
         if able := tuple(name for name, ban in bans.items() if not ban):
             fields = (Choices("models", able, 1),)
             yield Offer(Enter.kind, [{"models": [able[0]]}], bunker.id, fields, rule=Clause.INSIDE)
         else:
             yield Barred(Enter.kind, bans[force[0].id] or Clause.INSIDE, bunker.id)
-    for bunker in () if waits else entrances.closable(table, side):
+    for bunker in entrances.closable(table, side):
         yield Offer(entrances.Close.kind, [{}], bunker.id, rule=Clause.CLOSE)
-    for cloud in table.of_kind(GAS) if force else ():
-        names = tuple(model.id for model in force)
-        breaths = [{"model": name} for name in names]
-        yield Offer(Breathe.kind, breaths, cloud.id, labels=named(names), rule=Clause.GAS_DAMAGE, aside=waits)
+
+
+@rules.offers
+def reports(situation: Situation, side: Side) -> list[Offer | Barred]:
+    table = situation.table
+    if not is_playing(table):
+        return []
+    force, waits = conscious(table, side), side != table.active
+    opened = [] if waits else [b for b in table.of_kind(BUNKER) if entrances.OPEN in b.conditions]
+    entries = list(_doors(table, side, force, opened)) if opened else []
+    if names := tuple([model.id for model in force]):
+        entries += [_gas_offer(cloud.id, names, waits) for cloud in table.of_kind(GAS)]
+    return entries
 
 
 @rules.performs(Enter)

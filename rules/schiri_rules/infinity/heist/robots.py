@@ -1,9 +1,10 @@
 """The robots: whom they go for, what stops them, and their overload."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from schiri_events.outcomes import ConditionGained, ConditionLost, Noted, PhaseBegan
-from schiri_events.values import INCH, Length, Piece, PieceId, Profile, Term, Text
+from schiri_events.values import INCH, Length, Piece, PieceId, Profile, RuleId, Term, Text
 from schiri_projections.table import Table
 
 from ...kernel.pieces import pose_of
@@ -11,16 +12,16 @@ from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook, Situation
 from ...kernel.settings import amount, by_default
 from ..consulting import attempt, roll
-from ..errands import Use, will
+from ..errands import Use, long, will
 from ..happenings import Errand, Errands, Harming, Jammed, Performed, TurnOver
 from ..hits import Hit
-from ..names import Effort, State
+from ..names import MARKER, State
 from ..screen.aiming import ROOF_BREAKER
 from ..settings import ZONE_OF_CONTROL
 from ..space.blocks import at
-from ..space.scene import Scene, apart
+from ..space.scene import Scene
 from ..space.templates import marked_direction
-from ..troopers import can_hack, conscious, id_order, is_immobilised, is_marker
+from ..troopers import by_id, can_hack, conscious, is_immobilised
 from ..vocabulary import SMALL_BASE, Stat, Trait, Troop, Weapon
 from ..weapons import Ammo
 from . import clauses
@@ -62,7 +63,7 @@ def new_robot(table: Table, number: int) -> Piece:
 
 
 def robots(table: Table) -> list[Piece]:
-    return sorted(table.of_kind(ROBOT), key=id_order)
+    return by_id(table.of_kind(ROBOT))
 
 
 def stride(table: Table) -> int:
@@ -76,22 +77,23 @@ def is_awake(table: Table, robot: Piece) -> bool:
 
 def targets(table: Table) -> list[Piece]:
     """The models that give orders, but no marker."""
-    return sorted((model for model in conscious(table) if not is_marker(model)), key=id_order)
+    return by_id([model for model in conscious(table) if model.kind != MARKER])
 
 
 def match_up(table: Table, active: Sequence[PieceId]) -> dict[PieceId, PieceId]:
     """The closest pair of a robot and a target, then the closest of the rest, and so on."""
     scene = Scene(table)
+    models = [(model.id, at(model.pose)) for model in targets(table) if model.pose]
     pairs = [
-        (robot, model)
-        for robot in (table.pieces[name] for name in active)
-        for model in targets(table)
-        if model.pose and not scene.in_smoke(at(pose_of(robot)), at(model.pose))
+        (round(abs(spot - start)), robot, model)
+        for robot, start in [(name, at(pose_of(table.pieces[name]))) for name in active if models]
+        for model, spot in models
+        if not (scene.clouds and scene.in_smoke(start, spot))
     ]
     matched: dict[PieceId, PieceId] = {}
-    for robot, model in sorted(pairs, key=lambda pair: apart(*pair)):
-        if robot.id not in matched and model.id not in matched.values():
-            matched[robot.id] = model.id
+    for _, robot, model in sorted(pairs, key=lambda pair: pair[0]):
+        if robot not in matched and model not in matched.values():
+            matched[robot] = model
     return matched
 
 
@@ -162,12 +164,15 @@ def _hack_terms(table: Table, hacker: Piece) -> tuple[Term, ...]:
 
 @rules.amends(Errands)
 def hacking(table: Table, errands: Errands) -> None:
-    model = errands.model
-    for robot in robots(table) if can_hack(model) else ():
+    hackers = [model.id for model in errands.models if can_hack(model)]
+    for robot in robots(table) if hackers else ():
         if errands.reaches(robot, ZONE_OF_CONTROL) and not is_immobilised(robot):
-            ban = Clause.ROBOT_HACK if _failed(model.id, robot.id) in table.notes else None
-            terms = _hack_terms(table, model)
-            errands.found.append(Errand(HackRobot.kind, robot.id, Effort.LONG, Clause.ROBOT_HACK, ban, terms))
+            bans: dict[PieceId, RuleId | None] = {
+                name: Clause.ROBOT_HACK if _failed(name, robot.id) in table.notes else None
+                for name in hackers
+            }
+            terms = partial(_hack_terms, table)
+            errands.found.append(Errand(HackRobot.kind, robot.id, Clause.ROBOT_HACK, bans, long, terms))
 
 
 @rules.on(Performed)
@@ -191,7 +196,7 @@ async def activate(ref: Referee, over: TurnOver) -> None:
 @rules.status
 def reminder(situation: Situation) -> Iterator[Text]:
     table = situation.table
-    if table.round and (awake := tuple(robot.id for robot in robots(table) if is_awake(table, robot))):
+    if table.round and (awake := tuple([robot.id for robot in robots(table) if is_awake(table, robot)])):
         key = "heist.status.robots" if table.round > 1 else "heist.status.robots-rooted"
         yield Text(key, {"members": awake, "distance": Length(stride(table))})
         if not by_default(table, clauses.ROBOT_ARO):

@@ -1,7 +1,7 @@
 """The robots among real miniatures: Schiri walks the players through them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
@@ -24,7 +24,7 @@ from ..screen.aiming import flame, under
 from ..settings import LARGE_FLAME
 from ..space.scene import Scene, apart
 from ..tabletop import MOVER, NOBODY, is_playing, reportable, speaker
-from ..troopers import is_immobilised, troopers
+from ..troopers import conscious, is_immobilised, is_marker, troopers
 from ..weapons import Ammo
 from . import clauses, flames, robots, terminals
 from .clauses import Clause
@@ -44,18 +44,26 @@ class Jam(Action, frozen=True):
     ammo: Ammo
 
 
+@lru_cache(maxsize=64)
+def _robot_offers(robot: PieceId, aside: bool) -> tuple[Offer, Offer]:
+    kinds = Ammo.EM.value, Ammo.ADHESIVE.value
+    labels = tuple(Text(f"heist.choice.{ammo}") for ammo in kinds)
+    answers = [{"ammo": ammo} for ammo in kinds]
+    return (
+        Offer(CallReaction.kind, [{}], robot, rule=Clause.ROBOT_ARO, aside=aside),
+        Offer(Jam.kind, answers, robot, labels=labels, rule=Clause.ROBOT_IMMUNE, aside=aside),
+    )
+
+
 @rules.offers
-def reports(situation: Situation, side: Side) -> Iterator[Offer]:
+def reports(situation: Situation, side: Side) -> list[Offer]:
     table = situation.table
-    waits = side != table.active
+    offers: list[Offer] = []
     for robot in robots.robots(table) if is_playing(table) else ():
-        if robots.is_awake(table, robot):
-            yield Offer(CallReaction.kind, [{}], robot.id, rule=Clause.ROBOT_ARO, aside=waits)
         if not is_immobilised(robot):
-            kinds = Ammo.EM.value, Ammo.ADHESIVE.value
-            labels = tuple(Text(f"heist.choice.{ammo}") for ammo in kinds)
-            answers = [{"ammo": ammo} for ammo in kinds]
-            yield Offer(Jam.kind, answers, robot.id, labels=labels, rule=Clause.ROBOT_IMMUNE, aside=waits)
+            reaction, jamming = _robot_offers(robot.id, side != table.active)
+            offers += (reaction, jamming) if robots.is_awake(table, robot) else (jamming,)
+    return offers
 
 
 @rules.performs(Jam)
@@ -81,7 +89,7 @@ def _strike(board: Table, name: PieceId, target: Piece, moves: bool) -> Measurem
 def _victims(
     table: Table, phrase: str, robot: PieceId, measure: Callable[[Table], Measurement], **args: Value
 ) -> Fact:
-    field = Choices(f"victims-{robot}", tuple(model.id for model in troopers(table)), default=[])
+    field = Choices(f"victims-{robot}", tuple([model.id for model in troopers(table)]), default=[])
     return Fact(phrase, field, measure, {MOVER: robot, **args})
 
 
@@ -101,10 +109,8 @@ async def _ask_targets(ref: Referee, active: list[PieceId]) -> dict[PieceId, Pie
         return Measurement(robots.match_up(board, active).get(name, NOBODY))
 
     while waiting := [name for name in active if name not in matched]:
-        free = (
-            *(model.id for model in robots.targets(ref.table) if model.id not in matched.values()),
-            NOBODY,
-        )
+        taken = matched.values()
+        free = (*[model.id for model in robots.targets(ref.table) if model.id not in taken], NOBODY)
         facts = [
             Fact(
                 "heist.fact.target",
@@ -124,7 +130,7 @@ async def _ask_targets(ref: Referee, active: list[PieceId]) -> dict[PieceId, Pie
 @rules.task(robots.ACTIVATION)
 async def activate(ref: Referee, _: str) -> None:
     table, active = ref.table, robots.wake(ref)
-    if not robots.targets(table):
+    if all(map(is_marker, conscious(table))):
         return
     facts, distance = {}, Length(robots.stride(table))
     for name, told in (await _ask_targets(ref, active)).items():

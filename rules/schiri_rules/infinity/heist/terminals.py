@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from schiri_events.outcomes import ConditionGained, Entered
-from schiri_events.values import Length, Piece, Profile, RuleId, Side, Text
+from schiri_events.values import Length, Piece, PieceId, Profile, RuleId, Side, Text
 from schiri_projections.table import Table
 
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook, Situation
 from ...kernel.settings import amount, by_default
 from ..consulting import attempt
-from ..errands import Use, set_out, specialist_effort, will
+from ..errands import Use, set_out, short, specialist_effort, will
 from ..happenings import Errand, Errands, Performed, TableSet
-from ..names import Effort, State
+from ..names import State
 from ..space.scene import FIXTURE, Scene
-from ..troopers import are_hostile, conscious, has
+from ..troopers import are_hostile, conscious, is_conscious
 from ..vocabulary import SMALL_BASE, Trait
 from . import clauses
 from .clauses import ROBOT, TERMINAL, Clause
@@ -25,6 +25,7 @@ rules = Rulebook()
 BREACHED = "breached"
 _TRIES = "hack-tries"
 """How often a model has tried a terminal this round."""
+_IMPETUOUS = Trait.IMPETUOUS
 _TERMINAL = Profile("Terminal", base=SMALL_BASE, traits=(FIXTURE,), label="heist.piece.terminal")
 
 
@@ -59,16 +60,16 @@ def is_guarded(table: Table, terminal: Piece, model: Piece) -> bool:
     )
 
 
-def _ban(table: Table, terminal: Piece, model: Piece) -> RuleId | None:
-    if table.round < amount(table, clauses.FIRST_ROUND):
-        return Clause.FROM_ROUND_TWO
-    if has(model, Trait.IMPETUOUS):
+def _unfit(model: Piece) -> RuleId | None:
+    if _IMPETUOUS in model.profile.traits:
         return Clause.NO_IMPETUOUS
-    if State.PRONE in model.conditions or is_guarded(table, terminal, model):
-        return Clause.ACCESS
-    if BREACHED in terminal.conditions:
-        return None if has_data_for(table, terminal, model.side) else Clause.DOWNLOAD
-    return None if has_tries_left(table, model) else Clause.HACK_ONCE
+    return Clause.ACCESS if model.conditions and State.PRONE in model.conditions else None
+
+
+def _bans(table: Table, models: list[Piece], otherwise: RuleId | None) -> dict[PieceId, RuleId | None]:
+    if table.round < amount(table, clauses.FIRST_ROUND):
+        return dict.fromkeys([model.id for model in models], Clause.FROM_ROUND_TWO)
+    return {model.id: _unfit(model) or otherwise for model in models}
 
 
 @rules.on(TableSet)
@@ -81,17 +82,23 @@ async def set_out_terminals(ref: Referee, _: TableSet) -> None:
 
 @rules.amends(Errands)
 def terminal_skills(table: Table, errands: Errands) -> None:
-    model = errands.model
-    for terminal in table.of_kind(TERMINAL):
-        if not errands.reaches(terminal, 0):
-            continue
-        ban = _ban(table, terminal, model)
+    models = errands.models
+    terminals = [terminal for terminal in table.of_kind(TERMINAL) if errands.reaches(terminal, 0)]
+    if not terminals:
+        return
+    to_hack = _bans(table, models, None)
+    for model in models:
+        if _TRIES in model.conditions and not (to_hack[model.id] or has_tries_left(table, model)):
+            to_hack[model.id] = Clause.HACK_ONCE
+    for terminal in terminals:
+        guarded = Clause.ACCESS if is_guarded(table, terminal, models[0]) else None
         if BREACHED in terminal.conditions:
-            errand = Errand(Download.kind, terminal.id, Effort.SHORT, Clause.DOWNLOAD, ban)
+            empty = None if has_data_for(table, terminal, models[0].side) else Clause.DOWNLOAD
+            bans = _bans(table, models, guarded or empty)
+            errand = Errand(Download.kind, terminal.id, Clause.DOWNLOAD, bans, short)
         else:
-            errand = Errand(
-                HackTerminal.kind, terminal.id, specialist_effort(model), Clause.HACK, ban, will(model)
-            )
+            bans = _bans(table, models, guarded) if guarded else to_hack
+            errand = Errand(HackTerminal.kind, terminal.id, Clause.HACK, bans, specialist_effort, will)
         errands.found.append(errand)
 
 
@@ -122,7 +129,8 @@ def state_of_the_terminals(situation: Situation) -> Iterator[Text]:
     elif terminals and table.round < first:
         yield Text("heist.status.locked", {"round": first})
     elif terminals:
-        hacked = sum(BREACHED in terminal.conditions for terminal in terminals)
+        hacked = sum([BREACHED in terminal.conditions for terminal in terminals])
         yield Text("heist.status.terminals", {"hacked": hacked, "count": len(terminals)})
-        if tried := tuple(model.id for model in conscious(table) if not has_tries_left(table, model)):
+        hackers = [piece for piece in table.pieces.values() if _TRIES in piece.conditions]
+        if tried := tuple([p.id for p in hackers if is_conscious(p) and not has_tries_left(table, p)]):
             yield Text("heist.status.tried", {"members": tried})

@@ -328,7 +328,7 @@ async def hide(ref: Referee, side: Side, action: Hide) -> None:
 def _errand(situation: Situation, name: PieceId, skill: str, target: object) -> Errand | None:
     order = open_order(situation.table)
     errands = Skills(situation, order, situation.table.pieces[name]).errands() if order else []
-    return next((e for e in errands if (e.skill, e.target) == (skill, target) and not e.barred), None)
+    return next((e for e in errands if (e.skill, e.target) == (skill, target) and not e.bans[name]), None)
 
 
 def declarable(book: Rulebook, *actions: type[Use]) -> None:
@@ -338,17 +338,19 @@ def declarable(book: Rulebook, *actions: type[Use]) -> None:
         if (errand := _errand(ref, action.piece, action.kind, action.target)) is None:
             raise Refusal(Rule.SKILLS)
         deed = Deed(action.piece, action.kind, (action.target,))
-        await sequence.declare(ref, sequence.present_order(ref), deed, errand.effort)
+        await sequence.declare(
+            ref, sequence.present_order(ref), deed, errand.effort(ref.table.pieces[deed.piece])
+        )
 
     def previews(skill: str, situation: Situation, side: Side, name: PieceId | None, draft: Draft) -> Preview:
         if (errand := _errand(situation, name or "", skill, draft.answer.get("target"))) is None:
             return Preview()
-        args: Inputs = {"piece": name, "skill": skill, "needed": total(errand.terms)}
-        chance = odds(Text("inf.odds.passes", args), chance_to_win(Dice(total(errand.terms))))
-        shown = errand.terms and holds(situation.table, settings.PREMEASURING)
-        return Preview(
-            draft.answer, hints=(Text(f"inf.effort.{errand.effort}"),), odds=(chance,) if shown else ()
-        )
+        piece = situation.table.pieces[name or ""]
+        terms, effort = errand.terms(piece), errand.effort(piece)
+        args: Inputs = {"piece": name, "skill": skill, "needed": total(terms)}
+        chance = odds(Text("inf.odds.passes", args), chance_to_win(Dice(total(terms))))
+        shown = terms and holds(situation.table, settings.PREMEASURING)
+        return Preview(draft.answer, hints=(Text(f"inf.effort.{effort}"),), odds=(chance,) if shown else ())
 
     for action in actions:
         book.performs(action)(perform)

@@ -93,7 +93,7 @@ class Skills:
         return self.scene.touch(self.piece, other)
 
     def errands(self) -> list[Errand]:
-        return self.situation.consult(Errands(self.piece, self.reaches)).found
+        return self.situation.consult(Errands([self.piece], self.reaches)).found
 
     def listed(self) -> Iterator[Offer | Barred]:
         private = is_marker(self.piece)
@@ -105,8 +105,9 @@ class Skills:
                 yield entry
 
     def _errands(self) -> Iterator[Offer | Barred]:
-        for skill, group in groupby(sorted(self.errands()), key=lambda errand: errand.skill):
-            verdicts = [(errand, errand.barred or self.ban(skill, errand.effort)) for errand in group]
+        piece, errands = self.piece, sorted(self.errands(), key=lambda errand: (errand.skill, errand.target))
+        for skill, group in groupby(errands, key=lambda errand: errand.skill):
+            verdicts = [(e, e.bans[piece.id] or self.ban(skill, e.effort(piece))) for e in group]
             if targets := [errand.target for errand, ban in verdicts if not ban]:
                 yield self._aimed(skill, targets, verdicts[0][0].rule)
             else:

@@ -17,7 +17,7 @@ from ..harm import suffer_all
 from ..names import Skill, State
 from ..order import Deed
 from ..space.scene import Scene, apart
-from ..troopers import id_order, is_conscious, is_human, is_marker, stat, troopers
+from ..troopers import by_id, is_conscious, is_human, is_marker, stat, troopers
 from ..vocabulary import Stat, Trait, Troop, Weapon, attributes
 from . import clauses
 from .clauses import INFECTED, Clause
@@ -32,7 +32,7 @@ _TRAITS = Trait.IMPETUOUS, Trait.NO_WOUND_INCAPACITATION, Trait.I_KOHL, Trait.MA
 
 
 def the_infected(table: Table) -> list[Piece]:
-    return sorted((piece for piece in table.of_kind(INFECTED) if is_conscious(piece)), key=id_order)
+    return by_id([p for p in table.pieces.values() if p.kind == INFECTED and is_conscious(p)])
 
 
 def stride(table: Table) -> int:
@@ -40,7 +40,7 @@ def stride(table: Table) -> int:
 
 
 def humans(table: Table) -> list[Piece]:
-    return sorted((p for p in troopers(table) if not is_marker(p) and is_human(p)), key=id_order)
+    return by_id([p for p in troopers(table) if not is_marker(p) and is_human(p)])
 
 
 def choose_prey(table: Table, hunter: Piece) -> tuple[Piece, str] | None:

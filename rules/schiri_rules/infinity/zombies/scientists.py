@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from schiri_events.outcomes import ConditionGained, ConditionLost
-from schiri_events.values import Length, Piece, PieceId, Profile, Term, Text
+from schiri_events.values import Length, Piece, PieceId, Profile, RuleId, Term, Text
 from schiri_projections.table import Table
 
 from ...kernel.referee import Referee
 from ...kernel.rulebook import Rulebook, Situation
 from ...kernel.settings import amount, by_default, holds
 from ..consulting import attempt
-from ..errands import Use, set_out, will
+from ..errands import Use, set_out, short, will
 from ..happenings import Errand, Errands, Fell, Harming, Performed, TableSet
-from ..names import Effort, Inputs, State
+from ..names import Inputs, State
 from ..troopers import has, is_human
 from ..vocabulary import SMALL_BASE, Stat, Trait, Troop, attributes
 from . import clauses
@@ -27,12 +27,16 @@ PARDONED, RESCUED = "pardoned", "rescued"
 """`RESCUED` holds the side that did it."""
 
 
+_FOLLOWS = State.FOLLOWS.value
+
+
 class Persuade(Use, frozen=True):
     kind = "zombies.do.persuade"
 
 
 def escort_of(table: Table, scientist: Piece) -> Piece | None:
-    escort = table.pieces.get(str(scientist.conditions.get(State.FOLLOWS, "")))
+    name = scientist.conditions.get(_FOLLOWS)
+    escort = table.pieces.get(str(name)) if name else None
     return escort if escort and escort.side and not escort.removed else None
 
 
@@ -72,13 +76,16 @@ async def set_out_scientists(ref: Referee, _: TableSet) -> None:
 
 @rules.amends(Errands)
 def persuasion(table: Table, errands: Errands) -> None:
-    model, scientists = errands.model, table.of_kind(SCIENTIST)
+    scientists = table.of_kind(SCIENTIST)
     if reached := [s.id for s in scientists if is_free(table, s) and errands.reaches(s, 0)]:
-        busy = Clause.ESCORT if ward_of(table, model.id) else None
-        ban, terms = busy if may_persuade(model) else Clause.WHO_PERSUADES, will(model)
-        errands.found += (
-            Errand(Persuade.kind, name, Effort.SHORT, Clause.PERSUADE, ban, terms) for name in reached
-        )
+        escorts = [s.conditions.get(_FOLLOWS) for s in scientists]
+        bans: dict[PieceId, RuleId | None] = {
+            model.id: (Clause.ESCORT if model.id in escorts else None)
+            if may_persuade(model)
+            else Clause.WHO_PERSUADES
+            for model in errands.models
+        }
+        errands.found += [Errand(Persuade.kind, name, Clause.PERSUADE, bans, short, will) for name in reached]
 
 
 @rules.on(Performed)
@@ -157,17 +164,20 @@ def whereabouts(situation: Situation) -> Iterator[Text]:
         spacing = Length(amount(table, clauses.SPACING))
         yield Text("zombies.status.setup", {"count": len(scientists), "spacing": spacing})
         return
+    safe = [scientist for scientist in scientists if RESCUED in scientist.conditions]
+    free = len(scientists) - len(safe)
     for scientist in scientists:
         if escort := escort_of(table, scientist):
+            free -= RESCUED not in scientist.conditions
             args: Inputs = {
                 "piece": scientist.id,
                 "escort": escort.id,
                 "wip": scientist.conditions[RESISTANCE],
             }
             yield Text("zombies.status.escorted", args)
-    if free := sum(is_free(table, scientist) for scientist in scientists):
+    if free:
         yield Text("zombies.status.free", {"count": free})
-    for side in table.sides:
-        if rescued := tuple(each.id for each in scientists if each.conditions.get(RESCUED) == side):
+    for side in table.sides if safe else ():
+        if rescued := tuple(each.id for each in safe if each.conditions[RESCUED] == side):
             points = amount(table, clauses.SCIENTIST_POINTS)
             yield Text("zombies.status.rescued", {"side": side, "members": rescued, "points": points})

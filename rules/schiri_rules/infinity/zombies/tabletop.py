@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from schiri_events.outcomes import ConditionGained, PhaseBegan
 from schiri_events.values import Answer, Length, Piece, PieceId, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.kernel.memory import steady
 
 from ...kernel.forms import Choice
 from ...kernel.offers import Fact, Measurement, Offer
@@ -73,11 +74,7 @@ def _kill_offer(piece: Piece, sides: Sequence[Side], aside: bool) -> Offer:
     return Offer(Kill.kind, [{"by": side} for side in sides], piece.id, labels=labels, aside=aside)
 
 
-@rules.offers
-def reports(situation: Situation, side: Side) -> Iterator[Offer]:
-    table = situation.table
-    if not is_playing(table):
-        return
+def _reports(table: Table, side: Side) -> Iterator[Offer]:
     waits = side != table.active
     for scientist in table.of_kind(SCIENTIST):
         if (
@@ -94,6 +91,16 @@ def reports(situation: Situation, side: Side) -> Iterator[Offer]:
     if table.of_kind(INFECTED) and (models := tuple(p.id for p in troopers(table, side) if not is_marker(p))):
         answers = [{"model": model} for model in models]
         yield Offer(Bitten.kind, answers, labels=named(models), rule=Clause.CONTAGION, aside=True)
+
+
+@steady
+def _offers(table: Table, side: Side) -> list[Offer]:
+    return list(_reports(table, side))
+
+
+@rules.offers
+def reports(situation: Situation, side: Side) -> list[Offer]:
+    return _offers(situation.table, side) if is_playing(situation.table) else []
 
 
 @rules.performs(Escort)
