@@ -70,7 +70,7 @@ class Referee(Situation):
         held = (self.table.pieces.get(piece) or self.table.terrain[piece]).conditions
         for condition in conditions:
             if condition in held:
-                self._journal.write(ConditionLost(piece, condition), self._seal)
+                self.record(ConditionLost(piece, condition))
 
     def rule(
         self,
