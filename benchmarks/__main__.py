@@ -5,7 +5,7 @@ import resource
 import tempfile
 from pathlib import Path
 
-from schiri_server.garbage import collect_seldom
+from schiri_server.garbage import tune_collector
 
 from . import browser, referee, sockets
 from .rig import Rig
@@ -36,7 +36,7 @@ if unknown := set(arguments.names) - BENCHMARKS.keys():
 
 most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
 resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-collect_seldom()
+tune_collector()
 rig = Rig(arguments.scratch.resolve())
 print("| work | measured | target | |\n| --- | --- | --- | --- |")
 for name in arguments.names or BENCHMARKS:

@@ -39,13 +39,17 @@ def derive(key: bytes, purpose: str, number: int) -> str:
     return hmac.digest(key, f"{purpose}:{number}".encode(), "sha256").hex()
 
 
-@lru_cache(maxsize=256)
-def secret_chain(key: bytes, number: int) -> tuple[str, ...]:
-    """The anchor, then the links in the order in which rolls reveal them."""
+@lru_cache(maxsize=4096)
+def _secret_chain(key: bytes, number: int) -> bytes:
     links = [derive(key, "dice", number)]
     for _ in range(LINKS):
         links.append(link_before(links[-1]))
-    return tuple(reversed(links))
+    return bytes.fromhex("".join(reversed(links)))
+
+
+def secret_link(key: bytes, number: int, place: int) -> str:
+    """Of the chain `number`: at place 0 its anchor, then the links as rolls reveal them."""
+    return _secret_chain(key, number)[32 * place : 32 * (place + 1)].hex()
 
 
 class Chain(Frozen, frozen=True):

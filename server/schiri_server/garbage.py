@@ -3,10 +3,10 @@
 import gc
 
 
-def collect_seldom() -> None:
-    """Games are large and long-lived, and a full collection walks through all of them.
+def tune_collector() -> None:
+    """Games are large and long-lived, and a full collection walks through all of them, so that is rare.
 
-    Young objects are still looked at often, since many at once would hold up every game.
+    Young objects are looked at in small lots, since many at once would hold up every game.
     """
     gc.freeze()
-    gc.set_threshold(300, 3, 30_000)
+    gc.set_threshold(4000, 0, 30_000)

@@ -78,10 +78,12 @@ class Bucket:
         self._left -= 1
         return True
 
-    def charge(self, amount: float) -> float:
-        """Takes what has already been used. Returns the seconds until that is paid back."""
-        self._left = self.level() - amount
-        return max(0.0, -self._left / self._rate.per_second)
+    def give_back(self) -> None:
+        self._left += 1
+
+    def debt(self) -> float:
+        """The seconds until what has been overdrawn is paid back."""
+        return 0 if self._left >= 0 else max(0.0, -self.level() / self._rate.per_second)
 
     def charging_time(self) -> "_Stopwatch":
         return _Stopwatch(self)

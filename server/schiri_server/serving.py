@@ -13,7 +13,7 @@ from schiri_events.store import Store
 from schiri_rules.kernel.catalogue import LANGUAGES, catalogue
 from schiri_rules.registry import find_scenario, scenario_ids
 
-from .garbage import collect_seldom
+from .garbage import tune_collector
 from .hub.bots import PooledMinds
 from .hub.hub import Hub
 from .hub.storage import Storage
@@ -61,7 +61,7 @@ def _tune_process() -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(wish, hard)), hard))
     # The commit thread needs the GIL several times for one commit, and by default waits 5 ms for each.
     sys.setswitchinterval(0.0005)
-    collect_seldom()
+    tune_collector()
 
 
 class Server(uvicorn.Server):

@@ -34,7 +34,7 @@ def test_the_documented_vector_follows_from_the_documented_steps():
 
 
 def test_each_link_hashes_to_the_one_before():
-    chain = dice.secret_chain(b"key", 0)
+    chain = [dice.secret_link(b"key", 0, place) for place in range(dice.LINKS + 1)]
     assert [h(link).hexdigest() for link in chain[1:]] == list(chain[:-1])
 
 

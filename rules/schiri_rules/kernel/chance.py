@@ -28,11 +28,11 @@ class KeyedChance:
         self._key = key
 
     def anchor(self, state: DiceState, seq: int) -> str:
-        return dice.secret_chain(self._key, state.committed)[0]
+        return dice.secret_link(self._key, state.committed, 0)
 
     def throw(self, state: DiceState, count: int, sides: int, seq: int) -> tuple[str | None, tuple[int, ...]]:
         chain = state.chains[0]
-        link = dice.secret_chain(self._key, chain.number)[chain.spent + 1]
+        link = dice.secret_link(self._key, chain.number, chain.spent + 1)
         return link, dice.faces(link, state.pool, sides, count)
 
     def salt(self, seq: int) -> str:
@@ -42,4 +42,4 @@ class KeyedChance:
         if not state.chains:
             return False
         chain = state.chains[0]
-        return dice.secret_chain(self._key, chain.number)[chain.spent : chain.spent + 1] == (chain.tip,)
+        return dice.secret_link(self._key, chain.number, chain.spent) == chain.tip

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from ..garbage import collect_seldom
+from ..garbage import tune_collector
 from . import data, odds
 from .army import army
 from .catalogue import rules, scenarios
@@ -33,5 +33,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Redirected output on Windows would otherwise fail on names outside its code page.
             stream.reconfigure(encoding="utf-8")
-    collect_seldom()
+    tune_collector()
     app()

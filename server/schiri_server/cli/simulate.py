@@ -23,7 +23,7 @@ from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.registry import find_scenario
 
-from ..garbage import collect_seldom
+from ..garbage import tune_collector
 from .balance import show_balance
 from .console import AsJson, Lang, LangOption, explained, fail, print_json, scenario_named
 
@@ -141,5 +141,5 @@ def _play_all(job: Job, seeds: range, workers: int) -> Iterator[Summary]:
     if workers == 1 or len(seeds) < FEWEST_FOR_WORKERS:
         yield from map(job.play, seeds)
         return
-    with ProcessPoolExecutor(min(workers, len(seeds)), get_context("spawn"), collect_seldom) as pool:
+    with ProcessPoolExecutor(min(workers, len(seeds)), get_context("spawn"), tune_collector) as pool:
         yield from pool.map(job.play, seeds)

@@ -20,7 +20,7 @@ from schiri_projections.history import History
 from schiri_rules.bots.player import BotPlayer
 from schiri_rules.kernel.game import Game
 
-from ..garbage import collect_seldom
+from ..garbage import tune_collector
 
 log = logging.getLogger("schiri.bots")
 REPLICAS = 64
@@ -83,7 +83,7 @@ def _start_worker() -> None:
             parent.join()
             os._exit(0)
 
-    collect_seldom()
+    tune_collector()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(5)

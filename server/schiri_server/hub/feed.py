@@ -156,7 +156,7 @@ class Feed:
         )
         self._audiences[seat] = audience
         audience.watchers.append(watcher)
-        watcher.held.append(update)
+        watcher.send(update)
         watcher.send(self._presence())
         self._tell_presence_soon()
 
@@ -170,8 +170,7 @@ class Feed:
                 del self._audiences[watcher.grant.seat]
             self._tell_presence_soon()
 
-    def publish(self, game: Game, sender: Watcher | None = None) -> None:
-        """The sender's update is held back, to leave in one packet with the answer to its action."""
+    def publish(self, game: Game) -> None:
         history = game.history
         after, self.seq = self.seq, len(history.lines)
         if after == self.seq or not self._audiences:
@@ -204,11 +203,8 @@ class Feed:
             frame = b"".join(parts)
             if seat is None and len(audience.watchers) > CROWD:
                 self._hold_for_crowd(frame, audience.watchers)
-                continue
-            for watcher in audience.watchers:
-                if watcher is sender:
-                    watcher.held.append(frame)
-                else:
+            else:
+                for watcher in audience.watchers:
                     watcher.send(frame)
 
     def _common_news(self, game: Game) -> bytes:

@@ -138,13 +138,13 @@ class Hub:
             with work.charging_time():
                 return game.act(seat, act.offer, act.answer, act.id, act.entropy, self.now(), act.acting_for)
 
-        return await room.write(step, sender)
+        return await room.write(step)
 
     def _changed(self, room: Room, game: Game, wrote: bool) -> None:
-        pulse = self._pulses[room]
         if wrote:
             metrics.ACTIONS.inc()
         if room.annex.webhooks:
+            pulse = self._pulses[room]
             before, pulse.awaited = pulse.awaited, frozenset(each.seat for each in game.awaited())
             # Only the server that wrote the lines calls, so the call is made once.
             if wrote:
@@ -236,8 +236,6 @@ class Hub:
 
 def _awaited_bots(game: Game) -> list[Seat]:
     players = game.history.ledger.players
-    if not any(player.bot for player in players):
-        return []
     return [each.seat for each in game.awaited() if each.seat and players[each.seat - 1].bot]
 
 

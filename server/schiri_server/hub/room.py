@@ -20,7 +20,7 @@ from ..limits import Limits
 from ..listings import listing_of
 from ..messages import Closing
 from ..troubles import NO_SUCH_GAME, OUTPACED, TOO_MANY_LINES, TOO_MANY_LINKS, Trouble, storage_trouble
-from .feed import Feed, Watcher
+from .feed import Feed
 from .storage import Storage
 
 T = TypeVar("T")
@@ -97,7 +97,7 @@ class Room:
         if is_news():
             self.in_background(follow())
 
-    async def write(self, step: Step[T], sender: Watcher | None = None) -> T:
+    async def write(self, step: Step[T]) -> T:
         """Runs a step, again if it loses a race, and returns once its lines are durable and published.
 
         After `Unavailable` it is not known whether they were stored; after any other error they were not.
@@ -111,7 +111,7 @@ class Room:
                 except (Refusal, Trouble):
                     if game.history.seq > before:
                         # Dice that were rolled before a rule failed stay rolled.
-                        if await self._commit(game, before, Beside(), sender):
+                        if await self._commit(game, before, Beside()):
                             raise
                     elif may_be_behind:
                         may_be_behind, annex_version = False, self.annex.version
@@ -124,13 +124,13 @@ class Room:
                     self._forget(game, before)
                     raise
                 else:
-                    if await self._commit(game, before, beside, sender):
+                    if await self._commit(game, before, beside):
                         return result
                 assert self._game is not None
                 game = self._game
         raise Trouble(OUTPACED)
 
-    async def _commit(self, game: Game, before: int, beside: Beside, sender: Watcher | None) -> bool:
+    async def _commit(self, game: Game, before: int, beside: Beside) -> bool:
         """False if another server was first. The game has then been reloaded."""
         lines = game.history.lines[before:]
         if not lines and not beside.entries:
@@ -159,7 +159,7 @@ class Room:
             self._forget(game, before)
             raise
         self._listed_on = grounds
-        self._take_in(game, beside.entries, sender, wrote=bool(lines))
+        self._take_in(game, beside.entries, wrote=bool(lines))
         return True
 
     def _check_size(self, game: Game, lines: list[Line], beside: Beside) -> None:
@@ -225,13 +225,7 @@ class Room:
                 return False
         return True
 
-    def _take_in(
-        self,
-        game: Game,
-        entries: list[Entry],
-        sender: Watcher | None = None,
-        wrote: bool = False,
-    ) -> None:
+    def _take_in(self, game: Game, entries: list[Entry], wrote: bool = False) -> None:
         if entries:
             self.annex.extend(entries)
             for watcher in self.feed.watchers():
@@ -239,7 +233,7 @@ class Room:
                     self.feed.remove(watcher)
                     watcher.wire.hang_up(Closing.BAD_TOKEN)
         try:
-            self.feed.publish(game, sender)
+            self.feed.publish(game)
             self._on_change(self, game, wrote)
         except Exception:
             # The commit stands. Sockets may have missed its update, so they must say hello again.

@@ -128,7 +128,7 @@ class Session:
             self._watcher.wire.hang_up(Closing.AWAY, "The database is away.")
         except Exception as error:
             await self._refuse(_id_in(frame), error)
-        if pause := self._work.charge(0):
+        if pause := self._work.debt():
             await asyncio.sleep(pause)
 
     def _seat(self) -> Seat:

@@ -14,6 +14,8 @@ from .. import metrics
 T = TypeVar("T")
 log = logging.getLogger("schiri.store")
 
+GATHER_SECONDS = 0.01
+
 
 class Storage:
     """While one commit is being synced, the changes that arrive gather for the next."""
@@ -41,6 +43,7 @@ class Storage:
     async def _write_all(self, loop: asyncio.AbstractEventLoop) -> None:
         try:
             while self._waiting:
+                await self._gather(loop)
                 group, self._waiting = self._waiting, []
                 started = time.perf_counter()
                 failures = await loop.run_in_executor(self._writer, self._write, [c for c, _ in group])
@@ -54,6 +57,15 @@ class Storage:
                         durable.set_exception(failure)
         finally:
             self._writing = None
+
+    async def _gather(self, loop: asyncio.AbstractEventLoop) -> None:
+        """Waits only while more changes keep coming, since a commit costs as much as several actions."""
+        until, known = loop.time() + GATHER_SECONDS, 0
+        while len(self._waiting) > known and loop.time() < until:
+            known = len(self._waiting)
+            # One turn of the loop reads the sockets, and the next acts on what they said.
+            await asyncio.sleep(0)
+            await asyncio.sleep(0)
 
     def _write(self, changes: list[Change]) -> list[Exception | None]:
         try:

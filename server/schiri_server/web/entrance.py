@@ -54,7 +54,7 @@ class EntranceRoutes:
         if not guesses.take():
             raise Trouble(TOO_FAST)
         opened = await seating.join_by_code(self._hub, (await read_json(request, api.JoinCode)).code)
-        guesses.charge(-1)
+        guesses.give_back()
         return reply(opened)
 
     async def invitation(self, request: Request) -> Response:

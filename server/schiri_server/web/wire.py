@@ -4,6 +4,9 @@ ASGI's `send` blocks while a client does not read, and has no way to cut that cl
 transport's own buffer is the socket's bounded queue, which also saves a task for each socket.
 """
 
+import asyncio
+from weakref import WeakKeyDictionary
+
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFactory
 from websockets.frames import Frame, Opcode
@@ -18,12 +21,16 @@ CLOSING_SECONDS = 2
 WORTH_PACKING = 1400
 # Without a context kept between frames, an idle socket holds no compressor.
 _DEFLATE = ServerPerMessageDeflateFactory(server_no_context_takeover=True, compress_settings={"level": 1})
+_WRITERS: "WeakKeyDictionary[asyncio.AbstractEventLoop, list[SocketProtocol]]" = WeakKeyDictionary()
+"""For each event loop, the sockets that have unsent frames."""
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
     _allowance = 0
+    _unsent: tuple[bytes, ...] = ()
 
     def handle_connect(self, event: Request) -> None:
+        self._writers = _WRITERS.setdefault(self.loop, [])
         # Browsers are on a hall's Wi-Fi, where bytes are dearer than the server's time. Programs are not.
         if "Origin" in event.headers:
             self.conn.available_extensions = [_DEFLATE]
@@ -49,16 +56,32 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         return None
 
     def write(self, *frames: bytes) -> None:
-        if not self._is_open():
+        """They leave at the loop's next turn, in one packet with whatever else is written until then."""
+        if not self._unsent:
+            if not self._writers:
+                self.loop.call_soon(self._flush_all)
+            self._writers.append(self)
+        self._unsent += frames
+
+    def _flush_all(self) -> None:
+        # Between two games' updates, the system's network code would push ours out of the processor's caches.
+        writers = self._writers.copy()
+        self._writers.clear()
+        for writer in writers:
+            writer._flush()
+
+    def _flush(self) -> None:
+        frames, self._unsent = self._unsent, ()
+        if not frames or not self._is_open():
             return
-        parts = []
+        parts, packing = [], self.conn.extensions
         for text in frames:
-            size, packing = len(text), self.conn.extensions
+            size = len(text)
             if size > 0xFFFF or (packing and size > WORTH_PACKING):
                 parts.append(Frame(Opcode.TEXT, text).serialize(mask=False, extensions=packing))
             else:
                 # The library's frames cost several times as much as the write itself.
-                parts += b"\x81%c" % size if size < 126 else b"\x81\x7e%b" % size.to_bytes(2), text
+                parts += b"\x81%c" % size if size < 126 else b"\x81\x7e" + size.to_bytes(2), text
         data = b"".join(parts)
         self._allowance = self._allowance or BACKLOG_BYTES + len(data)
         if self.transport.get_write_buffer_size() > self._allowance:
@@ -68,6 +91,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             self.transport.write(data)
 
     def hang_up(self, code: int, reason: str = "") -> None:
+        self._flush()
         if self._is_open():
             self.stop_keepalive()
             self.conn.send_close(code, reason)
@@ -83,6 +107,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         self._cut_soon()
 
     def shutdown(self) -> None:
+        self._flush()
         super().shutdown()
         self._cut_soon()
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from schiri_events.values import MM, Base, Profile
 from schiri_rules.warhammer import vocabulary
-from schiri_rules.warhammer.samples import AEGIS, BOLT, CAVALRY_BASE, FOOT_BASE, LARGE_BASE
 from schiri_rules.warhammer.profiles import part, ridden
+from schiri_rules.warhammer.samples import AEGIS, BOLT, CAVALRY_BASE, FOOT_BASE, LARGE_BASE
 from schiri_rules.warhammer.units import is_character
 from schiri_rules.warhammer.vocabulary import PROFILE_STATS, Armour, Role, Slot, Stat, Trait, Troop, Weapon
 
