@@ -75,10 +75,9 @@ def _spell(table: Table, offer: Offer) -> Answer | None:
         )
 
     best = max(filter(is_useful, found), key=urgency, default=None)
-    return best and {
-        "casting": best.name,
-        "count": enough_dice(pools.casting_dice(table, wizard), best.value()),
-    }
+    if best is None:
+        return None
+    return {"casting": best.name, "count": enough_dice(pools.casting_dice(table, wizard), best.value())}
 
 
 def _orders(offer: Offer, random: Random) -> Answer:

@@ -1,14 +1,17 @@
 """Attacks, what they are aimed at, and the numbers that the dice must reach, each as a sum of terms."""
 
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from schiri_events.values import Piece, PieceId, Profile, RuleId, Side, Term
 from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
 
 from .dice import D6, NEVER
-from .profiles import part, ridden
+from .profiles import part, per_profile, ridden
 from .units import champion, crew_left, host, seventh, stat
 from .vocabulary import Armour, Condition, Role, Rule, Stat, Trait, Troop, Weapon
 
@@ -27,7 +30,10 @@ class Part(StrEnum):
     CREW = "crew"
 
 
-class Who(NamedTuple):
+_ROLES = {Part.CHAMPION: Role.CHAMPION, Part.MOUNT: Role.MOUNT, Part.CREW: Role.CREW}
+
+
+class Who(Struct, frozen=True):
     piece: PieceId
     part: Part = Part.BODY
 
@@ -51,7 +57,7 @@ class Blow(NamedTuple):
     flaming: bool = False
 
 
-class Target(NamedTuple):
+class Target(Struct, frozen=True):
     who: Who
     weapon_skill: int
     toughness: int
@@ -73,22 +79,23 @@ def rides(profile: Profile) -> bool:
     return profile.troop == Troop.CAVALRY or ridden(profile) is not None
 
 
-def line_of(piece: Piece, which: Part) -> Profile:
+def line_of(profile: Profile, which: Part) -> Profile:
     """The stat line of a part. A champion has his unit's gear and rules too, so read those with `gear_of`."""
-    return piece.profile if which == Part.BODY else part(piece.profile, Role(which)) or piece.profile
+    return profile if which == Part.BODY else part(profile, _ROLES[which]) or profile
 
 
-def gear_of(piece: Piece, which: Part) -> tuple[str, ...]:
+@per_profile
+def gear_of(profile: Profile, which: Part) -> tuple[str, ...]:
     """Weapons, armour and special rules."""
-    line = line_of(piece, which)
-    shared = (*piece.profile.weapons, *piece.profile.traits) if which == Part.CHAMPION else ()
+    line = line_of(profile, which)
+    shared = (*profile.weapons, *profile.traits) if which == Part.CHAMPION else ()
     return (*shared, *line.weapons, *line.traits)
 
 
 def wounds_left(piece: Piece, which: Part) -> int:
     """Of the next model to fall."""
     suffered = piece.wounds if which == Part.BODY else int(piece.conditions.get(Condition.PART_WOUNDS, 0))
-    return 1 if which == Part.CREW else max(1, line_of(piece, which).stats.get(Stat.W, 1) - suffered)
+    return 1 if which == Part.CREW else max(1, line_of(piece.profile, which).stats.get(Stat.W, 1) - suffered)
 
 
 def is_there(table: Table, who: Who) -> bool:
@@ -96,19 +103,20 @@ def is_there(table: Table, who: Who) -> bool:
     if piece.removed or not piece.models:
         return False
     match who.part:
+        case Part.BODY:
+            return True
         case Part.CHAMPION:
             return champion(piece) is not None
         case Part.MOUNT:
             return part(piece.profile, Role.MOUNT) is not None
         case Part.CREW:
             return crew_left(piece) > 0
-    return True
 
 
-def _armour(piece: Piece, which: Part, weapon: str | None, parries: bool) -> tuple[Term, ...]:
-    line, gear = line_of(piece, which), gear_of(piece, which)
-    stats = piece.profile.stats | line.stats if which == Part.CHAMPION else line.stats
-    troop = piece.profile.troop if which in (Part.BODY, Part.CHAMPION) else line.troop or Troop.INFANTRY
+def _armour(profile: Profile, which: Part, weapon: str | None, parries: bool) -> tuple[Term, ...]:
+    line, gear = line_of(profile, which), gear_of(profile, which)
+    stats = profile.stats | line.stats if which == Part.CHAMPION else line.stats
+    troop = profile.troop if which in (Part.BODY, Part.CHAMPION) else line.troop or Troop.INFANTRY
     shielded = Armour.SHIELD in gear
     if stated := stats.get(Stat.SAVE):
         terms = [Term(Rule.ARMOUR, stated - 7, "listed-save")]
@@ -122,7 +130,7 @@ def _armour(piece: Piece, which: Part, weapon: str | None, parries: bool) -> tup
         if troop == Troop.CAVALRY:
             terms.append(Term(Rule.ARMOUR, -1, "mounted"))
         if Armour.BARDING in gear or (
-            troop == Troop.CAVALRY and Armour.BARDING in gear_of(piece, Part.MOUNT)
+            troop == Troop.CAVALRY and Armour.BARDING in gear_of(profile, Part.MOUNT)
         ):
             terms.append(Term(Rule.ARMOUR, -1, Armour.BARDING))
         if skin := stats.get(Stat.SCALY_SKIN):
@@ -133,34 +141,59 @@ def _armour(piece: Piece, which: Part, weapon: str | None, parries: bool) -> tup
     return tuple(terms)
 
 
-def target_of(table: Table, who: Who, weapon: str | None = None, frontal: bool = True) -> Target:
-    """`weapon` is what it holds in close combat; against shots and spells there is none."""
-    piece = table.pieces[who.piece]
-    line, late = line_of(piece, who.part), seventh(table)
+class _Build(Struct, frozen=True):
+    """As much of a `Target` as the list says."""
+
+    line: Profile
+    fighter: Profile
+    """Whose Weapon Skill counts."""
+    wounds: int
+    armour: tuple[Term, ...]
+    ward: int
+    troop: str
+    regenerates: bool
+
+
+@per_profile
+def _build_of(profile: Profile, which: Part, weapon: str | None, parries: bool) -> _Build:
+    line = line_of(profile, which)
     troop = line.troop or Troop.INFANTRY
-    if who.part == Part.CHAMPION:
-        troop = piece.profile.troop
-    elif who.part == Part.BODY and ridden(piece.profile):
+    if which == Part.CHAMPION:
+        troop = profile.troop
+    elif which == Part.BODY and ridden(profile):
         troop = Troop.INFANTRY
     driver = part(line, Role.CREW) if troop == Troop.CHARIOT else None
-    wards = (
-        line.stats.get(Stat.WARD),
-        piece.profile.stats.get(Stat.WARD) if who.part == Part.CHAMPION else None,
-        host(table, piece).conditions.get(Condition.WARDED),
+    wards = line.stats.get(Stat.WARD), profile.stats.get(Stat.WARD) if which == Part.CHAMPION else None
+    return _Build(
+        line,
+        driver or line,
+        1 if which == Part.CREW else line.stats.get(Stat.W, 1),
+        _armour(profile, which, weapon, parries),
+        min(filter(None, wards), default=NEVER),
+        troop,
+        Trait.REGENERATE in gear_of(profile, which),
     )
+
+
+def target_of(table: Table, who: Who, weapon: str | None = None, frontal: bool = True) -> Target:
+    """`weapon` is what it holds in close combat; against shots and spells there is none."""
+    piece, late = table.pieces[who.piece], seventh(table)
+    build = _build_of(piece.profile, who.part, weapon, frontal or not late)
+    warded = host(table, piece).conditions.get(Condition.WARDED)
     return Target(
         who,
-        stat(piece, Stat.WS, driver or line) or stat(piece, Stat.WS),
-        stat(piece, Stat.T, line),
-        1 if who.part == Part.CREW else line.stats.get(Stat.W, 1),
-        _armour(piece, who.part, weapon, frontal or not late),
-        min((int(ward) for ward in wards if ward), default=NEVER),
-        troop,
-        Trait.REGENERATE in gear_of(piece, who.part) and Condition.BURNT not in piece.conditions,
+        stat(piece, Stat.WS, build.fighter) or stat(piece, Stat.WS),
+        stat(piece, Stat.T, build.line),
+        build.wounds,
+        build.armour,
+        min(build.ward, int(warded)) if warded else build.ward,
+        build.troop,
+        build.regenerates and Condition.BURNT not in piece.conditions,
         late,
     )
 
 
+@lru_cache(maxsize=256)
 def to_hit_in_combat(attacker: int, defender: int) -> tuple[Term, ...]:
     """By Weapon Skill."""
     base = Term(Rule.TO_HIT, 4, "base")
@@ -170,11 +203,16 @@ def to_hit_in_combat(attacker: int, defender: int) -> tuple[Term, ...]:
 
 
 def to_wound(blow: Blow, target: Target) -> tuple[Term, ...]:
+    return _to_wound(blow.strength, target.toughness)
+
+
+@lru_cache(maxsize=1024)
+def _to_wound(strength: tuple[Term, ...], toughness: int) -> tuple[Term, ...]:
     """4, plus Toughness, less Strength; then what the table's ends add."""
     terms = (
         Term(Rule.TO_WOUND, 4, "base"),
-        Term(Rule.PROFILE, target.toughness, "toughness"),
-        *(Term(term.rule, -term.amount, term.word) for term in blow.strength),
+        Term(Rule.PROFILE, toughness, "toughness"),
+        *(Term(term.rule, -term.amount, term.word) for term in strength),
     )
     raw = total(terms)
     needed = D6 if raw == D6 + 1 else max(2, raw)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionGained, ConditionLost, Engaged, Event, Reformed
 from schiri_events.values import Piece, PieceId, Profile, Side, Text
@@ -202,8 +203,8 @@ def _set_scene(table: Table, request: WorkOutCombat) -> Iterator[Event]:
 def _melee(table: Table, request: WorkOutCombat) -> Melee:
     melee = imagine(table.pieces[request.unit], table.pieces[request.foe], *_CONTACTS[request.contact])
     stated = zip(melee.fronts, (request.touching, request.foe_touching), strict=True)
-    return melee._replace(
-        fronts=tuple(front._replace(models=models or front.models) for front, models in stated)
+    return replace(
+        melee, fronts=tuple(replace(front, models=models or front.models) for front, models in stated)
     )
 
 
@@ -215,7 +216,7 @@ def preview_combat(situation: Situation, side: Side, _: PieceId | None, draft: D
     table = situation.table.copy()
     for event in _set_scene(situation.table, request):
         fold(table, event, 0)
-    return msgspec.structs.replace(forecast(table, _melee(table, request), Tactics()), answer=preview.answer)
+    return replace(forecast(table, _melee(table, request), Tactics()), answer=preview.answer)
 
 
 @rules.performs(WorkOutCombat)

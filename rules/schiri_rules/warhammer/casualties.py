@@ -1,8 +1,8 @@
 """From attacks to casualties: the rolls to hit, to wound and to save, and the models that fall."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionGained, TookCasualties, Transformed
@@ -13,7 +13,7 @@ from schiri_rules.kernel.referee import Referee
 
 from . import blows, dice, odds
 from .blows import Blow, Part, Target, Who, is_there, target_of, wounds_left
-from .dice import D6, succeeds
+from .dice import D6, successes
 from .movement.terms import Cause
 from .profiles import ridden
 from .removal import destroy, weakened
@@ -28,13 +28,13 @@ ON_FOOT = Base(20 * MM, 20 * MM)
 WALKING_PACE = 4
 
 
-class Hits(NamedTuple):
+class Hits(Struct, frozen=True):
     number: int
     sixes: int = 0
     """Those among them that poison would make count."""
 
 
-class Toll(NamedTuple):
+class Toll(Struct, frozen=True):
     wounds: int = 0
     felled: int = 0
     """Models that strike no more this phase, even if they regenerate."""
@@ -49,16 +49,17 @@ async def _count(
     ref: Referee, rule: RuleId, number: int, terms: Sequence[Term], roller: PieceId, **inputs: Value
 ) -> tuple[int, int]:
     """Rolls against the sum of the terms, and rules. Returns the successes and the 6s among them."""
-    needed, faces = total(terms), list[int]()
+    needed = total(terms)
+    faces: tuple[int, ...] = ()
     if needed <= D6:
-        piece = ref.table.pieces[roller]
-        rolled = await throw(ref, number, rule, piece, needed)
-        terms, faces = (*terms, *rolled.eased), list(rolled.faces)
-        needed = total(terms)
-    passed = sum(succeeds(face, needed) for face in faces)
-    passed = clamp(
-        ref.rule(rule, passed, terms=terms, figures=(), dice=number, needed=needed, **inputs), number
+        rolled = await throw(ref, number, rule, ref.table.pieces[roller], needed)
+        faces = rolled.faces
+        if rolled.modifier:
+            terms, needed = (*terms, *rolled.eased), needed - rolled.modifier
+    passed = ref.rule(
+        rule, successes(faces, needed), terms=terms, figures=(), dice=number, needed=needed, **inputs
     )
+    passed = clamp(passed, number)
     return passed, min(passed, faces.count(D6))
 
 
@@ -68,7 +69,7 @@ async def roll_to_hit(ref: Referee, attacks: int, blow: Blow, attacker: Who, tar
     if needed > D6:
         hits, then = 0, dice.follow_up(needed)
         if then <= D6 and (sixes := (await throw(ref, attacks, rule, piece, D6)).faces.count(D6)):
-            hits = sum(succeeds(face, then) for face in (await throw(ref, sixes, rule, piece, then)).faces)
+            hits = successes((await throw(ref, sixes, rule, piece, then)).faces, then)
         hits = ref.rule(rule, hits, terms=blow.to_hit, dice=attacks, needed=needed, unit=unit, target=target)
         return Hits(clamp(hits, attacks))
     hits, sixes = await _count(ref, rule, attacks, blow.to_hit, piece.id, unit=unit, target=target)
@@ -105,14 +106,19 @@ async def _unsaved(ref: Referee, rule: RuleId, wounds: int, terms: Sequence[Term
 async def take_hits(ref: Referee, hits: Hits, blow: Blow, target: Target) -> Toll:
     if not hits.number or not is_there(ref.table, target.who):
         return Toll()
-    who, ward = target.who, (Term(Rule.WARD, target.ward, "base"),)
+    wounds, killing = await _roll_to_wound(ref, hits, blow, target)
+    if wounds:
+        wounds = await _unsaved(ref, Rule.ARMOUR, wounds, blows.to_save(blow, target), target)
+    if not (wounds or killing):
+        return Toll()
+    who = target.who
     regrowth = (
         (Term(Rule.REGENERATE, odds.REGENERATES_ON, "base"),) if blows.regenerates(blow, target) else ()
     )
-    wounds, killing = await _roll_to_wound(ref, hits, blow, target)
-    wounds = await _unsaved(ref, Rule.ARMOUR, wounds, blows.to_save(blow, target), target)
-    killing = await _unsaved(ref, Rule.WARD, killing, ward, target)
-    wounds = await _unsaved(ref, Rule.WARD, wounds, ward, target)
+    if target.ward <= D6:
+        ward = (Term(Rule.WARD, target.ward, "base"),)
+        killing = await _unsaved(ref, Rule.WARD, killing, ward, target)
+        wounds = await _unsaved(ref, Rule.WARD, wounds, ward, target)
     if target.seventh:
         wounds = await _unsaved(ref, Rule.REGENERATE, wounds, regrowth, target)
     sizes = await _sizes(ref, wounds, blow, target)
@@ -125,7 +131,7 @@ async def take_hits(ref: Referee, hits: Hits, blow: Blow, target: Target) -> Tol
     if scorched and not ref.rule(Rule.REGENERATE, False, unit=named(who)):
         ref.record(ConditionGained(who.piece, Condition.BURNT))
     toll = await inflict(ref, who, [target.wounds] * killing + sizes, blow.by)
-    return toll._replace(felled=felled)
+    return Toll(toll.wounds, felled, toll.overkill)
 
 
 async def _sizes(ref: Referee, wounds: int, blow: Blow, target: Target) -> list[int]:
@@ -138,7 +144,7 @@ async def _sizes(ref: Referee, wounds: int, blow: Blow, target: Target) -> list[
     return [face if blow.damage == D6 else dice.d3(face) for face in rolled.faces]
 
 
-class _Spread(NamedTuple):
+class _Spread(Struct, frozen=True):
     taken: int
     felled: int
     carried: int
@@ -147,8 +153,8 @@ class _Spread(NamedTuple):
 
 def _spread(piece: Piece, which: Part, sizes: Sequence[int]) -> _Spread:
     """Wounds pass from model to model, but those of a single hit stay with one."""
-    whole = 1 if which == Part.CREW else max(1, blows.line_of(piece, which).stats.get(Stat.W, 1))
-    models = {Part.BODY: piece.models, Part.CREW: crew_left(piece)}.get(which, 1)
+    whole = 1 if which == Part.CREW else max(1, blows.line_of(piece.profile, which).stats.get(Stat.W, 1))
+    models = piece.models if which == Part.BODY else crew_left(piece) if which == Part.CREW else 1
     left, taken, felled = wounds_left(piece, which), 0, 0
     for size in sizes:
         if felled == models:

@@ -22,6 +22,10 @@ def succeeds(face: int, needed: int) -> bool:
     return face > 1 and face >= needed
 
 
+def successes(faces: Sequence[int], needed: int) -> int:
+    return sum(map(faces.count, range(needed if needed > 2 else 2, D6 + 1)))
+
+
 def follow_up(needed: int) -> int:
     """What a shot that needs 7 or more must roll after its 6."""
     return needed - 3

@@ -1,7 +1,7 @@
 """What the parts of the game tell one another, and a scenario.
 
 Happenings are announced within an action. Queries are consulted and amended in place. Attempts can be
-forbidden.
+forbidden. Offers are kept while only time passes, so bans and `Exits` must not read round, turn or scores.
 """
 
 from msgspec import Struct

@@ -65,8 +65,10 @@ def better_general(table: Table, unit: Piece) -> Piece | None:
 
 
 def battle_standard(table: Table, unit: Piece) -> Piece | None:
-    bearers = (p for p in table.pieces_of(unit.side) if Trait.BATTLE_STANDARD in p.profile.traits)
-    return next((bearer for bearer in bearers if _commands(table, bearer)), None)
+    for piece in table.pieces_of(unit.side):
+        if Trait.BATTLE_STANDARD in piece.profile.traits and _commands(table, piece):
+            return piece
+    return None
 
 
 def _leadership_term(table: Table, unit: Piece, general: Piece | None) -> Term:

@@ -1,6 +1,7 @@
 """Panic. A cause only alarms a unit; it tests once what caused it has run its course."""
 
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import INCH, Piece, PieceId
@@ -94,7 +95,10 @@ def _alarm(ref: Referee, units: Iterable[Piece], cause: str, source: PieceId) ->
 
 
 def anyone_alarmed(table: Table) -> Piece | None:
-    return next((piece for piece in table.pieces.values() if ALARMED in piece.conditions), None)
+    for piece in table.pieces.values():
+        if ALARMED in piece.conditions:
+            return piece
+    return None
 
 
 @rules.task(PANIC_TESTS)
@@ -112,8 +116,10 @@ async def before_the_chargers_move(ref: Referee, _: ChargeAnswered) -> None:
 def _friends_within(table: Table, piece: Piece, reach: int) -> list[Piece]:
     if piece.pose is None or piece.side is None:
         return []
-    friends = (unit for unit in units_of(table, piece.side) if unit.pose and unit.id != piece.id)
-    return [unit for unit in friends if within(patch_of(piece), patch_of(unit), reach)]
+    own, friends = patch_of(piece), units_of(table, piece.side)
+    return [
+        unit for unit in friends if unit.pose and unit.id != piece.id and within(own, patch_of(unit), reach)
+    ]
 
 
 def _is_missed(table: Table, piece: Piece) -> bool:
@@ -152,11 +158,11 @@ async def friends_run_through(ref: Referee, flight: FledThrough) -> None:
 async def friends_flee_nearby(ref: Referee, turn: TurnStarted) -> None:
     table = ref.table
     own = [unit for unit in units_of(table, turn.side) if unit.pose]
-    fleeing = [] if seventh(table) else [unit for unit in own if is_fleeing(unit)]
+    fleeing = [] if seventh(table) else list(filter(is_fleeing, own))
     shaken = []
-    for unit in own if fleeing else ():
+    for unit in filterfalse(is_fleeing, own) if fleeing else ():
         near = [other for other in fleeing if within(patch_of(unit), patch_of(other), NEAR)]
-        if sum(unit_strength(table, other) for other in near) > unit_strength(table, unit):
+        if near and sum(unit_strength(table, other) for other in near) > unit_strength(table, unit):
             shaken.append((unit.id, near[0].id))
     for name, source in shaken:
         await panic_test(ref, name, FLEEING_FRIENDS, source)
@@ -165,12 +171,14 @@ async def friends_flee_nearby(ref: Referee, turn: TurnStarted) -> None:
 @rules.on(ChargeComing)
 async def charged_while_fighting(ref: Referee, charge: ChargeComing) -> None:
     table = ref.table
+    if charge.face == Face.FRONT:
+        return
     busy = any(
         Condition.CHARGED not in table.pieces[foe].conditions or table.pieces[foe].side != table.active
         for foe in table.pieces[charge.target].engaged
     )
     strong = unit_strength(table, table.pieces[charge.charger]) >= ALARMING_STRENGTH
-    if busy and strong and charge.face != Face.FRONT:
+    if busy and strong:
         await panic_test(ref, charge.target, OUTFLANKED, charge.charger)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from msgspec import Struct
 
@@ -22,20 +22,22 @@ _STRENGTH: dict[str, int] = {
 _CARRIERS = (Troop.MONSTER, Troop.CHARIOT)
 
 R = TypeVar("R")
+Arguments = TypeVarTuple("Arguments")
 
 
-def per_profile(function: Callable[[Profile], R]) -> Callable[[Profile], R]:
-    """Remembers by identity, since a profile cannot be hashed."""
-    results: dict[int, tuple[R, Profile]] = {}
+def per_profile(function: Callable[[Profile, *Arguments], R]) -> Callable[[Profile, *Arguments], R]:
+    """Remembers a profile by identity, since it cannot be hashed. Further arguments must be hashable."""
+    results: dict[object, tuple[R, Profile]] = {}
 
     @wraps(function)
-    def recall(profile: Profile) -> R:
-        known = results.get(id(profile))
+    def recall(profile: Profile, *args: *Arguments) -> R:
+        key = (id(profile), args) if args else id(profile)
+        known = results.get(key)
         if known is None:
             if len(results) >= MOST_PROFILES:
                 results.clear()
             # Holding on to the profile keeps its id from being given to another.
-            known = results[id(profile)] = function(profile), profile
+            known = results[key] = function(profile, *args), profile
         return known[0]
 
     return recall

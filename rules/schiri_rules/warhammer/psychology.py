@@ -18,7 +18,9 @@ from .rolls import clamp, throw
 from .units import (
     causes_fear,
     causes_terror,
+    dread_of,
     general_of,
+    has,
     is_character,
     is_fleeing,
     leadership,
@@ -35,16 +37,14 @@ RIDERLESS = "wh.riderless"
 FEAR, TERROR = "fear", "terror"
 """Why a unit flees."""
 LEAVES, RAMPAGES, GUARDS = "wanders-off", "rampages", "guards"
+_TERROR = Trait.TERROR
 
 rules = Rulebook()
 
 
-def _dread(table: Table, unit: Piece) -> int:
-    return 2 if causes_terror(table, unit) else int(causes_fear(table, unit))
-
-
 def _would_fear(table: Table, unit: Piece, foe: Piece) -> bool:
-    return _dread(table, foe) > _dread(table, unit)
+    dread = dread_of(table, foe)
+    return dread > 0 and dread > dread_of(table, unit)
 
 
 def fears(table: Table, unit: Piece, foe: Piece) -> bool:
@@ -106,9 +106,19 @@ async def dare_to_stand(ref: Referee, charge: ChargeComing) -> None:
             ref.record(ConditionGained(target.id, Condition.AFRAID))
 
 
+def _any_terror(table: Table) -> bool:
+    for piece in table.pieces.values():
+        profile = piece.profile
+        if _TERROR in profile.traits or (profile.parts and has(piece, _TERROR)):
+            return True
+    return False
+
+
 @rules.on(TurnStarted)
 async def terror_nearby(ref: Referee, turn: TurnStarted) -> None:
     table = ref.table
+    if not _any_terror(table):
+        return
     horrors = [p.id for p in table.enemies_of(turn.side) if p.pose and causes_terror(table, p)]
     for horror in horrors:
         for name in [unit.id for unit in units_of(table, turn.side)]:
@@ -137,9 +147,14 @@ async def a_leader_may_have_fallen(ref: Referee, loss: About) -> None:
     table, piece = ref.table, ref.table.pieces[loss.piece]
     if Condition.RIDERLESS in piece.conditions and seventh(table) and isinstance(loss, Weakened):
         ref.later(RIDERLESS, piece.id)
-    if piece.side is None or _masterless(piece.side) in table.notes or not _undead_troops(table, piece.side):
+    leads = (
+        is_character(piece.profile)
+        or Condition.GENERAL in piece.conditions
+        or Trait.HIEROPHANT in piece.profile.traits
+    )
+    if not leads or piece.side is None or _masterless(piece.side) in table.notes:
         return
-    master = _master_of(table, piece.side)
+    master = _master_of(table, piece.side) if _undead_troops(table, piece.side) else None
     if master and master.id == piece.id and (isinstance(loss, Destroyed) or not lives(master)):
         ref.record(Noted(_masterless(piece.side), True))
         ref.later(CRUMBLING, piece.side)
@@ -175,5 +190,5 @@ async def without_masters(ref: Referee, turn: TurnStarted) -> None:
     if _masterless(turn.side) in ref.table.notes:
         await crumble(ref, turn.side)
     for unit in units_of(ref.table, turn.side):
-        if Condition.RIDERLESS in unit.conditions and not unit.engaged:
+        if unit.conditions and Condition.RIDERLESS in unit.conditions and not unit.engaged:
             await riderless(ref, unit.id)

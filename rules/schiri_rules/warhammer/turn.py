@@ -1,7 +1,5 @@
 """The sequence of turns and, on screen, of their phases. A phase with nothing to do in it is skipped."""
 
-from collections.abc import Iterator
-
 from schiri_events.outcomes import PhaseBegan
 from schiri_events.values import Side
 from schiri_rules.kernel.offers import Offer
@@ -16,13 +14,19 @@ from .phases import CHARGES, MAGIC, MOVEMENT, SHOOTING, START, TURN
 FIRST_TURN = "wh.first-turn"
 """The task with which a scenario starts play, once it is set up."""
 NEXT_PHASE = "wh.next-phase"
-_ENDED_BY_PLAYER = (CHARGES, MOVEMENT, MAGIC, SHOOTING)
+_MOVE_ON = Task(NEXT_PHASE)
 
 screen = Rulebook()
 
 
 class EndPhase(Action, frozen=True):
     kind = "wh.end-phase"
+
+
+_ENDINGS = {
+    phase: Offer(EndPhase.kind, [{}], args={"phase": f"end-of-{phase}"}, rule=MoveRule.TURN)
+    for phase in (CHARGES, MOVEMENT, MAGIC, SHOOTING)
+}
 
 
 async def begin_turn(ref: Referee, round: int, side: Side, phase: str) -> None:
@@ -65,22 +69,20 @@ async def next_phase(ref: Referee, _: str = "") -> None:
     await pass_turn(ref, START)
 
 
-@screen.due
+@screen.due_in(*TURN)
 def phase_is_spent(situation: Situation) -> Task | None:
     table = situation.table
-    if table.phase not in TURN or table.active is None:
+    if table.active is None:
         return None
     busy = table.phase != START and table.active not in table.out
     if busy and situation.consult(Pending(situation, table.phase, table.active)).anything:
         return None
-    return Task(NEXT_PHASE)
+    return _MOVE_ON
 
 
-@screen.offers
-def end_phase(situation: Situation, side: Side) -> Iterator[Offer]:
-    table = situation.table
-    if side == table.active and table.phase in _ENDED_BY_PLAYER:
-        yield Offer(EndPhase.kind, [{}], args={"phase": f"end-of-{table.phase}"}, rule=MoveRule.TURN)
+@screen.offers_in(*_ENDINGS)
+def end_phase(situation: Situation, side: Side) -> list[Offer]:
+    return [_ENDINGS[situation.table.phase]]
 
 
 @screen.performs(EndPhase)

@@ -1,6 +1,7 @@
 """The exchange of blows."""
 
-from collections import Counter
+from collections import defaultdict
+from operator import attrgetter
 
 from schiri_events.values import PieceId, Term
 from schiri_projections.table import Table
@@ -18,14 +19,15 @@ from .result import Tally
 from .strikes import Attack, Stage, Striker, Tactics
 
 ACTIVE_SIDE_LEADS_ON = 4
-Felled = Counter[tuple[Who, PieceId]]
+_MOMENT = attrgetter("moment")
+Felled = defaultdict[tuple[Who, PieceId], int]
 """This phase's losses, by who fell and to which unit."""
 
 
 async def _active_side_leads(ref: Referee, melee: Melee, ours: list[Striker], theirs: list[Striker]) -> bool:
     """Between equals, the last winner strikes first; failing that, a die decides."""
     pieces = ref.table.pieces
-    if {one.moment for one in ours}.isdisjoint(one.moment for one in theirs):
+    if set(map(_MOMENT, ours)).isdisjoint(map(_MOMENT, theirs)):
         return True
     we_won, they_won = (
         any(Condition.WON_LAST in pieces[one.front.unit].conditions for one in side)
@@ -43,14 +45,13 @@ async def _in_order(ref: Referee, melee: Melee, strikers: list[Striker]) -> list
     ours = [one for one in strikers if ref.table.pieces[one.front.unit].side == melee.side]
     theirs = [one for one in strikers if ref.table.pieces[one.front.unit].side != melee.side]
     leading = await _active_side_leads(ref, melee, ours, theirs)
-    ordered = sorted(ours + theirs if leading else theirs + ours, key=lambda one: one.moment)
+    ordered = sorted(ours + theirs if leading else theirs + ours, key=_MOMENT)
     first = ref.rule(
         Rule.STRIKE_ORDER,
         ordered[0].front.unit,
-        chargers=tuple(dict.fromkeys(one.front.unit for one in ordered if one.stage <= Stage.CHARGERS))
-        or None,
-        order=tuple(one.who.piece for one in ordered),
-        initiative=tuple(one.initiative for one in ordered),
+        chargers=tuple({one.front.unit: None for one in ordered if one.stage <= Stage.CHARGERS}) or None,
+        order=tuple([one.who.piece for one in ordered]),
+        initiative=tuple([one.initiative for one in ordered]),
     )
     overturned = first != ordered[0].front.unit
     return sorted(ordered, key=lambda one: one.front.unit != first) if overturned else ordered
@@ -65,7 +66,7 @@ def _still_fighting(table: Table, striker: Striker, felled: Felled) -> int:
         aboard = piece.profile.troop == Troop.CHARIOT and striker.who != owner
         each = striker.line.models if aboard else 1
         return max(0, min(each * piece.models, striker.models - each * felled[owner, striker.front.foe]))
-    fallen = Counter[Who]()
+    fallen: defaultdict[Who, int] = defaultdict(int)
     for (who, _), models in felled.items():
         fallen[who] += models
     if striker.who.part != Part.BODY and fallen[Who(piece.id, Part.MOUNT)]:
@@ -101,7 +102,7 @@ async def _strike(ref: Referee, striker: Striker, attack: Attack) -> Toll:
 
 
 async def exchange_blows(ref: Referee, melee: Melee, tactics: Tactics, tally: Tally) -> None:
-    table, felled = ref.table, Felled()
+    table, felled = ref.table, Felled(int)
     for striker in await _in_order(ref, melee, strikes.strikers(table, melee, tactics)):
         unit, foe = striker.front.unit, striker.front.foe
         if not (models := _still_fighting(table, striker, felled)):

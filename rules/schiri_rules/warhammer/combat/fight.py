@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Piece, PieceId
@@ -39,7 +41,7 @@ from .victory import settle
 _AGAINST_ONE_FOE = (Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND)
 
 
-class Outcome(NamedTuple):
+class Outcome(Struct, frozen=True):
     units: tuple[PieceId, ...]
     """Those left standing."""
     broken: tuple[PieceId, ...]
@@ -73,36 +75,40 @@ async def _take_orders(ref: Referee, melee: Melee, given: dict[PieceId, Orders])
 
 async def _arm(ref: Referee, melee: Melee, tactics: Tactics) -> Tactics:
     table, blunted, weapons = ref.table, [], {}
-    for unit in (table.pieces[name] for name in melee.units):
+    for name in melee.units:
+        unit, telling = table.pieces[name], False
         for piece in members(table, unit):
             weapon = str(strikes.weapon_of(table, tactics, Who(piece.id)))
-            if len(strikes.weapons_in(table, piece.profile.weapons)) > 1 and strikes.in_first_phase(unit):
+            telling = telling or strikes.has_first_round_effect(piece, weapon)
+            if strikes.in_first_phase(unit) and len(strikes.weapons_in(table, piece.profile.weapons)) > 1:
                 weapon = ref.rule(Rule.WEAPONS, weapon, unit=piece.id)
                 ref.record(ConditionGained(piece.id, Condition.WIELDS, weapon))
             weapons[piece.id] = weapon
-        if strikes.has_first_round_weapon(table, tactics, unit):
-            blunted += [] if (await ref.announce(FirstRoundWeapons(unit.id))).allowed else [unit.id]
-    for name, foe, *_ in melee.fronts:
+        if telling and not (await ref.announce(FirstRoundWeapons(name))).allowed:
+            blunted.append(name)
+    for front in melee.fronts:
+        name, foe = front.unit, front.foe
         unit, attacker = table.pieces[name], table.pieces[foe]
         manned = Condition.CHARGED in attacker.conditions and strikes.defends_against(table, unit, attacker)
         if manned and ref.rule(Rule.DEFENDED, True, unit=name, foe=foe):
             ref.record(ConditionGained(name, Condition.DEFENDING, foe))
-    return tactics._replace(weapons=weapons, blunted=tuple(blunted))
+    return replace(tactics, weapons=weapons, blunted=tuple(blunted))
 
 
 def _take_banners(ref: Referee, melee: Melee) -> None:
-    for unit in (ref.table.pieces[name] for name in melee.units):
-        takers = [front.foe for front in melee.fronts_of(unit.id) if not ref.table.pieces[front.foe].removed]
-        taken = unit.removed and takers and has_standard(unit)
-        if taken and ref.rule(Rule.CAPTURE, True, unit=unit.id, by=takers[0]):
+    for name in melee.units:
+        unit = ref.table.pieces[name]
+        if not (unit.removed and has_standard(unit)):
+            continue
+        takers = [front.foe for front in melee.fronts_of(name) if not ref.table.pieces[front.foe].removed]
+        if takers and ref.rule(Rule.CAPTURE, True, unit=unit.id, by=takers[0]):
             ref.record(ConditionGained(unit.id, Condition.STANDARD_LOST))
 
 
 def _touching(
     table: Table, melee: Melee, tally: Tally, name: PieceId, among: Sequence[PieceId]
 ) -> list[PieceId]:
-    origins = [unit for unit, cast in tally.cast.items() if name in cast]
-    foes = [front.foe for unit in origins for front in melee.fronts_of(unit)]
+    foes = [front.foe for front in melee.fronts if name in tally.cast[front.unit]]
     return [foe.id for foe in tally.standing(table, foes) if foe.id in among]
 
 
@@ -116,8 +122,8 @@ def _close_phase(
     table = ref.table
     for name in standing:
         unit = table.pieces[name]
-        foes = (True, *(front.foe for front in melee.fronts_of(name)))
-        spent = (mark for mark in _AGAINST_ONE_FOE if unit.conditions.get(mark) in foes)
+        foes = [True, *[front.foe for front in melee.fronts if front.unit == name]]
+        spent = [mark for mark in _AGAINST_ONE_FOE if unit.conditions.get(mark) in foes]
         ref.clear(name, Condition.CHARGED, Condition.AFRAID, *spent)
         if name not in winners:
             ref.clear(name, Condition.WON_LAST)

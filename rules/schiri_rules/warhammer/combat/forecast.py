@@ -3,6 +3,8 @@
 from collections import Counter
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from schiri_events.values import PieceId, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
@@ -67,7 +69,7 @@ def forecast(table: Table, melee: Melee, tactics: Tactics) -> Preview:
     """Before any losses, in the order of the blows."""
     hints, chances = [], []
     blunted = tuple(unit for unit in melee.units if Condition.NO_FIRST_ROUND in table.pieces[unit].conditions)
-    tactics = tactics._replace(blunted=blunted)
+    tactics = replace(tactics, blunted=blunted)
     for striker in sorted(strikers(table, melee, tactics), key=lambda one: one.moment):
         if striker.stage == Stage.IMPACT:
             hints.append(Text("wh.needs.impact", {"unit": striker.who.piece}))

@@ -1,18 +1,19 @@
 """Which units fight together, and how they stand to one another."""
 
 from math import floor
-from typing import NamedTuple
 
-from schiri_events.values import INCH, Piece, PieceId, Side
+from msgspec import Struct
+
+from schiri_events.values import INCH, Piece, PieceId, Pose, Side
 from schiri_projections.table import Table
-from schiri_rules.geometry.bearings import advance, bearing, to_local
-from schiri_rules.geometry.measure import SLACK, within
-from schiri_rules.kernel.pieces import pose_of
+from schiri_rules.geometry.bearings import advance, bearing, whole
+from schiri_rules.geometry.measure import SLACK, boxes_within, within
+from schiri_rules.kernel.memory import remembered
 
 from ..ground import board_of
 from ..movement.terms import Face
 from ..patches import centre_of, length_within, patch_of, width_of
-from ..sight import face_touched, on_hill
+from ..sight import extent_from, face_touched, on_hill
 from ..units import frontage, is_fleeing
 from ..vocabulary import Condition
 
@@ -20,7 +21,7 @@ IN_COMBAT = "in-combat"
 """For the rest of the phase, the number of the combat that a piece has fought in."""
 
 
-class Front(NamedTuple):
+class Front(Struct, frozen=True):
     """How many of a unit's models touch a foe, and on which of its own sides."""
 
     unit: PieceId
@@ -29,7 +30,7 @@ class Front(NamedTuple):
     face: Face = Face.FRONT
 
 
-class Melee(NamedTuple):
+class Melee(Struct, frozen=True):
     """One combat in the turn of `side`. Blows pass only along its `fronts`."""
 
     side: Side
@@ -42,7 +43,10 @@ class Melee(NamedTuple):
         return [front for front in self.fronts if front.unit == unit]
 
     def face(self, unit: PieceId, foe: PieceId) -> Face:
-        return next((front.face for front in self.fronts_of(unit) if front.foe == foe), Face.FRONT)
+        for front in self.fronts:
+            if front.unit == unit and front.foe == foe:
+                return front.face
+        return Face.FRONT
 
 
 def _may_join(piece: Piece) -> bool:
@@ -53,38 +57,54 @@ def _may_join(piece: Piece) -> bool:
 
 
 def _opponents(table: Table, side: Side, piece: Piece) -> list[Piece]:
-    foes = (table.pieces[foe] for foe in piece.engaged)
-    return [foe for foe in foes if (foe.side == side) != (piece.side == side) and _may_join(foe)]
+    pieces, own = table.pieces, piece.side == side
+    return [foe for name in piece.engaged if ((foe := pieces[name]).side == side) != own and _may_join(foe)]
+
+
+def _has_yet_to_fight(table: Table, unit: Piece) -> bool:
+    if IN_COMBAT not in unit.conditions and not is_fleeing(unit):
+        for name in unit.engaged:
+            foe = table.pieces[name]
+            if foe.side != unit.side and IN_COMBAT not in foe.conditions and not is_fleeing(foe):
+                return True
+    return False
+
+
+def any_combat_to_fight(table: Table, side: Side) -> bool:
+    for unit in table.pieces.values():
+        if unit.engaged and unit.side == side and _has_yet_to_fight(table, unit):
+            return True
+    return False
 
 
 def combats_to_fight(table: Table, side: Side) -> list[tuple[PieceId, ...]]:
     """The units of each, beginning with one of the side's own."""
     combats: list[tuple[PieceId, ...]] = []
+    taken: list[PieceId] = []
     for unit in table.pieces.values():
-        if not unit.engaged or unit.side != side or IN_COMBAT in unit.conditions or is_fleeing(unit):
-            continue
-        fresh = any(IN_COMBAT not in foe.conditions for foe in _opponents(table, side, unit))
-        if fresh and not any(unit.id in combat for combat in combats):
+        if unit.engaged and unit.side == side and unit.id not in taken and _has_yet_to_fight(table, unit):
             linked = [unit.id]
             for member in linked:
-                linked += [
-                    foe.id for foe in _opponents(table, side, table.pieces[member]) if foe.id not in linked
-                ]
+                for foe in _opponents(table, side, table.pieces[member]):
+                    if foe.id not in linked:
+                        linked.append(foe.id)
             combats.append(tuple(linked))
+            taken += linked
     return combats
 
 
 def _places(unit: Piece, foe: Piece, face: Face) -> list[tuple[int, int]]:
     """The rank and file of each model that touches the foe, corner to corner included."""
     base, files = unit.profile.base, frontage(unit)
-    outline = [to_local(pose_of(unit), corner) for corner in patch_of(foe).corners]
+    left, right, back, front = extent_from(unit, foe)
     across = face in (Face.FRONT, Face.REAR)
     if across:
-        along, size, count = [right + width_of(unit) / 2 for right, _ in outline], base.width, files
+        half = base.width * files / 2
+        start, end, size, count = left + half, right + half, base.width, files
     else:
-        along, size, count = [base.depth / 2 - ahead for _, ahead in outline], base.depth, unit.ranks
-    first = min(count - 1, max(0, floor((min(along) - SLACK) / size)))
-    last = max(first, min(count - 1, floor((max(along) + SLACK) / size)))
+        start, end, size, count = base.depth / 2 - front, base.depth / 2 - back, base.depth, unit.ranks
+    first = min(count - 1, max(0, floor((start - SLACK) / size)))
+    last = max(first, min(count - 1, floor((end + SLACK) / size)))
     if across:
         return [(0 if face == Face.FRONT else unit.ranks - 1, file) for file in range(first, last + 1)]
     return [(rank, 0 if face == Face.LEFT else files - 1) for rank in range(first, last + 1)]
@@ -92,6 +112,13 @@ def _places(unit: Piece, foe: Piece, face: Face) -> list[tuple[int, int]]:
 
 def _fronts(table: Table, unit: Piece, foes: list[Piece]) -> list[Front]:
     """A model that touches two foes fights the one to its front, else the first."""
+    if len(foes) == 1:
+        face = face_touched(unit, foes[0])
+        return [
+            Front(
+                unit.id, foes[0].id, min(len(_places(unit, foes[0], face)), unit.models + unit.guests), face
+            )
+        ]
     faces = {foe.id: face_touched(unit, foe) for foe in foes}
     taken: set[tuple[int, int]] = set()
     fronts = []
@@ -104,6 +131,7 @@ def _fronts(table: Table, unit: Piece, foes: list[Piece]) -> list[Front]:
     return fronts
 
 
+@remembered(lambda table, side, units: (side, table.terrain, *map(table.pieces.get, units)))
 def survey(table: Table, side: Side, units: tuple[PieceId, ...]) -> Melee:
     pieces = [table.pieces[unit] for unit in units]
     fronts = [
@@ -111,7 +139,7 @@ def survey(table: Table, side: Side, units: tuple[PieceId, ...]) -> Melee:
         for piece in pieces
         for front in _fronts(table, piece, [foe for foe in _opponents(table, side, piece) if foe.id in units])
     ]
-    return Melee(side, units, tuple(fronts), tuple(piece.id for piece in pieces if on_hill(table, piece)))
+    return Melee(side, units, tuple(fronts), tuple([piece.id for piece in pieces if on_hill(table, piece)]))
 
 
 def _touching(unit: Piece, width: int) -> int:
@@ -136,11 +164,10 @@ def holds_obstacle(table: Table, defender: Piece, attacker: Piece) -> bool:
     """Whether a wall or hedge that the defender stands at runs between the two."""
     if defender.pose is None or attacker.pose is None:
         return False
+    own = patch_of(defender)
+    walls = [wall for wall in board_of(table).land.obstacles if boxes_within(wall, own, INCH + 1)]
+    if not walls:
+        return False
     start, middle = centre_of(defender), centre_of(attacker)
-    beyond = advance(
-        pose_of(attacker)._replace(x=round(middle[0]), y=round(middle[1])), INCH, bearing(start, middle)
-    )
-    return any(
-        length_within(start, beyond.point, wall) > 0 and within(wall, patch_of(defender), INCH)
-        for wall in board_of(table).land.obstacles
-    )
+    beyond = advance(Pose(*whole(middle)), INCH, bearing(start, middle)).point
+    return any(length_within(start, beyond, wall) > 0 and within(wall, own, INCH) for wall in walls)

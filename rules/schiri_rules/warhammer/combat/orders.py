@@ -1,7 +1,9 @@
 """What a player decides for a unit before the blows: its weapon, its target, and a challenge."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Answer, Piece, PieceId, Text
@@ -33,7 +35,7 @@ WEAPON, AIM, CHALLENGER, DUELLIST = "weapon", "aim", "challenger", "duellist"
 NOBODY, REFUSE = "nobody", "refuse"
 
 
-class Orders(NamedTuple):
+class Orders(Struct, frozen=True):
     weapon: str = ""
     aim: str = ""
     challenger: str = ""
@@ -89,7 +91,7 @@ def fields_for(table: Table, melee: Melee, unit: Piece) -> tuple[Choice, ...]:
     weapons = _weapons_worth_weighing(table, unit) if in_first_phase(unit) else []
     if len(weapons) > 1:
         fields.append(Choice(WEAPON, tuple(weapons), default=usual_weapon(table, unit), optional=True))
-    foes = [table.pieces[front.foe] for front in melee.fronts_of(unit.id) if front.models]
+    foes = [table.pieces[front.foe] for front in melee.fronts if front.unit == unit.id and front.models]
     targets = [targets_in(table, melee, foe, unit.id) for foe in foes]
     if special := [who for among in targets for who in among[1:]]:
         usual = next(among[0] for among in targets if among)
@@ -109,11 +111,14 @@ def usual(fields: tuple[Choice, ...]) -> Answer:
 
 
 def orders_in(answer: Mapping[str, object]) -> Orders:
-    return Orders(*(str(answer.get(name) or "") for name in (WEAPON, AIM, CHALLENGER)))
+    return Orders(*[str(answer.get(name) or "") for name in (WEAPON, AIM, CHALLENGER)])
 
 
 def with_orders(tactics: Tactics, unit: PieceId, orders: Orders) -> Tactics:
-    return tactics._replace(
+    if not (orders.weapon or orders.aim):
+        return tactics
+    return replace(
+        tactics,
         weapons={**tactics.weapons, unit: orders.weapon} if orders.weapon else tactics.weapons,
         aims={**tactics.aims, unit: chosen(orders.aim)} if orders.aim else tactics.aims,
     )

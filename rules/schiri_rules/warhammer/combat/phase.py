@@ -1,12 +1,11 @@
 """The combat phase on screen: the combats in the active player's order, and what follows each."""
 
-from collections.abc import Iterator
-
 from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionGained, Noted, Reformed
-from schiri_events.values import Piece, PieceId, Side
+from schiri_events.values import Piece, PieceId, Side, Value
 from schiri_projections.table import Table
+from schiri_rules.kernel.memory import remembered
 from schiri_rules.kernel.offers import Draft, Offer, Preview
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
@@ -20,10 +19,10 @@ from ..movement.terms import Cause, Face
 from ..panic import PANIC_TESTS, anyone_alarmed, take_panic_tests
 from ..patches import patch_of, width_of
 from ..sight import face_touched
-from ..units import host, is_fleeing, seventh, skirmishes
+from ..units import host, is_fleeing, members, seventh, skirmishes
 from ..vocabulary import Condition, Rule
 from .fight import fight, preview_orders
-from .melee import IN_COMBAT, combats_to_fight, survey
+from .melee import IN_COMBAT, any_combat_to_fight, combats_to_fight, survey
 from .orders import Orders, fields_for, usual
 from .strikes import Tactics, lapping
 
@@ -38,6 +37,9 @@ _FOR_ONE_COMBAT = (
     *(Condition.FOUGHT, Condition.WIELDS, Condition.WON_LAST, Condition.DUELLING),
     *(Condition.DEFENDING, Condition.LAPPING),
 )
+_FOR_THE_NEXT_FIGHT = (Condition.AFRAID, Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND)
+_LEFT_BY_A_COMBAT = frozenset([Condition.FOUGHT])
+_LEFT_AT_TURN_START = _LEFT_BY_A_COMBAT.union(_FOR_THE_NEXT_FIGHT)
 
 rules = Rulebook()
 
@@ -59,16 +61,22 @@ def _combat_of(table: Table, side: Side, piece: PieceId | None) -> tuple[PieceId
     return next((units for units in combats_to_fight(table, side) if piece in units), ())
 
 
-@rules.offers
-def combats(situation: Situation, side: Side) -> Iterator[Offer]:
-    table = situation.table
-    if table.phase != phases.COMBAT or side != table.active:
-        return
-    for units in combats_to_fight(table, side):
-        fields = fields_for(table, survey(table, side, units), table.pieces[units[0]])
-        own = tuple(unit for unit in units if table.pieces[unit].side == side)
-        args = {"units": own, "foes": tuple(unit for unit in units if unit not in own)}
-        yield Offer(Fight.kind, [usual(fields)], units[0], fields, dict(args), rule=Rule.COMBAT_STEPS)
+@rules.offers_in(phases.COMBAT)
+def combats(situation: Situation, side: Side) -> list[Offer]:
+    return [_offer(situation.table, side, units) for units in combats_to_fight(situation.table, side)]
+
+
+def _all_in(table: Table, side: Side, units: tuple[PieceId, ...]) -> tuple[object, ...]:
+    pieces = [piece for unit in units for piece in members(table, table.pieces[unit])]
+    return side, table.terrain, table.settings, *pieces
+
+
+@remembered(_all_in)
+def _offer(table: Table, side: Side, units: tuple[PieceId, ...]) -> Offer:
+    fields = fields_for(table, survey(table, side, units), table.pieces[units[0]])
+    own = tuple([unit for unit in units if table.pieces[unit].side == side])
+    args: dict[str, Value] = {"units": own, "foes": tuple([unit for unit in units if unit not in own])}
+    return Offer(Fight.kind, [usual(fields)], units[0], fields, args, rule=Rule.COMBAT_STEPS)
 
 
 @rules.previews(Fight)
@@ -96,31 +104,31 @@ async def fight_a_combat(ref: Referee, side: Side, action: Fight) -> None:
 
 @rules.amends(Pending)
 def combats_pending(table: Table, query: Pending) -> None:
-    if query.phase == phases.COMBAT:
-        unfinished = _count(table, FINISHED) < _count(table, FOUGHT) or anyone_alarmed(table)
-        query.anything |= bool(unfinished or combats_to_fight(table, query.side))
+    if query.phase == phases.COMBAT and not query.anything:
+        unfinished = _count(table, FINISHED) < _count(table, FOUGHT)
+        query.anything = unfinished or any_combat_to_fight(table, query.side) or bool(anyone_alarmed(table))
 
 
-@rules.due
+@rules.due_in(phases.COMBAT)
 def after_the_blows(situation: Situation) -> Task | None:
     """In the 6th edition nobody flees until every combat has been fought."""
     table = situation.table
-    if table.phase != phases.COMBAT or table.active is None:
-        return None
     finished = _count(table, FINISHED)
-    waiting = Task(AFTERMATH, str(finished + 1)) if finished < _count(table, FOUGHT) else None
-    task = waiting or (Task(PANIC_TESTS) if anyone_alarmed(table) else None)
-    return (
-        task if task and (seventh(table) or finished or not combats_to_fight(table, table.active)) else None
-    )
+    if table.active is None or not (
+        seventh(table) or finished or not any_combat_to_fight(table, table.active)
+    ):
+        return None
+    if finished < _count(table, FOUGHT):
+        return Task(AFTERMATH, str(finished + 1))
+    return Task(PANIC_TESTS) if anyone_alarmed(table) else None
 
 
 @rules.task(AFTERMATH)
 async def flight_and_pursuit(ref: Referee, number: str) -> None:
-    table = ref.table
-    ref.record(Noted(FINISHED, int(number), "phase"))
+    table, combat = ref.table, int(number)
+    ref.record(Noted(FINISHED, combat, "phase"))
     await take_panic_tests(ref, "")
-    units = [p for p in table.on_board() if p.conditions.get(IN_COMBAT) == int(number)]
+    units = [p for p in table.pieces.values() if p.conditions.get(IN_COMBAT) == combat and p.pose]
     await aftermath(
         ref,
         [unit.id for unit in units],
@@ -144,12 +152,13 @@ def _leave_combat(ref: Referee, name: PieceId) -> None:
 @rules.on(PhaseOpening)
 async def forget_ended_combats(ref: Referee, opening: PhaseOpening) -> None:
     table = ref.table
-    for piece in list(table.pieces.values()):
-        if piece.conditions and not piece.removed and not host(table, piece).engaged:
+    marks = _LEFT_AT_TURN_START if opening.phase == phases.START else _LEFT_BY_A_COMBAT
+    for piece in [p for p in table.pieces.values() if p.conditions and not marks.isdisjoint(p.conditions)]:
+        if not piece.removed and not host(table, piece).engaged:
             if Condition.FOUGHT in piece.conditions:
                 _leave_combat(ref, piece.id)
             if opening.phase == phases.START:
-                ref.clear(piece.id, Condition.AFRAID, Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND)
+                ref.clear(piece.id, *_FOR_THE_NEXT_FIGHT)
 
 
 def _wider(table: Table, unit: Piece, foe: Piece) -> int:

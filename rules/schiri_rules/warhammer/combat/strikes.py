@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
-from typing import NamedTuple
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from schiri_events.values import Piece, PieceId, Profile, Term
 from schiri_projections.table import Table
@@ -14,7 +17,7 @@ from ..dice import D6
 from ..movement.terms import Face
 from ..places import leaders
 from ..profiles import part, ridden
-from ..units import champion, crew_left, host, is_frenzied, members, seventh, stat
+from ..units import champion, crew_left, host, is_frenzied, seventh, stat
 from ..vocabulary import Armour, Condition, Kind, Role, Rule, Stat, Trait, Troop, Weapon
 from .melee import Front, Melee, holds_obstacle
 
@@ -34,7 +37,7 @@ class Stage(IntEnum):
     LAST = 3
 
 
-class Tactics(NamedTuple):
+class Tactics(Struct, frozen=True):
     """What the players and the scenario have decided for one phase of a combat, by unit."""
 
     aims: Mapping[PieceId, Who] = {}
@@ -43,7 +46,7 @@ class Tactics(NamedTuple):
     """Their weapons have no first-round effect."""
 
 
-class Striker(NamedTuple):
+class Striker(Struct, frozen=True):
     """Models with one stat line that strike together."""
 
     who: Who
@@ -62,7 +65,7 @@ class Striker(NamedTuple):
         return self.stage, -self.initiative
 
 
-class Attack(NamedTuple):
+class Attack(Struct, frozen=True):
     models: int
     terms: tuple[Term, ...]
     """They add up to the number of attacks."""
@@ -87,38 +90,40 @@ def charges(table: Table, front: Front) -> bool:
     return not (seventh(table) and defends_against(table, table.pieces[front.foe], unit))
 
 
-def weapons_in(table: Table, gear: tuple[str, ...]) -> list[str]:
+def weapons_in(table: Table, gear: tuple[str, ...]) -> tuple[str, ...]:
     """Likeliest first, the hand weapon last."""
+    return _weapons_in(gear, seventh(table))
+
+
+@lru_cache(maxsize=1024)
+def _weapons_in(gear: tuple[str, ...], late: bool) -> tuple[str, ...]:
     useful = [weapon for weapon in _BY_PREFERENCE if weapon in gear]
-    return [*(w for w in useful if w not in PISTOLS or not seventh(table)), Weapon.HAND_WEAPON]
+    return (*(weapon for weapon in useful if weapon not in PISTOLS or not late), Weapon.HAND_WEAPON)
 
 
 def usual_weapon(table: Table, piece: Piece) -> str:
     """Spears are worth more than a parrying shield only while a second rank can use them."""
-    weapon, unit = weapons_in(table, piece.profile.weapons)[0], host(table, piece)
-    idle = piece.models <= piece.files or Condition.CHARGED in unit.conditions
-    if (
-        weapon == Weapon.SPEAR
-        and not rides(piece.profile)
-        and idle
-        and Armour.SHIELD in piece.profile.weapons
-    ):
-        return Weapon.HAND_WEAPON
-    return weapon
+    weapon, profile = weapons_in(table, piece.profile.weapons)[0], piece.profile
+    if weapon != Weapon.SPEAR or Armour.SHIELD not in profile.weapons or rides(profile):
+        return weapon
+    idle = piece.models <= piece.files or Condition.CHARGED in host(table, piece).conditions
+    return Weapon.HAND_WEAPON if idle else weapon
 
 
 def weapon_of(table: Table, tactics: Tactics, who: Who) -> str:
     piece = table.pieces[who.piece]
-    own = weapons_in(table, line_of(piece, who.part).weapons)
-    if who.part in (Part.MOUNT, Part.CREW) or (who.part == Part.CHAMPION and len(own) > 1):
-        return own[0]
+    if who.part != Part.BODY:
+        own = weapons_in(table, line_of(piece.profile, who.part).weapons)
+        if who.part != Part.CHAMPION or len(own) > 1:
+            return own[0]
+    if chosen := tactics.weapons.get(piece.id):
+        return chosen
     held = None if in_first_phase(host(table, piece)) else piece.conditions.get(Condition.WIELDS)
-    return tactics.weapons.get(piece.id) or str(held or usual_weapon(table, piece))
+    return str(held or usual_weapon(table, piece))
 
 
-def has_first_round_weapon(table: Table, tactics: Tactics, unit: Piece) -> bool:
-    wielded = [(piece, weapon_of(table, tactics, Who(piece.id))) for piece in members(table, unit)]
-    return any(w in FIRST_ROUND_WEAPONS or (w == Weapon.SPEAR and rides(p.profile)) for p, w in wielded)
+def has_first_round_effect(piece: Piece, weapon: str) -> bool:
+    return weapon in FIRST_ROUND_WEAPONS or (weapon == Weapon.SPEAR and rides(piece.profile))
 
 
 def duellist(piece: Piece) -> Who:
@@ -128,7 +133,9 @@ def duellist(piece: Piece) -> Who:
 def opponent(table: Table, melee: Melee, who: Who) -> Who | None:
     """Whom a character or champion is fighting a challenge with."""
     piece = table.pieces[who.piece]
-    other = table.pieces.get(str(piece.conditions.get(Condition.DUELLING)))
+    if Condition.DUELLING not in piece.conditions:
+        return None
+    other = table.pieces.get(str(piece.conditions[Condition.DUELLING]))
     if other is None or who != duellist(piece) or other.conditions.get(Condition.DUELLING) != piece.id:
         return None
     hosts = host(table, piece), host(table, other)
@@ -144,12 +151,16 @@ def _hides(table: Table, who: Who) -> bool:
 
 def leaders_fighting(table: Table, melee: Melee, unit: Piece) -> dict[Who, Front]:
     """Leaders meet an attack on the front at once; to a flank or the rear they come a phase later."""
-    fronts = [front for front in melee.fronts_of(unit.id) if front.models]
+    if not (unit.guests or unit.kind == Kind.CHARACTER or champion(unit)):
+        return {}
+    fronts = [front for front in melee.fronts if front.unit == unit.id and front.models]
     if unit.kind == Kind.CHARACTER:
         return {Who(unit.id): fronts[0]} if fronts else {}
     if in_first_phase(unit) and unit.ranks > 1:
         fronts = [front for front in fronts if front.face == Face.FRONT]
-    places = [front for front in fronts for _ in range(front.models)]
+    places: list[Front] = []
+    for front in fronts:
+        places += [front] * front.models
     present = [who for who in leaders(table, unit) if not _hides(table, who)]
     return dict(zip(present, places, strict=False))
 
@@ -188,9 +199,13 @@ def _lines(table: Table, tactics: Tactics, owner: Who, front: Front, models: int
     vehicle = carried or piece.profile
     if vehicle.troop == Troop.CHARIOT and charges(table, front):
         impact = striker(Part.MOUNT if carried else Part.BODY, vehicle, vehicle.traits, "", models)
-        yield impact._replace(stage=Stage.IMPACT)
+        yield replace(impact, stage=Stage.IMPACT)
     if carried or vehicle.troop not in (Troop.CHARIOT, Troop.WAR_MACHINE) or not part(vehicle, Role.CREW):
-        own = line_of(piece, owner.part), gear_of(piece, owner.part), weapon_of(table, tactics, owner)
+        own = (
+            line_of(piece.profile, owner.part),
+            gear_of(piece.profile, owner.part),
+            weapon_of(table, tactics, owner),
+        )
         yield striker(owner.part, *own, models)
     if carried and carried.troop == Troop.MONSTER:
         yield striker(Part.MOUNT, carried, carried.traits, "", models)
@@ -207,28 +222,29 @@ def _lines(table: Table, tactics: Tactics, owner: Who, front: Front, models: int
 
 def _troopers(table: Table, tactics: Tactics, unit: Piece, front: Front, places: int) -> int:
     """Those in touch, with a second rank of spears and any who have lapped round."""
-    spears = weapon_of(table, tactics, Who(unit.id)) == Weapon.SPEAR and not rides(unit.profile)
-    if front.face != Face.FRONT:
+    if front.face != Face.FRONT or Condition.CHARGED in unit.conditions:
         return places
-    if spears and Condition.CHARGED not in unit.conditions:
+    if weapon_of(table, tactics, Who(unit.id)) == Weapon.SPEAR and not rides(unit.profile):
         places += max(0, min(front.models, unit.models + unit.guests - unit.files))
     return places
 
 
 def lapping(unit: Piece) -> int:
-    return max(0, min(int(unit.conditions.get(Condition.LAPPING, 0)), unit.models + unit.guests - unit.files))
+    lapped = unit.conditions.get(Condition.LAPPING)
+    return max(0, min(int(lapped), unit.models + unit.guests - unit.files)) if lapped else 0
 
 
 def strikers(table: Table, melee: Melee, tactics: Tactics) -> list[Striker]:
     found: list[Striker] = []
-    for unit in (table.pieces[unit] for unit in melee.units):
+    for name in melee.units:
+        unit = table.pieces[name]
         leading = leaders_fighting(table, melee, unit)
         for who, front in leading.items():
             found += _lines(table, tactics, who, front, 1)
         free = 0 if unit.kind == Kind.CHARACTER else unit.models - bool(champion(unit))
         lapped = lapping(unit)
         for front in melee.fronts_of(unit.id):
-            places = front.models - sum(at == front for at in leading.values())
+            places = front.models - [*leading.values()].count(front)
             models, lapped = min(free, _troopers(table, tactics, unit, front, places) + lapped), 0
             free -= models
             if Condition.STUPID in unit.conditions:
@@ -239,6 +255,8 @@ def strikers(table: Table, melee: Melee, tactics: Tactics) -> list[Striker]:
 
 
 def _weapon_strength(table: Table, striker: Striker, opening: bool) -> int:
+    if striker.weapon in ("", Weapon.HAND_WEAPON):
+        return 0
     mounted = rides(table.pieces[striker.who.piece].profile) or striker.who.part == Part.CREW
     charging = opening and charges(table, striker.front)
     match striker.weapon:
@@ -292,7 +310,10 @@ def _shares(
     ):
         return []
     unit, foe = table.pieces[striker.front.unit], table.pieces[striker.front.foe]
-    targets, aim = targets_in(table, melee, foe, unit.id), tactics.aims.get(unit.id)
+    usual, aim = rank_and_file(foe), tactics.aims.get(unit.id)
+    if (aim is None or aim == usual) and is_there(table, usual) and not opponent(table, melee, usual):
+        return [(usual, models)]
+    targets = targets_in(table, melee, foe, unit.id)
     if not targets or aim not in targets[1:] or aim is None:
         return [(target, models) for target in targets[:1]]
     alone = foe.models + foe.guests == 1

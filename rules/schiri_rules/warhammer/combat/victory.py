@@ -1,6 +1,6 @@
 """Ruling on who has won a combat, and by how much."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from schiri_events.values import PieceId, Term
 from schiri_rules.kernel.dice import total
@@ -11,24 +11,26 @@ from .melee import Melee
 from .result import Tally, Units, contests, has_musician, score
 
 
-class Defeat(NamedTuple):
+class Defeat(Struct, frozen=True, order=True):
     margin: int
     victors: tuple[PieceId, ...]
 
 
-class _Camp(NamedTuple):
+class _Camp(Struct, frozen=True, order=True):
     """The greater of two has won."""
 
     survives: bool
     points: int
     has_musician: bool
     units: tuple[PieceId, ...]
+    standing: tuple[PieceId, ...]
 
 
 def _camp(ref: Referee, melee: Melee, tally: Tally, units: Units, foes: Units) -> _Camp:
     table, terms = ref.table, score(ref.table, melee, tally, units, foes)
     points = ref.rule(Rule.COMBAT_SCORE, total(terms), terms=terms, units=tuple(units))
-    return _Camp(bool(tally.standing(table, units)), points, has_musician(table, tally, units), tuple(units))
+    left = tally.standing(table, units)
+    return _Camp(bool(left), points, has_musician(left), tuple(units), tuple([piece.id for piece in left]))
 
 
 def _margin(ref: Referee, winner: _Camp, loser: _Camp) -> int:
@@ -56,8 +58,8 @@ def settle(ref: Referee, melee: Melee, tally: Tally) -> tuple[list[PieceId], dic
         if margin < 0:
             winner, loser = loser, winner
         if margin:
-            defeat = Defeat(abs(margin), tuple(piece.id for piece in tally.standing(table, winner.units)))
+            defeat = Defeat(abs(margin), winner.standing)
             winners += defeat.victors
-            for piece in tally.standing(table, loser.units):
-                losers[piece.id] = max(defeat, losers.get(piece.id, defeat))
+            for piece in loser.standing:
+                losers[piece] = max(defeat, losers.get(piece, defeat))
     return [unit for unit in dict.fromkeys(winners) if unit not in losers], losers

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
-from schiri_events.values import Piece, Side, Spell, Term, Text
+from schiri_events.values import Piece, PieceId, Side, Spell, Term, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.offers import Offer, odds
 from schiri_rules.kernel.referee import Referee
@@ -47,7 +48,10 @@ def resistance(table: Table, side: Side | None, affected: Sequence[Piece]) -> in
     )
 
 
-def dispel_offer(kind: str, spell: Spell, against: int, counts: Sequence[int], free: int = 0) -> Offer:
+@lru_cache(maxsize=1024)
+def dispel_offer(
+    kind: str, spell: str, against: int, counts: range, free: int = 0, subject: PieceId | None = None
+) -> Offer:
     """The fewest dice with a good chance come first, else the most; none, if nothing could come of it."""
     chances = {count: exact.dispel(count + free, against) for count in counts if count <= MOST_DICE_OFFERED}
     best = next(
@@ -58,7 +62,8 @@ def dispel_offer(kind: str, spell: Spell, against: int, counts: Sequence[int], f
     return Offer(
         kind,
         [{"count": count} for count in order],
-        args={"spell": title(spell), "needed": against},
+        subject,
+        args={"spell": spell, "needed": against},
         labels=tuple(labels),
         rule=Rule.DISPEL,
         odds=tuple(odds(label, chances[n]) for n, label in zip(order, labels, strict=True) if n + free),
@@ -80,7 +85,7 @@ async def is_dispelled(
     if free:
         free = max(0, min(MOST_RESISTANCE, ref.rule(Rule.MAGIC_RESISTANCE, free, player=side)))
     if pool:
-        offer = dispel_offer(DISPEL, spell, against, range(pool + 1), free)
+        offer = dispel_offer(DISPEL, title(spell), against, range(pool + 1), free)
         hopeless = not exact.dispel(min(pool, MOST_DICE_OFFERED) + free, against)
         count = int((await ref.ask(side, offer, routine=hopeless))["count"])
         spend_dispel(ref, side, count)

@@ -1,7 +1,9 @@
 """The magic phase."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import lru_cache
+
+from msgspec import Struct
 
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import Answer, Piece, PieceId, Side, Spell, Term, Text
@@ -9,6 +11,7 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.forms import Choice, Field, Number
+from schiri_rules.kernel.memory import steady
 from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
@@ -21,7 +24,7 @@ from ..happenings import Casting, Destroyed, Pending, PhaseClosing, PhaseOpened,
 from ..patches import patch_of
 from ..rolls import throw
 from ..shooting.aim import must_declare_first
-from ..units import host
+from ..units import host, seventh
 from ..vocabulary import Rule, SpellKind, SpellValue
 from . import dispelling, pools, spells
 from .dispelling import casting_value, entitled
@@ -52,7 +55,7 @@ class Unravel(Action, frozen=True):
     count: int
 
 
-class Option(NamedTuple):
+class Option(Struct, frozen=True):
     """A spell with a target."""
 
     number: int
@@ -87,7 +90,8 @@ def options(table: Table, wizard: Piece) -> Iterator[Option]:
     for number, spell in enumerate(spells_of(wizard)):
         if not spent >> number & 1 and number not in running and exact.cast(most, casting_value(spell)):
             found = spells.targets(table, wizard, spell, measured=not must_declare_first(table))
-            yield from (Option(number, spell, target) for target in found)
+            for target in found:
+                yield Option(number, spell, target)
 
 
 def option_named(table: Table, wizard: Piece, name: str) -> Option:
@@ -95,6 +99,7 @@ def option_named(table: Table, wizard: Piece, name: str) -> Option:
     return Option(int(number), spells_of(wizard)[int(number)], table.pieces.get(target))
 
 
+@lru_cache(maxsize=1024)
 def enough_dice(most: int, value: int) -> int:
     return next((n for n in range(1, most) if exact.cast(n, value) >= dispelling.GOOD_CHANCE), most)
 
@@ -105,19 +110,27 @@ def _tried(lasting: InPlay) -> str:
 
 def _open_to(table: Table, side: Side) -> dict[PieceId, InPlay]:
     """Spells that remain in play and that a side may still try to dispel this phase, one for each target."""
-    lasting = (one for one in in_play(table) if spells.remains(spells.spell_in(table, one)))
-    return {
-        one.target: one for one in lasting if _tried(one) not in table.notes and entitled(table, one) == side
-    }
+    found = {}
+    for one in in_play(table):
+        untried = spells.remains(spells.spell_in(table, one)) and _tried(one) not in table.notes
+        if untried and entitled(table, one) == side:
+            found[one.target] = one
+    return found
 
 
 def _may_unravel(table: Table, side: Side) -> dict[PieceId, InPlay]:
-    return _open_to(table, side) if pools.power(table, side) and MAGIC_OVER not in table.notes else {}
+    found = _open_to(table, side)
+    return found if found and pools.power(table, side) and MAGIC_OVER not in table.notes else {}
 
 
 @rules.amends(Pending)
 def spells_pending(table: Table, query: Pending) -> None:
-    if query.phase == phases.MAGIC and not query.anything:
+    if query.phase != phases.MAGIC or query.anything:
+        return
+    if table.phase == phases.MAGIC:
+        # If there is anything, it is listed next.
+        query.anything = Offer in map(type, magic(query.situation, query.side))
+    else:
         free = (w for w in pools.wizards(table, query.side) if not query.situation.forbidden(Casting(w.id)))
         query.anything = any(next(options(table, w), None) for w in free) or bool(
             _may_unravel(table, query.side)
@@ -128,42 +141,44 @@ def _offer(table: Table, wizard: Piece, found: list[Option]) -> Offer:
     most = pools.casting_dice(table, wizard)
     if must_declare_first(table):
         found = sorted(found, key=lambda option: option.name)
-    firsts = {option.number: option for option in reversed(found)}
-    shown = sorted(found, key=lambda option: firsts[option.number] is not option)[:SUGGESTED]
-    answers: list[Answer] = [{"casting": one.name, "count": enough_dice(most, one.value())} for one in shown]
+    names, labels = tuple([one.name for one in found]), tuple([one.label for one in found])
+    # Each spell is suggested once before any is suggested again.
+    numbers = [one.number for one in found]
+    shown = sorted(range(len(found)), key=lambda n: numbers.index(numbers[n]) != n)[:SUGGESTED]
+    answers: list[Answer] = []
+    titles = []
+    for n in shown:
+        count = enough_dice(most, found[n].value())
+        answers.append({"casting": names[n], "count": count})
+        titles.append(Text(f"{labels[n].key}.with-dice", labels[n].args | {"dice": count}))
     fields: tuple[Field, ...] = (
-        Choice(
-            "casting",
-            tuple(one.name for one in found),
-            tuple(one.label for one in found),
-            default=shown[0].name,
-        ),
+        Choice("casting", names, labels, default=names[0]),
         Number("count", 1, most, default=answers[0]["count"]),
     )
     if any(SpellValue.CASTING not in option.spell.values for option in found):
         fields += (Number("value", dice.LEAST_CASTING, HIGHEST_VALUE, optional=True, default=USUAL_VALUE),)
-    labels = tuple(
-        Text(f"{one.label.key}.with-dice", one.label.args | {"dice": answer["count"]})
-        for one, answer in zip(shown, answers, strict=True)
-    )
-    return Offer(Cast.kind, answers, wizard.id, fields, {"unit": wizard.id}, labels, Rule.CAST)
+    return Offer(Cast.kind, answers, wizard.id, fields, {"unit": wizard.id}, tuple(titles), Rule.CAST)
 
 
-@rules.offers
-def magic(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    table = situation.table
-    if table.phase != phases.MAGIC or side != table.active:
-        return
+@rules.offers_in(phases.MAGIC)
+def magic(situation: Situation, side: Side) -> list[Offer | Barred]:
+    return _listed(situation.table, situation.rules, side)
+
+
+@steady
+def _listed(table: Table, rules: Rulebook, side: Side) -> list[Offer | Barred]:
+    situation, entries = Situation(table, rules), list[Offer | Barred]()
     for wizard in pools.wizards(table, side):
         if rule := situation.forbidden(Casting(wizard.id)):
-            yield Barred(Cast.kind, rule, wizard.id, {"unit": wizard.id})
+            entries.append(Barred(Cast.kind, rule, wizard.id, {"unit": wizard.id}))
         elif found := list(options(table, wizard)):
-            yield _offer(table, wizard, found)
+            entries.append(_offer(table, wizard, found))
     for target, lasting in _may_unravel(table, side).items():
         spell, counts = spells.spell_in(table, lasting), range(1, pools.power(table, side) + 1)
-        offer = dispelling.dispel_offer(Unravel.kind, spell, casting_value(spell), counts)
-        offer.subject = target
-        yield offer
+        entries.append(
+            dispelling.dispel_offer(Unravel.kind, title(spell), casting_value(spell), counts, 0, target)
+        )
+    return entries
 
 
 @rules.previews(Cast)
@@ -196,7 +211,7 @@ def preview_cast(situation: Situation, side: Side, piece: PieceId | None, draft:
 async def cast(ref: Referee, side: Side, action: Cast) -> None:
     table, wizard = ref.table, ref.table.pieces[action.piece]
     option = option_named(table, wizard, action.casting)
-    number, spell, target = option
+    number, spell, target = option.number, option.spell, option.target
     value, name = option.value(action.value), title(spell)
     ref.record(ConditionGained(wizard.id, TRIED, int(wizard.conditions.get(TRIED, 0)) | 1 << number, "phase"))
     pools.spend_power(ref, side, action.count, wizard)
@@ -261,7 +276,7 @@ async def winds_rise(ref: Referee, opened: PhaseOpened) -> None:
 @rules.on(PhaseClosing)
 async def leftover_dispel_dice(ref: Referee, closing: PhaseClosing) -> None:
     table = ref.table
-    for side in table.after(closing.side) if closing.phase == phases.MAGIC else ():
+    for side in table.after(closing.side) if closing.phase == phases.MAGIC and in_play(table) else ():
         for lasting in _open_to(table, side).values():
             spell = spells.spell_in(table, lasting)
             if await dispelling.is_dispelled(ref, side, spell, casting_value(spell)):
@@ -277,16 +292,18 @@ async def spells_die_with_them(ref: Referee, loss: Destroyed) -> None:
 
 
 @rules.status
-def state_of_magic(situation: Situation) -> Iterator[Text]:
-    table = situation.table
-    if table.phase == phases.MAGIC and table.active:
-        own = sum(pools.own_dice(table, wizard) for wizard in pools.wizards(table, table.active))
-        yield Text(
-            "wh.status.power", {"player": table.active, "dice": pools.power(table, table.active) + own}
+def state_of_magic(situation: Situation) -> list[Text]:
+    table, lines = situation.table, []
+    if table.phase == phases.MAGIC and (active := table.active):
+        own = (
+            sum(pools.own_dice(table, wizard) for wizard in pools.wizards(table, active))
+            if seventh(table)
+            else 0
         )
-        for side in table.after(table.active):
-            yield Text("wh.status.dispel", {"player": side, "dice": pools.dispel_dice(table, side)})
-    for lasting in in_play(table):
-        yield Text(
-            "wh.status.spell", {"spell": title(spells.spell_in(table, lasting)), "target": lasting.target}
-        )
+        lines.append(Text("wh.status.power", {"player": active, "dice": pools.power(table, active) + own}))
+        for side in table.after(active):
+            lines.append(Text("wh.status.dispel", {"player": side, "dice": pools.dispel_dice(table, side)}))
+    for lasting in in_play(table) if table.notes else ():
+        spell = title(spells.spell_in(table, lasting))
+        lines.append(Text("wh.status.spell", {"spell": spell, "target": lasting.target}))
+    return lines

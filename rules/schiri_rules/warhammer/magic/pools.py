@@ -17,15 +17,22 @@ MOST_DICE = 20
 POWER = "power-dice"
 """A note: what is left of this phase's pool. In the 7th edition, of the basic dice."""
 OWN_DICE_SPENT = "own-dice-spent"
+_LEVEL = Stat.LEVEL
 
 
 def level(piece: Piece) -> int:
-    return piece.profile.stats.get(Stat.LEVEL, 0)
+    return piece.profile.stats.get(_LEVEL, 0)
 
 
 def wizards(table: Table, side: Side) -> list[Piece]:
     """Those who are not fleeing."""
-    return [piece for piece in table.pieces_of(side) if level(piece) and not is_fleeing(host(table, piece))]
+    return [
+        piece
+        for piece in table.pieces.values()
+        if piece.side == side
+        and piece.profile.stats.get(_LEVEL)
+        and not (piece.removed or is_fleeing(host(table, piece)))
+    ]
 
 
 def power_terms(table: Table, side: Side) -> tuple[Term, ...]:
@@ -37,8 +44,12 @@ def power_terms(table: Table, side: Side) -> tuple[Term, ...]:
     return Term(Rule.POOLS, BASIC_DICE, "base"), *own
 
 
+def _dispel_share(wizard: Piece) -> int:
+    return 1 if level(wizard) <= 2 else 2
+
+
 def dispel_terms(table: Table, side: Side) -> tuple[Term, ...]:
-    own = (Term(Rule.POOLS, 1 if level(wizard) <= 2 else 2, wizard.id) for wizard in wizards(table, side))
+    own = (Term(Rule.POOLS, _dispel_share(wizard), wizard.id) for wizard in wizards(table, side))
     return Term(Rule.POOLS, BASIC_DICE, "base"), *own
 
 
@@ -53,7 +64,7 @@ def power(table: Table, side: Side) -> int:
 
 def dispel_dice(table: Table, side: Side) -> int:
     left = table.notes.get(_dispel_note(side))
-    return left if isinstance(left, int) else total(dispel_terms(table, side))
+    return left if isinstance(left, int) else BASIC_DICE + sum(map(_dispel_share, wizards(table, side)))
 
 
 def own_dice(table: Table, wizard: Piece) -> int:

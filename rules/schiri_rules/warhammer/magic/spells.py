@@ -1,12 +1,11 @@
 """The generic kinds of spell: whom they can reach, and what they do."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import INCH, Piece, PieceId, Side, Spell, Term
 from schiri_projections.table import Table
-from schiri_rules.geometry.measure import within
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
 
@@ -15,7 +14,7 @@ from ..casualties import Hits, hit_unit
 from ..panic import count_heads
 from ..patches import patch_of
 from ..rolls import clamp, throw
-from ..shooting.aim import enemies_within, is_out_of_bounds, sighted
+from ..shooting.aim import enemies_within, is_in_reach, is_out_of_bounds, sighted
 from ..units import host, stat_change, units_of
 from ..vocabulary import PROFILE_STATS, Condition, Rule, SpellKind, SpellValue, Stat
 from .pools import level
@@ -58,12 +57,12 @@ def remains(spell: Spell) -> bool:
 
 
 def in_play(table: Table) -> list[InPlay]:
-    entries = (
-        value for note, value in table.notes.items() if note.startswith(_IN_PLAY) and isinstance(value, tuple)
-    )
-    return [
-        InPlay(str(caster), int(str(number)), str(target), str(by)) for caster, number, target, by in entries
-    ]
+    found = []
+    for note, value in table.notes.items():
+        if isinstance(value, tuple) and note.startswith(_IN_PLAY):
+            caster, number, target, by = map(str, value)
+            found.append(InPlay(caster, int(number), target, by))
+    return found
 
 
 def spell_in(table: Table, lasting: InPlay) -> Spell:
@@ -72,28 +71,37 @@ def spell_in(table: Table, lasting: InPlay) -> Spell:
     return spells[lasting.number] if lasting.number < len(spells) else UNNAMED
 
 
-def targets(table: Table, wizard: Piece, spell: Spell, measured: bool = True) -> Iterator[Piece | None]:
+def targets(table: Table, wizard: Piece, spell: Spell, measured: bool = True) -> Sequence[Piece | None]:
     """None stands for naming no target. Unless `measured`, enemies out of range are included."""
     unit, anywhere = host(table, wizard), bool(spell.values.get(SpellValue.INTO_COMBAT))
     limit = reach(spell) if measured else None
     if spell.kind == SpellKind.MISSILE:
-        if not unit.engaged:
-            yield from (foe for foe, sheltered in sighted(table, unit, limit, False) if not sheltered)
-    elif spell.kind in (SpellKind.WARD, SpellKind.BLESSING):
-        friends = (friend for friend in units_of(table, wizard.side) if friend.pose)
-        free = (friend for friend in friends if anywhere or not friend.engaged)
-        yield from (friend for friend in free if limit is None or in_range(table, wizard, spell, friend))
-    elif spell.kind == SpellKind.CURSE:
-        foes = enemies_within(table, unit, limit)
-        yield from (foe for foe in foes if anywhere or not is_out_of_bounds(table, unit, foe))
-    else:
-        yield None
-        if spell.kind != SpellKind.BLAST:
-            yield from enemies_within(table, unit, limit if SpellValue.RANGE in spell.values else None)
+        return (
+            []
+            if unit.engaged
+            else [foe for foe, sheltered in sighted(table, unit, limit, False) if not sheltered]
+        )
+    if spell.kind in (SpellKind.WARD, SpellKind.BLESSING):
+        own = patch_of(unit)
+        free = [
+            friend
+            for friend in units_of(table, wizard.side)
+            if friend.pose and (anywhere or not friend.engaged)
+        ]
+        return [friend for friend in free if limit is None or is_in_reach(own, patch_of(friend), limit)]
+    if spell.kind == SpellKind.CURSE:
+        return [
+            foe
+            for foe in enemies_within(table, unit, limit)
+            if anywhere or not is_out_of_bounds(table, unit, foe)
+        ]
+    if spell.kind == SpellKind.BLAST:
+        return [None]
+    return [None, *enemies_within(table, unit, limit if SpellValue.RANGE in spell.values else None)]
 
 
 def in_range(table: Table, wizard: Piece, spell: Spell, target: Piece) -> bool:
-    return within(patch_of(host(table, wizard)), patch_of(target), reach(spell))
+    return is_in_reach(patch_of(host(table, wizard)), patch_of(target), reach(spell))
 
 
 def blasted(table: Table, wizard: Piece, spell: Spell) -> list[Piece]:

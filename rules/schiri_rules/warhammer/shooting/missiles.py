@@ -1,15 +1,19 @@
 """Missile weapons, and what a volley needs to hit."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from functools import cache
 
-from schiri_events.values import INCH, Piece, RuleId, Term
+from msgspec import Struct
+from msgspec.structs import replace
+
+from schiri_events.values import INCH, Piece, Profile, RuleId, Term
 from schiri_projections.table import Table
 from schiri_rules.kernel.settings import value_of
 
 from ..blows import Blow, Part, Who, gear_of, line_of, strength_of
 from ..house_rules import THROWN_RANGE
-from ..units import has, seventh, skirmishes, stat
+from ..profiles import nature_of, per_profile
+from ..units import seventh, skirmishes, stat
 from ..vocabulary import Rule, Stat, Trait, Troop, Weapon
 
 
@@ -19,7 +23,7 @@ class Cover(IntEnum):
     HARD = 2
 
 
-class Missile(NamedTuple):
+class Missile(Struct, frozen=True):
     weapon: str
     reach: int
     strength: int
@@ -35,7 +39,7 @@ class Missile(NamedTuple):
         return self.rule in (Rule.THROWN, Rule.PISTOL)
 
 
-class Shot(NamedTuple):
+class Shot(Struct, frozen=True):
     """The circumstances of a shot."""
 
     far: bool = False
@@ -45,7 +49,7 @@ class Shot(NamedTuple):
     multiple: bool = False
 
 
-class Volley(NamedTuple):
+class Volley(Struct, frozen=True):
     who: Who
     missile: Missile
     models: int
@@ -76,56 +80,69 @@ GUESSED = (Rule.STONE_THROWER, Rule.CANNON)
 AIMED_WEAPONS = MISSILE_WEAPONS - {weapon for weapon, missile in _FIXED.items() if missile.rule in GUESSED}
 
 
-def _missile(table: Table, piece: Piece, which: Part, weapon: str) -> Missile:
-    line = line_of(piece, which)
-    stats = piece.profile.stats | line.stats
+def _missile(weapon: str, stats: dict[str, int], arm: int, throw: int, late: bool) -> Missile:
     if weapon in _THROWN:
-        reach = 8 * INCH if weapon == Weapon.JAVELIN else int(value_of(table, THROWN_RANGE))
-        missile = Missile(
-            weapon, reach, stat(piece, Stat.S, line) + (weapon == Weapon.THROWING_AXE), Rule.THROWN
-        )
+        reach = 8 * INCH if weapon == Weapon.JAVELIN else throw
+        missile = Missile(weapon, reach, arm + (weapon == Weapon.THROWING_AXE), Rule.THROWN)
     elif weapon == Weapon.MISSILE:
-        strength = stats.get(Stat.MISSILE_STRENGTH) or stat(piece, Stat.S, line)
-        missile = Missile(weapon, stats.get(Stat.RANGE, 0) * INCH, strength)
+        missile = Missile(weapon, stats.get(Stat.RANGE, 0) * INCH, stats.get(Stat.MISSILE_STRENGTH) or arm)
     elif (missile := _FIXED[weapon]).rule == Rule.BOLT_THROWER:
         return missile
-    pair = 2 if weapon == Weapon.TWO_PISTOLS and seventh(table) else 1
-    return missile._replace(shots=max(missile.shots, pair, stats.get(Stat.SHOTS, 1)))
+    pair = 2 if weapon == Weapon.TWO_PISTOLS and late else 1
+    return replace(missile, shots=max(missile.shots, pair, stats.get(Stat.SHOTS, 1)))
+
+
+@per_profile
+def _furthest(profile: Profile, which: Part, arm: int, throw: int, late: bool) -> Missile | None:
+    """`arm` is the shooter's Strength, `throw` the range of thrown weapons, and `late` the 7th edition."""
+    gear = gear_of(profile, which) + (profile.weapons if which == Part.CREW else ())
+    stats = profile.stats | line_of(profile, which).stats
+    missiles = (_missile(weapon, stats, arm, throw, late) for weapon in gear if weapon in MISSILE_WEAPONS)
+    return max(missiles, key=lambda missile: missile.reach, default=None)
 
 
 def missile_of(table: Table, who: Who) -> Missile | None:
     """Of several, the one that reaches furthest. A crew also has what its chariot or machine lists."""
     piece = table.pieces[who.piece]
-    gear = gear_of(piece, who.part) + (piece.profile.weapons if who.part == Part.CREW else ())
-    missiles = (_missile(table, piece, who.part, weapon) for weapon in gear if weapon in MISSILE_WEAPONS)
-    return max(missiles, key=lambda missile: missile.reach, default=None)
+    arm = stat(piece, Stat.S, line_of(piece.profile, who.part))
+    return _furthest(piece.profile, who.part, arm, int(value_of(table, THROWN_RANGE)), seventh(table))
+
+
+@per_profile
+def has_missiles(profile: Profile) -> bool:
+    return any(not MISSILE_WEAPONS.isdisjoint(line.weapons) for line in (profile, *profile.parts))
 
 
 def is_large(piece: Piece) -> bool:
-    return has(piece, Trait.LARGE_TARGET)
+    return nature_of(piece.profile).large
 
 
 def to_hit(skill: int, missile: Missile, target: Piece, shot: Shot) -> tuple[Term, ...]:
     elusive = skirmishes(target) and target.profile.troop != Troop.WAR_MACHINE
+    base = Term(Rule.SHOOT_HIT, 7, "base"), Term(Rule.PROFILE, -skill, "ballistic-skill")
+    return base + _modifiers(shot, missile.handy, missile.shots > 1, is_large(target), elusive)
+
+
+@cache
+def _modifiers(shot: Shot, handy: bool, repeats: bool, large: bool, elusive: bool) -> tuple[Term, ...]:
     modifiers = (
-        Term(Rule.SHOOT_HIT, -is_large(target), "large-target"),
-        Term(Rule.SHOOT_HIT, int(shot.moved and not missile.handy), "shooter-moved"),
-        Term(Rule.SHOOT_HIT, int(shot.far and not missile.handy), "long-range"),
+        Term(Rule.SHOOT_HIT, -large, "large-target"),
+        Term(Rule.SHOOT_HIT, int(shot.moved and not handy), "shooter-moved"),
+        Term(Rule.SHOOT_HIT, int(shot.far and not handy), "long-range"),
         Term(Rule.SHOOT_HIT, int(shot.at_charger), "at-a-charger"),
         Term(Rule.SHOOT_HIT, int(elusive), "scattered-target"),
         Term(Rule.SHOOT_HIT, int(shot.cover), f"{shot.cover.name.lower()}-cover"),
-        Term(Rule.MULTIPLE_SHOTS, int(shot.multiple and missile.shots > 1)),
+        Term(Rule.MULTIPLE_SHOTS, int(shot.multiple and repeats)),
     )
-    base = Term(Rule.SHOOT_HIT, 7, "base"), Term(Rule.PROFILE, -skill, "ballistic-skill")
-    return (*base, *(term for term in modifiers if term.amount))
+    return tuple(term for term in modifiers if term.amount)
 
 
 def volley(table: Table, who: Who, missile: Missile, models: int, target: Piece, shot: Shot) -> Volley:
     piece = table.pieces[who.piece]
-    gear, bolt = gear_of(piece, who.part) + piece.profile.traits, missile.rule == Rule.BOLT_THROWER
+    gear, bolt = gear_of(piece.profile, who.part) + piece.profile.traits, missile.rule == Rule.BOLT_THROWER
     blow = Blow(
         strength_of(missile.strength, missile.rule),
-        to_hit(stat(piece, Stat.BS, line_of(piece, who.part)), missile, target, shot),
+        to_hit(stat(piece, Stat.BS, line_of(piece.profile, who.part)), missile, target, shot),
         piece.side,
         piece.id,
         shot=True,

@@ -1,7 +1,8 @@
 """The shooting phase, and shots at a charger."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import INCH, Answer, Figure, Length, Piece, PieceId, RuleId, Side, Text
@@ -9,6 +10,7 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import advance
 from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.kernel.forms import Choice, Field, Number, YesNo
+from schiri_rules.kernel.memory import steady
 from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, MayMeasure, Rulebook, Situation
@@ -22,7 +24,7 @@ from ..profiles import part
 from ..sight import face_towards, sees, sight_line
 from ..units import crew_left, frontage, is_fleeing, seventh, units_of
 from ..vocabulary import Condition, Role, Rule, Troop
-from .aim import missiles_in, must_declare_first, shoots_all_round, sighted, volleys
+from .aim import in_sight, missiles_in, must_declare_first, shoots_all_round, sighted, volleys
 from .artillery import JAMMED, bombard, chance_to_strike, good_guess, guesses, muzzle
 from .missiles import GUESSED, Missile, Volley
 from .volleys import expected_wounds, loose, prospects
@@ -50,7 +52,7 @@ class Bombard(Action, frozen=True):
     guess: int
 
 
-class _Armed(NamedTuple):
+class _Armed(Struct, frozen=True):
     unit: Piece
     missiles: list[Missile]
     barred_by: RuleId | None
@@ -76,33 +78,45 @@ def _barred_by(situation: Situation, unit: Piece, ready: bool) -> RuleId | None:
     return None if ready else Rule.MISSILES
 
 
-def _sighted(table: Table, armed: _Armed) -> Iterator[tuple[Piece, bool]]:
-    """Each with whether it is a character whom nearby troops shelter. Guessed shots know no such thing."""
-    reach = None if must_declare_first(table) else max(missile.reach for missile in armed.missiles)
+def _reach(table: Table, armed: _Armed) -> int | None:
+    return None if must_declare_first(table) else max([missile.reach for missile in armed.missiles])
+
+
+def _targets(table: Table, armed: _Armed) -> tuple[list[Piece], list[Piece]]:
+    """And the characters whom nearby troops shelter. Guessed shots know no such thing."""
     aimed = armed.missiles[0].rule not in GUESSED
-    seen = sighted(table, armed.unit, reach, shoots_all_round(armed.unit))
-    return ((foe, sheltered and aimed) for foe, sheltered in seen)
+    exposed: list[Piece] = []
+    hidden: list[Piece] = []
+    for foe, sheltered in sighted(table, armed.unit, _reach(table, armed), shoots_all_round(armed.unit)):
+        (hidden if sheltered and aimed else exposed).append(foe)
+    return exposed, hidden
 
 
-def _targets(table: Table, armed: _Armed) -> Iterator[Piece]:
-    return (foe for foe, sheltered in _sighted(table, armed) if not sheltered)
+def _has_a_target(table: Table, armed: _Armed) -> bool:
+    """The nearest enemy in sight is never sheltered."""
+    return any(in_sight(table, armed.unit, _reach(table, armed), shoots_all_round(armed.unit)))
 
 
 @rules.amends(Pending)
 def shots_pending(table: Table, query: Pending) -> None:
-    if query.phase == phases.SHOOTING and not query.anything:
+    if query.phase != phases.SHOOTING or query.anything:
+        return
+    if table.phase == phases.SHOOTING:
+        # If there is anything, it is listed next.
+        query.anything = Offer in map(type, shots(query.situation, query.side))
+    else:
         free = (armed for armed in _armed(query.situation, query.side) if not armed.barred_by)
-        query.anything = any(next(_targets(table, armed), None) for armed in free)
+        query.anything = any(_has_a_target(table, armed) for armed in free)
 
 
 def _offer(table: Table, armed: _Armed, targets: list[Piece]) -> Offer:
     unit, missile, blind = armed.unit, armed.missiles[0], must_declare_first(table)
     if blind:
         targets = sorted(targets, key=lambda foe: foe.id)
-    names = tuple(foe.id for foe in targets)
+    names = tuple([foe.id for foe in targets])
     fields: tuple[Field, ...] = (Choice("target", names, default=names[0]),)
     answers: list[Answer] = [{"target": name} for name in names]
-    labels = tuple(Text("wh.at", {"target": name}) for name in names)
+    labels = tuple([Text("wh.at", {"target": name}) for name in names])
     if missile.rule in GUESSED:
         for answer, foe in zip(answers, targets, strict=True):
             answer["guess"] = BLIND_GUESS if blind else good_guess(table, unit, missile, foe)
@@ -116,34 +130,38 @@ def _offer(table: Table, armed: _Armed, targets: list[Piece]) -> Offer:
     return Offer(Shoot.kind, answers, unit.id, fields, {"unit": unit.id}, labels, Rule.SHOOT)
 
 
-@rules.offers
-def shots(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    table = situation.table
-    if table.phase != phases.SHOOTING or side != table.active:
-        return
-    for armed in _armed(situation, side):
-        seen = [] if armed.barred_by else list(_sighted(table, armed))
-        if seen:
-            offer = _offer(table, armed, [foe for foe, sheltered in seen if not sheltered])
-            offer.hints = tuple(
-                Text("wh.sheltered", {"target": foe.id}) for foe, sheltered in seen if sheltered
-            )
-            yield offer
+@rules.offers_in(phases.SHOOTING)
+def shots(situation: Situation, side: Side) -> list[Offer | Barred]:
+    return _listed(situation.table, situation.rules, side)
+
+
+@steady
+def _listed(table: Table, rules: Rulebook, side: Side) -> list[Offer | Barred]:
+    entries: list[Offer | Barred] = []
+    for armed in _armed(Situation(table, rules), side):
+        targets, sheltered = ([], []) if armed.barred_by else _targets(table, armed)
+        if targets:
+            offer = _offer(table, armed, targets)
+            if sheltered:
+                offer.hints = tuple(Text("wh.sheltered", {"target": foe.id}) for foe in sheltered)
+            entries.append(offer)
         else:
             kind = Bombard.kind if armed.missiles[0].rule in GUESSED else Shoot.kind
-            yield Barred(kind, armed.barred_by or Rule.SHOOT, armed.unit.id, {"unit": armed.unit.id})
+            entries.append(
+                Barred(kind, armed.barred_by or Rule.SHOOT, armed.unit.id, {"unit": armed.unit.id})
+            )
+    return entries
 
 
 def best_volleys(
     table: Table, unit: Piece, target: Piece, multiple: bool | None = None, at_charger: bool = False
 ) -> list[Volley]:
     """Where the player has not said, multiple shots are fired if they promise more."""
-    open_choice = multiple is None and any(missile.shots > 1 for missile in missiles_in(table, unit))
-    ways = [
-        volleys(table, unit, target, way, at_charger)
-        for way in ((False, True) if open_choice else (bool(multiple),))
-    ]
-    return ways[0] if len(ways) == 1 else max(ways, key=lambda way: expected_wounds(table, way, target))
+    first = volleys(table, unit, target, bool(multiple), at_charger)
+    if multiple is not None or all(one.missile.shots == 1 for one in first):
+        return first
+    ways = first, volleys(table, unit, target, True, at_charger)
+    return max(ways, key=lambda way: expected_wounds(table, way, target))
 
 
 def _figures(table: Table, unit: Piece, target: Piece) -> tuple[Figure, ...]:
@@ -162,7 +180,7 @@ def preview_shot(situation: Situation, side: Side, piece: PieceId | None, draft:
     table = situation.table
     armed = next(armed for armed in _armed(situation, side) if armed.unit.id == piece)
     unit, missile = armed.unit, armed.missiles[0]
-    target = next((foe for foe in _targets(table, armed) if foe.id == draft.answer.get("target")), None)
+    target = next((foe for foe in _targets(table, armed)[0] if foe.id == draft.answer.get("target")), None)
     if target is None:
         return Preview(rule=Rule.SHOOT)
     answer: Answer = {"target": target.id}
@@ -195,7 +213,8 @@ async def _shoot(ref: Referee, unit: Piece, target: Piece, multiple: bool | None
         ref.rule(Rule.SHOOT, False, figures=figures, unit=unit.id, target=target.id)
         return
     count_heads(ref, target.id, unit.id)
-    await loose(ref, loosed, target.id, _depth_towards(target, unit), figures)
+    bolts = any(one.missile.rule == Rule.BOLT_THROWER for one in loosed)
+    await loose(ref, loosed, target.id, _depth_towards(target, unit) if bolts else 1, figures)
 
 
 def _spend_shot(ref: Referee, unit: Piece) -> None:

@@ -12,6 +12,7 @@ from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.staging import Stage
 from schiri_rules.warhammer import fighting
+from schiri_rules.warhammer.blows import Who
 from schiri_rules.warhammer.combat import strikes
 from schiri_rules.warhammer.combat.fight import fight
 from schiri_rules.warhammer.combat.melee import combats_to_fight, survey
@@ -138,7 +139,7 @@ def fought(stage, dice, **orders):
 
 def attacks_of(stage, piece, part="body", **tactics):
     table, melee, plan = stage.table, melee_of(stage), strikes.Tactics(**tactics)
-    found = (s for s in strikes.strikers(table, melee, plan) if s.who == (piece, part) and s.stage)
+    found = (s for s in strikes.strikers(table, melee, plan) if s.who == Who(piece, part) and s.stage)
     return [attack for one in found for attack in strikes.attacks(table, melee, plan, one, one.models)]
 
 

@@ -1,14 +1,19 @@
+from random import Random
+
 import pytest
 from msgspec.structs import replace
 
 from schiri_events.outcomes import Engaged
-from schiri_events.values import INCH
+from schiri_events.values import INCH, Pose
+from schiri_rules.geometry.measure import gap
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.offers import Draft
 from schiri_rules.kernel.rulebook import MayMeasure, Situation
 from schiri_rules.warhammer.happenings import MayStandAndShoot, PhaseClosing, StandingAndShooting
+from schiri_rules.warhammer.patches import patch_of
+from schiri_rules.warhammer.places import bases
 from schiri_rules.warhammer.samples import ARBALESTERS, ARCHERS, CAPTAIN, SPEARMEN, TRACKERS
-from schiri_rules.warhammer.shooting.aim import missiles_in, volleys
+from schiri_rules.warhammer.shooting.aim import missiles_in, ranges, volleys
 from tests.rules.warhammer.battle.field import (
     DOWN,
     DRAGON_RIDER,
@@ -249,3 +254,17 @@ def test_declaring_first_hides_range_and_odds_and_a_short_shot_is_wasted():
     assert (preview.odds, preview.figures) == ((), ())
     assert not Situation(stage.table, stage.game.runner.rules).consult(MayMeasure()).allowed
     assert stage.act("A", FIRE).verdict("wh.shoot") is False
+
+
+def test_each_archer_measures_from_his_own_base():
+    random = Random(3)
+    for _ in range(100):
+        poses = [
+            Pose(random.randrange(5000), random.randrange(5000), random.randrange(36000)) for _ in range(2)
+        ]
+        archers = replace(unit("A1", ARCHERS, random.randint(6, 10), files=5), pose=poses[0])
+        target, rank = patch_of(replace(unit("B1", MILITIA, 12), pose=poses[1])), random.randrange(2)
+        for (eye, length), base in zip(ranges(archers, rank, target), bases(archers, rank), strict=True):
+            (x0, y0), (x1, y1) = base.corners[:2]
+            assert eye == pytest.approx(((x0 + x1) / 2, (y0 + y1) / 2))
+            assert length == gap(base, target)

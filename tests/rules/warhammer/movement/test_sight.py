@@ -1,8 +1,18 @@
+from itertools import pairwise
+from random import Random
+
 import pytest
+import shapely
 
 from schiri_events.values import INCH, Pose, Terrain
+from schiri_projections.table import Table
+from schiri_rules.geometry.bearings import to_local, to_table
+from schiri_rules.geometry.measure import gap, length_inside, line_is_clear, overlaps
+from schiri_rules.geometry.shapes import footprint, ground
+from schiri_rules.warhammer.patches import patch_of
 from schiri_rules.warhammer.samples import CAPTAIN, TRACKERS
-from schiri_rules.warhammer.sight import face_touched, face_towards, sees
+from schiri_rules.warhammer.shooting.aim import is_in_reach
+from schiri_rules.warhammer.sight import FACES, extent_from, face_touched, face_towards, faces_towards, sees
 from tests.rules.warhammer.movement.field import at, facing_it, front_of, stage, strip, troops
 
 BLOCK = troops("A1", at(24, 20))
@@ -64,3 +74,83 @@ def test_at_a_corner_the_side_touched_is_the_one_that_is_faced():
     x, y, _ = BLOCK.pose
     assert face_touched(BLOCK, troops("B1", Pose(x + 1000, y + 200, 18000))) == "front"
     assert face_touched(BLOCK, troops("B1", Pose(x + 600, y + 600, 27000))) == "right"
+
+
+def anywhere(random):
+    return Pose(random.randrange(20 * INCH), random.randrange(20 * INCH), random.randrange(36000))
+
+
+def scattered(random, count):
+    units = []
+    while len(units) < count:
+        unit = troops(f"A{len(units)}", anywhere(random), random.randint(1, 24), files=random.randint(1, 8))
+        if not any(overlaps(footprint(unit), footprint(other)) for other in units):
+            units.append(unit)
+    return units
+
+
+def with_middles(ring):
+    return ring + [((x0 + x1) / 2, (y0 + y1) / 2) for (x0, y0), (x1, y1) in pairwise(ring)]
+
+
+def plainly_sees(viewer, target, all_round, units, hill, wood):
+    own, other = footprint(viewer), footprint(target)
+    eyes, part = with_middles([*own.corners, own.corners[0]]), other.area
+    if not all_round:
+        (left, front), (right, _) = (to_local(viewer.pose, corner) for corner in own.corners[:2])
+        far = 100 * INCH
+        arc = (left, front), (right, front), (right + far, front + far), (left - far, front + far)
+        part = part.intersection(shapely.Polygon([to_table(viewer.pose, *point) for point in arc]))
+        eyes = with_middles(list(own.corners[:2]))
+    marks = with_middles([(x, y) for x, y in shapely.get_coordinates(part).tolist()])
+    overlooks = any(shapely.contains_xy(hill.area, *shape.centre) for shape in (own, other))
+    blockers = (
+        [] if overlooks else [hill, *(footprint(unit) for unit in units if unit not in (viewer, target))]
+    )
+    return any(
+        line_is_clear(eye, mark, blockers) and length_inside(eye, mark, wood) <= 2 * INCH
+        for eye in eyes
+        for mark in marks
+    )
+
+
+def test_sight_is_what_trying_every_line_gives():
+    random, answers = Random(1), []
+    for _ in range(20):
+        units = scattered(random, 10)
+        hill, wood = (
+            Terrain(kind, kind, anywhere(random), 2000, 1200, oval=True) for kind in ("hill", "wood")
+        )
+        table = Table(terrain={"hill": hill, "wood": wood}, pieces={unit.id: unit for unit in units})
+        for target in units[1:]:
+            for all_round in False, True:
+                answers.append(sees(table, units[0], target, all_round))
+                assert answers[-1] == plainly_sees(
+                    units[0], target, all_round, units, ground(hill), ground(wood)
+                )
+    assert 100 < sum(answers) < len(answers) - 100
+
+
+def test_extents_zones_and_ranges_are_what_the_corners_give():
+    random = Random(2)
+    for _ in range(300):
+        unit, other = scattered(random, 2)
+        rights, aheads = zip(
+            *(to_local(unit.pose, corner) for corner in footprint(other).corners), strict=True
+        )
+        assert extent_from(unit, other) == pytest.approx((min(rights), max(rights), min(aheads), max(aheads)))
+
+        (left, front), _, (right, rear), _ = (
+            to_local(unit.pose, corner) for corner in footprint(unit).corners
+        )
+        votes, files = dict.fromkeys(FACES, 0), other.files
+        for file in range(files):
+            x, y = to_local(unit.pose, to_table(other.pose, 200 * file - 100 * (files - 1), 100))
+            beyond = y - front, x - right, rear - y, left - x
+            for face, far in zip(FACES, beyond, strict=True):
+                votes[face] += far >= max(beyond) - 1
+        assert faces_towards(unit, other) == [face for face in FACES if votes[face] == max(votes.values())]
+
+        length = gap(footprint(unit), footprint(other))
+        for reach in length - 1, length, random.randrange(20 * INCH):
+            assert is_in_reach(patch_of(unit), patch_of(other), reach) == (length <= reach)
