@@ -1,5 +1,6 @@
 """What a seat or a spectator is shown, and how one view differs from the next."""
 
+from collections.abc import Mapping
 from itertools import compress, count
 from operator import is_not
 from typing import Any
@@ -112,9 +113,25 @@ def view_of(history: History, side: Side | None, at: int | None = None) -> View:
 
 
 def _changed_fields(old: Struct, new: Struct) -> dict[str, Any]:
-    names, before, now = new.__struct_fields__, astuple(old), astuple(new)
-    replaced = compress(count(), map(is_not, before, now))
-    return {names[n]: now[n] for n in replaced if before[n] != now[n]}
+    names, before, now, changed = new.__struct_fields__, astuple(old), astuple(new), {}
+    for place in compress(count(), map(is_not, before, now)):
+        if before[place] != now[place]:
+            changed[names[place]] = now[place]
+    return changed
+
+
+def _changed_entries(before: Mapping[PieceId, Struct], now: Mapping[PieceId, Struct]) -> dict[PieceId, Any]:
+    changes: dict[PieceId, Any] = {}
+    kept = len(now)
+    for key in compress(now, map(is_not, now.values(), map(before.get, now))):
+        if key not in before:
+            changes[key] = now[key]
+            kept -= 1
+        elif fields := _changed_fields(before[key], now[key]):
+            changes[key] = fields
+    if kept < len(before):
+        changes |= {key: None for key in before if key not in now}
+    return changes
 
 
 def patch_between(old: View, new: View) -> dict[str, Any]:
@@ -123,12 +140,8 @@ def patch_between(old: View, new: View) -> dict[str, Any]:
     Those two hold only the ids that changed: null for one that is gone, else its changed fields.
     """
     patch = _changed_fields(old, new)
-    for name in patch.keys() & {"pieces", "terrain"}:
-        before, now = getattr(old, name), getattr(new, name)
-        patch[name] = changes = dict.fromkeys(before.keys() - now.keys())
-        for key in compress(now, map(is_not, now.values(), map(before.get, now))):
-            if key not in before:
-                changes[key] = now[key]
-            elif fields := _changed_fields(before[key], now[key]):
-                changes[key] = fields
+    if "pieces" in patch:
+        patch["pieces"] = _changed_entries(old.pieces, new.pieces)
+    if "terrain" in patch:
+        patch["terrain"] = _changed_entries(old.terrain, new.terrain)
     return patch
