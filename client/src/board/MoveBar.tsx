@@ -18,7 +18,7 @@ export const usage = ({ used, allowance }: Preview, words: Words) =>
   [used ?? 0, allowance].flatMap((length) => (length == null ? [] : [words.length(length)])).join(" / ");
 
 function Status({ move, words }: { move: Move; words: Words }) {
-  const preview = move.leg.preview ?? {};
+  const preview = move.preview.value ?? {};
   const help = t(move.isRoute && move.piece && poseOf(move.piece) ? "drag" : "aim");
   const stopped = preview.rule && (
     <span class={preview.answer ? "tag" : "tag bad"}>
@@ -75,7 +75,7 @@ function Choices({ handling, move }: { handling: Handling; move: Move }) {
           key={field.name}
           field={field}
           words={words}
-          value={move.leg.preview?.answer?.[field.name] ?? move.values.value[field.name]}
+          value={move.preview.value?.answer?.[field.name] ?? move.values.value[field.name]}
           onChange={(value) => move.set(field.name, value)}
         />
       ))}
@@ -97,12 +97,19 @@ export function MoveBar({ handling }: { handling: Handling }) {
   const words = handling.session.words.value;
   const bar = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
+    const [element, board] = [bar.current, bar.current?.parentElement];
+    if (!element || !board) return;
     // It takes the place of what lies below the board on a phone, and beside it on a laptop.
-    const board = bar.current?.parentElement?.getBoundingClientRect();
-    if (!board) return;
-    bar.current?.style.setProperty("--below", `${innerHeight - board.bottom}px`);
-    bar.current?.style.setProperty("--beside", `${innerWidth - board.right}px`);
-  });
+    const fit = () => {
+      const { bottom, right } = board.getBoundingClientRect();
+      element.style.setProperty("--below", `${innerHeight - bottom}px`);
+      element.style.setProperty("--beside", `${innerWidth - right}px`);
+    };
+    const observer = new ResizeObserver(fit);
+    for (const resized of [board, document.documentElement]) observer.observe(resized);
+    fit();
+    return () => observer.disconnect();
+  }, [move, handling.session.record.seq.value]);
   if (!move) return null;
   const { offer } = move;
   const title = words.phrase(offer.kind, offer.args);

@@ -139,7 +139,8 @@ export function Planned({ handling }: Props) {
     viewpoint.camera.value,
     handling.move.value,
   ];
-  const { preview, target } = move?.leg ?? {};
+  const preview = move?.preview.value;
+  const target = move && !move.isRoute && move.leg.target;
   const handle = handling.handle;
   const picture = useMemo(() => {
     if (!move) return null;
@@ -157,7 +158,7 @@ export function Planned({ handling }: Props) {
   return (
     <>
       {picture}
-      {target && !move?.isRoute && (
+      {target && (
         <path class="crosshair" d="M-14 0h9m10 0h9M0-14v9m0 10v9" transform={upright(camera, target)} />
       )}
       {handle && (
@@ -176,7 +177,7 @@ export function Planned({ handling }: Props) {
 /** The piece under the finger, with the distance used where the finger does not hide it. */
 export function Held({ handling }: Props) {
   const move = handling.move.value;
-  const [ghost, piece, preview] = [move?.held.value, move?.shown, move?.leg.preview];
+  const [ghost, piece, preview] = [move?.held.value, move?.shown, move?.preview.value];
   if (!ghost || !piece) return null;
   return (
     <>

@@ -117,7 +117,7 @@ export class Handling implements Hands {
     const piece = move
       ? move.isRoute && move.shown
       : this.routeOffer(selected.value) && this.view.pieces[selected.value ?? ""];
-    const pose = piece && (piece.stands?.[move?.leg.stand ?? -1] ?? poseOf(piece));
+    const pose = piece && (piece.stands?.[move?.stand.value ?? -1] ?? poseOf(piece));
     const formIsOpen = !move && (picking.value || overlay.value);
     if (!pose || formIsOpen || this.measuring.value) return undefined;
     return {

@@ -1,5 +1,5 @@
 // An offer being answered on the board. Each gesture becomes a draft, and the server says what it comes to.
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { Answer, Draft, Figure, Ghost, Piece, Point, Pose, Preview } from "../protocol";
 import type { Offer, Session } from "../session/session";
 import { armed, drawnField, selected } from "./focus";
@@ -24,6 +24,16 @@ export class Move {
   readonly reach = signal<Figure[]>([]);
   readonly byStand = signal(false);
   readonly state = signal<"asking" | "known" | "unanswered" | "sending">("asking");
+  // The legs change with every move of the finger. These seldom do, so what is drawn from them stays.
+  readonly preview = computed(() => this.leg.preview);
+  readonly stand = computed(() => this.leg.stand);
+  private readonly legCount = computed(() => this.legs.value.length);
+  private readonly isPointed = computed(() => !!this.leg.target || this.leg.facing != null);
+  private readonly ghost = computed(() =>
+    this.legs.value
+      .flatMap((leg) => leg.preview?.ghosts ?? [])
+      .findLast((each) => each.piece === this.offer.subject),
+  );
   private running = false;
   private outdated = false;
   private closed = false;
@@ -54,28 +64,26 @@ export class Move {
 
   /** The piece as it would stand. */
   get shown(): Piece | undefined {
-    const { piece } = this;
-    const ghosts = this.legs.value.flatMap((leg) => leg.preview?.ghosts ?? []).reverse();
-    const ghost = ghosts.find((each) => each.piece === piece?.id);
+    const [piece, ghost] = [this.piece, this.ghost.value];
     return piece && ghost ? embodied(piece, ghost) : piece;
   }
 
   get aimed(): boolean {
-    return !!this.leg.target || this.leg.facing != null || this.legs.value.length > 1;
+    return this.isPointed.value || this.legCount.value > 1;
   }
 
   get answer(): Answer | undefined {
-    return (this.state.value === "known" && this.leg.preview?.answer) || undefined;
+    return (this.state.value === "known" && this.preview.value?.answer) || undefined;
   }
 
   /** The reach stays in view during the first leg, unless the preview outlines one of its own. */
   get figures(): Figure[] {
-    const drawn = this.leg.preview?.figures ?? [];
+    const drawn = this.preview.value?.figures ?? [];
     const outlined = drawn.some(isOutline);
-    const reach = outlined || this.legs.value.length > 1 || !this.aimed ? [] : this.reach.value;
+    const reach = outlined || this.legCount.value > 1 || !this.aimed ? [] : this.reach.value;
     // The bar tells the distance used, and its label would lie under the ghost.
     const unlabelled = drawn.map((figure) =>
-      figure.length === this.leg.preview?.used ? { ...figure, length: null } : figure,
+      figure.length === this.preview.value?.used ? { ...figure, length: null } : figure,
     );
     return [...(this.offer.figures ?? []), ...reach, ...unlabelled];
   }
