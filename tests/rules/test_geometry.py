@@ -1,10 +1,13 @@
 from random import Random
 
+import pytest
+import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from schiri_events.values import DEGREE, Base, Piece, Pose, Profile
-from schiri_rules.geometry.bearings import advance, bearing, distance, follow, pivot
+from schiri_rules.geometry.bearings import advance, bearing, distance, follow, heading, pivot
+from schiri_rules.geometry.frames import box_round, closest_approach, point_of_contact, slid, slide_through
 from schiri_rules.geometry.measure import gap, line_is_clear, nearest_points, overlaps, touches
 from schiri_rules.geometry.shapes import Shape, block, disc, footprint, segment, stands, sweep
 
@@ -89,3 +92,30 @@ def test_the_formulas_for_rectangles_agree_with_shapely():
         assert max(map(distance, nearest_points(a, b), nearest_points(*plain))) <= 1
         met += overlaps(a, b)
     assert 100 < met < 1000
+
+
+def some_block(random):
+    pose = Pose(
+        random.randrange(3000), random.randrange(3000), random.randrange(0, 36000, random.choice((1, 4500)))
+    )
+    return pose, random.randint(1, 5), random.randint(1, 4)
+
+
+def test_a_sliding_rectangle_comes_as_near_as_its_sweep_and_first_touches_at_a_corner():
+    random, met = Random(2), 0
+    for _ in range(600):
+        (pose, *size), (there, *other_size) = some_block(random), some_block(random)
+        mover, other = block(pose, SQUARE, *size), block(there, SQUARE, *other_size)
+        (own,), (theirs,), way = mover.frames, other.frames, heading(random.randrange(0, 36000, 500))
+        assert box_round(own) == pytest.approx((mover.left, mover.bottom, mover.right, mover.top))
+
+        def after(length, mover=mover, way=way):
+            return Shape([(x + way[0] * length, y + way[1] * length) for x, y in mover.corners])
+
+        least = sweep(mover, after(1500)).core.distance(other.core)
+        assert closest_approach(own, way, 1500, theirs) == pytest.approx(least, abs=1e-6)
+        if stretch := slide_through(own, way, theirs, 0.0):
+            point = shapely.Point(point_of_contact(slid(own, way, stretch[0]), theirs))
+            assert max(point.distance(other.core), point.distance(after(stretch[0]).core)) < 1e-6
+            met += 1
+    assert met > 100

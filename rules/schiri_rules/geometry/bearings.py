@@ -1,6 +1,5 @@
 """Points, poses and compass bearings."""
 
-from functools import lru_cache
 from math import atan2, cos, hypot, pi, sin
 
 from schiri_events.values import CM, FULL_TURN, INCH, Point, Pose
@@ -39,14 +38,15 @@ def turn_between(facing: int, other: int) -> int:
     return (other - facing + HALF_TURN) % FULL_TURN - HALF_TURN
 
 
-@lru_cache(maxsize=4096)
 def heading(facing: float) -> Vector:
-    return sin(facing * RADIANS), cos(facing * RADIANS)
+    angle = facing * RADIANS
+    return sin(angle), cos(angle)
 
 
 def advance(pose: Pose, length: float, direction: int | None = None) -> Pose:
     """Straight ahead, or along another bearing without turning."""
-    dx, dy = heading(pose.facing if direction is None else direction)
+    angle = (pose.facing if direction is None else direction) * RADIANS
+    dx, dy = sin(angle), cos(angle)
     return _new(Pose, (round(pose.x + dx * length), round(pose.y + dy * length), pose.facing))
 
 

@@ -12,10 +12,10 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from schiri_events.values import Base, Piece, Point, Pose, Terrain, Zone
+from schiri_projections.lazy import lazy
 
 from .bearings import Vector, heading, to_table, whole
 from .frames import Frame, frame_along, frame_at
-from .lazy import lazy
 
 OVAL_CORNERS = 32
 

@@ -22,22 +22,28 @@ from .units import allowance, is_fleeing
 NOWHERE = "none"
 CLOSING_UP = 8
 """The deepest gap, in ranks of the other unit, that a unit steps across to stay in a fight."""
+_NEAR = SLACK + 1.0
 
 
 def _in_touch(a: Patch, b: Patch) -> bool:
-    return collides(a, b, SLACK + 1) and (collides(a, b, 1.5) or touches(a, b))
-
-
-def _ground_of(table: Table, thing: PieceId) -> Patch | None:
-    if thing in table.terrain:
-        return terrain_patch(table.terrain[thing])
-    return patch_of(table.pieces[thing]) if table.pieces[thing].pose else None
+    if (
+        a.left - b.right > _NEAR
+        or b.left - a.right > _NEAR
+        or a.bottom - b.top > _NEAR
+        or b.bottom - a.top > _NEAR
+    ):
+        return False
+    return collides(a, b, 1.5) or (collides(a, b, _NEAR) and touches(a, b))
 
 
 def surely_touches(table: Table, unit: Piece, thing: PieceId) -> bool:
     """A piece or a terrain piece."""
-    ground = unit.pose and _ground_of(table, thing)
-    return isinstance(ground, Patch) and _in_touch(patch_of(unit), ground)
+    if not unit.pose:
+        return False
+    if terrain := table.terrain.get(thing):
+        return _in_touch(patch_of(unit), terrain_patch(terrain))
+    other = table.pieces[thing]
+    return other.pose is not None and _in_touch(patch_of(unit), patch_of(other))
 
 
 def may_touch(table: Table, unit: Piece, thing: PieceId) -> bool:
@@ -150,7 +156,7 @@ def engage_touching(ref: Referee, piece: PieceId) -> None:
     if unit.pose is None or is_fleeing(unit):
         return
     own = patch_of(unit)
-    for other, patch in board_of(ref.table).units:
+    for other, patch in board_of(ref.table).units_near(own, _NEAR):
         new = other.side != unit.side and other.id not in unit.engaged
         if new and not is_fleeing(other) and _in_touch(own, patch):
             ref.record(Engaged(piece, other.id))
@@ -177,12 +183,15 @@ def release_the_fleeing(ref: Referee) -> None:
 
 def close_up(ref: Referee) -> None:
     """Units that losses have parted step up to each other again, or are no longer engaged."""
-    pairs = [(p.id, foe) for p in ref.table.pieces.values() if p.pose for foe in p.engaged if p.id < foe]
-    for pair in pairs:
-        one, other = (ref.table.pieces[piece] for piece in pair)
-        parted = not surely_touches(ref.table, one, other.id)
-        if parted and (step := _step_up(ref.table, one, other) or _step_up(ref.table, other, one)):
-            ref.record(step)
+    pieces = ref.table.pieces
+    pairs = [(p.id, foe) for p in pieces.values() if p.engaged and p.pose for foe in p.engaged if p.id < foe]
+    any_parted = False
     for piece, foe in pairs:
+        one, other = ref.table.pieces[piece], ref.table.pieces[foe]
+        if not surely_touches(ref.table, one, foe):
+            any_parted = True
+            if step := _step_up(ref.table, one, other) or _step_up(ref.table, other, one):
+                ref.record(step)
+    for piece, foe in pairs if any_parted else ():
         if not surely_touches(ref.table, ref.table.pieces[piece], foe):
             ref.record(Disengaged(piece, foe))

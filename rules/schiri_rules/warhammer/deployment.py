@@ -1,6 +1,5 @@
 """Setting units down on screen. The scenario says whose go it is, and what else limits a place."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -33,7 +32,7 @@ from .ground import board_of
 from .happenings import Placed, Placing
 from .movement.characters import join_ranks, may_join
 from .movement.terms import Cause, MoveRule
-from .patches import Patch, collides, holds, patch_of
+from .patches import collides, frame_of, holds, meets, patch_of
 from .phases import DEPLOYMENT
 from .removal import destroy
 from .sight import arc_figure
@@ -60,6 +59,9 @@ class DeployRest(Action, frozen=True):
     kind = "wh.deploy-rest"
 
 
+_THE_REST = Offer(DeployRest.kind, [{}])
+
+
 def _automatic(side: Side) -> str:
     return f"deploys-automatically-{side}"
 
@@ -70,32 +72,28 @@ def unplaced(table: Table, side: Side) -> list[Piece]:
     return [piece for piece in waiting if piece.kind != Kind.CHARACTER] or waiting
 
 
-@rules.offers
-def placements(situation: Situation, side: Side) -> Iterator[Offer]:
-    table = situation.table
-    if table.phase != DEPLOYMENT or side != table.active:
-        return
-    for unit in unplaced(table, side):
-        width = (
-            [Number("files", 1, unit.models, optional=True, default=unit.files)] if unit.models > 1 else []
-        )
-        fields: tuple[Field, ...] = (
-            Route("route", optional=True),
-            *width,
-            Data("join", "drawn", optional=True),
-        )
-        yield Offer(Deploy.kind, [{}], unit.id, fields, {"unit": unit.id}, (Text("wh.place-for-me"),))
-    yield Offer(DeployRest.kind, [{}])
+@rules.offers_in(DEPLOYMENT)
+def placements(situation: Situation, side: Side) -> list[Offer]:
+    return [
+        *[_offer(unit.id, unit.models, unit.files) for unit in unplaced(situation.table, side)],
+        _THE_REST,
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _offer(unit: PieceId, models: int, files: int) -> Offer:
+    width = [Number("files", 1, models, optional=True, default=files)] if models > 1 else []
+    fields: tuple[Field, ...] = (Route("route", optional=True), *width, Data("join", "drawn", optional=True))
+    return Offer(Deploy.kind, [{}], unit, fields, {"unit": unit}, (Text("wh.place-for-me"),))
 
 
 def bar_on_placing(situation: Situation, unit: Piece, in_zone: bool = True) -> RuleId | None:
     board, patch = board_of(situation.table), patch_of(unit)
     if not board.contains(patch):
         return MoveRule.LEAVE_TABLE
-    if any(collides(patch, ground) for ground in board.land.impassable):
-        return MoveRule.TERRAIN
     if not board.is_free(patch, unit.id):
-        return MoveRule.BASES
+        on_terrain = any(collides(patch, ground) for ground in board.land.impassable)
+        return MoveRule.TERRAIN if on_terrain else MoveRule.BASES
     return situation.forbidden(Placing(unit)) if in_zone else None
 
 
@@ -119,24 +117,34 @@ def _inwards(table: Table, zone: Zone) -> int:
 
 
 def _free_place(situation: Situation, unit: Piece, area: Zone, facing: int, room: int) -> Piece | None:
-    table = situation.table
-    taken = [patch for _, patch in board_of(table).near(_zone_patch(area), room).units]
-    body = patch_of(unit, Pose(0, 0, facing))
+    table, body = situation.table, patch_of(unit, Pose(0, 0, facing))
+    mx, my, dx, dy, half, deep = frame_of(unit, Pose(0, 0, facing))
+    left, right = area.x - body.left, area.x + area.width - body.right
+    bottom, top = area.y - body.bottom, area.y + area.depth - body.top
+    # Round each unit, the box of places from which this one may come too near it.
+    taken = [
+        (
+            p.left - body.right - room,
+            p.right - body.left + room,
+            p.bottom - body.top - room,
+            p.top - body.bottom + room,
+            p,
+        )
+        for _, p in board_of(table).units_near(zone_shape(area), room)
+    ]
     for x, y in _grid(area, (table.width / 2, table.depth / 2)):
-        inside = area.x <= x + body.left and x + body.right <= area.x + area.width
-        inside = inside and area.y <= y + body.bottom and y + body.top <= area.y + area.depth
-        if not inside or any(holds(patch, (x, y)) for patch in taken):
+        if not (left <= x <= right and bottom <= y <= top):
             continue
-        placed = replace(unit, pose=Pose(x, y, facing))
-        own = patch_of(placed)
-        clear = not any(collides(own, patch, room) for patch in taken)
-        if clear and not bar_on_placing(situation, placed, in_zone=area.side is not None):
-            return placed
+        for place, (x0, x1, y0, y1, patch) in enumerate(taken):
+            if x0 < x < x1 and y0 < y < y1 and meets((x + mx, y + my, dx, dy, half, deep), patch, room):
+                # What is in the way of one place is most likely in the way of the next.
+                taken[0], taken[place] = taken[place], taken[0]
+                break
+        else:
+            placed = replace(unit, pose=Pose(x, y, facing))
+            if not bar_on_placing(situation, placed, in_zone=area.side is not None):
+                return placed
     return None
-
-
-def _zone_patch(zone: Zone) -> Patch:
-    return Patch(zone_shape(zone).corners)
 
 
 def find_place(situation: Situation, unit: Piece, zone: Zone) -> Piece | None:
@@ -207,10 +215,10 @@ async def deploy_the_rest(ref: Referee, side: Side, action: DeployRest) -> None:
     ref.record(Noted(_automatic(side), True, "turn"))
 
 
-@rules.due
+@rules.due_in(DEPLOYMENT)
 def automatic_placement(situation: Situation) -> Task | None:
     table = situation.table
-    if table.phase == DEPLOYMENT and table.active and _automatic(table.active) in table.notes:
+    if table.active and _automatic(table.active) in table.notes:
         return next((Task(PLACE_NEXT, unit.id) for unit in unplaced(table, table.active)), None)
     return None
 

@@ -1,5 +1,6 @@
 """What each kind of terrain does, and what stands on the board."""
 
+from collections.abc import Iterator
 from enum import StrEnum
 from itertools import compress, count
 from operator import is_not
@@ -10,8 +11,9 @@ from msgspec import Struct
 from schiri_events.values import Piece, PieceId, Terrain
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.shapes import Shape
 
-from .patches import Patch, collides, patch_of, terrain_patch
+from .patches import Patch, apart, collides, patch_of, terrain_patch
 
 
 class Going(StrEnum):
@@ -127,7 +129,7 @@ class Board(Struct, eq=False):
         land = Landscape(impassable, rough, obstacles, land.hills, land.woods, land.tall)
         return Board(self.width, self.depth, land, self.units_near(patch, reach))
 
-    def units_near(self, patch: Patch, reach: float) -> list[tuple[Piece, Patch]]:
+    def units_near(self, patch: Shape, reach: float) -> list[tuple[Piece, Patch]]:
         """All within reach, and some that are a little further."""
         left, right = patch.left - reach, patch.right + reach
         bottom, top = patch.bottom - reach, patch.top + reach
@@ -136,6 +138,22 @@ class Board(Struct, eq=False):
             for entry in self.units
             if (p := entry[1]).left <= right and p.right >= left and p.bottom <= top and p.top >= bottom
         ]
+
+    def enemies_within(self, unit: Piece, reach: int) -> Iterator[tuple[Piece, int]]:
+        """With the distance to each."""
+        own, side = patch_of(unit), unit.side
+        left, right = own.left - reach - 1, own.right + reach + 1
+        bottom, top = own.bottom - reach - 1, own.top + reach + 1
+        for other, p in self.units:
+            near = (
+                other.side != side
+                and p.left <= right
+                and p.right >= left
+                and p.bottom <= top
+                and p.top >= bottom
+            )
+            if near and (distance := apart(own, p)) <= reach:
+                yield other, distance
 
 
 def patches_near(patch: Patch, reach: float, patches: list[Patch]) -> list[Patch]:

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import repeat
 from math import atan2, cos, dist, hypot, inf, pi, sin
+from operator import itemgetter
 
 from schiri_events.values import Piece, Pose, Terrain
+from schiri_projections.lazy import lazy
 from schiri_rules.geometry.bearings import Vector, heading, to_table
 from schiri_rules.geometry.frames import (
     PARALLEL,
@@ -18,10 +20,10 @@ from schiri_rules.geometry.frames import (
     axis,
     distance_between,
     frame_at,
+    nearest_on,
     separation,
     slide_through,
 )
-from schiri_rules.geometry.lazy import lazy
 from schiri_rules.geometry.measure import SLACK, boxes_within, gap
 from schiri_rules.geometry.shapes import OVAL_CORNERS, Shape, corners
 from schiri_rules.kernel.pieces import pose_of
@@ -29,6 +31,9 @@ from schiri_rules.kernel.pieces import pose_of
 GRAZE = 1.0 - SLACK
 """Outlines that reach no further than this into each other only touch."""
 MOST_STANDING = 8192
+Gap = tuple[float, float, float]
+"""Across an edge of either outline: the direction in which the first would widen it, and its width."""
+_WIDTH = itemgetter(2)
 _OVAL_STEP = 2 * pi / OVAL_CORNERS
 _OVAL_HEART = cos(_OVAL_STEP / 2)
 """The share of its radius at which the edges of an oval come nearest to its middle."""
@@ -101,8 +106,17 @@ def tray(pose: Pose, width: int, rank_depth: int, ranks: int) -> Patch:
 
 
 _standing: dict[int, Patch] = {}
-_stood: list[Piece] = []
+_stood: list[Piece | Terrain] = []
 """Holding on to the pieces keeps their ids from being given to others."""
+
+
+def _stand(thing: Piece | Terrain, patch: Patch) -> Patch:
+    if len(_stood) >= MOST_STANDING:
+        _standing.clear()
+        _stood.clear()
+    _stood.append(thing)
+    _standing[id(thing)] = patch
+    return patch
 
 
 def patch_of(piece: Piece, pose: Pose | None = None, ranks: int = 0) -> Patch:
@@ -118,13 +132,13 @@ def patch_of(piece: Piece, pose: Pose | None = None, ranks: int = 0) -> Patch:
     if pose:
         return oblong(pose, base.width * files, base.depth * 0.5, base.depth * (deep - 0.5))
     patch = tray(piece.pose or pose_of(piece), base.width * files, base.depth, deep)
-    if not ranks:
-        if len(_stood) >= MOST_STANDING:
-            _standing.clear()
-            _stood.clear()
-        _stood.append(piece)
-        _standing[id(piece)] = patch
-    return patch
+    return patch if ranks else _stand(piece, patch)
+
+
+def frame_of(piece: Piece, pose: Pose | None = None) -> Frame:
+    frame = patch_of(piece, pose).frame
+    assert frame
+    return frame
 
 
 def width_of(piece: Piece) -> int:
@@ -133,7 +147,8 @@ def width_of(piece: Piece) -> int:
 
 
 def terrain_patch(terrain: Terrain) -> Patch:
-    return _terrain_patch(terrain.pose, terrain.width, terrain.depth, terrain.oval)
+    known = _standing.get(id(terrain))
+    return known or _stand(terrain, _terrain_patch(terrain.pose, terrain.width, terrain.depth, terrain.oval))
 
 
 @lru_cache(maxsize=2048)
@@ -168,16 +183,62 @@ def _reach(patch: Patch, nx: float, ny: float) -> float:
     return max([nx * x + ny * y for x, y in patch.corners])
 
 
-def _gaps(one: Patch, other: Patch) -> list[tuple[float, float, float]]:
-    """The outward normal of each edge of the one, and how far outside that edge the other lies."""
+def _gaps(frame: Frame, other: Patch) -> list[Gap]:
+    x, y, dx, dy, width, depth = frame
+    rx, ry, fx, fy = dy * width, -dx * width, dx * depth, dy * depth
+    own = (dx, dy, depth), (-dx, -dy, depth), (dy, -dx, width), (-dy, dx, width)
+    return [(-nx, -ny, -_reach(other, -nx, -ny) - nx * x - ny * y - half) for nx, ny, half in own] + [
+        (nx, ny, nx * x + ny * y - abs(nx * rx + ny * ry) - abs(nx * fx + ny * fy) - offset)
+        for nx, ny, offset in other.edges
+    ]
+
+
+def _outline_gaps(one: Patch, other: Patch) -> list[Gap]:
+    return [(-nx, -ny, -_reach(other, -nx, -ny) - offset) for nx, ny, offset in one.edges] + [
+        (nx, ny, -_reach(one, -nx, -ny) - offset) for nx, ny, offset in other.edges
+    ]
+
+
+def _closed(gaps: list[Gap], way: Vector, margin: float) -> Stretch | None:
+    """Where on a slide all the gaps are below the margin."""
+    (dx, dy), enter, leave = way, -inf, inf
+    for nx, ny, clear in gaps:
+        rate = nx * dx + ny * dy
+        if rate < -PARALLEL:
+            if (at := (margin - clear) / rate) > enter:
+                enter = at
+        elif rate > PARALLEL:
+            if (at := (margin - clear) / rate) < leave:
+                leave = at
+        elif clear >= margin:
+            return None
+    return (enter, leave) if enter < leave else None
+
+
+def meets(frame: Frame, other: Patch, margin: float = GRAZE) -> bool:
+    """Like `collides`, for a rectangle that is only being tried out."""
     if other.frame:
-        x, y, dx, dy, width, depth = other.frame
-        rx, ry, fx, fy = dy * width, -dx * width, dx * depth, dy * depth
-        return [
-            (nx, ny, nx * x + ny * y - abs(nx * rx + ny * ry) - abs(nx * fx + ny * fy) - offset)
-            for nx, ny, offset in one.edges
-        ]
-    return [(nx, ny, -_reach(other, -nx, -ny) - offset) for nx, ny, offset in one.edges]
+        return separation(frame, other.frame) < margin
+    if other.oval:
+        # The margin makes square corners, which reach further than round ones.
+        if separation(frame, other.oval) >= (2 * margin if margin > 0 else margin):
+            return False
+        if dist(nearest_on(frame, other.centre), other.centre) < other.heart + margin:
+            return True
+    return max(_gaps(frame, other), key=_WIDTH)[2] < margin
+
+
+def sweeps(frame: Frame, way: Vector, length: float, other: Patch, margin: float = GRAZE) -> Stretch | None:
+    """Like `passage`, for a rectangle that is only being tried out."""
+    if other.frame:
+        found = slide_through(frame, way, other.frame, margin)
+    else:
+        if other.oval and margin <= 0:
+            found = slide_through(frame, way, other.oval, margin)
+            if not found or found[0] >= length or found[1] <= 0.0:
+                return None
+        found = _closed(_gaps(frame, other), way, margin)
+    return found if found and found[0] < length and found[1] > 0.0 else None
 
 
 def collides(a: Patch, b: Patch, margin: float = GRAZE) -> bool:
@@ -189,35 +250,16 @@ def collides(a: Patch, b: Patch, margin: float = GRAZE) -> bool:
         or b.bottom - a.top >= margin
     ):
         return False
-    if a.frame and b.frame:
-        return separation(a.frame, b.frame) < margin
-    if a.frame and b.oval:
-        if separation(a.frame, b.oval) >= (2 * margin if margin > 0 else margin):
-            return False
-        if hypot(a.x - b.x, a.y - b.y) < b.heart + margin:
-            return True
-    return all(clear < margin for one, other in ((a, b), (b, a)) for _, _, clear in _gaps(one, other))
+    if a.frame:
+        return meets(a.frame, b, margin)
+    return max(_outline_gaps(a, b), key=_WIDTH)[2] < margin
 
 
 def crossing(mover: Patch, way: Vector, other: Patch, margin: float = GRAZE) -> Stretch | None:
     """From how far to how far along a unit vector the mover collides with the other. It may lie behind."""
     if mover.frame and other.frame:
         return slide_through(mover.frame, way, other.frame, margin)
-    enter, leave = -inf, inf
-    for one, facing, dx, dy in (mover, other, -way[0], -way[1]), (other, mover, way[0], way[1]):
-        for nx, ny, clear in _gaps(one, facing):
-            rate = nx * dx + ny * dy
-            if rate < -PARALLEL:
-                if (at := (margin - clear) / rate) > enter:
-                    enter = at
-            elif rate > PARALLEL:
-                if (at := (margin - clear) / rate) < leave:
-                    leave = at
-            elif clear >= margin:
-                return None
-        if enter >= leave:
-            return None
-    return enter, leave
+    return _closed(_outline_gaps(mover, other), way, margin)
 
 
 def passage(mover: Patch, way: Vector, length: float, other: Patch, margin: float = GRAZE) -> Stretch | None:
@@ -230,14 +272,8 @@ def passage(mover: Patch, way: Vector, length: float, other: Patch, margin: floa
         or other.bottom - mover.top - (dy if dy > 0.0 else 0.0) >= margin
     ):
         return None
-    # The margin makes square corners, which reach further than round ones.
-    reach = mover.span + other.span + (2 * margin if margin > 0 else 0)
-    if abs((other.x - mover.x) * way[1] - (other.y - mover.y) * way[0]) > reach:
-        return None
-    if mover.frame and other.oval and margin <= 0:
-        rough = slide_through(mover.frame, way, other.oval, margin)
-        if not rough or rough[0] >= length or rough[1] <= 0.0:
-            return None
+    if mover.frame:
+        return sweeps(mover.frame, way, length, other, margin)
     found = crossing(mover, way, other, margin)
     return found if found and found[0] < length and found[1] > 0 else None
 
