@@ -134,7 +134,7 @@ class ChargeDeclared(Struct):
 
 
 class ChargeComing(Struct):
-    """The charger is within reach of a target that has not fled: time for its fear, terror and panic."""
+    """A charger that causes fear, or whose target is engaged, is within reach: time to test nerves."""
 
     charger: PieceId
     target: PieceId

@@ -1,11 +1,9 @@
 """The way of a charger into contact, and how the two units then line up."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import pairwise
-from math import hypot
-from typing import NamedTuple
+from math import ceil, floor, hypot
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from schiri_events.values import FULL_TURN, Piece, Pose
@@ -13,28 +11,33 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import (
     HALF_TURN,
     QUARTER_TURN,
+    RADIANS,
     Vector,
     advance,
     bearing,
     heading,
+    pivot,
     to_local,
     to_table,
-    whole,
 )
+from schiri_rules.geometry.frames import Frame, point_of_contact, slide_through
 from schiri_rules.geometry.measure import SLACK, nearest_points
 from schiri_rules.kernel.pieces import pose_of
 
 from ..ground import Board, board_of
-from ..patches import Patch, apart, centre_of, clearance, collides, crossing, patch_of, width_of
+from ..patches import GRAZE, apart, centre_of, collides, crossing, frame_of, patch_of, width_of
 from ..sight import FACES, face_towards
 from ..units import frontage, seventh, skirmishes
-from .gaits import Gait, Handling
-from .routes import Course, wheel_length, wheeled
+from .gaits import Gait
+from .routes import ROUNDING, Course
 from .steering import aim
 from .terms import Face
 
+_AIMS = (0, -0.35, 0.35, -0.7, 0.7, -1, 1)
+"""Where along a face a charger aims, as shares of the furthest that keeps a base in touch."""
 
-class Approach(NamedTuple):
+
+class Approach(Struct, frozen=True):
     route: tuple[Pose, ...]
     """It ends in contact: flush, unless there is no room for that."""
     cost: int
@@ -46,21 +49,16 @@ class Approach(NamedTuple):
 
 def face_of(piece: Piece, face: Face) -> tuple[Pose, float]:
     """The middle of one side of a block, looking outwards, and that side's length."""
-    return _side(patch_of(piece), pose_of(piece).facing, FACES.index(face))
-
-
-@lru_cache(maxsize=256)
-def _side(patch: Patch, facing: int, index: int) -> tuple[Pose, float]:
-    (x0, y0), (x1, y1) = patch.corners[index], patch.corners[(index + 1) % 4]
-    facing = (facing + index * QUARTER_TURN) % FULL_TURN
+    index, outline = FACES.index(face), patch_of(piece).corners
+    (x0, y0), (x1, y1) = outline[index], outline[(index + 1) % 4]
+    facing = (pose_of(piece).facing + index * QUARTER_TURN) % FULL_TURN
     return Pose(round((x0 + x1) / 2), round((y0 + y1) / 2), facing), hypot(x1 - x0, y1 - y0)
 
 
-def flush_against(mover: Piece, other: Piece, face: Face, offset: float) -> Pose:
-    """The mover's front on a side of the other, `offset` from its middle."""
-    middle, _ = face_of(other, face)
-    x, y = whole(to_table(middle, offset, mover.profile.base.depth / 2))
-    return Pose(x, y, (middle.facing + HALF_TURN) % FULL_TURN)
+def _flush_against(mover: Piece, middle: Pose, offset: float) -> Pose:
+    """The mover's front on a side of a block, `offset` from its middle."""
+    x, y = to_table(middle, offset, mover.profile.base.depth / 2)
+    return Pose(round(x), round(y), (middle.facing + HALF_TURN) % FULL_TURN)
 
 
 def line_up(board: Board, mover: Piece, other: Piece, face: Face, near: Vector) -> Pose | None:
@@ -69,120 +67,156 @@ def line_up(board: Board, mover: Piece, other: Piece, face: Face, near: Vector) 
     reach, step = (length + width_of(mover)) / 2, mover.profile.base.width / 2
     overlap = min(mover.profile.base.width, length)
     wish = max(overlap - reach, min(reach - overlap, to_local(middle, near)[0]))
-    offsets = {wish, -reach, reach} | {n * step - reach for n in range(int(2 * reach / step) + 1)}
-    for offset in sorted(offsets, key=lambda offset: (abs(offset - wish), offset)):
-        pose = flush_against(mover, other, face, offset)
-        if board.has_room(patch_of(mover, pose), mover.id):
-            return pose
+    pose = _flush_against(mover, middle, wish)
+    body = patch_of(mover, pose)
+    if board.has_room(body, mover.id):
+        return pose
+    # All places lie on one line, so those that are deep in something can be passed over untried.
+    dx, dy = heading(middle.facing)
+    others = [patch for piece, patch in board.units_near(body, 2 * reach) if piece.id != mover.id]
+    taken = [found for patch in others if (found := crossing(body, (dy, -dx), patch, GRAZE - 2 * ROUNDING))]
+    offsets = {-reach, reach} | {n * step - reach for n in range(int(2 * reach / step) + 1)}
+    for _, offset in sorted([(abs(offset - wish), offset) for offset in offsets]):
+        for enter, leave in taken:
+            if enter < offset - wish < leave:
+                break
+        else:
+            pose = _flush_against(mover, middle, offset)
+            if board.has_room(patch_of(mover, pose), mover.id):
+                return pose
     return None
 
 
-def fighters(table: Table, charger: Piece, offset: float, target: Piece, face: Face) -> int:
-    """How many chargers would touch the target; in the 7th edition, how many models of both."""
-    length, half = face_of(target, face)[1], width_of(charger) / 2
-    low, high = max(offset - half, -length / 2) - SLACK, min(offset + half, length / 2) + SLACK
-
-    def touching(start: float, size: float, count: int) -> int:
-        return sum(start + n * size <= high and start + (n + 1) * size >= low for n in range(count))
-
-    own = touching(offset - half, charger.profile.base.width, frontage(charger))
-    if not seventh(table):
-        return own
-    count = frontage(target) if face in (Face.FRONT, Face.REAR) else target.ranks
-    return own + touching(-length / 2, length / count, count)
-
-
-def _aiming_points(charger: Piece, target: Piece, face: Face) -> list[Vector]:
-    middle, length = face_of(target, face)
-    reach = (length + width_of(charger)) / 2 - charger.profile.base.width / 2
-    ahead = charger.profile.base.depth / 2
-    return [to_table(middle, reach * share, ahead) for share in (0, -0.35, 0.35, -0.7, 0.7, -1, 1)]
-
-
-class _Run(NamedTuple):
+class _Run(Struct):
     """A way to first touch the target, before anything else on the board is considered."""
 
-    opening: tuple[Pose, ...]
+    start: Pose
+    """Of the straight run, after any wheel."""
     direction: int
     length: int
-    end: Pose
     cost: int
+    lead: int = 0
+    """How far it goes before the wheel."""
+    angle: int = 0
 
 
-def _run(unit: Piece, opening: tuple[Pose, ...], cost: int, direction: int, goal: Patch) -> _Run | None:
-    pose = opening[-1] if opening else pose_of(unit)
-    stretch = crossing(patch_of(unit, pose), heading(direction), goal, 0.5)
-    if stretch is None or stretch[1] <= 0 or stretch[0] < -2 * SLACK:
-        return None
-    length = max(0, round(stretch[0] + 0.5))
-    return _Run(opening, direction, length, advance(pose, length, direction), cost + length)
+def _touching(start: float, size: float, count: int, low: float, high: float) -> int:
+    """How many in a row of bases reach into a stretch of it."""
+    first, last = ceil((low - start) / size) - 1, floor((high - start) / size)
+    found = (last if last < count else count - 1) - (first if first > 0 else 0) + 1
+    return found if found > 0 else 0
 
 
-def _runs(unit: Piece, target: Piece, face: Face, gait: Gait) -> Iterator[list[_Run | None]]:
-    """First those that wheel at once, and then those that wheel half way."""
-    start, goal, points = pose_of(unit), patch_of(target), _aiming_points(unit, target, face)
-    if gait.handling != Handling.RANKED:
-        own, theirs = nearest_points(patch_of(unit), goal)
-        shortest = bearing(own, theirs) if own != theirs else bearing(centre_of(unit), goal.centre)
-        directions = [*(bearing(centre_of(unit), point) for point in points), shortest]
-        yield [_run(unit, (), 0, direction, goal) for direction in directions]
-        return
-    for lead in dict.fromkeys((0, apart(patch_of(unit), goal) // 2)):
-        first, runs = advance(start, lead), [] if lead else [_run(unit, (), 0, start.facing, goal)]
-        for angle in dict.fromkeys(aim(unit, first, point)[0] for point in points):
-            if (
-                0 < abs(angle) <= QUARTER_TURN
-                and (cost := lead + wheel_length(unit, angle)) <= gait.allowance
-            ):
-                turned = wheeled(unit, first, angle)
-                runs.append(_run(unit, (first, turned) if lead else (turned,), cost, turned.facing, goal))
-        yield runs
+def _offset(own: Frame, other: Frame, middle: Pose) -> float:
+    """How far along a face the charger's middle lies, once it has swung flush about the contact."""
+    x, y = point_of_contact(own, other)
+    return to_local(middle, (x, y))[0] + (x - own[0]) * own[3] - (y - own[1]) * own[2]
 
 
-def _walked(course: Course, run: _Run) -> Approach | None:
-    """The run with what terrain makes it cost, if nothing is in its way and it stays within reach."""
-    poses = (course.start, *run.opening)
-    legs = [course.slide(poses[-1], heading(run.direction), run.length)]
-    legs += [course.leg(before, after) for before, after in pairwise(poses) if not legs[0].barred]
-    cost = sum(leg.cost for leg in legs)
-    if cost > course.gait.allowance or any(leg.barred for leg in legs):
-        return None
-    return Approach((*run.opening, run.end), cost, any(leg.rough for leg in legs))
+class Onset:
+    """The ways of one charger to one face of its target."""
 
+    def __init__(self, table: Table, charger: Piece, target: Piece, face: Face, gait: Gait) -> None:
+        self.course, self.target = Course(table, charger, gait, through=(target.id,)), target
+        self.goal, (self.middle, self.length) = frame_of(target), face_of(target, face)
+        self.files, self.base = frontage(charger), charger.profile.base.width
+        self.defenders = 0
+        """The models along the face, where they count."""
+        if seventh(table):
+            self.defenders = frontage(target) if face in (Face.FRONT, Face.REAR) else target.ranks
 
-def _offset(charger: Piece, touch: Pose, target: Piece, face: Face) -> float:
-    """How far along the face the charger's middle lies, once it has swung flush about the contact."""
-    own, other = patch_of(charger, touch), patch_of(target)
-    corners = [(clearance(other, corner), corner) for corner in own.corners]
-    _, point = min([*corners, *((clearance(own, corner), corner) for corner in other.corners)])
-    return to_local(face_of(target, face)[0], point)[0] + to_local(touch, point)[0]
+    def runs(self, distance: int) -> Iterator[_Run]:
+        """The best first: of those that wheel at once, and then of those that wheel half way."""
+        course = self.course
+        reach = (self.length + course.width) / 2 - self.base / 2
+        points = [to_table(self.middle, reach * share, course.front) for share in _AIMS]
+        for lead in dict.fromkeys((0, distance // 2)) if course.ranked else (0,):
+            runs = self._wheeling(lead, points) if course.ranked else self._direct(points)
+            yield from sorted(filter(None, runs), key=self._merit)
+
+    def _direct(self, points: list[Vector]) -> list[_Run | None]:
+        unit, start, goal = self.course.unit, self.course.start, patch_of(self.target)
+        centre, (own, theirs) = centre_of(unit), nearest_points(patch_of(unit), goal)
+        shortest = bearing(own, theirs) if own != theirs else bearing(centre, goal.centre)
+        return [self._run(start, way, 0) for way in (*[bearing(centre, point) for point in points], shortest)]
+
+    def _wheeling(self, lead: int, points: list[Vector]) -> list[_Run | None]:
+        course = self.course
+        first, half, front = advance(course.start, lead), course.width * 0.5, course.front
+        runs = [] if lead else [self._run(first, first.facing, 0)]
+        left, right = to_table(first, -half, front), to_table(first, half, front)
+        for angle in dict.fromkeys([aim(*to_local(first, point), half, front)[0] for point in points]):
+            cost = lead + round(course.width * abs(angle) * RADIANS)
+            if 0 < abs(angle) <= QUARTER_TURN and cost <= course.gait.allowance:
+                turned = pivot(first, right if angle > 0 else left, angle)
+                runs.append(self._run(turned, turned.facing, cost, lead, angle))
+        return runs
+
+    def _run(self, start: Pose, direction: int, cost: int, lead: int = 0, angle: int = 0) -> _Run | None:
+        stretch = slide_through(self.course.body(start), heading(direction), self.goal, 0.5)
+        if stretch is None or stretch[1] <= 0.0 or stretch[0] < -2 * SLACK:
+            return None
+        length = round(stretch[0] + 0.5) if stretch[0] > 0.0 else 0
+        cost += length
+        return (
+            _Run(start, direction, length, cost, lead, angle) if cost <= self.course.gait.allowance else None
+        )
+
+    def fighters(self, offset: float) -> int:
+        """How many chargers would touch the target; in the 7th edition, how many models of both."""
+        half, side = self.course.width * 0.5, self.length * 0.5
+        low = (offset - half if offset - half > -side else -side) - SLACK
+        high = (offset + half if offset + half < side else side) + SLACK
+        found = _touching(offset - half, self.base, self.files, low, high)
+        if self.defenders:
+            found += _touching(-side, self.length / self.defenders, self.defenders, low, high)
+        return found
+
+    def _merit(self, run: _Run) -> tuple[int, int]:
+        body = self.course.body(advance(run.start, run.length, run.direction))
+        return -self.fighters(_offset(body, self.goal, self.middle)), run.cost
+
+    def walked(self, run: _Run) -> Approach | None:
+        """The run with what terrain makes it cost, if nothing is in its way and it stays within reach."""
+        course = self.course
+        leg = course.slide(run.start, heading(run.direction), run.length)
+        route, first = [], course.start
+        if run.lead and not leg.barred:
+            route.append(first := advance(first, run.lead))
+            leg = leg.then(course.leg(course.start, first))
+        if run.angle and not leg.barred and leg.cost <= course.gait.allowance:
+            route.append(run.start)
+            leg = leg.then(course.wheel(first, run.angle))
+        if leg.barred or leg.cost > course.gait.allowance:
+            return None
+        return Approach((*route, advance(run.start, run.length, run.direction)), leg.cost, leg.rough)
 
 
 def close_ranks(
     table: Table, charger: Piece, target: Piece, face: Face, contact: Approach
 ) -> Approach | None:
     """Lines up the charger or, failing that, the target. None if the charger cannot even stand there."""
-    board, touch = board_of(table).near(patch_of(target), 2 * _span(charger, target)), contact.route[-1]
-    arrived = replace(charger, pose=touch)
-    stands = board.has_room(patch_of(arrived), charger.id)
+    board, touch = board_of(table), contact.route[-1]
+
+    def stands() -> bool:
+        return board.has_room(patch_of(charger, touch), charger.id)
 
     def target_lines_up() -> Approach | None:
-        free = stands and not target.engaged and (face == Face.FRONT or skirmishes(target))
-        if not free or face_towards(arrived, target) != Face.FRONT:
+        if target.engaged or not (face == Face.FRONT or skirmishes(target)) or not stands():
+            return None
+        arrived = replace(charger, pose=touch)
+        if face_towards(arrived, target) != Face.FRONT:
             return None
         pose = line_up(board.with_units(arrived), target, arrived, Face.FRONT, pose_of(target).point)
-        return contact._replace(target_pose=pose) if pose else None
+        return replace(contact, target_pose=pose) if pose else None
 
     if skirmishes(target) and not skirmishes(charger) and (formed := target_lines_up()):
         return formed
-    swung = to_table(face_of(target, face)[0], _offset(charger, touch, target, face), 0)
+    middle = face_of(target, face)[0]
+    swung = to_table(middle, _offset(frame_of(charger, touch), frame_of(target), middle), 0)
     if pose := line_up(board, charger, target, face, swung):
-        return contact._replace(route=(*contact.route, pose) if pose != touch else contact.route)
-    return target_lines_up() or (contact._replace(flush=False) if stands else None)
-
-
-def _span(*pieces: Piece) -> float:
-    return max(hypot(width_of(piece), piece.profile.base.depth * piece.ranks) for piece in pieces)
+        return replace(contact, route=(*contact.route, pose)) if pose != touch else contact
+    return target_lines_up() or (replace(contact, flush=False) if stands() else None)
 
 
 def approach(table: Table, charger: Piece, target: Piece, face: Face, gait: Gait) -> Approach | None:
@@ -204,16 +238,11 @@ def _best_approach(table: Table, charger: Piece, target: Piece, face: Face, gait
         pose = line_up(board, charger, target, face, face_of(target, face)[0].point)
         lands = pose and not any(collides(patch_of(charger, pose), wood) for wood in board.land.woods)
         return Approach((pose,), distance) if pose and lands else None
-
-    def merit(run: _Run) -> tuple[int, int]:
-        return -fighters(table, charger, _offset(charger, run.end, target, face), target, face), run.cost
-
-    course, fallback = Course(table, charger, gait, through=(target.id,)), None
-    for runs in _runs(charger, target, face, gait):
-        for run in sorted((run for run in runs if run and run.cost <= gait.allowance), key=merit):
-            contact = _walked(course, run)
-            found = contact and close_ranks(table, charger, target, face, contact)
-            if found and found.flush:
-                return found
-            fallback = fallback or found
+    charge, fallback = Onset(table, charger, target, face, gait), None
+    for run in charge.runs(distance):
+        contact = charge.walked(run)
+        found = contact and close_ranks(table, charger, target, face, contact)
+        if found and found.flush:
+            return found
+        fallback = fallback or found
     return fallback

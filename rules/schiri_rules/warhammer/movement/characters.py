@@ -1,6 +1,6 @@
 """Characters joining and leaving units."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -22,6 +22,7 @@ from .formations import step_out
 from .terms import Mark, MoveRule
 
 _SOCIABLE = (Troop.INFANTRY, Troop.LARGE_INFANTRY, Troop.CAVALRY)
+_STIRRED = frozenset((Condition.FLEEING, Condition.MOVED, Mark.HALTED, Mark.CHARGING))
 
 rules = Rulebook()
 
@@ -81,22 +82,28 @@ async def leave(ref: Referee, hero: Piece) -> bool:
     return True
 
 
+def could_leave(table: Table, hero: Piece) -> bool:
+    """Only before his unit has moved, and unless that is forbidden to move."""
+    unit = table.pieces[hero.carrier or ""]
+    return not unit.engaged and _STIRRED.isdisjoint(unit.conditions) and Mark.HALTED not in hero.conditions
+
+
 def may_leave(situation: Situation, hero: Piece) -> bool:
-    """Only before his unit has moved."""
-    unit = situation.table.pieces[hero.carrier or ""]
-    settled = unit.engaged or Mark.HALTED in hero.conditions or Mark.CHARGING in unit.conditions
-    stirred = any(name in unit.conditions for name in (Condition.FLEEING, Condition.MOVED, Mark.HALTED))
-    return not (settled or stirred or situation.forbidden(Moving(unit.id)))
+    return could_leave(situation.table, hero) and not situation.forbidden(Moving(hero.carrier or ""))
 
 
-@rules.offers
-def departures(situation: Situation, side: Side) -> Iterator[Offer]:
-    table = situation.table
-    if table.phase == MOVEMENT and side == table.active:
-        for hero in table.pieces_of(side):
-            if hero.carrier and may_leave(situation, hero):
-                args = {"hero": hero.id, "unit": hero.carrier}
-                yield Offer(Leave.kind, [{}], hero.id, args={**args}, rule=MoveRule.JOIN)
+@rules.offers_in(MOVEMENT)
+def departures(situation: Situation, side: Side) -> list[Offer]:
+    return [
+        _offer(hero.id, hero.carrier)
+        for hero in situation.table.pieces.values()
+        if hero.carrier and hero.side == side and hero.removed is None and may_leave(situation, hero)
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _offer(hero: PieceId, unit: PieceId) -> Offer:
+    return Offer(Leave.kind, [{}], hero, args={"hero": hero, "unit": unit}, rule=MoveRule.JOIN)
 
 
 @rules.performs(Leave)

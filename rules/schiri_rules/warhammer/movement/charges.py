@@ -1,9 +1,11 @@
 """Declared charges: the reactions to them, and moving the chargers."""
 
+from msgspec.structs import replace
+
 from schiri_events.outcomes import ConditionGained, Engaged, Moved
 from schiri_events.values import Length, Piece, PieceId, RuleId
 from schiri_rules.geometry.bearings import advance, bearing, heading
-from schiri_rules.geometry.measure import gap, gap_figure
+from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.kernel.pieces import owner, pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
@@ -23,10 +25,10 @@ from ..happenings import (
     StandingAndShooting,
 )
 from ..leadership import never_flees
-from ..patches import centre_of, passage, patch_of
+from ..patches import apart, centre_of, passage, patch_of
 from ..phases import MOVEMENT
 from ..removal import destroy
-from ..units import is_fleeing, seventh
+from ..units import causes_fear, is_fleeing, seventh
 from ..vocabulary import Condition, Rule
 from . import compulsory
 from .approach import Approach, approach
@@ -75,12 +77,18 @@ def _reactions(ref: Referee, charger: Piece, target: Piece) -> list[str]:
         return [HOLD]
     options = [HOLD]
     if Mark.HAS_SHOT_AT_CHARGER not in target.conditions and not ref.forbidden(Shooting(target.id)):
-        far = 2 * gap(patch_of(charger), patch_of(target)) > charge_gait(ref, charger).allowance
+        far = 2 * apart(patch_of(charger), patch_of(target)) > charge_gait(ref, charger).allowance
         if ref.consult(MayStandAndShoot(ref, target.id, charger.id, far)).allowed:
             options.insert(0, SHOOT)
     if not never_flees(target) and not ref.forbidden(Evading(target.id)):
         options.append(FLEE)
     return options
+
+
+def _comes_alarmingly(ref: Referee, charger: Piece, target: Piece, face: Face) -> bool:
+    """Only fear, or a fight on its hands, can shake the target. Other ways are sought once taken."""
+    alarming = target.pose and (target.engaged or causes_fear(ref.table, charger))
+    return bool(alarming and way_to(ref, charger, target, face))
 
 
 @rules.task(REACT)
@@ -111,7 +119,7 @@ async def answer_charge(ref: Referee, piece: PieceId, may_redirect: bool) -> Non
         await flee(ref, target.id, Cause.CHARGED, piece)
         if len(options) > 1 and not ref.table.pieces[target.id].removed:
             ref.record(ConditionGained(target.id, Mark.EVADED))
-    elif (now := _parties(ref, piece)) and now[1].pose and way_to(ref, *now, _face(charger)):
+    elif (now := _parties(ref, piece)) and _comes_alarmingly(ref, *now, _face(charger)):
         await ref.announce(ChargeComing(piece, target.id, _face(charger)))
     await ref.announce(ChargeAnswered())
     gone = ref.table.pieces[target.id]
@@ -127,7 +135,7 @@ def _out_of_reach(situation: Situation, charger: Piece, target: Piece) -> list[P
     near = [
         enemy
         for enemy in situation.table.enemies_of(charger.side)
-        if enemy.pose and enemy.id != target.id and gap(own, patch_of(enemy)) <= reach
+        if enemy.pose and enemy.id != target.id and apart(own, patch_of(enemy)) <= reach
     ]
     if seventh(situation.table):
         way = heading(bearing(centre_of(charger), centre_of(target)))
@@ -173,10 +181,10 @@ async def strike_home(ref: Referee, charger: Piece, target: Piece, way: Approach
 def _advance(ref: Referee, charger: Piece, goal: tuple[float, float], gait: Gait, how: RuleId) -> Leg:
     """As far as it gets along the line to a point."""
     course, start = Course(ref.table, charger, gait), pose_of(charger)
-    route = steer(course, advance(start, 2 * gait.allowance, bearing(start.point, goal)).point).route
-    if route:
-        ref.record(Moved(charger.id, tuple(route), how))
-    return course.follow(route)
+    steered = steer(course, advance(start, 2 * gait.allowance, bearing(start.point, goal)).point)
+    if steered.route:
+        ref.record(Moved(charger.id, tuple(steered.route), how))
+    return steered.leg
 
 
 async def _settle_impasse(ref: Referee, charger: Piece, target: Piece) -> bool:
@@ -227,5 +235,5 @@ async def move_charger(ref: Referee, piece: PieceId) -> None:
 
 def _stretched(ref: Referee, charger: Piece, target: Piece, gait: Gait) -> Approach | None:
     """The players have overruled the measurement, so the charge gets whatever reach it needs."""
-    boundless = gait._replace(allowance=ref.table.width + ref.table.depth)
+    boundless = replace(gait, allowance=ref.table.width + ref.table.depth)
     return approach(ref.table, charger, target, _face(charger), boundless)

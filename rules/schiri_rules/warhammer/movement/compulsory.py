@@ -1,5 +1,7 @@
 """What comes between declaring charges and moving them: rallying, further flight, and stupidity."""
 
+from msgspec.structs import replace
+
 from schiri_events.outcomes import ConditionGained, Moved
 from schiri_events.values import Length, Piece, PieceId, Term
 from schiri_projections.table import Table
@@ -97,19 +99,18 @@ async def compulsory_move(ref: Referee, piece: PieceId) -> None:
         return
     if Mark.HALTED in unit.conditions:
         return
-    course = Course(ref.table, unit, walk(ref.table, unit))
+    gait = walk(ref.table, unit)
     if Condition.STUPID in unit.conditions:
-        half = course.gait.allowance // 2
-        course = Course(ref.table, unit, course.gait._replace(allowance=half))
-        rule, route = Rule.STUPIDITY, straight_ahead(course).route
+        course = Course(ref.table, unit, replace(gait, allowance=gait.allowance // 2))
+        rule, steered = Rule.STUPIDITY, straight_ahead(course)
     elif Condition.RAMPAGING in unit.conditions and (
         prey := _nearest_unit(ref.table, unit, enemies_only=False)
     ):
-        rule, route = Rule.MONSTER, steer(course, centre_of(prey)).route
+        rule, steered = Rule.MONSTER, steer(Course(ref.table, unit, gait), centre_of(prey))
     else:
         return
-    if ref.rule(MoveRule.COMPULSORY, True, unit=piece, distance=Length(course.follow(route).cost)) and route:
-        ref.record(Moved(piece, tuple(route), MoveRule.COMPULSORY))
+    if ref.rule(MoveRule.COMPULSORY, True, unit=piece, distance=Length(steered.leg.cost)) and steered.route:
+        ref.record(Moved(piece, tuple(steered.route), MoveRule.COMPULSORY))
         mark(ref, piece, Condition.MOVED)
     mark(ref, piece, Mark.HALTED, rule)
 

@@ -1,6 +1,7 @@
 """Declaring charges."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from schiri_events.outcomes import Noted
 from schiri_events.values import INCH, Figure, Length, Piece, PieceId, RuleId, Side, Text
@@ -16,16 +17,16 @@ from schiri_rules.kernel.settings import value_of
 
 from ..asking import mark, roll_sum
 from ..ground import board_of
-from ..happenings import ChargeDeclared, Charging, Frenzied, Pending, PhaseOpening, TurnEnding
+from ..happenings import ChargeDeclared, Charging, Frenzied, Moving, Pending, PhaseOpening, TurnEnding
 from ..house_rules import DECLARE_FIRST
-from ..patches import Patch, apart, patch_of
+from ..patches import Patch, patch_of
 from ..phases import CHARGES, MOVEMENT
 from ..sight import arc_figure, faces_towards, sees, sees_all_round, sight_line
 from ..units import host, is_frenzied, units_of
 from ..vocabulary import Condition, Kind, Rule, Troop
 from . import characters
 from .approach import Approach, approach
-from .gaits import charge_gait
+from .gaits import charge_gait, charge_reach, could_fly
 from .moves import is_free, trail
 from .terms import Face, Mark, MoveRule
 
@@ -33,6 +34,7 @@ DECLARED = "charges-declared"
 """The note that lists the chargers in order."""
 BENEFIT_OF_DOUBT = 6 * INCH
 """Where charges are declared unmeasured, how far beyond reach one is still not plainly impossible."""
+_BUSY = frozenset((Mark.CHARGING, Mark.HALTED))
 
 rules = Rulebook()
 
@@ -59,65 +61,80 @@ def bar_on_charging(situation: Situation, piece: Piece) -> RuleId | None:
     return situation.forbidden(Charging(piece.id))
 
 
-def _is_ready(situation: Situation, piece: Piece) -> bool:
+def _is_ready(table: Table, piece: Piece) -> bool:
     if piece.carrier:
-        return piece.kind == Kind.CHARACTER and characters.may_leave(situation, piece)
-    waiting = Mark.CHARGING not in piece.conditions and Mark.HALTED not in piece.conditions
-    return waiting and is_free(piece) and piece.profile.troop != Troop.WAR_MACHINE
+        return piece.kind == Kind.CHARACTER and characters.could_leave(table, piece)
+    return _BUSY.isdisjoint(piece.conditions) and is_free(piece) and piece.profile.troop != Troop.WAR_MACHINE
+
+
+def _in_sight(table: Table, unit: Piece, reach: int) -> tuple[PieceId, ...]:
+    board, blind = board_of(table).with_units(unit), bool(value_of(table, DECLARE_FIRST))
+    key = Charge, unit.id, reach, blind
+    found: tuple[PieceId, ...] | None = board.known.get(key)
+    if found is None:
+        near = board.enemies_within(unit, reach + BENEFIT_OF_DOUBT * blind)
+        seen = {enemy.id: distance for enemy, distance in near if sees(table, unit, enemy)}
+        found = board.known[key] = tuple(seen if blind else sorted(seen, key=seen.__getitem__))
+    return found
 
 
 def targets(situation: Situation, piece: Piece) -> list[Piece]:
     """The enemies that a piece sees and might reach, nearest first."""
     table = situation.table
-    unit = host(table, piece)
-    own = patch_of(unit)
-    reach = charge_gait(situation, piece).allowance + BENEFIT_OF_DOUBT * bool(value_of(table, DECLARE_FIRST))
-    about = board_of(table).units_near(own, reach + 1)
-    near = [other for other, patch in about if other.side != unit.side and apart(own, patch) <= reach]
-    seen = [enemy for enemy in near if sees(table, unit, enemy)]
-    return (
-        seen
-        if value_of(table, DECLARE_FIRST)
-        else sorted(seen, key=lambda enemy: apart(own, patch_of(enemy)))
-    )
-
-
-def _options(situation: Situation, side: Side) -> list[tuple[Piece, list[Piece]]]:
-    """Asked for several times about each position: before the phase, after each action, and for offers."""
-    return _chargers_and_targets(situation.table, situation.rules, side)
+    found = _in_sight(table, host(table, piece), charge_gait(situation, piece).allowance)
+    return [table.pieces[enemy] for enemy in found]
 
 
 @steady
-def _chargers_and_targets(table: Table, rules: Rulebook, side: Side) -> list[tuple[Piece, list[Piece]]]:
-    situation = Situation(table, rules)
-    ready = [piece for piece in table.pieces_of(side) if _is_ready(situation, piece)]
-    return [(piece, found) for piece in ready if (found := targets(situation, piece))]
+def _candidates(table: Table, side: Side) -> list[tuple[Piece, tuple[PieceId, ...] | None]]:
+    """Who has which targets, before any ban is consulted. For a flyer that depends on one, and is left open.
+
+    Asked for several times about each position: before the phase, after each action, and for offers.
+    """
+    found: list[tuple[Piece, tuple[PieceId, ...] | None]] = []
+    for piece in table.pieces_of(side):
+        if not _is_ready(table, piece):
+            continue
+        if could_fly(table, piece):
+            found.append((piece, None))
+        elif seen := _in_sight(table, host(table, piece), charge_reach(table, piece)):
+            found.append((piece, seen))
+    # Characters come last, so that the first suggestion never pulls one out of his unit.
+    return sorted(found, key=lambda option: option[0].carrier is not None)
+
+
+def _options(situation: Situation, side: Side) -> Iterator[tuple[Piece, tuple[PieceId, ...]]]:
+    for piece, seen in _candidates(situation.table, side):
+        if not (piece.carrier and situation.forbidden(Moving(piece.carrier))) and (
+            found := seen or tuple([enemy.id for enemy in targets(situation, piece)])
+        ):
+            yield piece, found
 
 
 @rules.amends(Pending)
 def any_charge_possible(table: Table, pending: Pending) -> None:
     if pending.phase == CHARGES:
-        situation = pending.situation
-        pending.anything |= any(
-            not bar_on_charging(situation, p) for p, _ in _options(situation, pending.side)
-        )
+        for piece, _ in _options(pending.situation, pending.side):
+            if not bar_on_charging(pending.situation, piece):
+                pending.anything = True
+                return
 
 
-@rules.offers
+@rules.offers_in(CHARGES)
 def charges(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    if situation.table.phase != CHARGES or side != situation.table.active:
-        return
-    # Characters come last, so that the first suggestion never pulls one out of his unit.
-    for piece, found in sorted(_options(situation, side), key=lambda option: option[0].carrier is not None):
-        kind = Charge.kind
+    for piece, found in _options(situation, side):
         if rule := bar_on_charging(situation, piece):
-            yield Barred(kind, rule, piece.id, {"unit": piece.id})
-            continue
-        names = tuple(enemy.id for enemy in found)
-        dragged = () if piece.carrier else (Route("route", optional=True),)
-        answers = [{"target": name} for name in names]
-        fields = (Choice("target", names, default=names[0]), *dragged)
-        yield Offer(kind, answers, piece.id, fields, {"unit": piece.id}, rule=MoveRule.CHARGE)
+            yield Barred(Charge.kind, rule, piece.id, {"unit": piece.id})
+        else:
+            yield _offer(piece.id, found, piece.carrier is None)
+
+
+@lru_cache(maxsize=1024)
+def _offer(piece: PieceId, enemies: tuple[PieceId, ...], stands_alone: bool) -> Offer:
+    dragged = (Route("route", optional=True),) if stands_alone else ()
+    fields = (Choice("target", enemies, default=enemies[0]), *dragged)
+    answers = [{"target": enemy} for enemy in enemies]
+    return Offer(Charge.kind, answers, piece, fields, {"unit": piece}, rule=MoveRule.CHARGE)
 
 
 async def aim_at(ref: Referee, charger: Piece, target: Piece) -> None:
@@ -170,7 +187,7 @@ async def the_frenzied_must_charge(ref: Referee, opening: PhaseOpening) -> None:
     for name in [unit.id for unit in units_of(ref.table, opening.side)]:
         unit = ref.table.pieces[name]
         driven = is_frenzied(unit) or Condition.RAMPAGING in unit.conditions
-        if not driven or unit.removed or not _is_ready(ref, unit) or bar_on_charging(ref, unit):
+        if not driven or unit.removed or not _is_ready(ref.table, unit) or bar_on_charging(ref, unit):
             continue
         victim = next((enemy for enemy in targets(ref, unit) if way_to(ref, unit, enemy)), None)
         if victim and not ref.forbidden(Frenzied(name)):

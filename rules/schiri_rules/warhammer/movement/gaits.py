@@ -1,7 +1,9 @@
 """How a unit gets about, and how far it may still go this turn."""
 
-from enum import Enum, auto
-from typing import NamedTuple
+from collections.abc import Iterator
+from enum import StrEnum, auto
+
+from msgspec import Struct
 
 from schiri_events.values import INCH, Piece, RuleId
 from schiri_projections.table import Table
@@ -18,9 +20,10 @@ FLIGHT = 20 * INCH
 MARCH_BARRED_WITHIN = 8 * INCH
 UNDEAD_MARCH_WITHIN = 12 * INCH
 _PIVOTING = (Troop.CHARIOT, Troop.MONSTER, Troop.WAR_MACHINE)
+_SPENT = Mark.SPENT
 
 
-class Handling(Enum):
+class Handling(StrEnum):
     RANKED = auto()
     """Straight ahead, and wheels."""
     PIVOTING = auto()
@@ -29,7 +32,7 @@ class Handling(Enum):
     """Any way, and over difficult ground and obstacles for nothing."""
 
 
-class Gait(NamedTuple):
+class Gait(Struct, frozen=True):
     rule: RuleId
     allowance: int
     """What is left of it."""
@@ -48,23 +51,25 @@ def handling(unit: Piece, charging: bool = False) -> Handling:
 
 
 def spent(unit: Piece) -> int:
-    return int(unit.conditions.get(Mark.SPENT, 0))
+    return int(unit.conditions.get(_SPENT, 0))
 
 
-def can_fly(situation: Situation, unit: Piece) -> bool:
-    if not has(unit, Trait.FLY) or situation.forbidden(Flying(unit.id)):
+def could_fly(table: Table, unit: Piece) -> bool:
+    """Unless that is forbidden."""
+    if not has(unit, Trait.FLY) or not all(has(member, Trait.FLY) for member in members(table, unit)):
         return False
-    if not all(has(member, Trait.FLY) for member in members(situation.table, unit)):
-        return False
-    woods = board_of(situation.table).land.woods
+    woods = board_of(table).land.woods
     return unit.pose is None or not any(collides(patch_of(unit), wood) for wood in woods)
 
 
+def can_fly(situation: Situation, unit: Piece) -> bool:
+    return could_fly(situation.table, unit) and not situation.forbidden(Flying(unit.id))
+
+
 def enemy_barring_march(table: Table, unit: Piece) -> Piece | None:
-    own, fleeing_count = patch_of(unit), table.settings.get(FLEEING_BAR_MARCH.id)
-    for other, patch in board_of(table).units_near(own, MARCH_BARRED_WITHIN + 1):
-        counts = other.side != unit.side and (fleeing_count or not is_fleeing(other))
-        if counts and is_within(own, patch, MARCH_BARRED_WITHIN):
+    fleeing_count = table.settings.get(FLEEING_BAR_MARCH.id)
+    for other, _ in board_of(table).enemies_within(unit, MARCH_BARRED_WITHIN):
+        if fleeing_count or not is_fleeing(other):
             return other
     return None
 
@@ -109,14 +114,18 @@ def flight(unit: Piece) -> Gait:
     return Gait(MoveRule.FLY, max(0, FLIGHT - spent(unit)), Handling.LOOSE, 0, flying=True)
 
 
-def gaits(situation: Situation, unit: Piece) -> list[Gait]:
+def gaits(situation: Situation, unit: Piece) -> Iterator[Gait]:
     """Those open to a unit for its remaining move, the one with the fewest consequences first."""
-    found = [walk(situation.table, unit)]
     if can_fly(situation, unit):
-        found.insert(0, flight(unit))
+        yield flight(unit)
+    yield walk(situation.table, unit)
     if not march_bar(situation, unit):
-        found.append(march(situation.table, unit))
-    return found
+        yield march(situation.table, unit)
+
+
+def charge_reach(table: Table, unit: Piece) -> int:
+    """On the ground."""
+    return max(0, 2 * allowance(table, unit) - spent(unit))
 
 
 def charge_gait(situation: Situation, unit: Piece) -> Gait:

@@ -1,6 +1,6 @@
 """Turning on the spot, changing formation, and reforming."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -70,27 +70,38 @@ def _left(table: Table, unit: Piece) -> int:
 @remembered(the_unit)
 def _offers_for(table: Table, unit: Piece) -> list[Offer]:
     """To a unit that nothing forbids to move."""
-    halted, offers = unit.conditions.get(Mark.HALTED), []
+    halted = unit.conditions.get(Mark.HALTED)
     if not is_free(unit) or Condition.GUARDING in unit.conditions:
         return []
-    files = Number("files", 1, places(unit), optional=True, default=frontage(unit))
     unmoved = not halted and not spent(unit) and handling(unit) == Handling.RANKED
-    if Mark.WALKED not in unit.conditions and (unmoved or halted == MoveRule.RALLY):
+    may_reform = Mark.WALKED not in unit.conditions and (unmoved or halted == MoveRule.RALLY)
+    may_manoeuvre = not halted and places(unit) > 1 and _can_manoeuvre(table, unit)
+    return _offers(unit.id, places(unit), frontage(unit), may_reform, may_manoeuvre)
+
+
+@lru_cache(maxsize=2048)
+def _offers(unit: PieceId, most: int, now: int, may_reform: bool, may_manoeuvre: bool) -> list[Offer]:
+    files, offers = Number("files", 1, most, optional=True, default=now), []
+    if may_reform:
         offers.append(
-            Offer(Reform.kind, [{ABOUT: True}], unit.id, (_ROUTE, files, _ABOUT_FIELD), labels=_LABELS)
+            Offer(Reform.kind, [{ABOUT: True}], unit, (_ROUTE, files, _ABOUT_FIELD), labels=_LABELS)
         )
-    if not halted and places(unit) > 1 and _can_manoeuvre(table, unit):
-        offers.append(Offer(Manoeuvre.kind, [{"turn": ABOUT}], unit.id, (_TURN, files), labels=_LABELS))
+    if may_manoeuvre:
+        offers.append(Offer(Manoeuvre.kind, [{"turn": ABOUT}], unit, (_TURN, files), labels=_LABELS))
     return offers
 
 
-@rules.offers
-def manoeuvres(situation: Situation, side: Side) -> Iterator[Offer]:
-    table = situation.table
-    if table.phase == MOVEMENT and side == table.active:
-        for unit in units_of(table, side):
-            if (offers := _offers_for(table, unit)) and not situation.forbidden(Moving(unit.id)):
-                yield from offers
+@rules.offers_in(MOVEMENT)
+def manoeuvres(situation: Situation, side: Side) -> list[Offer]:
+    table, listed = situation.table, []
+    for unit in units_of(table, side):
+        if (
+            not unit.engaged
+            and (offers := _offers_for(table, unit))
+            and not situation.forbidden(Moving(unit.id))
+        ):
+            listed += offers
+    return listed
 
 
 def _can_manoeuvre(table: Table, unit: Piece) -> bool:
@@ -103,7 +114,7 @@ def _check_room(situation: Situation, unit: Piece, shape: Piece) -> None:
     """Facing about in the same formation covers the same ground."""
     turn = (pose_of(shape).facing - pose_of(unit).facing) % FULL_TURN
     if shape.files != unit.files or turn not in (0, HALF_TURN):
-        gait = walk(situation.table, unit)._replace(allowance=places(unit) * unit.profile.base.depth)
+        gait = replace(walk(situation.table, unit), allowance=places(unit) * unit.profile.base.depth)
         course = Course(situation.table, unit, gait, Exits(unit.id))
         if rule := course.bar_on_standing(pose_of(shape), shape):
             raise Refusal(rule)

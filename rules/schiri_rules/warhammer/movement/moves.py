@@ -54,6 +54,9 @@ _FIELDS = (
 )
 _LABELS = Text("wh.walk-ahead"), Text("wh.march-ahead")
 _SILENCED_BY = (MoveRule.CHARGE, MoveRule.FAILED_CHARGE, MoveRule.RALLY, MoveRule.REFORM)
+# Asked of every unit after every action, and an enum's members are slow to reach.
+_WALKED, _HALTED = Mark.WALKED, Mark.HALTED
+_FLEEING, _GUARDING = Condition.FLEEING, Condition.GUARDING
 
 rules = Rulebook()
 
@@ -69,19 +72,19 @@ class Move(Action, frozen=True):
 
 
 def is_free(unit: Piece) -> bool:
-    return not unit.engaged and Condition.FLEEING not in unit.conditions
+    return not unit.engaged and _FLEEING not in unit.conditions
 
 
 def bar_on_moving(situation: Situation, unit: Piece) -> RuleId | None:
-    if halted := unit.conditions.get(Mark.HALTED):
+    if halted := unit.conditions.get(_HALTED):
         return str(halted)
-    return Rule.MONSTER if Condition.GUARDING in unit.conditions else situation.forbidden(Moving(unit.id))
+    return Rule.MONSTER if _GUARDING in unit.conditions else situation.forbidden(Moving(unit.id))
 
 
 @rules.amends(Pending)
 def anyone_free(table: Table, pending: Pending) -> None:
-    if pending.phase == MOVEMENT:
-        pending.anything |= any(map(is_free, units_of(table, pending.side)))
+    if pending.phase == MOVEMENT and not pending.anything:
+        pending.anything = any(map(is_free, units_of(table, pending.side)))
 
 
 @rules.on(TurnStarted)
@@ -92,20 +95,17 @@ async def note_who_is_hemmed_in(ref: Referee, started: TurnStarted) -> None:
                 mark(ref, unit.id, Mark.HEMMED_IN)
 
 
-@rules.offers
+@rules.offers_in(MOVEMENT)
 def moves(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    table = situation.table
-    if table.phase != MOVEMENT or side != table.active:
-        return
-    for unit in units_of(table, side):
-        if not is_free(unit) or Mark.WALKED in unit.conditions:
+    for unit in units_of(situation.table, side):
+        if _WALKED in unit.conditions or not is_free(unit):
             continue
         if rule := bar_on_moving(situation, unit):
             yield Barred(Move.kind, rule, unit.id, {"unit": unit.id})
             continue
         if rule := march_bar(situation, unit):
             yield Barred(MoveRule.MARCH, rule, unit.id)
-        yield _offer(unit.id, may_march=not rule)
+        yield _offer(unit.id, not rule)
 
 
 @lru_cache(maxsize=1024)
@@ -122,8 +122,9 @@ def _courses(situation: Situation, unit: Piece) -> Iterator[Course]:
 def _ahead(situation: Situation, unit: Piece, pace: object) -> tuple[Course, Steered]:
     if pace not in (WALK, MARCH):
         raise Refusal(MoveRule.MOVE)
-    for course in _courses(situation, unit):
-        if course.gait.marching == (pace == MARCH):
+    for gait in gaits(situation, unit):
+        if gait.marching == (pace == MARCH):
+            course = Course(situation.table, unit, gait, situation.consult(Exits(unit.id)))
             return course, straight_ahead(course)
     raise Refusal(march_bar(situation, unit) or MoveRule.MARCH)
 
@@ -153,7 +154,7 @@ def _go_ahead(situation: Situation, unit: Piece, pace: object) -> tuple[tuple[Po
     """A march that gets no further than a walk counts as one."""
     course, steered = _ahead(situation, unit, pace)
     route = tuple(steered.route)
-    course, leg = judge(situation, unit, route) if course.gait.marching else (course, course.follow(route))
+    course, leg = judge(situation, unit, route) if course.gait.marching else (course, steered.leg)
     return route, course, leg
 
 

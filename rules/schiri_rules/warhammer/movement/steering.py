@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import asin, atan2, cos, hypot
-from typing import NamedTuple
 
-from schiri_events.values import FULL_TURN, INCH, Piece, Pose, RuleId
+from msgspec import Struct
+
+from schiri_events.values import FULL_TURN, INCH, Pose, RuleId
 from schiri_rules.geometry.bearings import (
     HALF_TURN,
     RADIANS,
@@ -16,28 +17,30 @@ from schiri_rules.geometry.bearings import (
     turn_between,
 )
 from schiri_rules.geometry.measure import furthest
-from schiri_rules.kernel.pieces import pose_of
 
 from ..patches import centre_of, centred, width_of
-from .gaits import Handling
-from .routes import Course, wheel_length, wheeled
+from .routes import Course, Leg, wheel_length, wheeled
 from .terms import MoveRule
 
 DEAD_AHEAD = INCH // 4
 """A drag that strays no further than this from straight ahead means no wheel."""
+_NO_WAY = Leg()
 
 
-class Steered(NamedTuple):
+class Steered(Struct, frozen=True):
     route: list[Pose]
     stopped_by: RuleId | None = None
+    leg: Leg = _NO_WAY
+    """What the whole route costs."""
 
 
-def aim(unit: Piece, pose: Pose, target: Vector) -> tuple[int, int]:
-    """The wheel, and the advance after it, that bring the middle of the front rank to a point."""
-    right, ahead = to_local(pose, target)
-    if abs(right) < 1 and ahead >= 0:
+def aim(right: float, ahead: float, half: float, front: float) -> tuple[int, int]:
+    """The wheel, and the advance after it, that bring the middle of the front rank to a point.
+
+    The block's front corners lie `half` to either side of its pose, and `front` ahead of it.
+    """
+    if abs(right) < 1.0 and ahead >= 0.0:
         return 0, round(ahead)
-    half, front = width_of(unit) / 2, unit.profile.base.depth / 2
     across, along = abs(right) - half, ahead - front
     radius = hypot(across, along)
     if radius <= half:
@@ -57,22 +60,19 @@ class _Helm:
 
     def __init__(self, course: Course, route: Sequence[Pose], grain: int) -> None:
         self.course, self.route, self.grain = course, list(route), grain
-        self.cost = course.follow(route).cost if route else 0
+        self.so_far = course.follow(route) if route else _NO_WAY
         self.stopped_by: RuleId | None = None
 
     @property
     def pose(self) -> Pose:
-        return self.route[-1] if self.route else pose_of(self.course.unit)
+        return self.route[-1] if self.route else self.course.start
 
     @property
     def left(self) -> int:
-        return self.course.gait.allowance - self.cost
+        return self.course.gait.allowance - self.so_far.cost
 
-    def bar(self, end: Pose, final: bool) -> RuleId | None:
-        leg = self.course.leg(self.pose, end)
-        if leg.barred or leg.cost > self.left:
-            return leg.barred or self.course.gait.rule
-        return self.course.bar_on_standing(end) if final else None
+    def steered(self) -> Steered:
+        return Steered(self.route, self.stopped_by, self.so_far)
 
     def extend(
         self,
@@ -80,17 +80,30 @@ class _Helm:
         most: int,
         step: Callable[[int], Pose],
         final: bool = True,
-        guess: Callable[[], int] | None = None,
+        guess: Callable[[int], int] | None = None,
+        price: Callable[[int], Leg] | None = None,
     ) -> bool:
-        """Adds `step(n)` for the greatest legal n up to `most`, and says whether that was the whole wish."""
-        done = min(wish, max(0, most))
+        """Adds `step(n)` for the greatest legal n up to `most`, and says whether that was the whole wish.
+
+        `price` is a quicker way to the leg of a step, and `guess` to about the limit below a barred one.
+        """
+        course, start, left = self.course, self.pose, self.left
+        legs: dict[int, Leg] = {}
+
+        def bar(n: int) -> RuleId | None:
+            leg = legs[n] = price(n) if price else course.leg(start, step(n))
+            if leg.barred or leg.cost > left:
+                return leg.barred or course.gait.rule
+            return course.bar_on_standing(step(n)) if final else None
+
+        done = wish if wish <= most else max(0, most)
         if done < wish:
-            self.stopped_by = self.course.gait.rule
-        if rule := done and self.bar(step(done), final):
+            self.stopped_by = course.gait.rule
+        if rule := done and bar(done):
             self.stopped_by = rule
-            done = self._limit(done, lambda n: not self.bar(step(n), final), guess() if guess else None)
-        if done and (end := step(done)) != self.pose:
-            self.cost += self.course.leg(self.pose, end).cost
+            done = self._limit(done, lambda n: not bar(n), guess(done) if guess else None)
+        if done and (end := step(done)) != start:
+            self.so_far = self.so_far.then(legs[done])
             self.route.append(end)
         return done == wish
 
@@ -109,12 +122,18 @@ class _Helm:
         most = int(self.left / (width_of(unit) * RADIANS))
         wish = min(abs(angle), HALF_TURN - 1)
         most = wish if wheel_length(unit, wish) <= self.left else most
-        return self.extend(wish, most, lambda n: wheeled(unit, start, sign * n), final)
+        return self.extend(
+            wish,
+            most,
+            lambda n: wheeled(unit, start, sign * n),
+            final,
+            price=lambda n: self.course.wheel(start, sign * n),
+        )
 
     def advance(self, length: int) -> bool:
-        start = self.pose
-        guess = partial(self.course.free_run, start, self.left)
-        return self.extend(length, self.left, lambda n: advance(start, n), guess=guess)
+        start, left = self.pose, self.left
+        guess = partial(self.course.free_run, start, budget=left)
+        return self.extend(length, left, partial(advance, start), guess=guess)
 
     def drive(self, target: Vector) -> None:
         right, ahead = to_local(self.pose, target)
@@ -123,13 +142,13 @@ class _Helm:
                 self.stopped_by = MoveRule.MOVE
             self.advance(max(0, round(ahead)))
             return
-        angle, length = aim(self.course.unit, self.pose, target)
-        legs, cost = len(self.route), self.cost
+        angle, length = aim(right, ahead, self.course.width / 2, self.course.front)
+        legs, so_far = len(self.route), self.so_far
         if self.wheel(angle, final=False):
             self.advance(length)
         if len(self.route) > legs and self.course.bar_on_standing(self.pose):
             del self.route[legs:]
-            self.cost = cost
+            self.so_far = so_far
             self.wheel(angle)
 
     def stride(self, target: Vector | None, facing: int | None) -> None:
@@ -162,17 +181,17 @@ def steer(
     """Goes on from a legal route. A coarser `grain` finds the limit sooner, but stops short of it."""
     helm = _Helm(course, route, grain)
     facing = None if facing is None else facing % FULL_TURN
-    if course.gait.handling != Handling.RANKED:
+    if not course.ranked:
         helm.stride(target, facing)
-        return Steered(helm.route, helm.stopped_by)
+        return helm.steered()
     if target:
         helm.drive(target)
     if facing is not None and facing != helm.pose.facing:
         helm.wheel(turn_between(helm.pose.facing, facing))
-    return Steered(helm.route, helm.stopped_by)
+    return helm.steered()
 
 
 def straight_ahead(course: Course, grain: int = 1) -> Steered:
     helm = _Helm(course, (), grain)
     helm.advance(course.gait.allowance)
-    return Steered(helm.route, helm.stopped_by)
+    return helm.steered()

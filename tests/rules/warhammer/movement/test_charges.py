@@ -1,12 +1,21 @@
 """Charges by Spearmen, who reach 8″."""
 
+from random import Random
+
 import pytest
 from msgspec.structs import replace
 
+from schiri_events.outcomes import PhaseBegan
 from schiri_events.values import INCH, Pose, Terrain
+from schiri_projections.table import Table
+from schiri_rules.geometry.bearings import to_local, to_table, whole
 from schiri_rules.kernel.offers import Draft
-from schiri_rules.warhammer.movement.approach import fighters
+from schiri_rules.warhammer.ground import board_of
+from schiri_rules.warhammer.happenings import Flying, Moving, Pending
+from schiri_rules.warhammer.movement.approach import Onset, face_of, line_up
+from schiri_rules.warhammer.movement.gaits import walk
 from schiri_rules.warhammer.movement.terms import Face
+from schiri_rules.warhammer.patches import patch_of, width_of
 from schiri_rules.warhammer.samples import ARCHERS, BRUTES, CAPTAIN, RIDERS, TRACKERS
 from schiri_rules.warhammer.sight import face_touched
 from schiri_rules.warhammer.vocabulary import Trait, Troop
@@ -218,7 +227,7 @@ def test_fast_cavalry_that_fled_a_charge_may_move_after_rallying():
 def test_in_the_seventh_edition_the_models_of_both_sides_count_towards_the_best_contact(edition, touching):
     wide = facing_it("B1", BLOCK, MOVE, offset=100, files=10)
     table = stage(BLOCK, wide, settings={"edition": edition}).table
-    assert fighters(table, BLOCK, 100, wide, Face.FRONT) == touching
+    assert Onset(table, BLOCK, wide, Face.FRONT, walk(table, BLOCK)).fighters(100) == touching
 
 
 @pytest.mark.parametrize(("offset", "in_the_path"), [(0, True), (1300, False)])
@@ -242,3 +251,42 @@ def test_a_war_machine_neither_charges_nor_marches():
     machine = troops("A1", at(24, 20), 1, replace(BRUTES, troop=Troop.WAR_MACHINE))
     assert not offered(stage(machine, facing_it("B1", machine, INCH), phase="charges"), "A", "wh.charge")
     assert stage(machine).refusal("A", "wh.move", "A1", ahead="march") == "wh.machine"
+
+
+def test_a_ban_that_reads_the_phase_is_asked_again_though_nothing_has_moved():
+    flyer = troops("A3", at(40, 10), 1, replace(BRUTES, traits=(Trait.FLY,)))
+    hero, foes = troops("A2", None, 1, CAPTAIN, carrier="A1"), facing_it("B1", BLOCK, MOVE)
+    game = stage(
+        replace(BLOCK, guests=1), hero, foes, flyer, facing_it("B2", flyer, 19 * INCH), phase="start"
+    )
+    before = game.game.runner.situation("A")
+    before.rules.forbids(Moving, Flying, rule="wh.move")(lambda table, _: table.phase == "start")
+    assert before.consult(Pending(before, "charges", "A")).anything
+    game.given(PhaseBegan("charges"))
+    assert offered(game, "A", "wh.charge", "A2") and offered(game, "A", "wh.charge", "A3")
+
+
+def nearest_free_place(board, mover, other, face, near):
+    middle, length = face_of(other, face)
+    reach = (length + width_of(mover)) / 2
+    wish = max(200 - reach, min(reach - 200, to_local(middle, near)[0]))
+    offsets = {wish, reach} | {n * 100 - reach for n in range(int(reach / 50) + 1)}
+    for offset in sorted(offsets, key=lambda offset: (abs(offset - wish), offset)):
+        pose = Pose(*whole(to_table(middle, offset, 100)), (middle.facing + 18000) % 36000)
+        if board.has_room(patch_of(mover, pose), mover.id):
+            return pose
+    return None
+
+
+def test_lining_up_finds_what_trying_every_place_does():
+    random, found = Random(1), 0
+    for _ in range(300):
+        poses = [
+            Pose(random.randrange(5000), random.randrange(5000), random.randrange(36000)) for _ in range(8)
+        ]
+        units = [troops(f"A{n}", pose, random.randint(1, 20)) for n, pose in enumerate(poses)]
+        board = board_of(Table(width=6000, depth=6000, pieces={unit.id: unit for unit in units}))
+        given = board, *units[:2], random.choice(list(Face)), poses[0].point
+        assert line_up(*given) == nearest_free_place(*given)
+        found += line_up(*given) is not None
+    assert 60 < found < 240
