@@ -72,9 +72,15 @@ ARMS: dict[str, Arms] = {
 }
 
 
+_GUNS = {name for name, arms in ARMS.items() if (arms.bands or arms.template) and arms.ammo is not Ammo.SMOKE}
+
+
 def range_modifier(bands: Bands, distance: int) -> int | None:
     """None past the last band."""
-    return next((modifier for reach, modifier in bands if distance <= reach * INCH), None)
+    for reach, modifier in bands:
+        if distance <= reach * INCH:
+            return modifier
+    return None
 
 
 def damage_of(piece: Piece, weapon: str) -> int:
@@ -90,11 +96,7 @@ def working_weapons(piece: Piece) -> list[str]:
 
 def guns(piece: Piece) -> list[str]:
     """The weapons that are aimed at a model from afar."""
-    return [
-        weapon
-        for weapon in working_weapons(piece)
-        if (ARMS[weapon].bands or ARMS[weapon].template) and ARMS[weapon].ammo is not Ammo.SMOKE
-    ]
+    return [weapon for weapon in working_weapons(piece) if weapon in _GUNS]
 
 
 def grenades(piece: Piece) -> list[str]:

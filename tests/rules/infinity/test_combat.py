@@ -449,21 +449,25 @@ def test_a_model_at_the_far_wall_is_not_seen_through_the_building():
     assert not can_shoot(RIFLEMAN, scenery("building", 24, 24, 8, 8), trooper("B1", 24, 27.4))
 
 
-def test_the_quick_test_never_hides_what_a_sight_line_finds():
-    random, hidden = Random(1), 0
-    stage = battle(RIFLEMAN, trooper("B1", 24, 22, troop="tag"), layout=find_scenario("zombies").layout)
+def test_looking_at_a_whole_trail_finds_what_a_sight_line_to_each_point_does():
+    random, seen = Random(1), 0
+    crowd = [trooper(f"B{n}", random.uniform(1, 47), random.uniform(1, 47)) for n in range(2, 14)]
+    layout = find_scenario("zombies").layout
+    stage = battle(RIFLEMAN, trooper("B1", 24, 22, troop="tag"), *crowd, layout=layout)
     for _ in range(400):
         table, x, y = stage.table.copy(), random.uniform(1, 47), random.uniform(1, 47)
-        here = pose(random.uniform(1, 47), random.uniform(1, 47))
+        here = pose(random.uniform(1, 47), random.uniform(1, 47))._replace(facing=random.randrange(36000))
         still = table.pieces["A1"] = replace(table.pieces["A1"], pose=here)
-        trail = [pose(x + random.uniform(-2, 2), y + random.uniform(-2, 2)) for _ in range(3)]
+        trail = [
+            pose(x + random.uniform(-3, 3), y + random.uniform(-3, 3)) for _ in range(random.randint(1, 3))
+        ]
         scene, mover = Scene(table), table.pieces["B1"]
-        if scene.eclipsed(still, mover, trail):
-            hidden += 1
-            for there in spread(trail):
-                assert not scene.sight(still, here, mover, there, all_round=True)
-                assert not scene.sight(mover, there, still, here, all_round=True)
-    assert hidden > 20
+        sees = any(scene.sight(still, here, mover, there) for there in spread(trail))
+        assert scene.sees(still, mover, trail) == sees
+        is_seen = any(scene.sight(mover, there, still, here, all_round=True) for there in spread(trail))
+        assert scene.glimpses(mover, scene.track(trail), still, scene.track([here]), True) == is_seen
+        seen += is_seen
+    assert 40 < seen < 360
 
 
 def test_a_draft_cannot_ask_for_more_dice_than_the_burst():

@@ -13,7 +13,7 @@ from ..names import Phase, Rule
 from ..order import open_order
 from ..screen import pool
 from ..screen.declaring import declarable
-from ..space.scene import Scene
+from ..space.scene import scene_of
 from ..troopers import is_conscious, is_immobilised, is_locked
 from . import entrances, gas
 from .clauses import BUNKER, GAS, Clause
@@ -61,7 +61,7 @@ async def breathe(ref: Referee, resolved: Resolved) -> None:
 async def offer_shelter(ref: Referee, resolved: Resolved) -> None:
     table, order = ref.table, resolved.order
     for name in (name for name in order.members if name in order.trails):
-        model, scene = table.pieces[name], Scene(table)
+        model, scene = table.pieces[name], scene_of(table)
         if not (model.side and is_conscious(model)) or is_immobilised(model) or is_locked(table, model):
             continue
         for bunker in table.of_kind(BUNKER):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from schiri_events.values import INCH, Figure, Piece, Pose
 from schiri_projections.table import Table
+from schiri_rules.geometry.measure import SLACK
 
 from ...kernel.pieces import pose_of
 from ...kernel.settings import amount, by_default
@@ -12,8 +13,9 @@ from ..screen.aiming import flame_reaches, sight_of
 from ..settings import LARGE_FLAME
 from ..space.blocks import at, point_of, share_nearest, unit
 from ..space.scene import Scene, Sight, radius, spread
-from ..space.templates import drift
+from ..space.templates import drift, flame_size
 from ..space.walking import Walker, facing_towards, route_length
+from ..weapons import ARMS
 from . import clauses
 from .robots import FLAMER, stride
 
@@ -40,7 +42,10 @@ def advance(scene: Scene, robot: Piece, goal: Pose) -> Pose:
 def first_in_reach(
     scene: Scene, robot: Piece, origin: Pose, target: Piece, trail: Sequence[Pose]
 ) -> Pose | None:
-    for aim in spread(trail):
+    track, (length, _) = scene.track(trail), flame_size(scene.table, ARMS[FLAMER].template)
+    if abs(track.middle - at(origin)) > length + radius(robot) + radius(target) + track.extent + SLACK:
+        return None
+    for aim in track.poses:
         in_reach = flame_reaches(scene, robot, FLAMER, Sight(origin, aim, False), target)
         if in_reach and sight_of(scene, robot, origin, target, aim, True):
             return aim

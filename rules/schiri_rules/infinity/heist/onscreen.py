@@ -19,16 +19,16 @@ from ..harm import suffer_all
 from ..names import Effort, Inputs, Rule, Skill
 from ..order import Deed, Order
 from ..screen import aftermath
-from ..screen.aiming import flame, sight_of
+from ..screen.aiming import flame, track_in_sight
 from ..screen.declaring import declarable
 from ..screen.moving import settle_engagements
 from ..screen.sequence import act_for_nobody
 from ..secrets import unmask
 from ..settings import LARGE_FLAME
 from ..space.blocks import at
-from ..space.scene import Scene, apart, in_zone_of_control, radius, spread
+from ..space.scene import Scene, apart, in_zone_of_control, radius, scene_of
 from ..throws import Throw
-from ..troopers import is_conscious, is_immobilised, is_marker
+from ..troopers import by_id, is_conscious, is_immobilised, is_marker
 from . import clauses, flames, robots, terminals
 from .clauses import ROBOT, TERMINAL, Clause
 from .robots import FLAMER
@@ -76,7 +76,7 @@ async def choose_targets(ref: Referee, _: str) -> None:
 
 
 def _fires(ref: Referee, robot: PieceId, target: PieceId, aim: Pose | None) -> Deed | None:
-    scene = Scene(ref.table)
+    scene = scene_of(ref.table)
     deed = Deed(robot, Skill.SHOOT, (target,), FLAMER, aim.point) if aim else None
     blast = flame(scene, Order(()), deed) if deed else None
     figures = (blast.figure(),) if blast else ()
@@ -94,7 +94,7 @@ async def strike(ref: Referee, name: str) -> None:
     target = table.pieces.get(str(robot.conditions.get(_QUARRY)))
     if target is None or target.pose is None or robot.pose is None or is_immobilised(robot):
         return
-    scene, start = Scene(table), robot.pose
+    scene, start = scene_of(table), robot.pose
     end = flames.advance(scene, robot, target.pose)
     way = flames.arrow(start, end)
     if ref.rule(
@@ -111,7 +111,7 @@ async def strike(ref: Referee, name: str) -> None:
         ref,
         name,
         target.id,
-        flames.first_in_reach(Scene(table), robot, pose_of(robot), target, [target.pose]),
+        flames.first_in_reach(scene_of(table), robot, pose_of(robot), target, [target.pose]),
     )
     order = Order((name,), spent=(Effort.MOVEMENT, Effort.SHORT), trails={name: (start, pose_of(robot))})
     await act_for_nobody(ref, replace(order, deeds=(deed,) if deed else ()))
@@ -128,8 +128,8 @@ def _reaction(scene: Scene, order: Order, robot: Piece, model: Piece) -> Deed | 
         return Deed(robot.id, Skill.SHOOT, (model.id,), FLAMER, aim.point)
     if scene.table.round < 2 or all(scene.in_smoke(at(origin), at(pose)) for pose in trail):
         return None
-    if in_zone_of_control(robot, trail) or any(
-        sight_of(scene, robot, origin, model, p, True) for p in spread(trail)
+    if in_zone_of_control(robot, trail) or track_in_sight(
+        scene, robot, scene.track([origin]), model, scene.track(trail), True
     ):
         return Deed(robot.id, _PURSUE, (model.id,))
     return None
@@ -138,9 +138,11 @@ def _reaction(scene: Scene, order: Order, robot: Piece, model: Piece) -> Deed | 
 @rules.amends(Reacting)
 def reactions(table: Table, reacting: Reacting) -> None:
     order = reacting.order
-    models = [model for model in robots.targets(table) if model.id in order.members]
-    awake = [robot for robot in robots.robots(table) if models and robots.is_awake(table, robot)]
-    scene = Scene(table)
+    members = [table.pieces[name] for name in order.members]
+    if not (models := by_id([member for member in members if robots.is_target(member)])):
+        return
+    awake = [robot for robot in robots.robots(table) if robots.is_awake(table, robot)]
+    scene = scene_of(table)
     for robot in awake:
         fresh = [model for model in models if _noticed(robot.id, model.id) not in table.notes]
         deeds = [
@@ -160,7 +162,7 @@ async def react(ref: Referee, resolving: Resolving) -> None:
         end, aim = (
             (start, Pose(*deed.spot))
             if deed.spot
-            else flames.pounce(Scene(table), robot, model, order.trail(table, model.id))
+            else flames.pounce(scene_of(table), robot, model, order.trail(table, model.id))
         )
         figures = () if end == start else (flames.arrow(start, end),)
         verdict = "stands-and-fires" if deed.spot else "closes-in"
@@ -195,7 +197,7 @@ async def overload(ref: Referee, name: str) -> None:
         return
     face, direction = await robots.roll_direction(ref, name)
     end = flames.bolt(table, robot, direction)
-    reached, way = flames.scorched(Scene(table), robot, end), flames.arrow(robot.pose, end)
+    reached, way = flames.scorched(scene_of(table), robot, end), flames.arrow(robot.pose, end)
     ring = Figure("ring", (end.point,), amount(table, LARGE_FLAME) + round(radius(robot)), "bad")
     inputs: Inputs = {
         "piece": name,

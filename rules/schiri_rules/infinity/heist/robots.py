@@ -19,9 +19,9 @@ from ..names import MARKER, State
 from ..screen.aiming import ROOF_BREAKER
 from ..settings import ZONE_OF_CONTROL
 from ..space.blocks import at
-from ..space.scene import Scene
+from ..space.scene import scene_of
 from ..space.templates import marked_direction
-from ..troopers import by_id, can_hack, conscious, is_immobilised
+from ..troopers import by_id, can_hack, is_conscious, is_immobilised
 from ..vocabulary import SMALL_BASE, Stat, Trait, Troop, Weapon
 from ..weapons import Ammo
 from . import clauses
@@ -75,20 +75,24 @@ def is_awake(table: Table, robot: Piece) -> bool:
     return not is_immobilised(robot) and (table.round > 1 or by_default(table, clauses.ROBOT_START))
 
 
+def is_target(piece: Piece) -> bool:
+    """A model that gives orders, but no marker."""
+    return piece.side is not None and piece.kind != MARKER and is_conscious(piece)
+
+
 def targets(table: Table) -> list[Piece]:
-    """The models that give orders, but no marker."""
-    return by_id([model for model in conscious(table) if model.kind != MARKER])
+    return by_id([piece for piece in table.pieces.values() if is_target(piece)])
 
 
 def match_up(table: Table, active: Sequence[PieceId]) -> dict[PieceId, PieceId]:
     """The closest pair of a robot and a target, then the closest of the rest, and so on."""
-    scene = Scene(table)
+    scene = scene_of(table)
     models = [(model.id, at(model.pose)) for model in targets(table) if model.pose]
     pairs = [
         (round(abs(spot - start)), robot, model)
         for robot, start in [(name, at(pose_of(table.pieces[name]))) for name in active if models]
         for model, spot in models
-        if not (scene.clouds and scene.in_smoke(start, spot))
+        if not scene.in_smoke(start, spot)
     ]
     matched: dict[PieceId, PieceId] = {}
     for _, robot, model in sorted(pairs, key=lambda pair: pair[0]):

@@ -13,7 +13,7 @@ from ..consulting import attempt
 from ..errands import Use, set_out, short, specialist_effort, will
 from ..happenings import Errand, Errands, Performed, TableSet
 from ..names import State
-from ..space.scene import FIXTURE, Scene
+from ..space.scene import FIXTURE, scene_of
 from ..troopers import are_hostile, conscious, is_conscious
 from ..vocabulary import SMALL_BASE, Trait
 from . import clauses
@@ -54,7 +54,7 @@ def is_guarded(table: Table, terminal: Piece, model: Piece) -> bool:
     """Only where there is a board to tell; at the table the offer reminds the players of it."""
     if terminal.pose is None:
         return False
-    scene = Scene(table)
+    scene = scene_of(table)
     return any(
         foe.pose and are_hostile(model, foe) and scene.touch(foe, terminal) for foe in conscious(table)
     )

@@ -1,6 +1,6 @@
 """The short moves that follow the dice: after a dodge, and after a failed guts roll."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from msgspec.structs import replace
@@ -23,7 +23,7 @@ from ..order import Order
 from ..rolls import FAILED, best_rank, prevailing
 from ..secrets import is_led
 from ..space.blocks import at
-from ..space.scene import Scene
+from ..space.scene import Scene, scene_of
 from ..space.walking import Walker, around
 from ..troopers import has, is_conscious, is_immobilised, is_locked, is_machine
 from ..vocabulary import Trait
@@ -50,12 +50,12 @@ def _is_free_to_move(piece: Piece) -> bool:
     return piece.side is not None and is_conscious(piece) and not is_immobilised(piece)
 
 
-def _escapes(scene: Scene, piece: Piece, reach: int, danger: complex) -> list[tuple[Pose, ...]]:
+def _escapes(scene: Scene, piece: Piece, reach: int, danger: complex) -> Iterator[tuple[Pose, ...]]:
     """Straight steps that keep the model's facing, from directly away to either side."""
     walker, pose = Walker(scene, piece), pose_of(piece)
     goals = islice(around(at(pose), reach, 2 * at(pose) - danger), 0, None, _EVERY_THIRD)
     routes = (walker.follow([goal], reach) for goal in goals)
-    return [(route[-1]._replace(facing=pose.facing),) for route in routes if route]
+    return ((Pose(*route[-1].point, pose.facing),) for route in routes if route)
 
 
 async def _step(ref: Referee, order: Order, piece: Piece, question: Question) -> tuple[Order, bool]:
@@ -71,7 +71,7 @@ def _step_question(
 ) -> Question:
     def check(answer: Answer) -> None:
         if route := moving.route_in(answer):
-            moving.check_route(Scene(ref.table), piece, route, Skill.MOVE, reach, rule)
+            moving.check_route(scene_of(ref.table), piece, route, Skill.MOVE, reach, rule)
 
     offer = Offer(
         kind,
@@ -98,8 +98,8 @@ async def slip_away(ref: Referee, order: Order, name: PieceId) -> Order:
         return order
     options: dict[str, Answer] = {"inf.choice.stay": {}}
     foes = [ref.table.pieces[foe].pose for foe in piece.engaged]
-    if foes and foes[0] and (escapes := _escapes(Scene(ref.table), piece, reach, at(foes[0]))):
-        options = {"inf.choice.break-away": moving.answer_for(escapes[0])} | options
+    if foes and foes[0] and (escape := next(_escapes(scene_of(ref.table), piece, reach, at(foes[0])), None)):
+        options = {"inf.choice.break-away": moving.answer_for(escape)} | options
     return (
         await _step(ref, order, piece, _step_question(ref, piece, SLIP_AWAY, Rule.DODGE, reach, options))
     )[0]
@@ -113,8 +113,12 @@ def _better_cover(scene: Scene, piece: Piece, shooter: Piece | None, reach: int)
         sight = scene.sight(shooter, pose_of(shooter), piece, pose, all_round=True)
         return 0 if sight is None else 1 if sight.cover else 2
 
-    best = min(_escapes(scene, piece, reach, at(shooter.pose)), key=lambda r: exposure(r[-1]), default=())
-    return best if best and exposure(best[-1]) < exposure(pose_of(piece)) else ()
+    best: tuple[Pose, ...] = ()
+    least, escapes = exposure(pose_of(piece)), _escapes(scene, piece, reach, at(shooter.pose))
+    while least and (route := next(escapes, None)):
+        if (exposed := exposure(route[-1])) < least:
+            best, least = route, exposed
+    return best
 
 
 async def _holds_its_ground(ref: Referee, piece: Piece) -> bool:
@@ -145,7 +149,7 @@ async def test_guts(ref: Referee, order: Order, name: PieceId, shooter: PieceId 
         return order
     if ref.rule(Rule.GUTS, await _holds_its_ground(ref, piece), piece=name):
         return order
-    reach, scene = amount(ref.table, settings.GUTS_MOVE), Scene(ref.table)
+    reach, scene = amount(ref.table, settings.GUTS_MOVE), scene_of(ref.table)
     options: dict[str, Answer] = {"inf.choice.stay" if is_machine(piece) else "inf.choice.drop": {}}
     if route := _better_cover(scene, piece, ref.table.pieces.get(shooter or ""), reach):
         options = {"inf.choice.take-cover": moving.answer_for(route)} | options

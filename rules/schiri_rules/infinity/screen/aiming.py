@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from schiri_events.values import Figure, Piece, Pose, Term
+from schiri_rules.geometry.measure import SLACK
 
 from ...kernel.pieces import pose_of
 from ...kernel.settings import amount
@@ -12,7 +13,7 @@ from ..hits import attribute
 from ..names import Rule, Skill, State
 from ..order import Deed, Order
 from ..space.blocks import at, off_segment
-from ..space.scene import Scene, Sight, radius, spread
+from ..space.scene import Scene, Sight, Track, radius
 from ..space.templates import CIRCLE_RADIUS, Blast, circle, flame_size, teardrop
 from ..throws import COVER, Throw
 from ..troopers import has, is_conscious, is_immobilised, is_marker, stat
@@ -39,29 +40,46 @@ def sight_of(
 def best_sight(scene: Scene, order: Order, viewer: Piece, target: Piece, bands: Bands = ()) -> Sight | None:
     """Of all the points that either passed, those that suit the viewer best; without bands, the nearest."""
 
-    def worth(sight: Sight) -> tuple[int, int]:
-        modifier = range_modifier(bands, sight.range) if bands else 0
-        penalty = COVER if sight.cover and bands else 0
-        return (_OUT_OF_RANGE if modifier is None else modifier) - penalty, -sight.range
+    def worth(distance: int, cover: bool) -> tuple[int, int]:
+        modifier = range_modifier(bands, distance) if bands else 0
+        return (_OUT_OF_RANGE if modifier is None else modifier) - (
+            COVER if cover and bands else 0
+        ), -distance
 
-    origins, aims = (spread(order.trail(scene.table, piece.id)) for piece in (viewer, target))
-    hopes = sorted((Sight(origin, aim, False) for origin in origins for aim in aims), key=worth, reverse=True)
+    own, other = (scene.track(order.trail(scene.table, piece.id)) for piece in (viewer, target))
+    hopes = [
+        (worth(round(abs(spot - eye)), False), origin, aim)
+        for origin, eye in zip(own.poses, own.spots, strict=True)
+        for aim, spot in zip(other.poses, other.spots, strict=True)
+    ]
+    hopes.sort(key=lambda hope: hope[0], reverse=True)
     best: Sight | None = None
-    for hope in hopes:
-        if best and worth(best) >= worth(hope):
+    for hope, origin, aim in hopes:
+        if best and worth(best.range, best.cover) >= hope:
             break
-        sight = sight_of(scene, viewer, hope.origin, target, hope.aim, viewer.id in order.trails)
-        if sight and (best is None or worth(sight) > worth(best)):
+        sight = sight_of(scene, viewer, origin, target, aim, viewer.id in order.trails)
+        if sight and (best is None or worth(sight.range, sight.cover) > worth(best.range, best.cover)):
             best = sight
     return best
 
 
 def has_sight(scene: Scene, order: Order, viewer: Piece, target: Piece) -> bool:
-    turns = viewer.id in order.trails
-    if target.id not in order.trails and scene.eclipsed(target, viewer, order.trail(scene.table, viewer.id)):
-        return False
-    origins, aims = (spread(order.trail(scene.table, piece.id)) for piece in (viewer, target))
-    return any(sight_of(scene, viewer, o, target, aim, turns) for o in origins[::-1] for aim in aims[::-1])
+    own, other = (
+        scene.track(order.trail(scene.table, viewer.id)),
+        scene.track(order.trail(scene.table, target.id)),
+    )
+    return track_in_sight(scene, viewer, own, target, other, viewer.id in order.trails)
+
+
+def track_in_sight(scene: Scene, viewer: Piece, own: Track, target: Piece, other: Track, turns: bool) -> bool:
+    """Whether there is `sight_of` between any two of their points."""
+    if ROOF_BREAKER not in viewer.profile.traits:
+        return scene.glimpses(viewer, own, target, other, turns)
+    if not any(map(scene.is_indoors, other.poses)):
+        return scene.glimpses(viewer, own, target, other, True)
+    return any(
+        sight_of(scene, viewer, origin, target, aim, True) for origin in own.poses for aim in other.poses
+    )
 
 
 def sight_figure(sight: Sight) -> Figure:
@@ -109,10 +127,14 @@ def under(scene: Scene, order: Order, blast: Blast, source: Piece) -> list[tuple
     """Every model that a template reaches at any point of its way, and whether it has cover there."""
     reached = []
     ruthless = ROOF_BREAKER in source.profile.traits
-    for piece in scene.bodies:
+    extent = abs(blast.centre - blast.tip) + blast.radius + SLACK
+    for base in scene.bases:
+        piece = base.piece
         if piece.id == source.id and blast.tip != blast.centre:
             continue
-        for pose in spread(order.trail(scene.table, piece.id)):
+        if piece.id not in order.trails and abs(base.centre - blast.tip) > extent + base.reach:
+            continue
+        for pose in scene.track(order.trail(scene.table, piece.id)).poses:
             if not blast.touches(piece, pose):
                 continue
             if ruthless and scene.is_indoors(pose):
@@ -143,8 +165,9 @@ def flame(scene: Scene, order: Order, deed: Deed) -> Blast | None:
 
 def _flames(scene: Scene, order: Order, deed: Deed) -> Iterator[Throw]:
     if blast := flame(scene, order, deed):
+        figures = (blast.figure(),)
         for victim, cover in under(scene, order, blast, scene.table.pieces[deed.piece]):
-            yield Throw(deed, Rule.TEMPLATES, (), 0, victim.id, cover, (blast.figure(),))
+            yield Throw(deed, Rule.TEMPLATES, (), 0, victim.id, cover, figures)
 
 
 def _lob(scene: Scene, order: Order, deed: Deed, spot: tuple[int, int]) -> Throw:

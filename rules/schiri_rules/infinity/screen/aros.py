@@ -1,6 +1,7 @@
 """Who may react to an order, and with what. All reacting sides are asked at once."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -18,9 +19,9 @@ from ..names import Inputs, Rule, Skill
 from ..order import Deed, Order
 from ..secrets import unmask
 from ..space.blocks import at
-from ..space.scene import Scene, in_zone_of_control, off_trail
+from ..space.scene import Scene, off_trail, scene_of
 from ..space.templates import flame_size
-from ..troopers import are_hostile, can_hack, is_conscious, is_immobilised, is_locked, is_marker, is_wired
+from ..troopers import can_hack, is_conscious, is_immobilised, is_locked, is_marker, is_wired
 from ..vocabulary import Weapon
 from ..weapons import ARMS, Ammo, blades, guns, range_modifier, working_weapons
 from .chances import foresee
@@ -53,33 +54,41 @@ def promise(scene: Scene, weapon: str, distance: float) -> int:
     return -1 if modifier is None else (10 + modifier) * 3 + arms.burst * 2 + (arms.damage or 0)
 
 
+def _is_attacked(order: Order, piece: Piece) -> bool:
+    return any(piece.id in deed.targets for deed in order.deeds)
+
+
 def _against(situation: Situation, scene: Scene, order: Order, piece: Piece, foe: Piece) -> list[Deed] | None:
     """A model's reactions to one member, the likeliest first; None if it does not qualify."""
-    trail = order.trail(scene.table, foe.id)
-    attacked = any(piece.id in deed.targets for deed in order.deeds)
-    dodge, face = Deed(piece.id, Skill.DODGE), Deed(piece.id, Skill.FACE, (foe.id,))
     if is_locked(scene.table, piece):
+        dodge = Deed(piece.id, Skill.DODGE)
         if foe.id not in piece.engaged:
-            return [dodge] if attacked else None
+            return [dodge] if _is_attacked(order, piece) else None
         usable = [weapon for weapon in blades(piece) if may_harm(situation, piece, foe, ARMS[weapon].ammo)]
         return [*(Deed(piece.id, Skill.FIGHT, (foe.id,), weapon) for weapon in usable[:1]), dodge]
-    near, sees = in_zone_of_control(piece, trail), scene.sees(piece, foe, trail)
+    trail = order.trail(scene.table, foe.id)
+    distance = off_trail(trail, at(pose_of(piece)))
+    near, sees = round(distance) <= settings.ZONE_OF_CONTROL, scene.sees(piece, foe, trail)
     if not (near or sees):
         return None
+    dodge, face = Deed(piece.id, Skill.DODGE), Deed(piece.id, Skill.FACE, (foe.id,))
     deeds: list[Deed] = []
     hopeless: list[Deed] = []
     if sees:
-        distance = off_trail(trail, at(pose_of(piece)))
-        usable = [weapon for weapon in guns(piece) if may_harm(situation, piece, foe, ARMS[weapon].ammo)]
-        for weapon in sorted(usable, key=lambda weapon: -promise(scene, weapon, distance)):
+        promises = {
+            weapon: promise(scene, weapon, distance)
+            for weapon in guns(piece)
+            if may_harm(situation, piece, foe, ARMS[weapon].ammo)
+        }
+        for weapon in sorted(promises, key=promises.__getitem__, reverse=True):
             shot = Deed(piece.id, Skill.SHOOT, (foe.id,), weapon)
-            (deeds if promise(scene, weapon, distance) >= 0 else hopeless).append(shot)
+            (deeds if promises[weapon] >= 0 else hopeless).append(shot)
         if may_discover(situation, piece, foe):
             deeds.append(Deed(piece.id, Skill.DISCOVER, (foe.id,)))
     if near and can_hack(piece) and is_wired(foe) and may_harm(situation, piece, foe, Ammo.HACKING):
         deeds.append(Deed(piece.id, Skill.HACK, (foe.id,)))
     if sees or holds(scene.table, settings.BLIND_DODGE):
-        deeds += [dodge, face] if attacked or (near and sees) else [face, dodge]
+        deeds += [dodge, face] if (near and sees) or _is_attacked(order, piece) else [face, dodge]
     else:
         deeds.append(face)
     if sees and Weapon.SMOKE_GRENADES in working_weapons(piece):
@@ -87,29 +96,30 @@ def _against(situation: Situation, scene: Scene, order: Order, piece: Piece, foe
     return deeds + hopeless
 
 
+@lru_cache(maxsize=4096)
 def _key(deed: Deed) -> str:
     return " ".join(part for part in (deed.skill.rpartition(".")[2], deed.weapon, deed.target) if part)
 
 
+@lru_cache(maxsize=4096)
 def _label(deed: Deed) -> Text:
     args: Inputs = {"weapon": deed.weapon, "target": deed.target}
     return Text(f"inf.aro.{deed.skill.rpartition('.')[2]}", {name: arg for name, arg in args.items() if arg})
 
 
 def _choices(situation: Situation, order: Order) -> Iterator[tuple[Piece, dict[str, Deed]]]:
-    scene = Scene(situation.table)
+    scene = scene_of(situation.table)
     members = [scene.table.pieces[name] for name in order.members if scene.table.pieces[name].pose]
     for piece in scene.bodies:
-        if not (members and piece.side and are_hostile(piece, members[0])) or piece.id in order.answered:
+        if not (members and piece.side and piece.side != members[0].side) or piece.id in order.answered:
             continue
         if not is_conscious(piece) or is_immobilised(piece):
             continue
-        each = [_against(situation, scene, order, piece, foe) for foe in members]
-        qualified = sorted(
-            filter(None, each), key=lambda found: found[0].skill not in (Skill.FIGHT, Skill.SHOOT)
-        )
-        if not (deeds := [deed for found in qualified for deed in found]):
+        qualified = [found for foe in members if (found := _against(situation, scene, order, piece, foe))]
+        if not qualified:
             continue
+        qualified.sort(key=lambda found: found[0].skill not in (Skill.FIGHT, Skill.SHOOT))
+        deeds = [deed for found in qualified for deed in found]
         idle = [Deed(piece.id, PASS)]
         if len(order.spent) == 1 and any(is_marker(member) for member in members):
             idle.insert(0, Deed(piece.id, HOLD))
@@ -133,7 +143,7 @@ def _question(ref: Referee, order: Order, side: Side, choices: dict[PieceId, dic
         Choice(
             name,
             tuple(options),
-            tuple(_label(deed) for deed in options.values()),
+            tuple(map(_label, options.values())),
             label=Text("inf.piece", {"piece": name}),
             default=usual[name],
         )

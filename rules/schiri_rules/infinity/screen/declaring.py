@@ -25,7 +25,7 @@ from ..names import MARKER, Effort, Inputs, Rule, Skill, State
 from ..order import Deed, Order, open_order
 from ..rolls import Dice, chance_to_win
 from ..space.blocks import at
-from ..space.scene import Scene, apart
+from ..space.scene import Scene, apart, scene_of
 from ..space.templates import circle
 from ..space.walking import Walker, route_length
 from ..troopers import are_hostile, conscious, is_immobilised, is_locked, is_marker
@@ -134,7 +134,7 @@ def _lure(table: Table, piece: Piece) -> complex:
 async def rush(ref: Referee, order: Order, name: PieceId) -> None:
     table = ref.table
     piece = table.pieces[name]
-    walker, reach = Walker(Scene(table), piece), moving.speed(piece, is_second_move(order, piece))
+    walker, reach = Walker(scene_of(table), piece), moving.speed(piece, is_second_move(order, piece))
     route: tuple[Pose, ...] = ()
     if not (is_locked(table, piece) or is_immobilised(piece)):
         if RETREATING in table.notes:
@@ -160,7 +160,7 @@ def _strays(table: Table, order: Order, piece: Piece, route: tuple[Pose, ...]) -
 
 def _check_move(table: Table, order: Order, piece: Piece, skill: str, route: tuple[Pose, ...]) -> int:
     reach = moving.allowance(table, piece, skill, is_second_move(order, piece))
-    moving.check_route(Scene(table), piece, route, skill, reach, moving.rule_of(piece, skill))
+    moving.check_route(scene_of(table), piece, route, skill, reach, moving.rule_of(piece, skill))
     if _strays(table, order, piece, route):
         raise Refusal(Rule.IMPETUOUS)
     return reach

@@ -33,7 +33,7 @@ from ..happenings import Placing
 from ..names import LEFT, Phase, Rule
 from ..rolls import best_rank
 from ..space.blocks import at, point_of
-from ..space.scene import Scene, radius
+from ..space.scene import Scene, radius, scene_of
 from ..space.walking import Walker, around
 from ..troopers import stat, troopers
 from ..vocabulary import Stat
@@ -46,6 +46,7 @@ _TURN_CHOICES = ("first-turn", "second-turn")
 _DEPLOYMENT_CHOICES = ("second-south", "second-north", "first-south", "first-north")
 _STAGGER = INCH // 4
 """Facing models take turns to stand back. Equally far from the centre line, side A would lose every tie."""
+_DRAG, _FRONT_LINE = (Route(moving.ROUTE),), (Text("inf.choice.front-line"),)
 _SPACING = 2 * INCH
 _ROOM = INCH * 3 // 2
 """Kept between an objective and scenery."""
@@ -66,7 +67,7 @@ class HoldBack(Action, frozen=True):
 
 
 def _free_places(table: Table, taken: Sequence[int], spacing: int, wanted: Sequence[int]) -> list[int]:
-    scene, y = Scene(table), table.depth // 2
+    scene, y = scene_of(table), table.depth // 2
     return [
         x
         for x in wanted
@@ -178,10 +179,12 @@ def _facing(zone: Zone) -> int:
     return HALF_TURN if zone.y else 0
 
 
+def _is_inside(zone: Zone, spot: complex, size: float) -> bool:
+    return zone.y + size <= spot.imag <= zone.y + zone.depth - size
+
+
 def _fits(walker: Walker, zone: Zone, spot: complex) -> bool:
-    size = walker.size
-    inside = zone.y + size <= spot.imag <= zone.y + zone.depth - size
-    return inside and walker.is_free(spot, walker.scene.platform(spot))
+    return _is_inside(zone, spot, walker.size) and walker.is_free(spot, walker.scene.platform(spot))
 
 
 def usual_pose(scene: Scene, piece: Piece) -> Pose | None:
@@ -196,25 +199,22 @@ def usual_pose(scene: Scene, piece: Piece) -> Pose | None:
         y = zone.y + (back if zone.y else zone.depth - back)
         for shift in range(0, table.width, _SPACING):
             spot = complex((x + shift) % table.width, y)
-            if _fits(walker, zone, spot) and not scene.platform(spot):
+            if _is_inside(zone, spot, size) and walker.is_free(spot):
                 return Pose(*point_of(spot), _facing(zone))
     return None
 
 
-@rules.offers
+@rules.offers_in(Phase.DEPLOYMENT, Phase.RESERVES)
 def deployments(situation: Situation, side: Side) -> Iterator[Offer]:
     table = situation.table
-    if side != table.active or table.phase not in (Phase.DEPLOYMENT, Phase.RESERVES):
-        return
-    waiting, scene = _waiting(table, side), Scene(table)
+    waiting, scene = _waiting(table, side), scene_of(table)
     yield Offer(DeployRest.kind, [{}], args={"count": len(waiting)}, rule=Rule.TABLE)
     if table.phase == Phase.DEPLOYMENT and len(waiting) == 1:
         yield Offer(HoldBack.kind, [{}], args={"piece": waiting[0].id}, rule=Rule.INITIATIVE)
     for piece in waiting:
         if pose := usual_pose(scene, piece):
-            fields, labels = (Route(moving.ROUTE),), (Text("inf.choice.front-line"),)
             yield Offer(
-                Deploy.kind, [moving.answer_for([pose])], piece.id, fields, labels=labels, rule=Rule.TABLE
+                Deploy.kind, [moving.answer_for([pose])], piece.id, _DRAG, labels=_FRONT_LINE, rule=Rule.TABLE
             )
 
 
@@ -243,7 +243,7 @@ def preview_deployment(situation: Situation, side: Side, name: PieceId | None, d
 @rules.performs(Deploy)
 async def deploy(ref: Referee, side: Side, action: Deploy) -> None:
     route = moving.route_in({moving.ROUTE: action.route})
-    walker = Walker(Scene(ref.table), ref.table.pieces[action.piece], Pose(0, 0))
+    walker = Walker(scene_of(ref.table), ref.table.pieces[action.piece], Pose(0, 0))
     if not route or not _fits(walker, _zone(ref.table, side), at(route[-1])):
         raise Refusal(Rule.TABLE)
     ref.record(Deployed(action.piece, route[-1]))
@@ -254,7 +254,7 @@ async def deploy(ref: Referee, side: Side, action: Deploy) -> None:
 @rules.performs(DeployRest)
 async def deploy_rest(ref: Referee, side: Side, _: DeployRest) -> None:
     for piece in _waiting(ref.table, side):
-        pose = usual_pose(Scene(ref.table), piece)
+        pose = usual_pose(scene_of(ref.table), piece)
         ref.record(Deployed(piece.id, pose) if pose else Removed(piece.id, LEFT))
     _hand_on(ref, side)
 

@@ -1,13 +1,11 @@
 """Allowances, routes and what follows from setting a model down."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 
 from schiri_events.outcomes import Disengaged, Engaged, Moved
 from schiri_events.values import FULL_TURN, INCH, Answer, Figure, Length, Piece, PieceId, Pose, RuleId
 from schiri_projections.table import Table
 
-from ...geometry.measure import SLACK
 from ...kernel.offers import Draft, Ghost, Preview, Refusal
 from ...kernel.pieces import pose_of
 from ...kernel.referee import Referee
@@ -16,7 +14,7 @@ from .. import settings
 from ..happenings import Walked
 from ..names import Rule, Skill, State
 from ..space.blocks import at, point_of, unit
-from ..space.scene import Scene, radius
+from ..space.scene import Scene, radius, scene_of
 from ..space.walking import Walker, facing_towards, route_length
 from ..troopers import are_hostile, has, is_marker, stat
 from ..vocabulary import Stat, Trait
@@ -155,17 +153,15 @@ def _fights(piece: Piece) -> bool:
 
 def settle_engagements(ref: Referee) -> None:
     """Enemies are engaged exactly while their bases touch."""
-    scene = Scene(ref.table)
-    fighters = sorted(filter(_fights, scene.bodies), key=lambda piece: pose_of(piece).x)
-    xs, widest = [pose_of(p).x for p in fighters], max((p.profile.base.width for p in fighters), default=0)
+    table = ref.table
+    scene = scene_of(table)
     touching = [
         (one.id, other.id)
-        for place, one in enumerate(fighters)
-        for other in fighters[place + 1 : bisect_right(xs, xs[place] + widest + SLACK)]
-        if are_hostile(one, other) and scene.touch(one, other)
+        for one, other in scene.neighbours()
+        if are_hostile(one, other) and _fights(one) and _fights(other) and scene.touch(one, other)
     ]
-    for one in fighters:
-        for foe in ref.table.pieces[one.id].engaged:
+    for one in sorted([p for p in scene.bodies if p.engaged and _fights(p)], key=lambda p: pose_of(p).x):
+        for foe in table.pieces[one.id].engaged:
             if (one.id, foe) not in touching and (foe, one.id) not in touching:
                 ref.record(Disengaged(one.id, foe))
-    ref.record(*(Engaged(a, b) for a, b in touching if b not in ref.table.pieces[a].engaged))
+    ref.record(*[Engaged(a, b) for a, b in touching if b not in table.pieces[a].engaged])

@@ -1,6 +1,7 @@
 """What the active side may do with its orders."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from schiri_events.outcomes import ConditionLost, Noted
 from schiri_events.values import Answer, Piece, PieceId, Pose, Side, Text
@@ -62,11 +63,9 @@ class TakeLieutenantsOrder(Action, frozen=True):
     kind = "inf.lieutenants-order"
 
 
-@rules.offers
+@rules.offers_in(Phase.IMPETUOUS, Phase.ORDERS)
 def orders(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     table = situation.table
-    if side != table.active or table.phase not in (Phase.IMPETUOUS, Phase.ORDERS):
-        return
     if order := open_order(table):
         yield from _skills(situation, order)
     elif rushers := pool.rushers(table, side):
@@ -93,6 +92,13 @@ def _impetuous(table: Table, rushers: list[Piece]) -> Iterator[Offer | Barred]:
     yield Barred(EndTurn.kind, Rule.IMPETUOUS)
 
 
+@lru_cache(maxsize=1024)
+def _order_offer(piece: PieceId, rooted: bool, private: bool) -> Offer:
+    return Offer(
+        GiveOrder.kind, [{}], piece, () if rooted else _DRAG, labels=_CHOOSE_A_SKILL, private=private
+    )
+
+
 def _idle(table: Table, side: Side) -> Iterator[Offer | Barred]:
     yield Offer(EndTurn.kind, [{}], hints=tuple(pool.orders_left(table)))
     able = []
@@ -102,8 +108,7 @@ def _idle(table: Table, side: Side) -> Iterator[Offer | Barred]:
             continue
         able.append(piece)
         rooted = is_immobilised(piece) or is_locked(table, piece)
-        fields = () if rooted else _DRAG
-        yield Offer(GiveOrder.kind, [{}], piece.id, fields, labels=_CHOOSE_A_SKILL, private=is_marker(piece))
+        yield _order_offer(piece.id, rooted, is_marker(piece))
     if len(able) > 1 and _can_pay(table, able[:2]):
         field = Choices("members", tuple(piece.id for piece in able), 2, MOST_COORDINATED)
         pair: Answer = {"members": list(field.options[:2])}

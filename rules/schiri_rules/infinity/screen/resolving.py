@@ -19,7 +19,7 @@ from ..order import Order
 from ..rolls import prevailing
 from ..secrets import unmask
 from ..space.blocks import at
-from ..space.scene import CLOUD, Scene
+from ..space.scene import CLOUD, scene_of
 from ..space.templates import CIRCLE, circle, drift, marked_direction
 from ..space.walking import facing_towards
 from ..throws import hit_of
@@ -71,7 +71,7 @@ def _burst(ref: Referee, order: Order, outcome: Outcome, outcomes: Sequence[Outc
         return []
     dodges = {other.throw.piece: other for other in outcomes if other.throw.deed.skill == Skill.DODGE}
     hits = []
-    for victim, cover in under(Scene(ref.table), order, blast, ref.table.pieces[throw.piece]):
+    for victim, cover in under(scene_of(ref.table), order, blast, ref.table.pieces[throw.piece]):
         if outcome.succeeded and victim.id == throw.target:
             continue
         dodged = victim.id in dodges and aftermath.outruns(dodges[victim.id], outcome)
@@ -88,7 +88,7 @@ def _stray_shots(ref: Referee, outcome: Outcome) -> list[Hit]:
     penalty = sum(term.amount for term in throw.terms if term.rule == Rule.CLOSE_COMBAT)
     if throw.rule != Rule.BURST or not penalty:
         return []
-    friends = friends_in_melee(Scene(table), table.pieces[throw.piece], table.pieces[throw.target])
+    friends = friends_in_melee(scene_of(table), table.pieces[throw.piece], table.pieces[throw.target])
     target = throw.dice.target
     strays = [face for face in prevailing(outcome.faces, target - penalty) if face > target]
     if not strays or not ref.rule(Rule.CLOSE_COMBAT, "stray", piece=throw.piece, target=friends[0].id):
@@ -129,7 +129,7 @@ async def resolve(ref: Referee, order: Order) -> None:
     dodgers: list[PieceId] = []
     shots: list[Hit] = []
     for wave in waves(order):
-        outcomes = await exchange(ref, throws_of(Scene(ref.table), order, wave))
+        outcomes = await exchange(ref, throws_of(scene_of(ref.table), order, wave))
         hits = [hit for outcome in outcomes for hit in outcome.hits]
         for outcome in outcomes:
             if outcome.throw.deed.weapon and ARMS[outcome.throw.deed.weapon].is_thrown:

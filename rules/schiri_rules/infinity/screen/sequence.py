@@ -16,7 +16,7 @@ from ..happenings import TurnOver, TurnStarting
 from ..names import LEFT, Effort, Phase, Rule, Skill, State
 from ..order import Deed, Order, noted, open_order
 from ..secrets import unmask
-from ..space.scene import Scene, radius
+from ..space.scene import radius, scene_of
 from ..troopers import are_hostile, is_conscious, is_marker
 from ..turns import RETREATING
 from ..weapons import guns
@@ -42,7 +42,7 @@ def begin(ref: Referee, members: Sequence[PieceId], *, impetuous: bool = False) 
 
 def wait_for_skill(ref: Referee, order: Order) -> None:
     """Lines of fire are worked out here, once, so that listing the skills needs no geometry."""
-    scene = Scene(ref.table)
+    scene = scene_of(ref.table)
     in_sight = {}
     if order.has_room_for(Effort.MOVEMENT):
         for name in order.members:
@@ -144,8 +144,9 @@ async def let_the_smoke_clear(ref: Referee, _: object) -> None:
 
 @rules.on(TurnOver)
 async def shake_off_hacks(ref: Referee, _: TurnOver) -> None:
-    for piece in ref.table.on_board():
-        until = piece.conditions.get(State.HACKED)
+    hacked = State.HACKED
+    for piece in [piece for piece in ref.table.pieces.values() if hacked in piece.conditions and piece.pose]:
+        until = piece.conditions[hacked]
         if isinstance(until, int) and until <= ref.table.turn:
             ref.record(ConditionLost(piece.id, State.HACKED))
             ref.rule(Rule.HACKER, "rebooted", piece=piece.id)

@@ -18,7 +18,7 @@ from ..happenings import Errand, Errands, Harming
 from ..names import Effort, Rule, Skill, State
 from ..order import Order
 from ..space.blocks import at, point_of, unit
-from ..space.scene import Scene, apart, off_trail, radius
+from ..space.scene import apart, off_trail, radius, scene_of
 from ..space.walking import Walker
 from ..troopers import (
     are_hostile,
@@ -67,11 +67,13 @@ class Skills:
 
     def __init__(self, situation: Situation, order: Order, piece: Piece) -> None:
         self.situation, self.table, self.order, self.piece = situation, situation.table, order, piece
-        self.scene = Scene(situation.table)
+        self.scene = scene_of(situation.table)
         self.trail = order.trail(self.table, piece.id)
         self.locked, self.immobilised = is_locked(self.table, piece), is_immobilised(piece)
         here, size = at(pose_of(piece)), radius(piece)
-        close = (p for p in self.scene.bodies if abs(at(pose_of(p)) - here) <= size + radius(p) + SLACK)
+        close = [
+            base.piece for base in self.scene.bases if abs(base.centre - here) <= size + base.reach + SLACK
+        ]
         self.touching = [p for p in close if p.id != piece.id and self.scene.touch(piece, p)]
 
     def ban(self, skill: str, effort: Effort) -> RuleId | None:

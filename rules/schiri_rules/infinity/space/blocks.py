@@ -1,8 +1,10 @@
 """Upright things with a flat top: scenery, bases and clouds."""
 
 from cmath import rect
+from collections.abc import Iterable
 from functools import lru_cache
 from math import hypot, inf
+from typing import Protocol, TypeVar
 
 from schiri_events.values import Piece, PieceId, Point, Pose, Terrain
 
@@ -22,6 +24,7 @@ def unit(vector: complex) -> complex:
     return vector / abs(vector) if vector else 1j
 
 
+@lru_cache(maxsize=1024)
 def along(bearing: int) -> complex:
     return 1j * rect(1, -bearing * RADIANS)
 
@@ -35,7 +38,9 @@ def share_nearest(start: complex, end: complex, spot: complex) -> float:
 
 
 def off_segment(start: complex, end: complex, spot: complex) -> float:
-    return abs(start + (end - start) * share_nearest(start, end, spot) - spot)
+    way = end - start
+    share = ((spot - start) / way).real if way else 0.0
+    return abs((start if share <= 0.0 else end if share >= 1.0 else start + way * share) - spot)
 
 
 class Block:
@@ -53,7 +58,7 @@ class Block:
         half_width: float = 0,
         half_depth: float = 0,
     ) -> None:
-        self.id, self.kind, self.centre, self.top = id, kind, at(pose), top
+        self.id, self.kind, self.centre, self.top = id, kind, complex(pose[0], pose[1]), top
         self.turn = rect(1, pose.facing * RADIANS)
         self.rim, self.half_width, self.half_depth = rim, half_width, half_depth
         self.reach = hypot(half_width, half_depth) + rim
@@ -89,12 +94,31 @@ class Block:
                 return None
             middle, half = share_nearest(start, end, self.centre), self.rim / (abs(end - start) or 1)
             return max(0, middle - half), min(1, middle + half)
-        return _clip(self._local(start), self._local(end), self.half_width - SLACK, self.half_depth - SLACK)
+        return self.clip(start, end, SLACK)
 
-    def pierced(self, start: complex, end: complex, depth: float) -> bool:
-        """Whether a line passes at least so deep inside the rectangle."""
-        x, y = self.half_width - depth, self.half_depth - depth
-        return x > 0 and y > 0 and _clip(self._local(start), self._local(end), x, y) is not None
+    def clip(self, start: complex, end: complex, inset: float) -> tuple[float, float] | None:
+        """The shares of a line between which it is at least so deep inside the rectangle."""
+        a, b = (start - self.centre) * self.turn, (end - self.centre) * self.turn
+        first, last = 0.0, 1.0
+        origin, half = a.real, self.half_width - inset
+        if step := b.real - origin:
+            one, other = (-half - origin) / step, (half - origin) / step
+            if one > other:
+                one, other = other, one
+            if one > 1.0 or other < 0.0:
+                return None
+            first, last = one if one > 0.0 else 0.0, other if other < 1.0 else 1.0
+        elif abs(origin) >= half:
+            return None
+        origin, half = a.imag, self.half_depth - inset
+        if step := b.imag - origin:
+            one, other = (-half - origin) / step, (half - origin) / step
+            if one > other:
+                one, other = other, one
+            first, last = one if one > first else first, other if other < last else last
+        elif abs(origin) >= half:
+            return None
+        return (first, last) if first <= last else None
 
     def blocks(self, start: complex, end: complex, radius: float) -> bool:
         """Whether a base that slides from start to end would reach into it."""
@@ -106,24 +130,34 @@ class Block:
             return True
         if min(self.gap(start), self.gap(end)) < radius - SLACK:
             return True
-        a, b = self._local(start), self._local(end)
-        if _clip(a, b, x, y):
+        if self.clip(start, end, 0):
             return True
-        corners = complex(x, y), complex(x, -y), complex(-x, y), complex(-x, -y)
-        return any(off_segment(a, b, corner) < room for corner in corners)
+        a, b = self._local(start), self._local(end)
+        for corner in complex(x, y), complex(x, -y), complex(-x, y), complex(-x, -y):
+            if off_segment(a, b, corner) < room:
+                return True
+        return False
 
 
-def _clip(a: complex, b: complex, x: float, y: float) -> tuple[float, float] | None:
-    first, last = 0.0, 1.0
-    for origin, step, half in (a.real, b.real - a.real, x), (a.imag, b.imag - a.imag, y):
-        if step:
-            one, other = (-half - origin) / step, (half - origin) / step
-            if one > other:
-                one, other = other, one
-            first, last = one if one > first else first, other if other < last else last
-        elif abs(origin) >= half:
-            return None
-    return (first, last) if first <= last else None
+class _Round(Protocol):
+    centre: complex
+    reach: float
+
+
+R = TypeVar("R", bound=_Round)
+
+
+def near_line(start: complex, end: complex, width: float, blocks: Iterable[R]) -> list[R]:
+    """Those that may come within `width` of a line."""
+    way = end - start
+    length = abs(way)
+    turn, end_room = way.conjugate() / length if length else -1j, length + width
+    return [
+        block
+        for block in blocks
+        if abs((local := (block.centre - start) * turn).imag) < block.reach + width
+        and -width - block.reach < local.real < end_room + block.reach
+    ]
 
 
 @lru_cache(maxsize=4096)

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from copy import copy
-from functools import cached_property
 from itertools import pairwise
-from math import ceil
+from math import ceil, hypot
+from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from schiri_events.values import INCH, Piece, PieceId, Pose, Terrain
 from schiri_projections.table import Table
+from schiri_rules.kernel.memory import steady
 
 from ...geometry.measure import SLACK
 from ...kernel.pieces import pose_of
@@ -16,7 +19,7 @@ from ...kernel.settings import amount, holds
 from .. import settings
 from ..names import SMOKE, State
 from ..vocabulary import LARGE_BASE, Trait
-from .blocks import Block, along, at, off_segment, piece_block, point_of, terrain_block, unit
+from .blocks import Block, along, at, near_line, off_segment, piece_block, terrain_block, unit
 
 BUILDING = "building"
 HOLLOW = frozenset((BUILDING, "ruin", "wood"))
@@ -34,10 +37,11 @@ WINDOW = INCH
 """How near the edge of hollow terrain a base must be to see out and be seen."""
 _FIXTURE_HEIGHT = INCH
 _STEP = INCH
+_PRONE = State.PRONE.value
 _HAIR = 2 * SLACK
 
 
-class Sight(NamedTuple):
+class Sight(Struct, frozen=True):
     """A line of fire between two poses."""
 
     origin: Pose
@@ -46,7 +50,7 @@ class Sight(NamedTuple):
 
     @property
     def range(self) -> int:
-        return round(abs(at(self.aim) - at(self.origin)))
+        return round(hypot(self.aim.x - self.origin.x, self.aim.y - self.origin.y))
 
 
 def radius(piece: Piece) -> float:
@@ -59,8 +63,34 @@ def spread(trail: Sequence[Pose]) -> list[Pose]:
     for start, end in pairwise(trail):
         a, b = at(start), at(end)
         steps = max(1, ceil(abs(b - a) / _STEP))
-        poses += [Pose(*point_of(a + (b - a) * n / steps), end.facing) for n in range(1, steps + 1)]
+        for n in range(1, steps + 1):
+            spot = a + (b - a) * n / steps
+            poses.append(Pose(round(spot.real), round(spot.imag), end.facing))
     return poses
+
+
+class Track:
+    """A trail, prepared for the many who may look at it."""
+
+    __slots__ = ("corners", "extent", "middle", "poses", "spots")
+
+    def __init__(self, trail: Sequence[Pose]) -> None:
+        if len(trail) == 1:
+            self.poses, self.middle, self.extent = trail, at(trail[0]), 0.0
+            self.corners = self.spots = [self.middle]
+            return
+        self.poses = spread(trail)
+        self.corners, self.spots = list(map(at, trail)), list(map(at, self.poses))
+        self.middle = (self.corners[0] + self.corners[-1]) / 2
+        self.extent = max([abs(spot - self.middle) for spot in self.spots])
+
+
+class Footing(Struct):
+    """Where a base is, and the radius of a circle that holds it."""
+
+    centre: complex
+    reach: float
+    piece: Piece
 
 
 class _Ground(NamedTuple):
@@ -96,35 +126,45 @@ class Scene:
         ground = _ground(table.terrain)
         self.hollow = ground.hollow
         self.bodies: list[Piece] = []
+        self.bases: list[Footing] = []
         self.clouds: list[Block] = []
         fixtures = []
         for piece in table.pieces.values():
-            if piece.pose is None:
+            if (pose := piece.pose) is None:
                 continue
-            traits = piece.profile.traits
+            traits, base = piece.profile.traits, piece.profile.base
             if FIXTURE in traits:
-                fixtures.append(piece_block(piece, piece.pose, _FIXTURE_HEIGHT))
+                fixtures.append(piece_block(piece, pose, _FIXTURE_HEIGHT))
             elif CLOUD not in traits:
                 self.bodies.append(piece)
+                reach = base.width / 2 if base.round else hypot(base.width, base.depth) / 2
+                self.bases.append(Footing(complex(pose[0], pose[1]), reach, piece))
             elif piece.kind == SMOKE or OPAQUE in traits:
-                self.clouds.append(piece_block(piece, piece.pose))
+                self.clouds.append(piece_block(piece, pose))
         self.solid = (*ground.solid, *fixtures)
         self._scenery = (*self.solid, *self.hollow)
-        self._heights: dict[PieceId, int] = {}
+        self._screens = (*self.clouds, *self._scenery)
         self._elevations: dict[complex, float] = {}
+        self._silhouettes: dict[PieceId, Block] = {}
+        self._neighbours: list[tuple[Piece, Piece]] | None = None
+        self._tracks: dict[tuple[Pose, ...], Track] = {}
 
     def without_smoke(self) -> "Scene":
         clear = copy(self)
-        clear.clouds = []
+        clear.clouds, clear._screens = [], self._scenery
         return clear
 
-    @cached_property
-    def _bases(self) -> list[Block]:
-        return [piece_block(piece, piece.pose) for piece in self.bodies if piece.pose]
+    def track(self, trail: Sequence[Pose]) -> Track:
+        if (track := self._tracks.get(key := tuple(trail))) is None:
+            track = self._tracks[key] = Track(key)
+        return track
 
-    def _silhouette(self, name: PieceId) -> Block:
-        piece = self.table.pieces[name]
-        return piece_block(piece, pose_of(piece), self._top(piece, at(pose_of(piece))))
+    def _silhouette(self, body: Footing) -> Block:
+        piece = body.piece
+        if (block := self._silhouettes.get(piece.id)) is None:
+            top = self.elevation(body.centre) + self._height(piece)
+            block = self._silhouettes[piece.id] = piece_block(piece, pose_of(piece), top)
+        return block
 
     def platform(self, spot: complex) -> Block | None:
         """The solid scenery that a model at this spot stands on."""
@@ -134,20 +174,36 @@ class Scene:
         return None
 
     def elevation(self, spot: complex) -> float:
-        if spot not in self._elevations:
-            self._elevations[spot] = platform.top if (platform := self.platform(spot)) else 0
-        return self._elevations[spot]
+        if (level := self._elevations.get(spot)) is None:
+            level = self._elevations[spot] = platform.top if (platform := self.platform(spot)) else 0
+        return level
 
-    def _top(self, piece: Piece, spot: complex) -> float:
-        if piece.id not in self._heights:
-            large = piece.profile.base.width >= LARGE_BASE.width
-            upright = settings.LARGE_HEIGHT if large else settings.SMALL_HEIGHT
-            height = settings.PRONE_HEIGHT if State.PRONE in piece.conditions else upright
-            self._heights[piece.id] = amount(self.table, height)
-        return self.elevation(spot) + self._heights[piece.id]
+    def _height(self, piece: Piece) -> int:
+        if _PRONE in piece.conditions:
+            return amount(self.table, settings.PRONE_HEIGHT)
+        large = piece.profile.base.width >= LARGE_BASE.width
+        return amount(self.table, settings.LARGE_HEIGHT if large else settings.SMALL_HEIGHT)
+
+    def neighbours(self) -> list[tuple[Piece, Piece]]:
+        """The pairs of bases that may touch, from left to right."""
+        if self._neighbours is None:
+            self._neighbours = []
+            bases = sorted(self.bases, key=attrgetter("centre.real"))
+            widest = max([base.reach for base in bases], default=0) + SLACK
+            for place, one in enumerate(bases, 1):
+                for other in bases[place:]:
+                    if other.centre.real - one.centre.real > one.reach + widest:
+                        break
+                    if abs(other.centre - one.centre) <= one.reach + other.reach + 2 * SLACK:
+                        self._neighbours.append((one.piece, other.piece))
+        return self._neighbours
 
     def is_indoors(self, pose: Pose) -> bool:
-        return any(block.kind == BUILDING and block.gap(at(pose)) < 0 for block in self.hollow)
+        spot = at(pose)
+        for block in self.hollow:
+            if abs(spot - block.centre) < block.reach and block.kind == BUILDING and block.gap(spot) < 0:
+                return True
+        return False
 
     def gap(self, one: Piece, other: Piece, pose: Pose | None = None) -> float:
         """Between two bases, the first of them round and perhaps at another pose."""
@@ -170,88 +226,144 @@ class Scene:
         eye, spot, size = at(origin), at(aim), radius(target)
         if not all_round and ((spot - eye) / along(origin.facing)).real < -size:
             return None
-        near = self._near(eye, spot, size, (*self.clouds, *self._scenery))
-        screens, cover = [], False
+        near = near_line(eye, spot, size, self._screens)
+        screens = _screens(near, eye, radius(viewer), spot, size)
+        if screens is None:
+            return None
+        high, feet = self.elevation(eye) + self._height(viewer), self.elevation(spot)
+        top, edges = feet + self._height(target), _edges(eye, spot, size)
+        open_lines = _open(eye, high, edges, top, screens)
+        if not open_lines or not _open(
+            eye, high, open_lines, top, self._between(viewer, eye, target, spot, size)
+        ):
+            return None
+        if Trait.IMPETUOUS in target.profile.traits:
+            return Sight(origin, aim, False)
+        cover = False
         for block in near:
-            if block.kind in HOLLOW:
-                mine, theirs = block.gap(eye) < 0, block.gap(spot) < 0
-                if mine and theirs:
-                    continue
-                if mine or theirs:
-                    if _buried(block, eye, spot, radius(viewer)) if mine else _buried(block, spot, eye, size):
-                        return None
-                    cover = cover or theirs
-                    continue
-            screens.append(block)
-        side = unit(spot - eye) * 1j * (size - _HAIR)
-        edges = spot, spot + side, spot - side
-        high, top = self._top(viewer, eye), self._top(target, spot)
-        open_lines = [edge for edge in edges if not _hidden(eye, high, edge, top, screens)]
-        if not open_lines:
-            return None
-        between = self._near(eye, spot, size, self._bases)
-        others = [self._silhouette(base.id) for base in between if base.id not in (viewer.id, target.id)]
-        if others and all(_hidden(eye, high, edge, top, others) for edge in open_lines):
-            return None
-        if not cover:
-            touched = [b for b in screens if b.gap(spot) <= size + SLACK and b not in self.clouds]
-            feet = self.elevation(spot) + _HAIR
-            cover = bool(touched) and any(_hidden(eye, high, edge, feet, touched) for edge in edges)
-        if not cover and State.PRONE in target.conditions and holds(self.table, settings.PRONE_COVER):
-            cover = self.elevation(spot) > self.elevation(eye)
-        return Sight(origin, aim, cover and Trait.IMPETUOUS not in target.profile.traits)
+            if (gap := block.gap(spot)) > size + SLACK or block in self.clouds:
+                continue
+            if block in screens:
+                cover = cover or len(_open(eye, high, edges, feet + _HAIR, (block,))) < len(edges)
+            else:
+                cover = cover or gap < 0 <= block.gap(eye)
+        if not cover and _PRONE in target.conditions and holds(self.table, settings.PRONE_COVER):
+            cover = feet > self.elevation(eye)
+        return Sight(origin, aim, cover)
 
-    @staticmethod
-    def _near(start: complex, end: complex, width: float, blocks: Sequence[Block]) -> list[Block]:
-        length = abs(end - start)
-        turn = unit(end - start).conjugate()
-        near = []
-        for block in blocks:
-            local, room = (block.centre - start) * turn, block.reach + width
-            if -room < local.imag < room and -room < local.real < length + room:
-                near.append(block)
-        return near
+    def _between(
+        self, viewer: Piece, eye: complex, target: Piece, spot: complex, width: float
+    ) -> list[Block]:
+        """The other models that may come within `width` of a line."""
+        return [
+            self._silhouette(body)
+            for body in near_line(eye, spot, width, self.bases)
+            if body.piece.id != viewer.id and body.piece.id != target.id
+        ]
 
     def sees(self, viewer: Piece, target: Piece, trail: Sequence[Pose]) -> bool:
         """Whether a model that stands still has line of fire to any point of a trail."""
-        origin = pose_of(viewer)
-        if self.eclipsed(viewer, target, trail):
+        return self.glimpses(viewer, self.track((pose_of(viewer),)), target, self.track(trail))
+
+    def glimpses(
+        self, viewer: Piece, own: Track, target: Piece, other: Track, all_round: bool = False
+    ) -> bool:
+        """Whether there is `sight` between any two points of two tracks. What lies between is sought once."""
+        size, own_size = radius(target), radius(viewer)
+        lines = [
+            (eye, spot)
+            for eye, pose in zip(own.spots, own.poses, strict=True)
+            for ahead in [along(pose.facing)]
+            for spot in other.spots
+            if all_round or ((spot - eye) / ahead).real >= -size
+        ]
+        if not lines:
             return False
-        return any(self.sight(viewer, origin, target, aim) for aim in reversed(spread(trail)))
-
-    def eclipsed(self, still: Piece, mover: Piece, trail: Sequence[Pose]) -> bool:
-        """A quick test that one tall piece of scenery stands between a model and the whole of a trail.
-
-        A shadow is convex, so if it holds the corners of the trail, it holds every point between them.
-        """
-        eye, spots = at(pose_of(still)), [at(pose) for pose in trail]
-        margin = max(radius(still), radius(mover))
-        for block in self._near(eye, spots[-1], 0, self._scenery):
-            if (
-                all(block.pierced(eye, spot, margin) for spot in spots)
-                and block.top >= max(self._top(still, eye), *(self._top(mover, spot) for spot in spots))
-                and block.gap(eye) >= 0
-                and not any(block.blocks(a, b, SLACK) for a, b in pairwise((spots[0], *spots)))
-            ):
-                return True
+        width = size + max(own.extent, other.extent)
+        near = near_line(own.middle, other.middle, width, self._screens)
+        tall, other_tall = self._height(viewer), self._height(target)
+        if near and self._eclipsed(near, own, tall, other, other_tall, max(size, own_size)):
+            return False
+        models = None
+        for eye, spot in reversed(lines):
+            if (screens := _screens(near, eye, own_size, spot, size)) is None:
+                continue
+            high, top = self.elevation(eye) + tall, self.elevation(spot) + other_tall
+            if open_lines := _open(eye, high, _edges(eye, spot, size), top, screens):
+                if models is None:
+                    models = self._between(viewer, own.middle, target, other.middle, width)
+                if _open(eye, high, open_lines, top, models):
+                    return True
         return False
 
+    def _eclipsed(
+        self, near: list[Block], own: Track, tall: int, other: Track, other_tall: int, margin: float
+    ) -> bool:
+        """A quick test that one tall piece of scenery stands between the whole of two tracks.
+
+        A shadow is convex, so if it holds the corners of a track, it holds every point between them.
+        """
+        ends = [(eye, spot) for eye in own.corners for spot in other.corners]
+        for block in near:
+            if block.half_width <= margin or block.half_depth <= margin:
+                continue
+            for eye, spot in ends:
+                if not block.clip(eye, spot, margin):
+                    break
+            else:
+                if self._towers_over(block, own, tall) and self._towers_over(block, other, other_tall):
+                    return True
+        return False
+
+    def _towers_over(self, block: Block, track: Track, height: int) -> bool:
+        """Over a model anywhere on a track, which stays outside the block."""
+        if block.gap(track.middle) < track.extent and any(block.gap(spot) < 0 for spot in track.spots):
+            return False
+        return block.top >= height + max(map(self.elevation, track.corners))
+
     def in_smoke(self, start: complex, end: complex) -> bool:
-        return any(cloud.blocks(start, end, 0) for cloud in self.clouds)
+        return bool(self.clouds) and any(cloud.blocks(start, end, 0) for cloud in self.clouds)
 
     def shielded(self, start: complex, piece: Piece, pose: Pose) -> bool:
         """Whether scenery keeps a template that spreads from `start` off the whole of a base."""
         spot, size = at(pose), radius(piece)
         walls = [
             block
-            for block in self._near(start, spot, size, self._scenery)
+            for block in near_line(start, spot, size, self._scenery)
             if block.gap(start) >= 0
             if block.kind not in HOLLOW or block.gap(spot) >= 0 or _buried(block, spot, start, size)
         ]
-        side = unit(spot - start) * 1j * (size - _HAIR)
         source = self.elevation(start) + amount(self.table, settings.SMALL_HEIGHT)
-        top = self._top(piece, spot)
-        return all(_hidden(start, source, edge, top, walls) for edge in (spot, spot + side, spot - side))
+        top = self.elevation(spot) + self._height(piece)
+        return not _open(start, source, _edges(start, spot, size), top, walls)
+
+
+scene_of = steady(Scene)
+"""One scene for as long as nothing changes. A drag, whose trails are countless, makes its own."""
+
+
+def _edges(eye: complex, spot: complex, size: float) -> tuple[complex, ...]:
+    side = unit(spot - eye) * 1j * (size - _HAIR)
+    return spot, spot + side, spot - side
+
+
+def _screens(
+    near: list[Block], eye: complex, own_size: float, spot: complex, size: float
+) -> list[Block] | None:
+    """Those of the blocks that neither model is in. None if one is too deep inside to see or be seen."""
+    screens = []
+    for block in near:
+        if block.kind in HOLLOW:
+            mine = abs(eye - block.centre) < block.reach and block.gap(eye) < 0
+            theirs = abs(spot - block.centre) < block.reach and block.gap(spot) < 0
+            if mine != theirs and (
+                _buried(block, eye, spot, own_size) if mine else _buried(block, spot, eye, size)
+            ):
+                return None
+            if mine or theirs:
+                continue
+        screens.append(block)
+    return screens
 
 
 def _buried(block: Block, inner: complex, outer: complex, size: float) -> bool:
@@ -261,18 +373,28 @@ def _buried(block: Block, inner: complex, outer: complex, size: float) -> bool:
     return round(depth - size) > WINDOW
 
 
-def _hidden(eye: complex, high: float, spot: complex, low: float, blocks: Sequence[Block]) -> bool:
+def _open(
+    eye: complex, high: float, spots: Sequence[complex], low: float, blocks: Sequence[Block]
+) -> Sequence[complex]:
+    """The spots that no block hides from the eye, given the heights of the two."""
+    least, rise = high if high < low else low, low - high
     for block in blocks:
-        span = block.span(eye, spot) if block.top >= min(high, low) else None
-        if span and block.top >= min(high + (low - high) * share for share in span):
-            return True
-    return False
+        if (top := block.top) >= least:
+            clear = []
+            for spot in spots:
+                span = block.span(eye, spot)
+                if not span or top < high + rise * (span[1] if rise < 0 else span[0]):
+                    clear.append(spot)
+            if not (spots := clear):
+                break
+    return spots
 
 
 def off_trail(trail: Sequence[Pose], spot: complex) -> float:
     """From a spot to the nearest point of a trail."""
-    legs = list(pairwise(trail)) or [(trail[0], trail[0])]
-    return min(off_segment(at(start), at(end), spot) for start, end in legs)
+    if len(trail) <= 2:
+        return off_segment(at(trail[0]), at(trail[-1]), spot)
+    return min([off_segment(at(start), at(end), spot) for start, end in pairwise(trail)])
 
 
 def in_zone_of_control(piece: Piece, trail: Sequence[Pose]) -> bool:
@@ -281,4 +403,5 @@ def in_zone_of_control(piece: Piece, trail: Sequence[Pose]) -> bool:
 
 def apart(one: Piece, other: Piece) -> int:
     """Centre to centre."""
-    return round(abs(at(pose_of(one)) - at(pose_of(other))))
+    here, there = pose_of(one), pose_of(other)
+    return round(hypot(here.x - there.x, here.y - there.y))

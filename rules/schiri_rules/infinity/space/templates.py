@@ -17,6 +17,7 @@ CIRCLE = Base(120 * MM, 120 * MM, round=True)
 CIRCLE_RADIUS = CIRCLE.width // 2
 _MARKS = 10
 _ARC_CORNERS = 10
+_ARC = [2 * step / _ARC_CORNERS - 1 for step in range(_ARC_CORNERS + 1)]
 
 
 def marked_direction(first_mark: int, face: int) -> int:
@@ -65,9 +66,9 @@ class Blast(NamedTuple):
         if abs(axis) <= self.radius:
             return Figure("ring", (point_of(self.centre),), round(self.radius), "bad")
         half = pi / 2 + asin(self.radius / abs(axis))
-        turns = [half * (2 * step / _ARC_CORNERS - 1) for step in range(_ARC_CORNERS + 1)]
-        arc = [self.centre + unit(axis) * rect(self.radius, turn) for turn in turns]
-        return Figure("area", tuple(point_of(spot) for spot in (self.tip, *arc)), tone="bad")
+        way, (tip, centre, size) = unit(axis), self
+        arc = [centre + way * rect(size, half * share) for share in _ARC]
+        return Figure("area", tuple(map(point_of, (tip, *arc))), tone="bad")
 
 
 def circle(spot: Point) -> Blast:

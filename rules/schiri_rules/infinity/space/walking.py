@@ -3,9 +3,9 @@
 from cmath import rect
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from heapq import heappop, heappush
-from itertools import pairwise
-from math import pi
+from heapq import heapify, heappop, heappush
+from itertools import chain, pairwise
+from math import hypot, pi
 
 from schiri_events.values import INCH, Piece, Pose
 
@@ -14,7 +14,7 @@ from ...geometry.measure import SLACK
 from ...kernel.pieces import pose_of
 from ..names import State
 from ..troopers import are_hostile, is_conscious
-from .blocks import Block, at, off_segment, piece_block, point_of, unit
+from .blocks import Block, at, near_line, off_segment, piece_block, point_of, unit
 from .scene import Scene, radius
 
 _CLEARANCE = 2 * SLACK
@@ -24,7 +24,7 @@ _DETOURS_TRIED = 6
 
 
 def route_length(start: Pose, route: Sequence[Pose]) -> int:
-    return round(sum(abs(at(b) - at(a)) for a, b in pairwise((start, *route))))
+    return round(sum([hypot(b.x - a.x, b.y - a.y) for a, b in pairwise((start, *route))]))
 
 
 def facing_towards(start: Pose, spot: complex) -> int:
@@ -45,42 +45,62 @@ class Walker:
     def __init__(self, scene: Scene, piece: Piece, start: Pose | None = None) -> None:
         self.scene, self.piece, self.size = scene, piece, radius(piece)
         self.start = start or pose_of(piece)
-        others = [p for p in scene.bodies if p.id != piece.id and p.conditions.get(State.FOLLOWS) != piece.id]
-        self._bases = [(at(pose_of(p)), radius(p) + self.size) for p in others]
-        self._foes = [(at(pose_of(p)), radius(p) + self.size) for p in others if _bars_way(piece, p)]
         self.platform = scene.platform(at(self.start))
+
+    def _minds(self, other: Piece) -> bool:
+        return other.id != self.piece.id and other.conditions.get(State.FOLLOWS) != self.piece.id
+
+    def _foes(self, start: complex, end: complex) -> list[tuple[complex, float]]:
+        """Those near a leg that bar the way, each with the room that it takes."""
+        return [
+            (base.centre, radius(base.piece) + self.size)
+            for base in near_line(start, end, self.size, self.scene.bases)
+            if self._minds(base.piece) and _bars_way(self.piece, base.piece)
+        ]
 
     def is_free(self, spot: complex, platform: Block | None = None) -> bool:
         """On the table, off every base, and off all solid scenery but the platform."""
         table, size = self.scene.table, self.size - SLACK
         if not (size <= spot.real <= table.width - size and size <= spot.imag <= table.depth - size):
             return False
-        if any(abs(spot - centre) < room - SLACK for centre, room in self._bases):
-            return False
-        return not any(
-            abs(spot - block.centre) < block.reach + size and block is not platform and block.gap(spot) < size
-            for block in self.scene.solid
-        )
+        for base in self.scene.bases:
+            away = abs(spot - base.centre)
+            if away < base.reach + self.size and away < radius(base.piece) + size and self._minds(base.piece):
+                return False
+        for block in self.scene.solid:
+            if (
+                abs(spot - block.centre) < block.reach + size
+                and block is not platform
+                and block.gap(spot) < size
+            ):
+                return False
+        return True
 
     def is_open(self, start: complex, end: complex) -> bool:
         """No scenery in the way, and no edge to fall from."""
         if self.platform:
             return self.platform.gap(end) < 0
-        return not any(block.blocks(start, end, self.size) for block in self.scene.solid)
+        for block in near_line(start, end, self.size, self.scene.solid):
+            if block.blocks(start, end, self.size):
+                return False
+        return True
 
     def meets_foe(self, start: complex, end: complex) -> bool:
-        return any(
-            off_segment(start, end, centre) < min(room, abs(start - centre)) - SLACK
-            for centre, room in self._foes
-        )
+        for centre, room in self._foes(start, end):
+            if off_segment(start, end, centre) < min(room, abs(start - centre)) - SLACK:
+                return True
+        return False
 
     def can_walk(self, route: Sequence[Pose]) -> bool:
-        spots = [at(pose) for pose in (self.start, *route)]
-        legs = [(a, b) for a, b in pairwise(spots) if a != b]
-        if not legs:
+        if all(pose.point == self.start.point for pose in route):
             return True
-        passable = all(self.is_open(a, b) and not self.meets_foe(a, b) for a, b in legs)
-        return passable and self.is_free(spots[-1], self.platform)
+        return self._is_passable(route) and self.is_free(at(route[-1]), self.platform)
+
+    def _is_passable(self, route: Sequence[Pose]) -> bool:
+        for a, b in pairwise(map(at, (self.start, *route))):
+            if a != b and (not self.is_open(a, b) or self.meets_foe(a, b)):
+                return False
+        return True
 
     def can_leap(self, end: Pose, rise: float) -> bool:
         """Straight over or onto scenery whose top is at most `rise` above, or down from it."""
@@ -103,8 +123,11 @@ class Walker:
         # A* that tests a leg only once it is the most promising, since most never are.
         queue: list[tuple[float, int, float, tuple[int, ...]]] = []
         spots = [*corners, goal]
-        for index, corner in enumerate(corners):
-            heappush(queue, (abs(corner - start) + abs(goal - corner), index, abs(corner - start), ()))
+        left = [abs(goal - spot) for spot in spots]
+        queue += [
+            (abs(c - start) + left[index], index, abs(c - start), ()) for index, c in enumerate(corners)
+        ]
+        heapify(queue)
         reached: set[int] = set()
         while queue:
             _, index, walked, way = heappop(queue)
@@ -114,23 +137,37 @@ class Walker:
             reached.add(index)
             if index == len(corners):
                 return [spots[step] for step in (*way, index)]
+            way = (*way, index)
             for other, corner in enumerate(spots):
                 if other not in reached:
                     total = walked + abs(corner - spot)
-                    heappush(queue, (total + abs(goal - corner), other, total, (*way, index)))
+                    heappush(queue, (total + left[other], other, total, way))
         return None
+
+    def _until_contact(self, way: Sequence[complex]) -> float:
+        walked = 0.0
+        for a, b in pairwise((at(self.start), *way)):
+            stops = []
+            for centre, room in self._foes(a, b):
+                if off_segment(a, b, centre) < min(room, abs(a - centre)) - SLACK:
+                    local = (centre - a) / unit(b - a)
+                    stops.append(max(0, local.real - max(0, room**2 - local.imag**2) ** 0.5))
+            if stops:
+                return walked + float(min(stops))
+            walked += abs(b - a)
+        return walked
 
     def follow(self, way: Sequence[complex], allowance: int) -> tuple[Pose, ...]:
         """As much of a way as is legal, facing the way it goes. Empty if that is nothing."""
-        budget = min(allowance, _until_contact(at(self.start), way, self._foes))
+        budget = min(allowance, self._until_contact(way))
         # Rounding the last pose can cost a hair, so a hair less is tried before a real step back.
-        for shortfall in (0, 1, 2, *range(_BACK_OFF, allowance, _BACK_OFF)):
+        for shortfall in chain((0, 1, 2), range(_BACK_OFF, allowance, _BACK_OFF)):
             if budget <= shortfall:
                 break
             route = _cut(self.start, way, budget - shortfall)
             if not route or not self.is_free(at(route[-1]), self.platform):
                 continue
-            if route_length(self.start, route) <= allowance and self.can_walk(route):
+            if route_length(self.start, route) <= allowance and self._is_passable(route):
                 return route
         return ()
 
@@ -184,20 +221,6 @@ def _corners(solid: tuple[Block, ...], size: float, width: int, depth: int) -> t
         if size <= corner.real <= width - size and size <= corner.imag <= depth - size
         if all(other.gap(corner) >= size for other in solid)
     )
-
-
-def _until_contact(start: complex, way: Sequence[complex], foes: Sequence[tuple[complex, float]]) -> float:
-    walked = 0.0
-    for a, b in pairwise((start, *way)):
-        stops = []
-        for centre, room in foes:
-            if off_segment(a, b, centre) < min(room, abs(a - centre)) - SLACK:
-                local = (centre - a) / unit(b - a)
-                stops.append(max(0, local.real - max(0, room**2 - local.imag**2) ** 0.5))
-        if stops:
-            return walked + float(min(stops))
-        walked += abs(b - a)
-    return walked
 
 
 def _cut(start: Pose, way: Sequence[complex], budget: float) -> tuple[Pose, ...]:

@@ -16,7 +16,7 @@ from ..happenings import Fell, TurnOver
 from ..harm import suffer_all
 from ..names import Skill, State
 from ..order import Deed
-from ..space.scene import Scene, apart
+from ..space.scene import apart, scene_of
 from ..troopers import by_id, is_conscious, is_human, is_marker, stat, troopers
 from ..vocabulary import Stat, Trait, Troop, Weapon, attributes
 from . import clauses
@@ -45,7 +45,7 @@ def humans(table: Table) -> list[Piece]:
 
 def choose_prey(table: Table, hunter: Piece) -> tuple[Piece, str] | None:
     """With the reason for it: prey that it touches, else a fallen human that it touches, else the nearest."""
-    scene, people = Scene(table), [human for human in humans(table) if human.pose]
+    scene, people = scene_of(table), [human for human in humans(table) if human.pose]
     touched = [human for human in people if scene.touch(hunter, human)]
     if touched:
         awake = [human for human in touched if is_conscious(human)]

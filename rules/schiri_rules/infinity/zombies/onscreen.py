@@ -18,7 +18,7 @@ from ..screen.aftermath import with_move
 from ..screen.declaring import declarable
 from ..screen.sequence import act_for_nobody
 from ..space.blocks import along, at, point_of
-from ..space.scene import Scene, apart, in_zone_of_control, radius
+from ..space.scene import apart, in_zone_of_control, radius, scene_of
 from ..space.walking import Walker, around, route_length
 from ..troopers import is_conscious, is_immobilised, is_locked, is_marker
 from . import clauses, scientists
@@ -39,7 +39,7 @@ _SHAMBLE = "zombies.shamble"
 
 def heel(table: Table, scientist: Piece, escort: Piece) -> Pose | None:
     """Touching the escort, as near to directly behind as fits."""
-    scene, pose = Scene(table), pose_of(escort)
+    scene, pose = scene_of(table), pose_of(escort)
     walker, platform = Walker(scene, scientist), scene.platform(at(pose))
     places = around(at(pose), radius(escort) + radius(scientist), at(pose) - along(pose.facing))
     spot = next((spot for spot in places if walker.is_free(spot, platform)), None)
@@ -66,7 +66,7 @@ def hunt(table: Table, hunter: Piece, prey: Piece) -> tuple[Pose, ...]:
     """Its way towards the prey, for one move."""
     if is_immobilised(hunter) or is_locked(table, hunter):
         return ()
-    return Walker(Scene(table), hunter).up_to(prey, stride(table))
+    return Walker(scene_of(table), hunter).up_to(prey, stride(table))
 
 
 def way_figures(hunter: Piece, prey: Piece, route: tuple[Pose, ...]) -> tuple[Figure, ...]:
@@ -135,7 +135,7 @@ async def _close_in(ref: Referee, order: Order, name: PieceId, target: PieceId) 
             order = with_move(table, order, name, route)
             await moving.walk(ref, name, route)
     # Someone else may have stood in its way.
-    scene, hunter = Scene(table), table.pieces[name]
+    scene, hunter = scene_of(table), table.pieces[name]
     others = filter(is_conscious, humans(table))
     victim = next((model for model in (prey, *others) if scene.touch(hunter, model)), None)
     return replace(order, deeds=(*order.deeds, bite(name, victim.id))) if victim else order
@@ -147,7 +147,7 @@ def reactions(table: Table, reacting: Reacting) -> None:
     members = [piece for name in order.members if (piece := table.pieces[name]).side and piece.pose]
     if not members or not (hunters := the_infected(table)):
         return
-    scene = Scene(table)
+    scene = scene_of(table)
     for hunter in hunters:
         if is_immobilised(hunter):
             continue
@@ -202,7 +202,7 @@ async def _test_for_the_virus(ref: Referee, name: PieceId) -> None:
     if (
         escort
         and _MOVES not in table.pieces[name].conditions
-        and not Scene(table).touch(escort, table.pieces[name])
+        and not scene_of(table).touch(escort, table.pieces[name])
     ):
         await follow(ref, Walked(escort.id))
     if moves := int(table.pieces[name].conditions.get(_MOVES, 0)):
