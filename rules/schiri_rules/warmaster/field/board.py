@@ -1,11 +1,12 @@
 """The units on the board as shapes. Whatever is measured on one position is remembered with it."""
 
 from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import hypot
 from typing import Any, TypeVar
 
 from schiri_events.values import Base, Piece, PieceId, Side
+from schiri_projections.lazy import lazy
 from schiri_projections.table import Table
 from schiri_rules.geometry import measure, shapes
 from schiri_rules.geometry.shapes import Shape
@@ -37,7 +38,7 @@ class Body:
         self.shape = shape = shapes.stands(stands, base)
         self.left, self.right, self.bottom, self.top = shape.left, shape.right, shape.bottom, shape.top
 
-    @cached_property
+    @lazy
     def in_one_piece(self) -> bool:
         return connected(self.parts)
 
@@ -100,6 +101,9 @@ class Board:
             self._memo[key] = work()
         answer: T = self._memo[key]
         return answer
+
+    def joined_by(self, body: Body) -> "Board":
+        return Board(self.land, (*self.bodies, body))
 
     def enemies(self, side: Side | None) -> list[Body]:
         if side not in self._enemies:

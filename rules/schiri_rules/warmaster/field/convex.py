@@ -6,12 +6,13 @@ hundreds of such questions, each cheaper here than a call into it.
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from math import cos, hypot, inf, pi, sin
 
 import shapely
 
 from schiri_rules.geometry.bearings import Vector
-from schiri_rules.geometry.measure import boxes_within
+from schiri_rules.geometry.frames import separation, slide_through
 from schiri_rules.geometry.shapes import Shape
 
 TOUCH = 10
@@ -19,6 +20,11 @@ TOUCH = 10
 GIVE = 6
 """How far they may reach into each other, since every turn of a unit rounds each of its stands anew."""
 _DISC_CORNERS = 32
+_STEP = 2 * pi / _DISC_CORNERS
+_DISC = [(sin(n * _STEP), cos(n * _STEP)) for n in range(_DISC_CORNERS)]
+_DISC_NORMALS = [(sin((n + 0.5) * _STEP), cos((n + 0.5) * _STEP)) for n in range(_DISC_CORNERS // 2)]
+_HAIR, _MOTE = 1e-10, 1e-6
+"""So that reaching in by exactly `GIVE` counts alongside, but not where a slide starts or ends."""
 
 Axis = tuple[float, float, float, float]
 """A unit normal, and how far the shape extends along it from and to."""
@@ -27,15 +33,20 @@ Axis = tuple[float, float, float, float]
 def outline(shape: Shape) -> Sequence[Vector]:
     if len(shape.corners) > 1:
         return shape.corners
-    (x, y), step = shape.corners[0], 2 * pi / _DISC_CORNERS
-    return [
-        (x + shape.radius * sin(n * step), y + shape.radius * cos(n * step)) for n in range(_DISC_CORNERS)
-    ]
+    (x, y), radius = shape.corners[0], shape.radius
+    return [(x + radius * dx, y + radius * dy) for dx, dy in _DISC]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _axes(shape: Shape) -> tuple[Sequence[Vector], list[Axis]]:
     points = outline(shape)
+    if len(shape.corners) == 1:
+        (x, y), half = shape.corners[0], shape.radius * cos(_STEP / 2)
+        return points, [(nx, ny, nx * x + ny * y - half, nx * x + ny * y + half) for nx, ny in _DISC_NORMALS]
+    if shape.frames:
+        x, y, dx, dy, width, depth = shape.frames[0]
+        right, ahead = x * dy - y * dx, x * dx + y * dy
+        return points, [(dy, -dx, right - width, right + width), (dx, dy, ahead - depth, ahead + depth)]
     axes: list[Axis] = []
     for (ax, ay), (bx, by) in zip(points, [*points[1:], points[0]], strict=True):
         if size := hypot(bx - ax, by - ay):
@@ -79,7 +90,19 @@ def clip(start: Vector, end: Vector, shape: Shape, grow: float = 0) -> tuple[flo
 
 
 def holds(shape: Shape, point: Vector, grow: float = 0) -> bool:
-    return clip(point, point, shape, grow) is not None
+    x, y = point
+    if not (shape.left - grow <= x <= shape.right + grow and shape.bottom - grow <= y <= shape.top + grow):
+        return False
+    return all(low - grow <= nx * x + ny * y <= high + grow for nx, ny, low, high in _axes(shape)[1])
+
+
+def cross(a: Vector, b: Vector, c: Vector, d: Vector) -> bool:
+    """Whether two lines cross between their ends."""
+
+    def side(start: Vector, end: Vector, point: Vector) -> float:
+        return (end[0] - start[0]) * (point[1] - start[1]) - (end[1] - start[1]) * (point[0] - start[0])
+
+    return side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
 
 
 def _apart_by(a: Shape, b: Shape, margin: float) -> bool:
@@ -97,26 +120,41 @@ def _apart_by(a: Shape, b: Shape, margin: float) -> bool:
     return False
 
 
-def collide(a: Shape, b: Shape) -> bool:
-    """Deeper than contact."""
-    return boxes_within(a, b, -GIVE) and not _apart_by(a, b, -GIVE)
-
-
 def meet(a: Shape, b: Shape, reach: float = TOUCH) -> bool:
     """In contact or overlapping."""
-    return boxes_within(a, b, reach) and not _apart_by(a, b, reach)
+    if (
+        a.left - reach > b.right
+        or b.left - reach > a.right
+        or a.bottom - reach > b.top
+        or b.bottom - reach > a.top
+    ):
+        return False
+    if a.frames and b.frames and not (a.radius or b.radius):
+        return separation(a.frames[0], b.frames[0]) <= reach
+    return not _apart_by(a, b, reach)
+
+
+def collide(a: Shape, b: Shape) -> bool:
+    """Deeper than contact."""
+    return meet(a, b, -GIVE)
 
 
 def free_run(mover: Shape, way: Vector, obstacle: Shape, limit: float) -> float:
     """How far a shape slides along a unit vector before it runs into another; infinite beyond `limit`."""
     dx, dy = way[0] * limit, way[1] * limit
     if (
-        mover.left + min(0, dx) > obstacle.right
-        or mover.right + max(0, dx) < obstacle.left
-        or mover.bottom + min(0, dy) > obstacle.top
-        or mover.top + max(0, dy) < obstacle.bottom
+        mover.left + (dx if dx < 0 else 0) > obstacle.right
+        or mover.right + (dx if dx > 0 else 0) < obstacle.left
+        or mover.bottom + (dy if dy < 0 else 0) > obstacle.top
+        or mover.top + (dy if dy > 0 else 0) < obstacle.bottom
     ):
         return inf
+    if mover.frames and obstacle.frames and not (mover.radius or obstacle.radius):
+        own, other = mover.frames[0], obstacle.frames[0]
+        deep = slide_through(own, way, other, _HAIR - GIVE)
+        if not deep or deep[0] >= limit - _MOTE or deep[1] <= _MOTE:
+            return inf
+        return max(0.0, (slide_through(own, way, other, 0) or deep)[0])
     (own_points, own_axes), (other_points, other_axes) = _axes(mover), _axes(obstacle)
     contact, enter, leave = -inf, -inf, inf
     for axes, points, sign in (other_axes, own_points, 1), (own_axes, other_points, -1):
@@ -131,7 +169,27 @@ def free_run(mover: Shape, way: Vector, obstacle: Shape, limit: float) -> float:
                 near, far, rate = -far, -near, -rate
             contact = max(contact, near / rate)
             enter, leave = max(enter, (near + GIVE) / rate), min(leave, (far - GIVE) / rate)
-    return max(0.0, contact) if enter < min(leave, limit) and leave > 0 else inf
+            if enter >= leave or enter >= limit or leave <= 0:
+                return inf
+    return max(0.0, contact)
+
+
+def area_beyond(corners: Sequence[Vector], lines: Sequence[tuple[float, float, float]]) -> float:
+    """Of the part of a convex outline where `nx * x + ny * y >= least` for each line."""
+    for nx, ny, least in lines:
+        kept, (px, py) = [], corners[-1]
+        before = nx * px + ny * py - least
+        for x, y in corners:
+            now = nx * x + ny * y - least
+            if (now >= 0) != (before >= 0):
+                share = before / (before - now)
+                kept.append((px + (x - px) * share, py + (y - py) * share))
+            if now >= 0:
+                kept.append((x, y))
+            px, py, before = x, y, now
+        if not (corners := kept):
+            return 0.0
+    return abs(sum([ax * by - bx * ay for (ax, ay), (bx, by) in pairwise((*corners, corners[0]))])) / 2
 
 
 def without(shape: Shape, holes: Sequence[Shape]) -> list[Shape]:

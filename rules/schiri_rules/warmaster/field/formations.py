@@ -7,7 +7,7 @@ from itertools import pairwise, permutations
 from math import dist
 
 from schiri_events.values import DEGREE, FULL_TURN, Base, Pose
-from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, to_local, to_table, turn_between, whole
+from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, to_local, to_table, turn_between
 from schiri_rules.geometry.shapes import Shape, block
 
 from .convex import TOUCH, clip, meet
@@ -39,7 +39,8 @@ OUTWARDS = {Edge.FRONT: 0, Edge.RIGHT: QUARTER_TURN, Edge.REAR: HALF_TURN, Edge.
 
 
 def beside(pose: Pose, right: float, ahead: float, turn: int = 0) -> Pose:
-    return Pose(*whole(to_table(pose, right, ahead)), (pose.facing + turn) % FULL_TURN)
+    x, y = to_table(pose, right, ahead)
+    return Pose(round(x), round(y), (pose.facing + turn) % FULL_TURN)
 
 
 @lru_cache(maxsize=4096)

@@ -1,23 +1,26 @@
 """Who sees whom."""
 
 from collections.abc import Iterator, Sequence
-from math import dist
+from functools import lru_cache
+from math import dist, hypot
 from typing import NamedTuple
 
 from schiri_events.values import CM, Base, Figure, PieceId, Pose, RuleId
 from schiri_rules.geometry.bearings import Vector, heading, to_local, to_table, whole
-from schiri_rules.geometry.shapes import Shape, corners
+from schiri_rules.geometry.measure import boxes_within
+from schiri_rules.geometry.shapes import Shape, corners, segment
 
 from .. import settings as setting
 from ..names import Rule
-from .board import Board, Body, apart
-from .convex import TOUCH, clip
-from .terrain import Kind, Sight
+from .board import Board, Body, apart, close_to
+from .convex import TOUCH, clip, holds
+from .terrain import Kind, Sight, features_near
 
 SIGHT_RANGE = 60 * CM
 SEEN_INTO = 2 * CM
 """How far one sees into a wood and the like."""
 LANE = 1 * CM
+_HAIR = 1e-9
 _GRAZE = -1
 """A line along an edge passes, and one between two touching stands does not."""
 
@@ -51,92 +54,84 @@ def _marks(eye: Vector, stand: Pose, base: Base) -> Iterator[Vector]:
     right, ahead = to_local(stand, eye)
     half_width, half_depth = base.width / 2, base.depth / 2
     yield to_table(stand, max(-half_width, min(half_width, right)), max(-half_depth, min(half_depth, ahead)))
-    yield stand.point
-    yield from corners(stand, base.width - 2 * TOUCH, half_depth - TOUCH, half_depth - TOUCH)
+    yield from _inner_marks(stand, base)
 
 
-def _terrain_between(board: Board, start: Vector, end: Vector, own: int, other: int) -> RuleId | None:
-    land, length = board.land, dist(start, end)
-    for feature, sight in land.screens:
-        part = clip(start, end, feature.shape, _GRAZE if sight is Sight.BLOCKED else 0)
-        if part and (sight is Sight.BLOCKED or round((part[1] - part[0]) * length) > SEEN_INTO):
-            return feature.rule
-    for hill in land.of_kind(Kind.HILL):
-        looks_down = own >= hill.level and not land.readings[setting.CREST_MUTUAL]
-        if hill.level > min(own, other) and not looks_down and (part := clip(start, end, hill.shape)):
-            between = hill.level > max(own, other) and 0 < part[0] < part[1] < 1
-            if between or round((part[1] - part[0]) * length) > int(land.readings[setting.CREST_DEPTH]):
-                return Rule.HILL_SIGHT
-    return None
+@lru_cache(maxsize=1024)
+def _inner_marks(stand: Pose, base: Base) -> list[Vector]:
+    inner = base.depth / 2 - TOUCH
+    return [stand.point, *corners(stand, base.width - 2 * TOUCH, inner, inner)]
 
 
-def _troops_between(start: Vector, end: Vector, blockers: list[tuple[Shape, float]]) -> bool:
-    for place, (shape, grow) in enumerate(blockers):
-        if clip(start, end, shape, grow):
-            blockers.insert(0, blockers.pop(place))  # It will most likely block the next line too.
-            return True
-    return False
+class _Between:
+    """All that may hide a unit from one stand, or from a wizard."""
 
+    def __init__(self, board: Board, area: Shape, target: Body, viewer: Body | None, eye: Eye) -> None:
+        self.land, self.target, self.eye = board.land, target, eye
+        lane = eye.lane
+        lowest = min(area.left, target.left), min(area.bottom, target.bottom)
+        box = segment(lowest, (max(area.right, target.right), max(area.top, target.top)))
+        self.troops = [
+            (part, -TOUCH if body is viewer else lane / 2 or 1)
+            for body in close_to(board.bodies, box, lane - _HAIR)
+            if body is not target
+            for part in body.parts
+            if part is not area
+        ]
+        self.screens = [entry for entry in self.land.screens if boxes_within(entry[0].shape, box)]
+        self.hills = features_near(self.land.of_kind(Kind.HILL), box)
 
-def _blockers(
-    board: Board, area: Shape, target: Body, viewer: Body | None, lane: int
-) -> list[tuple[Shape, float]]:
-    left, right = min(area.left, target.shape.left) - lane, max(area.right, target.shape.right) + lane
-    bottom, top = min(area.bottom, target.shape.bottom) - lane, max(area.top, target.shape.top) + lane
-    return [
-        (part, -TOUCH if body is viewer else lane / 2 or 1)
-        for body in board.bodies
-        if body is not target
-        and body.shape.left < right
-        and body.shape.right > left
-        and body.shape.bottom < top
-        and body.shape.top > bottom
-        for part in body.parts
-        if part is not area
-    ]
+    def _terrain(self, start: Vector, end: Vector, own: int, other: int) -> RuleId | None:
+        land, length = self.land, dist(start, end)
+        for feature, sight in self.screens:
+            solid = sight is Sight.BLOCKED
+            part = clip(start, end, feature.shape, _GRAZE if solid else 0)
+            if part and (solid or round((part[1] - part[0]) * length) > SEEN_INTO):
+                return feature.rule
+        for hill in self.hills:
+            looks_down = own >= hill.level and not land.readings[setting.CREST_MUTUAL]
+            if hill.level > min(own, other) and not looks_down and (part := clip(start, end, hill.shape)):
+                between = hill.level > max(own, other) and 0 < part[0] < part[1] < 1
+                if between or round((part[1] - part[0]) * length) > int(land.readings[setting.CREST_DEPTH]):
+                    return Rule.HILL_SIGHT
+        return None
 
+    def _crowded(self, start: Vector, end: Vector) -> bool:
+        troops = self.troops
+        for place, (shape, grow) in enumerate(troops):
+            if clip(start, end, shape, grow):
+                if place:
+                    troops.insert(0, troops.pop(place))  # It will most likely block the next line too.
+                return True
+        return False
 
-def _look(
-    board: Board,
-    eyes: Sequence[Vector],
-    origin: Pose,
-    ahead: Vector | None,
-    target: Body,
-    stand: Pose,
-    blockers: list[tuple[Shape, float]],
-    eye: Eye,
-) -> View:
-    own, other = board.land.level_at(origin.point), board.land.level_at(stand.point)
-    overhead = eye.overhead and own != other
-    hidden_by: RuleId = Rule.SIGHT
-    for start in eyes:
-        for end in _marks(start, stand, target.base):
-            if ahead and (end[0] - start[0]) * ahead[0] + (end[1] - start[1]) * ahead[1] < 1:
-                continue
-            if round(dist(start, end)) > eye.reach or (
-                not overhead and _troops_between(start, end, blockers)
-            ):
-                continue
-            if not (rule := _terrain_between(board, start, end, own, other)):
-                return View(start, end)
-            hidden_by = rule
-    return View(eyes[0], stand.point, hidden_by)
+    def look(self, eyes: Sequence[Vector], origin: Pose, ahead: Vector | None, stand: Pose) -> View:
+        own, other = self.land.level_at(origin.point), self.land.level_at(stand.point)
+        overhead, reach = self.eye.overhead and own != other, self.eye.reach
+        hidden_by: RuleId | None = None
+        for start in eyes:
+            for end in _marks(start, stand, self.target.base):
+                if ahead and (end[0] - start[0]) * ahead[0] + (end[1] - start[1]) * ahead[1] < 1:
+                    continue
+                if round(dist(start, end)) > reach:
+                    continue
+                # Whether troops also block a line cannot matter if the same ground hides it as the last.
+                if hidden_by and self._terrain(start, end, own, other) == hidden_by:
+                    continue
+                if overhead or not self._crowded(start, end):
+                    hidden_by = self._terrain(start, end, own, other)
+                    if not hidden_by:
+                        return View(start, end)
+        return View(eyes[0], stand.point, hidden_by or Rule.SIGHT)
 
-
-def _stand_to_stand(
-    board: Board,
-    viewer: Body,
-    index: int,
-    target: Body,
-    stand: Pose,
-    blockers: list[tuple[Shape, float]],
-    eye: Eye,
-) -> View:
-    pose, (width, depth) = viewer.stands[index], (viewer.base.width, viewer.base.depth)
-    right = max(-width / 2 + 2, min(width / 2 - 2, to_local(pose, stand.point)[0]))
-    places = dict.fromkeys((right, 2 - width / 2, width / 2 - 2))
-    eyes = [to_table(pose, place, depth / 2) for place in places]
-    return _look(board, eyes, pose, heading(pose.facing), target, stand, blockers, eye)
+    def from_stand(self, pose: Pose, base: Base, stand: Pose) -> View:
+        """From the front edge of one stand to another."""
+        (right, ahead), half, front = to_local(pose, stand.point), base.width / 2 - 2, base.depth / 2
+        right = max(-half, min(half, right))
+        if ahead + hypot(self.target.base.width, self.target.base.depth) / 2 < front:
+            return View(to_table(pose, right, front), stand.point, Rule.SIGHT)
+        eyes = [to_table(pose, place, front) for place in dict.fromkeys((right, -half, half))]
+        return self.look(eyes, pose, heading(pose.facing), stand)
 
 
 def _best(views: Iterator[tuple[View, int]]) -> tuple[View, int]:
@@ -157,10 +152,10 @@ def stand_sees(board: Board, viewer: Body, index: int, target: Body, eye: Eye = 
     """One stand's view of a unit, and which of its stands that shows."""
 
     def look() -> tuple[View, int]:
-        blockers = _blockers(board, viewer.parts[index], target, viewer, eye.lane)
+        between, pose = _Between(board, viewer.parts[index], target, viewer, eye), viewer.stands[index]
         return _best(
-            (_stand_to_stand(board, viewer, index, target, target.stands[n], blockers, eye), n)
-            for n in _nearest_first(target.stands, viewer.stands[index].point)
+            (between.from_stand(pose, viewer.base, target.stands[n]), n)
+            for n in _nearest_first(target.stands, pose.point)
         )
 
     return board.remember((viewer, index, target, eye), look)
@@ -173,17 +168,22 @@ def view_of(board: Board, viewer: Body, target: Body, eye: Eye = PLAIN) -> View:
 
 def visible_stands(board: Board, viewer: Body, target: Body) -> Iterator[int]:
     """The target's stands that the unit sees, the nearest first."""
-    blockers = [_blockers(board, part, target, viewer, 0) for part in viewer.parts]
+    between: dict[int, _Between] = {}
+
+    def sees(own: int, index: int) -> bool:
+        view, at = stand_sees(board, viewer, own, target)
+        if view.hidden_by or at == index:
+            return not view.hidden_by
+        if own not in between:
+            between[own] = _Between(board, viewer.parts[own], target, viewer, PLAIN)
+        return not between[own].from_stand(viewer.stands[own], viewer.base, target.stands[index]).hidden_by
 
     def nearness(index: int) -> tuple[int, float]:
         return apart(viewer.shape, target.parts[index]), dist(viewer.shape.centre, target.stands[index][:2])
 
+    order = _nearest_first(viewer.stands, target.shape.centre)
     for index in sorted(range(len(target.stands)), key=nearness):
-        stand = target.stands[index]
-        views = (
-            _stand_to_stand(board, viewer, n, target, stand, among, PLAIN) for n, among in enumerate(blockers)
-        )
-        if any(not view.hidden_by for view in views):
+        if any(sees(own, index) for own in order):
             yield index
 
 
@@ -200,12 +200,12 @@ def wizard_sees(board: Board, wizard: Pose, place: Shape, target: Body) -> View:
     """All round, and out of any unit that the wizard stands in."""
 
     def look() -> View:
-        blockers = _blockers(board, place, target, None, 0)
-        blockers = [
-            (shape, grow) for shape, grow in blockers if not clip(wizard.point, wizard.point, shape, grow)
+        between = _Between(board, place, target, None, PLAIN)
+        between.troops = [
+            (shape, grow) for shape, grow in between.troops if not holds(shape, wizard.point, grow)
         ]
         return _best(
-            (_look(board, [wizard.point], wizard, None, target, target.stands[n], blockers, PLAIN), n)
+            (between.look([wizard.point], wizard, None, target.stands[n]), n)
             for n in _nearest_first(target.stands, wizard.point)
         )[0]
 

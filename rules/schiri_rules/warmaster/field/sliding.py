@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from schiri_events.values import Piece, PieceId, Pose, RuleId
 from schiri_rules.geometry.bearings import Vector, heading
-from schiri_rules.geometry.shapes import Shape
+from schiri_rules.geometry.shapes import Shape, segment
 
 from ..names import Rule
-from .board import Board, Body, body_of, going
+from .board import Board, Body, body_of, close_to, going
 from .convex import collide, free_run
 from .formations import Stands
-from .terrain import Gait
+from .terrain import Gait, features_near
 
 
 class Bump(NamedTuple):
@@ -59,11 +59,13 @@ def _bumps(
     board: Board, unit: Piece, way: Vector, distance: int, gait: Gait, ignoring: Collection[PieceId]
 ) -> Iterator[Bump]:
     land, own = board.land, body_of(unit)
-    barriers = land.barriers(going(unit), gait)
+    dx, dy = way[0] * distance, way[1] * distance
+    swept = segment(
+        (own.left + min(0, dx), own.bottom + min(0, dy)), (own.right + max(0, dx), own.top + max(0, dy))
+    )
+    barriers = features_near(land.barriers(going(unit), gait), swept)
     others = [
-        body
-        for body in board.bodies
-        if body.id != unit.id and body.id not in ignoring and _may_meet(own.shape, way, distance, body.shape)
+        body for body in close_to(board.bodies, swept) if body.id != unit.id and body.id not in ignoring
     ]
     for index, part in enumerate(own.parts):
         for feature in barriers:
@@ -72,16 +74,10 @@ def _bumps(
             if not escaping and (run := free_run(part, way, feature.shape, distance)) < inf:
                 yield Bump(run, index, feature.rule, ground=feature.id)
         for body in others:
-            if (run := min(free_run(part, way, other, distance) for other in body.parts)) < inf:
+            if (run := min([free_run(part, way, other, distance) for other in body.parts])) < inf:
                 yield Bump(run, index, Rule.MOVE, body)
         if (run := run_to_edge(part, way, land.width, land.depth)) < distance:
             yield Bump(run, index, Rule.OFF_TABLE)
-
-
-def _may_meet(mover: Shape, way: Vector, distance: int, other: Shape) -> bool:
-    dx, dy = way[0] * distance, way[1] * distance
-    across = mover.left + min(0, dx) <= other.right and mover.right + max(0, dx) >= other.left
-    return across and mover.bottom + min(0, dy) <= other.top and mover.top + max(0, dy) >= other.bottom
 
 
 def clear_run(

@@ -1,9 +1,11 @@
 """One table of terrain by troop type. Movement, cover, sight and retreat all read it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from schiri_events.values import CM, PieceId, Pose, RuleId, Scalar, Terrain
 from schiri_projections.table import Table
@@ -99,7 +101,7 @@ class Gait(StrEnum):
     RETREATING = "retreating"
 
 
-class Feature(NamedTuple):
+class Feature(Struct, frozen=True):
     """A terrain piece, or the part of it that matters."""
 
     id: PieceId
@@ -107,6 +109,21 @@ class Feature(NamedTuple):
     shape: Shape
     rule: RuleId
     level: int = 0
+
+
+def features_near(features: Iterable[Feature], shape: Shape, reach: float = 0) -> list[Feature]:
+    """Those whose boxes are within reach of the shape's."""
+    left, right, bottom, top = (
+        shape.left - reach,
+        shape.right + reach,
+        shape.bottom - reach,
+        shape.top + reach,
+    )
+    return [
+        feature
+        for feature in features
+        if (s := feature.shape).bottom <= top and s.top >= bottom and s.left <= right and s.right >= left
+    ]
 
 
 _Site = tuple[PieceId, str, Pose, int, int, bool, int]
@@ -159,7 +176,7 @@ class Landscape:
 
     def _less(self, feature: Feature, *kinds: str) -> list[Feature]:
         holes = [other.shape for other in self.of_kind(*kinds)]
-        return [feature._replace(shape=part) for part in without(feature.shape, holes)]
+        return [structs.replace(feature, shape=part) for part in without(feature.shape, holes)]
 
     @cached_property
     def deep_water(self) -> list[Feature]:
@@ -194,7 +211,10 @@ class Landscape:
         return sorted((feature for feature in self.features if feature.level), key=lambda f: -f.level)
 
     def level_at(self, point: Vector) -> int:
-        return next((feature.level for feature in self.heights if holds(feature.shape, point)), 0)
+        for feature in self.heights:
+            if holds(feature.shape, point):
+                return feature.level
+        return 0
 
     def lies_on(self, point: Vector, *kinds: str) -> bool:
         return any(holds(feature.shape, point) for feature in self.of_kind(*kinds))
@@ -206,7 +226,7 @@ class Landscape:
         key = troop, gait, at_water, column
         if key not in self._barriers:
             self._barriers[key] = self._land_barriers(troop, column) + [
-                part._replace(rule=rule)
+                structs.replace(part, rule=rule)
                 for part in self.water
                 if (rule := self._water_rule(part.kind, troop, gait, at_water))
             ]
