@@ -1,15 +1,16 @@
 """Who may give an order to whom at this point of the turn, and what it would need."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from schiri_events.outcomes import Noted
 from schiri_events.values import Piece, PieceId, RuleId, Side
+from schiri_projections.lazy import lazy
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import Shape, footprint
 
-from ..field.board import Body, apart, board_of, body_of, in_contact
-from ..field.convex import collide
+from ..field.board import Body, apart, board_of, body_of, close_to, in_contact
+from ..field.convex import TOUCH, collide
 from ..names import Mark, Rule
 from ..ordering import (
     NEAR_ENEMY,
@@ -95,22 +96,22 @@ class ChainOfCommand:
                     able.append((hero.id != self.current, penalty, general, len(able), hero))
         return [entry[-1] for entry in sorted(able)]
 
-    @cached_property
+    @lazy
     def _posts(self) -> list[tuple[Piece, Shape, int, bool]]:
         return [
             (hero, footprint(hero), stat(hero, Stat.COMMAND), is_a(hero, Troop.GENERAL))
             for hero in self.commanders
         ]
 
-    @cached_property
+    @lazy
     def bars(self) -> dict[PieceId, tuple[RuleId, str] | None]:
         return {unit.id: self._bar(unit) for unit in units_of(self.table, self.side)}
 
-    @cached_property
+    @lazy
     def ready(self) -> list[Piece]:
         return [self.table.pieces[unit] for unit, bar in self.bars.items() if not bar]
 
-    @cached_property
+    @lazy
     def _brigades(self) -> dict[PieceId, list[Piece]]:
         groups: dict[int | None, list[Piece]] = {}
         for unit in self.ready:
@@ -150,7 +151,8 @@ def _chains(bodies: tuple[Body, ...]) -> list[list[int]]:
     while left:
         chains.append([left.pop(0)])
         for member in chains[-1]:
-            if linked := [other for other in left if in_contact(bodies[member], bodies[other])]:
+            near = close_to(bodies, bodies[member].shape, TOUCH)
+            if linked := [n for n in left if bodies[n] in near and in_contact(bodies[member], bodies[n])]:
                 chains[-1] += linked
                 left = [other for other in left if other not in linked]
     return chains

@@ -15,7 +15,7 @@ from ..field.board import Board, board_of, body_of
 from ..field.contact import Charge
 from ..field.convex import collide
 from ..field.formations import backs_up, beside, connected, matched, shapes_of
-from ..field.routes import Move, Mover
+from ..field.routes import Footing, Move
 from ..field.sight import view_of
 from ..field.terrain import Gait
 from ..names import Mark, Rule
@@ -45,7 +45,7 @@ def _rear_supporter(table: Table, unit: Piece) -> Piece | None:
 
 
 def _following(table: Table, follower: Piece, leader: Piece) -> Move | None:
-    mover, base = Mover(table, board_of(table), follower, Gait.FORCED, 0), follower.profile.base
+    mover, base = Footing(table, board_of(table), follower, Rule.MOVE), follower.profile.base
     places: list[Pose] = []
     for place in (beside(stand, 0, -base.depth * row) for row in (1, 2, 3) for stand in leader.stands):
         parts = shapes_of((*places, place), base)

@@ -15,7 +15,7 @@ from schiri_rules.kernel.referee import Referee
 from .. import settings as setting
 from ..dice import roll_total
 from ..field.board import board_of, body_of
-from ..field.contact import Charge, plan_charge, plan_pursuit
+from ..field.contact import Charge, approach, plan_pursuit
 from ..field.convex import GIVE, collide
 from ..field.cover import holds_fortification
 from ..field.formations import Edge, Stands, centre_of, shapes_of
@@ -91,7 +91,7 @@ def _advance(table: Table, unit: Piece, wrap: bool) -> Charge:
     foe = None if Mark.ADVANCED in unit.conditions else nearest_visible(board, body_of(unit), reach)
     if foe is None:
         raise Refusal(Rule.ADVANCE, "wm.no-advance", unit=unit.id)
-    return plan_charge(Mover(table, board, unit, _gait(unit), reach, rule=Rule.ADVANCE), foe, wrap=wrap)
+    return approach(Mover(table, board, unit, _gait(unit), reach, rule=Rule.ADVANCE), foe).charge(wrap)
 
 
 class _Option(NamedTuple):

@@ -1,14 +1,16 @@
 """What units do on their own before orders are given: charge, evade, and fly home."""
 
 from collections.abc import Iterator
-from math import dist
+from itertools import product
+from math import ceil, dist, floor, sqrt
 from typing import ClassVar
 
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import CM, Answer, Length, Piece, PieceId, Side, Text
 from schiri_projections.table import Table
-from schiri_rules.geometry import measure
-from schiri_rules.geometry.bearings import bearing
+from schiri_rules.geometry import measure, shapes
+from schiri_rules.geometry.bearings import bearing, heading
+from schiri_rules.geometry.frames import slide_through
 from schiri_rules.geometry.shapes import footprint
 from schiri_rules.kernel.forms import Number
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
@@ -16,7 +18,9 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..dice import roll_total
-from ..field.board import Body, board_of, body_of, near
+from ..field.board import Body, board_of, body_of, close_to, near
+from ..field.contact import Approach, approach
+from ..field.convex import GIVE
 from ..field.formations import Formation, centre_of, shapes_of
 from ..field.routes import Move, Mover
 from ..field.sight import nearest_visible
@@ -27,7 +31,7 @@ from ..names import Mark, Rule
 from ..troops import characters_of, confused, flies, full_pace, has, is_a, units_of
 from ..vocabulary import Trait, Troop
 from .moving import arrow, confuse, march, straight
-from .steering import Plan, Steering, carry_out, stops_for
+from .steering import Plan, carry_out, charger, plan_charge, stops_for
 
 rules = Rulebook()
 
@@ -67,10 +71,14 @@ def _gait(unit: Piece) -> Gait:
     return Gait.FORCED if has(unit, Trait.SLAYER) else Gait.INITIATIVE
 
 
-def _charging(situation: Situation, unit: Piece, foe: Body, formation: str = Formation.KEEP) -> Plan:
+def _approach(situation: Situation, unit: Piece, foe: Body) -> Approach:
     if is_a(unit, Troop.ARTILLERY):
         raise Refusal(Rule.INITIATIVE)
-    return Steering(situation, [unit], _gait(unit)).charging(foe, wrap=formation == Formation.WRAP)
+    return approach(charger(situation, unit, _gait(unit)), foe)
+
+
+def _charging(situation: Situation, unit: Piece, foe: Body, formation: str) -> Plan:
+    return plan_charge(_approach(situation, unit, foe), formation == Formation.WRAP)
 
 
 class _Evasion:
@@ -95,13 +103,12 @@ class _Evasion:
             raise Refusal(self.wall.rule, "wm.barred-ground", unit=unit.id, ground=self.wall.ground)
         if not EVADE_AT_LEAST <= distance <= self.room:
             raise Refusal(Rule.EVADE)
-        move = straight(unit, slid(unit.stands, self.direction, distance))
-        for stand in move.stands:
-            self.mover.check_place(stand)
-        parts = shapes_of(move.stands, unit.profile.base)
+        stands = slid(unit.stands, self.direction, distance)
+        self.mover.check_places(stands)
+        move, parts = straight(unit, stands), shapes_of(stands, unit.profile.base)
         for stop in filter(None, map(self.mover.stop_on, unit.stands, move.trails)):
             raise Refusal(stop.rule, "wm.stops-at", unit=unit.id, other=stop.id)
-        for danger in self.dangers:
+        for danger in close_to(self.dangers, shapes.stands(stands, unit.profile.base), EVADE_CLEAR):
             if any(danger.is_within(part, EVADE_CLEAR - 1) for part in parts):
                 raise Refusal(Rule.EVADE, "wm.evade-too-near", unit=unit.id, other=danger.id)
         return move._replace(length=distance, allowance=full_pace(unit))
@@ -113,9 +120,27 @@ class _Evasion:
             return False
         return True
 
+    def _surely_barred(self) -> set[int]:
+        """Whole centimetres at which the unit would be well inside a friend, or well too near danger."""
+        body, way, barred = self.mover.body, heading(self.direction), set[int]()
+        friends = dict.fromkeys(bump.unit for bump in self.met if bump.unit)
+        margins = [(friend, -GIVE - 1.0) for friend in friends]
+        # Rectangles that are this close along each of their axes are at most √2 times as far apart.
+        margins += [
+            (danger, (EVADE_CLEAR - 2) / sqrt(2) - 1)
+            for danger in close_to(self.dangers, body.shape, EVADE_CLEAR)
+        ]
+        for other, margin in margins:
+            for own, theirs in product(body.shape.frames, other.shape.frames):
+                if stretch := slide_through(own, way, theirs, margin):
+                    first, last = max(stretch[0], 0), min(stretch[1], self.room)
+                    barred.update(range(ceil(first / CM) * CM, floor(last) + 1, CM))
+        return barred
+
     def extremes(self) -> list[int]:
         """The longest and the shortest evade, in whole centimetres."""
-        steps = range(EVADE_AT_LEAST, self.room + 1, CM)
+        taken = self._surely_barred()
+        steps = [step for step in range(EVADE_AT_LEAST, self.room + 1, CM) if step not in taken]
         longest = next(filter(self._allows, reversed(steps)), None)
         if longest is None:
             self.by(min(full_pace(self.unit), self.room + CM))
@@ -128,11 +153,11 @@ class _Evasion:
         )
 
 
-def _can_wrap(situation: Situation, unit: Piece, foe: Body, plain: Plan) -> bool:
+def _can_wrap(closing: Approach, plain: Plan) -> bool:
     if not plain.charge or not plain.charge.spare:
         return False
     try:
-        wrapped = _charging(situation, unit, foe, Formation.WRAP)
+        wrapped = plan_charge(closing, True)
     except Refusal:
         return False
     return wrapped.charge is not None and wrapped != plain
@@ -141,11 +166,12 @@ def _can_wrap(situation: Situation, unit: Piece, foe: Body, plain: Plan) -> bool
 def _offers_against(situation: Situation, unit: Piece, foe: Body) -> Iterator[Offer | Barred]:
     args = {"target": foe.id}
     try:
-        plan = _charging(situation, unit, foe)
+        closing = _approach(situation, unit, foe)
+        plan = plan_charge(closing, False)
     except Refusal as refusal:
         yield Barred(ChargeOnInitiative.kind, refusal.rule, unit.id, dict(args))
     else:
-        spare = _can_wrap(situation, unit, foe, plan)
+        spare = _can_wrap(closing, plan)
         suggestions: list[Answer] = [{}, *([{"formation": Formation.WRAP.value}] if spare else [])]
         labels = (Text(ChargeOnInitiative.kind, dict(args)), Text("wm.charge-and-wrap"))[: len(suggestions)]
         yield Offer(ChargeOnInitiative.kind, suggestions, unit.id, (), dict(args), labels, Rule.INITIATIVE)

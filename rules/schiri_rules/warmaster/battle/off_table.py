@@ -1,7 +1,5 @@
 """Units that are pushed over the table's edge, and their return."""
 
-from msgspec.structs import replace
-
 from schiri_events.outcomes import ConditionGained, Deployed, Noted, Removed
 from schiri_events.values import CM, Piece, PieceId, Pose, Side
 from schiri_rules.geometry.bearings import QUARTER_TURN
@@ -11,9 +9,8 @@ from schiri_rules.kernel.referee import Referee
 from ..dice import roll_total
 from ..field.board import board_of
 from ..field.formations import Stands, centre_of
-from ..field.routes import Mover
+from ..field.routes import Footing
 from ..field.sliding import slid
-from ..field.terrain import Gait
 from ..happenings import UnitLeaving
 from ..losses import destroy
 from ..names import Fate, Mark, Rule
@@ -56,7 +53,7 @@ async def leave_table(ref: Referee, unit_id: PieceId) -> None:
 
 def _room_near(ref: Referee, unit: Piece, stands: Stands) -> Stands | None:
     """The exit point, or if that has been taken, the nearest free place."""
-    mover = Mover(ref.table, board_of(ref.table), replace(unit, stands=stands), Gait.FORCED, 0)
+    mover = Footing(ref.table, board_of(ref.table), unit, Rule.MOVE)
     for distance in range(_SEARCH):
         for quarter in range(4):
             place = slid(stands, quarter * QUARTER_TURN, distance * CM)

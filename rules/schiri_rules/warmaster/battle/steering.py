@@ -17,7 +17,7 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Situation
 
 from ..field.board import Body, board_of, body_of
-from ..field.contact import Charge, plan_charge
+from ..field.contact import Approach, Charge, approach
 from ..field.convex import collide, free_run, holds
 from ..field.formations import Formation, Stands, backs_up, centre_of, formation_of, shapes_of
 from ..field.manoeuvres import as_far_as_legal, manoeuvre, shifted
@@ -121,6 +121,26 @@ def stops_for(situation: Situation, unit: Piece) -> list[Feature]:
     ]
 
 
+def charger(situation: Situation, unit: Piece, gait: Gait) -> Mover:
+    table, stops = situation.table, stops_for(situation, unit)
+    return Mover(table, board_of(table), unit, gait, charge_range(unit), stops=stops, rule=Rule.CHARGE)
+
+
+def plan_charge(closing: Approach, wrap: bool) -> Plan:
+    """Whatever ends the unit's move on the way does so even now."""
+    mover, planned = closing.placing.mover, closing.charge(wrap)
+    unit = mover.unit
+    for stop in filter(None, map(mover.stop_on, unit.stands, planned.move.trails)):
+        x, y = stop.shape.centre
+        _, moves, _ = as_far_as_legal(
+            [mover], [Pose(round(x), round(y), pose_of(unit).facing)], Formation.KEEP
+        )
+        if not moves or not Body(unit.id, None, moves[0].stands, mover.base).touches(stop.shape):
+            raise Refusal(stop.rule, "wm.stops-at", unit=unit.id, other=stop.id)
+        return Plan(moves)
+    return Plan([planned.move], planned)
+
+
 class Steering:
     """The moves open to a unit, or to a brigade led by the first of its units."""
 
@@ -133,7 +153,7 @@ class Steering:
         rule: Rule = Rule.MOVE,
         check: Callable[[Mover, Move], None] | None = None,
     ) -> None:
-        self.table, self.board = situation.table, board_of(situation.table)
+        self.situation, self.table, self.board = situation, situation.table, board_of(situation.table)
         self.units, self.lead, self.gait, self.check = units, units[0], gait, check
         self.may_charge = gait is not Gait.FALTERING and allowance is None
         ids = [unit.id for unit in units]
@@ -160,22 +180,12 @@ class Steering:
         return moves
 
     def charging(self, target: Body, via: Sequence[Pose] = (), wrap: bool = False) -> Plan:
-        """The first unit alone. Whatever ends its move on the way does so even now."""
+        """The first unit alone."""
         if not self.may_charge:
             raise Refusal(
                 Rule.FAILURE if self.gait is Gait.FALTERING else self.movers[0].rule, "wm.no-charge"
             )
-        stops, reach = self.movers[0].stops, charge_range(self.lead)
-        mover = Mover(self.table, self.board, self.lead, self.gait, reach, stops=stops, rule=Rule.CHARGE)
-        planned = plan_charge(mover, target, via, wrap)
-        for stop in filter(None, map(mover.stop_on, self.lead.stands, planned.move.trails)):
-            start = pose_of(self.lead)
-            x, y = stop.shape.centre
-            _, moves, _ = as_far_as_legal([mover], [Pose(round(x), round(y), start.facing)], Formation.KEEP)
-            if not moves or not Body(self.lead.id, None, moves[0].stands, mover.base).touches(stop.shape):
-                raise Refusal(stop.rule, "wm.stops-at", unit=self.lead.id, other=stop.id)
-            return Plan(moves)
-        return Plan([planned.move], planned)
+        return plan_charge(approach(charger(self.situation, self.lead, self.gait), target, via), wrap)
 
     def plan(self, intent: Intent) -> Plan:
         path, stands = checked_poses(self.table, intent.path), checked_poses(self.table, intent.stands)

@@ -1,15 +1,13 @@
 """Where the stands of a charging or pursuing unit end up."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from math import dist, inf
+from copy import copy
+from math import dist, hypot, inf
 from typing import NamedTuple
 
-import shapely
-
 from schiri_events.values import CM, Base, Pose
-from schiri_rules.geometry.bearings import HALF_TURN, advance, heading, to_local, to_table
+from schiri_rules.geometry.bearings import HALF_TURN, advance, heading, to_local
+from schiri_rules.geometry.frames import axis
 from schiri_rules.geometry.shapes import Shape, block
 from schiri_rules.kernel.offers import Refusal
 
@@ -17,8 +15,8 @@ from .. import settings as setting
 from ..names import Rule
 from ..troops import flies, has, is_a
 from ..vocabulary import Trait, Troop
-from .board import Body, apart
-from .convex import collide, free_run, meet
+from .board import Body, apart, close_to
+from .convex import TOUCH, area_beyond, collide, free_run, meet
 from .cover import FORTIFIED, Threat, cover_of
 from .formations import OUTWARDS, Edge, beside, connected, edge_touching, shapes_of, stride
 from .routes import Move, Mover, Trail
@@ -36,35 +34,31 @@ class Charge(NamedTuple):
     """Whether a stand has no enemy to its front, and so might wrap round."""
 
 
-def _zone_of(stand: Pose, base: Base, point: tuple[float, float]) -> Edge:
-    right, ahead = to_local(stand, point)
+def _zone_of(base: Base, right: float, ahead: float) -> Edge:
     if abs(ahead) - base.depth / 2 >= abs(right) - base.width / 2:
         return Edge.FRONT if ahead > 0 else Edge.REAR
     return Edge.RIGHT if right > 0 else Edge.LEFT
 
 
-def _zone_area(stand: Pose, base: Base, edge: Edge) -> shapely.Polygon:
+def _zone_lines(base: Base, edge: Edge) -> list[tuple[float, float, float]]:
+    """Those that bound an edge's zone, in the stand's own axes."""
+    dx, dy = axis(OUTWARDS[edge])
     across, out = (base.width, base.depth) if edge in (Edge.FRONT, Edge.REAR) else (base.depth, base.width)
-    frame, far = beside(stand, 0, 0, OUTWARDS[edge]), 200 * CM
-    places = (-across / 2, out / 2), (across / 2, out / 2), (across / 2 + far, out / 2 + far)
-    return shapely.Polygon(
-        [to_table(frame, *place) for place in (*places, (-across / 2 - far, out / 2 + far))]
-    )
+    return [(dx + dy, dy - dx, (out - across) / 2), (dx - dy, dy + dx, (out - across) / 2), (dx, dy, out / 2)]
 
 
-@lru_cache(maxsize=1024)
-def _zone_areas(stand: Pose, base: Base) -> list[shapely.Polygon]:
-    return [_zone_area(stand, base, edge) for edge in OUTWARDS]
-
-
-@lru_cache(maxsize=4096)
 def facing_edge(charger: Body, stand: Pose, base: Base) -> Edge:
     """The edge whose zone holds most of the charger."""
-    zones = Counter(_zone_of(stand, base, corner) for corner in charger.shape.corners)
+    parts = [[to_local(stand, corner) for corner in part.corners] for part in charger.parts]
+    zones = {_zone_of(base, *corner) for part in parts for corner in part}
     if len(zones) == 1:
-        return next(iter(zones))
-    zones_hold = shapely.area(shapely.intersection(_zone_areas(stand, base), charger.shape.area))
-    return max(zip(OUTWARDS, zones_hold.tolist(), strict=True), key=lambda held: round(held[1]))[0]
+        return zones.pop()
+
+    def held(edge: Edge) -> int:
+        lines = _zone_lines(base, edge)
+        return round(sum([area_beyond(part, lines) for part in parts]))
+
+    return max(OUTWARDS, key=held)
 
 
 def _against(stand: Pose, base: Base, edge: Edge, own: Base, offset: float = 0) -> Pose:
@@ -88,31 +82,47 @@ class _Placing:
         self.refusal: Refusal | None = None
         self.behind: list[Pose] = []
         self.spare = False
+        self._refusals: dict[Pose, Refusal | None] = {}
+        self._frontages: dict[Pose, tuple[int, int]] = {}
+        unit = mover.unit
+        self._storms = is_a(unit, Troop.INFANTRY) or flies(unit) or has(unit, Trait.GIANT)
+
+    def fork(self) -> "_Placing":
+        """To go on in more than one way. What has been found out about places stays shared."""
+        twin = copy(self)
+        twin.placed, twin.behind = self.placed.copy(), self.behind.copy()
+        return twin
 
     def _check_fortified(self, place: Pose) -> None:
         mover, shape = self.mover, block(place, self.base)
-        if is_a(mover.unit, Troop.INFANTRY) or flies(mover.unit) or has(mover.unit, Trait.GIANT):
-            return
-        for foe in self.foes:
-            for stand, part in zip(foe.stands, foe.parts, strict=True) if foe.touches(shape) else ():
-                threat, unit = Threat(place, shape, False), mover.table.pieces[foe.id]
+        for foe in close_to(self.foes, shape, TOUCH):
+            threat, unit = Threat(place, shape, False), mover.table.pieces[foe.id]
+            for stand, part in zip(foe.stands, foe.parts, strict=True):
                 if (
                     meet(shape, part)
                     and cover_of(mover.table, mover.board.land, unit, stand, threat)[0] == FORTIFIED
                 ):
                     raise Refusal(Rule.COVER, "wm.fortified", unit=mover.unit.id, other=foe.id)
 
-    def fits(self, place: Pose) -> bool:
-        shape = block(place, self.base)
-        if any(collide(shape, block(other, self.base)) for other, _, _ in self.placed.values()):
-            return False
+    def _refusal(self, place: Pose) -> Refusal | None:
         try:
             self.mover.check_place(place)
-            self._check_fortified(place)
+            if not self._storms:
+                self._check_fortified(place)
         except Refusal as refusal:
+            return refusal.with_traceback(None)
+        return None
+
+    def fits(self, place: Pose) -> bool:
+        shape = block(place, self.base)
+        for other, _, _ in self.placed.values():
+            if collide(shape, block(other, self.base)):
+                return False
+        if place not in self._refusals:
+            self._refusals[place] = self._refusal(place)
+        if refusal := self._refusals[place]:
             self.refusal = self.refusal or refusal
-            return False
-        return True
+        return not refusal
 
     def waiting(self) -> list[int]:
         return [index for index in range(len(self.starts)) if index not in self.placed]
@@ -136,11 +146,12 @@ class _Placing:
     def _frontage(self, place: Pose) -> tuple[int, int]:
         """How much enemy a stand there has to its front, and whether it touches any."""
         shape, width, most, touching = block(place, self.base), self.base.width, 0.0, 0
-        for foe in self.foes:
-            for part in foe.parts if foe.touches(shape) else ():
-                edge = edge_touching(place, self.base, part)
-                touching |= edge is not None
-                if edge is Edge.FRONT:
+        for foe in close_to(self.foes, shape, TOUCH):
+            for part in foe.parts:
+                if not meet(shape, part):
+                    continue
+                touching = 1
+                if edge_touching(place, self.base, part) is Edge.FRONT:
                     rights = [to_local(place, corner)[0] for corner in part.corners]
                     most += min(width / 2, max(rights)) - max(-width / 2, min(rights))
         return round(most / _SIDESTEP), touching
@@ -150,30 +161,44 @@ class _Placing:
         width = self.base.width
         in_front = [place for place, _, _ in self.placed.values() if place not in self.behind]
         places = [beside(place, step, 0) for place in in_front for step in (-width, width)]
-        frontages = {place: self._frontage(place) for place in filter(self.fits, places)}
+        frontages = {}
+        for place in filter(self.fits, places):
+            if place not in self._frontages:
+                self._frontages[place] = self._frontage(place)
+            frontages[place] = self._frontages[place]
         return dict(sorted(frontages.items(), key=lambda entry: entry[1], reverse=True))
 
     def _round_the_flank(self) -> Iterator[Pose]:
-        own = shapes_of(tuple(place for place, _, _ in self.placed.values()), self.base)
-        for stand in self.target.stands:
+        placed, target, base = [place for place, _, _ in self.placed.values()], self.target, self.base
+        own, reach = shapes_of(tuple(placed), base), hypot(base.width, base.depth) + 2 * TOUCH
+        for stand in target.stands:
             for edge in OUTWARDS:
-                slack = (_edge_length(self.target.base, edge) - self.base.width) / 2
+                slack = (_edge_length(target.base, edge) - base.width) / 2
                 for offset in dict.fromkeys((slack, -slack)):
-                    place = _against(stand, self.target.base, edge, self.base, offset)
-                    if any(meet(block(place, self.base), part) for part in own) and self.fits(place):
+                    place = _against(stand, target.base, edge, base, offset)
+                    if min([hypot(place.x - x, place.y - y) for x, y, _ in placed]) > reach:
+                        continue
+                    if any(meet(block(place, base), part) for part in own) and self.fits(place):
                         yield place
 
-    def line_up(self, wrap: bool) -> None:
+    def face_the_enemy(self) -> list[Pose]:
+        """Sends stands alongside while they get an enemy to their front. Returns the other places there."""
         while self.waiting():
             alongside = self._alongside()
             frontal = [place for place in alongside if alongside[place][0]]
-            if any(map(self.send, frontal)):
-                continue
+            if not any(map(self.send, frontal)):
+                return list(alongside)[len(frontal) :]
+        return []
+
+    def line_up(self, others: list[Pose], wrap: bool) -> None:
+        """The stands that `face_the_enemy` has left, given what it returned."""
+        while self.waiting():
             self.spare = True
-            if wrap and any(map(self.send, self._round_the_flank())):
-                continue
-            if not any(map(self.send, list(alongside)[len(frontal) :])):
+            if not (wrap and any(map(self.send, self._round_the_flank()))) and not any(
+                map(self.send, others)
+            ):
                 self._go_behind()
+            others = self.face_the_enemy()
 
     def _go_behind(self) -> None:
         index, depth = self.waiting()[0], self.base.depth
@@ -201,7 +226,20 @@ def _nearest_edge(charger: Body, stand: Pose, base: Base) -> Edge:
     return min(OUTWARDS, key=lambda edge: dist(centre, _against(stand, base, edge, Base(0, 0)).point))
 
 
-def _close_in(mover: Mover, target: Body, stands: Iterator[int], via: Sequence[Pose], wrap: bool) -> Charge:
+class Approach(NamedTuple):
+    """A charge up to the point at which it matters whether spare stands wrap round."""
+
+    placing: _Placing
+    edge: Edge
+    alongside: list[Pose]
+
+    def charge(self, wrap: bool) -> Charge:
+        placing = self.placing.fork()
+        placing.line_up(self.alongside, wrap)
+        return Charge(placing.move(), placing.target.id, self.edge, placing.spare)
+
+
+def _close_in(mover: Mover, target: Body, stands: Iterator[int], via: Sequence[Pose]) -> Approach:
     placing, base, first = _Placing(mover, target, via), target.base, next(stands, None)
     if first is None:
         hidden_by = view_of(mover.board, mover.body, target).hidden_by or Rule.SIGHT
@@ -221,14 +259,13 @@ def _close_in(mover: Mover, target: Body, stands: Iterator[int], via: Sequence[P
     place = next(filter(placing.fits, places()), None)
     if place is None or not placing.send(place):
         raise placing.refusal or Refusal(mover.rule, "wm.no-room", unit=mover.unit.id, other=target.id)
-    placing.line_up(wrap)
-    return Charge(placing.move(), target.id, edge, placing.spare)
+    return Approach(placing, edge, placing.face_the_enemy())
 
 
-def plan_charge(mover: Mover, target: Body, via: Sequence[Pose] = (), wrap: bool = False) -> Charge:
+def approach(mover: Mover, target: Body, via: Sequence[Pose] = ()) -> Approach:
     if (distance := apart(mover.body.shape, target.shape)) > mover.allowance:
         raise mover.too_far(distance)
-    return _close_in(mover, target, visible_stands(mover.board, mover.body, target), via, wrap)
+    return _close_in(mover, target, visible_stands(mover.board, mover.body, target), via)
 
 
 def _straight_ahead(mover: Mover, stand: Pose, parts: Sequence[Shape]) -> Pose | None:
@@ -249,8 +286,8 @@ def plan_pursuit(mover: Mover, target: Body, wrap: bool = False) -> Move:
                 placing.refusal = refusal
     if not placing.placed:
         order = sorted(range(len(target.stands)), key=lambda n: apart(mover.body.shape, target.parts[n]))
-        return _close_in(mover, target, iter(order), (), wrap).move
+        return _close_in(mover, target, iter(order), ()).charge(wrap).move
     while not connected(shapes_of(tuple(place for place, _, _ in placing.placed.values()), mover.base)):
         del placing.placed[max(placing.placed, key=lambda index: placing.placed[index][1])]
-    placing.line_up(wrap)
+    placing.line_up(placing.face_the_enemy(), wrap)
     return placing.move()

@@ -1,13 +1,14 @@
 """Whether a unit can get from where it is to where a player wants it."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import combinations, pairwise
 from math import dist, inf
 from typing import NamedTuple
 
 from schiri_events.values import Length, Piece, PieceId, Pose, RuleId
 from schiri_projections.table import Table
-from schiri_rules.geometry import measure
+from schiri_rules.geometry import measure, shapes
 from schiri_rules.geometry.bearings import Vector
 from schiri_rules.geometry.shapes import Shape, block, segment
 from schiri_rules.kernel.offers import Refusal
@@ -15,11 +16,11 @@ from schiri_rules.kernel.offers import Refusal
 from .. import settings as setting
 from ..names import Rule
 from ..troops import flies, full_pace, half_pace
-from .board import Board, Body, apart, body_of, going
-from .convex import GIVE, TOUCH, clip, collide, free_run, holds, meet
+from .board import Board, Body, apart, body_of, close_to, going
+from .convex import GIVE, TOUCH, clip, collide, cross, free_run, holds, meet
 from .cover import holds_fortification
 from .formations import Formation, Stands, centre_of, connected, formation_of, shapes_of, stride
-from .terrain import FLYER, Feature, Gait
+from .terrain import FLYER, Feature, Gait, features_near
 
 Trail = tuple[Vector, ...]
 """The points that the centre of a stand passes."""
@@ -60,8 +61,76 @@ def squeezes(trail: Trail, radius: float, shape: Shape) -> bool:
     return False
 
 
-class Mover:
-    """A unit about to move. Its checks raise a Refusal that names the rule in the way."""
+_gate = lru_cache(maxsize=256)(measure.nearest_points)
+
+
+class Footing:
+    """Where the stands of a unit may be put. Its checks raise a Refusal that names the rule in the way."""
+
+    def __init__(
+        self,
+        table: Table,
+        board: Board,
+        unit: Piece,
+        rule: RuleId,
+        gait: Gait = Gait.FORCED,
+        ignoring: Collection[PieceId] = (),
+    ) -> None:
+        self.table, self.board, self.unit, self.rule, self.gait = table, board, unit, rule, gait
+        self.base, self.airborne = unit.profile.base, flies(unit)
+        self.others = [body for body in board.bodies if body.id != unit.id and body.id not in ignoring]
+        self._going, self._at_water = going(unit), gait is Gait.ORDERED and at_water(board, body_of(unit))
+
+    def barriers(self, column: bool = False) -> list[Feature]:
+        return self.board.land.barriers(
+            self._going, self.gait, self._at_water, column and self._going != FLYER
+        )
+
+    def _barred(self, feature: Feature) -> Refusal:
+        lands = self.airborne and feature.rule == Rule.TERRAIN
+        return Refusal(
+            Rule.FLYER if lands else feature.rule, "wm.barred-ground", unit=self.unit.id, ground=feature.id
+        )
+
+    def check_place(self, stand: Pose, column: bool = False) -> None:
+        shape = block(stand, self.base)
+        if not self.board.on_table(shape):
+            raise Refusal(self.rule, "wm.leaves-table", unit=self.unit.id)
+        for feature in features_near(self.barriers(column), shape):
+            if collide(shape, feature.shape):
+                raise self._barred(feature)
+        if not self.table.settings[setting.END_IN_RIVER]:
+            for feature in self.board.land.water:
+                if collide(shape, feature.shape):
+                    raise Refusal(Rule.RIVER_CROSSING, "wm.ends-in-water", unit=self.unit.id)
+        for other in close_to(self.others, shape):
+            for part in other.parts:
+                if meet(shape, part, -GIVE):
+                    raise Refusal(self.rule, "wm.in-the-way", unit=self.unit.id, other=other.id)
+
+    def check_places(self, stands: Stands) -> None:
+        whole = shapes.stands(stands, self.base)
+        in_the_open = self.board.on_table(whole) and not (
+            close_to(self.others, whole, -GIVE)
+            or features_near(self.barriers(), whole, -GIVE)
+            or features_near(self.board.land.water, whole)
+        )
+        for stand in () if in_the_open else stands:
+            self.check_place(stand)
+
+    def foe_within(self, stands: Stands, reach: int = TOUCH) -> Body | None:
+        foes = [other for other in self.others if other.side != self.unit.side]
+        if not (stands and foes):
+            return None
+        parts = shapes_of(stands, self.base)
+        for foe in close_to(foes, shapes.stands(stands, self.base), reach):
+            if any(meet(own, part, reach) for own in parts for part in foe.parts):
+                return foe
+        return None
+
+
+class Mover(Footing):
+    """A unit about to move."""
 
     def __init__(
         self,
@@ -76,49 +145,22 @@ class Mover:
         rule: RuleId = Rule.MOVE,
         grounded: bool = False,
     ) -> None:
-        self.table, self.board, self.unit, self.gait, self.allowance = table, board, unit, gait, allowance
-        self.body, self.base, self.rule, self.stops = body_of(unit), unit.profile.base, rule, stops
-        self.airborne = flies(unit) and not grounded
-        self.others = [body for body in board.bodies if body.id != unit.id and body.id not in ignoring]
-        self.at_water = at_water(board, self.body)
+        super().__init__(table, board, unit, rule, gait, ignoring)
+        self.allowance, self.stops, self.body = allowance, stops, body_of(unit)
+        self.airborne = self.airborne and not grounded
         self.in_column = formation_of(unit.stands, self.base) is Formation.COLUMN
 
-    def barriers(self, column: bool = False) -> list[Feature]:
-        troop = going(self.unit)
-        return self.board.land.barriers(troop, self.gait, self.at_water, column and troop != FLYER)
-
-    def _barred(self, feature: Feature) -> Refusal:
-        lands = self.airborne and feature.rule == Rule.TERRAIN
-        return Refusal(
-            Rule.FLYER if lands else feature.rule, "wm.barred-ground", unit=self.unit.id, ground=feature.id
-        )
-
-    def check_place(self, stand: Pose, column: bool = False) -> None:
-        shape = block(stand, self.base)
-        if not self.board.on_table(shape):
-            raise Refusal(self.rule, "wm.leaves-table", unit=self.unit.id)
-        for feature in self.barriers(column):
-            if collide(shape, feature.shape):
-                raise self._barred(feature)
-        if not self.table.settings[setting.END_IN_RIVER]:
-            for feature in self.board.land.water:
-                if collide(shape, feature.shape):
-                    raise Refusal(Rule.RIVER_CROSSING, "wm.ends-in-water", unit=self.unit.id)
-        for other in self.others:
-            if measure.boxes_within(shape, other.shape) and any(collide(shape, part) for part in other.parts):
-                raise Refusal(self.rule, "wm.in-the-way", unit=self.unit.id, other=other.id)
-
     def _check_trail(self, trail: Trail, column: bool, passing: Body | None) -> None:
-        radius = min(self.base.width, self.base.depth) / 2
-        for feature in self.barriers(column):
+        radius, area = min(self.base.width, self.base.depth) / 2, Shape(trail)
+        for feature in features_near(self.barriers(column), area, radius):
             if squeezes(trail, radius, feature.shape):
                 raise self._barred(feature)
-        area = Shape(trail, radius=self.base.width)
-        for other in self.others:
-            if other is passing or not measure.boxes_within(area, other.shape):
+        for other in close_to(self.others, area, self.base.width):
+            if other is passing:
                 continue
-            if any(squeezes(trail, radius, part) for part in other.parts):
-                raise Refusal(self.rule, "wm.in-the-way", unit=self.unit.id, other=other.id)
+            for part in other.parts:
+                if squeezes(trail, radius, part):
+                    raise Refusal(self.rule, "wm.in-the-way", unit=self.unit.id, other=other.id)
             if other.side != self.unit.side:
                 self._check_gap_beside(other, trail, passing)
 
@@ -126,11 +168,14 @@ class Mover:
         frontage = self.base.width
         if not any(clip(a, b, part, frontage) for a, b in pairwise(trail) for part in foe.parts):
             return
-        posts = [other.shape for other in self.others if other is not foe and other is not passing]
-        for post in posts + [feature.shape for feature in self.barriers()]:
-            if measure.boxes_within(foe.shape, post, frontage) and 0 < apart(foe.shape, post) <= frontage:
-                gate = segment(*measure.nearest_points(foe.shape, post))
-                if any(segment(a, b).core.crosses(gate.core) for a, b in pairwise(trail)):
+        others = close_to(self.others, foe.shape, frontage)
+        posts = [other.shape for other in others if other is not foe and other is not passing]
+        for post in posts + [
+            feature.shape for feature in features_near(self.barriers(), foe.shape, frontage)
+        ]:
+            if 0 < apart(foe.shape, post) <= frontage:
+                gate = _gate(foe.shape, post)
+                if any(cross(a, b, *gate) for a, b in pairwise(trail)):
                     raise Refusal(self.rule, "wm.gap-too-narrow", unit=self.unit.id, other=foe.id)
 
     def _length(self, trail: Trail, start: Pose, end: Pose) -> int:
@@ -196,24 +241,6 @@ class Mover:
             raise Refusal(Rule.STAND, "wm.stands-apart", unit=self.unit.id)
         if any(collide(a, b) for a, b in combinations(parts, 2)):
             raise Refusal(Rule.STAND, "wm.stands-overlap", unit=self.unit.id)
-
-    def foe_within(self, stands: Stands, reach: int = TOUCH) -> Body | None:
-        parts = shapes_of(stands, self.base)
-        area = Shape([corner for part in parts for corner in part.corners]) if parts else None
-        for other in self.others:
-            if (
-                area is None
-                or other.side == self.unit.side
-                or not measure.boxes_within(area, other.shape, reach)
-            ):
-                continue
-            if any(
-                measure.boxes_within(own, other.shape, reach)
-                and any(meet(own, part, reach) for part in other.parts)
-                for own in parts
-            ):
-                return other
-        return None
 
     def move_to(self, stands: Stands, via: Sequence[Pose] = ()) -> Move:
         """A move that is no charge."""
