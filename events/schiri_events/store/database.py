@@ -15,7 +15,7 @@ LOCK_SECONDS = 2
 """How long a write waits for a locked database before it is refused."""
 
 LIST_GAME = (
-    "INSERT INTO games (game, place, ended, summary) VALUES (?, ?, ?, ?) ON CONFLICT (game) "
+    "INSERT INTO games (game, place, ended, summary) VALUES (?,?,?,?) ON CONFLICT (game) "
     "DO UPDATE SET ended = excluded.ended, summary = excluded.summary"
 )
 

@@ -3,6 +3,8 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -21,21 +23,42 @@ from .errors import Conflict, DiskFull, Locked, Unavailable, Unusable
 
 FILE_NAME = "schiri.sqlite"
 APPLICATION_ID = int.from_bytes(b"Schi")
-ROWS_PER_INSERT = 200
+MOST_ROWS, ROUND_ROWS = 240, 16
+_ROW = "(?,?,?,?)"
+_COLUMNS = attrgetter("originator_id", "originator_version", "topic", "state")
 _FAILURES = {sqlite3.SQLITE_FULL: DiskFull, sqlite3.SQLITE_BUSY: Locked}
 
 
 class _DurablePool(SQLiteConnectionPool):
     def _create_connection(self) -> SQLiteConnection:
-        connection = super()._create_connection()
-        # Both hold for one connection only. Without the second, macOS leaves a commit in the drive's cache.
-        connection.cursor().execute("PRAGMA synchronous=FULL")
-        connection.cursor().execute("PRAGMA fullfsync=ON")
-        return connection
+        # The library's connections keep a single prepared statement, so each commit would be parsed anew.
+        connection = sqlite3.connect(
+            self.db_name, LOCK_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        )
+        # Without `fullfsync`, macOS leaves a commit in the drive's cache.
+        for setting in "journal_mode=WAL", "synchronous=FULL", "fullfsync=ON":
+            connection.execute(f"PRAGMA {setting}")
+        return SQLiteConnection(connection, self.max_age)
 
     def get_connection(self, timeout: float | None = None, **_: object) -> SQLiteConnection:
         # Without the library's lock for writers, which stays locked for ever once a connection fails to open.
         return super().get_connection(timeout)
+
+
+def _datastore(file: Path) -> SQLiteDatastore:
+    datastore = SQLiteDatastore(file.as_uri(), originator_id_type="text")
+    datastore.pool = _DurablePool(db_name=file.as_uri())
+    return datastore
+
+
+def _insert(cursor: SQLiteCursor, statement: str, rows: Sequence[Sequence[object]]) -> None:
+    """Many rows to a statement: after each statement this thread must win the GIL back from a busy server."""
+    while rows:
+        # Round numbers of rows make few different statements, which then stay prepared.
+        count = min(MOST_ROWS, len(rows) - len(rows) % ROUND_ROWS) or len(rows)
+        values = list(chain.from_iterable(rows[:count]))
+        cursor.execute(statement.replace(_ROW, ",".join([_ROW] * count)), values)
+        rows = rows[count:]
 
 
 class _Recorder(SQLiteApplicationRecorder):
@@ -50,15 +73,8 @@ class _Recorder(SQLiteApplicationRecorder):
         ]
 
     def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **more: Any) -> None:
-        # Many rows to a statement: after each statement this thread must win the GIL back from a busy server.
-        for first in range(0, len(stored_events), ROWS_PER_INSERT):
-            rows = stored_events[first : first + ROWS_PER_INSERT]
-            c.execute(
-                self.insert_events_statement + ",(?,?,?,?)" * (len(rows) - 1),
-                [value for r in rows for value in (r.originator_id, r.originator_version, r.topic, r.state)],
-            )
-        if more["listings"]:
-            c.executemany(LIST_GAME, more["listings"])
+        _insert(c, self.insert_events_statement, list(map(_COLUMNS, stored_events)))
+        _insert(c, LIST_GAME, more["listings"])
 
 
 @contextmanager
@@ -109,8 +125,8 @@ class SQLiteDatabase:
                 self.file.touch(mode=0o600)
             except OSError as error:
                 raise Unusable(f"{self.file} cannot be created: {error.strerror}.") from error
-        self.datastore = SQLiteDatastore(self.file.as_uri(), originator_id_type="text")
-        self.datastore.pool = _DurablePool(db_name=self.file.as_uri(), lock_timeout=LOCK_SECONDS)
+        # Apart, since a connection empties its cache of pages whenever another one has written.
+        self.datastore, self._reading = _datastore(self.file), _datastore(self.file)
         self._recorder = _Recorder(self.datastore)
         with _translated():
             if not is_set_up:
@@ -131,9 +147,9 @@ class SQLiteDatabase:
         )
 
     def query(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
-        with _translated(), self.datastore.transaction(commit=False) as cursor:
+        with _translated(), self._reading.transaction(commit=False) as cursor:
             cursor.execute(statement, values)
-            return list(map(tuple, cursor.fetchall()))
+            return list(cursor.fetchall())
 
     def clear_listings(self) -> None:
         with _translated(), self.datastore.transaction(commit=True) as cursor:
@@ -154,4 +170,5 @@ class SQLiteDatabase:
                     heard(stream, version)
 
     def close(self) -> None:
+        self._reading.close()
         self.datastore.close()
