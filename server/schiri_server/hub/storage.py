@@ -14,7 +14,10 @@ from .. import metrics
 T = TypeVar("T")
 log = logging.getLogger("schiri.store")
 
-GATHER_SECONDS = 0.01
+GATHER_SECONDS = 0.025
+LINGER_SECONDS = 0.002
+BUSY = 4
+"""After a commit of this many changes, more are taken to be on their way."""
 
 
 class Storage:
@@ -27,6 +30,7 @@ class Storage:
         self._readers = executor or ThreadPoolExecutor(3, "read")
         self._waiting: list[tuple[Change, asyncio.Future[None]]] = []
         self._writing: asyncio.Task[None] | None = None
+        self._last_group = 0
 
     async def read(self, work: Callable[[Store], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._readers, work, self.store)
@@ -45,7 +49,7 @@ class Storage:
             while self._waiting:
                 await self._gather(loop)
                 group, self._waiting = self._waiting, []
-                started = time.perf_counter()
+                self._last_group, started = len(group), time.perf_counter()
                 failures = await loop.run_in_executor(self._writer, self._write, [c for c, _ in group])
                 metrics.COMMIT_SECONDS.observe(time.perf_counter() - started)
                 for (_, durable), failure in zip(group, failures, strict=True):
@@ -66,6 +70,8 @@ class Storage:
             # One turn of the loop reads the sockets, and the next acts on what they said.
             await asyncio.sleep(0)
             await asyncio.sleep(0)
+            if len(self._waiting) == known and max(known + 1, BUSY) <= self._last_group:
+                await asyncio.sleep(LINGER_SECONDS)
 
     def _write(self, changes: list[Change]) -> list[Exception | None]:
         try:

@@ -19,6 +19,8 @@ from ..limits import BACKLOG_BYTES
 WIRE = "schiri.wire"
 CLOSING_SECONDS = 2
 WORTH_PACKING = 1400
+MOST_WAITING = 32
+"""Sockets with unsent frames. The frames of many more would not fit the processor's caches."""
 # Without a context kept between frames, an idle socket holds no compressor.
 _DEFLATE = ServerPerMessageDeflateFactory(server_no_context_takeover=True, compress_settings={"level": 1})
 _WRITERS: "WeakKeyDictionary[asyncio.AbstractEventLoop, list[SocketProtocol]]" = WeakKeyDictionary()
@@ -58,6 +60,8 @@ class SocketProtocol(WebSocketsSansIOProtocol):
     def write(self, *frames: bytes) -> None:
         """They leave at the loop's next turn, in one packet with whatever else is written until then."""
         if not self._unsent:
+            if len(self._writers) >= MOST_WAITING:
+                self._flush_all()
             if not self._writers:
                 self.loop.call_soon(self._flush_all)
             self._writers.append(self)
