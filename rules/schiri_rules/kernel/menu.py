@@ -1,7 +1,6 @@
 """What the kernel tells a seat besides the view."""
 
 from collections.abc import Container, Iterable, Sequence
-from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +12,6 @@ from schiri_projections.view import View
 
 from .offers import Barred, Offer
 
-_STEM = attrgetter("stem")
 # JSON holds no raw control character, so two of them can stand for the ends of ids.
 _MOMENT, _OWN_MOMENT = b"\0", b"\1"
 _ENDINGS = [[mark + b'"}', mark + b'","previews":true}'] for mark in (_MOMENT, _OWN_MOMENT)]
@@ -66,13 +64,32 @@ class Listing(Struct, frozen=True, dict=True):
 NOTHING = Listing()
 
 
+class Asides(Struct, frozen=True):
+    """The kernel's own offers to a seat. They have their ids, and outlast many actions."""
+
+    offers: tuple[Offer, ...] = ()
+    json: bytes = b""
+
+    def behind(self, offers: Sequence[Offer]) -> "Asides":
+        if not offers:
+            return self
+        json = _json_of(offers)
+        return Asides((*offers, *self.offers), b"%b,%b" % (json, self.json) if self.json else json)
+
+
+NO_ASIDES = Asides()
+
+
+def _json_of(named: Sequence[Offer]) -> bytes:
+    return encode(named)[1:-1]
+
+
 class Menu(Struct, dict=True):
     """Read `offers` and `barred`. Ids are put together on demand, since a seat takes one offer of many."""
 
-    asides: Sequence[Offer] = ()
-    """The kernel's own. They have their ids, and come last."""
+    asides: Asides = NO_ASIDES
     asked: Sequence[Offer] = ()
-    """A running action's question, or the lobby's offers, with their ids."""
+    """A running action's question, or the lobby's offers, with their ids. Then nothing is listed."""
     listing: Listing = NOTHING
     moment: str = ""
     """A listed offer's id is its name followed by this, or for an aside by `own_moment`."""
@@ -80,7 +97,7 @@ class Menu(Struct, dict=True):
 
     @lazy
     def offers(self) -> list[Offer]:
-        return [*map(self._with_id, self.listing.offers), *self.asked, *self.asides]
+        return [*map(self._with_id, self.listing.offers), *self.asked, *self.asides.offers]
 
     @property
     def barred(self) -> Sequence[Barred]:
@@ -97,17 +114,19 @@ class Menu(Struct, dict=True):
                 found = self._with_id(offer)
                 if found.id == offer_id:
                     return found
-        for offer in (*self.asked, *self.asides):
+        for offer in (*self.asked, *self.asides.offers):
             if offer.id == offer_id:
                 return offer
         return None
 
     def offers_as_json(self) -> bytes:
-        stems = [*map(_STEM, self.asked), *map(_STEM, self.asides)]
-        named = b'"},'.join(stems) + b'"}' if stems else b""
-        listed = self.listing.template.replace(_OWN_MOMENT, self.own_moment.encode())
-        listed = listed.replace(_MOMENT, self.moment.encode())
-        return b"".join((b"[", listed, b"," if listed and named else b"", named, b"]"))
+        if self.asked:
+            first = _json_of(self.asked)
+        else:
+            first = self.listing.template.replace(_OWN_MOMENT, self.own_moment.encode())
+            first = first.replace(_MOMENT, self.moment.encode())
+        last = self.asides.json
+        return b"".join((b"[", first, b"," if first and last else b"", last, b"]"))
 
 
 NO_MENU = Menu()

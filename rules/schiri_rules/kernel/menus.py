@@ -8,7 +8,7 @@ from schiri_projections.table import Table
 
 from .asides import CHAT_OFFER, aside_offers, passing_offers
 from .lobby import ADD_BOT_OFFER, lobby_offers
-from .menu import NO_MENU, Awaited, Listing, Menu
+from .menu import NO_ASIDES, NO_MENU, Asides, Awaited, Listing, Menu
 from .offers import Barred, Offer
 from .runner import Runner
 from .settings import ACT_FOR_OTHERS
@@ -26,8 +26,8 @@ class Menus:
         # These outlast `forget`. Most of a menu stays as it was, and then its JSON is not made again.
         self._listings: dict[tuple[Side, bool], tuple[list[Offer | Barred], Listing]] = {}
         self._grounds: object = None
-        self._lasting_asides: dict[Seat, list[Offer]] = {}
-        self._asides: dict[Seat, tuple[object, list[Offer]]] = {}
+        self._lasting_asides: dict[Seat, Asides] = {}
+        self._asides: dict[Seat, tuple[object, Asides]] = {}
 
     def forget(self) -> None:
         self._menus = {}
@@ -35,7 +35,7 @@ class Menus:
     def of(self, seat: Seat) -> Menu:
         menus = self._menus or self._make()
         if seat == UMPIRE and seat not in menus:
-            menus[seat] = Menu([*passing_offers(self._history, seat), *self._lasting(seat)])
+            menus[seat] = Menu(self._asides_of(seat))
         return menus[seat]
 
     def awaited(self) -> list[Awaited]:
@@ -60,8 +60,7 @@ class Menus:
             latest = table.last_input.get(seat, _NO_INPUT)
             known = self._asides.get(seat)
             if known is None or known[0] != (latest, occasion):
-                offers = passing_offers(self._history, seat) + self._lasting(seat)
-                known = self._asides[seat] = (latest, occasion), offers
+                known = self._asides[seat] = (latest, occasion), self._asides_of(seat)
             if motion or table.result or player.left:
                 menus[seat] = Menu(known[1])
             elif table.awaiting or not ledger.started:
@@ -90,15 +89,15 @@ class Menus:
         self._menus, self._awaited = menus, awaited
         return menus
 
-    def _lasting(self, seat: Seat) -> list[Offer]:
-        offers = self._lasting_asides.get(seat)
-        if offers is None:
+    def _asides_of(self, seat: Seat) -> Asides:
+        lasting = self._lasting_asides.get(seat)
+        if lasting is None:
             ledger = self._history.ledger
             offers = list(aside_offers(self._runner, seat)) if ledger.started else [CHAT_OFFER]
             if ledger.started and seat != UMPIRE and not all(player.taken for player in ledger.players):
                 offers.append(ADD_BOT_OFFER)
-            self._lasting_asides[seat] = offers
-        return offers
+            lasting = self._lasting_asides[seat] = NO_ASIDES.behind(offers)
+        return lasting.behind(passing_offers(self._history, seat))
 
     def _asked(self, player: Player, table: Table, ledger: Ledger) -> list[Offer]:
         """The running action's question, or the lobby's offers. One that is no aside comes first."""
@@ -135,4 +134,4 @@ class Menus:
         menu = self.of(seat)
         asked = [offer for offer in menu.asked if not (offer.private or offer.sealed)]
         listing = menu.listing.shared_offers if history.has_hidden_state else menu.listing.shared
-        return Menu((), asked, listing, menu.moment, menu.own_moment)
+        return Menu(NO_ASIDES, asked, listing, menu.moment, menu.own_moment)

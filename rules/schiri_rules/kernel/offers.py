@@ -86,7 +86,7 @@ class Offer(Struct, omit_defaults=True, dict=True):
     @lazy
     def stem(self) -> bytes:
         """Its JSON, broken off where the id ends. Most offers are listed again and again under new ids."""
-        return encode(self if self.id else replace(self, id=self.name))[:-2]
+        return encode(replace(self, id=self.name))[:-2]
 
 
 class Barred(Frozen, frozen=True):
