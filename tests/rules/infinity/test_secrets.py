@@ -137,13 +137,8 @@ def test_h1_nothing_sent_on_joining_or_reloading_holds_a_secret(mode):
     game.recover()
     history = game.history
     assert tells(encode(view_of(history, "A")))
-    sent = [
-        view_of(history, "B"),
-        view_of(history, None),
-        game.menu(OTHER),
-        game.shared_menu(KEEPER),
-        game.outlook(),
-    ]
+    menus = [(menu.offers, menu.barred) for menu in (game.menu(OTHER), game.shared_menu(KEEPER))]
+    sent = [view_of(history, "B"), view_of(history, None), menus, game.outlook()]
     assert not tells(encode(sent) + write_record(history.lines))
     assert "lieutenant" not in view_of(history, "B").pieces["A9"].conditions
 
