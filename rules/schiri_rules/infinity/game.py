@@ -1,6 +1,7 @@
 """The base game as the kernel sees it, and what its three scenarios have in common."""
 
 from collections.abc import Iterator
+from math import hypot
 from pathlib import Path
 
 from schiri_events.values import Army, Layout, Length, Mode, Pose, Terrain, Text
@@ -82,7 +83,11 @@ def layout_objections(
     if layout.width < (width := spacing * (count + 1) if even else spacing * (count - 1) + 4 * room):
         yield Text("inf.objection.narrow", {"count": count, "width": Length(width)})
     elif even:
-        table = Table(width=layout.width, depth=layout.depth, terrain={t.id: t for t in layout.terrain})
+        middle = layout.depth // 2
+        near = {
+            t.id: t for t in layout.terrain if abs(t.pose.y - middle) < room + hypot(t.width, t.depth) / 2
+        }
+        table = Table(width=layout.width, depth=layout.depth, terrain=near)
         solid = Scene(table).solid
         for pose in even_poses(table, count):
             if any(block.gap(at(pose)) < room for block in solid):

@@ -24,7 +24,7 @@ from .happenings import CountingOrders, Errand, Errands, Performed, Placing, Uns
 from .harm import set_wounds
 from .names import DEAD, LEFT, MARKER, Phase, Rule, State
 from .order import Deed
-from .troopers import conscious, is_conscious, troopers
+from .troopers import conscious, troopers
 from .vocabulary import SMALL_BASE, USUAL_STATS, Stat, Trait
 
 rules = Rulebook()
@@ -33,6 +33,7 @@ NOBODY = "nobody"
 MOVER = "mover"
 """The argument of a fact that names the piece which the players move before they answer."""
 RECOVERED = "recovered"
+_UNCONSCIOUS = State.UNCONSCIOUS.value
 _DESCRIBED = tuple(
     trait.value
     for trait in (
@@ -139,7 +140,9 @@ def _model_offers(table: Table, side: Side) -> list[Offer]:
     offers, own = [], []
     for piece in troopers(table, side if waits else None):
         if piece.kind != MARKER:
-            offers.append(_report_offer(piece.id, is_conscious(piece), piece.side == retreating, waits))
+            offers.append(
+                _report_offer(piece.id, _UNCONSCIOUS not in piece.conditions, piece.side == retreating, waits)
+            )
             if piece.side == side:
                 own.append(piece.id)
         elif piece.side == side:
@@ -172,8 +175,11 @@ def _attempt_offer(skill: str, target: PieceId, rule: RuleId, models: tuple[Piec
 
 def _attempts(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     """A marker must be revealed first: whether it could do a thing would tell what it is."""
+    bans = None
     for errand in _errands(situation, [p for p in conscious(situation.table, side) if p.kind != MARKER]):
-        if models := tuple([model for model, ban in errand.bans.items() if not ban]):
+        if errand.bans is not bans:
+            bans, models = errand.bans, tuple([model for model, ban in errand.bans.items() if not ban])
+        if models:
             yield _attempt_offer(errand.skill, errand.target, errand.rule, models)
         else:
             yield Barred(errand.skill, next(iter(errand.bans.values())) or errand.rule, errand.target)

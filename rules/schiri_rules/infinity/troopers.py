@@ -96,6 +96,10 @@ def conscious(table: Table, side: Side | None = None) -> list[Piece]:
     ]
 
 
+def anyone_conscious(table: Table, side: Side) -> bool:
+    return any(p.side == side and is_conscious(p) for p in table.pieces.values())
+
+
 def starting_force(table: Table, side: Side) -> list[Piece]:
     """Every piece that began the game on that side, whatever has become of it."""
     return [p for p in table.pieces.values() if p.side == side]

@@ -12,7 +12,7 @@ from ..kernel.settings import amount
 from . import secrets, settings
 from .happenings import CountingOrders, Finishing, Survivors, TableSet, TurnOver, TurnStarting
 from .names import DEAD, Inputs, Phase, Rule, State
-from .troopers import conscious
+from .troopers import anyone_conscious
 
 rules = Rulebook()
 
@@ -101,7 +101,7 @@ def _wiped_out(sides: tuple[Side, ...]) -> Inputs:
 
 def survivors(situation: Situation, side: Side) -> Survivors:
     table = situation.table
-    return situation.consult(Survivors(side, bool(conscious(table, side)), table.armies[side].points))
+    return situation.consult(Survivors(side, anyone_conscious(table, side), table.armies[side].points))
 
 
 def points_lost(table: Table, side: Side) -> int:
@@ -140,7 +140,7 @@ async def check_morale(ref: Referee, _: str) -> None:
 def may_appoint(table: Table, side: Side) -> bool:
     """In Loss of Lieutenant the former one has been dismissed in public, so this tells nothing."""
     vacant = LEADERLESS in table.notes and secrets.lieutenant(table, side) is None
-    return vacant and RETREATING not in table.notes and bool(conscious(table, side))
+    return vacant and RETREATING not in table.notes and anyone_conscious(table, side)
 
 
 async def appoint_successor(ref: Referee, side: Side) -> None:

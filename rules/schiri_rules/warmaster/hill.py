@@ -8,7 +8,6 @@ from schiri_events.values import Base, Figure, Layout, Length, Piece, PieceId, P
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import footprint, ground
 from schiri_rules.kernel.forms import Choice
-from schiri_rules.kernel.memory import steady
 from schiri_rules.kernel.offers import Fact, Measurement, Prospect
 from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
@@ -23,6 +22,7 @@ from .field.convex import clip
 from .field.terrain import Kind
 from .happenings import Arranging, BattleEnding, Duration
 from .losses import award
+from .memory import arranged
 from .settings import is_on, rounds
 from .troops import confused, flies, is_a
 from .turns import witness
@@ -158,23 +158,27 @@ async def score_the_markers(ref: Referee, _: BattleEnding) -> None:
             award(ref, _points(table, marker, side))
 
 
-@steady
+@rules.forecast
+def markers_held(situation: Situation) -> list[Prospect]:
+    return _held(situation.table)
+
+
+@arranged
 def _held(table: Table) -> list[Prospect]:
     markers = _markers(table) if board_of(table).bodies else []
     held = [(marker, holder(table, marker)) for marker in markers]
     return [_points(table, marker, side) for marker, side in held if side in table.sides]
 
 
-@rules.forecast
-def markers_held(situation: Situation) -> list[Prospect]:
-    return _held(situation.table)
-
-
 @rules.status
-def what_counts(situation: Situation) -> Iterator[Text]:
-    table = situation.table
-    if markers := _markers(table):
-        yield Text("hill.status", {"markers": len(markers), "points": table.number(POINTS)})
+def what_counts(situation: Situation) -> list[Text]:
+    return _status(situation.table)
+
+
+@arranged
+def _status(table: Table) -> list[Text]:
+    markers = len(_markers(table))
+    return [Text("hill.status", {"markers": markers, "points": table.number(POINTS)})] if markers else []
 
 
 def _goal(table: Table, unit: Piece) -> Goal | None:

@@ -77,10 +77,6 @@ def breaking(table: Table, side: Side) -> tuple[int, int]:
     return lost, 2 * -(-len(units) // 2)
 
 
-def general_slain(table: Table, side: Side) -> bool:
-    return any(is_a(p, Troop.GENERAL) for p in table.pieces.values() if p.removed and p.side == side)
-
-
-def must_withdraw(table: Table, side: Side) -> bool:
-    lost, limit = breaking(table, side)
-    return 0 < limit <= lost or general_slain(table, side)
+def slain_generals(table: Table) -> list[Side | None]:
+    """Their sides."""
+    return [p.side for p in table.pieces.values() if p.removed and is_a(p, Troop.GENERAL)]

@@ -18,18 +18,38 @@ def _armies(table: Table) -> list[Piece]:
 class _Memory:
     """Kept with a table, so it is gone with it. The fold replaces what it changes, so comparing is quick."""
 
-    __slots__ = ("armies", "pieces", "results", "settings", "terrain")
+    __slots__ = ("armies", "of_all", "of_armies", "pieces", "settings", "terrain")
 
     def __init__(self, table: Table) -> None:
         self.terrain, self.settings = table.terrain, table.settings
         self.pieces, self.armies = table.pieces.copy(), _armies(table)
-        self.results: dict[Hashable, Any] = {}
+        self.of_armies: dict[Hashable, Any] = {}
+        self.of_all: dict[Hashable, Any] = {}
 
     def catch_up(self, table: Table) -> None:
         armies = _armies(table)
         if armies != self.armies:
-            self.results = {}
-        self.pieces, self.armies = table.pieces.copy(), armies
+            self.of_armies = {}
+        self.pieces, self.armies, self.of_all = table.pieces.copy(), armies, {}
+
+
+def _remembering(
+    function: Callable[[Table, *Arguments], R], of_all: bool
+) -> Callable[[Table, *Arguments], R]:
+    @wraps(function)
+    def recall(table: Table, *args: *Arguments) -> R:
+        memory = table.__dict__.get(__name__)
+        if memory is None or memory.terrain is not table.terrain or memory.settings is not table.settings:
+            memory = table.__dict__[__name__] = _Memory(table)
+        elif memory.pieces != table.pieces:
+            memory.catch_up(table)
+        results, key = memory.of_all if of_all else memory.of_armies, (function, args) if args else function
+        if key not in results:
+            results[key] = function(table, *args)
+        result: R = results[key]
+        return result
+
+    return recall
 
 
 def lasting(function: Callable[[Table, *Arguments], R]) -> Callable[[Table, *Arguments], R]:
@@ -38,18 +58,9 @@ def lasting(function: Callable[[Table, *Arguments], R]) -> Callable[[Table, *Arg
     Whatever else the function reads of the table, its further arguments must name. They must be hashable,
     and the result must not be changed.
     """
+    return _remembering(function, False)
 
-    @wraps(function)
-    def recall(table: Table, *args: *Arguments) -> R:
-        memory = table.__dict__.get(__name__)
-        if memory is None or memory.terrain is not table.terrain or memory.settings is not table.settings:
-            memory = table.__dict__[__name__] = _Memory(table)
-        elif memory.pieces != table.pieces:
-            memory.catch_up(table)
-        results, key = memory.results, (function, args)
-        if key not in results:
-            results[key] = function(table, *args)
-        result: R = results[key]
-        return result
 
-    return recall
+def arranged(function: Callable[[Table, *Arguments], R]) -> Callable[[Table, *Arguments], R]:
+    """Like `lasting`, for a function that also reads markers or wagons."""
+    return _remembering(function, True)

@@ -32,7 +32,7 @@ from .happenings import (
     UnitMoved,
 )
 from .losses import award
-from .memory import lasting
+from .memory import arranged, lasting
 from .names import UNIT, Mark, Phase
 from .settings import is_on
 from .troops import flies, units_of
@@ -122,8 +122,13 @@ async def set_out_the_wagons(ref: Referee, _: Arranging) -> None:
         ref.record(Entered(Piece(f"wagon{number}", WAGON, None, profile, pose=place)))
 
 
+@arranged
+def _wagons(table: Table) -> list[Piece]:
+    return table.of_kind(WAGON)
+
+
 def free_wagons(table: Table) -> list[Piece]:
-    return [wagon for wagon in table.of_kind(WAGON) if wagon.carrier is None]
+    return [wagon for wagon in _wagons(table) if wagon.carrier is None]
 
 
 def can_capture(unit: Piece) -> bool:
@@ -181,11 +186,16 @@ async def _bolt(ref: Referee, wagon: Piece) -> None:
         _see_who_takes(ref, wagon.id, [table.pieces[body.id] for body in near])
 
 
+@arranged
+def _loose(table: Table) -> list[Piece]:
+    """The left one first."""
+    loose = [wagon for wagon in free_wagons(table) if STILL not in wagon.conditions]
+    return sorted(loose, key=lambda wagon: wagon.pose.x if wagon.pose else 0)
+
+
 @rules.on(TurnStarted)
 async def wagons_bolt(ref: Referee, _: TurnStarted) -> None:
-    """The left one first."""
-    loose = [wagon for wagon in free_wagons(ref.table) if STILL not in wagon.conditions]
-    for wagon in sorted(loose, key=lambda wagon: wagon.pose.x if wagon.pose else 0):
+    for wagon in _loose(ref.table):
         await _bolt(ref, wagon)
 
 
@@ -263,10 +273,12 @@ def wagon_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
     table = situation.table
     if not table.round or table.phase == Phase.DEPLOYMENT:
         return []
-    carriers, aside = (
-        tuple([(wagon.id, wagon.carrier) for wagon in table.of_kind(WAGON)]),
-        side != table.active,
-    )
+    return _wagon_offers(table, side, side != table.active)
+
+
+@arranged
+def _wagon_offers(table: Table, side: Side, aside: bool) -> list[Offer | Barred]:
+    carriers = tuple([(wagon.id, wagon.carrier) for wagon in _wagons(table)])
     entries: list[Offer | Barred] = [
         Offer(Abandon.kind, [{}], unit, rule=ABANDON, aside=aside)
         for unit in {carrier: None for _, carrier in carriers if carrier}
@@ -290,19 +302,26 @@ async def abandon(ref: Referee, side: Side, action: Abandon) -> None:
     _leave(ref, ref.table.pieces[action.piece], "by-choice")
 
 
-@rules.forecast
-def wagons_held(situation: Situation) -> Iterator[Prospect]:
-    table, scored = situation.table, set()
-    for wagon in table.of_kind(WAGON):
+@arranged
+def _held(table: Table) -> list[Prospect]:
+    held: list[Prospect] = []
+    for wagon in _wagons(table):
         side = owner(table.pieces[wagon.carrier]) if wagon.carrier else None
-        if side and (side not in scored or is_on(table, EACH)):
-            scored.add(side)
-            yield Prospect(side, table.number(POINTS), SCORE, {"wagon": wagon.id, "unit": wagon.carrier})
+        if side and (is_on(table, EACH) or all(prospect.side != side for prospect in held)):
+            held.append(
+                Prospect(side, table.number(POINTS), SCORE, {"wagon": wagon.id, "unit": wagon.carrier})
+            )
+    return held
+
+
+@rules.forecast
+def wagons_held(situation: Situation) -> list[Prospect]:
+    return _held(situation.table)
 
 
 @rules.on(BattleEnding)
 async def score_the_wagons(ref: Referee, _: BattleEnding) -> None:
-    for prospect in list(wagons_held(ref)):
+    for prospect in _held(ref.table):
         award(ref, prospect)
 
 
@@ -312,12 +331,21 @@ def _plays_unseen(table: Table, side: Side | None) -> bool:
 
 
 @rules.status
-def whereabouts(situation: Situation) -> Iterator[Text]:
+def whereabouts(situation: Situation) -> list[Text]:
     table = situation.table
-    wagons = table.of_kind(WAGON)
-    if not table.round:
+    return _status(table, table.round > 0, _plays_unseen(table, table.active))
+
+
+@arranged
+def _status(table: Table, begun: bool, unseen_play: bool) -> list[Text]:
+    return list(_status_lines(table, begun, unseen_play))
+
+
+def _status_lines(table: Table, begun: bool, unseen_play: bool) -> Iterator[Text]:
+    wagons = _wagons(table)
+    if not begun:
         yield Text("raid.status-start", {"distance": Length(table.number(INSET))})
-    elif _plays_unseen(table, table.active) and None in [wagon.carrier for wagon in wagons]:
+    elif unseen_play and None in [wagon.carrier for wagon in wagons]:
         yield Text("raid.where-it-halts" if is_on(table, LONG_EDGES) else "raid.where-it-halts-sides")
         if is_on(table, TERRAIN_HALTS):
             yield Text("raid.terrain-halts")

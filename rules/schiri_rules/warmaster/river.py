@@ -170,10 +170,14 @@ async def count_the_crossers(ref: Referee, _: BattleEnding) -> None:
 
 
 @rules.forecast
-def points_taken_back(situation: Situation) -> Iterator[Prospect]:
-    table, sides = situation.table, roles(situation.table)
-    if sides and _fallen(table, sides[0]):
-        yield from thefts(table, sides, crossers(table, sides[0]))
+def points_taken_back(situation: Situation) -> list[Prospect]:
+    sides = roles(situation.table)
+    return _taken_back(situation.table, sides) if sides else []
+
+
+@lasting
+def _taken_back(table: Table, sides: tuple[Side, Side]) -> list[Prospect]:
+    return list(thefts(table, sides, crossers(table, sides[0]))) if _fallen(table, sides[0]) else []
 
 
 @rules.status

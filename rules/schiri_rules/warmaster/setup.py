@@ -57,9 +57,13 @@ def check_army(army: Army, mode: Mode) -> None:
 def pieces_of_army(side: Side, army: Army) -> Iterator[Piece]:
     for number, entry in enumerate(army.units, 1):
         kind, models = (CHARACTER, 1) if entry.troop in CHARACTERS else (UNIT, max(1, entry.models))
-        yield Piece(
-            f"{side}{number}", kind, side, replace(entry, base=base_of(entry.troop), models=models), models
+        base = base_of(entry.troop)
+        profile = (
+            entry
+            if entry.base == base and entry.models == models
+            else replace(entry, base=base, models=models)
         )
+        yield Piece(f"{side}{number}", kind, side, profile, models)
 
 
 @rules.on(GameStarted)
@@ -137,6 +141,6 @@ rules.task(OPEN_BATTLE)(open_battle)
 
 
 @rules.status
-def who_attacks(situation: Situation) -> Iterator[Text]:
-    if sides := roles(situation.table):
-        yield Text("wm.status-roles", {"attacker": sides[0], "defender": sides[1]})
+def who_attacks(situation: Situation) -> list[Text]:
+    sides = roles(situation.table)
+    return [Text("wm.status-roles", {"attacker": sides[0], "defender": sides[1]})] if sides else []

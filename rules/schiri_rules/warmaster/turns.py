@@ -9,7 +9,7 @@ from schiri_rules.kernel.rulebook import GameClosed, Rulebook, SideLeft, Situati
 
 from . import settings as setting
 from .happenings import BattleEnding, Duration, TurnStarted
-from .losses import award, breaking, general_slain, is_destroyed, must_withdraw, owed_for, settle
+from .losses import award, breaking, is_destroyed, owed_for, settle, slain_generals
 from .memory import lasting
 from .names import UNIT, Rule
 from .vocabulary import Trait
@@ -33,9 +33,14 @@ def witness(table: Table) -> Side:
 
 
 @lasting
+def _breaking(table: Table) -> dict[Side, tuple[int, int]]:
+    return {side: breaking(table, side) for side in table.sides}
+
+
+@lasting
 def someone_withdraws(table: Table) -> bool:
-    hurt = {p.side for p in table.pieces.values() if p.removed or p.models < p.profile.models}
-    return any(must_withdraw(table, side) for side in table.sides if side in hurt)
+    broken = any(0 < limit <= lost for lost, limit in _breaking(table).values())
+    return broken or bool(slain_generals(table))
 
 
 async def end_turn(ref: Referee) -> None:
@@ -51,41 +56,51 @@ async def end_turn(ref: Referee) -> None:
 
 
 def _withdrawals(ref: Referee) -> list[Side]:
-    withdrawn = []
-    for side in ref.table.sides:
-        lost, limit = breaking(ref.table, side)
-        gone = [p for p in ref.table.pieces.values() if p.removed and p.side == side and p.kind == UNIT]
-        destroyed = sum(map(is_destroyed, gone))
-        if general_slain(ref.table, side):
+    withdrawn, leaderless = [], slain_generals(ref.table)
+    for side, (lost, limit) in _breaking(ref.table).items():
+        if side in leaderless:
             ref.rule(Rule.END, "general-slain", army=side)
             withdrawn.append(side)
-        elif 0 < limit <= lost and ref.rule(
-            Rule.BREAK, True, army=side, destroyed=destroyed, remnants=lost - 2 * destroyed, limit=limit // 2
-        ):
-            withdrawn.append(side)
+        elif 0 < limit <= lost:
+            dead = sum(
+                p.side == side and p.kind == UNIT and is_destroyed(p) for p in ref.table.pieces.values()
+            )
+            if ref.rule(
+                Rule.BREAK, True, army=side, destroyed=dead, remnants=lost - 2 * dead, limit=limit // 2
+            ):
+                withdrawn.append(side)
     return withdrawn
 
 
-def _has_a_price(piece: Piece) -> bool:
-    return bool(piece.removed) or piece.models != piece.profile.models or _SLAYER in piece.profile.traits
+@lasting
+def _priced(table: Table) -> list[Piece]:
+    """Those for which points may be owed."""
+    return [
+        p
+        for p in table.pieces.values()
+        if p.side and (p.removed or p.models != p.profile.models or _SLAYER in p.profile.traits)
+    ]
 
 
 async def end_battle(ref: Referee, withdrawing: Side | None = None) -> None:
     """`withdrawing` has lost a general whom its list does not name."""
-    table, withdrawn = ref.table, _withdrawals(ref)
+    table = ref.table
+    withdrawn = _withdrawals(ref) if someone_withdraws(table) else []
     if withdrawing:
         ref.rule(Rule.END, "general-slain", army=withdrawing)
         withdrawn.append(withdrawing)
-    for piece in [p for p in table.pieces.values() if p.side and (_has_a_price(p) or p.conditions)]:
+    priced = {piece.id for piece in _priced(table)}
+    for piece in [p for p in table.pieces.values() if p.side and (p.conditions or p.id in priced)]:
         settle(ref, piece.id)
     if table.round:
         await ref.announce(BattleEnding())
     for side in table.out:
         award(ref, Prospect(side, -table.total(side), Rule.CONCESSION))
-    leader = max(table.sides, key=table.total)
+    totals = {side: table.total(side) for side in table.sides}
+    leader = max(totals, key=totals.__getitem__)
     if table.out:
         winners = table.in_play()
-    elif table.total(leader) == table.total(opponent(table, leader)):
+    elif totals[leader] == totals[opponent(table, leader)]:
         winners = []
     elif leader in withdrawn:
         ref.rule(Rule.END, "only-draws", army=leader)
@@ -102,7 +117,7 @@ async def stop_early(ref: Referee, _: object) -> None:
 
 @lasting
 def _owed(table: Table) -> list[Prospect]:
-    owed = [owed_for(table, piece) for piece in table.pieces.values() if piece.side and _has_a_price(piece)]
+    owed = [owed_for(table, piece) for piece in _priced(table)]
     return [prospect for prospect in owed if prospect.points]
 
 
@@ -114,8 +129,7 @@ def points_for_the_field(situation: Situation) -> list[Prospect]:
 @lasting
 def _losses(table: Table) -> list[Text]:
     lines = []
-    for side in table.sides:
-        lost, limit = breaking(table, side)
+    for side, (lost, limit) in _breaking(table).items():
         phrase = "wm.status-break-half" if lost % 2 else "wm.status-break"
         lines.append(Text(phrase, {"army": side, "lost": lost // 2, "limit": limit // 2}))
     return lines

@@ -10,7 +10,6 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.measure import within
 from schiri_rules.geometry.shapes import Shape, ground
 from schiri_rules.kernel.forms import Number, YesNo
-from schiri_rules.kernel.memory import remembered
 from schiri_rules.kernel.offers import Barred, Fact, Measurement, Offer, Prospect, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Decision, Rulebook, Situation
@@ -245,7 +244,7 @@ def _burnt(houses: Iterable[Terrain]) -> int:
     return sum(BURNT in house.conditions for house in houses)
 
 
-@remembered(lambda table: (table.terrain, table.settings))
+@lasting
 def _damage(table: Table) -> tuple[int, int, int]:
     """How many buildings there are, how many have burnt, and how many of those in the main village."""
     houses = of_kind(table.terrain.values(), Kind.BUILDING)

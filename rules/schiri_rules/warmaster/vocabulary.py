@@ -73,10 +73,15 @@ URGE = Spell("Urge", SpellKind.URGE.value, {CAST: 5, SPELL_RANGE: 30}, "wm.sampl
 GENERIC_SPELLS = (SPARK, URGE)
 
 
+_BASES: dict[str, Base] = {
+    "": WIDE_BASE,
+    Troop.INFANTRY: WIDE_BASE,
+    **dict.fromkeys(CHARACTERS, CHARACTER_BASE),
+}
+
+
 def base_of(troop: str) -> Base:
-    if troop in CHARACTERS:
-        return CHARACTER_BASE
-    return WIDE_BASE if troop in (Troop.INFANTRY, "") else DEEP_BASE
+    return _BASES.get(troop, DEEP_BASE)
 
 
 def unit(

@@ -84,7 +84,7 @@ def _by_tape(length: int) -> Length:
     return Length(round(length * 2 / INCH) * INCH // 2)
 
 
-def _swept(table: Table, cloud: PieceId, start: Point, end: Point) -> Fact:
+def _swept(models: tuple[PieceId, ...], cloud: PieceId, start: Point, end: Point) -> Fact:
     def measure(board: Table) -> Measurement:
         a, b = at(start), at(end)
         gaps = [(m.id, off_segment(a, b, at(m.pose)) - radius(m)) for m in troopers(board) if m.pose]
@@ -92,7 +92,7 @@ def _swept(table: Table, cloud: PieceId, start: Point, end: Point) -> Fact:
             tuple([name for name, gap in gaps if round(gap) <= CIRCLE_RADIUS]), _way(start, end)
         )
 
-    field = Choices(f"victims-{cloud}", tuple([model.id for model in troopers(table)]), default=[])
+    field = Choices(f"victims-{cloud}", models, default=[])
     args: Inputs = {
         "piece": cloud,
         "distance": _by_tape(distance(start, end)),
@@ -104,7 +104,7 @@ def _swept(table: Table, cloud: PieceId, start: Point, end: Point) -> Fact:
 
 @rules.on(TurnStarting)
 async def stir(ref: Referee, starting: TurnStarting) -> None:
-    if ref.table.of_kind(GAS) and (starting.opens_round or not by_default(ref.table, clauses.GAS_TIMING)):
+    if (starting.opens_round or not by_default(ref.table, clauses.GAS_TIMING)) and ref.table.of_kind(GAS):
         ref.later(DRIFT)
 
 
@@ -112,7 +112,7 @@ async def stir(ref: Referee, starting: TurnStarting) -> None:
 async def drift_clouds(ref: Referee, _: str) -> None:
     table = ref.table
     ref.record(PhaseBegan(PHASE))
-    facts = {}
+    facts, models = {}, tuple([model.id for model in troopers(table)])
     figures: list[Figure] = []
     for cloud in sorted(table.of_kind(GAS), key=lambda cloud: pose_of(cloud).y):
         pose = pose_of(cloud)
@@ -123,9 +123,9 @@ async def drift_clouds(ref: Referee, _: str) -> None:
         if not ref.rule(Clause.GAS_DRIFT, True, figures=way, **inputs):
             end, way = pose.point, _way(pose.point, pose.point)
         ref.record(Moved(cloud.id, (Pose(*end, pose.facing),)))
-        facts[cloud.id] = _swept(table, cloud.id, pose.point, end)
+        facts[cloud.id] = _swept(models, cloud.id, pose.point, end)
         figures += way
-    if troopers(table):
+    if models:
         told = await ref.facts(
             speaker(table), list(facts.values()), title=Text("bunkers.ask.gas"), figures=tuple(figures)
         )

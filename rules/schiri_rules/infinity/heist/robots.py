@@ -63,7 +63,8 @@ def new_robot(table: Table, number: int) -> Piece:
 
 
 def robots(table: Table) -> list[Piece]:
-    return by_id(table.of_kind(ROBOT))
+    """In the order of their numbers, in which they enter."""
+    return table.of_kind(ROBOT)
 
 
 def stride(table: Table) -> int:

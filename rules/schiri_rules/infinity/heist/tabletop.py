@@ -24,7 +24,7 @@ from ..screen.aiming import flame, under
 from ..settings import LARGE_FLAME
 from ..space.scene import Scene, apart
 from ..tabletop import MOVER, NOBODY, is_playing, reportable, speaker
-from ..troopers import conscious, is_immobilised, is_marker, troopers
+from ..troopers import is_immobilised, troopers
 from ..weapons import Ammo
 from . import clauses, flames, robots, terminals
 from .clauses import Clause
@@ -130,7 +130,7 @@ async def _ask_targets(ref: Referee, active: list[PieceId]) -> dict[PieceId, Pie
 @rules.task(robots.ACTIVATION)
 async def activate(ref: Referee, _: str) -> None:
     table, active = ref.table, robots.wake(ref)
-    if all(map(is_marker, conscious(table))):
+    if not any(map(robots.is_target, table.pieces.values())):
         return
     facts, distance = {}, Length(robots.stride(table))
     for name, told in (await _ask_targets(ref, active)).items():

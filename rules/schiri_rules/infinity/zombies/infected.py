@@ -121,7 +121,7 @@ async def rise_or_stay_down(ref: Referee, fell: Fell) -> None:
 
 @rules.on(TurnOver)
 async def stir(ref: Referee, over: TurnOver) -> None:
-    if the_infected(ref.table) and (over.closes_round or by_default(ref.table, clauses.INFECTED_TIMING)):
+    if (over.closes_round or by_default(ref.table, clauses.INFECTED_TIMING)) and the_infected(ref.table):
         ref.later(ADVANCE)
 
 

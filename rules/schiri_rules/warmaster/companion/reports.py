@@ -29,6 +29,7 @@ ROAMING = "roaming."
 """With a piece's id: the direction and the distance in which the players are to move it this turn."""
 _LOSS_LABELS = (Text("wm.lost-one"), Text("wm.lost-two"))
 _DESTROYED = Text("wm.lost-all")
+_GENERAL = Troop.GENERAL
 _HILL = "wm.remember-hill"
 _REMINDERS = {
     "wm.remember-river": {Kind.RIVER},
@@ -117,18 +118,22 @@ def _loss_offer(piece: PieceId, stands: int, aside: bool) -> Offer:
 
 
 @lasting
-def _loss_offers(table: Table, side: Side, aside: bool) -> list[Offer]:
-    """The active side may report anyone's losses, and the other side its own."""
-    offers = [
-        _loss_offer(piece.id, piece.models, aside)
-        for piece in table.pieces.values()
-        if piece.side and not piece.removed and (piece.side == side or not aside)
-    ]
-    if aside:
-        return offers
-    general = Troop.GENERAL
-    generals = {piece.side for piece in table.pieces.values() if piece.profile.troop == general}
-    if unnamed := [army for army in table.sides if army not in generals]:
+def _own_losses(table: Table, side: Side) -> list[Offer]:
+    """What the side that waits may report."""
+    return [_loss_offer(piece.id, piece.models, True) for piece in table.pieces_of(side)]
+
+
+@lasting
+def _any_losses(table: Table) -> list[Offer]:
+    """What the active side may report."""
+    offers, unnamed = [], dict.fromkeys(table.sides)
+    for piece in table.pieces.values():
+        if piece.side:
+            if not piece.removed:
+                offers.append(_loss_offer(piece.id, piece.models, False))
+            if piece.profile.troop == _GENERAL:
+                unnamed.pop(piece.side, None)
+    if unnamed:
         offers.append(Offer(GeneralSlain.kind, [{"army": army} for army in unnamed], rule=Rule.END))
     return offers
 
@@ -153,8 +158,8 @@ def report_offers(situation: Situation, side: Side) -> list[Offer]:
     if table.phase != Phase.WHOLE_TURN:
         return [_deployment_offer(table)] if table.phase == Phase.DEPLOYMENT else []
     if side != table.active:
-        return _loss_offers(table, side, True)
-    return [_turn_offer(table, side), *_loss_offers(table, side, False)]
+        return _own_losses(table, side)
+    return [_turn_offer(table, side), *_any_losses(table)]
 
 
 @lasting
