@@ -42,7 +42,7 @@ class RoughPlay:
         seats = [player.seat for player in live.history.ledger.players]
         assert [loaded.menu(seat) for seat in seats] == [live.menu(seat) for seat in seats]
         for menu in map(live.menu, seats):
-            assert json.loads(menu.offers_as_json()) == json.loads(encode(menu.offers))
+            assert json.loads(b"".join(menu.offers_as_json())) == json.loads(encode(menu.offers))
             assert [menu.find(offer.id) for offer in menu.offers] == menu.offers
         self.simulation.adopt(loaded)
 

@@ -79,14 +79,16 @@ def lobby_offers(runner: Runner, player: Player) -> Iterator[Offer]:
 
 
 def _check_profile(profile: Profile) -> None:
-    sizes = (profile.base.width, profile.base.depth)
-    numbers = [*profile.stats.values(), *(n for spell in profile.spells for n in spell.values.values())]
+    base, numbers = profile.base, [0, *profile.stats.values()]
+    for spell in profile.spells:
+        numbers += spell.values.values()
     if not (
         len(profile.name) <= LONGEST_NAME
         and 0 <= profile.models <= MOST_MODELS
         and len(profile.parts) <= MOST_PARTS
-        and all(0 < size <= LARGEST_BASE for size in sizes)
-        and all(abs(number) <= LARGEST_STAT for number in numbers)
+        and 0 < base.width <= LARGEST_BASE
+        and 0 < base.depth <= LARGEST_BASE
+        and max(map(abs, numbers)) <= LARGEST_STAT
     ):
         raise Refusal(ARMY, f"{ARMY}.entry", unit=profile.name[:LONGEST_NAME], most=MOST_MODELS)
     for part in profile.parts:

@@ -36,10 +36,11 @@ def steady(function: Callable[[Table, *Arguments], R]) -> Callable[[Table, *Argu
 
 def _results(table: Table) -> dict[Hashable, Any]:
     state = table.terrain, table.settings, table.counters, table.notes, table.zones, table.order, table.out
+    grounds = [*table.pieces.values(), state]
     scrap = table.scrap
-    if not scrap or scrap[0] != table.pieces or scrap[1] != state:
-        scrap[:] = table.pieces.copy(), state, {}
-    results: dict[Hashable, Any] = scrap[2]
+    if not scrap or scrap[0] != grounds:
+        scrap[:] = grounds, {}
+    results: dict[Hashable, Any] = scrap[1]
     return results
 
 

@@ -119,14 +119,15 @@ class Menu(Struct, dict=True):
                 return offer
         return None
 
-    def offers_as_json(self) -> bytes:
+    def offers_as_json(self) -> tuple[bytes, ...]:
+        """In parts, so that they are copied only once, into a frame."""
         if self.asked:
             first = _json_of(self.asked)
         else:
             first = self.listing.template.replace(_OWN_MOMENT, self.own_moment.encode())
             first = first.replace(_MOMENT, self.moment.encode())
         last = self.asides.json
-        return b"".join((b"[", first, b"," if first and last else b"", last, b"]"))
+        return b"[", first, b"," if first and last else b"", last, b"]"
 
 
 NO_MENU = Menu()

@@ -14,6 +14,7 @@ from .runner import Runner
 from .settings import ACT_FOR_OTHERS
 
 _NO_INPUT = 0, 0
+_LOBBY_ASIDES = NO_ASIDES.behind([CHAT_OFFER])
 
 
 class Menus:
@@ -24,7 +25,7 @@ class Menus:
         self._menus: dict[Seat, Menu] = {}
         self._awaited: list[Awaited] = []
         # These outlast `forget`. Most of a menu stays as it was, and then its JSON is not made again.
-        self._listings: dict[tuple[Side, bool], tuple[list[Offer | Barred], Listing]] = {}
+        self._listings: dict[tuple[Side, Side | None], tuple[list[Offer | Barred], Listing]] = {}
         self._grounds: object = None
         self._lasting_asides: dict[Seat, Asides] = {}
         self._asides: dict[Seat, tuple[object, Asides]] = {}
@@ -90,11 +91,13 @@ class Menus:
         return menus
 
     def _asides_of(self, seat: Seat) -> Asides:
+        ledger = self._history.ledger
+        if not ledger.started:
+            return _LOBBY_ASIDES
         lasting = self._lasting_asides.get(seat)
         if lasting is None:
-            ledger = self._history.ledger
-            offers = list(aside_offers(self._runner, seat)) if ledger.started else [CHAT_OFFER]
-            if ledger.started and seat != UMPIRE and not all(player.taken for player in ledger.players):
+            offers = list(aside_offers(self._runner, seat))
+            if seat != UMPIRE and not all(player.taken for player in ledger.players):
                 offers.append(ADD_BOT_OFFER)
             lasting = self._lasting_asides[seat] = NO_ASIDES.behind(offers)
         return lasting.behind(passing_offers(self._history, seat))
@@ -118,7 +121,7 @@ class Menus:
 
     def _listing(self, side: Side) -> Listing:
         situation = self._runner.situation(side)
-        entries, key = situation.listed(side), (side, side == situation.table.active)
+        entries, key = situation.listed(side), (side, situation.table.active)
         known = self._listings.get(key)
         if known is None or known[0] != entries:
             known = self._listings[key] = entries, Listing.of(entries, situation.rules.previewers)

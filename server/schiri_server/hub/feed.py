@@ -69,8 +69,8 @@ class _Audience:
     def tell_menu(self, menu: Menu) -> tuple[bytes, ...]:
         known, self.menu, self.barred = self.barred, menu, menu.listing.barred_json
         if known == self.barred:
-            return b',"offers":', menu.offers_as_json()
-        return b',"offers":', menu.offers_as_json(), b',"barred":', self.barred
+            return b',"offers":', *menu.offers_as_json()
+        return b',"offers":', *menu.offers_as_json(), b',"barred":', self.barred
 
     def tell_others(self, others: bytes) -> bytes:
         known, self.others = self.others, others
@@ -105,7 +105,7 @@ def _others(game: Game, seat: Seat | None, shared: dict[Seat, bytes]) -> bytes:
             continue
         if player.seat not in shared:
             menu = game.shared_menu(player.seat)
-            entry = b"[%d,%b,%b]" % (player.seat, menu.offers_as_json(), menu.listing.barred_json)
+            entry = b"[%d,%b,%b]" % (player.seat, b"".join(menu.offers_as_json()), menu.listing.barred_json)
             shared[player.seat] = entry if menu.listing.offers or menu.asked else b""
         menus.append(shared[player.seat])
     return b',"others":[%b]' % b",".join(filter(None, menus))
@@ -176,7 +176,7 @@ class Feed:
         if after == self.seq or not self._audiences:
             return
         opening = _opening(history, after) + self._common_news(game)
-        has_secrets = bool(history.plain_texts) and max(history.plain_texts) > after
+        has_secrets = bool(history.plain_texts) and Sealed in map(type, history.events[after:])
         is_hidden = history.has_hidden_state
         shared: dict[Seat, bytes] = {}
         # Audiences that were shown equal views share one object, and then one patch.
