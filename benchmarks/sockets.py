@@ -9,7 +9,9 @@ from tests.events.store.postgres import Postgres
 
 from .rig import Figures, Rig, Row
 
-GAMES_EACH = 15
+GAMES_EACH = 50
+"""Enough that 50 are under way for all but the end of a run."""
+RUNS = 3
 
 
 def _speed(figures: Figures) -> str:
@@ -41,15 +43,21 @@ def moves(rig: Rig) -> Iterator[Row]:
 
 
 def whole_games(rig: Rig) -> Iterator[Row]:
-    """The machine drifts, so boardgame.io is measured before and after."""
-    toy = [_peer(rig, "boardgame")["cpu"]]
+    """The machine drifts, so boardgame.io is measured before and after each run."""
+    toy, total = [_peer(rig, "boardgame")["cpu"]], GAMES_EACH * len(scenario_ids())
     for mode, where, most in ("table", "at the table", 1.5), ("screen", "on screen", 3):
-        with rig.schiri() as server:
-            total = GAMES_EACH * len(scenario_ids())
-            cpu = rig.play("wholeGames", server, scenarios=scenario_ids(), mode=mode, total=total)["cpu"]
-        toy.append(_peer(rig, "boardgame")["cpu"])
-        peer = fmean(toy[-2:])
-        measured = f"{cpu:.2f} ms CPU an action: {cpu / peer:.2f}× boardgame.io's {peer:.2f} ms"
+        ours, peers = [], []
+        for _ in range(RUNS):
+            with rig.schiri() as server:
+                figures = rig.play("wholeGames", server, scenarios=scenario_ids(), mode=mode, total=total)
+            toy.append(_peer(rig, "boardgame")["cpu"])
+            ours.append(figures["cpu"])
+            peers.append(fmean(toy[-2:]))
+        cpu, peer = fmean(ours), fmean(peers)
+        each = ", ".join(f"{one / other:.2f}×" for one, other in zip(ours, peers, strict=True))
+        measured = (
+            f"{cpu:.2f} ms CPU an action: {cpu / peer:.2f}× boardgame.io's {peer:.2f} ms (runs: {each})"
+        )
         work = f"{total} whole games of all scenarios, 50 at once, {where}"
         yield Row(work, measured, f"{most}×", cpu <= most * peer)
 
