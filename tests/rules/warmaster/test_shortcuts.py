@@ -1,21 +1,26 @@
 """The quick geometry against the plain answer, in seeded random positions."""
 
+from itertools import product
 from math import inf
 from random import Random
 
 import pytest
 import shapely
 
-from schiri_events.values import CM, Base, Pose
+from schiri_events.values import CM, Base, Pose, Terrain
+from schiri_rules.geometry import measure, shapes
 from schiri_rules.geometry.bearings import heading, to_table
 from schiri_rules.geometry.shapes import Shape, block, disc
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 from schiri_rules.warmaster.battle import deployment, initiative
-from schiri_rules.warmaster.field import convex
-from schiri_rules.warmaster.field.board import board_of, body_of
+from schiri_rules.warmaster.field import contact, convex
+from schiri_rules.warmaster.field.board import apart, board_of, body_of, nearest_points
 from schiri_rules.warmaster.field.contact import facing_edge
 from schiri_rules.warmaster.field.formations import OUTWARDS, Edge, beside
+from schiri_rules.warmaster.field.routes import Footing
+from schiri_rules.warmaster.field.sliding import bumps
+from schiri_rules.warmaster.field.terrain import Gait
 from tests.rules.warmaster.support import battle, ground, unit
 
 BASE = Base(400, 200)
@@ -67,6 +72,73 @@ def test_lines_cross_where_shapely_says_so():
         a, b, c, d = [(random.randrange(5), random.randrange(5)) for _ in range(4)]
         if a != b and c != d:
             assert convex.cross(a, b, c, d) == shapely.LineString([a, b]).crosses(shapely.LineString([c, d]))
+
+
+def test_round_ground_holds_the_points_and_the_parts_of_lines_that_shapely_finds():
+    random, crossing = Random(7), 0
+    for _ in range(800):
+        width = random.randrange(100, 900)
+        shape = shapes.ground(
+            Terrain("t", "hill", anywhere(random), width, random.choice((width, 400)), True)
+        )
+        start, end = anywhere(random).point, anywhere(random).point
+        line = shapely.LineString([start, end])
+        assert convex.holds(shape, start) == polygon(shape).intersects(shapely.Point(start))
+        shares = [
+            line.project(shapely.Point(p), normalized=True) for p in line.intersection(polygon(shape)).coords
+        ]
+        assert list(convex.clip(start, end, shape) or ()) == pytest.approx(sorted(shares))
+        crossing += bool(shares)
+    assert 200 < crossing < 600
+
+
+def test_units_are_as_far_apart_as_measuring_every_pair_of_stands_makes_them():
+    random = Random(8)
+    for _ in range(20):
+        board = board_of(battle(*crowd(random, "A", 2, 60, 30, 50), *crowd(random, "B", 9, 60, 30, 50)).table)
+        own, foes = board.by_id["A2"], board.enemies("A")
+        gaps = {foe: measure.gap(own.shape, foe.shape) for foe in foes}
+        within = sorted([foe for foe in foes if gaps[foe] <= 20 * CM], key=gaps.get)
+        assert list(board.enemies_within(own, 20 * CM)) == within
+        for foe in foes:
+            assert apart(own.shape, foe.shape) == gaps[foe]
+            assert nearest_points(foe, own) == measure.nearest_points(foe.shape, own.shape)
+
+
+def test_a_slide_meets_every_unit_that_one_of_its_stands_runs_into():
+    random, met = Random(9), 0
+    for _ in range(40):
+        table = battle(*crowd(random, "A", 12, 60, 30, 50)).table
+        board, direction = board_of(table), random.randrange(36000)
+        plain = {
+            (index, other.id)
+            for index, part in enumerate(board.by_id["A2"].parts)
+            for other in board.bodies
+            if other.id != "A2"
+            if any(convex.free_run(part, heading(direction), p, 30 * CM) < inf for p in other.parts)
+        }
+        found = bumps(board, table.pieces["A2"], direction, 30 * CM, Gait.FORCED)
+        assert {(bump.stand, bump.unit.id) for bump in found if bump.unit} == plain
+        met += len(plain)
+    assert met > 50
+
+
+def test_a_charge_passes_over_no_free_place_along_an_edge():
+    random, left_out = Random(10), 0
+    for _ in range(30):
+        table = battle(unit("A1", "Billmen", 20, 20), *crowd(random, "B", 5, 70, 40, 20)).table
+        footing = Footing(table, board_of(table), table.pieces["A1"], "wm.charge")
+        for stand, edge in product(table.pieces["B2"].stands, OUTWARDS):
+            tried = set(contact._places_on(stand, BASE, edge, footing))
+            limit = (contact._edge_length(BASE, edge) + BASE.width) // 2 - contact.FREE_EDGE
+            for offset in range(0, limit + 1, contact._SIDESTEP):
+                for place in {
+                    contact._against(stand, BASE, edge, BASE, o) for o in (offset, -offset)
+                } - tried:
+                    with pytest.raises(Refusal):
+                        footing.check_place(place)
+                    left_out += 1
+    assert left_out > 200
 
 
 def zone(stand, edge):

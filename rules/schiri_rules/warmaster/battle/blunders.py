@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import CM, FULL_TURN, Piece, PieceId
 from schiri_rules.geometry.bearings import advance, bearing
-from schiri_rules.geometry.measure import furthest, gap
+from schiri_rules.geometry.measure import furthest
 from schiri_rules.geometry.shapes import stands as shape_of
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 
-from ..field.board import Board, board_of, body_of
+from ..field.board import Board, board_of, body_of, close_to, near
 from ..field.sight import SIGHT_RANGE, nearest_visible
 from ..field.sliding import bumps, slid
 from ..field.terrain import Gait
@@ -34,7 +34,7 @@ def _way_out(board: Board, unit: Piece, direction: int) -> tuple[bool, int, bool
 
     def too_near(distance: int) -> bool:
         shape = shape_of(slid(unit.stands, direction, distance), unit.profile.base)
-        return any(gap(shape, foe.shape) <= pace for foe in foes)
+        return any(near(shape, foe.shape, pace) for foe in close_to(foes, shape, pace + 1))
 
     if too_near(room):
         return False, room, bool(met) and met[0].at_edge

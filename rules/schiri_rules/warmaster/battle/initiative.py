@@ -18,7 +18,7 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..dice import roll_total
-from ..field.board import Body, board_of, body_of, close_to, near
+from ..field.board import Body, board_of, body_of, close_to, near, nearest_points
 from ..field.contact import Approach, approach
 from ..field.convex import GIVE
 from ..field.formations import Formation, centre_of, shapes_of
@@ -88,7 +88,7 @@ class _Evasion:
         if flies(unit) or has(unit, Trait.SLAYER):
             raise Refusal(Rule.FLYER if flies(unit) else Rule.SLAYER)
         table, board, body = situation.table, board_of(situation.table), body_of(unit)
-        self.unit, self.direction = unit, bearing(*measure.nearest_points(foe.shape, body.shape))
+        self.unit, self.direction = unit, bearing(*nearest_points(foe, body))
         self.dangers = [b for b in board.bodies if b.side != unit.side or table.pieces[b.id].engaged]
         self.met = bumps(board, unit, self.direction, full_pace(unit), Gait.INITIATIVE)
         self.wall = next((bump for bump in self.met if not bump.unit or bump.unit in self.dangers), None)

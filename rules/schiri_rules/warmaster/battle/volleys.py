@@ -54,17 +54,18 @@ def _shots(board: Board, unit: Piece, foe: Body, eye: Eye, blind: bool = False) 
 def aim(table: Table, board: Board, unit: Piece) -> Volley | None:
     """At the nearest visible enemy that is not in combat."""
     body, hidden = body_of(unit), list[tuple[PieceId, RuleId]]()
-    foes = [
-        foe for foe in board.enemies_within(body, shooting_range(unit)) if not table.pieces[foe.id].engaged
-    ]
     eye = Eye(LANE, is_a(unit, Troop.ARTILLERY), max(shooting_range(unit), Eye().reach))
-    for foe in foes:
+    for foe in board.enemies_within(body, shooting_range(unit)):
+        if table.pieces[foe.id].engaged:
+            continue
         if not (rule := view_of(board, body, foe, eye).hidden_by):
             shots = _shots(board, unit, foe, eye)
             return Volley(foe.id, shots, False, hidden) if shots else None
         hidden.append((foe.id, rule))
-    if foes and has(unit, Trait.STONE_THROWER) and (shots := _shots(board, unit, foes[0], eye, blind=True)):
-        return Volley(foes[0].id, shots, True, hidden[:1])
+    if hidden and has(unit, Trait.STONE_THROWER):
+        nearest = board.by_id[hidden[0][0]]
+        if shots := _shots(board, unit, nearest, eye, blind=True):
+            return Volley(nearest.id, shots, True, hidden[:1])
     return None
 
 

@@ -1,5 +1,6 @@
 """Where a bot sends a unit: a charge that looks good, or a step towards its goal."""
 
+from itertools import islice
 from math import dist
 
 from schiri_events.values import CM, DEGREE, FULL_TURN, Answer, Piece, Pose
@@ -38,7 +39,7 @@ def fancies(unit: Piece, foe: Piece) -> bool:
 
 def charge_for(steering: Steering) -> Answer | None:
     unit = steering.lead
-    for foe in steering.board.enemies_within(body_of(unit), charge_range(unit) - 2 * CM)[:2]:
+    for foe in islice(steering.board.enemies_within(body_of(unit), charge_range(unit) - 2 * CM), 2):
         if fancies(unit, steering.table.pieces[foe.id]):
             try:
                 steering.charging(foe)

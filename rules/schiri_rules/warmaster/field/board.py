@@ -1,14 +1,16 @@
 """The units on the board as shapes. Whatever is measured on one position is remembered with it."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import lru_cache
-from math import hypot
+from heapq import heappop, heappush
+from math import hypot, inf
 from typing import Any, TypeVar
 
-from schiri_events.values import Base, Piece, PieceId, Side
+from schiri_events.values import Base, Piece, PieceId, Point, Side
 from schiri_projections.lazy import lazy
 from schiri_projections.table import Table
 from schiri_rules.geometry import measure, shapes
+from schiri_rules.geometry.frames import distance_between
 from schiri_rules.geometry.shapes import Shape
 
 from ..memory import lasting
@@ -19,9 +21,36 @@ from .formations import Stands, connected, shapes_of
 from .terrain import FLYER, Landscape, landscape_of
 
 T = TypeVar("T")
+_FEW_PAIRS = 3
+_TIE = 1e-6
 
-apart = lru_cache(maxsize=16384)(measure.gap)
-"""The distance between two shapes that are themselves remembered."""
+
+def _nearest_parts(a: Shape, b: Shape) -> list[tuple[float, int, int]]:
+    """Of two shapes made of rectangles: the pairs that may be the nearest, with their distances, in order."""
+    sizes = [(x, y, hypot(width, depth)) for x, y, _, _, width, depth in b.frames]
+    hopes = [
+        (hypot(x - other_x, y - other_y) - size - other_size, one, other)
+        for one, (x, y, _, _, width, depth) in enumerate(a.frames)
+        for size in [hypot(width, depth)]
+        for other, (other_x, other_y, other_size) in enumerate(sizes)
+    ]
+    found, least = [], inf
+    for hope, one, other in sorted(hopes):
+        if hope > least + _TIE:
+            break
+        length = distance_between(a.frames[one], b.frames[other])
+        found.append((length, one, other))
+        if length < least:
+            least = length
+    return sorted(found)
+
+
+@lru_cache(maxsize=16384)
+def apart(a: Shape, b: Shape) -> int:
+    """The distance between two shapes that are themselves remembered."""
+    if len(a.frames) * len(b.frames) <= _FEW_PAIRS:
+        return measure.gap(a, b)
+    return max(0, round(_nearest_parts(a, b)[0][0] - a.radius - b.radius))
 
 
 def near(a: Shape, b: Shape, reach: int) -> bool:
@@ -54,6 +83,17 @@ class Body:
         if not measure.boxes_within(self.shape, shape, reach):
             return False
         return any(meet(own, shape, reach + 1) and near(own, shape, reach) for own in self.parts)
+
+
+def _between_boxes(a: Body, b: Body) -> float:
+    return hypot(max(0, a.left - b.right, b.left - a.right), max(0, a.bottom - b.top, b.bottom - a.top))
+
+
+def nearest_points(a: Body, b: Body) -> tuple[Point, Point]:
+    (length, one, other), *others = _nearest_parts(a.shape, b.shape)
+    if length < _TIE or (others and others[0][0] < length + _TIE):
+        return measure.nearest_points(a.shape, b.shape)
+    return measure.nearest_points(a.parts[one], b.parts[other])
 
 
 def close_to(bodies: Iterable[Body], shape: Shape, reach: float = 0) -> list[Body]:
@@ -114,10 +154,16 @@ class Board:
         """The enemies that may be within reach."""
         return close_to(self.enemies(body.side), body.shape, reach + 1)
 
-    def enemies_within(self, body: Body, reach: int) -> list[Body]:
-        """The nearest first."""
-        found = [foe for foe in self._around(body, reach) if near(body.shape, foe.shape, reach)]
-        return sorted(found, key=lambda foe: apart(body.shape, foe.shape)) if len(found) > 1 else found
+    def enemies_within(self, body: Body, reach: int) -> Iterator[Body]:
+        """The nearest first. Each waits its turn by its box, so that those not asked for are not measured."""
+        foes = self._around(body, reach)
+        queue = sorted([(_between_boxes(body, foe) - 1, place, False) for place, foe in enumerate(foes)])
+        while queue and queue[0][0] <= reach:
+            _, place, is_measured = heappop(queue)
+            if is_measured:
+                yield foes[place]
+            else:
+                heappush(queue, (apart(body.shape, foes[place].shape), place, True))
 
     def threatened(self, body: Body, reach: int) -> bool:
         return any(near(body.shape, foe.shape, reach) for foe in self._around(body, reach))

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import lru_cache
 from math import dist, hypot, inf
 from typing import NamedTuple
 
-from schiri_events.values import CM, Base, Pose
-from schiri_rules.geometry.bearings import HALF_TURN, advance, heading, to_local
-from schiri_rules.geometry.frames import axis
+from schiri_events.values import CM, FULL_TURN, Base, Pose
+from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, advance, heading, to_local
+from schiri_rules.geometry.frames import axis, slide_through
 from schiri_rules.geometry.shapes import Shape, block
 from schiri_rules.kernel.offers import Refusal
 
@@ -16,10 +17,10 @@ from ..names import Rule
 from ..troops import flies, has, is_a
 from ..vocabulary import Trait, Troop
 from .board import Body, apart, close_to
-from .convex import TOUCH, area_beyond, collide, free_run, meet
+from .convex import GIVE, TOUCH, area_beyond, collide, free_run, meet
 from .cover import FORTIFIED, Threat, cover_of
 from .formations import OUTWARDS, Edge, beside, connected, edge_touching, shapes_of, stride
-from .routes import Move, Mover, Trail
+from .routes import Footing, Move, Mover, Trail
 from .sight import view_of, visible_stands
 
 FREE_EDGE = 1 * CM
@@ -64,11 +65,23 @@ def facing_edge(charger: Body, stand: Pose, base: Base) -> Edge:
 def _against(stand: Pose, base: Base, edge: Edge, own: Base, offset: float = 0) -> Pose:
     """A stand with its front on that edge."""
     out = base.depth if edge in (Edge.FRONT, Edge.REAR) else base.width
-    return beside(beside(stand, 0, 0, OUTWARDS[edge]), offset, (out + own.depth) / 2, HALF_TURN)
+    outwards = Pose(stand.x, stand.y, (stand.facing + OUTWARDS[edge]) % FULL_TURN)
+    return beside(outwards, offset, (out + own.depth) / 2, HALF_TURN)
 
 
 def _edge_length(base: Base, edge: Edge) -> int:
     return base.width if edge in (Edge.FRONT, Edge.REAR) else base.depth
+
+
+@lru_cache(maxsize=256)
+def _places_round(stand: Pose, base: Base, own: Base) -> list[Pose]:
+    """Against each edge, flush with either of its corners."""
+    slacks = {edge: (_edge_length(base, edge) - own.width) / 2 for edge in OUTWARDS}
+    return [
+        _against(stand, base, edge, own, offset)
+        for edge, slack in slacks.items()
+        for offset in dict.fromkeys((slack, -slack))
+    ]
 
 
 class _Placing:
@@ -172,14 +185,11 @@ class _Placing:
         placed, target, base = [place for place, _, _ in self.placed.values()], self.target, self.base
         own, reach = shapes_of(tuple(placed), base), hypot(base.width, base.depth) + 2 * TOUCH
         for stand in target.stands:
-            for edge in OUTWARDS:
-                slack = (_edge_length(target.base, edge) - base.width) / 2
-                for offset in dict.fromkeys((slack, -slack)):
-                    place = _against(stand, target.base, edge, base, offset)
-                    if min([hypot(place.x - x, place.y - y) for x, y, _ in placed]) > reach:
-                        continue
-                    if any(meet(block(place, base), part) for part in own) and self.fits(place):
-                        yield place
+            for place in _places_round(stand, target.base, base):
+                if min([hypot(place.x - x, place.y - y) for x, y, _ in placed]) > reach:
+                    continue
+                if any(meet(block(place, base), part) for part in own) and self.fits(place):
+                    yield place
 
     def face_the_enemy(self) -> list[Pose]:
         """Sends stands alongside while they get an enemy to their front. Returns the other places there."""
@@ -213,12 +223,25 @@ class _Placing:
         return Move(self.mover.unit.id, stands, max(lengths), self.mover.allowance, tuple(self.via), trails)
 
 
-def _places_on(stand: Pose, base: Base, edge: Edge, own: Base) -> Iterator[Pose]:
-    """Centred first, then further and further aside while enough of the edge is touched."""
-    limit = (_edge_length(base, edge) + own.width) // 2 - FREE_EDGE
-    for offset in range(0, limit + 1, _SIDESTEP):
-        for signed in dict.fromkeys((offset, -offset)):
-            yield _against(stand, base, edge, own, signed)
+def _places_on(stand: Pose, base: Base, edge: Edge, mover: Footing) -> Iterator[Pose]:
+    """Centred first, then further and further aside while enough of the edge is touched.
+
+    Of those aside, the ones that lie well inside another unit are left out.
+    """
+    own = mover.base
+    yield (centred := _against(stand, base, edge, own))
+    limit, shape = (_edge_length(base, edge) + own.width) // 2 - FREE_EDGE, block(centred, own)
+    aside = heading(centred.facing - QUARTER_TURN)
+    taken = [
+        stretch
+        for other in close_to(mover.others, shape, limit)
+        for frame in other.shape.frames
+        if (stretch := slide_through(shape.frames[0], aside, frame, -GIVE - 2))
+    ]
+    for offset in range(_SIDESTEP, limit + 1, _SIDESTEP):
+        for signed in offset, -offset:
+            if not any(first < signed < last for first, last in taken):
+                yield _against(stand, base, edge, own, signed)
 
 
 def _nearest_edge(charger: Body, stand: Pose, base: Base) -> Edge:
@@ -248,9 +271,9 @@ def _close_in(mover: Mover, target: Body, stands: Iterator[int], via: Sequence[P
     edge = choose_edge(mover.body, target.stands[first], base)
 
     def places() -> Iterator[Pose]:
-        yield from _places_on(target.stands[first], base, edge, mover.base)
+        yield from _places_on(target.stands[first], base, edge, mover)
         for index in stands:
-            yield from _places_on(target.stands[index], base, edge, mover.base)
+            yield from _places_on(target.stands[index], base, edge, mover)
         if mover.table.pieces[target.id].engaged:
             corner = (_edge_length(base, edge) + mover.base.width) / 2
             for stand in target.stands:

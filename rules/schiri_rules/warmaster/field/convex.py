@@ -7,7 +7,7 @@ hundreds of such questions, each cheaper here than a call into it.
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
-from math import cos, hypot, inf, pi, sin
+from math import hypot, inf
 
 import shapely
 
@@ -15,14 +15,12 @@ from schiri_rules.geometry.bearings import Vector
 from schiri_rules.geometry.frames import separation, slide_through
 from schiri_rules.geometry.shapes import Shape
 
+from . import ovals
+
 TOUCH = 10
 """Stands within a millimetre of each other touch."""
 GIVE = 6
 """How far they may reach into each other, since every turn of a unit rounds each of its stands anew."""
-_DISC_CORNERS = 32
-_STEP = 2 * pi / _DISC_CORNERS
-_DISC = [(sin(n * _STEP), cos(n * _STEP)) for n in range(_DISC_CORNERS)]
-_DISC_NORMALS = [(sin((n + 0.5) * _STEP), cos((n + 0.5) * _STEP)) for n in range(_DISC_CORNERS // 2)]
 _HAIR, _MOTE = 1e-10, 1e-6
 """So that reaching in by exactly `GIVE` counts alongside, but not where a slide starts or ends."""
 
@@ -34,15 +32,16 @@ def outline(shape: Shape) -> Sequence[Vector]:
     if len(shape.corners) > 1:
         return shape.corners
     (x, y), radius = shape.corners[0], shape.radius
-    return [(x + radius * dx, y + radius * dy) for dx, dy in _DISC]
+    return [(x + radius * dx, y + radius * dy) for dx, dy in ovals.CIRCLE]
 
 
 @lru_cache(maxsize=4096)
 def _axes(shape: Shape) -> tuple[Sequence[Vector], list[Axis]]:
     points = outline(shape)
     if len(shape.corners) == 1:
-        (x, y), half = shape.corners[0], shape.radius * cos(_STEP / 2)
-        return points, [(nx, ny, nx * x + ny * y - half, nx * x + ny * y + half) for nx, ny in _DISC_NORMALS]
+        (x, y), half = shape.corners[0], shape.radius * ovals.EDGE
+        normals = ovals.NORMALS[: ovals.CORNERS // 2]
+        return points, [(nx, ny, nx * x + ny * y - half, nx * x + ny * y + half) for nx, ny in normals]
     if shape.frames:
         x, y, dx, dy, width, depth = shape.frames[0]
         right, ahead = x * dy - y * dx, x * dx + y * dy
@@ -55,6 +54,11 @@ def _axes(shape: Shape) -> tuple[Sequence[Vector], list[Axis]]:
                 along = [nx * x + ny * y for x, y in points]
                 axes.append((nx, ny, min(along), max(along)))
     return points, axes
+
+
+@lru_cache(maxsize=512)
+def _oval(shape: Shape) -> ovals.Oval | None:
+    return ovals.oval_through(outline(shape))
 
 
 def clip(start: Vector, end: Vector, shape: Shape, grow: float = 0) -> tuple[float, float] | None:
@@ -70,9 +74,12 @@ def clip(start: Vector, end: Vector, shape: Shape, grow: float = 0) -> tuple[flo
             return None
     elif y < shape.bottom - grow or ey > shape.top + grow:
         return None
-    first, last = 0.0, 1.0
-    for nx, ny, low, high in _axes(shape)[1]:
-        at, rate = nx * x + ny * y, nx * (ex - x) + ny * (ey - y)
+    axes = _axes(shape)[1]
+    if not grow and len(axes) > 2 and (oval := _oval(shape)):
+        return oval.clip(start, end)
+    first, last, dx, dy = 0.0, 1.0, ex - x, ey - y
+    for nx, ny, low, high in axes:
+        at, rate = nx * x + ny * y, nx * dx + ny * dy
         if -1e-9 < rate < 1e-9:
             if not low - grow <= at <= high + grow:
                 return None
@@ -93,7 +100,10 @@ def holds(shape: Shape, point: Vector, grow: float = 0) -> bool:
     x, y = point
     if not (shape.left - grow <= x <= shape.right + grow and shape.bottom - grow <= y <= shape.top + grow):
         return False
-    return all(low - grow <= nx * x + ny * y <= high + grow for nx, ny, low, high in _axes(shape)[1])
+    axes = _axes(shape)[1]
+    if not grow and len(axes) > 2 and (oval := _oval(shape)):
+        return oval.holds(point)
+    return all(low - grow <= nx * x + ny * y <= high + grow for nx, ny, low, high in axes)
 
 
 def cross(a: Vector, b: Vector, c: Vector, d: Vector) -> bool:

@@ -80,6 +80,7 @@ class _Between:
         ]
         self.screens = [entry for entry in self.land.screens if boxes_within(entry[0].shape, box)]
         self.hills = features_near(self.land.of_kind(Kind.HILL), box)
+        self.is_uneven = bool(self.hills) or eye.overhead
 
     def _terrain(self, start: Vector, end: Vector, own: int, other: int) -> RuleId | None:
         land, length = self.land, dist(start, end)
@@ -106,7 +107,9 @@ class _Between:
         return False
 
     def look(self, eyes: Sequence[Vector], origin: Pose, ahead: Vector | None, stand: Pose) -> View:
-        own, other = self.land.level_at(origin.point), self.land.level_at(stand.point)
+        own = other = 0
+        if self.is_uneven:
+            own, other = self.land.level_at(origin[:2]), self.land.level_at(stand[:2])
         overhead, reach = self.eye.overhead and own != other, self.eye.reach
         hidden_by: RuleId | None = None
         for start in eyes:

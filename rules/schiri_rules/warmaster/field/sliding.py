@@ -55,6 +55,13 @@ def bumps(
     )
 
 
+def _across(shape: Shape, way: Vector) -> tuple[float, float]:
+    """From how far to how far a shape of rectangles extends at right angles to a way."""
+    dx, dy = way
+    sideways = [x * dy - y * dx for x, y in shape.corners]
+    return min(sideways), max(sideways)
+
+
 def _bumps(
     board: Board, unit: Piece, way: Vector, distance: int, gait: Gait, ignoring: Collection[PieceId]
 ) -> Iterator[Bump]:
@@ -64,8 +71,12 @@ def _bumps(
         (own.left + min(0, dx), own.bottom + min(0, dy)), (own.right + max(0, dx), own.top + max(0, dy))
     )
     barriers = features_near(land.barriers(going(unit), gait), swept)
+    low, high = _across(own.shape, way)
     others = [
-        body for body in close_to(board.bodies, swept) if body.id != unit.id and body.id not in ignoring
+        body
+        for body in close_to(board.bodies, swept)
+        if body.id != unit.id and body.id not in ignoring
+        if (span := _across(body.shape, way))[0] < high and span[1] > low
     ]
     for index, part in enumerate(own.parts):
         for feature in barriers:
