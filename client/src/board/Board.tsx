@@ -6,7 +6,7 @@ import { toast } from "../ui/toast";
 import { selected } from "./focus";
 import { Handling } from "./handling";
 import { MoveBar } from "./MoveBar";
-import { Attention, Held, Planned, Rings, Signals } from "./Overlays";
+import { Attention, Held, Planned, Ready, Rings, Signals } from "./Overlays";
 import { Rolls, Traces } from "./Recent";
 import { Stage } from "./Stage";
 import { t } from "./strings";
@@ -80,6 +80,8 @@ function SeatBoard({ session }: { session: Session }) {
         hands={handling}
         label={t("board")}
         tools={mayMeasure && <Tools handling={handling} />}
+        marks={<Ready handling={handling} />}
+        held={<Held handling={handling} />}
       >
         {mayMeasure && <Rings handling={handling} />}
         <Attention handling={handling} />
@@ -94,7 +96,6 @@ function SeatBoard({ session }: { session: Session }) {
         </g>
         <Signals handling={handling} />
         <Planned handling={handling} />
-        <Held handling={handling} />
       </Stage>
       <Rolls key={seq} events={events} words={words} />
       <MoveBar handling={handling} />

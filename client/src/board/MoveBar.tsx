@@ -28,7 +28,7 @@ function Status({ move, words }: { move: Move; words: Words }) {
   return (
     <div class="small" aria-live="polite">
       {(preview.used ?? preview.allowance) != null && <b class="move-usage">{usage(preview, words)} </b>}
-      {move.state.value === "unanswered" ? t("offline") : move.aimed ? stopped : help}
+      {move.isUnanswered.value ? t("offline") : move.aimed ? stopped : help}
       {move.aimed && preview.rule && !preview.answer && !preview.hints?.length && (
         <p>{words.rule(preview.rule)?.text}</p>
       )}
@@ -114,12 +114,13 @@ export function MoveBar({ handling }: { handling: Handling }) {
   const { offer } = move;
   const title = words.phrase(offer.kind, offer.args);
   const name = words.name(offer.subject ?? "") ?? "";
+  const isBusy = move.isBusy.value;
   return (
     <section
       ref={bar}
       class="move-bar stack tight"
       aria-label={title}
-      aria-busy={move.state.value === "asking"}
+      aria-busy={isBusy}
       data-offer={offer.kind}
       data-subject={offer.subject}
     >
@@ -129,7 +130,12 @@ export function MoveBar({ handling }: { handling: Handling }) {
       <div class="row">
         <IconButton label={t("cancel")} icon="close" onClick={() => handling.cancel()} />
         <IconButton label={t("back")} icon="undo" disabled={!move.aimed} onClick={() => move.undoLeg()} />
-        <button type="button" class="primary grow" disabled={!move.answer} onClick={() => move.send()}>
+        <button
+          type="button"
+          class="primary grow"
+          disabled={isBusy || !move.answer}
+          onClick={() => move.send()}
+        >
           <Icon name="check" /> {t("confirm")}
         </button>
       </div>

@@ -1,9 +1,10 @@
 // All that is drawn over the pieces. Each part watches only its own signals, so a drag redraws little.
+import { useComputed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { INCH } from "../i18n/words";
 import type { Figure, Ghost, Point, View } from "../protocol";
 import { nearest } from "./aim";
-import { upright } from "./camera";
+import { project, transformOf, upright } from "./camera";
 import { Figures, Halo, shapesOf, Tag } from "./Figures";
 import { overlay, picking, selected } from "./focus";
 import { dot, embodied, gapBetween, least, outline, pointOf, polyline, toLocal, toTable } from "./geometry";
@@ -31,14 +32,22 @@ function Ghosts({ view, ghosts = [], tone }: { view: View; ghosts?: readonly Gho
   );
 }
 
+/** The pieces that could act. */
+export function Ready({ handling }: Props) {
+  const { view, offers } = handling.session;
+  if (picking.value?.options.length) return null;
+  const ids = offers.value.flatMap((offer) => (offer.subject && !offer.aside ? [offer.subject] : []));
+  return (
+    <Halo view={view.value} camera={handling.viewpoint.camera.value} ids={[...new Set(ids)]} tone="ready" />
+  );
+}
+
 export function Attention({ handling }: Props) {
-  const { view, offers, words } = handling.session;
+  const { view, words } = handling.session;
   const scene = { view: view.value, camera: handling.viewpoint.camera.value };
-  const ready = offers.value.flatMap((offer) => (offer.subject && !offer.aside ? [offer.subject] : []));
   const { options = [], chosen = [] } = picking.value ?? {};
   return (
     <>
-      {!options.length && <Halo {...scene} ids={[...new Set(ready)]} tone="ready" />}
       <Halo {...scene} ids={options} tone="option" />
       <Halo {...scene} ids={[...chosen, selected.value ?? ""]} tone="chosen" />
       <Figures figures={overlay.value?.figures ?? []} camera={scene.camera} words={words.value} />
@@ -176,22 +185,29 @@ export function Planned({ handling }: Props) {
 
 /** The piece under the finger, with the distance used where the finger does not hide it. */
 export function Held({ handling }: Props) {
-  const move = handling.move.value;
-  const [ghost, piece, preview] = [move?.held.value, move?.shown, move?.preview.value];
+  const { move, viewpoint, session } = handling;
+  // Drawn once and then only slid, by whole pixels so that it stays sharp.
+  const slide = useComputed(() => {
+    const [x, y] = project(viewpoint.camera.value, move.value?.heldAt.value ?? [0, 0]).map(
+      (at) => Math.round(at * devicePixelRatio) / devicePixelRatio,
+    );
+    return `transform:translate(${x}px,${y}px)`;
+  });
+  const [ghost, piece, preview] = [move.value?.held.value, move.value?.shown, move.value?.preview.value];
   if (!ghost || !piece) return null;
+  const camera = { ...viewpoint.camera.value, centre: pointOf(ghost.pose) };
   return (
-    <>
-      <g class="ghost held">
-        <PieceShape piece={embodied(piece, ghost)} ghost />
-      </g>
-      {preview?.used != null && (
-        <Tag
-          camera={handling.viewpoint.camera.value}
-          at={pointOf(ghost.pose)}
-          lift={80}
-          text={usage(preview, handling.session.words.value)}
-        />
-      )}
-    </>
+    <div class="carried" style={slide}>
+      <svg class="scene" aria-hidden="true">
+        <g transform={transformOf(camera)}>
+          <g class="ghost held">
+            <PieceShape piece={embodied(piece, ghost)} ghost />
+          </g>
+          {preview?.used != null && (
+            <Tag camera={camera} at={camera.centre} lift={80} text={usage(preview, session.words.value)} />
+          )}
+        </g>
+      </svg>
+    </div>
   );
 }

@@ -42,12 +42,17 @@ interface Props {
   /** Says how to work the board by keyboard. */
   label: string;
   tools?: ComponentChildren;
+  /** Drawn with the pieces, and so not again during a drag. */
+  marks?: ComponentChildren;
+  /** Lies on top of all layers, and is panned with them. */
+  held?: ComponentChildren;
   /** Drawn on a layer of their own, so that a drag repaints nothing else. */
   children?: ComponentChildren;
 }
 
 /** A table that can be panned, zoomed and turned. */
-export function Stage({ viewpoint, view, words, side, recent, hands, label, tools, children }: Props) {
+export function Stage(props: Props) {
+  const { viewpoint, view, words, side, recent, hands, label, tools, marks, held, children } = props;
   const surface = useRef<HTMLDivElement>(null);
   const latest = useRef(hands);
   latest.current = hands;
@@ -132,8 +137,9 @@ export function Stage({ viewpoint, view, words, side, recent, hands, label, tool
       >
         <div class="stage-layers">
           {layer(ground)}
-          {layer(pieces, labels)}
+          {layer(pieces, labels, marks)}
           {layer(children)}
+          {held}
         </div>
       </div>
       <div class={viewpoint.toolsBeside.value ? "stage-tools upright" : "stage-tools"}>

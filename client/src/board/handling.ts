@@ -251,15 +251,13 @@ export class Handling implements Hands {
     move.goOn(stand && stands.indexOf(stand));
     const start = stand ?? (poseOf(piece) as Pose);
     const offset = minus(start, point);
+    const ghost = { piece: piece.id, pose: poseOf(piece) as Pose };
     return (to: Point) => {
       const pose: Pose = [...plus(to, offset), start[2]];
       move.held.value = stand
-        ? {
-            piece: piece.id,
-            pose: poseOf(piece) as Pose,
-            stands: stands.map((each) => (each === stand ? pose : each)),
-          }
-        : { piece: piece.id, pose };
+        ? { ...ghost, stands: stands.map((each) => (each === stand ? pose : each)) }
+        : ghost;
+      move.heldAt.value = pointOf(stand ? ghost.pose : pose);
       move.aim({ target: pointOf(pose) });
     };
   }

@@ -18,8 +18,9 @@ export class Move {
   readonly legs = signal<Leg[]>([{}]);
   /** The offer's other fields. */
   readonly values = signal<Answer>({});
-  /** Where the finger has the piece, ahead of the server's word. */
+  /** What the finger has picked up, and where it has carried that pose to, ahead of the server's word. */
   readonly held = signal<Ghost | null>(null);
+  readonly heldAt = signal<Point>([0, 0]);
   /** What the server drew when the piece was picked up. */
   readonly reach = signal<Figure[]>([]);
   readonly byStand = signal(false);
@@ -27,6 +28,9 @@ export class Move {
   // The legs change with every move of the finger. These seldom do, so what is drawn from them stays.
   readonly preview = computed(() => this.leg.preview);
   readonly stand = computed(() => this.leg.stand);
+  /** Also all through a drag, or the bar would flicker with each of the server's answers. */
+  readonly isBusy = computed(() => !!this.held.value || this.state.value === "asking");
+  readonly isUnanswered = computed(() => this.state.value === "unanswered");
   private readonly legCount = computed(() => this.legs.value.length);
   private readonly isPointed = computed(() => !!this.leg.target || this.leg.facing != null);
   private readonly ghost = computed(() =>
