@@ -6,8 +6,14 @@ import { armed, drawnField, selected } from "./focus";
 import { embodied, poseOf, whole } from "./geometry";
 
 const DRAFT_EVERY_MS = 60;
+const LULL_WITHIN_MS = 40;
 
 const isOutline = ({ shape }: Figure) => shape === "ring" || shape === "area";
+
+/** Time to spare between two frames, where the browser tells of it. */
+const lull = () =>
+  "requestIdleCallback" in window &&
+  new Promise((resolve) => requestIdleCallback(resolve, { timeout: LULL_WITHIN_MS }));
 
 /** A leg goes on from the answer of the one before. */
 export interface Leg extends Draft {
@@ -165,15 +171,17 @@ export class Move {
       const { preview: _, ...draft } = this.leg;
       draft.answer = { ...draft.answer, ...this.values.value };
       const preview = this.offer.previews ? await this.session.try(this.offer, draft) : this.unchecked(draft);
+      // Drawn the moment it arrives, a preview would hold up the finger's next frame on a slow phone.
+      if (this.held.value) await lull();
       if (this.closed) break;
       batch(() => {
         if (preview) this.legs.value = [...this.legs.value.slice(0, -1), { ...this.leg, preview }];
         if (!this.outdated) this.state.value = preview ? "known" : "unanswered";
       });
-      // Where a hidden piece might go is as secret as where it went.
-      if (!this.offer.private && !this.offer.sealed)
-        this.session.signal({ kind: "ghost", ghosts: preview?.ghosts?.slice(0, 8) });
       await pause;
+      // Where a hidden piece might go is as secret as where it went.
+      if (!this.closed && !this.offer.private && !this.offer.sealed)
+        this.session.signal({ kind: "ghost", ghosts: preview?.ghosts?.slice(0, 8) });
     }
     this.running = false;
   }
