@@ -64,10 +64,13 @@ export function Figures({ figures, camera, words }: Props) {
       : polyline(figure.points) + (figure.shape === "area" ? "Z" : "");
   const labelled: Point[] = [];
   const drawn = figures.filter(({ points }) => points.length);
+  // Counted by shape, so that a ring that comes and goes during a drag does not restyle all after it.
+  const counts = new Map<string, number>();
+  const keyOf = ({ shape }: Figure) => shape + counts.set(shape, (counts.get(shape) ?? 0) + 1).get(shape);
   return (
     <>
-      {drawn.map((figure, index) => (
-        <g key={index} class={`figure as-${figure.shape} tone-${figure.tone ?? "plain"}`}>
+      {drawn.map((figure) => (
+        <g key={keyOf(figure)} class={`figure as-${figure.shape} tone-${figure.tone ?? "plain"}`}>
           <path class="rim" d={pathOf(figure)} />
           <path d={pathOf(figure)} />
           {figure.shape === "arrow" && (
