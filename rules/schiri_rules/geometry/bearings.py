@@ -51,20 +51,22 @@ def advance(pose: Pose, length: float, direction: int | None = None) -> Pose:
 
 
 def to_table(pose: Pose, right: float, ahead: float) -> Vector:
-    dx, dy = heading(pose.facing)
+    angle = pose.facing * RADIANS
+    dx, dy = sin(angle), cos(angle)
     return pose.x + right * dy + ahead * dx, pose.y - right * dx + ahead * dy
 
 
 def to_local(pose: Pose, point: Vector) -> Vector:
     """How far a point lies to the right of a pose, and how far ahead."""
-    dx, dy = heading(pose.facing)
+    angle = pose.facing * RADIANS
+    dx, dy = sin(angle), cos(angle)
     x, y = point[0] - pose.x, point[1] - pose.y
     return x * dy - y * dx, x * dx + y * dy
 
 
 def pivot(pose: Pose, centre: Vector, angle: int) -> Pose:
     """Turned clockwise about a point."""
-    s, c = heading(angle)
+    s, c = sin(angle * RADIANS), cos(angle * RADIANS)
     x, y = pose.x - centre[0], pose.y - centre[1]
     facing = (pose.facing + angle) % FULL_TURN
     return _new(Pose, (round(centre[0] + x * c + y * s), round(centre[1] - x * s + y * c), facing))

@@ -1,7 +1,8 @@
 """Who touches what. Of a piece that is played with miniatures, only its player knows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import TypeVar
 
 from schiri_events.outcomes import Disengaged, Engaged, Moved
 from schiri_events.values import Piece, PieceId
@@ -24,16 +25,20 @@ CLOSING_UP = 8
 """The deepest gap, in ranks of the other unit, that a unit steps across to stay in a fight."""
 _NEAR = SLACK + 1.0
 
+T = TypeVar("T")
+
 
 def _in_touch(a: Patch, b: Patch) -> bool:
-    if (
-        a.left - b.right > _NEAR
-        or b.left - a.right > _NEAR
-        or a.bottom - b.top > _NEAR
-        or b.bottom - a.top > _NEAR
-    ):
-        return False
     return collides(a, b, 1.5) or (collides(a, b, _NEAR) and touches(a, b))
+
+
+def touched(own: Patch, things: Iterable[tuple[T, Patch]]) -> list[T]:
+    left, right, bottom, top = own.left - _NEAR, own.right + _NEAR, own.bottom - _NEAR, own.top + _NEAR
+    return [
+        thing
+        for thing, p in things
+        if p.left < right and p.right > left and p.bottom < top and p.top > bottom and _in_touch(own, p)
+    ]
 
 
 def surely_touches(table: Table, unit: Piece, thing: PieceId) -> bool:
@@ -155,10 +160,10 @@ def engage_touching(ref: Referee, piece: PieceId) -> None:
     unit = ref.table.pieces[piece]
     if unit.pose is None or is_fleeing(unit):
         return
-    own = patch_of(unit)
-    for other, patch in board_of(ref.table).units_near(own, _NEAR):
-        new = other.side != unit.side and other.id not in unit.engaged
-        if new and not is_fleeing(other) and _in_touch(own, patch):
+    units = board_of(ref.table).units
+    fresh = [entry for entry in units if entry[0].side != unit.side and entry[0].id not in unit.engaged]
+    for other in touched(patch_of(unit), fresh):
+        if not is_fleeing(other):
             ref.record(Engaged(piece, other.id))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from enum import StrEnum
 from itertools import compress, count
-from operator import is_not
+from operator import attrgetter, is_not
 from typing import Any
 
 from msgspec import Struct
@@ -13,7 +13,8 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import Shape
 
-from .patches import Patch, apart, collides, patch_of, terrain_patch
+from .patches import Patch, apart, collides, patch_of, terrain_patch, vacate
+from .recall import PerGame
 
 
 class Going(StrEnum):
@@ -46,10 +47,11 @@ GOING = {
 }
 COST_PER_INCH = {Going.DIFFICULT: 2, Going.VERY_DIFFICULT: 4}
 _TALL = ("building", "tower", "high-wall")
+_LIE = attrgetter("kind", "pose", "width", "depth", "oval", "traits")
 
 
 def going(terrain: Terrain) -> Going:
-    stated = [kind for kind in Going if kind in terrain.traits]
+    stated = [kind for kind in Going if kind in terrain.traits] if terrain.traits else ()
     return stated[0] if stated else GOING.get(terrain.kind, Going.OPEN)
 
 
@@ -181,23 +183,26 @@ class _Seen(Struct):
     board: Board
 
 
-_REMEMBERED = 2048
-_seen: dict[int, _Seen] = {}
+_seen = PerGame[_Seen]()
 
 
 def board_of(table: Table) -> Board:
     """The fold replaces pieces and terrain instead of changing them, so identity says what to reuse."""
-    pieces, last = [*table.pieces.values()], _seen.get(id(table.terrain))
-    if last is None or last.board.width != table.width or last.board.depth != table.depth:
-        if len(_seen) >= _REMEMBERED:
-            _seen.clear()
+    pieces, last = [*table.pieces.values()], _seen.get(id(table.sides))
+    if last is None or (last.terrain is not table.terrain and not _lies_alike(last, table)):
         board = _set_out(table, _survey(list(table.terrain.values())))
-        _seen[id(table.terrain)] = _Seen(table.terrain, pieces, board)
-        return board
+        return _seen.keep(table, _Seen(table.terrain, pieces, board)).board
+    last.terrain = table.terrain
     if last.pieces != pieces:
         last.board = _updated(last.board, last.pieces, pieces) or _set_out(table, last.board.land)
         last.pieces = pieces
     return last.board
+
+
+def _lies_alike(last: _Seen, table: Table) -> bool:
+    """Whether nothing but the terrain's conditions has changed."""
+    same_size = last.board.width == table.width and last.board.depth == table.depth
+    return same_size and [*map(_LIE, last.terrain.values())] == [*map(_LIE, table.terrain.values())]
 
 
 def _set_out(table: Table, land: Landscape) -> Board:
@@ -211,13 +216,15 @@ def _updated(board: Board, before: list[Piece], pieces: list[Piece]) -> Board | 
         return None
     units, known = board.units.copy(), board.known
     for n in compress(count(), map(is_not, before, pieces)):
-        piece = pieces[n]
+        old, piece = before[n], pieces[n]
         place = board.index.get(piece.id)
-        if piece.id != before[n].id or (place is None) == bool(piece.pose and piece.side):
+        if piece.id != old.id or (place is None) == bool(piece.pose and piece.side):
             return None
         if place is not None:
+            if piece.pose is not old.pose:
+                vacate(old.pose)
             patch = patch_of(piece)
-            if patch is not units[place][1] or piece.profile is not before[n].profile:
+            if patch is not units[place][1] or piece.profile is not old.profile or piece.side != old.side:
                 known = {}
             units[place] = piece, patch
     return Board(board.width, board.depth, board.land, units, known, board.index)

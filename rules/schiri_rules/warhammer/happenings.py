@@ -134,7 +134,7 @@ class ChargeDeclared(Struct):
 
 
 class ChargeComing(Struct):
-    """A charger that causes fear, or whose target is engaged, is within reach: time to test nerves."""
+    """A charger that causes fear, or outflanks an engaged target, is within reach: time to test nerves."""
 
     charger: PieceId
     target: PieceId

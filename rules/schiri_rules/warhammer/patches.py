@@ -7,7 +7,7 @@ times faster than general polygon operations. For rectangles there are closed fo
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import repeat
-from math import atan2, cos, dist, hypot, inf, pi, sin
+from math import atan2, cos, dist, hypot, inf, pi, sin, sqrt
 from operator import itemgetter
 
 from schiri_events.values import Piece, Pose, Terrain
@@ -33,6 +33,8 @@ GRAZE = 1.0 - SLACK
 MOST_STANDING = 8192
 Gap = tuple[float, float, float]
 """Across an edge of either outline: the direction in which the first would widen it, and its width."""
+Slab = tuple[float, float, float]
+"""A direction, and how far an outline reaches along it to either side of its middle."""
 _WIDTH = itemgetter(2)
 _OVAL_STEP = 2 * pi / OVAL_CORNERS
 _OVAL_HEART = cos(_OVAL_STEP / 2)
@@ -42,8 +44,11 @@ _OVAL_HEART = cos(_OVAL_STEP / 2)
 class Patch(Shape):
     """A convex outline whose corners run clockwise, or a single point."""
 
-    __slots__ = ("_measures", "frame", "oval", "span", "x", "y")
-    _measures: tuple[Pose, float, float, float]
+    __slots__ = ("frame", "measures", "oval", "piece", "span", "x", "y")
+    measures: tuple[Pose, float, float, float]
+    """Of an `oblong`."""
+    piece: Piece
+    """For `patch_of`: who was last found to stand here."""
 
     def __init__(self, outline: Sequence[Vector], frame: Frame | None = None, oval: Frame | None = None):
         super().__init__(outline, frames=(frame,) if frame else ())
@@ -56,7 +61,7 @@ class Patch(Shape):
 
     @lazy
     def corners(self) -> Sequence[Vector]:
-        return corners(*self._measures)
+        return corners(*self.measures)
 
     @lazy
     def parts(self) -> tuple[Sequence[Vector], ...]:
@@ -79,6 +84,12 @@ class Patch(Shape):
         return edges
 
     @lazy
+    def slabs(self) -> list[Slab]:
+        """For an oval, whose edges are parallel in pairs."""
+        x, y, edges = self.x, self.y, self.edges
+        return [(nx, ny, offset - nx * x - ny * y) for nx, ny, offset in edges[: len(edges) // 2]]
+
+    @lazy
     def heart(self) -> float:
         """No edge is nearer than this to `x` and `y`. Most lines either miss the span or cross the heart."""
         return -clearance(self, (self.x, self.y))
@@ -91,7 +102,7 @@ def oblong(pose: Pose, width: float, ahead: float, behind: float) -> Patch:
     x, y = pose.x + dx * shift, pose.y + dy * shift
     across, up = abs(dy) * half + abs(dx) * deep, abs(dx) * half + abs(dy) * deep
     patch = object.__new__(Patch)
-    patch._measures = pose, width, ahead, behind
+    patch.measures = pose, width, ahead, behind
     patch.frame = frame = x, y, dx, dy, half, deep
     patch.frames, patch.oval, patch.radius = (frame,), None, 0.0
     patch.x, patch.y, patch.span = x, y, hypot(half, deep)
@@ -100,39 +111,32 @@ def oblong(pose: Pose, width: float, ahead: float, behind: float) -> Patch:
     return patch
 
 
-@lru_cache(maxsize=MOST_STANDING)
-def tray(pose: Pose, width: int, rank_depth: int, ranks: int) -> Patch:
-    return oblong(pose, width, rank_depth / 2, rank_depth * (ranks - 0.5))
-
-
 _standing: dict[int, Patch] = {}
-_stood: list[Piece | Terrain] = []
-"""Holding on to the pieces keeps their ids from being given to others."""
+"""By the id of the pose. The patch holds on to that, so the id is not given to another."""
 
 
-def _stand(thing: Piece | Terrain, patch: Patch) -> Patch:
-    if len(_stood) >= MOST_STANDING:
-        _standing.clear()
-        _stood.clear()
-    _stood.append(thing)
-    _standing[id(thing)] = patch
-    return patch
-
-
-def patch_of(piece: Piece, pose: Pose | None = None, ranks: int = 0) -> Patch:
-    """Where a piece stands, or would at another pose; with `ranks`, only so many of them.
-
-    While it stands still the patch is the same object, so what is worked out for it can be kept.
-    """
-    if pose is None and not ranks and (patch := _standing.get(id(piece))):
-        return patch
-    places = piece.models + piece.guests or 1
+def patch_of(piece: Piece, pose: Pose | None = None) -> Patch:
+    """Where a piece stands, or would at another pose."""
+    known = None if pose else _standing.get(id(piece.pose))
+    if known and known.piece is piece:
+        return known
+    places, base = piece.models + piece.guests or 1, piece.profile.base
     files = piece.files if piece.files < places else places
-    base, deep = piece.profile.base, ranks or -(-places // files)
+    width, ahead, behind = base.width * files, base.depth * 0.5, base.depth * (-(-places // files) - 0.5)
     if pose:
-        return oblong(pose, base.width * files, base.depth * 0.5, base.depth * (deep - 0.5))
-    patch = tray(piece.pose or pose_of(piece), base.width * files, base.depth, deep)
-    return patch if ranks else _stand(piece, patch)
+        return oblong(pose, width, ahead, behind)
+    measures = piece.pose or pose_of(piece), width, ahead, behind
+    if not known or known.measures != measures:
+        if len(_standing) >= MOST_STANDING:
+            _standing.clear()
+        known = _standing[id(piece.pose)] = oblong(*measures)
+    known.piece = piece
+    return known
+
+
+def vacate(pose: Pose | None) -> None:
+    """Lets go of the patch of a piece that has moved on."""
+    _standing.pop(id(pose), None)
 
 
 def frame_of(piece: Piece, pose: Pose | None = None) -> Frame:
@@ -147,8 +151,7 @@ def width_of(piece: Piece) -> int:
 
 
 def terrain_patch(terrain: Terrain) -> Patch:
-    known = _standing.get(id(terrain))
-    return known or _stand(terrain, _terrain_patch(terrain.pose, terrain.width, terrain.depth, terrain.oval))
+    return _terrain_patch(terrain.pose, terrain.width, terrain.depth, terrain.oval)
 
 
 @lru_cache(maxsize=2048)
@@ -183,17 +186,36 @@ def _reach(patch: Patch, nx: float, ny: float) -> float:
     return max([nx * x + ny * y for x, y in patch.corners])
 
 
-def _gaps(frame: Frame, other: Patch) -> list[Gap]:
-    x, y, dx, dy, width, depth = frame
-    rx, ry, fx, fy = dy * width, -dx * width, dx * depth, dy * depth
-    own = (dx, dy, depth), (-dx, -dy, depth), (dy, -dx, width), (-dy, dx, width)
-    return [(-nx, -ny, -_reach(other, -nx, -ny) - nx * x - ny * y - half) for nx, ny, half in own] + [
-        (nx, ny, nx * x + ny * y - abs(nx * rx + ny * ry) - abs(nx * fx + ny * fy) - offset)
-        for nx, ny, offset in other.edges
+def _slabs(frame: Frame, oval: Patch) -> list[Slab]:
+    """The oval along the rectangle's two axes, and then along its own."""
+    _, _, dx, dy, _, _ = frame
+    x, y = oval.x, oval.y
+    return [
+        (dx, dy, _reach(oval, dx, dy) - dx * x - dy * y),
+        (dy, -dx, _reach(oval, dy, -dx) - dy * x + dx * y),
+        *oval.slabs,
     ]
 
 
-def _outline_gaps(one: Patch, other: Patch) -> list[Gap]:
+def _slide_through_oval(frame: Frame, way: Vector, oval: Patch, margin: float) -> Stretch | None:
+    x, y, dx, dy, width, depth = frame
+    x, y, (wx, wy), enter, leave = oval.x - x, oval.y - y, way, -inf, inf
+    for nx, ny, reach in _slabs(frame, oval):
+        reach += abs(nx * dy - ny * dx) * width + abs(nx * dx + ny * dy) * depth + margin
+        off, rate = nx * x + ny * y, nx * wx + ny * wy
+        if -PARALLEL <= rate <= PARALLEL:
+            if abs(off) >= reach:
+                return None
+            continue
+        middle, half = off / rate, reach / abs(rate)
+        if middle - half > enter:
+            enter = middle - half
+        if middle + half < leave:
+            leave = middle + half
+    return (enter, leave) if enter < leave else None
+
+
+def _gaps(one: Patch, other: Patch) -> list[Gap]:
     return [(-nx, -ny, -_reach(other, -nx, -ny) - offset) for nx, ny, offset in one.edges] + [
         (nx, ny, -_reach(one, -nx, -ny) - offset) for nx, ny, offset in other.edges
     ]
@@ -216,28 +238,35 @@ def _closed(gaps: list[Gap], way: Vector, margin: float) -> Stretch | None:
 
 
 def meets(frame: Frame, other: Patch, margin: float = GRAZE) -> bool:
-    """Like `collides`, for a rectangle that is only being tried out."""
+    """Like `collides`, for a rectangle that is only being tried out against a unit or terrain."""
     if other.frame:
         return separation(frame, other.frame) < margin
-    if other.oval:
-        # The margin makes square corners, which reach further than round ones.
-        if separation(frame, other.oval) >= (2 * margin if margin > 0 else margin):
+    assert other.oval
+    # The margin makes square corners, which reach further than round ones.
+    if separation(frame, other.oval) >= (2 * margin if margin > 0 else margin):
+        return False
+    if dist(nearest_on(frame, other.centre), other.centre) < other.heart + margin:
+        return True
+    x, y, dx, dy, width, depth = frame
+    x, y = other.x - x, other.y - y
+    for nx, ny, reach in _slabs(frame, other):
+        reach += abs(nx * dy - ny * dx) * width + abs(nx * dx + ny * dy) * depth
+        if abs(nx * x + ny * y) - reach >= margin:
             return False
-        if dist(nearest_on(frame, other.centre), other.centre) < other.heart + margin:
-            return True
-    return max(_gaps(frame, other), key=_WIDTH)[2] < margin
+    return True
 
 
 def sweeps(frame: Frame, way: Vector, length: float, other: Patch, margin: float = GRAZE) -> Stretch | None:
-    """Like `passage`, for a rectangle that is only being tried out."""
+    """Like `passage`, for a rectangle that is only being tried out against a unit or terrain."""
     if other.frame:
         found = slide_through(frame, way, other.frame, margin)
     else:
-        if other.oval and margin <= 0:
+        assert other.oval
+        if margin < 0:
             found = slide_through(frame, way, other.oval, margin)
             if not found or found[0] >= length or found[1] <= 0.0:
                 return None
-        found = _closed(_gaps(frame, other), way, margin)
+        found = _slide_through_oval(frame, way, other, margin)
     return found if found and found[0] < length and found[1] > 0.0 else None
 
 
@@ -250,16 +279,16 @@ def collides(a: Patch, b: Patch, margin: float = GRAZE) -> bool:
         or b.bottom - a.top >= margin
     ):
         return False
-    if a.frame:
+    if a.frame and (b.frame or b.oval):
         return meets(a.frame, b, margin)
-    return max(_outline_gaps(a, b), key=_WIDTH)[2] < margin
+    return max(_gaps(a, b), key=_WIDTH)[2] < margin
 
 
 def crossing(mover: Patch, way: Vector, other: Patch, margin: float = GRAZE) -> Stretch | None:
     """From how far to how far along a unit vector the mover collides with the other. It may lie behind."""
     if mover.frame and other.frame:
         return slide_through(mover.frame, way, other.frame, margin)
-    return _closed(_outline_gaps(mover, other), way, margin)
+    return _closed(_gaps(mover, other), way, margin)
 
 
 def passage(mover: Patch, way: Vector, length: float, other: Patch, margin: float = GRAZE) -> Stretch | None:
@@ -272,7 +301,7 @@ def passage(mover: Patch, way: Vector, length: float, other: Patch, margin: floa
         or other.bottom - mover.top - (dy if dy > 0.0 else 0.0) >= margin
     ):
         return None
-    if mover.frame:
+    if mover.frame and (other.frame or other.oval):
         return sweeps(mover.frame, way, length, other, margin)
     found = crossing(mover, way, other, margin)
     return found if found and found[0] < length and found[1] > 0 else None
@@ -301,32 +330,70 @@ def length_within(start: Vector, end: Vector, patch: Patch, margin: float = -SLA
     return max(0.0, leave - enter) * hypot(x1 - x0, y1 - y0)
 
 
-def hides(patch: Patch, start: Vector, end: Vector) -> bool:
-    """Whether any of a line lies inside. One that grazes an edge does not."""
+def runs_through(patch: Patch, start: Vector, end: Vector, most: int) -> bool:
+    """Whether more than so much of a line lies inside."""
+    if patch.oval:
+        # Stretched so that the oval lies between two circles, their chords mostly decide.
+        x, y, dx, dy, width, depth = patch.oval
+        x, y, run, rise = start[0] - x, start[1] - y, end[0] - start[0], end[1] - start[1]
+        right, ahead = (x * dy - y * dx) / width, (x * dx + y * dy) / depth
+        across, along = (run * dy - rise * dx) / width, (run * dx + rise * dy) / depth
+        square = across * across + along * along or 1.0
+        share, miss = (
+            -(right * across + ahead * along) / square,
+            (right * along - ahead * across) ** 2 / square,
+        )
+
+        def chord(radius: float) -> float:
+            half = sqrt(max(0.0, radius * radius - miss) / square)
+            return (min(1.0, share + half) - max(0.0, share - half)) * hypot(run, rise)
+
+        if chord(1.0) <= most:
+            return False
+        if chord(_OVAL_HEART) >= most + 1:
+            return True
+    return round(length_within(start, end, patch, 0)) > most
+
+
+def unhidden(patch: Patch, eye: Vector, marks: Sequence[Vector]) -> list[Vector]:
+    """Those to which no part of the line lies inside. One that grazes an edge does not."""
     frame = patch.frame or patch.oval
     if not frame:
-        return length_within(start, end, patch) > 0
+        return [mark for mark in marks if not length_within(eye, mark, patch)]
     x, y, dx, dy, width, depth = frame
-    x, y, run, rise = start[0] - x, start[1] - y, end[0] - start[0], end[1] - start[1]
+    ex, ey = eye
+    x, y, found = ex - x, ey - y, []
     right, ahead = x * dy - y * dx, x * dx + y * dy
-    across, along = run * dy - rise * dx, run * dx + rise * dy
     if patch.frame:
         width, depth = width - SLACK, depth - SLACK
-        return (
-            abs(right * along - ahead * across) < width * abs(along) + depth * abs(across)
-            and abs(right + right + across) - abs(across) < width + width
-            and abs(ahead + ahead + along) - abs(along) < depth + depth
-            and width > 0.0 < depth
-        )
+        if width <= 0.0 or depth <= 0.0:
+            return list(marks)
+        for x, y in marks:
+            run, rise = x - ex, y - ey
+            across, along = run * dy - rise * dx, run * dx + rise * dy
+            wide, long = abs(across), abs(along)
+            if (
+                abs(right * along - ahead * across) >= width * long + depth * wide
+                or abs(right + right + across) - wide >= width + width
+                or abs(ahead + ahead + along) - long >= depth + depth
+            ):
+                found.append((x, y))
+        return found
     # Stretched so that the oval is a circle of radius 1, only lines near its rim need a closer look.
-    right, across, ahead, along = right / width, across / width, ahead / depth, along / depth
-    share = -(right * across + ahead * along) / (across * across + along * along or 1.0)
-    share = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
-    miss = hypot(right + share * across, ahead + share * along)
-    if miss > 1.0:
-        return False
-    deep = miss < _OVAL_HEART - 2 * SLACK / (width if width < depth else depth)
-    return (deep and start != end) or length_within(start, end, patch) > 0
+    right, ahead, deep = right / width, ahead / depth, _OVAL_HEART - 2 * SLACK / min(width, depth)
+    for mark in marks:
+        run, rise = mark[0] - ex, mark[1] - ey
+        across, along = (run * dy - rise * dx) / width, (run * dx + rise * dy) / depth
+        share = -(right * across + ahead * along) / (across * across + along * along or 1.0)
+        share = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
+        miss = hypot(right + share * across, ahead + share * along)
+        if miss > 1.0 or not ((miss < deep and eye != mark) or length_within(eye, mark, patch)):
+            found.append(mark)
+    return found
+
+
+def hides(patch: Patch, start: Vector, end: Vector) -> bool:
+    return not unhidden(patch, start, (end,))
 
 
 def clearance(patch: Patch, point: Vector) -> float:

@@ -14,7 +14,7 @@ from schiri_rules.kernel.pieces import pose_of
 
 from .ground import Board, board_of
 from .movement.terms import Face
-from .patches import Patch, clipped, hides, holds, length_within, patch_of, width_of
+from .patches import Patch, clipped, holds, patch_of, runs_through, unhidden, width_of
 from .profiles import nature_of
 from .units import frontage, host, skirmishes
 
@@ -95,22 +95,27 @@ class Vista(Struct):
     woods: list[Patch] = []
 
     def line_from(self, eyes: Sequence[Vector]) -> Line | None:
-        blockers = self.blockers
+        # Most often the very first line is clear. If it is not, few are.
+        if self._seen_from(eyes[0], self.marks[:1]):
+            return eyes[0], self.marks[0]
         for eye in eyes:
-            for mark in self.marks:
-                for patch in blockers:
-                    if hides(patch, eye, mark):
-                        if patch is not blockers[0]:
-                            # What hides one point most likely hides the next.
-                            blockers.remove(patch)
-                            blockers.insert(0, patch)
-                        break
-                else:
-                    for wood in self.woods:
-                        if round(length_within(eye, mark, wood, 0)) > SIGHT_INTO_WOODS:
-                            break
-                    else:
-                        return eye, mark
+            if mark := self._seen_from(eye, self.marks):
+                return eye, mark
+        return None
+
+    def _seen_from(self, eye: Vector, marks: list[Vector]) -> Vector | None:
+        blockers = self.blockers
+        for place, patch in enumerate(blockers):
+            if not (marks := unhidden(patch, eye, marks)):
+                # What hides them from one eye most likely does from the next.
+                blockers[0], blockers[place] = patch, blockers[0]
+                return None
+        for mark in marks:
+            for wood in self.woods:
+                if runs_through(wood, eye, mark, SIGHT_INTO_WOODS):
+                    break
+            else:
+                return mark
         return None
 
 

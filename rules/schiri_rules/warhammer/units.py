@@ -13,6 +13,7 @@ MOST_RANKS = 3
 _CHANGED = {name: f"changed-{name}" for name in Stat}
 # Looking up an enum's member takes longer than most of the functions here.
 _CHARACTER, _FLEEING, _MOUNT, _M = Kind.CHARACTER, Condition.FLEEING, Role.MOUNT, Stat.M
+_WAR_MACHINE = Troop.WAR_MACHINE
 _CHARACTER_SLOTS = (Slot.HERO, Slot.LORD)
 
 
@@ -116,8 +117,8 @@ def unit_strength(table: Table, unit: Piece) -> int:
 
 def movement(table: Table, unit: Piece) -> int:
     """The slowest model's M, in inches. A war machine moves as its crew does."""
-    nature = nature_of(unit.profile)
-    slowest = stat(unit, _M, nature.crew if nature.machine else None)
+    profile = unit.profile
+    slowest = stat(unit, _M, nature_of(profile).crew if profile.troop == _WAR_MACHINE else None)
     for hero in characters_in(table, unit) if unit.guests else ():
         slowest = min(slowest, stat(hero, _M))
     return slowest

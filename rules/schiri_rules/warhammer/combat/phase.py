@@ -153,7 +153,7 @@ def _leave_combat(ref: Referee, name: PieceId) -> None:
 async def forget_ended_combats(ref: Referee, opening: PhaseOpening) -> None:
     table = ref.table
     marks = _LEFT_AT_TURN_START if opening.phase == phases.START else _LEFT_BY_A_COMBAT
-    for piece in [p for p in table.pieces.values() if p.conditions and not marks.isdisjoint(p.conditions)]:
+    for piece in [p for p in table.pieces.values() if not (p.engaged or marks.isdisjoint(p.conditions))]:
         if not piece.removed and not host(table, piece).engaged:
             if Condition.FOUGHT in piece.conditions:
                 _leave_combat(ref, piece.id)

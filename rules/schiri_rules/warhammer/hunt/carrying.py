@@ -12,6 +12,7 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..asking import mark
+from ..bans import units_that_are
 from ..contact import may_touch, still_engaged, surely_engaged, surely_touches
 from ..happenings import (
     About,
@@ -36,7 +37,7 @@ from ..happenings import (
 from ..movement.terms import Mark
 from ..patches import centre_of
 from ..phases import MOVEMENT, WHOLE_TURN
-from ..units import host, is_fleeing, is_unbreakable, unit_strength, units_of
+from ..units import is_fleeing, is_unbreakable, unit_strength, units_of
 from ..vocabulary import Condition, Trait
 from .terms import (
     CARRIER_CHARGES,
@@ -89,9 +90,7 @@ def carriers_keep_out_of_it(table: Table, attempt: About) -> bool:
     return not table.settings[CARRIER_CHARGES.id] and table.carrier_of(TREASURE) == attempt.piece
 
 
-@rules.forbids(Moving, Shooting, Casting, rule=Clause.PICK_UP)
-def lifters_are_done(table: Table, attempt: About) -> bool:
-    return LIFTING in host(table, table.pieces[attempt.piece]).conditions
+rules.forbids(Moving, Shooting, Casting, rule=Clause.PICK_UP)(units_that_are(LIFTING))
 
 
 @rules.on(Weakened)

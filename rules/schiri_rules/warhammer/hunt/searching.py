@@ -9,7 +9,16 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..asking import pick, roll_sum
-from ..contact import may_touch, still_engaged, still_touches, surely_engaged, surely_touches, touched_among
+from ..bans import units_that_are
+from ..contact import (
+    may_touch,
+    still_engaged,
+    still_touches,
+    surely_engaged,
+    surely_touches,
+    touched,
+    touched_among,
+)
 from ..happenings import (
     About,
     Casting,
@@ -27,9 +36,10 @@ from ..happenings import (
     Weakened,
 )
 from ..movement.terms import Mark
-from ..patches import patch_of
+from ..patches import Patch, patch_of, terrain_patch
 from ..phases import MOVEMENT, WHOLE_TURN
-from ..units import host, is_fleeing, unit_strength, units_of
+from ..recall import for_each_unit
+from ..units import is_fleeing, unit_strength, units_of
 from ..vocabulary import Condition
 from .carrying import take
 from .terms import (
@@ -79,9 +89,19 @@ def _bar(table: Table, unit: Piece, able: bool, site: Terrain) -> RuleId | None:
     return Clause.SEARCH if driven or not able or _is_locked(table, site, unit) else None
 
 
-@remembered(lambda table, unit: (unit.pose and patch_of(unit), table.terrain))
+@remembered(lambda terrain: (terrain,))
+def _site_patches(terrain: dict[PieceId, Terrain]) -> list[tuple[Terrain, Patch]]:
+    return [(site, terrain_patch(site)) for site in terrain.values() if is_open(site)]
+
+
 def _sites_at(table: Table, unit: Piece) -> list[Terrain]:
-    return [site for site in table.terrain.values() if is_open(site) and may_touch(table, unit, site.id)]
+    sites = _site_patches(table.terrain)
+    return touched(patch_of(unit), sites) if unit.pose else [site for site, _ in sites]
+
+
+@for_each_unit
+def _searchers(table: Table, unit: Piece) -> list[Terrain]:
+    return [] if is_fleeing(unit) else _sites_at(table, unit)
 
 
 def _the_search(table: Table) -> tuple[object, ...]:
@@ -104,16 +124,15 @@ def _search_offer(table: Table, unit: Piece, sites: list[Terrain]) -> Offer | Ba
 
 @steady
 def _search_offers(table: Table, side: Side) -> list[Offer | Barred]:
-    return [
-        _search_offer(table, unit, sites)
-        for unit in units_of(table, side)
-        if (sites := _sites_at(table, unit)) and not is_fleeing(unit)
-    ]
+    return [_search_offer(table, unit, sites) for unit, sites in _searchers(table, side)]
 
 
 @rules.offers_in(MOVEMENT, WHOLE_TURN)
 def searches(situation: Situation, side: Side) -> list[Offer | Barred]:
-    return [] if is_found(situation.table) else _search_offers(situation.table, side)
+    table = situation.table
+    # On screen most units are at no hiding place, and at the table any may be.
+    idle = is_found(table) or (table.phase == MOVEMENT and not _searchers(table, side))
+    return [] if idle else _search_offers(table, side)
 
 
 @rules.amends(Pending)
@@ -128,7 +147,7 @@ async def claim_sites(ref: Referee, moved: MoveEnded) -> None:
     if is_found(table):
         return
     reached = _sites_at(table, unit)
-    for site in open_sites(table):
+    for site, _ in _site_patches(table.terrain):
         if site in reached:
             if can_lift(table, unit) and not _claimant(table, site):
                 ref.record(ConditionGained(site.id, CLAIMED, unit.id))
@@ -214,9 +233,7 @@ async def make_the_rolls_that_waited(ref: Referee, started: TurnStarted) -> None
             await roll_for_treasure(ref, unit.id, site)
 
 
-@rules.forbids(Moving, Charging, Shooting, Casting, Evading, rule=Clause.SEARCH_BUSY)
-def searchers_do_nothing_else(table: Table, attempt: About) -> bool:
-    return BUSY in host(table, table.pieces[attempt.piece]).conditions
+rules.forbids(Moving, Charging, Shooting, Casting, Evading, rule=Clause.SEARCH_BUSY)(units_that_are(BUSY))
 
 
 @rules.forbids(Frenzied, rule=Clause.SEARCH)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import ceil, floor, hypot
+from operator import attrgetter, itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -35,6 +36,7 @@ from .terms import Face
 
 _AIMS = (0, -0.35, 0.35, -0.7, 0.7, -1, 1)
 """Where along a face a charger aims, as shares of the furthest that keeps a base in touch."""
+_COST, _FIRST = attrgetter("cost"), itemgetter(0)
 
 
 class Approach(Struct, frozen=True):
@@ -132,7 +134,15 @@ class Onset:
         points = [to_table(self.middle, reach * share, course.front) for share in _AIMS]
         for lead in dict.fromkeys((0, distance // 2)) if course.ranked else (0,):
             runs = self._wheeling(lead, points) if course.ranked else self._direct(points)
-            yield from sorted(filter(None, runs), key=self._merit)
+            lesser = []
+            for run in sorted(filter(None, runs), key=_COST):
+                body = course.body(advance(run.start, run.length, run.direction))
+                fighters = self.fighters(_offset(body, self.goal, self.middle))
+                if fighters == self.files + self.defenders:
+                    yield run
+                else:
+                    lesser.append((-fighters, run))
+            yield from [run for _, run in sorted(lesser, key=_FIRST)]
 
     def _direct(self, points: list[Vector]) -> list[_Run | None]:
         unit, start, goal = self.course.unit, self.course.start, patch_of(self.target)
@@ -171,10 +181,6 @@ class Onset:
         if self.defenders:
             found += _touching(-side, self.length / self.defenders, self.defenders, low, high)
         return found
-
-    def _merit(self, run: _Run) -> tuple[int, int]:
-        body = self.course.body(advance(run.start, run.length, run.direction))
-        return -self.fighters(_offset(body, self.goal, self.middle)), run.cost
 
     def walked(self, run: _Run) -> Approach | None:
         """The run with what terrain makes it cost, if nothing is in its way and it stays within reach."""

@@ -86,8 +86,8 @@ def _reactions(ref: Referee, charger: Piece, target: Piece) -> list[str]:
 
 
 def _comes_alarmingly(ref: Referee, charger: Piece, target: Piece, face: Face) -> bool:
-    """Only fear, or a fight on its hands, can shake the target. Other ways are sought once taken."""
-    alarming = target.pose and (target.engaged or causes_fear(ref.table, charger))
+    """Nothing else can shake the target, so other charges' ways are sought only when they are taken."""
+    alarming = target.pose and ((target.engaged and face != Face.FRONT) or causes_fear(ref.table, charger))
     return bool(alarming and way_to(ref, charger, target, face))
 
 

@@ -11,11 +11,12 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
 from ..asking import mark
+from ..bans import units_that_are
 from ..ground import board_of
-from ..happenings import About, Casting, Charging, Moving, Shooting, TurnStarted
+from ..happenings import Casting, Charging, Moving, Shooting, TurnStarted
 from ..leadership import leadership_test
 from ..patches import centre_of, patch_of
-from ..units import has, host, is_fleeing, members, seventh, units_of
+from ..units import has, is_fleeing, members, seventh, units_of
 from ..vocabulary import Condition, Rule, Trait
 from .escape import nearest_edge
 from .flight import roll_flight, run_away
@@ -125,6 +126,4 @@ async def test_for_stupidity(ref: Referee, started: TurnStarted) -> None:
             ref.record(ConditionGained(unit.id, Condition.STUPID))
 
 
-@rules.forbids(Shooting, Casting, Charging, Moving, rule=Rule.STUPIDITY)
-def the_stupid_do_nothing(table: Table, attempt: About) -> bool:
-    return Condition.STUPID in host(table, table.pieces[attempt.piece]).conditions
+rules.forbids(Shooting, Casting, Charging, Moving, rule=Rule.STUPIDITY)(units_that_are(Condition.STUPID))

@@ -16,12 +16,12 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 from schiri_rules.kernel.settings import value_of
 
 from ..asking import mark, roll_sum
-from ..ground import board_of
+from ..ground import Board, board_of
 from ..happenings import ChargeDeclared, Charging, Frenzied, Moving, Pending, PhaseOpening, TurnEnding
 from ..house_rules import DECLARE_FIRST
 from ..patches import Patch, patch_of
 from ..phases import CHARGES, MOVEMENT
-from ..sight import arc_figure, faces_towards, sees, sees_all_round, sight_line
+from ..sight import arc_figure, faces_towards, lookout_of, sees_all_round, sight_line
 from ..units import host, is_frenzied, units_of
 from ..vocabulary import Condition, Kind, Rule, Troop
 from . import characters
@@ -67,13 +67,15 @@ def _is_ready(table: Table, piece: Piece) -> bool:
     return _BUSY.isdisjoint(piece.conditions) and is_free(piece) and piece.profile.troop != Troop.WAR_MACHINE
 
 
-def _in_sight(table: Table, unit: Piece, reach: int) -> tuple[PieceId, ...]:
-    board, blind = board_of(table).with_units(unit), bool(value_of(table, DECLARE_FIRST))
+def _in_sight(table: Table, board: Board, unit: Piece, reach: int) -> tuple[PieceId, ...]:
+    blind = bool(value_of(table, DECLARE_FIRST))
     key = Charge, unit.id, reach, blind
     found: tuple[PieceId, ...] | None = board.known.get(key)
     if found is None:
         near = board.enemies_within(unit, reach + BENEFIT_OF_DOUBT * blind)
-        seen = {enemy.id: distance for enemy, distance in near if sees(table, unit, enemy)}
+        seen = {
+            enemy.id: distance for enemy, distance in near if lookout_of(board, unit.id).line_to(enemy.id)
+        }
         found = board.known[key] = tuple(seen if blind else sorted(seen, key=seen.__getitem__))
     return found
 
@@ -81,7 +83,7 @@ def _in_sight(table: Table, unit: Piece, reach: int) -> tuple[PieceId, ...]:
 def targets(situation: Situation, piece: Piece) -> list[Piece]:
     """The enemies that a piece sees and might reach, nearest first."""
     table = situation.table
-    found = _in_sight(table, host(table, piece), charge_gait(situation, piece).allowance)
+    found = _in_sight(table, board_of(table), host(table, piece), charge_gait(situation, piece).allowance)
     return [table.pieces[enemy] for enemy in found]
 
 
@@ -92,12 +94,13 @@ def _candidates(table: Table, side: Side) -> list[tuple[Piece, tuple[PieceId, ..
     Asked for several times about each position: before the phase, after each action, and for offers.
     """
     found: list[tuple[Piece, tuple[PieceId, ...] | None]] = []
+    board = board_of(table)
     for piece in table.pieces_of(side):
         if not _is_ready(table, piece):
             continue
         if could_fly(table, piece):
             found.append((piece, None))
-        elif seen := _in_sight(table, host(table, piece), charge_reach(table, piece)):
+        elif seen := _in_sight(table, board, host(table, piece), charge_reach(table, piece)):
             found.append((piece, seen))
     # Characters come last, so that the first suggestion never pulls one out of his unit.
     return sorted(found, key=lambda option: option[0].carrier is not None)

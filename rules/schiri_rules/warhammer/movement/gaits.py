@@ -12,6 +12,7 @@ from schiri_rules.kernel.rulebook import Situation
 from ..ground import board_of
 from ..happenings import Flying, Marching
 from ..patches import collides, is_within, patch_of
+from ..profiles import nature_of
 from ..units import allowance, general_of, has, host, is_fleeing, members, movement, seventh, skirmishes
 from ..vocabulary import Condition, Kind, Rule, Trait, Troop
 from .terms import FLEEING_BAR_MARCH, Mark, MoveRule
@@ -20,7 +21,10 @@ FLIGHT = 20 * INCH
 MARCH_BARRED_WITHIN = 8 * INCH
 UNDEAD_MARCH_WITHIN = 12 * INCH
 _PIVOTING = (Troop.CHARIOT, Troop.MONSTER, Troop.WAR_MACHINE)
-_SPENT = Mark.SPENT
+_TOO_HEAVY: dict[str, RuleId] = {Troop.CHARIOT: Rule.CHARIOT, Troop.WAR_MACHINE: Rule.MACHINE}
+# Asked of every unit after every action, and an enum's members are slow to reach.
+_SPENT, _HEMMED_IN, _MOVED = Mark.SPENT, Mark.HEMMED_IN, Condition.MOVED
+_NEVER_MARCHES, _UNDEAD = Trait.NEVER_MARCHES, Trait.UNDEAD
 
 
 class Handling(StrEnum):
@@ -43,11 +47,13 @@ class Gait(Struct, frozen=True):
 
 
 def handling(unit: Piece, charging: bool = False) -> Handling:
-    if skirmishes(unit):
+    if unit.kind == Kind.CHARACTER:
+        return Handling.LOOSE if skirmishes(unit) else Handling.PIVOTING
+    nature = nature_of(unit.profile)
+    if nature.loose:
         return Handling.LOOSE
-    if unit.kind == Kind.CHARACTER or unit.profile.troop in _PIVOTING:
-        return Handling.PIVOTING
-    return Handling.PIVOTING if has(unit, Trait.FAST_CAVALRY) and not charging else Handling.RANKED
+    pivots = unit.profile.troop in _PIVOTING or (not charging and Trait.FAST_CAVALRY in nature.traits)
+    return Handling.PIVOTING if pivots else Handling.RANKED
 
 
 def spent(unit: Piece) -> int:
@@ -76,17 +82,17 @@ def enemy_barring_march(table: Table, unit: Piece) -> Piece | None:
 
 def march_bar(situation: Situation, unit: Piece) -> RuleId | None:
     """The rule that keeps a unit from marching now."""
-    table, troop = situation.table, unit.profile.troop
-    if rule := situation.forbidden(Marching(unit.id)):
+    return situation.forbidden(Marching(unit.id)) or own_march_bar(situation.table, unit)
+
+
+def own_march_bar(table: Table, unit: Piece) -> RuleId | None:
+    """Whatever bans there may be besides."""
+    if rule := _TOO_HEAVY.get(unit.profile.troop):
         return rule
-    if troop == Troop.CHARIOT:
-        return Rule.CHARIOT
-    if troop == Troop.WAR_MACHINE:
-        return Rule.MACHINE
-    traits = unit.profile.traits
-    if Trait.NEVER_MARCHES in traits or (Trait.UNDEAD in traits and not _near_general(table, unit)):
+    traits, marks = unit.profile.traits, unit.conditions
+    if _NEVER_MARCHES in traits or (_UNDEAD in traits and not _near_general(table, unit)):
         return Rule.UNDEAD
-    if Mark.HEMMED_IN in unit.conditions or (Condition.MOVED in unit.conditions and not skirmishes(unit)):
+    if _HEMMED_IN in marks or (_MOVED in marks and not skirmishes(unit)):
         return MoveRule.MARCH
     return MoveRule.MARCH if seventh(table) and enemy_barring_march(table, unit) else None
 

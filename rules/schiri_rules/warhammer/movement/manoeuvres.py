@@ -10,18 +10,19 @@ from schiri_events.values import FULL_TURN, INCH, Answer, Length, Piece, PieceId
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, bearing
 from schiri_rules.kernel.forms import Choice, Data, Number, Route
-from schiri_rules.kernel.memory import remembered, the_unit
 from schiri_rules.kernel.offers import Draft, Ghost, Offer, Preview, Refusal
 from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..asking import mark
+from ..bans import forbidden_among
 from ..happenings import Exits, MoveEnded, Moving
 from ..patches import centre_of
 from ..phases import MOVEMENT
+from ..recall import for_each_unit
 from ..sight import arc_figure
-from ..units import allowance, frontage, units_of
+from ..units import allowance, frontage
 from ..vocabulary import Condition
 from .formations import TURNS, formation_steps, furthest_walk, places, reshaped, settled, turned
 from .gaits import Handling, handling, spent, walk
@@ -61,22 +62,31 @@ class _Change(NamedTuple):
     costs: dict[RuleId, int]
 
 
-def _left(table: Table, unit: Piece) -> int:
+def _left(unit: Piece, full: int) -> int:
     """Of the normal move, before or after the unit's route."""
     used = unit.conditions.get(Mark.WALKED, spent(unit))
-    return allowance(table, unit) - used if isinstance(used, int) else -1
+    return full - used if isinstance(used, int) else -1
 
 
-@remembered(the_unit)
+@for_each_unit
 def _offers_for(table: Table, unit: Piece) -> list[Offer]:
     """To a unit that nothing forbids to move."""
-    halted = unit.conditions.get(Mark.HALTED)
-    if not is_free(unit) or Condition.GUARDING in unit.conditions:
+    marks = unit.conditions
+    if not is_free(unit) or Condition.GUARDING in marks:
         return []
-    unmoved = not halted and not spent(unit) and handling(unit) == Handling.RANKED
-    may_reform = Mark.WALKED not in unit.conditions and (unmoved or halted == MoveRule.RALLY)
-    may_manoeuvre = not halted and places(unit) > 1 and _can_manoeuvre(table, unit)
-    return _offers(unit.id, places(unit), frontage(unit), may_reform, may_manoeuvre)
+    if halted := marks.get(Mark.HALTED):
+        if halted != MoveRule.RALLY:
+            return []
+        may_reform, may_manoeuvre = True, False
+    elif handling(unit) == Handling.RANKED:
+        full = allowance(table, unit)
+        may_reform, may_manoeuvre = not spent(unit), _left(unit, full) >= full // 4 > 0
+    else:
+        may_reform, may_manoeuvre = False, Mark.RESHAPED not in marks
+    most = places(unit)
+    return _offers(
+        unit.id, most, frontage(unit), may_reform and Mark.WALKED not in marks, may_manoeuvre and most > 1
+    )
 
 
 @lru_cache(maxsize=2048)
@@ -93,21 +103,9 @@ def _offers(unit: PieceId, most: int, now: int, may_reform: bool, may_manoeuvre:
 
 @rules.offers_in(MOVEMENT)
 def manoeuvres(situation: Situation, side: Side) -> list[Offer]:
-    table, listed = situation.table, []
-    for unit in units_of(table, side):
-        if (
-            not unit.engaged
-            and (offers := _offers_for(table, unit))
-            and not situation.forbidden(Moving(unit.id))
-        ):
-            listed += offers
-    return listed
-
-
-def _can_manoeuvre(table: Table, unit: Piece) -> bool:
-    if handling(unit) != Handling.RANKED:
-        return Mark.RESHAPED not in unit.conditions
-    return _left(table, unit) >= allowance(table, unit) // 4 > 0
+    found = _offers_for(situation.table, side)
+    held = forbidden_among(situation, Moving, [unit for unit, _ in found])
+    return [offer for unit, offers in found if unit.id not in held for offer in offers]
 
 
 def _check_room(situation: Situation, unit: Piece, shape: Piece) -> None:
@@ -131,7 +129,7 @@ def _manoeuvred(situation: Situation, unit: Piece, turn: object, files: object) 
         shape = replace(shape, files=files)
     if not costs:
         raise Refusal(MoveRule.FORMATION, "wh.no-change")
-    cost, left = sum(costs.values()), _left(table, unit)
+    cost, left = sum(costs.values()), _left(unit, allowance(table, unit))
     if cost and cost > left:
         raise Refusal(list(costs)[-1], distance=Length(cost), allowance=Length(left))
     _check_room(situation, unit, shape)
@@ -177,7 +175,9 @@ def preview_manoeuvre(situation: Situation, side: Side, piece: PieceId | None, d
         return Preview(rule=refusal.rule)
     answer: Answer = {"turn": turn} if MoveRule.ABOUT_TURN in costs else {}
     answer |= {"files": shape.files} if MoveRule.FORMATION in costs else {}
-    return _shown(unit, shape, answer, sum(costs.values()), max(0, _left(situation.table, unit)))
+    return _shown(
+        unit, shape, answer, sum(costs.values()), max(0, _left(unit, allowance(situation.table, unit)))
+    )
 
 
 def reformed(situation: Situation, unit: Piece, files: int, facing: int) -> Piece:

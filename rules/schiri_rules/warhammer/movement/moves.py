@@ -31,16 +31,27 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..asking import mark, roll_sum
+from ..bans import forbidden_among, units_that_are
 from ..casualties import suffer_hits
 from ..ground import board_of
-from ..happenings import About, Casting, Exits, MoveEnded, Moving, Pending, Shooting, TurnStarted, WalkedOff
+from ..happenings import (
+    Casting,
+    Exits,
+    Marching,
+    MoveEnded,
+    Moving,
+    Pending,
+    Shooting,
+    TurnStarted,
+    WalkedOff,
+)
 from ..patches import centre_of, holds, patch_of
 from ..phases import MOVEMENT
 from ..sight import arc_figure, sees_all_round
-from ..units import has, host, is_fleeing, seventh, skirmishes, units_of
+from ..units import has, host, seventh, skirmishes, units_of
 from ..vocabulary import Condition, Rule, Trait, Troop
 from . import characters
-from .gaits import Gait, Handling, enemy_barring_march, gaits, march_bar, spent
+from .gaits import Gait, Handling, enemy_barring_march, gaits, march_bar, own_march_bar, spent
 from .routes import LONGEST_ROUTE, Course, Leg
 from .steering import Steered, steer, straight_ahead
 from .terms import Mark, MoveRule
@@ -75,16 +86,14 @@ def is_free(unit: Piece) -> bool:
     return not unit.engaged and _FLEEING not in unit.conditions
 
 
-def bar_on_moving(situation: Situation, unit: Piece) -> RuleId | None:
-    if halted := unit.conditions.get(_HALTED):
-        return str(halted)
-    return Rule.MONSTER if _GUARDING in unit.conditions else situation.forbidden(Moving(unit.id))
-
-
 @rules.amends(Pending)
 def anyone_free(table: Table, pending: Pending) -> None:
     if pending.phase == MOVEMENT and not pending.anything:
-        pending.anything = any(map(is_free, units_of(table, pending.side)))
+        side = pending.side
+        for unit in table.pieces.values():
+            if unit.side == side and unit.removed is None and unit.carrier is None and is_free(unit):
+                pending.anything = True
+                return
 
 
 @rules.on(TurnStarted)
@@ -96,16 +105,23 @@ async def note_who_is_hemmed_in(ref: Referee, started: TurnStarted) -> None:
 
 
 @rules.offers_in(MOVEMENT)
-def moves(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    for unit in units_of(situation.table, side):
-        if _WALKED in unit.conditions or not is_free(unit):
-            continue
-        if rule := bar_on_moving(situation, unit):
-            yield Barred(Move.kind, rule, unit.id, {"unit": unit.id})
-            continue
-        if rule := march_bar(situation, unit):
-            yield Barred(MoveRule.MARCH, rule, unit.id)
-        yield _offer(unit.id, not rule)
+def moves(situation: Situation, side: Side) -> list[Offer | Barred]:
+    table, entries = situation.table, list[Offer | Barred]()
+    units = [
+        unit
+        for unit in units_of(table, side)
+        if not unit.engaged and _WALKED not in unit.conditions and _FLEEING not in unit.conditions
+    ]
+    held, slowed = forbidden_among(situation, Moving, units), forbidden_among(situation, Marching, units)
+    for unit in units:
+        name, marks = unit.id, unit.conditions
+        if rule := marks.get(_HALTED) or (Rule.MONSTER if _GUARDING in marks else held.get(name)):
+            entries.append(Barred(Move.kind, str(rule), name, {"unit": name}))
+        elif rule := slowed.get(name) or own_march_bar(table, unit):
+            entries += Barred(MoveRule.MARCH, rule, name), _offer(name, False)
+        else:
+            entries.append(_offer(name, True))
+    return entries
 
 
 @lru_cache(maxsize=1024)
@@ -299,6 +315,4 @@ def marchers_do_not_shoot(table: Table, attempt: Shooting) -> bool:
     return marched and not has(unit, Trait.FAST_CAVALRY)
 
 
-@rules.forbids(Shooting, Casting, rule=MoveRule.FLEE)
-def the_fleeing_do_nothing(table: Table, attempt: About) -> bool:
-    return is_fleeing(host(table, table.pieces[attempt.piece]))
+rules.forbids(Shooting, Casting, rule=MoveRule.FLEE)(units_that_are(_FLEEING))

@@ -49,7 +49,7 @@ _FIRST = itemgetter(0)
 
 
 class Leg(Struct, frozen=True):
-    """What a stretch of a route costs, or the rule that bars it."""
+    """What a stretch of a route costs, or the rule that bars it. One that is blocked is not priced."""
 
     cost: int = 0
     rough: bool = False
@@ -83,6 +83,8 @@ class _Lane(Struct):
     rough: list[tuple[float, float, float, int]] = []
     """Where the unit is more than grazing it, where it enters and leaves, and what an inch costs."""
     obstacles: list[float] = []
+    ground_unknown: bool = False
+    """`rough` and `obstacles` are left until they matter."""
 
 
 def _swept(box: Box, way: Vector, length: float, margin: float) -> Box:
@@ -201,10 +203,12 @@ class Course:
 
     def slide(self, pose: Pose, way: Vector, length: int) -> Leg:
         lane = self._lane(pose, way, length)
-        cost, rough = self._terrain_cost(lane, length) if lane.rough or lane.obstacles else (length, False)
         for limit, rule in lane.blocks:
             if limit < length:
-                return Leg(cost, rough, rule)
+                return Leg(barred=rule)
+        if lane.ground_unknown:
+            self._survey_ground(lane)
+        cost, rough = self._terrain_cost(lane, length) if lane.rough or lane.obstacles else (length, False)
         for limit, enemy, keep in lane.enemies:
             if limit < length and _passes_too_near(lane, length, limit, enemy, keep):
                 return Leg(cost, rough, MoveRule.MOVE)
@@ -220,6 +224,8 @@ class Course:
     def free_run(self, pose: Pose, most: int, budget: int) -> int:
         """About how far straight ahead the unit gets for so much of its move."""
         lane = self._lane(pose, heading(pose.facing), most)
+        if lane.ground_unknown:
+            self._survey_ground(lane)
         limits = [most, *map(_FIRST, lane.blocks), *map(_FIRST, lane.enemies)]
         if self.gait.marching:
             limits += [*map(_FIRST, lane.rough), *lane.obstacles]
@@ -245,11 +251,11 @@ class Course:
                     keep = self._keep_from(p)
                     if keep > SLACK and (stretch := sweeps(front, way, length, p, keep - 1.5)):
                         lane.enemies.append((stretch[0], p.frame, keep))
-        if (self.rough or self.obstacles) and self.gait.handling is not _LOOSE:
-            self._survey_ground(lane)
+        lane.ground_unknown = bool(self.rough or self.obstacles) and self.gait.handling is not _LOOSE
         return lane
 
     def _survey_ground(self, lane: _Lane) -> None:
+        lane.ground_unknown = False
         body, way, length = self.body(lane.start), lane.way, lane.length
         left, bottom, right, top = _swept(box_round(body), way, length, 0.0)
         for p, rate in self.rough:
@@ -284,13 +290,16 @@ class Course:
         steps, half = -(-abs(angle) // WHEEL_STEP), self.width * 0.5
         corner = to_table(pose, half if angle > 0 else -half, self.front)
         poses = [pivot(pose, corner, round(angle * step / steps)) for step in range(1, steps + 1)]
+        rule = None
+        for at in poses:
+            if rule := self._bar_on(frame_at(at, self.width, self.front, -self.front)):
+                if rule != MoveRule.MOVE:
+                    return Leg(barred=rule)
+                break
         cost, rough = round(self.width * abs(angle) * RADIANS), False
         if self.rough or self.obstacles:
             cost, rough = self._wheel_over_ground(pose, poses, corner, cost)
-        for at in poses:
-            if rule := self._bar_on(frame_at(at, self.width, self.front, -self.front)):
-                return Leg(cost, rough, rule)
-        return Leg(cost, rough, MoveRule.MARCH if rough and self.gait.marching else None)
+        return Leg(cost, rough, rule or (MoveRule.MARCH if rough and self.gait.marching else None))
 
     def _wheel_over_ground(
         self, start: Pose, poses: list[Pose], corner: Vector, length: int
@@ -353,4 +362,4 @@ class Course:
             return False
         width, depth = self.board.width, self.board.depth
         table = Patch([(0, depth), (width, depth), (width, 0), (0, 0)])
-        return not (self.exits and self.exits.wholly and meets(self.body(pose), table))
+        return not (self.exits and self.exits.wholly and collides(patch_of(self.unit, pose), table))

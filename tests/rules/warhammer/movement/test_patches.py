@@ -18,6 +18,7 @@ from schiri_rules.warhammer.patches import (
     holds,
     length_within,
     passage,
+    runs_through,
     terrain_patch,
 )
 
@@ -41,6 +42,8 @@ def test_a_line_is_hidden_by_what_it_enters_deeper_than_contact():
         assert hides(ground, start, end) == line.intersects(inside)
         assert holds(ground, start) == ground.core.covers(shapely.Point(start))
         assert length_within(start, end, ground, 0) == pytest.approx(line.intersection(ground.core).length)
+        most = random.randrange(600)
+        assert runs_through(ground, start, end, most) == (round(line.intersection(ground.core).length) > most)
         hidden += line.intersects(inside)
     assert CASES / 5 < hidden < CASES * 4 / 5
 
