@@ -89,6 +89,9 @@ def test_round_ground_holds_the_points_and_the_parts_of_lines_that_shapely_finds
         ]
         assert list(convex.clip(start, end, shape) or ()) == pytest.approx(sorted(shares))
         crossing += bool(shares)
+        way = heading(random.randrange(36000))
+        along = [way[0] * x + way[1] * y for x, y in convex.outline(shape)]
+        assert convex._extents(shape)(*way) == pytest.approx((min(along), max(along)))
     assert 200 < crossing < 600
 
 

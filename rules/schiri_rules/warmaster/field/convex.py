@@ -4,7 +4,7 @@ Shapely tells whether two shapes meet, but not how far one slides before it does
 hundreds of such questions, each cheaper here than a call into it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import hypot, inf
@@ -36,16 +36,15 @@ def outline(shape: Shape) -> Sequence[Vector]:
 
 
 @lru_cache(maxsize=4096)
-def _axes(shape: Shape) -> tuple[Sequence[Vector], list[Axis]]:
-    points = outline(shape)
-    if len(shape.corners) == 1:
-        (x, y), half = shape.corners[0], shape.radius * ovals.EDGE
-        normals = ovals.NORMALS[: ovals.CORNERS // 2]
-        return points, [(nx, ny, nx * x + ny * y - half, nx * x + ny * y + half) for nx, ny in normals]
+def _axes(shape: Shape) -> list[Axis]:
+    points = shape.corners
+    if len(points) == 1:
+        (x, y), half, normals = points[0], shape.radius * ovals.EDGE, ovals.NORMALS[: ovals.CORNERS // 2]
+        return [(nx, ny, nx * x + ny * y - half, nx * x + ny * y + half) for nx, ny in normals]
     if shape.frames:
         x, y, dx, dy, width, depth = shape.frames[0]
         right, ahead = x * dy - y * dx, x * dx + y * dy
-        return points, [(dy, -dx, right - width, right + width), (dx, dy, ahead - depth, ahead + depth)]
+        return [(dy, -dx, right - width, right + width), (dx, dy, ahead - depth, ahead + depth)]
     axes: list[Axis] = []
     for (ax, ay), (bx, by) in zip(points, [*points[1:], points[0]], strict=True):
         if size := hypot(bx - ax, by - ay):
@@ -53,12 +52,26 @@ def _axes(shape: Shape) -> tuple[Sequence[Vector], list[Axis]]:
             if all(abs(nx * axis[1] - ny * axis[0]) > 1e-6 for axis in axes):
                 along = [nx * x + ny * y for x, y in points]
                 axes.append((nx, ny, min(along), max(along)))
-    return points, axes
+    return axes
 
 
 @lru_cache(maxsize=512)
 def _oval(shape: Shape) -> ovals.Oval | None:
-    return ovals.oval_through(outline(shape))
+    if len(shape.corners) == 1 and shape.radius:
+        return ovals.Oval(*shape.corners[0], 1 / shape.radius, 0, 0, 1 / shape.radius)
+    return ovals.oval_through(shape.corners)
+
+
+def _extents(shape: Shape) -> Callable[[float, float], tuple[float, float]]:
+    """Tells from how far to how far the shape lies along a unit vector."""
+    if len(shape.corners) != 4 and (oval := _oval(shape)):
+        return oval.extent
+
+    def extent(nx: float, ny: float) -> tuple[float, float]:
+        along = [nx * x + ny * y for x, y in shape.corners]
+        return min(along), max(along)
+
+    return extent
 
 
 def clip(start: Vector, end: Vector, shape: Shape, grow: float = 0) -> tuple[float, float] | None:
@@ -74,7 +87,7 @@ def clip(start: Vector, end: Vector, shape: Shape, grow: float = 0) -> tuple[flo
             return None
     elif y < shape.bottom - grow or ey > shape.top + grow:
         return None
-    axes = _axes(shape)[1]
+    axes = _axes(shape)
     if not grow and len(axes) > 2 and (oval := _oval(shape)):
         return oval.clip(start, end)
     first, last, dx, dy = 0.0, 1.0, ex - x, ey - y
@@ -100,7 +113,7 @@ def holds(shape: Shape, point: Vector, grow: float = 0) -> bool:
     x, y = point
     if not (shape.left - grow <= x <= shape.right + grow and shape.bottom - grow <= y <= shape.top + grow):
         return False
-    axes = _axes(shape)[1]
+    axes = _axes(shape)
     if not grow and len(axes) > 2 and (oval := _oval(shape)):
         return oval.holds(point)
     return all(low - grow <= nx * x + ny * y <= high + grow for nx, ny, low, high in axes)
@@ -116,16 +129,11 @@ def cross(a: Vector, b: Vector, c: Vector, d: Vector) -> bool:
 
 
 def _apart_by(a: Shape, b: Shape, margin: float) -> bool:
-    (a_points, a_axes), (b_points, b_axes) = _axes(a), _axes(b)
-    for axes, points in (a_axes, b_points), (b_axes, a_points):
-        for nx, ny, low, high in axes:
-            beyond = before = True
-            for x, y in points:
-                along = nx * x + ny * y
-                beyond, before = beyond and along - high > margin, before and low - along > margin
-                if not (beyond or before):
-                    break
-            else:
+    for edged, other in (a, b), (b, a):
+        extent = _extents(other)
+        for nx, ny, low, high in _axes(edged):
+            least, most = extent(nx, ny)
+            if least - high > margin or low - most > margin:
                 return True
     return False
 
@@ -165,12 +173,12 @@ def free_run(mover: Shape, way: Vector, obstacle: Shape, limit: float) -> float:
         if not deep or deep[0] >= limit - _MOTE or deep[1] <= _MOTE:
             return inf
         return max(0.0, (slide_through(own, way, other, 0) or deep)[0])
-    (own_points, own_axes), (other_points, other_axes) = _axes(mover), _axes(obstacle)
     contact, enter, leave = -inf, -inf, inf
-    for axes, points, sign in (other_axes, own_points, 1), (own_axes, other_points, -1):
-        for nx, ny, low, high in axes:
-            along = [nx * x + ny * y for x, y in points]
-            near, far, rate = low - max(along), high - min(along), sign * (nx * way[0] + ny * way[1])
+    for edged, met, sign in (obstacle, mover, 1), (mover, obstacle, -1):
+        extent = _extents(met)
+        for nx, ny, low, high in _axes(edged):
+            least, most = extent(nx, ny)
+            near, far, rate = low - most, high - least, sign * (nx * way[0] + ny * way[1])
             if abs(rate) < 1e-6:
                 if near > -GIVE or far < GIVE:
                     return inf

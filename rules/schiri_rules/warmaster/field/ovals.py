@@ -35,6 +35,15 @@ class Oval(NamedTuple):
         nx, ny = NORMALS[floor(atan2(u, v) / STEP)]
         return nx * u + ny * v <= EDGE
 
+    def extent(self, nx: float, ny: float) -> tuple[float, float]:
+        """From how far to how far it lies along a unit vector."""
+        x, y, rx, ry, ax, ay = self
+        scale = rx * ay - ry * ax
+        u, v = (nx * ay - ny * ax) / scale, (ny * rx - nx * ry) / scale
+        corner_u, corner_v = CIRCLE[round(atan2(u, v) / STEP)]
+        middle, half = nx * x + ny * y, u * corner_u + v * corner_v
+        return middle - half, middle + half
+
     def clip(self, start: Vector, end: Vector) -> tuple[float, float] | None:
         """The part of a line that lies in it, as fractions of the line."""
         x, y, rx, ry, ax, ay = self
