@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from copy import copy
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import ceil, hypot
-from operator import attrgetter
+from operator import attrgetter, is_not
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from schiri_events.values import INCH, Piece, PieceId, Pose, Terrain
 from schiri_projections.table import Table
-from schiri_rules.kernel.memory import steady
 
 from ...geometry.measure import SLACK
 from ...kernel.pieces import pose_of
@@ -39,6 +38,8 @@ _FIXTURE_HEIGHT = INCH
 _STEP = INCH
 _PRONE = State.PRONE.value
 _HAIR = 2 * SLACK
+_SPOTS_KEPT = 512
+_PIECE = attrgetter("piece")
 
 
 class Sight(Struct, frozen=True):
@@ -93,6 +94,17 @@ class Footing(Struct):
     piece: Piece
 
 
+def _footing(piece: Piece) -> Footing:
+    base = piece.profile.base
+    reach = base.width / 2 if base.round else hypot(base.width, base.depth) / 2
+    return Footing(at(pose_of(piece)), reach, piece)
+
+
+def _is_body(piece: Piece) -> bool:
+    traits = piece.profile.traits
+    return FIXTURE not in traits and CLOUD not in traits
+
+
 class _Ground(NamedTuple):
     terrain: dict[PieceId, Terrain]
     solid: tuple[Block, ...]
@@ -119,26 +131,26 @@ def _ground(terrain: dict[PieceId, Terrain]) -> _Ground:
 
 
 class Scene:
-    """Make a new one after anything has moved."""
+    """Make a new one after anything has moved, or ask `scene_of`."""
 
     def __init__(self, table: Table) -> None:
-        self.table = table
+        self.table, self._terrain, self._settings = table, table.terrain, table.settings
+        self._pieces = list(table.pieces.values())
         ground = _ground(table.terrain)
         self.hollow = ground.hollow
         self.bodies: list[Piece] = []
         self.bases: list[Footing] = []
         self.clouds: list[Block] = []
         fixtures = []
-        for piece in table.pieces.values():
+        for piece in self._pieces:
             if (pose := piece.pose) is None:
                 continue
-            traits, base = piece.profile.traits, piece.profile.base
+            traits = piece.profile.traits
             if FIXTURE in traits:
                 fixtures.append(piece_block(piece, pose, _FIXTURE_HEIGHT))
             elif CLOUD not in traits:
                 self.bodies.append(piece)
-                reach = base.width / 2 if base.round else hypot(base.width, base.depth) / 2
-                self.bases.append(Footing(complex(pose[0], pose[1]), reach, piece))
+                self.bases.append(_footing(piece))
             elif piece.kind == SMOKE or OPAQUE in traits:
                 self.clouds.append(piece_block(piece, pose))
         self.solid = (*ground.solid, *fixtures)
@@ -148,6 +160,35 @@ class Scene:
         self._silhouettes: dict[PieceId, Block] = {}
         self._neighbours: list[tuple[Piece, Piece]] | None = None
         self._tracks: dict[tuple[Pose, ...], Track] = {}
+
+    def brought_up_to_date(self) -> "Scene":
+        """What is known of the scenery, and of the models that have not changed, carries over."""
+        table = self.table
+        pieces = list(table.pieces.values())
+        if table.terrain is not self._terrain or table.settings is not self._settings:
+            return Scene(table)
+        if pieces == self._pieces:
+            return self
+        if len(pieces) != len(self._pieces) or len(self._elevations) > _SPOTS_KEPT:
+            return Scene(table)
+        later = object.__new__(Scene)
+        vars(later).update(vars(self))
+        later._pieces, later._neighbours, later._tracks = pieces, None, {}
+        later._silhouettes = self._silhouettes.copy()
+        bases = {base.piece.id: base for base in self.bases}
+        for before, piece in compress(
+            zip(self._pieces, pieces, strict=True), map(is_not, self._pieces, pieces)
+        ):
+            if before.id != piece.id or not (_is_body(before) and _is_body(piece)):
+                return Scene(table)
+            later._silhouettes.pop(piece.id, None)
+            if piece.pose:
+                bases[piece.id] = _footing(piece)
+            else:
+                bases.pop(piece.id, None)
+        later.bases = list(filter(None, map(bases.get, table.pieces)))
+        later.bodies = list(map(_PIECE, later.bases))
+        return later
 
     def without_smoke(self) -> "Scene":
         clear = copy(self)
@@ -232,10 +273,8 @@ class Scene:
             return None
         high, feet = self.elevation(eye) + self._height(viewer), self.elevation(spot)
         top, edges = feet + self._height(target), _edges(eye, spot, size)
-        open_lines = _open(eye, high, edges, top, screens)
-        if not open_lines or not _open(
-            eye, high, open_lines, top, self._between(viewer, eye, target, spot, size)
-        ):
+        blockers = screens + self._between(viewer, eye, target, spot, size)
+        if all(_is_hidden(eye, high, edge, top, blockers) for edge in edges):
             return None
         if Trait.IMPETUOUS in target.profile.traits:
             return Sight(origin, aim, False)
@@ -244,7 +283,7 @@ class Scene:
             if (gap := block.gap(spot)) > size + SLACK or block in self.clouds:
                 continue
             if block in screens:
-                cover = cover or len(_open(eye, high, edges, feet + _HAIR, (block,))) < len(edges)
+                cover = cover or any(_is_hidden(eye, high, edge, feet + _HAIR, [block]) for edge in edges)
             else:
                 cover = cover or gap < 0 <= block.gap(eye)
         if not cover and _PRONE in target.conditions and holds(self.table, settings.PRONE_COVER):
@@ -289,11 +328,12 @@ class Scene:
             if (screens := _screens(near, eye, own_size, spot, size)) is None:
                 continue
             high, top = self.elevation(eye) + tall, self.elevation(spot) + other_tall
-            if open_lines := _open(eye, high, _edges(eye, spot, size), top, screens):
-                if models is None:
-                    models = self._between(viewer, own.middle, target, other.middle, width)
-                if _open(eye, high, open_lines, top, models):
-                    return True
+            for edge in _edges(eye, spot, size):
+                if not _is_hidden(eye, high, edge, top, screens):
+                    if models is None:
+                        models = self._between(viewer, own.middle, target, other.middle, width)
+                    if not _is_hidden(eye, high, edge, top, models):
+                        return True
         return False
 
     def _eclipsed(
@@ -335,11 +375,14 @@ class Scene:
         ]
         source = self.elevation(start) + amount(self.table, settings.SMALL_HEIGHT)
         top = self.elevation(spot) + self._height(piece)
-        return not _open(start, source, _edges(start, spot, size), top, walls)
+        return all(_is_hidden(start, source, edge, top, walls) for edge in _edges(start, spot, size))
 
 
-scene_of = steady(Scene)
-"""One scene for as long as nothing changes. A drag, whose trails are countless, makes its own."""
+def scene_of(table: Table) -> Scene:
+    """One scene for as long as nothing changes. A drag, whose trails are countless, makes its own."""
+    last: Scene | None = table.__dict__.get(__name__)
+    scene = table.__dict__[__name__] = last.brought_up_to_date() if last else Scene(table)
+    return scene
 
 
 def _edges(eye: complex, spot: complex, size: float) -> tuple[complex, ...]:
@@ -373,21 +416,17 @@ def _buried(block: Block, inner: complex, outer: complex, size: float) -> bool:
     return round(depth - size) > WINDOW
 
 
-def _open(
-    eye: complex, high: float, spots: Sequence[complex], low: float, blocks: Sequence[Block]
-) -> Sequence[complex]:
-    """The spots that no block hides from the eye, given the heights of the two."""
+def _is_hidden(eye: complex, high: float, spot: complex, low: float, blocks: list[Block]) -> bool:
+    """Whether a block hides a spot from the eye, given the heights of the two."""
     least, rise = high if high < low else low, low - high
     for block in blocks:
-        if (top := block.top) >= least:
-            clear = []
-            for spot in spots:
-                span = block.span(eye, spot)
-                if not span or top < high + rise * (span[1] if rise < 0 else span[0]):
-                    clear.append(spot)
-            if not (spots := clear):
-                break
-    return spots
+        if (
+            block.top >= least
+            and (span := block.span(eye, spot))
+            and block.top >= high + rise * (span[1] if rise < 0 else span[0])
+        ):
+            return True
+    return False
 
 
 def off_trail(trail: Sequence[Pose], spot: complex) -> float:

@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 from math import hypot, pi
 
 from schiri_events.values import INCH, Piece, Pose
+from schiri_projections.lazy import lazy
 
 from ...geometry.bearings import bearing
 from ...geometry.measure import SLACK
@@ -15,7 +16,7 @@ from ...kernel.pieces import pose_of
 from ..names import State
 from ..troopers import are_hostile, is_conscious
 from .blocks import Block, at, near_line, off_segment, piece_block, point_of, unit
-from .scene import Scene, radius
+from .scene import Footing, Scene, radius
 
 _CLEARANCE = 2 * SLACK
 _BACK_OFF = INCH // 8
@@ -45,7 +46,11 @@ class Walker:
     def __init__(self, scene: Scene, piece: Piece, start: Pose | None = None) -> None:
         self.scene, self.piece, self.size = scene, piece, radius(piece)
         self.start = start or pose_of(piece)
-        self.platform = scene.platform(at(self.start))
+        self._last_met: Footing | None = None
+
+    @lazy
+    def platform(self) -> Block | None:
+        return self.scene.platform(at(self.start))
 
     def _minds(self, other: Piece) -> bool:
         return other.id != self.piece.id and other.conditions.get(State.FOLLOWS) != self.piece.id
@@ -63,9 +68,13 @@ class Walker:
         table, size = self.scene.table, self.size - SLACK
         if not (size <= spot.real <= table.width - size and size <= spot.imag <= table.depth - size):
             return False
+        # A search tries spots that lie close together, so the same base is most likely in the way again.
+        if self._last_met and abs(spot - self._last_met.centre) < radius(self._last_met.piece) + size:
+            return False
         for base in self.scene.bases:
             away = abs(spot - base.centre)
             if away < base.reach + self.size and away < radius(base.piece) + size and self._minds(base.piece):
+                self._last_met = base
                 return False
         for block in self.scene.solid:
             if (
