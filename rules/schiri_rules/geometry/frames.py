@@ -150,7 +150,9 @@ def slide_through(mover: Frame, way: Vector, other: Frame, margin: float) -> Str
             enter = first
         if last < leave:
             leave = last
-    return (enter, leave) if enter < leave else None
+        if enter >= leave:
+            return None
+    return enter, leave
 
 
 def closest_approach(mover: Frame, way: Vector, length: float, other: Frame) -> float:

@@ -120,17 +120,6 @@ class Board(Struct, eq=False):
     def has_room(self, patch: Patch, *ignored: str) -> bool:
         return self.contains(patch) and self.obstruction(patch, *ignored) is None
 
-    def near(self, patch: Patch, reach: float) -> "Board":
-        """Only what may lie within reach, so that many tries there are cheap."""
-        land = self.land
-        kept = patches_near(patch, reach, [ground for ground, _ in land.rough])
-        rough = [entry for entry in land.rough if entry[0] in kept]
-        impassable, obstacles = (
-            patches_near(patch, reach, some) for some in (land.impassable, land.obstacles)
-        )
-        land = Landscape(impassable, rough, obstacles, land.hills, land.woods, land.tall)
-        return Board(self.width, self.depth, land, self.units_near(patch, reach))
-
     def units_near(self, patch: Shape, reach: float) -> list[tuple[Piece, Patch]]:
         """All within reach, and some that are a little further."""
         left, right = patch.left - reach, patch.right + reach

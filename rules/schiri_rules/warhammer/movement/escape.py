@@ -6,7 +6,7 @@ from schiri_events.values import DEGREE, FULL_TURN, INCH, Piece, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, advance, bearing, heading, turn_between
 
-from ..ground import Board, board_of
+from ..ground import board_of, patches_near
 from ..patches import Patch, centre_of, centred, collides, crossing, passage, patch_of
 from ..units import is_fleeing, unit_strength
 from .routes import ENEMY_GAP
@@ -39,17 +39,21 @@ def run(table: Table, unit: Piece, direction: int, length: int) -> Escape:
     others = [(piece, patch) for piece, patch in board.units if piece.id != unit.id]
     solid = [(patch, 1 if piece.side == unit.side else ENEMY_GAP) for piece, patch in others]
     solid += [(patch, 1) for patch in board.land.impassable]
-    while blocking := [s for s in solid if collides(patch_of(unit, advance(start, length)), s[0], s[1] - 1)]:
+    while True:
+        end = advance(start, length)
+        there = patch_of(unit, end)
+        blocking = [(patch, keep) for patch, keep in solid if collides(there, patch, keep - 1)]
+        if not blocking:
+            break
         beyond = [stretch[1] for patch, keep in blocking if (stretch := crossing(body, way, patch, keep))]
         length = max([length + 1, *(round(far) + 1 for far in beyond)])
-    end = advance(start, length)
     friends = [p.id for p, patch in others if p.side == unit.side and passage(body, way, length, patch)]
-    return Escape((start, end), not board.contains(patch_of(unit, end)), tuple(friends))
+    return Escape((start, end), not board.contains(there), tuple(friends))
 
 
-def _runs_into(unit: Piece, direction: int, length: int, patches: list[Patch], margin: float) -> bool:
+def _runs_into(body: Patch, direction: int, length: int, patches: list[Patch], margin: float) -> bool:
     """Whatever the unit is turning away from does not count."""
-    body, way = patch_of(unit, centred(unit, centre_of(unit), direction)), heading(direction)
+    way = heading(direction)
     for patch in patches:
         if stretch := passage(body, way, length, patch, margin):
             ahead = abs(turn_between(direction, bearing(body.centre, patch.centre))) < STRAIGHT_AT
@@ -58,20 +62,22 @@ def _runs_into(unit: Piece, direction: int, length: int, patches: list[Patch], m
     return False
 
 
-def _enemies(board: Board, unit: Piece) -> list[Patch]:
-    return [patch for piece, patch in board.units if piece.side != unit.side]
+def _turned(unit: Piece, direction: int) -> Patch:
+    return patch_of(unit, centred(unit, centre_of(unit), direction))
 
 
 def way_round(table: Table, unit: Piece, direction: int, length: int, wary: bool) -> Escape | None:
     """The run nearest to a direction that meets no enemy and no impassable ground. None if boxed in."""
-    board = board_of(table).near(patch_of(unit), length + 2 * WIDE_BERTH)
-    enemies = _enemies(board, unit)
+    board, own, reach = board_of(table), patch_of(unit), length + 2 * WIDE_BERTH
+    enemies = [patch for piece, patch in board.units_near(own, reach) if piece.side != unit.side]
+    walls = patches_near(own, reach, board.land.impassable)
     tries = [(WIDE_BERTH, _SWERVES[:7])] if wary else []
     for berth, swerves in [*tries, (-2, _SWERVES)]:
         for swerve in swerves:
             way = (direction + swerve) % FULL_TURN
-            if not _runs_into(unit, way, length, enemies, berth) and not _runs_into(
-                unit, way, length, board.land.impassable, -2
+            body = _turned(unit, way)
+            if not (
+                _runs_into(body, way, length, enemies, berth) or _runs_into(body, way, length, walls, -2)
             ):
                 return run(table, unit, way, length)
     return None
@@ -87,4 +93,4 @@ def is_deadly(table: Table, unit: Piece, direction: int, length: int) -> bool:
         and not is_fleeing(piece)
         and unit_strength(table, piece) >= DEADLY_STRENGTH
     ]
-    return _runs_into(unit, direction, length, steady + board.land.impassable, -2)
+    return _runs_into(_turned(unit, direction), direction, length, steady + board.land.impassable, -2)
