@@ -40,7 +40,7 @@ def _without(mapping: dict[K, V], key: K) -> dict[K, V]:
 
 
 def _change(table: Table, piece: PieceId, **changes: object) -> None:
-    table.pieces[piece] = replace(table.pieces[piece], **changes)
+    table.put(replace(table.pieces[piece], **changes))
 
 
 @_folds(pro.Created)
@@ -82,7 +82,7 @@ def _zone_marked(table: Table, event: out.ZoneMarked, seq: int) -> None:
 
 @_folds(out.Entered)
 def _entered(table: Table, event: out.Entered, seq: int) -> None:
-    table.pieces[event.piece.id] = event.piece
+    table.put(event.piece)
 
 
 @_folds(out.Deployed)
@@ -92,7 +92,7 @@ def _deployed(table: Table, event: out.Deployed, seq: int) -> None:
 
 @_folds(out.Moved)
 def _moved(table: Table, event: out.Moved, seq: int) -> None:
-    table.pieces[event.piece] = replace(table.pieces[event.piece], pose=event.path[-1], stands=event.stands)
+    table.put(replace(table.pieces[event.piece], pose=event.path[-1], stands=event.stands))
 
 
 @_folds(out.Reformed)
@@ -113,7 +113,7 @@ def _set_condition(table: Table, piece: PieceId, condition: str, value: Scalar |
     held = bearer.conditions
     conditions = _without(held, condition) if value is None else held | {condition: value}
     if type(bearer) is Piece:
-        table.pieces[piece] = replace(bearer, conditions=conditions)
+        table.put(replace(bearer, conditions=conditions))
     else:
         table.terrain = table.terrain | {piece: replace(table.terrain[piece], conditions=conditions)}
 

@@ -1,5 +1,6 @@
 """The state of play. It follows rewinds, unlike the ledger."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct, field
@@ -46,8 +47,8 @@ class Table(Struct, dict=True):
     terrain: dict[PieceId, Terrain] = {}
     zones: dict[str, Zone] = {}
     armies: dict[Side, Army] = {}
-    pieces: dict[PieceId, Piece] = {}
-    """Removed pieces too."""
+    pieces: Mapping[PieceId, Piece] = {}
+    """Removed pieces too. Changed only by `put`."""
     counters: dict[str, int] = {}
     notes: dict[str, Value] = {}
     order: tuple[Side, ...] = ()
@@ -82,9 +83,19 @@ class Table(Struct, dict=True):
         """Where the rules keep what they have worked out. It is no part of the state, nor of a copy."""
         return []
 
+    @lazy
+    def snapshot(self) -> dict[PieceId, Piece]:
+        """A copy of `pieces`, and the very same one until a piece changes. It must not be changed."""
+        return {**self.pieces}
+
+    def put(self, piece: Piece) -> None:
+        """For the fold, and for rules that try something out on a copy."""
+        self.pieces[piece.id] = piece  # type: ignore[index]
+        self.__dict__.pop("snapshot", None)
+
     def copy(self) -> "Table":
         twin = replace(self)
-        twin.pieces = self.pieces.copy()
+        twin.pieces = {**self.pieces}
         twin.expiring = self.expiring.copy()
         twin.rolls = self.rolls.copy()
         return twin

@@ -29,7 +29,7 @@ from .ledger import Motion, Player
 from .table import LOBBY, Result
 
 
-class View(Struct, frozen=True):
+class View(Struct, frozen=True, gc=False):
     game: str
     origin: str | None
     origin_seq: int
@@ -93,7 +93,7 @@ def view_of(history: History, side: Side | None, at: int | None = None) -> View:
         depth=table.depth,
         terrain=table.terrain,
         zones=table.zones,
-        pieces=table.pieces.copy(),
+        pieces=table.snapshot,
         counters=table.counters,
         notes=table.notes,
         order=table.order,

@@ -92,3 +92,14 @@ def test_d2_each_die_is_counted_once_for_its_side(history):
         ("A", False, [1, 1, 0, 0, 0, 2]),
         ("B", True, [0, 0, 1, 0, 0, 0]),
     ]
+
+
+def test_a_snapshot_lasts_until_a_piece_changes_and_a_copy_has_its_own(history):
+    table = history.table
+    before, twin = table.snapshot, table.copy()
+    history.append(out.TurnBegan(1, "A"))
+    assert table.snapshot is before
+    history.append(out.Removed("A1", "slain"))
+    twin.put(Piece("C1", "unit", "A", Profile("C1")))
+    assert (before["A1"].removed, table.snapshot["A1"].removed) == (None, "slain")
+    assert (list(table.snapshot), list(twin.snapshot)) == (["A1", "B1"], ["A1", "B1", "C1"])

@@ -36,7 +36,7 @@ def steady(function: Callable[[Table, *Arguments], R]) -> Callable[[Table, *Argu
 
 def _results(table: Table) -> dict[Hashable, Any]:
     state = table.terrain, table.settings, table.counters, table.notes, table.zones, table.order, table.out
-    grounds = [*table.pieces.values(), state]
+    grounds = table.snapshot, state
     scrap = table.scrap
     if not scrap or scrap[0] != grounds:
         scrap[:] = grounds, {}

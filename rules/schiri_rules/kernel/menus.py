@@ -1,5 +1,7 @@
 """The one list of what a seat may do. It feeds the buttons, the gate and the bots."""
 
+from itertools import chain
+
 from msgspec.structs import replace
 
 from schiri_events.values import UMPIRE, Seat, Side
@@ -9,7 +11,7 @@ from schiri_projections.table import Table
 from .asides import CHAT_OFFER, aside_offers, passing_offers
 from .lobby import ADD_BOT_OFFER, lobby_offers
 from .menu import NO_ASIDES, NO_MENU, Asides, Awaited, Listing, Menu
-from .offers import Barred, Offer
+from .offers import Offer
 from .runner import Runner
 from .settings import ACT_FOR_OTHERS
 
@@ -25,7 +27,7 @@ class Menus:
         self._menus: dict[Seat, Menu] = {}
         self._awaited: list[Awaited] = []
         # These outlast `forget`. Most of a menu stays as it was, and then its JSON is not made again.
-        self._listings: dict[tuple[Side, Side | None], tuple[list[Offer | Barred], Listing]] = {}
+        self._listings: dict[tuple[Side, Side | None], tuple[object, Listing]] = {}
         self._grounds: object = None
         self._lasting_asides: dict[Seat, Asides] = {}
         self._asides: dict[Seat, tuple[object, Asides]] = {}
@@ -121,10 +123,13 @@ class Menus:
 
     def _listing(self, side: Side) -> Listing:
         situation = self._runner.situation(side)
-        entries, key = situation.listed(side), (side, situation.table.active)
+        lists, key = situation.lists(side), (side, situation.table.active)
         known = self._listings.get(key)
-        if known is None or known[0] != entries:
-            known = self._listings[key] = entries, Listing.of(entries, situation.rules.previewers)
+        if known is None or known[0] != lists:
+            known = self._listings[key] = (
+                lists,
+                Listing.of(chain.from_iterable(lists), situation.rules.previewers),
+            )
         return known[1]
 
     def shared(self, seat: Seat) -> Menu:

@@ -103,7 +103,10 @@ class Rulebook:
                 own += hooks
 
     def offers(self, lister: Lister) -> Lister:
-        """Lists what a side may start while no action runs. Called for every side after every action."""
+        """Lists what a side may start while no action runs. Called for every side after every action.
+
+        A list that it has returned must not be changed afterwards.
+        """
         self.listers.append((lister, None))
         return lister
 
@@ -219,13 +222,18 @@ class Situation:
             amender(self.table, query)
         return query
 
-    def listed(self, side: Side) -> list[Offer | Barred]:
+    def lists(self, side: Side) -> list[list[Offer | Barred]]:
+        """Each lister's entries apart. A list that a lister has kept is passed on as it is."""
         own_phase = self.table.phase if side == self.table.active else None
-        entries: list[Offer | Barred] = []
+        lists = []
         for lister, phases in self.rules.listers:
             if phases is None or own_phase in phases:
-                entries += lister(self, side)
-        return entries
+                entries = lister(self, side)
+                lists.append(entries if type(entries) is list else [*entries])
+        return lists
+
+    def listed(self, side: Side) -> list[Offer | Barred]:
+        return [entry for entries in self.lists(side) for entry in entries]
 
     def scheduled(self) -> Task | None:
         phase = self.table.phase

@@ -22,7 +22,7 @@ class _Memory:
 
     def __init__(self, table: Table) -> None:
         self.terrain, self.settings = table.terrain, table.settings
-        self.pieces, self.armies = table.pieces.copy(), _armies(table)
+        self.pieces, self.armies = table.snapshot, _armies(table)
         self.of_armies: dict[Hashable, Any] = {}
         self.of_all: dict[Hashable, Any] = {}
 
@@ -30,7 +30,7 @@ class _Memory:
         armies = _armies(table)
         if armies != self.armies:
             self.of_armies = {}
-        self.pieces, self.armies, self.of_all = table.pieces.copy(), armies, {}
+        self.pieces, self.armies, self.of_all = table.snapshot, armies, {}
 
 
 def _remembering(
@@ -41,7 +41,7 @@ def _remembering(
         memory = table.__dict__.get(__name__)
         if memory is None or memory.terrain is not table.terrain or memory.settings is not table.settings:
             memory = table.__dict__[__name__] = _Memory(table)
-        elif memory.pieces != table.pieces:
+        elif memory.pieces is not table.snapshot:
             memory.catch_up(table)
         results, key = memory.of_all if of_all else memory.of_armies, (function, args) if args else function
         if key not in results:

@@ -457,7 +457,8 @@ def test_looking_at_a_whole_trail_finds_what_a_sight_line_to_each_point_does():
     for _ in range(400):
         table, x, y = stage.table.copy(), random.uniform(1, 47), random.uniform(1, 47)
         here = pose(random.uniform(1, 47), random.uniform(1, 47))._replace(facing=random.randrange(36000))
-        still = table.pieces["A1"] = replace(table.pieces["A1"], pose=here)
+        still = replace(table.pieces["A1"], pose=here)
+        table.put(still)
         trail = [
             pose(x + random.uniform(-3, 3), y + random.uniform(-3, 3)) for _ in range(random.randint(1, 3))
         ]

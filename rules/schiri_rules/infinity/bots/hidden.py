@@ -42,8 +42,8 @@ class HiddenBoardBot:
         board = table.copy()
         for piece in table.pieces.values():
             if piece.side and any(stat not in piece.profile.stats for stat in ATTRIBUTES):
-                board.pieces[piece.id] = replace(
-                    piece, profile=replace(piece.profile, stats=USUAL_STATS | piece.profile.stats)
+                board.put(
+                    replace(piece, profile=replace(piece.profile, stats=USUAL_STATS | piece.profile.stats))
                 )
         loose = [piece.id for piece in table.pieces.values() if not (piece.pose or piece.removed)]
         for name in sorted(
@@ -54,7 +54,7 @@ class HiddenBoardBot:
                 former = self._poses.get(str(piece.conditions.get(State.FORMERLY)))
                 pose = None if piece.side else former or self.tactics.start_pose(board, piece)
                 self._poses[name] = pose or usual_pose(Scene(board), piece) or Pose(0, 0)
-            board.pieces[name] = replace(piece, pose=self._poses[name])
+            board.put(replace(piece, pose=self._poses[name]))
         return board
 
     def decide(
@@ -105,10 +105,11 @@ class HiddenBoardBot:
             if route := route_to(board, piece, goal, moving.speed(piece, second)):
                 trail += route
                 self._poses[piece.id] = route[-1]
-                piece = board.pieces[piece.id] = replace(piece, pose=route[-1])
+                piece = replace(piece, pose=route[-1])
+                board.put(piece)
         for name, pose in self.tactics.follower_poses(board, piece).items():
             self._poses[name] = pose
-            board.pieces[name] = replace(board.pieces[name], pose=pose)
+            board.put(replace(board.pieces[name], pose=pose))
         wishes = list(self.tactics.after_move(board, piece, trail))
         self._wishes += [Wish(Reveal.kind, piece.id, {}), *wishes] if wishes and is_marker(piece) else wishes
 

@@ -75,8 +75,8 @@ def _strike(board: Table, name: PieceId, target: Piece, moves: bool) -> Measurem
     """On a bot's hidden board: the robot's move, and who is then under its template."""
     robot, aim = board.pieces[name], pose_of(target)
     end = flames.advance(Scene(board), robot, aim) if moves else pose_of(robot)
-    after = board.copy()
-    after.pieces[name] = moved = replace(robot, pose=end)
+    after, moved = board.copy(), replace(robot, pose=end)
+    after.put(moved)
     scene, victims = Scene(after), []
     if flames.first_in_reach(scene, moved, end, target, [aim]):
         blast = flame(scene, Order(()), Deed(name, Skill.SHOOT, (target.id,), robots.FLAMER, aim.point))

@@ -92,18 +92,18 @@ class TableBot:
             if (old := before.get(name)) and not piece.removed and not piece.carrier:
                 foes = tuple(foe for foe in old.engaged if not board.pieces[foe].removed)
                 known = replace(piece, pose=old.pose, files=old.files, engaged=foes)
-                board.pieces[name] = old if known == old else known
+                board.put(old if known == old else known)
             else:
-                board.pieces[name] = replace(piece, engaged=()) if piece.engaged else piece
+                board.put(replace(piece, engaged=()) if piece.engaged else piece)
         if is_dropped(board) and not board.pieces[TREASURE].pose:
             last = before.get(self._board.carrier_of(TREASURE) or "")
             spot = centre_of(last) if last and last.pose else (board.width / 2, board.depth / 3)
-            board.pieces[TREASURE] = replace(board.pieces[TREASURE], pose=Pose(*whole(spot)))
+            board.put(replace(board.pieces[TREASURE], pose=Pose(*whole(spot))))
         self._board, self._situation = board, Situation(board, situation.rules)
         for piece in list(board.pieces.values()):
             zone = piece.side and board.zone_of(piece.side)
             if zone and not (piece.pose or piece.removed or piece.carrier):
-                board.pieces[piece.id] = find_place(self._situation, piece, zone) or piece
+                board.put(find_place(self._situation, piece, zone) or piece)
 
     def _do(self, event: Event) -> None:
         fold(self._board, event, 0)
@@ -173,12 +173,11 @@ class TableBot:
             plan = plan_move(situation, unit, goal)
             if plan.about:
                 spent = {Mark.SPENT.value: allowance(board, unit) // 4, Condition.MOVED.value: True}
-                unit = board.pieces[unit.id] = replace(
-                    turned(unit, HALF_TURN), conditions=unit.conditions | spent
-                )
+                unit = replace(turned(unit, HALF_TURN), conditions=unit.conditions | spent)
+                board.put(unit)
                 plan = plan_move(situation, unit, goal)
             if plan.shape:
-                board.pieces[unit.id] = plan.shape
+                board.put(plan.shape)
             elif plan.route:
                 course = Course(board, unit, walk(board, unit), situation.consult(Exits(unit.id)))
                 self._do(Moved(unit.id, plan.route))

@@ -3,6 +3,7 @@
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Piece, PieceId, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.kernel.memory import steady
 from schiri_rules.kernel.offers import odds
 from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
@@ -127,9 +128,14 @@ async def one_opponent_dispels(ref: Referee, spell: ChoosingDispeller) -> None:
 
 @rules.status
 def who_counts_as_charging(situation: Situation) -> list[Text]:
+    return _first_strikes(situation.table)
+
+
+@steady
+def _first_strikes(table: Table) -> list[Text]:
     first = Condition.STRIKES_FIRST
     return [
         Text("hunt.status-strikes-first", {"unit": piece.id, "target": piece.conditions[first]})
-        for piece in situation.table.pieces.values()
+        for piece in table.pieces.values()
         if piece.engaged and piece.conditions.get(first) in piece.engaged
     ]

@@ -214,14 +214,17 @@ async def roll_for_treasure(ref: Referee, unit: PieceId, site: PieceId) -> None:
         take(ref, unit)
 
 
+@steady
+def _at_work(table: Table, side: Side) -> list[PieceId]:
+    return [p.id for p in table.pieces_of(side) if BUSY in p.conditions or SEARCHING in p.conditions]
+
+
 @rules.on(TurnStarted)
 async def make_the_rolls_that_waited(ref: Referee, started: TurnStarted) -> None:
-    waiting = False
-    for piece in ref.table.pieces_of(started.side):
-        if BUSY in piece.conditions:
-            ref.clear(piece.id, BUSY)
-        waiting = waiting or SEARCHING in piece.conditions
-    while waiting and (
+    at_work = _at_work(ref.table, started.side)
+    for piece in at_work:
+        ref.clear(piece, BUSY)
+    while at_work and (
         due := [unit.id for unit in units_of(ref.table, started.side) if SEARCHING in unit.conditions]
     ):
         unit = ref.table.pieces[

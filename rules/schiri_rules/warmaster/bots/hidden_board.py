@@ -49,13 +49,14 @@ class HiddenBoard:
         rules = Rulebook(deployment.rules, command.rules, shooting.rules, combat.rules, roaming.rules)
         rules.amenders, rules.bans = situation.rules.amenders, situation.rules.bans
         table = situation.table.copy()
-        table.pieces = {name: _playable(piece) for name, piece in table.pieces.items()}
+        for piece in situation.table.pieces.values():
+            table.put(_playable(piece))
         for side in table.sides:
             if not any(piece.kind == CHARACTER for piece in table.pieces_of(side)):
                 leader = replace(
                     table.pieces[f"{side}1"].profile, troop=Troop.GENERAL.value, points=0, models=1
                 )
-                table.pieces[f"{side}0"] = _playable(Piece(f"{side}0", CHARACTER, side, leader))
+                table.put(_playable(Piece(f"{side}0", CHARACTER, side, leader)))
         battle = Rehearsal(table, rules, self._general, self._random)
         battle.record(PhaseBegan(Phase.DEPLOYMENT))
         battle.play(table.sides, until=lambda task: task == OPEN_BATTLE)
@@ -70,9 +71,7 @@ class HiddenBoard:
             own = board.pieces[piece.id]
             if piece.side is None:
                 place = own.pose or self._last_seen.get(own.carrier or piece.id)
-                board.pieces[piece.id] = replace(
-                    piece, pose=None if piece.carrier or piece.removed else place
-                )
+                board.put(replace(piece, pose=None if piece.carrier or piece.removed else place))
             elif piece.removed and not own.removed:
                 battle.record(Removed(piece.id, piece.removed))
             elif piece.models < own.models:
