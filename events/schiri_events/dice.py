@@ -39,7 +39,6 @@ def derive(key: bytes, purpose: str, number: int) -> str:
     return hmac.digest(key, f"{purpose}:{number}".encode(), "sha256").hex()
 
 
-@lru_cache(maxsize=4096)
 def _secret_chain(key: bytes, number: int) -> bytes:
     links = [derive(key, "dice", number)]
     for _ in range(LINKS):
@@ -47,9 +46,17 @@ def _secret_chain(key: bytes, number: int) -> bytes:
     return bytes.fromhex("".join(reversed(links)))
 
 
+_chain_in_use = lru_cache(maxsize=4096)(_secret_chain)
+
+
+def reserve_anchor(key: bytes, number: int) -> str:
+    """Of a chain that most games never reach, and that is therefore not kept."""
+    return _secret_chain(key, number)[:32].hex()
+
+
 def secret_link(key: bytes, number: int, place: int) -> str:
     """Of the chain `number`: at place 0 its anchor, then the links as rolls reveal them."""
-    return _secret_chain(key, number)[32 * place : 32 * (place + 1)].hex()
+    return _chain_in_use(key, number)[32 * place : 32 * (place + 1)].hex()
 
 
 class Chain(Frozen, frozen=True):

@@ -28,6 +28,8 @@ class KeyedChance:
         self._key = key
 
     def anchor(self, state: DiceState, seq: int) -> str:
+        if state.chains:
+            return dice.reserve_anchor(self._key, state.committed)
         return dice.secret_link(self._key, state.committed, 0)
 
     def throw(self, state: DiceState, count: int, sides: int, seq: int) -> tuple[str | None, tuple[int, ...]]:

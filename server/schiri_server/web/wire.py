@@ -11,7 +11,6 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFactory
 from websockets.frames import Frame, Opcode
 from websockets.http11 import Request
-from websockets.protocol import State
 
 from .. import metrics
 from ..limits import BACKLOG_BYTES
@@ -37,6 +36,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         if "Origin" in event.headers:
             self.conn.available_extensions = [_DEFLATE]
         super().handle_connect(event)
+        del self.request
 
     async def run_asgi(self) -> None:
         self.scope.setdefault("extensions", {})[WIRE] = {"wire": self}
@@ -46,7 +46,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             self._cut_soon()
 
     def _is_open(self) -> bool:
-        return self.conn.state is State.OPEN and not self.transport.is_closing()
+        return not (self.close_sent or self.transport.is_closing())
 
     def send_receive_event_to_app(self) -> None:
         if self.read_paused or not self.queue.empty():
