@@ -143,4 +143,4 @@ class Table(Struct, dict=True):
 
     def is_last_round(self, limit: int) -> bool:
         """By the scenario's limit (0 for none), or because a last round has been called."""
-        return any(0 < last <= self.round for last in (limit, int(self.settings.get(LAST_ROUND, 0))))
+        return 0 < limit <= self.round or 0 < int(self.settings.get(LAST_ROUND, 0)) <= self.round

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import json
+from itertools import count
 
 import pytest
 
@@ -16,7 +17,7 @@ from schiri_server.hub import new_games, seating
 from schiri_server.hub.hub import Hub
 from schiri_server.hub.room import IDLE_SECONDS, WATCHED_IDLE_SECONDS
 from schiri_server.hub.session import Session
-from schiri_server.hub.storage import Storage
+from schiri_server.hub.storage import BUSY, GATHER_SECONDS, LINGER_SECONDS, Storage
 from schiri_server.limits import Limits, Rate
 from schiri_server.options import Options
 from tests.events.store.postgres import DATABASES, empty_place
@@ -99,6 +100,33 @@ def test_waiting_changes_share_one_commit_and_a_conflict_fails_only_its_own(stor
 
     asyncio.run(test())
     assert store.games() == list("abcdef")
+
+
+def test_only_a_busy_server_waits_for_a_fuller_commit_and_never_for_long(store, monkeypatch):
+    sizes, commit = [], store.commit
+    monkeypatch.setattr(store, "commit", lambda *changes: (sizes.append(len(changes)), commit(*changes)))
+
+    async def test():
+        storage, now, games = Storage(store, AtOnce()), asyncio.get_running_loop().time, map(str, count())
+
+        async def wait_for_commit(delay):
+            await asyncio.sleep(delay)
+            sent = now()
+            await storage.commit(Change(next(games), [Line(1, b"{}")]))
+            return now() - sent
+
+        async def burst(changes, apart):
+            sizes.clear()
+            return max(await asyncio.gather(*(wait_for_commit(n * apart) for n in range(changes))))
+
+        assert (await burst(3, LINGER_SECONDS / 2), sizes) == (0, [1, 1, 1])
+        await burst(100, 0)
+        assert await burst(100, LINGER_SECONDS / 2) <= GATHER_SECONDS + 2 * LINGER_SECONDS
+        assert min(sizes[:-1]) > BUSY
+        await burst(1, 0)
+        assert await burst(1, 0) == 0
+
+    run(test())
 
 
 def test_nothing_of_an_action_is_seen_before_its_commit(store):

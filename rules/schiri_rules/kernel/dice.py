@@ -1,14 +1,14 @@
 """Dice as rules name and read them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from schiri_events.values import Term
 
 
-@dataclass(frozen=True)
-class Dice:
+class Dice(Struct, frozen=True, gc=False):
     """`3 * D6` is three six-sided dice. A die has at most 256 sides."""
 
     count: int

@@ -43,6 +43,13 @@ def test_one_commit_takes_thousands_of_lines(store):
     assert store.lines("g") == lines(1, 2001)
 
 
+@pytest.mark.parametrize("games", [15, 16, 17, 240, 257])
+def test_a_commit_of_many_games_stores_each_line_and_each_listing(store, games):
+    names = [f"game-{number:03}" for number in range(games)]
+    store.commit(*(Change(name, lines(1, 1), listing=Listing(name, name, False, b"{}")) for name in names))
+    assert store.games() == names == sorted(listing.game for listing in store.all_listings())
+
+
 def test_a_conflict_stores_no_part_of_the_commit(store):
     store.commit(Change("taken", lines(1, 2)))
     bystander = Change("new", lines(1, 1), [CodeIssued("ABC")], listing=Listing("new", "1", False, b"{}"))

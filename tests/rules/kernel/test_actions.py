@@ -3,11 +3,13 @@ import pytest
 from schiri_events import proceedings as pro
 from schiri_events.reasons import Acted, Answered, Declared, Measured, Rolled, Ruled
 from schiri_projections.view import view_of
+from schiri_rules.bots.simulation import Simulation
 from schiri_rules.kernel import version
 from schiri_rules.kernel.audit import audit
 from schiri_rules.kernel.dice import D6
 from schiri_rules.kernel.game import RuleError
 from schiri_rules.kernel.offers import Refusal
+from schiri_rules.registry import find_scenario
 from tests.rules.kernel.toy import Attack, Evening, Step
 
 
@@ -235,3 +237,24 @@ def test_r2_after_a_change_of_rules_the_running_action_begins_again(evening, mon
     report = audit(game.record())
     assert report.ok and report.rules_differ
     assert "rules version" in report.notes[0].message
+
+
+def test_a_report_being_typed_outlasts_anothers_turn_but_not_a_second_tap():
+    simulation = Simulation(find_scenario("treasure-hunt"), players=4, mode="table", style="first")
+    game = simulation.game
+    while not game.history.table.round:
+        simulation.step()
+    seat = game.awaited()[0].seat % 4 + 1
+    report = next(offer.id for offer in game.menu(seat).offers if offer.kind == "wh.report-losses")
+    turn, (unit, models) = (
+        game.history.table.turn,
+        max(
+            ((piece.id, piece.models) for piece in game.history.table.pieces.values()),
+            key=lambda pair: pair[1],
+        ),
+    )
+    simulation.step()
+    game.act(seat, report, {"unit": unit, "lost": 1}, "first")
+    with pytest.raises(Refusal, match=r"kernel\.stale"):
+        game.act(seat, report, {"unit": unit, "lost": 1}, "second")
+    assert (game.history.table.turn, game.history.table.pieces[unit].models) == (turn + 1, models - 1)
