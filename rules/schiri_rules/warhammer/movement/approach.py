@@ -21,12 +21,23 @@ from schiri_rules.geometry.bearings import (
     to_local,
     to_table,
 )
-from schiri_rules.geometry.frames import Frame, point_of_contact, slide_through
+from schiri_rules.geometry.frames import are_square, point_of_contact, slide_through
 from schiri_rules.geometry.measure import SLACK, nearest_points
 from schiri_rules.kernel.pieces import pose_of
 
 from ..ground import Board, board_of
-from ..patches import GRAZE, apart, centre_of, collides, crossing, frame_of, patch_of, width_of
+from ..patches import (
+    GRAZE,
+    Patch,
+    apart,
+    centre_of,
+    clearance,
+    collides,
+    crossing,
+    frame_of,
+    patch_of,
+    width_of,
+)
 from ..sight import FACES, face_towards
 from ..units import frontage, seventh, skirmishes
 from .gaits import Gait
@@ -109,17 +120,23 @@ def _touching(start: float, size: float, count: int, low: float, high: float) ->
     return found if found > 0 else 0
 
 
-def _offset(own: Frame, other: Frame, middle: Pose) -> float:
+def _offset(charger: Piece, touch: Pose, target: Patch, middle: Pose) -> float:
     """How far along a face the charger's middle lies, once it has swung flush about the contact."""
-    x, y = point_of_contact(own, other)
-    return to_local(middle, (x, y))[0] + (x - own[0]) * own[3] - (y - own[1]) * own[2]
+    own = patch_of(charger, touch)
+    if are_square(own.frames[0], target.frames[0]):
+        # Two corners touch at once, and records hold the one that comes first in this order.
+        corners = [(clearance(target, corner), corner) for corner in own.corners]
+        _, point = min([*corners, *[(clearance(own, corner), corner) for corner in target.corners]])
+    else:
+        point = point_of_contact(own.frames[0], target.frames[0])
+    return to_local(middle, point)[0] + to_local(touch, point)[0]
 
 
 class Onset:
     """The ways of one charger to one face of its target."""
 
     def __init__(self, table: Table, charger: Piece, target: Piece, face: Face, gait: Gait) -> None:
-        self.course, self.target = Course(table, charger, gait, through=(target.id,)), target
+        self.course, self.target = Course(table, charger, gait, through=(target.id,)), patch_of(target)
         self.goal, (self.middle, self.length) = frame_of(target), face_of(target, face)
         self.files, self.base = frontage(charger), charger.profile.base.width
         self.defenders = 0
@@ -136,8 +153,8 @@ class Onset:
             runs = self._wheeling(lead, points) if course.ranked else self._direct(points)
             lesser = []
             for run in sorted(filter(None, runs), key=_COST):
-                body = course.body(advance(run.start, run.length, run.direction))
-                fighters = self.fighters(_offset(body, self.goal, self.middle))
+                touch = advance(run.start, run.length, run.direction)
+                fighters = self.fighters(_offset(course.unit, touch, self.target, self.middle))
                 if fighters == self.files + self.defenders:
                     yield run
                 else:
@@ -145,7 +162,7 @@ class Onset:
             yield from [run for _, run in sorted(lesser, key=_FIRST)]
 
     def _direct(self, points: list[Vector]) -> list[_Run | None]:
-        unit, start, goal = self.course.unit, self.course.start, patch_of(self.target)
+        unit, start, goal = self.course.unit, self.course.start, self.target
         centre, (own, theirs) = centre_of(unit), nearest_points(patch_of(unit), goal)
         shortest = bearing(own, theirs) if own != theirs else bearing(centre, goal.centre)
         return [self._run(start, way, 0) for way in (*[bearing(centre, point) for point in points], shortest)]
@@ -219,7 +236,7 @@ def close_ranks(
     if skirmishes(target) and not skirmishes(charger) and (formed := target_lines_up()):
         return formed
     middle = face_of(target, face)[0]
-    swung = to_table(middle, _offset(frame_of(charger, touch), frame_of(target), middle), 0)
+    swung = to_table(middle, _offset(charger, touch, patch_of(target), middle), 0)
     if pose := line_up(board, charger, target, face, swung):
         return replace(contact, route=(*contact.route, pose)) if pose != touch else contact
     return target_lines_up() or (replace(contact, flush=False) if stands() else None)
