@@ -120,15 +120,17 @@ def _touching(start: float, size: float, count: int, low: float, high: float) ->
     return found if found > 0 else 0
 
 
-def _offset(charger: Piece, touch: Pose, target: Patch, middle: Pose) -> float:
-    """How far along a face the charger's middle lies, once it has swung flush about the contact."""
+def _offset(charger: Piece, touch: Pose, target: Patch, middle: Pose, roughly: bool = False) -> float:
+    """How far along a face the charger's middle lies, once it has swung flush about the contact.
+
+    Records hold which of two touching corners was taken, and how the last digit was rounded.
+    """
     own = patch_of(charger, touch)
-    if are_square(own.frames[0], target.frames[0]):
-        # Two corners touch at once, and records hold the one that comes first in this order.
+    if roughly and not are_square(own.frames[0], target.frames[0]):
+        point = point_of_contact(own.frames[0], target.frames[0])
+    else:
         corners = [(clearance(target, corner), corner) for corner in own.corners]
         _, point = min([*corners, *[(clearance(own, corner), corner) for corner in target.corners]])
-    else:
-        point = point_of_contact(own.frames[0], target.frames[0])
     return to_local(middle, point)[0] + to_local(touch, point)[0]
 
 
@@ -154,7 +156,7 @@ class Onset:
             lesser = []
             for run in sorted(filter(None, runs), key=_COST):
                 touch = advance(run.start, run.length, run.direction)
-                fighters = self.fighters(_offset(course.unit, touch, self.target, self.middle))
+                fighters = self.fighters(_offset(course.unit, touch, self.target, self.middle, roughly=True))
                 if fighters == self.files + self.defenders:
                     yield run
                 else:
