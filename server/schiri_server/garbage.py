@@ -9,4 +9,4 @@ def tune_collector() -> None:
     Young objects are looked at in small lots, since many at once would hold up every game.
     """
     gc.freeze()
-    gc.set_threshold(4000, 0, 30_000)
+    gc.set_threshold(4000, 0, 500)
