@@ -63,7 +63,7 @@ class Database(Protocol):
     def clear_listings(self) -> None: ...
 
     def follow(self, heard: Callable[[str, int], None], stop: Event) -> None:
-        """Reports each stream that grows, with its version, until `stop` is set."""
+        """Reports each stream that another process adds to, with its version, until `stop` is set."""
 
     def close(self) -> None: ...
 

@@ -72,9 +72,11 @@ class _Recorder(SQLiteApplicationRecorder):
             f"PRAGMA user_version={STORE_FORMAT}",
         ]
 
-    def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **more: Any) -> None:
+    def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **more: Any) -> range:
         _insert(c, self.insert_events_statement, list(map(_COLUMNS, stored_events)))
+        last: int = c.lastrowid or 0
         _insert(c, LIST_GAME, more["listings"])
+        return range(last - len(stored_events) + 1, last + 1)
 
 
 @contextmanager
@@ -131,11 +133,14 @@ class SQLiteDatabase:
         with _translated():
             if not is_set_up:
                 self._recorder.create_table()
-            self._opened_at = self._recorder.max_notification_id() or 0
+            self._known_row = self._recorder.max_notification_id() or 0
 
     def insert(self, events: Sequence[StoredEvent], listings: Sequence[Listing]) -> None:
         with _translated():
-            self._recorder.insert_events(events, listings=listings)
+            rows = self._recorder.insert_events(events, listings=listings)
+        # If no other process has written in between, there is nothing to follow.
+        if rows and rows[0] == self._known_row + 1:
+            self._known_row = rows[-1]
 
     def select(self, stream: str, after: int) -> Sequence[tuple[int, bytes]]:
         # The library's own events would take half of the time that opening a game does.
@@ -158,15 +163,14 @@ class SQLiteDatabase:
 
     def follow(self, heard: Callable[[str, int], None], stop: Event) -> None:
         """For `schiri restore` during play, and for a second server started by mistake."""
-        position = self._opened_at
         while not stop.wait(POLL_SECONDS):
             with suppress(Unavailable):
                 for stream, version, row in self.query(
                     "SELECT originator_id, max(originator_version), max(rowid) "
                     "FROM stored_events NOT INDEXED WHERE rowid > ? GROUP BY originator_id",
-                    position,
+                    self._known_row,
                 ):
-                    position = max(position, row)
+                    self._known_row = max(self._known_row, row)
                     heard(stream, version)
 
     def close(self) -> None:

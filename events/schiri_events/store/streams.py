@@ -127,7 +127,10 @@ class Store:
             page = self.listings(page[-1].place)
 
     def follow(self, heard: Callable[[str, int, int], None], stop: Event) -> None:
-        """Until `stop`, reports a game, a seq and an annex version that it has at least reached."""
+        """Until `stop`, reports a game, a seq and an annex version that it has at least reached.
+
+        What was committed through this very store may be left out.
+        """
 
         def grown(stream: str, version: int) -> None:
             game, _, part = stream.partition("/")
