@@ -3,7 +3,6 @@
 import hmac
 from functools import lru_cache
 from hashlib import sha256
-from itertools import count
 
 from msgspec.structs import replace
 
@@ -28,11 +27,15 @@ def faces(link: str, pool: str, sides: int, number: int) -> tuple[int, ...]:
         raise ValueError(f"A die has 1 to 256 sides, not {sides}")
     limit = 256 - 256 % sides
     found: list[int] = []
-    blocks = count()
+    block = 0
     while len(found) < number:
-        block = sha256(f"{link}:{pool}:{next(blocks)}".encode()).digest()
-        found += [byte % sides + 1 for byte in block if byte < limit]
-    return tuple(found[:number])
+        for byte in sha256(f"{link}:{pool}:{block}".encode()).digest():
+            if byte < limit:
+                found.append(byte % sides + 1)
+                if len(found) == number:
+                    break
+        block += 1
+    return tuple(found)
 
 
 def derive(key: bytes, purpose: str, number: int) -> str:

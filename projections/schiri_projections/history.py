@@ -1,6 +1,7 @@
 """A game's lines with both folds over them."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -37,9 +38,10 @@ class History:
     """Line `seq` is `lines[seq - 1]` and `events[seq - 1]`."""
 
     def __init__(self, lines: Iterable[Line] = ()) -> None:
-        self.lines = list(lines)
-        self.events: list[Event] = [decode_event(line.data) for line in self.lines]
-        self.head = digest(self.lines[-1].data) if self.lines else GENESIS
+        self._lines = list(lines)
+        self.events: list[Event] = [decode_event(line.data) for line in self._lines]
+        self._head = digest(self._lines[-1].data) if self._lines else GENESIS
+        self._unwritten_secrets: dict[int, bytes] = {}
         self.ledger = Ledger()
         self._ledgers = {0: Ledger()}
         self.key: bytes | None = None
@@ -57,14 +59,26 @@ class History:
         self._audiences: dict[Side | None, Timeline] = {}
         self.truth = Timeline(self.events, self.secrets, lambda _: True)
         # The table is folded last, since a record tells its secrets only after the lines that rest on them.
-        for line, event in zip(self.lines, self.events, strict=True):
+        for line, event in zip(self._lines, self.events, strict=True):
             if type(event) in _NOTEWORTHY or not line.seq % CHECKPOINT_EVERY:
-                self._index(line, event)
+                self._index(line.seq, event, line.secret)
         self.truth.catch_up()
 
     @property
     def seq(self) -> int:
-        return len(self.lines)
+        return len(self.events)
+
+    @property
+    def lines(self) -> list[Line]:
+        if len(self._lines) < len(self.events):
+            self.write_out()
+        return self._lines
+
+    @property
+    def head(self) -> str:
+        if len(self._lines) < len(self.events):
+            self.write_out()
+        return self._head
 
     @property
     def table(self) -> Table:
@@ -86,25 +100,36 @@ class History:
         return self.secrets.get(seq) or self.events[seq - 1]
 
     def append(self, event: Event, secret: bytes | None = None) -> int:
-        seq = len(self.lines) + 1
-        self._add(Line(seq, chain(seq, self.head, event), secret), event)
+        self.events.append(event)
+        seq = len(self.events)
+        if secret is not None:
+            self._unwritten_secrets[seq] = secret
+        if type(event) in _NOTEWORTHY or not seq % CHECKPOINT_EVERY:
+            self._index(seq, event, secret)
+        self.truth.take(event, seq)
         return seq
+
+    def write_out(self) -> None:
+        """Encodes and chains the events that have no line yet. All in one go, that takes half the time."""
+        lines, secrets = self._lines, self._unwritten_secrets
+        for seq, event in enumerate(self.events[len(lines) :], len(lines) + 1):
+            data = chain(seq, self._head, event)
+            lines.append(Line(seq, data, secrets.pop(seq, None)))
+            self._head = digest(data)
 
     def extend(self, lines: Iterable[Line]) -> None:
         """Takes in lines that were stored elsewhere."""
+        self.write_out()
         for line in lines:
-            self._add(line, decode_event(line.data))
+            event = decode_event(line.data)
+            self._lines.append(line)
+            self.events.append(event)
+            self._head = digest(line.data)
+            self._index(line.seq, event, line.secret)
+            self.truth.take(event, line.seq)
 
-    def _add(self, line: Line, event: Event) -> None:
-        self.lines.append(line)
-        self.events.append(event)
-        self.head = digest(line.data)
-        if type(event) in _NOTEWORTHY or not line.seq % CHECKPOINT_EVERY:
-            self._index(line, event)
-        self.truth.take(event)
-
-    def _index(self, line: Line, event: Event) -> None:
-        seq, kind = line.seq, type(event)
+    def _index(self, seq: int, event: Event, beside: bytes | None) -> None:
+        kind = type(event)
         if kind in LEDGER_EVENTS:
             self.ledger.fold(event, seq)
         if seq % CHECKPOINT_EVERY == 0:
@@ -119,7 +144,7 @@ class History:
             case Sealed():
                 self.unrevealed[seq] = event
                 self.unreadable.add(seq)
-                self._learn(seq, line.secret)
+                self._learn(seq, beside)
                 if isinstance(secret := self.secrets.get(seq), Input):
                     self.ledger.clock(secret)
             case Revealed():
@@ -128,7 +153,7 @@ class History:
             case Rewound():
                 self._undo(event.to, seq)
             case Created() | Branched():
-                self.key = line.secret
+                self.key = beside
 
     def _learn(self, seq: int, secret: bytes | None) -> None:
         if secret is not None and seq not in self.secrets:
@@ -155,7 +180,7 @@ class History:
 
     def standing(self, first: int) -> list[int]:
         """The lines from `first` on that no rewind has undone."""
-        return [seq for seq in range(first, len(self.lines) + 1) if seq not in self.undone]
+        return [seq for seq in range(first, len(self.events) + 1) if seq not in self.undone]
 
     def table_for(self, side: Side | None, at: int | None = None) -> Table:
         """The table as a side, or the public, may know it. Not to be changed or kept without a copy."""
@@ -177,18 +202,24 @@ class History:
         return ledger
 
     def savepoint(self) -> Savepoint:
-        return Savepoint(len(self.lines), self.head, self.ledger.copy())
+        return Savepoint(len(self.events), self.head, self.ledger.copy())
+
+    def since(self, point: Savepoint) -> list[tuple[Line, Event]]:
+        """Up to the first event that cannot be written."""
+        with suppress(Exception):
+            self.write_out()
+        return list(zip(self._lines[point.seq :], self.events[point.seq :], strict=False))
 
     def roll_back(self, point: Savepoint) -> None:
         """Drops lines that were never committed."""
         if any(isinstance(event, Sealed | Revealed | Rewound) for event in self.events[point.seq :]):
-            self.__dict__ = History(self.lines[: point.seq]).__dict__
+            self.__dict__ = History(self._lines[: point.seq]).__dict__
             return
         for event in self.events[point.seq :]:
             if isinstance(event, Input) and event.id is not None:
                 del self.action_ids[event.id]
-        del self.lines[point.seq :], self.events[point.seq :]
-        self.head, self.ledger = point.head, point.ledger
+        del self._lines[point.seq :], self.events[point.seq :]
+        self._head, self.ledger, self._unwritten_secrets = point.head, point.ledger, {}
         self.truth.cut(point.seq)
         self._audiences.clear()
 

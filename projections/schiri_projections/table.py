@@ -79,9 +79,14 @@ class Table(Struct, dict=True):
     """Each seat's latest input in the flow of play, and the line that opened its action."""
 
     @lazy
-    def scrap(self) -> list[Any]:
+    def scrap(self) -> dict[object, Any]:
         """Where the rules keep what they have worked out. It is no part of the state, nor of a copy."""
-        return []
+        return {}
+
+    @lazy
+    def shared_scrap(self) -> dict[object, Any]:
+        """Like `scrap`, but a table and its copies have the same. Check what is found here before use."""
+        return {}
 
     @lazy
     def snapshot(self) -> dict[PieceId, Piece]:
@@ -95,6 +100,7 @@ class Table(Struct, dict=True):
 
     def copy(self) -> "Table":
         twin = replace(self)
+        twin.__dict__["shared_scrap"] = self.shared_scrap
         twin.pieces = {**self.pieces}
         twin.expiring = self.expiring.copy()
         twin.rolls = self.rolls.copy()

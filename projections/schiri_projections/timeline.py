@@ -11,8 +11,7 @@ from .fold import FOLDS, fold
 from .table import Table
 
 CHECKPOINT_EVERY = 256
-_SEALS = (Sealed, Revealed)
-_PLAIN_FOLDS = {kind: step for kind, step in FOLDS.items() if kind not in _SEALS}
+_UNUSUAL = frozenset([Sealed, Revealed, Rewound])
 
 
 class Timeline:
@@ -27,28 +26,37 @@ class Timeline:
         self.table = Table()
         self.seq = 0
 
+    def __del__(self) -> None:
+        # What the rules keep with a table may refer to it, and would wait long for the cycle collector.
+        self.table.scrap.clear()
+
     def catch_up(self) -> Table:
-        for event in self._events[self.seq :]:
-            self.take(event)
+        for seq, event in enumerate(self._events[self.seq :], self.seq + 1):
+            if type(event) in _UNUSUAL or not seq % CHECKPOINT_EVERY:
+                self._take_unusual(event, seq)
+            elif step := FOLDS.get(type(event)):
+                step(self.table, event, seq)
+        self.seq = len(self._events)
         return self.table
 
-    def take(self, event: Event) -> None:
+    def take(self, event: Event, seq: int) -> None:
         """The next line."""
-        self.seq = seq = self.seq + 1
-        if step := _PLAIN_FOLDS.get(type(event)):
+        self.seq = seq
+        if type(event) in _UNUSUAL or not seq % CHECKPOINT_EVERY:
+            self._take_unusual(event, seq)
+        elif step := FOLDS.get(type(event)):
             step(self.table, event, seq)
-        elif type(event) is Rewound:
+
+    def _take_unusual(self, event: Event, seq: int) -> None:
+        if type(event) is Rewound:
             # A reading once decided holds for the rest of the game.
             settings, self.table = self.table.settings, self.at(event.to)
             self.table.settings = settings
-            return self._mark()
-        elif type(event) in _SEALS:
+        else:
             self.step(self.table, event, seq)
-        return None if seq % CHECKPOINT_EVERY else self._mark()
-
-    def _mark(self) -> None:
-        self._marks.append(self.seq)
-        self._checkpoints.append(self.table.copy())
+        if type(event) is Rewound or not seq % CHECKPOINT_EVERY:
+            self._marks.append(seq)
+            self._checkpoints.append(self.table.copy())
 
     def step(self, table: Table, event: Event, seq: int) -> None:
         if type(event) is Sealed:

@@ -1,8 +1,11 @@
 """What must hold for every registered scenario, in both modes."""
 
+import gc
 import os
 import subprocess
 import sys
+import threading
+import weakref
 
 import pytest
 
@@ -53,3 +56,17 @@ def test_records_verify_under_another_hash_seed(tmp_path):
         [sys.executable, "-c", script, tmp_path], env=environment, capture_output=True, text=True, check=True
     )
     assert sorted(checked.stdout.splitlines()) == sorted(f"{name} [] None" for name in scenario_ids())
+
+
+@pytest.mark.parametrize("actions", [9, 25])
+@pytest.mark.parametrize("name", scenario_ids())
+def test_a_game_that_is_let_go_leaves_memory_without_the_cycle_collector(name, actions):
+    simulation = Simulation(find_scenario(name), style="first")
+    kept = simulation.play(actions).history.table.scrap["marker"] = threading.Event()
+    marker = weakref.ref(kept)
+    gc.disable()
+    try:
+        del simulation, kept
+        assert marker() is None
+    finally:
+        gc.enable()

@@ -113,6 +113,10 @@ class Game:
     def menu(self, seat: Seat) -> Menu:
         return NO_MENU if self.lacks_secrets else self._menus.of(seat)
 
+    def menus(self) -> Mapping[Seat, Menu]:
+        """The players', by seat."""
+        return {} if self.lacks_secrets else self._menus.all()
+
     def shared_menu(self, seat: Seat) -> Menu:
         """What other seats may answer for this one, if the game's settings let them."""
         return NO_MENU if self.lacks_secrets else self._menus.shared(seat)
@@ -260,6 +264,7 @@ class Game:
             self.forget_menus()
             # Listed now, so that a rule which cannot list the next offers fails this action and not the game.
             self.awaited()
+            history.write_out()
         except Exception as error:
             kept_dice = self._undo(point)
             if isinstance(error, Refusal) and not kept_dice:
@@ -277,7 +282,7 @@ class Game:
     def _undo(self, point: Savepoint) -> bool:
         """Dice that were rolled stay in the record, undone, so that trying again cannot change them."""
         history = self.history
-        written = list(zip(history.lines[point.seq :], history.events[point.seq :], strict=True))
+        written = history.since(point)
         rolls = [line.seq for line, event in written if isinstance(event, Rolled) and event.link]
         in_flow = not any(isinstance(event, Requested | pro.Lapsed | pro.Started) for _, event in written)
         self.runner.drop()

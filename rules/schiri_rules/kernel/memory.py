@@ -5,12 +5,13 @@ The fold replaces pieces, terrain and settings instead of changing them, so comp
 
 from collections.abc import Callable, Hashable
 from functools import wraps
+from operator import attrgetter
 from typing import Any, ParamSpec, TypeVar, TypeVarTuple
 
-from schiri_events.values import Piece
 from schiri_projections.table import Table
 
 MOST_REMEMBERED = 4096
+_STATE = attrgetter("snapshot", "terrain", "settings", "counters", "notes", "zones", "order", "out")
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -25,23 +26,16 @@ def steady(function: Callable[[Table, *Arguments], R]) -> Callable[[Table, *Argu
 
     @wraps(function)
     def recall(table: Table, *args: *Arguments) -> R:
-        results, key = _results(table), (function, table.active, args)
+        grounds, known = _STATE(table), table.scrap.get(steady)
+        if known is None or known[0] != grounds:
+            known = table.scrap[steady] = grounds, {}
+        results: dict[Hashable, R] = known[1]
+        key = function, table.active, args
         if key not in results:
             results[key] = function(table, *args)
-        result: R = results[key]
-        return result
+        return results[key]
 
     return recall
-
-
-def _results(table: Table) -> dict[Hashable, Any]:
-    state = table.terrain, table.settings, table.counters, table.notes, table.zones, table.order, table.out
-    grounds = table.snapshot, state
-    scrap = table.scrap
-    if not scrap or scrap[0] != grounds:
-        scrap[:] = grounds, {}
-    results: dict[Hashable, Any] = scrap[1]
-    return results
 
 
 def remembered(grounds: Callable[..., tuple[Any, ...]]) -> Callable[[Callable[P, R]], Callable[P, R]]:
@@ -65,10 +59,3 @@ def remembered(grounds: Callable[..., tuple[Any, ...]]) -> Callable[[Callable[P,
         return recall
 
     return decorate
-
-
-def the_unit(table: Table, unit: Piece, *more: object) -> tuple[object, ...]:
-    """Grounds: a unit with those who have joined it, the settings, and any further arguments."""
-    if unit.guests:
-        return unit, table.settings, *more, *table.carried_by(unit.id)
-    return unit, table.settings, *more

@@ -35,6 +35,9 @@ class Menus:
     def forget(self) -> None:
         self._menus = {}
 
+    def all(self) -> dict[Seat, Menu]:
+        return self._menus or self._make()
+
     def of(self, seat: Seat) -> Menu:
         menus = self._menus or self._make()
         if seat == UMPIRE and seat not in menus:

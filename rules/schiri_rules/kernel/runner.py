@@ -32,6 +32,16 @@ def seal_for(offer: Offer, side: Side | None) -> Seal | None:
     return Seal(side, offer.subject or offer.kind) if offer.sealed and side else None
 
 
+async def _perform(ref: Referee, opener: Acted | Began) -> None:
+    """It holds no runner, so that a game which is let go in the middle of an action leaves memory at once."""
+    if isinstance(opener, Began):
+        return await ref.rules.workers[opener.task](ref, opener.subject)
+    kind, performer = ref.rules.performers[opener.kind]
+    action = gate.decode(opener.answer | ({"piece": opener.subject} if opener.subject else {}), kind)
+    ref.require(action)
+    return await performer(ref, opener.side or "", action)
+
+
 class Runner:
     def __init__(self, history: History, scenario: Scenario, chance: Chance) -> None:
         self.history, self.scenario = history, scenario
@@ -123,17 +133,9 @@ class Runner:
     def _start(self, opener: Acted | Began, correction: Correction | None) -> None:
         self._referee = Referee(self.journal, self.scenario, self.rules)
         self._referee.correction = correction
-        self._action = self._perform(self._referee, opener)
+        self._action = _perform(self._referee, opener)
         self.questions, self.replies = {}, {}
         self.go_on()
-
-    async def _perform(self, ref: Referee, opener: Acted | Began) -> None:
-        if isinstance(opener, Began):
-            return await self.rules.workers[opener.task](ref, opener.subject)
-        kind, performer = self.rules.performers[opener.kind]
-        action = gate.decode(opener.answer | ({"piece": opener.subject} if opener.subject else {}), kind)
-        ref.require(action)
-        return await performer(ref, opener.side or "", action)
 
     def go_on(self) -> None:
         """Drives the action until it ends, or waits for an answer that only a player can give."""

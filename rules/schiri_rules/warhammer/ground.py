@@ -14,7 +14,6 @@ from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import Shape
 
 from .patches import Patch, apart, collides, patch_of, terrain_patch, vacate
-from .recall import PerGame
 
 
 class Going(StrEnum):
@@ -172,16 +171,14 @@ class _Seen(Struct):
     board: Board
 
 
-_seen = PerGame[_Seen]()
-
-
 def board_of(table: Table) -> Board:
     """The fold replaces pieces and terrain instead of changing them, so identity says what to reuse."""
-    pieces, last = [*table.pieces.values()], _seen.get(id(table.sides))
+    last: _Seen | None = table.shared_scrap.get(_Seen)
     if last is None or (last.terrain is not table.terrain and not _lies_alike(last, table)):
         board = _set_out(table, _survey(list(table.terrain.values())))
-        return _seen.keep(table, _Seen(table.terrain, pieces, board)).board
-    last.terrain = table.terrain
+        table.shared_scrap[_Seen] = _Seen(table.terrain, [*table.pieces.values()], board)
+        return board
+    last.terrain, pieces = table.terrain, [*table.pieces.values()]
     if last.pieces != pieces:
         last.board = _updated(last.board, last.pieces, pieces) or _set_out(table, last.board.land)
         last.pieces = pieces

@@ -11,19 +11,7 @@ from schiri_projections.table import Table
 
 from .units import characters_in
 
-MOST_GAMES = 2048
-
 R = TypeVar("R")
-
-
-class PerGame(dict[int, R]):
-    """By the id of `table.sides`, which all tables of a game share. What a game replaces is freed at once."""
-
-    def keep(self, table: Table, value: R) -> R:
-        if len(self) >= MOST_GAMES:
-            self.clear()
-        self[id(table.sides)] = value
-        return value
 
 
 class _Results(Struct):
@@ -38,13 +26,12 @@ def for_each_unit(function: Callable[[Table, Piece], R]) -> Callable[[Table, Sid
     A result may depend on the unit, the characters in it, the terrain and the settings. It is worked out
     again only when one of those has changed.
     """
-    games = PerGame[_Results]()
 
     @wraps(function)
     def recall(table: Table, side: Side) -> list[tuple[Piece, R]]:
-        results = games.get(id(table.sides))
+        results: _Results | None = table.shared_scrap.get(function)
         if results is None or results.terrain is not table.terrain or results.settings is not table.settings:
-            results = games.keep(table, _Results(table.terrain, table.settings))
+            results = table.shared_scrap[function] = _Results(table.terrain, table.settings)
         found, units = [], results.units
         for unit in table.pieces.values():
             if unit.side == side and unit.removed is None and unit.carrier is None:

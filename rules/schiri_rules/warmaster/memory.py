@@ -38,9 +38,9 @@ def _remembering(
 ) -> Callable[[Table, *Arguments], R]:
     @wraps(function)
     def recall(table: Table, *args: *Arguments) -> R:
-        memory = table.__dict__.get(__name__)
+        memory = table.scrap.get(_Memory)
         if memory is None or memory.terrain is not table.terrain or memory.settings is not table.settings:
-            memory = table.__dict__[__name__] = _Memory(table)
+            memory = table.scrap[_Memory] = _Memory(table)
         elif memory.pieces is not table.snapshot:
             memory.catch_up(table)
         results, key = memory.of_all if of_all else memory.of_armies, (function, args) if args else function

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Protocol
 
 import msgspec
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from schiri_events.proceedings import Sealed
 from schiri_events.seals import SALT_LENGTH
@@ -77,9 +77,20 @@ class _Audience:
         return b"" if others == known else others
 
 
+class _Step(Struct, gc=False):
+    before: View
+    after: View
+    patch: bytes
+
+
+def _step(before: View, after: View) -> _Step:
+    patch = patch_between(before, after)
+    return _Step(before, after, b',"patch":' + encode(patch) if patch else b"")
+
+
 def _opening(history: History, after: int) -> bytes:
     return b'{"type":"update","seq":%d,"head":"%b","ended":%b,"events":[%b]' % (
-        len(history.lines),
+        history.seq,
         history.head.encode(),
         b"false" if history.table.result is None else b"true",
         b",".join(map(_DATA, history.lines[after:])),
@@ -172,30 +183,26 @@ class Feed:
 
     def publish(self, game: Game) -> None:
         history = game.history
-        after, self.seq = self.seq, len(history.lines)
+        after, self.seq = self.seq, history.seq
         if after == self.seq or not self._audiences:
             return
         opening = _opening(history, after) + self._common_news(game)
         has_secrets = bool(history.plain_texts) and Sealed in map(type, history.events[after:])
-        is_hidden = history.has_hidden_state
+        is_hidden, menus = history.has_hidden_state, game.menus()
         shared: dict[Seat, bytes] = {}
-        # Audiences that were shown equal views share one object, and then one patch.
-        views: dict[Side | None, View] = {}
-        patches: dict[tuple[int, Side | None], tuple[View, bytes]] = {}
+        steps: dict[Side | None, _Step] = {}
         for seat, audience in list(self._audiences.items()):
             eyes = history.ledger.side_of(seat) if is_hidden else None
-            step = id(audience.view), eyes
-            if step not in patches:
-                if eyes not in views:
-                    views[eyes] = view_of(history, eyes)
-                patch = patch_between(audience.view, views[eyes])
-                patches[step] = audience.view, b',"patch":' + encode(patch) if patch else b""
-            audience.view = views[eyes]
-            parts = [opening, patches[step][1]]
+            step = steps.get(eyes)
+            # Audiences that were shown equal views share one object, and then one patch.
+            if step is None or step.before is not audience.view:
+                step = steps[eyes] = _step(audience.view, step.after if step else view_of(history, eyes))
+            audience.view = step.after
+            parts = [opening, step.patch]
             if has_secrets:
                 parts.append(_secrets(history, history.ledger.side_of(seat), after))
             # What has stayed is the very same objects, which makes comparing quick.
-            if seat is not None and (menu := game.menu(seat)) != audience.menu:
+            if seat is not None and (menu := menus.get(seat) or game.menu(seat)) != audience.menu:
                 parts += audience.tell_menu(menu)
             if audience.wants_others:
                 parts.append(audience.tell_others(_others(game, seat, shared)))

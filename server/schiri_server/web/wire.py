@@ -5,6 +5,8 @@ transport's own buffer is the socket's bounded queue, which also saves a task fo
 """
 
 import asyncio
+from collections import deque
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
@@ -22,13 +24,38 @@ MOST_WAITING = 32
 """Sockets with unsent frames. The frames of many more would not fit the processor's caches."""
 # Without a context kept between frames, an idle socket holds no compressor.
 _DEFLATE = ServerPerMessageDeflateFactory(server_no_context_takeover=True, compress_settings={"level": 1})
+_SHORT_HEADS = [b"\x81%c" % size for size in range(126)]
 _WRITERS: "WeakKeyDictionary[asyncio.AbstractEventLoop, list[SocketProtocol]]" = WeakKeyDictionary()
 """For each event loop, the sockets that have unsent frames."""
+
+
+class _Inbox(deque[Any]):
+    """As much of `asyncio.Queue` as uvicorn uses, for one reader, in a quarter of the memory."""
+
+    _filled: asyncio.Future[None] | None = None
+
+    def empty(self) -> bool:
+        return not self
+
+    def put_nowait(self, message: Any) -> None:
+        self.append(message)
+        if self._filled and not self._filled.done():
+            self._filled.set_result(None)
+
+    async def get(self) -> Any:
+        if not self:
+            self._filled = asyncio.get_running_loop().create_future()
+            await self._filled
+        return self.popleft()
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
     _allowance = 0
     _unsent: tuple[bytes, ...] = ()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.queue = _Inbox()  # type: ignore[assignment]
 
     def handle_connect(self, event: Request) -> None:
         self._writers = _WRITERS.setdefault(self.loop, [])
@@ -37,6 +64,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             self.conn.available_extensions = [_DEFLATE]
         super().handle_connect(event)
         del self.request
+        self._longest_plain = WORTH_PACKING if self.conn.extensions else 0xFFFF
 
     async def run_asgi(self) -> None:
         self.scope.setdefault("extensions", {})[WIRE] = {"wire": self}
@@ -78,16 +106,19 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         frames, self._unsent = self._unsent, ()
         if not frames or not self._is_open():
             return
-        parts, packing = [], self.conn.extensions
+        parts: list[bytes] = []
         for text in frames:
             size = len(text)
-            if size > 0xFFFF or (packing and size > WORTH_PACKING):
-                parts.append(Frame(Opcode.TEXT, text).serialize(mask=False, extensions=packing))
+            # The library's frames cost several times as much as the write itself.
+            if size < 126:
+                parts += _SHORT_HEADS[size], text
+            elif size <= self._longest_plain:
+                parts += b"\x81\x7e", size.to_bytes(2), text
             else:
-                # The library's frames cost several times as much as the write itself.
-                parts += b"\x81%c" % size if size < 126 else b"\x81\x7e" + size.to_bytes(2), text
+                parts.append(Frame(Opcode.TEXT, text).serialize(mask=False, extensions=self.conn.extensions))
         data = b"".join(parts)
-        self._allowance = self._allowance or BACKLOG_BYTES + len(data)
+        if not self._allowance:
+            self._allowance = BACKLOG_BYTES + len(data)
         if self.transport.get_write_buffer_size() > self._allowance:
             metrics.DROPPED.inc()
             self.transport.abort()

@@ -1,6 +1,7 @@
 import pytest
 
 from schiri_events import proceedings as pro
+from schiri_events.proof import check_chain
 from schiri_events.reasons import Acted, Answered, Declared, Measured, Rolled, Ruled
 from schiri_projections.view import view_of
 from schiri_rules.bots.simulation import Simulation
@@ -216,6 +217,22 @@ def test_a_fault_in_a_rule_fails_the_action_and_keeps_its_dice():
     game.attack()
     first, second = game.faces()
     assert first == second
+
+
+def test_a_ruling_that_cannot_be_written_fails_the_action_and_keeps_the_dice_before_it():
+    async def faulty(ref, side, action):
+        await ref.roll(2 * D6, "toy.hit", action.piece)
+        ref.rule("toy.hit", True, nonsense=object())
+        ref.rule("toy.hit", False)
+
+    game = Evening()
+    game.game.runner.rules.performers["toy.step"] = Step, faulty
+    with pytest.raises(RuleError):
+        game.do(1, "toy.step", "A1", length=1)
+    assert [type(event) for event in game.history.events[-3:]] == [Acted, Rolled, pro.Rewound]
+    game.attack()
+    first, second = game.faces()
+    assert (first, list(check_chain(game.history.lines))) == (second, [])
 
 
 def test_r2_after_a_change_of_rules_the_running_action_begins_again(evening, monkeypatch):

@@ -380,8 +380,8 @@ class Scene:
 
 def scene_of(table: Table) -> Scene:
     """One scene for as long as nothing changes. A drag, whose trails are countless, makes its own."""
-    last: Scene | None = table.__dict__.get(__name__)
-    scene = table.__dict__[__name__] = last.brought_up_to_date() if last else Scene(table)
+    last: Scene | None = table.scrap.get(Scene)
+    scene = table.scrap[Scene] = last.brought_up_to_date() if last else Scene(table)
     return scene
 
 
