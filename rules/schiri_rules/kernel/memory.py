@@ -11,7 +11,9 @@ from typing import Any, ParamSpec, TypeVar, TypeVarTuple
 from schiri_projections.table import Table
 
 MOST_REMEMBERED = 4096
-_STATE = attrgetter("snapshot", "terrain", "settings", "counters", "notes", "zones", "order", "out")
+_STATE = attrgetter(
+    "snapshot", "terrain", "settings", "counters", "notes", "zones", "order", "out", "width", "depth"
+)
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -1,7 +1,9 @@
 import pytest
 
+from schiri_events.values import INCH
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
+from schiri_rules.registry import find_scenario
 from tests.rules.kernel.toy import TOY
 
 DEAR = {"game": "toy", "name": "Dear", "units": [{"name": "Guard", "points": 101, "models": 5}]}
@@ -57,3 +59,18 @@ def test_seats_fill_in_order_and_a_bot_takes_an_empty_one():
     assert [(p.name, p.bot) for p in game.history.ledger.players] == [("<b>Ö</b>", False), ("Bot 2", True)]
     with pytest.raises(Refusal, match=r"seats\.full"):
         game.take_seat("Late")
+
+
+def test_an_objection_goes_when_only_the_tables_size_changes():
+    game = Game.create(find_scenario("bunkers"), "game", bytes(32), 2)
+    game.take_seat("Red")
+
+    def send(kind, **answer):
+        offer = next(offer for offer in game.menu(1).offers if offer.kind == kind)
+        game.act(1, offer.id, answer or offer.suggestions[0], f"a{game.history.seq}")
+        return [hint.key for offer in game.menu(1).offers for hint in offer.hints]
+
+    send("kernel.army")
+    send("kernel.layout", layout={"width": 48 * INCH, "depth": 30 * INCH, "terrain": []})
+    assert send("kernel.settings", settings={"zone-depth": 15 * INCH}) == ["inf.objection.shallow"]
+    assert send("kernel.layout", layout={"width": 48 * INCH, "depth": 48 * INCH, "terrain": []}) == []
