@@ -100,7 +100,7 @@ class Node(Executor):
         if self.world.strikes("failed commits", 0.03):
             raise DiskFull("database or disk is full")
         self.world.store.database.insert(events, listings)
-        for game, seq in {event.originator_id: event.originator_version for event in events}.items():
+        for game, seq in {stream: version for stream, version, _, _ in events}.items():
             for node in self.world.nodes:
                 self.world.later(node.hub.heard, game, seq, 0)
         if self.world.strikes("lost commit replies", 0.03):

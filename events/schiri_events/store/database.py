@@ -2,10 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from threading import Event
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
-
-from eventsourcing.persistence import StoredEvent
-from msgspec import Struct
+from typing import Any, NamedTuple, Protocol
 
 from .errors import Unusable
 
@@ -20,17 +17,8 @@ LIST_GAME = (
 )
 
 
-if TYPE_CHECKING:
-    Row = StoredEvent
-else:
-
-    class Row(Struct, gc=False):
-        """What the library's recorders read of a `StoredEvent`, which takes fifteen times as long to make."""
-
-        originator_id: str
-        originator_version: int
-        topic: str
-        state: bytes
+Row = tuple[str, int, str, bytes]
+"""Stream, version, topic and state. The library's `StoredEvent` takes many times as long to make."""
 
 
 class Listing(NamedTuple):

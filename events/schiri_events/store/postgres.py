@@ -14,7 +14,7 @@ from psycopg.rows import dict_row, tuple_row
 from psycopg.sql import SQL, Identifier
 from psycopg_pool import PoolTimeout
 
-from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, STORE_FORMAT, Listing, check_format
+from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, STORE_FORMAT, Listing, Row, check_format
 from .errors import Conflict, DiskFull, Locked, Unavailable, Unusable
 
 T = TypeVar("T")
@@ -138,8 +138,9 @@ class PostgresDatabase:
         except PersistenceError as error:
             raise _FAILURES.get(type(error.__cause__), Unavailable)(str(error)) from error
 
-    def insert(self, events: Sequence[StoredEvent], listings: Sequence[Listing]) -> None:
-        self._attempt(lambda: self._recorder.insert_events(events, listings=listings))
+    def insert(self, events: Sequence[Row], listings: Sequence[Listing]) -> None:
+        stored = [StoredEvent(*row) for row in events]
+        self._attempt(lambda: self._recorder.insert_events(stored, listings=listings))
 
     def select(self, stream: str, after: int) -> Sequence[tuple[int, bytes]]:
         rows: Sequence[StoredEvent] = self._attempt(lambda: self._recorder.select_events(stream, gt=after))

@@ -4,12 +4,11 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import chain
-from operator import attrgetter
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, cast
 
-from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
+from eventsourcing.persistence import IntegrityError, PersistenceError
 from eventsourcing.sqlite import (
     SQLiteApplicationRecorder,
     SQLiteConnection,
@@ -18,14 +17,13 @@ from eventsourcing.sqlite import (
     SQLiteDatastore,
 )
 
-from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, STORE_FORMAT, Listing, check_format
+from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, STORE_FORMAT, Listing, Row, check_format
 from .errors import Conflict, DiskFull, Locked, Unavailable, Unusable
 
 FILE_NAME = "schiri.sqlite"
 APPLICATION_ID = int.from_bytes(b"Schi")
 MOST_ROWS, ROUND_ROWS = 240, 16
 _ROW = "(?,?,?,?)"
-_COLUMNS = attrgetter("originator_id", "originator_version", "topic", "state")
 _FAILURES = {sqlite3.SQLITE_FULL: DiskFull, sqlite3.SQLITE_BUSY: Locked}
 
 
@@ -72,8 +70,8 @@ class _Recorder(SQLiteApplicationRecorder):
             f"PRAGMA user_version={STORE_FORMAT}",
         ]
 
-    def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **more: Any) -> range:
-        _insert(c, self.insert_events_statement, list(map(_COLUMNS, stored_events)))
+    def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[Any], **more: Any) -> range:
+        _insert(c, self.insert_events_statement, stored_events)
         last: int = c.lastrowid or 0
         _insert(c, LIST_GAME, more["listings"])
         return range(last - len(stored_events) + 1, last + 1)
@@ -135,9 +133,9 @@ class SQLiteDatabase:
                 self._recorder.create_table()
             self._known_row = self._recorder.max_notification_id() or 0
 
-    def insert(self, events: Sequence[StoredEvent], listings: Sequence[Listing]) -> None:
+    def insert(self, events: Sequence[Row], listings: Sequence[Listing]) -> None:
         with _translated():
-            rows = self._recorder.insert_events(events, listings=listings)
+            rows = self._recorder.insert_events(cast(Any, events), listings=listings)
         # If no other process has written in between, there is nothing to follow.
         if rows and rows[0] == self._known_row + 1:
             self._known_row = rows[-1]

@@ -39,18 +39,16 @@ class Change(Struct, frozen=True):
 
 def _rows(change: Change) -> list[Row]:
     game = change.game
-    rows = [
-        Row(
-            game, line.seq, "line", line.data if line.secret is None else b"%b\n%b" % (line.data, line.secret)
-        )
+    rows: list[Row] = [
+        (game, line.seq, "line", line.data if line.secret is None else b"%b\n%b" % (line.data, line.secret))
         for line in change.lines
     ]
     for version, entry in enumerate(change.entries, change.annex_version + 1):
-        rows.append(Row(f"{game}/annex", version, "annex", msgspec.json.encode(entry)))
+        rows.append((f"{game}/annex", version, "annex", msgspec.json.encode(entry)))
         if isinstance(entry, CodeIssued):
-            rows.append(Row(f"/code/{entry.code}", 1, "code", game.encode()))
+            rows.append((f"/code/{entry.code}", 1, "code", game.encode()))
     for digest, picture in change.photos.items():
-        rows.append(Row(f"{game}/photo/{digest}", 1, "photo", picture))
+        rows.append((f"{game}/photo/{digest}", 1, "photo", picture))
     return rows
 
 
