@@ -1,6 +1,7 @@
 """What the kernel tells a seat besides the view."""
 
 from collections.abc import Container, Iterable, Sequence
+from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -64,17 +65,15 @@ class Listing(Struct, frozen=True, dict=True):
 NOTHING = Listing()
 
 
-class Asides(Struct, frozen=True):
+class Asides(Struct, frozen=True, gc=False):
     """The kernel's own offers to a seat. They have their ids, and outlast many actions."""
 
-    offers: tuple[Offer, ...] = ()
+    offers: Sequence[Offer] = ()
     json: bytes = b""
 
-    def behind(self, offers: Sequence[Offer]) -> "Asides":
-        if not offers:
-            return self
-        json = _json_of(offers)
-        return Asides((*offers, *self.offers), b"%b,%b" % (json, self.json) if self.json else json)
+    @classmethod
+    def of(cls, offers: Sequence[Offer]) -> "Asides":
+        return cls(offers, _json_of(offers)) if offers else NO_ASIDES
 
 
 NO_ASIDES = Asides()
@@ -87,7 +86,9 @@ def _json_of(named: Sequence[Offer]) -> bytes:
 class Menu(Struct, dict=True):
     """Read `offers` and `barred`. Ids are put together on demand, since a seat takes one offer of many."""
 
-    asides: Asides = NO_ASIDES
+    lasting: Asides = NO_ASIDES
+    passing: Asides = NO_ASIDES
+    """There are none of these without lasting ones."""
     asked: Sequence[Offer] = ()
     """A running action's question, or the lobby's offers, with their ids. Then nothing is listed."""
     listing: Listing = NOTHING
@@ -97,7 +98,8 @@ class Menu(Struct, dict=True):
 
     @lazy
     def offers(self) -> list[Offer]:
-        return [*map(self._with_id, self.listing.offers), *self.asked, *self.asides.offers]
+        listed = map(self._with_id, self.listing.offers)
+        return [*listed, *self.asked, *self.passing.offers, *self.lasting.offers]
 
     @property
     def barred(self) -> Sequence[Barred]:
@@ -114,7 +116,7 @@ class Menu(Struct, dict=True):
                 found = self._with_id(offer)
                 if found.id == offer_id:
                     return found
-        for offer in (*self.asked, *self.asides.offers):
+        for offer in chain(self.asked, self.passing.offers, self.lasting.offers):
             if offer.id == offer_id:
                 return offer
         return None
@@ -126,8 +128,8 @@ class Menu(Struct, dict=True):
         else:
             first = self.listing.template.replace(_OWN_MOMENT, self.own_moment.encode())
             first = first.replace(_MOMENT, self.moment.encode())
-        last = self.asides.json
-        return b"[", first, b"," if first and last else b"", last, b"]"
+        passing, last = self.passing.json, self.lasting.json
+        return b"[", first, b"," if first and last else b"", passing, b"," if passing else b"", last, b"]"
 
 
 NO_MENU = Menu()

@@ -16,7 +16,7 @@ from .runner import Runner
 from .settings import ACT_FOR_OTHERS
 
 _NO_INPUT = 0, 0
-_LOBBY_ASIDES = NO_ASIDES.behind([CHAT_OFFER])
+_LOBBY_ASIDES = Asides.of([CHAT_OFFER]), NO_ASIDES
 
 
 class Menus:
@@ -30,7 +30,7 @@ class Menus:
         self._listings: dict[tuple[Side, Side | None], tuple[object, Listing]] = {}
         self._grounds: object = None
         self._lasting_asides: dict[Seat, Asides] = {}
-        self._asides: dict[Seat, tuple[object, Asides]] = {}
+        self._asides: dict[Seat, tuple[object, tuple[Asides, Asides]]] = {}
 
     def forget(self) -> None:
         self._menus = {}
@@ -41,7 +41,7 @@ class Menus:
     def of(self, seat: Seat) -> Menu:
         menus = self._menus or self._make()
         if seat == UMPIRE and seat not in menus:
-            menus[seat] = Menu(self._asides_of(seat))
+            menus[seat] = Menu(*self._asides_of(seat))
         return menus[seat]
 
     def awaited(self) -> list[Awaited]:
@@ -55,6 +55,8 @@ class Menus:
         grounds = seating, table.result, table.settings, len(table.pieces)
         if grounds != self._grounds:
             self._grounds, self._lasting_asides, self._asides = grounds, {}, {}
+            if table.result:
+                self._listings = {}
         motion = None if table.result else ledger.open_motion
         # Once there has been a motion, whether a seat may ask for a takeback depends on what followed it.
         occasion = bool(table.awaiting), self._history.seq if ledger.motions else 0
@@ -68,14 +70,14 @@ class Menus:
             if known is None or known[0] != (latest, occasion):
                 known = self._asides[seat] = (latest, occasion), self._asides_of(seat)
             if motion or table.result or player.left:
-                menus[seat] = Menu(known[1])
+                menus[seat] = Menu(*known[1])
             elif table.awaiting or not ledger.started:
                 asked = self._asked(player, table, ledger)
-                menus[seat] = Menu(known[1], asked)
+                menus[seat] = Menu(*known[1], asked)
                 if asked and not asked[0].aside:
                     awaited.append(self._awaiting(seat, asked[0]))
             elif side in table.out:
-                menus[seat] = Menu(known[1])
+                menus[seat] = Menu(*known[1])
             else:
                 listing = listings.get(side) or listings.setdefault(side, self._listing(side))
                 if ledger.claims:
@@ -88,14 +90,14 @@ class Menus:
                 if listing.is_awaited:
                     moment = f"@{max(table.phase_line, latest[0])}.{ledger.rewinds}"
                     awaited.append(Awaited(seat))
-                menus[seat] = Menu(known[1], (), listing, moment, own_moment)
+                menus[seat] = Menu(*known[1], (), listing, moment, own_moment)
         if motion:
             gone = [player.seat for player in ledger.players if player.left]
             awaited = [Awaited(seat, "kernel.vote") for seat in motion.undecided() if seat not in gone]
         self._menus, self._awaited = menus, awaited
         return menus
 
-    def _asides_of(self, seat: Seat) -> Asides:
+    def _asides_of(self, seat: Seat) -> tuple[Asides, Asides]:
         ledger = self._history.ledger
         if not ledger.started:
             return _LOBBY_ASIDES
@@ -104,8 +106,8 @@ class Menus:
             offers = list(aside_offers(self._runner, seat))
             if seat != UMPIRE and not all(player.taken for player in ledger.players):
                 offers.append(ADD_BOT_OFFER)
-            lasting = self._lasting_asides[seat] = NO_ASIDES.behind(offers)
-        return lasting.behind(passing_offers(self._history, seat))
+            lasting = self._lasting_asides[seat] = Asides.of(offers)
+        return lasting, Asides.of(passing_offers(self._history, seat))
 
     def _asked(self, player: Player, table: Table, ledger: Ledger) -> list[Offer]:
         """The running action's question, or the lobby's offers. One that is no aside comes first."""
@@ -145,4 +147,4 @@ class Menus:
         menu = self.of(seat)
         asked = [offer for offer in menu.asked if not (offer.private or offer.sealed)]
         listing = menu.listing.shared_offers if history.has_hidden_state else menu.listing.shared
-        return Menu(NO_ASIDES, asked, listing, menu.moment, menu.own_moment)
+        return Menu(NO_ASIDES, NO_ASIDES, asked, listing, menu.moment, menu.own_moment)
