@@ -11,7 +11,8 @@ from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 
-from ..field.board import Board, board_of, body_of, close_to, near
+from ..field.board import Board, board_of, body_of, near
+from ..field.nearby import close_to
 from ..field.sight import SIGHT_RANGE, nearest_visible
 from ..field.sliding import bumps, slid
 from ..field.terrain import Gait

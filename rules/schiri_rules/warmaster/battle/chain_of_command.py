@@ -9,8 +9,9 @@ from schiri_projections.lazy import lazy
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import Shape, footprint
 
-from ..field.board import Body, apart, board_of, body_of, close_to, in_contact
+from ..field.board import Body, apart, board_of, body_of, in_contact
 from ..field.convex import TOUCH, collide
+from ..field.nearby import close_to
 from ..names import Mark, Rule
 from ..ordering import (
     NEAR_ENEMY,

@@ -21,8 +21,8 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 from ..field.board import Board, board_of, body_of
 from ..field.convex import GIVE, collide
 from ..field.formations import Formation, Stands, beside, in_column, in_line, parallel, shapes_of
+from ..field.nearby import close_to
 from ..field.routes import Footing
-from ..field.terrain import features_near
 from ..happenings import Deploying
 from ..memory import lasting
 from ..names import UNIT, Fate, Phase, Rule
@@ -169,7 +169,7 @@ class _Site:
             if foe := self.footing.foe_within(stands):
                 raise Refusal(Rule.DEPLOY, "wm.no-contact", unit=piece.id, other=foe.id)
             return
-        for ground in features_near(self.board.land.barriers(Troop.INFANTRY), whole):
+        for ground in close_to(self.board.land.barriers(Troop.INFANTRY), whole):
             if collide(block(pose, base), ground.shape):
                 raise Refusal(ground.rule, "wm.barred-ground", unit=piece.id, ground=ground.id)
 

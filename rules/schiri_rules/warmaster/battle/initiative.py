@@ -18,10 +18,11 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..dice import roll_total
-from ..field.board import Body, board_of, body_of, close_to, near, nearest_points
+from ..field.board import Body, board_of, body_of, near, nearest_points
 from ..field.contact import Approach, approach
 from ..field.convex import GIVE
 from ..field.formations import Formation, centre_of, shapes_of
+from ..field.nearby import close_to
 from ..field.routes import Move, Mover
 from ..field.sight import nearest_visible
 from ..field.sliding import bumps, slid

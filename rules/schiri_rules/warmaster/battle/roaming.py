@@ -10,8 +10,9 @@ from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
-from ..field.board import board_of, close_to
+from ..field.board import board_of
 from ..field.convex import TOUCH, clip, collide, free_run
+from ..field.nearby import close_to
 from ..field.sliding import run_to_edge
 from ..happenings import Roaming
 

@@ -1,6 +1,6 @@
 """The units on the board as shapes. Whatever is measured on one position is remembered with it."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache
 from heapq import heappop, heappush
 from math import hypot, inf
@@ -18,6 +18,7 @@ from ..names import UNIT
 from ..troops import flies
 from .convex import TOUCH, meet
 from .formations import Stands, connected, shapes_of
+from .nearby import close_to
 from .terrain import FLYER, Landscape, landscape_of
 
 T = TypeVar("T")
@@ -94,17 +95,6 @@ def nearest_points(a: Body, b: Body) -> tuple[Point, Point]:
     if length < _TIE or (others and others[0][0] < length + _TIE):
         return measure.nearest_points(a.shape, b.shape)
     return measure.nearest_points(a.parts[one], b.parts[other])
-
-
-def close_to(bodies: Iterable[Body], shape: Shape, reach: float = 0) -> list[Body]:
-    """Those whose boxes are within reach of the shape's."""
-    left, right, bottom, top = (
-        shape.left - reach,
-        shape.right + reach,
-        shape.bottom - reach,
-        shape.top + reach,
-    )
-    return [b for b in bodies if b.bottom <= top and b.top >= bottom and b.left <= right and b.right >= left]
 
 
 _body = lru_cache(maxsize=4096)(Body)

@@ -16,10 +16,11 @@ from .. import settings as setting
 from ..names import Rule
 from ..troops import flies, has, is_a
 from ..vocabulary import Trait, Troop
-from .board import Body, apart, close_to
+from .board import Body, apart
 from .convex import GIVE, TOUCH, area_beyond, collide, free_run, meet
 from .cover import FORTIFIED, Threat, cover_of
 from .formations import OUTWARDS, Edge, beside, connected, edge_touching, shapes_of, stride
+from .nearby import close_to
 from .routes import Footing, Move, Mover, Trail
 from .sight import view_of, visible_stands
 

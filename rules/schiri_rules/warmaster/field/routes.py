@@ -16,11 +16,12 @@ from schiri_rules.kernel.offers import Refusal
 from .. import settings as setting
 from ..names import Rule
 from ..troops import flies, full_pace, half_pace
-from .board import Board, Body, apart, body_of, close_to, going
+from .board import Board, Body, apart, body_of, going
 from .convex import GIVE, TOUCH, clip, collide, cross, free_run, holds, meet
 from .cover import holds_fortification
 from .formations import Formation, Stands, centre_of, connected, formation_of, shapes_of, stride
-from .terrain import FLYER, Feature, Gait, features_near
+from .nearby import close_to
+from .terrain import FLYER, Feature, Gait
 
 Trail = tuple[Vector, ...]
 """The points that the centre of a stand passes."""
@@ -96,7 +97,7 @@ class Footing:
         shape = block(stand, self.base)
         if not self.board.on_table(shape):
             raise Refusal(self.rule, "wm.leaves-table", unit=self.unit.id)
-        for feature in features_near(self.barriers(column), shape):
+        for feature in close_to(self.barriers(column), shape):
             if collide(shape, feature.shape):
                 raise self._barred(feature)
         if not self.table.settings[setting.END_IN_RIVER]:
@@ -110,10 +111,11 @@ class Footing:
 
     def check_places(self, stands: Stands) -> None:
         whole = shapes.stands(stands, self.base)
-        in_the_open = self.board.on_table(whole) and not (
-            close_to(self.others, whole, -GIVE)
-            or features_near(self.barriers(), whole, -GIVE)
-            or features_near(self.board.land.water, whole)
+        in_the_open = (
+            self.board.on_table(whole)
+            and not close_to(self.others, whole, -GIVE)
+            and not close_to(self.barriers(), whole, -GIVE)
+            and not close_to(self.board.land.water, whole)
         )
         for stand in () if in_the_open else stands:
             self.check_place(stand)
@@ -152,7 +154,7 @@ class Mover(Footing):
 
     def _check_trail(self, trail: Trail, column: bool, passing: Body | None) -> None:
         radius, area = min(self.base.width, self.base.depth) / 2, Shape(trail)
-        for feature in features_near(self.barriers(column), area, radius):
+        for feature in close_to(self.barriers(column), area, radius):
             if squeezes(trail, radius, feature.shape):
                 raise self._barred(feature)
         for other in close_to(self.others, area, self.base.width):
@@ -170,9 +172,7 @@ class Mover(Footing):
             return
         others = close_to(self.others, foe.shape, frontage)
         posts = [other.shape for other in others if other is not foe and other is not passing]
-        for post in posts + [
-            feature.shape for feature in features_near(self.barriers(), foe.shape, frontage)
-        ]:
+        for post in posts + [feature.shape for feature in close_to(self.barriers(), foe.shape, frontage)]:
             if 0 < apart(foe.shape, post) <= frontage:
                 gate = _gate(foe.shape, post)
                 if any(cross(a, b, *gate) for a, b in pairwise(trail)):

@@ -12,9 +12,10 @@ from schiri_rules.geometry.shapes import Shape, corners, segment
 
 from .. import settings as setting
 from ..names import Rule
-from .board import Board, Body, apart, close_to
+from .board import Board, Body, apart
 from .convex import TOUCH, clip, holds
-from .terrain import Kind, Sight, features_near
+from .nearby import close_to
+from .terrain import Kind, Sight
 
 SIGHT_RANGE = 60 * CM
 SEEN_INTO = 2 * CM
@@ -79,7 +80,7 @@ class _Between:
             if part is not area
         ]
         self.screens = [entry for entry in self.land.screens if boxes_within(entry[0].shape, box)]
-        self.hills = features_near(self.land.of_kind(Kind.HILL), box)
+        self.hills = close_to(self.land.of_kind(Kind.HILL), box)
         self.is_uneven = bool(self.hills) or eye.overhead
 
     def _terrain(self, start: Vector, end: Vector, own: int, other: int) -> RuleId | None:

@@ -9,10 +9,11 @@ from schiri_rules.geometry.bearings import Vector, heading
 from schiri_rules.geometry.shapes import Shape, segment
 
 from ..names import Rule
-from .board import Board, Body, body_of, close_to, going
+from .board import Board, Body, body_of, going
 from .convex import collide, free_run
 from .formations import Stands
-from .terrain import Gait, features_near
+from .nearby import close_to
+from .terrain import Gait
 
 
 class Bump(NamedTuple):
@@ -70,7 +71,7 @@ def _bumps(
     swept = segment(
         (own.left + min(0, dx), own.bottom + min(0, dy)), (own.right + max(0, dx), own.top + max(0, dy))
     )
-    barriers = features_near(land.barriers(going(unit), gait), swept)
+    barriers = close_to(land.barriers(going(unit), gait), swept)
     low, high = _across(own.shape, way)
     others = [
         body

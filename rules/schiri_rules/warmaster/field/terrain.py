@@ -1,6 +1,5 @@
 """One table of terrain by troop type. Movement, cover, sight and retreat all read it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from functools import cached_property, lru_cache
@@ -109,21 +108,6 @@ class Feature(Struct, frozen=True):
     shape: Shape
     rule: RuleId
     level: int = 0
-
-
-def features_near(features: Iterable[Feature], shape: Shape, reach: float = 0) -> list[Feature]:
-    """Those whose boxes are within reach of the shape's."""
-    left, right, bottom, top = (
-        shape.left - reach,
-        shape.right + reach,
-        shape.bottom - reach,
-        shape.top + reach,
-    )
-    return [
-        feature
-        for feature in features
-        if (s := feature.shape).bottom <= top and s.top >= bottom and s.left <= right and s.right >= left
-    ]
 
 
 _Site = tuple[PieceId, str, Pose, int, int, bool, int]
