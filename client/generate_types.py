@@ -7,7 +7,7 @@ from types import ModuleType
 import msgspec
 from msgspec import inspect as mi
 
-from schiri_events import proceedings, values, vocabulary
+from schiri_events import proceedings, values, vocabulary, wording
 from schiri_rules.armies import Glossary, Reading
 from schiri_rules.kernel import catalogue, forms, settings
 from schiri_server import api, messages
@@ -23,7 +23,7 @@ ALIASES: dict[str, object] = {
     "Answer": values.Answer,
     "Mode": values.Mode,
     "DiceMode": values.DiceMode,
-    "Language": catalogue.Language,
+    "Language": wording.Language,
     "GameEvent": vocabulary.AnyEvent,
     "Change": proceedings.Change,
     "Remedy": proceedings.Remedy,

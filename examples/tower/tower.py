@@ -13,10 +13,10 @@ from schiri_rules.kernel.offers import Fact, Measurement
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import Settings
-from schiri_rules.kernel.settings import amount, in_centimetres, number
+from schiri_rules.kernel.settings import in_centimetres, number
 from schiri_rules.warmaster.battlefield import lay_out, scenario
+from schiri_rules.warmaster.board.terrain import Kind
 from schiri_rules.warmaster.bots.aims import Aims, Goal
-from schiri_rules.warmaster.field.terrain import Kind
 from schiri_rules.warmaster.happenings import TurnStarted
 
 HOLD, SCORE = "tower.hold", "tower.score"
@@ -28,7 +28,7 @@ rules = Rulebook()
 
 
 def holder(table: Table) -> Measurement:
-    tower, reach = ground(table.terrain[TOWER]), amount(table, REACH)
+    tower, reach = ground(table.terrain[TOWER]), REACH.of(table)
     near = {
         unit.side for unit in table.of_kind("unit") if unit.pose and within(footprint(unit), tower, reach)
     }
@@ -42,7 +42,7 @@ async def score_the_tower(ref: Referee, started: TurnStarted) -> None:
     question = Choice("holder", (NOBODY, *ref.table.sides))
     side: Side = await ref.fact(started.side, Fact("tower.who-holds", question, holder))
     if ref.rule(HOLD, side == started.side, side=started.side):
-        ref.score(started.side, amount(ref.table, POINTS), SCORE)
+        ref.score(started.side, POINTS.of(ref.table), SCORE)
 
 
 def objections(layout: Layout, settings: Settings) -> Iterator[Text]:

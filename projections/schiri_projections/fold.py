@@ -46,7 +46,12 @@ def _change(table: Table, piece: PieceId, **changes: object) -> None:
 @_folds(pro.Created)
 def _created(table: Table, event: pro.Created, seq: int) -> None:
     table.sides = tuple(dict.fromkeys(event.seats))
-    table.settings = event.settings
+    table.settings, table.rules = event.settings, event.rules
+
+
+@_folds(pro.RulesUpdated)
+def _rules_updated(table: Table, event: pro.RulesUpdated, seq: int) -> None:
+    table.rules = event.rules
 
 
 @_folds(pro.SettingsChanged)

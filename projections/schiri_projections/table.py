@@ -1,7 +1,7 @@
 """The state of play. It follows rewinds, unlike the ledger."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -28,6 +28,8 @@ from .lazy import lazy
 LOBBY = "lobby"
 LAST_ROUND = "last-round"
 """The setting that holds the round which the players, or the clock, have called as the last."""
+
+B = TypeVar("B")
 
 
 class Result(Frozen, frozen=True):
@@ -78,20 +80,45 @@ class Table(Struct, dict=True):
     last_input: dict[Seat, tuple[int, int]] = field(default_factory=dict)
     """Each seat's latest input in the flow of play, and the line that opened its action."""
 
+    rules: int = 0
+    """The version of the rules that decides the running action, or the next one."""
+
     @lazy
     def scrap(self) -> dict[object, Any]:
-        """Where the rules keep what they have worked out. It is no part of the state, nor of a copy."""
+        """Free for a program's own use. It is no part of the state, nor of a copy."""
         return {}
 
     @lazy
     def shared_scrap(self) -> dict[object, Any]:
-        """Like `scrap`, but a table and its copies have the same. Check what is found here before use."""
+        """Like `scrap`, but a table and its copies have the same."""
+        return {}
+
+    @lazy
+    def _built(self) -> dict[object, tuple[object, Any]]:
         return {}
 
     @lazy
     def snapshot(self) -> dict[PieceId, Piece]:
         """A copy of `pieces`, and the very same one until a piece changes. It must not be changed."""
         return {**self.pieces}
+
+    def landscape(self, build: Callable[["Table"], B]) -> B:
+        """What `build` makes of the terrain, the table's size and the settings. It is shown nothing else."""
+        return self._kept(build, {"terrain": self.terrain})
+
+    def board(self, build: Callable[["Table"], B]) -> B:
+        """Like `landscape`, with the pieces and zones too."""
+        return self._kept(build, {"terrain": self.terrain, "zones": self.zones, "pieces": self.snapshot})
+
+    def _kept(self, build: Callable[["Table"], B], parts: dict[str, Any]) -> B:
+        """Built again when one of the parts has changed. Since it can read no others, it is never stale."""
+        state = parts, self.sides, self.settings, self.width, self.depth, self.rules
+        built = self._built.get(build)
+        if built is None or built[0] != state:
+            shown = Table(self.sides, self.settings, self.width, self.depth, rules=self.rules, **parts)
+            built = self._built[build] = state, build(shown)
+        result: B = built[1]
+        return result
 
     def put(self, piece: Piece) -> None:
         """For the fold, and for rules that try something out on a copy."""
@@ -100,7 +127,7 @@ class Table(Struct, dict=True):
 
     def copy(self) -> "Table":
         twin = replace(self)
-        twin.__dict__["shared_scrap"] = self.shared_scrap
+        twin.__dict__.update(shared_scrap=self.shared_scrap, _built=self._built.copy())
         twin.pieces = {**self.pieces}
         twin.expiring = self.expiring.copy()
         twin.rolls = self.rolls.copy()

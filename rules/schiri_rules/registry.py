@@ -1,18 +1,23 @@
-"""The scenarios that Schiri knows. Each is imported when it is first needed."""
+"""The scenarios that Schiri knows: its own, those that a program registers, and those from outside.
 
+Each of its own is imported when it is first needed. Those from outside are loaded together, when one is.
+"""
+
+from functools import cache
 from importlib import import_module
 
-from .kernel.scenario import Scenario
+from schiri_rules.kernel.scenario import Scenario
+from schiri_rules.outside import Broken, Outside, load_outside
 
 _MODULES = {
-    "treasure-hunt": "schiri_rules.warhammer.hunt",
-    "village": "schiri_rules.warmaster.village",
-    "hill": "schiri_rules.warmaster.hill",
-    "river": "schiri_rules.warmaster.river",
-    "raid": "schiri_rules.warmaster.raid",
-    "zombies": "schiri_rules.infinity.zombies",
-    "data-heist": "schiri_rules.infinity.heist",
-    "bunkers": "schiri_rules.infinity.bunkers",
+    "treasure-hunt": "schiri_rules.warhammer.scenarios.treasure_hunt",
+    "village": "schiri_rules.warmaster.scenarios.village",
+    "hill": "schiri_rules.warmaster.scenarios.hill",
+    "river": "schiri_rules.warmaster.scenarios.river",
+    "raid": "schiri_rules.warmaster.scenarios.raid",
+    "zombies": "schiri_rules.infinity.scenarios.zombies",
+    "data-heist": "schiri_rules.infinity.scenarios.data_heist",
+    "bunkers": "schiri_rules.infinity.scenarios.bunkers",
 }
 _registered: dict[str, Scenario] = {}
 
@@ -20,21 +25,34 @@ _registered: dict[str, Scenario] = {}
 class UnknownScenario(LookupError):
     def __init__(self, name: str) -> None:
         super().__init__(f"There is no scenario {name!r}. Known: {', '.join(scenario_ids())}.")
+        self.name = name
 
 
 def register(scenario: Scenario) -> None:
-    """Adds a scenario that lives outside this package."""
+    """Adds a scenario in this process alone. `SCHIRI_SCENARIOS` and entry points reach every process."""
     _registered[scenario.id] = scenario
 
 
+@cache
+def _outside() -> Outside:
+    return load_outside(taken=_MODULES)
+
+
+def broken_scenarios() -> list[Broken]:
+    """The outside scenarios that could not be loaded."""
+    return _outside().broken
+
+
 def scenario_ids() -> list[str]:
-    return list(_MODULES | _registered)
+    return list(_MODULES | _outside().scenarios | _registered)
 
 
 def find_scenario(name: str) -> Scenario:
     if name in _registered:
         return _registered[name]
-    if name not in _MODULES:
+    if name in _MODULES:
+        scenario: Scenario = import_module(_MODULES[name]).SCENARIO
+        return scenario
+    if name not in _outside().scenarios:
         raise UnknownScenario(name)
-    scenario: Scenario = import_module(_MODULES[name]).SCENARIO
-    return scenario
+    return _outside().scenarios[name]

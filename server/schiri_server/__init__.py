@@ -2,5 +2,7 @@
 
 from pathlib import Path
 
+import schiri_rules  # noqa: F401  It keeps this package's old module names importable too.
+
 STATIC = Path(__file__).parent / "static"
 """The built browser client."""

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from schiri_events.values import Army, DiceMode, Layout, Mode, Scalar, Seat, Text
+from schiri_events.wording import Language
 from schiri_projections.game_list import GameSummary
 from schiri_projections.ledger import Player
-from schiri_rules.kernel.catalogue import Language
 from schiri_rules.kernel.settings import Setting
 
 Short = Annotated[str, Meta(max_length=200)]

@@ -9,16 +9,16 @@ from msgspec.structs import replace
 from schiri_events.proceedings import Challenge, Reread
 from schiri_events.reasons import Ruled
 from schiri_events.values import Answer, Seat
+from schiri_events.wording import Language
 from schiri_rules.bots.player import BotPlayer, first_suggestion
-from schiri_rules.kernel import lobby
-from schiri_rules.kernel.asides import VOTE
-from schiri_rules.kernel.catalogue import Language
+from schiri_rules.kernel.disputes.out_of_turn import VOTE
+from schiri_rules.kernel.disputes.remedies import CHALLENGE
+from schiri_rules.kernel.engine import lobby
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
-from schiri_rules.kernel.remedies import CHALLENGE
 from schiri_rules.kernel.version import RULES
-from schiri_rules.warhammer.hunt import SCENARIO, terms
 from schiri_rules.warhammer.samples import ARCHERS, MARSHAL, RIDERS, SAMPLES, unit
+from schiri_rules.warhammer.scenarios.treasure_hunt import SCENARIO, terms
 from schiri_rules.warhammer.vocabulary import Trait
 
 EXAMPLE_PREFIX = "example-"

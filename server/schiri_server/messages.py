@@ -7,9 +7,10 @@ from msgspec import Meta, Raw, Struct, field
 
 from schiri_events.proceedings import Challenge
 from schiri_events.values import Answer, Point, RuleId, Seat, Text
+from schiri_events.wording import Language
 from schiri_projections.view import View
-from schiri_rules.kernel.catalogue import Language
-from schiri_rules.kernel.menu import Awaited, Foresight
+from schiri_rules.kernel.disputes.remedies import Foresight
+from schiri_rules.kernel.engine.menus import Awaited
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Outlook, Preview
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]

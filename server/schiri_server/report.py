@@ -8,9 +8,10 @@ from typing import Any
 import msgspec
 
 from schiri_events.reasons import Asked, Declared, Measured, Rolled, Ruled
+from schiri_events.wording import Language
 from schiri_projections.history import History
 from schiri_projections.view import View, patch_between, view_of
-from schiri_rules.kernel.catalogue import Catalogue, Language, catalogue
+from schiri_rules.kernel.catalogue import Catalogue, catalogue
 from schiri_rules.registry import UnknownScenario, find_scenario
 
 from . import STATIC

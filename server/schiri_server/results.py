@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from schiri_events.store import Listing
-from schiri_rules.kernel.catalogue import Language
+from schiri_events.wording import Language
 
 from .listings import decode_summary
 

@@ -10,7 +10,8 @@ from contextlib import suppress
 import uvicorn
 
 from schiri_events.store import Store
-from schiri_rules.kernel.catalogue import LANGUAGES, catalogue
+from schiri_events.wording import LANGUAGES
+from schiri_rules.kernel.catalogue import catalogue
 from schiri_rules.registry import find_scenario, scenario_ids
 
 from .garbage import tune_collector

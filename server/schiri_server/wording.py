@@ -1,8 +1,9 @@
 """A rule's refusal as a sentence, for programs that have no catalogue."""
 
 from schiri_events.values import Text
+from schiri_events.wording import Language
 from schiri_projections.view import View
-from schiri_rules.kernel.catalogue import Language, catalogue
+from schiri_rules.kernel.catalogue import catalogue
 from schiri_rules.registry import find_scenario
 
 

@@ -6,11 +6,11 @@ import json
 from itertools import count
 
 import pytest
+from schiri_rules.kernel.runner import Diverged, Runner
 
 from schiri_events.chain import Line
 from schiri_events.store import Change, Conflict, open_store
 from schiri_rules.kernel.game import Game
-from schiri_rules.kernel.runner import Diverged, Runner
 from schiri_rules.registry import find_scenario
 from schiri_server.api import Join, NewGame
 from schiri_server.hub import new_games, seating

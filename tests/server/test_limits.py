@@ -7,9 +7,9 @@ from dataclasses import replace
 from http.client import HTTPConnection
 
 import pytest
+from schiri_rules.kernel.gate import admit
 
 from schiri_rules.kernel.forms import Route
-from schiri_rules.kernel.gate import admit
 from schiri_rules.kernel.offers import Offer, Refusal
 from schiri_server.limits import FRAME_BYTES, PHOTO_BYTES, Limits, Rate
 from schiri_server.web import exchange

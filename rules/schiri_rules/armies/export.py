@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from schiri_events.values import Army, Profile, Spell
-from schiri_rules.kernel.catalogue import Language
+from schiri_events.wording import Language
 
 from .dialects import Dialect, dialect_of
 from .dialects.dialect import write_base

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from schiri_events.values import Base, Spell
-from schiri_rules.kernel.catalogue import Language
+from schiri_events.wording import Language
 
 from .dialects import dialect_of
 from .dialects.dialect import MODELS, UNKNOWN

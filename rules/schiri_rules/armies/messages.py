@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from schiri_events.values import Text, Value
-from schiri_rules.kernel.catalogue import Language
+from schiri_events.wording import Language
 
 from .limits import MAX_BYTES, MEGABYTE
 

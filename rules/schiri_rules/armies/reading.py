@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from schiri_events.values import Army, Profile, Text
-from schiri_rules.kernel.catalogue import Language
+from schiri_events.wording import Language
 
 from .dialects import DEFAULT_GAME, Dialect, dialect_of
 from .formats import recognise

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from random import Random
 
 from schiri_events.values import Answer, Seat, Side
-
-from ..kernel import forms
-from ..kernel.game import Game
-from ..kernel.offers import Draft, Offer, Question
-from ..kernel.referee import THROW
-from ..kernel.rulebook import Decision, Situation
-from ..kernel.scenario import Strategy
+from schiri_rules.kernel import forms
+from schiri_rules.kernel.game import Game
+from schiri_rules.kernel.offers import Draft, Offer, Question
+from schiri_rules.kernel.referee import THROW
+from schiri_rules.kernel.rulebook import Decision, Situation
+from schiri_rules.kernel.scenario import Strategy
 
 ASIDE_CHANCE = 0.25
 DRAG_CHANCE = 0.6
 
 
 def open_offers(game: Game, seat: Seat) -> list[Offer]:
-    return [offer for offer in game.menu(seat).offers if not offer.aside]
+    return [offer for offer in game.menu(seat, brief=True).offers if not offer.aside]
 
 
 def is_kernels(offer: Offer) -> bool:

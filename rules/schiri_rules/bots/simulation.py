@@ -7,12 +7,12 @@ from random import Random
 from typing import Literal
 
 from schiri_events.values import Army, DiceMode, Mode, RuleId, Scalar
+from schiri_rules.kernel.engine import gate, lobby
+from schiri_rules.kernel.game import Game, RuleError
+from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.rulebook import Decision
+from schiri_rules.kernel.scenario import Scenario
 
-from ..kernel import gate, lobby
-from ..kernel.game import Game, RuleError
-from ..kernel.offers import Refusal
-from ..kernel.rulebook import Decision
-from ..kernel.scenario import Scenario
 from .player import BotPlayer, FirstSuggestions, RandomPlay, first_suggestion, open_offers
 
 Style = Literal["objective", "random", "first"]

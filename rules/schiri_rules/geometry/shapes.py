@@ -113,13 +113,17 @@ def stands(poses: tuple[Pose, ...], base: Base) -> Shape:
     return Shape(*[part.corners for part in parts], radius=parts[0].radius, frames=frames)
 
 
+def pose_of(piece: Piece) -> Pose:
+    if piece.pose is None:
+        raise ValueError(f"{piece.id} is not on the board")
+    return piece.pose
+
+
 def footprint(piece: Piece, pose: Pose | None = None) -> Shape:
     """Where a piece stands, or where its block would at another pose."""
     if piece.stands and pose is None:
         return stands(piece.stands, piece.profile.base)
-    pose = pose or piece.pose
-    if pose is None:
-        raise ValueError(f"{piece.id} is not on the board")
+    pose = pose or pose_of(piece)
     files = max(1, min(piece.files, piece.models + piece.guests))
     return block(pose, piece.profile.base, files, piece.ranks)
 

@@ -2,9 +2,10 @@
 
 from schiri_events.outcomes import Removed
 from schiri_events.proceedings import Casualties, Condition
+from schiri_rules.kernel.hooks import Adjusting
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook
 
-from ..kernel.referee import Referee
-from ..kernel.rulebook import Adjusting, Rulebook
 from .harm import set_wounds
 from .names import DEAD, State
 from .troopers import full_wounds, is_marker, wounds_left

@@ -5,10 +5,10 @@ from typing import Any
 
 from schiri_events.values import Figure, Piece, PieceId, RuleId, Side, Term, Text, Value
 from schiri_projections.fold import ADJUSTMENT
+from schiri_rules.kernel.dice import D20, total
+from schiri_rules.kernel.offers import Fact
+from schiri_rules.kernel.referee import Referee
 
-from ..kernel.dice import D20, total
-from ..kernel.offers import Fact
-from ..kernel.referee import Referee
 from .happenings import Unsure
 from .names import Rule
 from .rolls import succeeds

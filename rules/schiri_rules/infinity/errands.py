@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from schiri_events.outcomes import Entered
 from schiri_events.values import Piece, PieceId, Pose, RuleId, Term
 from schiri_projections.table import Table
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action
+from schiri_rules.kernel.settings import Setting, pick
 
-from ..kernel.referee import Referee
-from ..kernel.rulebook import Action
-from ..kernel.settings import Setting, pick
 from .happenings import Placed, Placing
 from .hits import attribute
 from .names import Effort

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernel.referee import Referee
+from schiri_rules.kernel.referee import Referee
+
 from .consulting import needing, roll
 from .hits import Hit
 from .names import Inputs, Rule, Skill

@@ -6,20 +6,21 @@ from pathlib import Path
 
 from schiri_events.values import Army, Layout, Length, Mode, Pose, Terrain, Text
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import holds
+from schiri_rules.geometry.bearings import inches
+from schiri_rules.geometry.upright import at
+from schiri_rules.kernel.hooks import MayMeasure
+from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.rulebook import Rulebook
+from schiri_rules.kernel.scenario import BaseGame, Settings
 
-from ..geometry.bearings import inches
-from ..kernel.offers import Refusal
-from ..kernel.rulebook import MayMeasure, Rulebook
-from ..kernel.scenario import BaseGame, Settings
-from ..kernel.settings import holds
 from . import adjustments, settings, tabletop, turns
+from .board.scene import Scene
 from .errands import PLACEMENT, PLACEMENTS, even_poses
 from .names import Rule, State
 from .samples import SAMPLES
 from .screen import declaring, deployment, orders, pool, sequence
 from .secrets import roster
-from .space.blocks import at
-from .space.scene import Scene
 from .vocabulary import ATTRIBUTES, GAME, Stat
 
 MOST_MODELS = 40

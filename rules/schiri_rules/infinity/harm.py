@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from schiri_events.outcomes import ConditionGained, ConditionLost, Removed, TookCasualties
 from schiri_events.values import PieceId, Side, Text
+from schiri_rules.compat.retired import amount, holds
+from schiri_rules.kernel.dice import total
+from schiri_rules.kernel.referee import Referee
 
-from ..kernel.dice import total
-from ..kernel.referee import Referee
-from ..kernel.settings import amount, holds
 from . import settings
 from .consulting import acquaint, passes, roll
 from .happenings import Fell, Harming, Jammed

@@ -4,8 +4,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from schiri_events.values import Piece, PieceId, RuleId, Side, Term
+from schiri_rules.kernel.dice import total
 
-from ..kernel.dice import total
 from .names import Rule
 from .rolls import D20, FACES, succeeds
 from .troopers import stat

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from schiri_events.outcomes import ConditionGained, ConditionLost, Entered, Noted, Transformed
 from schiri_events.values import Answer, Army, Piece, PieceId, Profile, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.kernel.forms import Choice
+from schiri_rules.kernel.offers import Offer, Question
+from schiri_rules.kernel.referee import Referee
 
-from ..kernel.forms import Choice
-from ..kernel.offers import Offer, Question
-from ..kernel.referee import Referee
 from .names import MARKER, MODEL, Rule, State
 from .troopers import conscious, is_conscious, is_marker
 from .vocabulary import BASES, SMALL_BASE, Stat, Trait

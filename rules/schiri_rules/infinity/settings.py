@@ -1,8 +1,8 @@
 """The base game's house rules: its readings, and the figures that the sources leave unsure."""
 
 from schiri_events.values import DEGREE, INCH
+from schiri_rules.kernel.settings import declared_in, flag, in_inches, number
 
-from ..kernel.settings import declared_in, flag, in_inches, number
 from .names import Rule
 
 ZONE_OF_CONTROL = 8 * INCH

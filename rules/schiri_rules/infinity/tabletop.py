@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from schiri_events.outcomes import ConditionLost, OrderSet, PhaseBegan, Removed, Transformed
 from schiri_events.values import Figure, Length, Piece, PieceId, RuleId, Side, Text
 from schiri_projections.table import Table
-from schiri_rules.kernel.memory import steady
+from schiri_rules.compat.retired import steady
+from schiri_rules.kernel.forms import Choice, Choices, Number
+from schiri_rules.kernel.offers import Barred, Fact, Measurement, Offer
+from schiri_rules.kernel.pieces import opponent
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ..kernel.forms import Choice, Choices, Number
-from ..kernel.offers import Barred, Fact, Measurement, Offer
-from ..kernel.pieces import opponent
-from ..kernel.referee import Referee
-from ..kernel.rulebook import Action, Rulebook, Situation
 from . import secrets, turns
 from .consulting import acquaint, establish
 from .errands import PLACEMENT, PLACEMENTS, Use, even_poses

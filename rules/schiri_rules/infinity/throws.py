@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from schiri_events.values import Figure, Piece, PieceId, RuleId, Term
 from schiri_projections.table import Table
+from schiri_rules.kernel.dice import total
 
-from ..kernel.dice import total
 from .hits import Hit, attribute, chance_to_harm
 from .names import Rule, Skill
 from .order import Deed

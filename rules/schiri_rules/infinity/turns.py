@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from schiri_events.outcomes import Noted, PhaseBegan, ZoneMarked
 from schiri_events.values import Side, Text, Zone
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import amount
+from schiri_rules.kernel.hooks import GameClosed, GameStarted, SideLeft
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
-from ..kernel.referee import Referee
-from ..kernel.rulebook import Action, GameClosed, GameStarted, Rulebook, SideLeft, Situation, Task
-from ..kernel.settings import amount
 from . import secrets, settings
 from .happenings import CountingOrders, Finishing, Survivors, TableSet, TurnOver, TurnStarting
 from .names import DEAD, Inputs, Phase, Rule, State

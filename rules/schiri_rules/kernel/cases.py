@@ -25,8 +25,8 @@ from schiri_events.values import (
     Zone,
 )
 from schiri_events.vocabulary import AnyEvent
+from schiri_rules import registry
 
-from .. import registry
 from .catalogue import catalogue
 from .offers import Refusal
 from .scenario import Scenario

@@ -6,7 +6,7 @@
     en.reading = "How we read what the text leaves open."            # optional, as are the next four
     en.yes = "{unit} finds the treasure in {site}."                  # the log line of a true verdict
     en.no = "{unit} finds nothing in {site}."
-    en.says = "{unit} scores {verdict} hits."                        # the log line of any other verdict
+    en.says = "{unit} scores {verdict} {verdict:hit|hits}."          # the log line of any other verdict
     en.refusal = "{unit} is {distance} away."                        # filled with a refusal's arguments
     de.title = "Der Suchwurf"                                        # and so on
 
@@ -18,25 +18,24 @@ ruling's inputs; `word.<value>` for options, verdicts, causes, troops, weapons, 
 and terrain; `condition.<name>`, `counter.<name>` and `note.<name>` (one without a phrase is bookkeeping,
 and is not shown); `stat.<name>`; `phase.<name>`; `terrain.<kind>` for what a kind of terrain does;
 `setting.<id>...`; `scenario.<id>` and `scenario.<id>.summary`.
+
+A text that is written in one language only is shown in that language to everyone.
 """
 
-import re
 import tomllib
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
 import msgspec
 
 from schiri_events.values import CM, INCH, Frozen, Length, RuleId, Text, Value
+from schiri_events.wording import Language, fill, in_language, placeholders
 
 from .scenario import Scenario
 
-Language = Literal["de", "en"]
-LANGUAGES: tuple[Language, ...] = get_args(Language)
 KERNEL_TEXTS = Path(__file__).parent / "texts"
-_PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
 
 
 class RuleText(Frozen, frozen=True, forbid_unknown_fields=True):
@@ -82,10 +81,10 @@ class Catalogue(Frozen, frozen=True):
         return (figure.replace(".", ",") if self.language == "de" else figure) + sign
 
     def fill(self, template: str, args: Mapping[str, Value], name_of: Callable[[str], str | None]) -> str:
-        return _PLACEHOLDER.sub(lambda found: self.show(args.get(found[1]), name_of), template)
+        return fill(template, args, lambda value: self.show(value, name_of))
 
     def can_fill(self, template: str, args: Mapping[str, Value]) -> bool:
-        return args.keys() >= set(_PLACEHOLDER.findall(template))
+        return args.keys() >= placeholders(template)
 
     def say(self, text: Text, name_of: Callable[[str], str | None] = lambda _: None) -> str:
         """A phrase, or for a rule's id the reason why that rule refuses."""
@@ -99,8 +98,13 @@ class Catalogue(Frozen, frozen=True):
 
 @cache
 def _read(folder: Path) -> tuple[_File, ...]:
-    files = sorted(folder.glob("*.toml"))
-    return tuple(msgspec.convert(tomllib.loads(file.read_text("utf-8")), _File) for file in files)
+    files = []
+    for file in sorted(folder.glob("*.toml")):
+        try:
+            files.append(msgspec.convert(tomllib.loads(file.read_text("utf-8-sig")), _File))
+        except (ValueError, msgspec.ValidationError) as error:
+            raise ValueError(f"{file}: {error}") from None
+    return tuple(files)
 
 
 @cache
@@ -111,10 +115,10 @@ def catalogue(scenario: Scenario | None, language: Language) -> Catalogue:
         folders += [scenario.game.texts, *([scenario.texts] if scenario.texts else [])]
         prefixes |= {scenario.game.prefix, *scenario.prefixes}
     files = [file for folder in folders for file in _read(folder)]
-    rules = {rule: texts[language] for file in files for rule, texts in file.rule.items()}
+    rules = {rule: in_language(texts, language) for file in files for rule, texts in file.rule.items()}
     return Catalogue(
         language,
         scenario.game.unit if scenario else "inch",
         {rule: text for rule, text in rules.items() if rule.partition(".")[0] in prefixes},
-        {key: texts[language] for file in files for key, texts in file.phrase.items()},
+        {key: in_language(texts, language) for file in files for key, texts in file.phrase.items()},
     )

@@ -7,6 +7,8 @@ caller to commit. The one exception is `RuleError`, which keeps the dice that we
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from msgspec.structs import replace
+
 from schiri_events import proceedings as pro
 from schiri_events.chain import Line
 from schiri_events.outcomes import Event, TableLaid
@@ -14,17 +16,19 @@ from schiri_events.reasons import Acted, Answered, Input, Requested, Rolled
 from schiri_events.values import UMPIRE, Answer, DiceMode, Mode, Scalar, Seat, Text
 from schiri_projections.history import History, Savepoint
 from schiri_projections.table import LAST_ROUND
+from schiri_rules import registry
 
-from .. import registry
-from . import asides, gate, lobby, motions, remedies, version
-from .chance import Chance, KeyedChance
-from .menu import NO_MENU, Awaited, Foresight, Menu
-from .menus import Menus
+from . import version
+from .disputes import motions, out_of_turn, remedies
+from .disputes.remedies import Foresight
+from .engine import gate, lobby
+from .engine.chance import Chance, KeyedChance
+from .engine.menus import NO_MENU, Awaited, Menu, Menus
+from .engine.runner import SIMULTANEOUS, Runner, seal_for
+from .hooks import MayMeasure
 from .offers import Draft, Offer, Outlook, Preview, Refusal
-from .rulebook import MayMeasure
-from .runner import SIMULTANEOUS, Runner, seal_for
 from .scenario import Scenario
-from .settings import CLOSING_TIME, check_settings
+from .settings import CLOSES_AT, check_settings
 
 LONGEST_NAME = 40
 SEATS = "kernel.seats"
@@ -47,6 +51,13 @@ def starts_commit(event: Event) -> bool:
     return isinstance(event, pro.LinkIssued | pro.Lapsed | pro.Branched)
 
 
+def _checked_count(scenario: Scenario, players: int) -> int:
+    fewest, most = scenario.players
+    if not fewest <= players <= most:
+        raise Refusal(SEATS, f"{SEATS}.count", least=fewest, most=most)
+    return players
+
+
 class Game:
     def __init__(
         self, history: History, chance: Chance | None = None, scenario: Scenario | None = None
@@ -58,7 +69,8 @@ class Game:
         self.runner = Runner(history, self.scenario, chance or KeyedChance(history.key or b""))
         self._menus = Menus(self.runner)
         self.notes_updates = True
-        """Whether the next input is to be preceded by a note of newer rules, or by new dice, where due."""
+        """Whether the game moves on to newer rules, and commits to new dice, where that is due."""
+        self._has_own_dice = False
 
     @classmethod
     def create(
@@ -75,18 +87,25 @@ class Game:
         rules: int | None = None,
     ) -> "Game":
         """`key` is 32 secret random bytes. `chance` and `rules` are for playing a recorded game again."""
-        fewest, most = scenario.players
-        if not fewest <= players <= most:
-            raise Refusal(SEATS, f"{SEATS}.count", least=fewest, most=most)
-        known = scenario.all_settings(mode)
-        check_settings(known, settings or {})
-        values = {setting.id: setting.default for setting in known} | dict(settings or {})
-        seats, base_game = scenario.seating(players), scenario.game.id
-        history, rules = History(), rules or version.RULES
-        history.append(
-            pro.Created(pro.FORMAT, game, scenario.id, base_game, rules, mode, dice, seats, values, at),
-            key,
+        seats, values = (
+            scenario.seating(_checked_count(scenario, players)),
+            scenario.with_defaults(settings or {}, mode),
         )
+        rules = rules or version.RULES
+        header = pro.Created(
+            pro.FORMAT, game, scenario.id, scenario.game.id, rules, mode, dice, seats, values, at
+        )
+        return cls.begin(scenario, header, key, chance)
+
+    @classmethod
+    def begin(
+        cls, scenario: Scenario, header: pro.Created, key: bytes, chance: Chance | None = None
+    ) -> "Game":
+        """From a first line, which may lack settings that are newer than it."""
+        check_settings(scenario.all_settings(header.mode), header.settings)
+        seats = scenario.seating(_checked_count(scenario, len(header.seats)))
+        history = History()
+        history.append(replace(header, base_game=scenario.game.id, seats=seats), key)
         created = cls(history, chance, scenario)
         created.runner.journal.commit_to_dice()
         history.append(TableLaid(scenario.layout))
@@ -110,16 +129,24 @@ class Game:
     def forget_menus(self) -> None:
         self._menus.forget()
 
-    def menu(self, seat: Seat) -> Menu:
-        return NO_MENU if self.lacks_secrets else self._menus.of(seat)
+    def menu(self, seat: Seat, brief: bool = False) -> Menu:
+        """A brief menu has only what carries play on. A fault in listing the rest is a `RuleError`."""
+        return self._listing(self._menus.of, seat, brief)
 
     def menus(self) -> Mapping[Seat, Menu]:
         """The players', by seat."""
-        return {} if self.lacks_secrets else self._menus.all()
+        players = () if self.lacks_secrets else self.history.ledger.players
+        return {player.seat: self.menu(player.seat) for player in players}
 
-    def shared_menu(self, seat: Seat) -> Menu:
+    def shared_menu(self, seat: Seat, brief: bool = False) -> Menu:
         """What other seats may answer for this one, if the game's settings let them."""
-        return NO_MENU if self.lacks_secrets else self._menus.shared(seat)
+        return self._listing(self._menus.shared, seat, brief)
+
+    def _listing(self, menu_of: Callable[[Seat, bool], Menu], seat: Seat, brief: bool) -> Menu:
+        try:
+            return NO_MENU if self.lacks_secrets else menu_of(seat, brief)
+        except Exception as error:
+            raise RuleError from error
 
     def awaited(self) -> list[Awaited]:
         return [] if self.lacks_secrets else self._menus.awaited()
@@ -152,13 +179,14 @@ class Game:
         if self.lacks_secrets:
             raise Refusal("kernel.replay-only")
         if acting_for in (None, seat):
-            menu = self._menus.of(seat)
-        elif acting_for in range(1, len(self.history.ledger.players) + 1):
-            gone = seat != UMPIRE and self.history.ledger.players[seat - 1].left
-            menu = NO_MENU if gone else self._menus.shared(acting_for or 0)
-        else:
+            menu = partial(self.menu, seat)
+        elif acting_for not in range(1, len(self.history.ledger.players) + 1):
             raise Refusal(SEATS, f"{SEATS}.empty")
-        if offer := menu.find(offer_id):
+        elif seat != UMPIRE and self.history.ledger.players[seat - 1].left:
+            raise Refusal(STALE)
+        else:
+            menu = partial(self.shared_menu, acting_for or 0)
+        if offer := menu(brief=True).find(offer_id) or menu().find(offer_id):
             return offer
         raise Refusal(STALE)
 
@@ -180,7 +208,7 @@ class Game:
         offer = self._offer(seat, offer_id, acting_for)
         owner = seat if acting_for is None else acting_for
         side = self.history.ledger.side_of(owner)
-        is_kernels = offer.kind in asides.HANDLERS or (offer.kind in lobby.HANDLERS and offer.aside)
+        is_kernels = offer.kind in out_of_turn.HANDLERS or (offer.kind in lobby.HANDLERS and offer.aside)
         question = self.runner.question_for(side) if side and not is_kernels else None
         answer = self.runner.check(question, answer) if question else gate.admit(offer, answer)
         given = (Requested if is_kernels else Answered if question else Acted)(
@@ -219,7 +247,7 @@ class Game:
             runner.open(given, seal)
         else:
             runner.journal.write(given)
-            asides.HANDLERS[given.kind](runner, seat, given.answer)
+            out_of_turn.HANDLERS[given.kind](runner, seat, given.answer)
             motions.count_votes(runner)
             runner.go_on()
         runner.settle()
@@ -230,12 +258,12 @@ class Game:
     def deadline(self) -> int | None:
         """When `lapse` is next due."""
         table, ledger = self.history.table, self.history.ledger
-        if not (ledger.motions or table.settings.get(CLOSING_TIME)):
+        if not (ledger.motions or CLOSES_AT.of(table)):
             return None
         if self.ended or not ledger.started or self.lacks_secrets:
             return None
         motion = ledger.open_motion
-        closing = 0 if LAST_ROUND in table.settings else int(table.settings.get(CLOSING_TIME, 0))
+        closing = 0 if LAST_ROUND in table.settings else CLOSES_AT.of(table)
         polling = motion.poll.deadline if motion and motion.poll else None
         return min(filter(None, (closing, polling)), default=None)
 
@@ -247,7 +275,7 @@ class Game:
     def _lapse(self, at: int) -> None:
         history, motion = self.history, self.history.ledger.open_motion
         history.append(pro.Lapsed(at))
-        if LAST_ROUND not in history.table.settings and 0 < history.table.number(CLOSING_TIME) <= at:
+        if LAST_ROUND not in history.table.settings and 0 < CLOSES_AT.of(history.table) <= at:
             motions.call_last_round(history)
         if motion and motion.poll and (motion.poll.deadline or 0) <= at:
             motions.count_votes(self.runner, lapsed=True)
@@ -258,9 +286,12 @@ class Game:
         history = self.history
         point = history.savepoint()
         try:
-            if self.notes_updates and not self.lacks_secrets:
-                self._bring_up_to_date()
+            updates = self.notes_updates and not self.lacks_secrets
+            if updates and not self._has_own_dice:
+                self._renew_foreign_dice()
             work()
+            if updates and self.history.ledger.rules <= version.RULES:
+                self.update_rules(version.RULES)
             self.forget_menus()
             # Listed now, so that a rule which cannot list the next offers fails this action and not the game.
             self.awaited()
@@ -270,14 +301,19 @@ class Game:
             if isinstance(error, Refusal) and not kept_dice:
                 raise
             raise RuleError from error
-        self.notes_updates = False
+        self._has_own_dice = True
 
-    def _bring_up_to_date(self) -> None:
-        ledger, journal = self.history.ledger, self.runner.journal
-        if ledger.rules < version.RULES:
-            self.history.append(pro.RulesUpdated(version.RULES))
-        if not self.ended and not journal.chance.can_continue(ledger.dice):
+    def _renew_foreign_dice(self) -> None:
+        journal = self.runner.journal
+        if not self.ended and not journal.chance.can_continue(self.history.ledger.dice):
             journal.commit_to_dice(replace=True)
+
+    def update_rules(self, rules: int) -> None:
+        """Only between two actions, so that one version of the rules decides the whole of each."""
+        table = self.history.table
+        if table.rules < rules and not (table.awaiting or table.result):
+            self.history.append(pro.RulesUpdated(rules))
+            self.runner.settle()
 
     def _undo(self, point: Savepoint) -> bool:
         """Dice that were rolled stay in the record, undone, so that trying again cannot change them."""

@@ -52,8 +52,7 @@ class Offer(Struct, omit_defaults=True, dict=True):
 
     Each suggestion is a legal answer as it stands, and always sending the first suggestion of the first
     offer must finish the game. Without fields, the suggestions are the only answers. `labels` title them,
-    one each; without labels a client shows the answer's values, or the title for an empty answer. Once
-    listed, an offer must not be changed.
+    one each; without labels a client shows the answer's values, or the title for an empty answer.
     """
 
     kind: str
@@ -85,7 +84,7 @@ class Offer(Struct, omit_defaults=True, dict=True):
 
     @lazy
     def stem(self) -> bytes:
-        """Its JSON, broken off where the id ends. Most offers are listed again and again under new ids."""
+        """Its JSON, broken off where the id ends."""
         return encode(replace(self, id=self.name))[:-2]
 
 

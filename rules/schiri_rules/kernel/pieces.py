@@ -1,13 +1,7 @@
 """What the rules of every base game ask about pieces and sides."""
 
-from schiri_events.values import Piece, Pose, Side
+from schiri_events.values import Piece, Side
 from schiri_projections.table import Table
-
-
-def pose_of(piece: Piece) -> Pose:
-    if piece.pose is None:
-        raise ValueError(f"{piece.id} is not on the board")
-    return piece.pose
 
 
 def owner(piece: Piece) -> Side:

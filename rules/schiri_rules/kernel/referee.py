@@ -11,8 +11,8 @@ from schiri_events.values import Answer, Figure, PieceId, RuleId, Scalar, Side, 
 
 from . import forms
 from .dice import D6, Dice, Roll
-from .facts import declared_value, fact_offer
-from .journal import Diverged, Journal, Seal
+from .engine.facts import declared_value, fact_offer
+from .engine.journal import Diverged, Journal, Seal
 from .offers import Draft, Fact, Odds, Offer, Preview, Question
 from .rulebook import Rulebook, Situation
 from .scenario import Scenario
@@ -89,15 +89,17 @@ class Referee(Situation):
         readings: dict[str, Scalar] = {}
         cited: tuple[int, ...] = ()
         if bearing := self._scenario.readings.get(rule):
-            readings = {setting: self.table.settings[setting] for setting in bearing}
+            readings = {
+                setting: self.table.settings[setting] for setting in bearing if setting in self.table.settings
+            }
             decided = self._journal.history.ledger.precedents
             cited = self._precedents(bearing, decided) if decided else ()
         grounds, self._grounds = tuple(self._grounds), []
-        ruling = Ruled(
-            rule, verdict, inputs, tuple(terms), tuple(figures), grounds, readings, cited, corrects
+        ruling = self._journal.decided(
+            Ruled(rule, verdict, inputs, tuple(terms), tuple(figures), grounds, readings, cited, corrects)
         )
         self.last_ruling = self._journal.write(ruling, self._seal)
-        return verdict
+        return cast(V, ruling.verdict)
 
     def _precedents(self, bearing: Iterable[str], decided: dict[str, int]) -> tuple[int, ...]:
         if isinstance(recorded := self._journal.upcoming(), Ruled):
@@ -248,9 +250,9 @@ class Referee(Situation):
     def _measure(self, fact: Fact) -> Value:
         measurement = fact.measure(self.table)
         corrects, value = self._corrected(Measured, measurement.value)
-        measured = Measured(fact.name, value, fact.args, measurement.figures, corrects)
+        measured = self._journal.decided(Measured(fact.name, value, fact.args, measurement.figures, corrects))
         self._grounds.append(self._journal.write(measured, self._seal))
-        return cast(Value, value)
+        return measured.value
 
     async def roll(
         self,

@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import suppress
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from schiri_events.proceedings import Change
 from schiri_events.values import Answer, PieceId, RuleId, Side, Text
 from schiri_projections.table import Table
 
+from .engine import gate
 from .offers import Barred, Draft, Offer, Preview, Prospect, Refusal
 
 if TYPE_CHECKING:
@@ -25,39 +28,6 @@ class Action(Struct, frozen=True):
 class Task(NamedTuple):
     name: str
     subject: str = ""
-
-
-class GameStarted(Struct):
-    """Everyone is ready; the armies are in `table.armies`."""
-
-
-class SideLeft(Struct):
-    """A side has conceded or been retired, and is in `table.out`. If one side remains, end the game."""
-
-    side: Side
-
-
-class GameClosed(Struct):
-    """The players agreed to stop now. Score and end the game; otherwise the points so far decide."""
-
-
-class Adjusting(Struct):
-    """A player's change is about to be applied. Set `done` after applying it by the base game's own means."""
-
-    change: Change
-    done: bool = False
-
-
-class Adjusted(Struct):
-    """A player's change has been applied: see to what follows from it."""
-
-    change: Change
-
-
-class MayMeasure(Struct):
-    """Whether rulers, rings and odds may be shown now."""
-
-    allowed: bool = True
 
 
 A = TypeVar("A", bound=Action)
@@ -79,6 +49,7 @@ class Rulebook:
 
     def __init__(self, *parts: "Rulebook") -> None:
         self.listers: list[tuple[Lister, Phases]] = []
+        self.aside_listers: list[Lister] = []
         self.performers: dict[str, tuple[type[Any], Performer[Any]]] = {}
         self.previewers: dict[str, Previewer] = {}
         self.workers: dict[str, Worker] = {}
@@ -103,10 +74,7 @@ class Rulebook:
                 own += hooks
 
     def offers(self, lister: Lister) -> Lister:
-        """Lists what a side may start while no action runs. Called for every side after every action.
-
-        A list that it has returned must not be changed afterwards.
-        """
+        """Lists what a side may start while no action runs. Called for every side after every action."""
         self.listers.append((lister, None))
         return lister
 
@@ -118,6 +86,27 @@ class Rulebook:
             return lister
 
         return register
+
+    def asides(self, lister: Lister) -> Lister:
+        """Like `offers`, for nothing but asides and barred choices. It is called only on request."""
+        self.aside_listers.append(lister)
+        return self.offers(lister)
+
+    def asides_in(self, *phases: str) -> Callable[[Lister], Lister]:
+        """Like `asides`, for the active side in these phases alone."""
+
+        def register(lister: Lister) -> Lister:
+            self.aside_listers.append(lister)
+            return self.offers_in(*phases)(lister)
+
+        return register
+
+    def action(self, kind: str, subject: PieceId | None, answer: Answer) -> Action:
+        """An answer to an offer, as its performer takes it."""
+        action: Action = gate.decode(
+            answer | ({"piece": subject} if subject else {}), self.performers[kind][0]
+        )
+        return action
 
     def performs(self, action: type[A]) -> Callable[[Performer[A]], Performer[A]]:
         def register(performer: Performer[A]) -> Performer[A]:
@@ -178,7 +167,7 @@ class Rulebook:
     def forbids(
         self, *attempts: type[H], rule: RuleId
     ) -> Callable[[Callable[[Table, H], bool]], Callable[[Table, H], bool]]:
-        """Bans an action, or any other attempt that a base game passes to `forbidden`."""
+        """Bans an action or an attempt, which is then greyed out. The ban may read anything on the table."""
 
         def register(ban: Callable[[Table, H], bool]) -> Callable[[Table, H], bool]:
             for attempt in attempts:
@@ -222,15 +211,52 @@ class Situation:
             amender(self.table, query)
         return query
 
-    def lists(self, side: Side) -> list[list[Offer | Barred]]:
-        """Each lister's entries apart. A list that a lister has kept is passed on as it is."""
+    def listers(self, side: Side, with_asides: bool = True) -> list[Lister]:
         own_phase = self.table.phase if side == self.table.active else None
-        lists = []
-        for lister, phases in self.rules.listers:
-            if phases is None or own_phase in phases:
-                entries = lister(self, side)
-                lists.append(entries if type(entries) is list else [*entries])
-        return lists
+        return [
+            lister
+            for lister, phases in self.rules.listers
+            if (phases is None or own_phase in phases)
+            and (with_asides or lister not in self.rules.aside_listers)
+        ]
+
+    def entries(self, lister: Lister, side: Side) -> list[Offer | Barred]:
+        return [
+            self._under_bans(entry) if isinstance(entry, Offer) else entry for entry in lister(self, side)
+        ]
+
+    def _under_bans(self, offer: Offer) -> Offer | Barred:
+        """An offer loses its banned suggestions, and is barred if no answer is left to it."""
+        action, _ = self.rules.performers.get(offer.kind, (Action, None))
+        if action not in self.rules.bans:
+            return offer
+        if rule := self._bans_every_answer(action, offer.subject):
+            return Barred(offer.kind, rule, offer.subject, offer.args)
+        answers = gate.as_json(offer.suggestions)
+        bans = [self.forbidden(self.rules.action(offer.kind, offer.subject, answer)) for answer in answers]
+        if not (rule := next(filter(None, bans), None)):
+            return offer
+        if all(bans) and not offer.fields:
+            return Barred(offer.kind, rule, offer.subject, offer.args)
+        return replace(
+            offer,
+            suggestions=[answer for answer, ban in zip(offer.suggestions, bans, strict=True) if not ban],
+            labels=tuple(label for label, ban in zip(offer.labels, bans, strict=False) if not ban),
+            # Play cannot wait for a form to which no legal answer is known.
+            aside=offer.aside or all(bans),
+        )
+
+    def _bans_every_answer(self, action: type[Action], subject: PieceId | None) -> RuleId | None:
+        """The rule of a ban that holds without a look at the answer."""
+        for rule, ban in self.rules.bans[action]:
+            with suppress(AttributeError):
+                if ban(self.table, SimpleNamespace(kind=action.kind, piece=subject)):
+                    return rule
+        return None
+
+    def lists(self, side: Side) -> list[list[Offer | Barred]]:
+        """Each lister's entries apart."""
+        return [self.entries(lister, side) for lister in self.listers(side)]
 
     def listed(self, side: Side) -> list[Offer | Barred]:
         return [entry for entries in self.lists(side) for entry in entries]

@@ -9,6 +9,7 @@ from typing import Literal, Protocol
 
 from schiri_events.values import Army, Layout, Mode, RuleId, Scalar, Side, Text
 
+from .mends import Mend
 from .offers import Offer, Question
 from .rulebook import Decision, Rulebook, Situation
 from .settings import Setting, kernel_settings
@@ -50,6 +51,7 @@ class BaseGame:
     secret_armies: bool = False
     check_army: Callable[[Army, Mode], None] = lambda army, mode: None
     """Raises a Refusal for an army that cannot be played at all in that mode."""
+    mends: tuple[Mend, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +77,7 @@ class Scenario:
     """A further folder of catalogue files."""
     rules_by_mode: Mapping[Mode, Rulebook] = field(default_factory=dict)
     """For automata and reports that exist in one mode only."""
+    mends: tuple[Mend, ...] = ()
 
     @cached_property
     def rulebooks(self) -> dict[Mode, Rulebook]:
@@ -91,6 +94,9 @@ class Scenario:
         """A scenario's setting replaces a base game's of the same id."""
         every = (*self.game.settings, *self.settings, *kernel_settings(mode))
         return tuple({setting.id: setting for setting in every}.values())
+
+    def with_defaults(self, settings: Settings, mode: Mode = "screen") -> dict[str, Scalar]:
+        return {setting.id: setting.default for setting in self.all_settings(mode)} | dict(settings)
 
     @cached_property
     def readings(self) -> dict[RuleId, tuple[str, ...]]:

@@ -1,6 +1,9 @@
 """House rules: the numbers of a scenario and the readings that players may choose."""
 
 from collections.abc import Iterable, Mapping
+from typing import Generic, cast
+
+from typing_extensions import TypeVar
 
 from schiri_events.values import CM, INCH, Frozen, Mode, RuleId, Scalar
 from schiri_projections.table import Table
@@ -13,16 +16,19 @@ ACT_FOR_OTHERS = "act-for-others"
 CLOCK = "clock"
 CLOSING_TIME = "closing-time"
 
+V = TypeVar("V", bound=Scalar, covariant=True, default=Scalar)
 
-class Setting(Frozen, frozen=True):
+
+class Setting(Frozen, Generic[V], frozen=True):
     """A yes or no, one of `choices`, or a number from `least` to `most`, as `default` is.
 
     Its phrases are `setting.<id>`, `setting.<id>.help` and `setting.<id>.<choice>`. Rulings under `rules`
-    cite it, and a dispute over one of them can change it.
+    cite it, and a dispute over one of them can change it. A new setting's default must be how the game
+    was played before it.
     """
 
     id: str
-    default: Scalar
+    default: V
     choices: tuple[str, ...] = ()
     least: int = 0
     most: int = 0
@@ -32,6 +38,10 @@ class Setting(Frozen, frozen=True):
     prominent: bool = False
     """Shown up front at set-up rather than among the house rules."""
 
+    def of(self, game: Table | Mapping[str, Scalar]) -> V:
+        """Its value in a game. A game that is older than the setting plays by the default."""
+        return cast(V, (game.settings if isinstance(game, Table) else game).get(self.id, self.default))
+
     def allows(self, value: object) -> bool:
         if isinstance(self.default, bool):
             return isinstance(value, bool)
@@ -40,32 +50,32 @@ class Setting(Frozen, frozen=True):
         return value in self.choices
 
 
-def flag(name: str, default: bool, *rules: RuleId) -> Setting:
+def flag(name: str, default: bool, *rules: RuleId) -> Setting[bool]:
     return Setting(name, default, rules=rules)
 
 
-def pick(name: str, choices: tuple[str, ...], *rules: RuleId, prominent: bool = False) -> Setting:
+def pick(name: str, choices: tuple[str, ...], *rules: RuleId, prominent: bool = False) -> Setting[str]:
     """The first choice is the default."""
     return Setting(name, choices[0], choices, rules=rules, prominent=prominent)
 
 
 def number(
     name: str, default: int, least: int, most: int, *rules: RuleId, prominent: bool = False
-) -> Setting:
+) -> Setting[int]:
     return Setting(name, default, least=least, most=most, rules=rules, prominent=prominent)
 
 
-def in_inches(name: str, default: float, least: float, most: float, *rules: RuleId) -> Setting:
+def in_inches(name: str, default: float, least: float, most: float, *rules: RuleId) -> Setting[int]:
     return _length(INCH, name, default, least, most, rules)
 
 
-def in_centimetres(name: str, default: float, least: float, most: float, *rules: RuleId) -> Setting:
+def in_centimetres(name: str, default: float, least: float, most: float, *rules: RuleId) -> Setting[int]:
     return _length(CM, name, default, least, most, rules)
 
 
 def _length(
     unit: int, name: str, default: float, least: float, most: float, rules: tuple[RuleId, ...]
-) -> Setting:
+) -> Setting[int]:
     return Setting(name, round(default * unit), (), round(least * unit), round(most * unit), "length", rules)
 
 
@@ -74,31 +84,17 @@ def declared_in(module: Mapping[str, object]) -> tuple[Setting, ...]:
     return tuple(value for value in module.values() if isinstance(value, Setting))
 
 
-def value_of(table: Table, setting: Setting) -> Scalar:
-    """A game that is older than the setting plays by its default."""
-    return table.settings.get(setting.id, setting.default)
+WHO_DECIDES = pick(DISPUTES, ("umpire", "vote", "roll-off"))
+SECONDS_TO_VOTE = number(PATIENCE, 180, 5, 7 * 24 * 3600)
+CLOSES_AT = Setting(CLOSING_TIME, 0, most=2**40, unit="time")
 
 
-def amount(table: Table, setting: Setting) -> int:
-    return int(table.settings.get(setting.id, setting.default))
-
-
-def holds(table: Table, setting: Setting) -> bool:
-    return bool(table.settings.get(setting.id, setting.default))
-
-
-def by_default(table: Table, setting: Setting) -> bool:
-    return value_of(table, setting) == setting.default
+def acting_for_others(mode: Mode) -> Setting[bool]:
+    return flag(ACT_FOR_OTHERS, mode == "table")
 
 
 def kernel_settings(mode: Mode) -> tuple[Setting, ...]:
-    return (
-        Setting(DISPUTES, "umpire", ("umpire", "vote", "roll-off")),
-        Setting(PATIENCE, 180, least=5, most=7 * 24 * 3600),
-        Setting(ACT_FOR_OTHERS, mode == "table"),
-        Setting(CLOCK, 0, most=600),
-        Setting(CLOSING_TIME, 0, most=2**40, unit="time"),
-    )
+    return WHO_DECIDES, SECONDS_TO_VOTE, acting_for_others(mode), number(CLOCK, 0, 0, 600), CLOSES_AT
 
 
 def check_settings(known: Iterable[Setting], values: Mapping[str, object]) -> None:

@@ -24,9 +24,9 @@ from schiri_events.values import (
 )
 from schiri_projections.table import Table
 
-from .chance import KeyedChance
+from .engine.chance import KeyedChance
+from .engine.menus import Menu
 from .game import Game, RuleError
-from .menu import Menu
 from .offers import Draft, Offer, Preview, Refusal
 from .referee import Referee
 from .scenario import Scenario

@@ -6,6 +6,7 @@ from random import Random
 
 from schiri_events.values import Answer, Piece, Side
 from schiri_projections.table import Table
+from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import gap
 from schiri_rules.kernel.forms import Choice
 from schiri_rules.kernel.offers import Offer, Question
@@ -16,7 +17,6 @@ from .combat.phase import LAP, Fight
 from .magic import pools
 from .magic.phase import Cast, Option, Unravel, enough_dice, option_named
 from .magic.spells import blasted
-from .patches import patch_of
 from .shooting.aim import cover_of, marksman, missiles_in
 from .shooting.artillery import good_guess
 from .shooting.missiles import Missile, Shot, volley

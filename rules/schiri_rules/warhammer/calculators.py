@@ -10,8 +10,8 @@ from schiri_events.outcomes import ConditionGained, ConditionLost, Engaged, Even
 from schiri_events.values import Piece, PieceId, Profile, Side, Text
 from schiri_projections.fold import fold
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import remembered, steady
 from schiri_rules.kernel.forms import Choice, Field, Number, YesNo
-from schiri_rules.kernel.memory import remembered, steady
 from schiri_rules.kernel.offers import Draft, Offer, Preview, Refusal, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation

@@ -7,16 +7,17 @@ from typing import TypeVar
 from schiri_events.outcomes import Disengaged, Engaged, Moved
 from schiri_events.values import Piece, PieceId
 from schiri_projections.table import Table
+from schiri_rules.geometry.convex import Patch, collides, patch_of, terrain_patch
 from schiri_rules.geometry.measure import SLACK, gap, gap_figure, touches
+from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.forms import Choice, YesNo
 from schiri_rules.kernel.offers import Fact, Measurement
-from schiri_rules.kernel.pieces import owner, pose_of
+from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 
 from .ground import board_of
 from .movement.approach import line_up
 from .movement.terms import Face, MoveRule
-from .patches import Patch, collides, patch_of, terrain_patch
 from .sight import FACES, face_touched, face_towards
 from .units import allowance, is_fleeing
 

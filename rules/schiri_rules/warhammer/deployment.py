@@ -20,6 +20,7 @@ from schiri_events.values import (
 )
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, Vector, bearing, distance
+from schiri_rules.geometry.convex import collides, frame_of, holds, meets, patch_of
 from schiri_rules.geometry.shapes import zone_shape
 from schiri_rules.kernel.forms import Data, Field, Number, Route
 from schiri_rules.kernel.offers import Draft, Ghost, Offer, Preview, Refusal
@@ -32,7 +33,6 @@ from .ground import board_of
 from .happenings import Placed, Placing
 from .movement.characters import join_ranks, may_join
 from .movement.terms import Cause, MoveRule
-from .patches import collides, frame_of, holds, meets, patch_of
 from .phases import DEPLOYMENT
 from .removal import destroy
 from .sight import arc_figure

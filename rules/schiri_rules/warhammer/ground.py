@@ -10,10 +10,9 @@ from msgspec import Struct
 
 from schiri_events.values import Piece, PieceId, Terrain
 from schiri_projections.table import Table
+from schiri_rules.geometry.convex import Patch, apart, collides, patch_of, terrain_patch, vacate
 from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import Shape
-
-from .patches import Patch, apart, collides, patch_of, terrain_patch, vacate
 
 
 class Going(StrEnum):

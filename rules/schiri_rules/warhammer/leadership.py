@@ -5,6 +5,7 @@ from functools import partial
 
 from schiri_events.values import INCH, Piece, PieceId, RuleId, Term, Value
 from schiri_projections.table import Table
+from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.forms import YesNo
@@ -13,7 +14,6 @@ from schiri_rules.kernel.referee import Referee
 
 from . import odds
 from .dice import leadership_roll
-from .patches import patch_of
 from .rolls import throw
 from .units import (
     general_of,

@@ -6,15 +6,17 @@ from schiri_events.outcomes import ConditionGained, Disengaged, Entered, TookCas
 from schiri_events.proceedings import Casualties, Position
 from schiri_events.proceedings import Condition as ConditionChange
 from schiri_events.values import Army, Mode, Piece, Profile
+from schiri_rules.geometry.convex import patch_of
+from schiri_rules.kernel.hooks import Adjusting, GameStarted, SideLeft
+from schiri_rules.kernel.hooks import ChangeApplied as Adjusted
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Adjusted, Adjusting, GameStarted, Rulebook, SideLeft
+from schiri_rules.kernel.rulebook import Rulebook
 
 from .contact import close_up, engage_touching
 from .ground import board_of
 from .happenings import Fleeing
 from .movement.terms import Cause, MoveRule
-from .patches import patch_of
 from .removal import destroy, weakened
 from .units import general_of, is_fleeing, kind_of, starting_files, units_of
 from .vocabulary import Condition, Stat, Weapon

@@ -6,10 +6,11 @@ from itertools import filterfalse
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import INCH, Piece, PieceId
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import value_of
+from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import gap, within
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
-from schiri_rules.kernel.settings import value_of
 
 from . import phases
 from .happenings import (
@@ -26,7 +27,6 @@ from .leadership import leadership_test, never_flees
 from .movement.flight import flee
 from .movement.pursuit import aftermath
 from .movement.terms import Cause, Face
-from .patches import patch_of
 from .units import is_fleeing, model_strength, seventh, unit_strength, units_of
 from .vocabulary import Condition, Kind, Rule
 

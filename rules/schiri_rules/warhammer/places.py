@@ -3,11 +3,11 @@
 from schiri_events.values import Piece
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector, to_table
+from schiri_rules.geometry.convex import Patch
 from schiri_rules.geometry.frames import axis
-from schiri_rules.kernel.pieces import pose_of
+from schiri_rules.geometry.shapes import pose_of
 
 from .blows import Part, Who
-from .patches import Patch
 from .units import champion, characters_in, frontage
 
 

@@ -3,6 +3,7 @@
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import INCH, Piece, PieceId, Side, Term
 from schiri_projections.table import Table
+from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import within
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
@@ -12,7 +13,6 @@ from .happenings import About, ChargeComing, ChargeDeclared, Destroyed, TurnStar
 from .leadership import leadership_test, never_flees, roll_leadership
 from .movement.terms import Cause
 from .panic import take_fright
-from .patches import patch_of
 from .removal import destroy
 from .rolls import clamp, throw
 from .units import (

@@ -6,7 +6,8 @@ from schiri_events.outcomes import ConditionGained, Dropped, Moved, Reformed, Re
 from schiri_events.values import INCH, Piece, PieceId, Pose, Side
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import QUARTER_TURN, advance, to_table, whole
-from schiri_rules.kernel.pieces import pose_of
+from schiri_rules.geometry.convex import patch_of
+from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.referee import Referee
 
 from .contact import engage_touching
@@ -14,7 +15,6 @@ from .ground import board_of
 from .happenings import Destroyed, Weakened
 from .movement.approach import line_up
 from .movement.terms import Cause, MoveRule
-from .patches import patch_of
 from .sight import face_touched
 from .units import characters_in
 from .vocabulary import Condition

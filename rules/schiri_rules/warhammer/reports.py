@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 from schiri_events.outcomes import ConditionGained, Disengaged, Dropped, Engaged, Reformed
 from schiri_events.values import Answer, Piece, PieceId, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import remembered, steady
 from schiri_rules.kernel.forms import Choice, Choices, Number
-from schiri_rules.kernel.memory import remembered, steady
 from schiri_rules.kernel.offers import Barred, Fact, Measurement, Offer, Refusal
 from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee

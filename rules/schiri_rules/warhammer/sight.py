@@ -8,13 +8,13 @@ from msgspec import Struct
 from schiri_events.values import FULL_TURN, INCH, Figure, Piece, PieceId, Point, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector, heading, to_table, whole
+from schiri_rules.geometry.convex import Patch, clipped, holds, patch_of, runs_through, unhidden, width_of
 from schiri_rules.geometry.frames import axis
 from schiri_rules.geometry.measure import SLACK
-from schiri_rules.kernel.pieces import pose_of
+from schiri_rules.geometry.shapes import pose_of
 
 from .ground import Board, board_of
 from .movement.terms import Face
-from .patches import Patch, clipped, holds, patch_of, runs_through, unhidden, width_of
 from .profiles import nature_of
 from .units import frontage, host, skirmishes
 

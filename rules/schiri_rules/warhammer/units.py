@@ -2,7 +2,7 @@
 
 from schiri_events.values import INCH, Piece, Profile, Side
 from schiri_projections.table import Table
-from schiri_rules.kernel.settings import value_of
+from schiri_rules.compat.retired import value_of
 
 from .house_rules import SWARM_STRENGTH
 from .profiles import CAUSES_TERROR, nature_of

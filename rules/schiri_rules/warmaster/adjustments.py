@@ -3,15 +3,16 @@
 from schiri_events.outcomes import TookCasualties
 from schiri_events.proceedings import Casualties, Position
 from schiri_events.values import Piece
-from schiri_rules.kernel.pieces import pose_of
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.hooks import Adjusting
 from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Adjusting, Rulebook
+from schiri_rules.kernel.rulebook import Rulebook
 
-from .battle.casualties import lose_end_stands
-from .battle.moving import relocate, straight, update_contacts
-from .field.formations import beside
-from .field.manoeuvres import shifted
+from .board.formations import beside
+from .board.manoeuvres import shifted
 from .losses import destroy
+from .screen.casualties import lose_end_stands
+from .screen.moving import relocate, straight, update_contacts
 from .troops import stat
 from .vocabulary import Stat
 

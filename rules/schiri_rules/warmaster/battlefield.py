@@ -9,10 +9,10 @@ from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import Scenario, Settings, Strategy
 from schiri_rules.kernel.settings import Setting
 
+from .board.terrain import Kind
 from .bots.aims import Aims
 from .bots.general import General
 from .bots.hidden_board import HiddenBoard
-from .field.terrain import Kind
 from .game import WARMASTER
 
 WIDTH, DEPTH = 180 * CM, 120 * CM

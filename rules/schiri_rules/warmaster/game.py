@@ -7,12 +7,12 @@ from schiri_rules.kernel.rulebook import Rulebook, Situation, Task
 from schiri_rules.kernel.scenario import BaseGame
 
 from . import adjustments, setup, turns
-from .battle import combat, command, deployment, roaming, shooting
-from .companion import calculator, reports
-from .field.terrain import Kind
+from .board.terrain import Kind
 from .names import Mark
 from .samples import SAMPLES
+from .screen import combat, command, deployment, roaming, shooting
 from .settings import SETTINGS
+from .table import calculator, reports
 from .vocabulary import GAME
 
 WITHDRAW = "wm.withdraw"

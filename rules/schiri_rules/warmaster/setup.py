@@ -8,10 +8,11 @@ from schiri_events.outcomes import Entered, Noted, OrderSet, PhaseBegan, ZoneMar
 from schiri_events.values import Army, Mode, Piece, RuleId, Side, Text, Zone
 from schiri_projections.fold import SETTING_UP
 from schiri_projections.table import Table
+from schiri_rules.kernel.hooks import GameStarted
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import GameStarted, Rulebook, Situation, Task
+from schiri_rules.kernel.rulebook import Rulebook, Situation, Task
 
 from . import settings as setting
 from .happenings import Arranging

@@ -2,10 +2,11 @@
 
 from schiri_events.values import Piece, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.kernel.hooks import GameClosed, SideLeft
 from schiri_rules.kernel.offers import Prospect
 from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import GameClosed, Rulebook, SideLeft, Situation
+from schiri_rules.kernel.rulebook import Rulebook, Situation
 
 from . import settings as setting
 from .happenings import BattleEnding, Duration, TurnStarted

@@ -8,6 +8,7 @@ import typer
 from rich.padding import Padding
 
 from schiri_events.values import Profile
+from schiri_events.wording import Language
 from schiri_rules.armies import (
     EXPORT_FORMATS,
     GAMES,
@@ -19,7 +20,6 @@ from schiri_rules.armies import (
     write_list,
 )
 from schiri_rules.armies.messages import phrase
-from schiri_rules.kernel.catalogue import Language
 
 from .console import (
     AsJson,

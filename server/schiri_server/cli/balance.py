@@ -2,8 +2,8 @@
 
 from rich.table import Table
 
+from schiri_events.wording import Language
 from schiri_rules.bots.balance import Balance, Share
-from schiri_rules.kernel.catalogue import Language
 
 from .console import console
 

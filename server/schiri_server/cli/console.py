@@ -13,7 +13,7 @@ from rich.console import Console
 from schiri_events.chain import Line
 from schiri_events.record_file import LARGEST_RECORD, RecordError, read_record
 from schiri_events.store import StoreError
-from schiri_rules.kernel.catalogue import Language
+from schiri_events.wording import Language
 from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.registry import UnknownScenario, find_scenario
 

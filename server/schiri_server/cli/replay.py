@@ -13,7 +13,7 @@ from schiri_events.record_file import RecordError
 from schiri_projections.history import History
 from schiri_projections.view import view_of
 from schiri_rules.kernel.catalogue import Catalogue, catalogue
-from schiri_rules.kernel.narration import namer, sentence
+from schiri_rules.kernel.engine.narration import namer, sentence
 from schiri_rules.registry import find_scenario, scenario_ids
 
 from .console import AsJson, Lang, LangOption, RecordFile, console, fail, lines_in, print_json

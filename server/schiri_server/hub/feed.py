@@ -14,8 +14,8 @@ from schiri_events.store.annex import Granted
 from schiri_events.values import Seat, Side
 from schiri_projections.history import History
 from schiri_projections.view import View, patch_between, view_of
+from schiri_rules.kernel.engine.menus import NO_MENU, Awaited, Menu
 from schiri_rules.kernel.game import Game
-from schiri_rules.kernel.menu import NO_MENU, Awaited, Menu
 from schiri_rules.kernel.offers import Outlook
 
 from ..messages import Presence
@@ -67,7 +67,7 @@ class _Audience:
         self.wants_others = False
 
     def tell_menu(self, menu: Menu) -> tuple[bytes, ...]:
-        known, self.menu, self.barred = self.barred, menu, menu.listing.barred_json
+        known, self.menu, self.barred = self.barred, menu, encode(menu.barred)
         if known == self.barred:
             return b',"offers":', *menu.offers_as_json()
         return b',"offers":', *menu.offers_as_json(), b',"barred":', self.barred
@@ -116,8 +116,8 @@ def _others(game: Game, seat: Seat | None, shared: dict[Seat, bytes]) -> bytes:
             continue
         if player.seat not in shared:
             menu = game.shared_menu(player.seat)
-            entry = b"[%d,%b,%b]" % (player.seat, b"".join(menu.offers_as_json()), menu.listing.barred_json)
-            shared[player.seat] = entry if menu.listing.offers or menu.asked else b""
+            entry = b"[%d,%b,%b]" % (player.seat, b"".join(menu.offers_as_json()), encode(menu.barred))
+            shared[player.seat] = entry if menu.offers else b""
         menus.append(shared[player.seat])
     return b',"others":[%b]' % b",".join(filter(None, menus))
 

@@ -18,10 +18,10 @@ from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
 
 from .. import metrics
+from ..errors import BAD_TOKEN, NO_SUCH_GAME, TOO_MANY_GAMES, Trouble
 from ..limits import Bucket
 from ..messages import Act
 from ..options import Options
-from ..troubles import BAD_TOKEN, NO_SUCH_GAME, TOO_MANY_GAMES, Trouble
 from . import tokens
 from .bots import Minds, Move
 from .feed import Watcher

@@ -4,7 +4,7 @@ from schiri_events.store.annex import CodeIssued, Role
 from schiri_events.values import UMPIRE, Seat
 from schiri_rules.kernel.game import Game
 
-from ..troubles import FORBIDDEN, MALFORMED, Trouble
+from ..errors import FORBIDDEN, MALFORMED, Trouble
 from . import tokens
 from .hub import OPERATOR, Hub
 from .room import Beside, Room

@@ -13,16 +13,16 @@ from schiri_events.store.annex import Entry, Role
 from schiri_events.values import Seat
 from schiri_projections.game_list import summary_of
 from schiri_projections.history import History
+from schiri_rules.kernel.engine.lobby import ADD_BOT, LAYOUT
 from schiri_rules.kernel.game import Game
-from schiri_rules.kernel.lobby import ADD_BOT, LAYOUT
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.registry import find_scenario
 
 from ..api import NewGame, Opened
+from ..errors import BAD_TOKEN, FORBIDDEN, NO_SUCH_LINE, NOT_OVER, Trouble
 from ..listings import listing_of
 from ..messages import Signal
-from ..troubles import BAD_TOKEN, FORBIDDEN, NO_SUCH_LINE, NOT_OVER, Trouble
 from . import tokens
 from .feed import encode
 from .hub import Hub

@@ -16,10 +16,10 @@ from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
 
 from .. import metrics
+from ..errors import NO_SUCH_GAME, OUTPACED, TOO_MANY_LINES, TOO_MANY_LINKS, Trouble, storage_trouble
 from ..limits import Limits
 from ..listings import listing_of
 from ..messages import Closing
-from ..troubles import NO_SUCH_GAME, OUTPACED, TOO_MANY_LINES, TOO_MANY_LINKS, Trouble, storage_trouble
 from .feed import Feed
 from .storage import Storage
 

@@ -4,7 +4,7 @@ from schiri_events.store.annex import Role, token_digest
 from schiri_rules.kernel.game import Game
 
 from ..api import Join, Opened, Seated
-from ..troubles import BAD_CODE, BAD_TOKEN, Trouble
+from ..errors import BAD_CODE, BAD_TOKEN, Trouble
 from . import tokens
 from .hub import Hub
 from .room import Beside, Room

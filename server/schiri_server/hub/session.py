@@ -9,11 +9,12 @@ from msgspec import Struct
 from schiri_events.store import Unavailable
 from schiri_events.store.annex import Role
 from schiri_events.values import Seat
-from schiri_rules.kernel.catalogue import Language
+from schiri_events.wording import Language
 from schiri_rules.kernel.game import RuleError
 from schiri_rules.kernel.offers import Refusal
 
 from .. import metrics
+from ..errors import ERROR, FORBIDDEN, MALFORMED, TOO_FAST, TOO_LARGE, Trouble
 from ..limits import KIB, SIGNAL_BYTES, Bucket
 from ..messages import (
     Act,
@@ -30,7 +31,6 @@ from ..messages import (
     Refused,
     Signal,
 )
-from ..troubles import ERROR, FORBIDDEN, MALFORMED, TOO_FAST, TOO_LARGE, Trouble
 from ..wording import explain
 from .feed import Watcher, Wire, encode
 from .hub import Hub

@@ -17,14 +17,14 @@ from schiri_rules.kernel.offers import Refusal
 
 from .. import metrics
 from ..api import Problem
+from ..errors import ERROR, MALFORMED, NOT_FOUND, WRONG_METHOD, Trouble, storage_trouble
 from ..hub.hub import Hub
-from ..troubles import ERROR, MALFORMED, NOT_FOUND, WRONG_METHOD, Trouble, storage_trouble
-from .desk import Desk
-from .entrance import EntranceRoutes
+from .context import Desk
 from .examples import ExampleRoutes
-from .exchange import language_of, problem, refused, reply
 from .games import GameRoutes
 from .guard import Guard
+from .http import language_of, problem, refused, reply
+from .joining import EntranceRoutes
 from .library import LibraryRoutes
 from .operator import OperatorRoutes
 from .pages import page

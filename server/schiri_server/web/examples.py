@@ -15,8 +15,8 @@ from schiri_rules.kernel.offers import Refusal
 from .. import api, examples
 from ..archive import Parcel
 from ..hub import tokens
-from .desk import Desk
-from .exchange import language_of, read_json, refused, reply
+from .context import Desk
+from .http import language_of, read_json, refused, reply
 
 
 class ExampleRoutes:

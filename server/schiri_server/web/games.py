@@ -20,24 +20,15 @@ from schiri_rules.kernel.game import Game
 
 from .. import api
 from ..archive import Parcel, pack
+from ..errors import BAD_PHOTO, BAD_WEBHOOK, FORBIDDEN, NO_SUCH_LINE, NOT_FOUND, TOO_MANY_PHOTOS, Trouble
 from ..hub.hub import OPERATOR
 from ..hub.room import Beside
 from ..limits import PHOTO_BYTES
 from ..photos import media_type_of
 from ..report import render_report
-from ..troubles import BAD_PHOTO, BAD_WEBHOOK, FORBIDDEN, NO_SUCH_LINE, NOT_FOUND, TOO_MANY_PHOTOS, Trouble
-from .desk import Desk
-from .entrance import GAME
-from .exchange import (
-    as_download,
-    bearer_of,
-    language_of,
-    number_in_query,
-    packed,
-    read_bytes,
-    read_json,
-    reply,
-)
+from .context import Desk
+from .http import as_download, bearer_of, language_of, number_in_query, packed, read_bytes, read_json, reply
+from .joining import GAME
 
 T = TypeVar("T")
 encode = msgspec.json.encode

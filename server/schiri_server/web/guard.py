@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ..errors import BAD_HOST, BAD_ORIGIN, TOO_FAST, Trouble
 from ..limits import Buckets
 from ..options import Options
-from ..troubles import BAD_HOST, BAD_ORIGIN, TOO_FAST, Trouble
-from .exchange import address_of, problem
+from .http import address_of, problem
 
 _HOST = re.compile(r"(?P<name>[a-z0-9._-]+|\[[0-9a-f:.]+\])(:\d{1,5})?")
 # Nobody can register a name under these, so no other site's page can be rebound to this server by one.

@@ -14,18 +14,19 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from schiri_events.values import Scalar
+from schiri_events.wording import LANGUAGES, Language
 from schiri_rules import armies
-from schiri_rules.kernel import layouts
-from schiri_rules.kernel.catalogue import LANGUAGES, Language, RuleText, catalogue
+from schiri_rules.kernel.catalogue import RuleText, catalogue
+from schiri_rules.kernel.engine import layouts
 from schiri_rules.kernel.scenario import MODES, Scenario
 from schiri_rules.kernel.settings import check_settings
 from schiri_rules.registry import scenario_ids
 
 from .. import api
+from ..errors import NOT_FOUND, Trouble
 from ..limits import ARCHIVE_BYTES, BODY_BYTES, PHOTO_BYTES
-from ..troubles import NOT_FOUND, Trouble
-from .desk import Desk, scenario_named
-from .exchange import Resource, language_of, packed, read_bytes, read_json, reply
+from .context import Desk, scenario_named
+from .http import Resource, language_of, packed, read_bytes, read_json, reply
 
 _NEEDED_LATER = re.compile(
     r"setting\..*\.help|(input|terrain)\..*"

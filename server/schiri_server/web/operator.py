@@ -9,12 +9,12 @@ from starlette.routing import Route
 from schiri_events.store.annex import Role
 
 from .. import api
+from ..errors import MALFORMED, Trouble
 from ..hub import links
 from ..listings import decode_summary
 from ..results import results_csv
-from ..troubles import MALFORMED, Trouble
-from .desk import Desk
-from .exchange import as_download, bearer_of, language_of, packed, read_json, reply
+from .context import Desk
+from .http import as_download, bearer_of, language_of, packed, read_json, reply
 
 GAMES_A_PAGE = 100
 

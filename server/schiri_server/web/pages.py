@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from .. import STATIC
-from ..troubles import NOT_FOUND, Trouble
-from .exchange import Resource
+from ..errors import NOT_FOUND, Trouble
+from .http import Resource
 
 # Not the `mimetypes` module: on Windows it asks the registry, which often calls JavaScript plain text.
 MEDIA_TYPES = {

@@ -12,7 +12,7 @@ from ..hub.hub import Hub
 from ..hub.session import Session
 from ..limits import HELLO_SECONDS
 from ..messages import Closing
-from .exchange import address_of
+from .http import address_of
 from .wire import WIRE
 
 

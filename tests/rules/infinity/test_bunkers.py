@@ -2,11 +2,11 @@
 
 import pytest
 from msgspec.structs import replace
+from schiri_rules.infinity.bunkers import SCENARIO, gas
+from schiri_rules.infinity.bunkers.clauses import Clause
 
 from schiri_events.outcomes import Removed
 from schiri_events.values import Base, Piece, Profile
-from schiri_rules.infinity.bunkers import SCENARIO, gas
-from schiri_rules.infinity.bunkers.clauses import Clause
 from schiri_rules.infinity.names import Rule, Skill
 from schiri_rules.infinity.vocabulary import Trait, Weapon
 from tests.rules.infinity import staged

@@ -2,17 +2,17 @@
 
 import pytest
 from msgspec.structs import replace
+from schiri_rules.infinity.heist import SCENARIO
+from schiri_rules.infinity.heist.clauses import Clause
+from schiri_rules.infinity.heist.robots import match_up, new_robot
+from schiri_rules.infinity.space.templates import CIRCLE
 
 from schiri_events.values import Piece, Profile
 from schiri_projections.table import Table
 from schiri_rules.bots.simulation import Simulation
 from schiri_rules.infinity.harm import suffer
-from schiri_rules.infinity.heist import SCENARIO
-from schiri_rules.infinity.heist.clauses import Clause
-from schiri_rules.infinity.heist.robots import match_up, new_robot
 from schiri_rules.infinity.hits import Hit
 from schiri_rules.infinity.names import Rule, Skill
-from schiri_rules.infinity.space.templates import CIRCLE
 from schiri_rules.infinity.vocabulary import SMALL_BASE, Trait, Weapon
 from schiri_rules.infinity.weapons import Ammo
 from tests.rules.infinity import staged

@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from schiri_rules.infinity.zombies.infected import bite
 from typer.testing import CliRunner
 
 from schiri_rules.infinity import odds, throws
@@ -13,7 +14,6 @@ from schiri_rules.infinity.order import Deed
 from schiri_rules.infinity.rolls import NO_DICE, Dice, best_rank, face_to_face_odds, is_critical, prevailing
 from schiri_rules.infinity.vocabulary import Weapon
 from schiri_rules.infinity.weapons import Ammo
-from schiri_rules.infinity.zombies.infected import bite
 from schiri_rules.kernel.offers import Draft
 from schiri_server.cli.odds.infinity import app
 from tests.rules.infinity.staged import ORDER, battle, react, trooper

@@ -3,13 +3,13 @@
 from random import Random
 
 import pytest
-
-from schiri_rules.bots.simulation import Simulation
 from schiri_rules.infinity.bunkers import clauses as bunkers
 from schiri_rules.infinity.heist import clauses as heist
+from schiri_rules.infinity.zombies import clauses as zombies
+
+from schiri_rules.bots.simulation import Simulation
 from schiri_rules.infinity.names import Rule
 from schiri_rules.infinity.vocabulary import Stat, Trait, Troop, Weapon
-from schiri_rules.infinity.zombies import clauses as zombies
 from schiri_rules.kernel.catalogue import LANGUAGES, catalogue
 from schiri_rules.registry import find_scenario
 

@@ -1,7 +1,8 @@
+from schiri_rules.kernel.narration import namer, sentence
+
 from schiri_events.reasons import Ruled
 from schiri_events.values import Length
 from schiri_rules.kernel.catalogue import catalogue
-from schiri_rules.kernel.narration import namer, sentence
 
 
 def test_namesakes_are_told_apart_by_number_and_by_their_players(evening):

@@ -1,9 +1,9 @@
 from fractions import Fraction
 
 import pytest
+from schiri_rules.warmaster.battle.blows import blows_of, combats, supports_of
 
 from schiri_rules.kernel.offers import Draft
-from schiri_rules.warmaster.battle.blows import blows_of, combats, supports_of
 from tests.rules.warmaster.support import (
     FIGHT,
     at,

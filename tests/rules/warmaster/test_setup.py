@@ -2,8 +2,8 @@
 
 import pytest
 from msgspec.structs import replace
-
 from schiri_rules.kernel.layouts import layout_objections
+
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.warmaster import hill, raid, river, village
 from schiri_rules.warmaster.samples import HORDE, LEAGUE

@@ -6,13 +6,6 @@ from random import Random
 
 import pytest
 import shapely
-
-from schiri_events.values import CM, Base, Pose, Terrain
-from schiri_rules.geometry import measure, shapes
-from schiri_rules.geometry.bearings import heading, to_table
-from schiri_rules.geometry.shapes import Shape, block, disc
-from schiri_rules.kernel.offers import Refusal
-from schiri_rules.kernel.rulebook import Rulebook, Situation
 from schiri_rules.warmaster.battle import deployment, initiative
 from schiri_rules.warmaster.field import contact, convex
 from schiri_rules.warmaster.field.board import apart, board_of, body_of, nearest_points
@@ -21,6 +14,13 @@ from schiri_rules.warmaster.field.formations import OUTWARDS, Edge, beside
 from schiri_rules.warmaster.field.routes import Footing
 from schiri_rules.warmaster.field.sliding import bumps
 from schiri_rules.warmaster.field.terrain import Gait
+
+from schiri_events.values import CM, Base, Pose, Terrain
+from schiri_rules.geometry import measure, shapes
+from schiri_rules.geometry.bearings import heading, to_table
+from schiri_rules.geometry.shapes import Shape, block, disc
+from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.rulebook import Rulebook, Situation
 from tests.rules.warmaster.support import battle, ground, unit
 
 BASE = Base(400, 200)

@@ -1,13 +1,13 @@
 import pytest
+from schiri_rules.warmaster.field.board import board_of
+from schiri_rules.warmaster.field.cover import Threat, cover_of
+from schiri_rules.warmaster.field.sight import view_of
+from schiri_rules.warmaster.field.terrain import GROUNDS, landscape_of
 
 from schiri_events.values import Pose
 from schiri_rules.geometry.shapes import block
 from schiri_rules.kernel.catalogue import catalogue
 from schiri_rules.warmaster import hill
-from schiri_rules.warmaster.field.board import board_of
-from schiri_rules.warmaster.field.cover import Threat, cover_of
-from schiri_rules.warmaster.field.sight import view_of
-from schiri_rules.warmaster.field.terrain import GROUNDS, landscape_of
 from tests.rules.warmaster.support import (
     ORDER,
     PASS,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from schiri_events.values import MM, Base, Profile, Spell
-from schiri_rules.kernel.catalogue import LANGUAGES, Language
+from schiri_events.wording import LANGUAGES, Language
 
 from ..limits import MAX_BASE_MM, MAX_MODELS, MAX_STAT, MAX_WORDS
 from ..listing import Sketch

@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from schiri_rules.kernel.catalogue import LANGUAGES, Language
+from schiri_events.wording import LANGUAGES, Language
 
 from ..dialects import DIALECTS, Dialect
 from ..messages import UnreadableList, phrase

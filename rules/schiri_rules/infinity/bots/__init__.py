@@ -3,8 +3,8 @@
 from random import Random
 
 from schiri_events.values import Mode
+from schiri_rules.kernel.scenario import Strategy
 
-from ...kernel.scenario import Strategy
 from .hidden import HiddenBoardBot
 from .onscreen import ScreenBot
 from .tactics import Tactics

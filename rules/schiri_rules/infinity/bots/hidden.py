@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from schiri_events.values import Piece, PieceId, Pose, Side
 from schiri_projections.table import Table
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.offers import Offer, Question
+from schiri_rules.kernel.rulebook import Decision, Situation
 
-from ...kernel.offers import Offer, Question
-from ...kernel.pieces import pose_of
-from ...kernel.rulebook import Decision, Situation
+from ..board.scene import Scene
 from ..names import DEAD, Skill, State
 from ..order import Deed, Order
 from ..screen import moving
@@ -18,7 +19,6 @@ from ..screen.aiming import throws_of
 from ..screen.deployment import usual_pose
 from ..screen.pool import LEADERLESS_ORDERS
 from ..secrets import NAME_LIEUTENANT
-from ..space.scene import Scene
 from ..tabletop import MOVER, Report, Reveal
 from ..throws import chance_to_wound
 from ..troopers import are_hostile, conscious, is_conscious, is_marker

@@ -5,12 +5,13 @@ from random import Random
 
 from schiri_events.values import Piece, PieceId, Side
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import amount
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.forms import Choice
+from schiri_rules.kernel.offers import Offer, Question
+from schiri_rules.kernel.rulebook import Decision, Situation
 
-from ...kernel.forms import Choice
-from ...kernel.offers import Offer, Question
-from ...kernel.pieces import pose_of
-from ...kernel.rulebook import Decision, Situation
-from ...kernel.settings import amount
+from ..board.scene import Scene
 from ..names import Skill, State
 from ..order import Order, open_order
 from ..screen import moving
@@ -18,7 +19,6 @@ from ..screen.orders import GiveOrder
 from ..screen.skills import is_second_move
 from ..secrets import NAME_LIEUTENANT
 from ..settings import ROUNDS
-from ..space.scene import Scene
 from ..troopers import is_conscious, is_locked
 from ..turns import Appoint
 from .tactics import Tactics, goal_of, granted, next_to_act, route_to

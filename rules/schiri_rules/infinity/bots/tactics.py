@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from schiri_events.values import Answer, Piece, PieceId, Pose
 from schiri_projections.table import Table
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import at
+from schiri_rules.kernel.engine.gate import admit
+from schiri_rules.kernel.offers import Offer, Refusal
+from schiri_rules.kernel.rulebook import Decision
 
-from ...kernel.gate import admit
-from ...kernel.offers import Offer, Refusal
-from ...kernel.pieces import pose_of
-from ...kernel.rulebook import Decision
-from ..space.blocks import at
-from ..space.scene import Scene, apart
-from ..space.walking import Walker
+from ..board.scene import Scene, apart
+from ..board.walking import Walker
 from ..troopers import is_immobilised, is_locked
 
 _WHIM = 0.3

@@ -8,13 +8,16 @@ from msgspec.structs import replace
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import Answer, Piece, PieceId, Pose, RuleId, Text
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import amount
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import at
+from schiri_rules.kernel.forms import Route
+from schiri_rules.kernel.offers import Offer, Question
+from schiri_rules.kernel.referee import Referee
 
-from ...kernel.forms import Route
-from ...kernel.offers import Offer, Question
-from ...kernel.pieces import pose_of
-from ...kernel.referee import Referee
-from ...kernel.settings import amount
 from .. import settings
+from ..board.scene import Scene, scene_of
+from ..board.walking import Walker, around
 from ..consulting import passes
 from ..errands import will
 from ..exchange import Outcome
@@ -22,9 +25,6 @@ from ..names import Rule, Skill, State
 from ..order import Order
 from ..rolls import FAILED, best_rank, prevailing
 from ..secrets import is_led
-from ..space.blocks import at
-from ..space.scene import Scene, scene_of
-from ..space.walking import Walker, around
 from ..troopers import has, is_conscious, is_immobilised, is_locked, is_machine
 from ..vocabulary import Trait
 from . import moving

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from schiri_events.values import Figure, Piece, Pose, Term
+from schiri_rules.compat.retired import amount
 from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import at, off_segment
 
-from ...kernel.pieces import pose_of
-from ...kernel.settings import amount
 from .. import settings, throws
+from ..board.scene import Scene, Sight, Track, radius
+from ..board.templates import CIRCLE_RADIUS, Blast, circle, flame_size, teardrop
 from ..hits import attribute
 from ..names import Rule, Skill, State
 from ..order import Deed, Order
-from ..space.blocks import at, off_segment
-from ..space.scene import Scene, Sight, Track, radius
-from ..space.templates import CIRCLE_RADIUS, Blast, circle, flame_size, teardrop
 from ..throws import COVER, Throw
 from ..troopers import has, is_conscious, is_immobilised, is_marker, stat
 from ..vocabulary import Stat, Trait

@@ -6,21 +6,21 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from schiri_events.values import Answer, Piece, PieceId, Side, Text
+from schiri_rules.compat.retired import holds
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import at
+from schiri_rules.kernel.forms import Choice
+from schiri_rules.kernel.offers import Draft, Offer, Preview, Question
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Situation
 
-from ...kernel.forms import Choice
-from ...kernel.offers import Draft, Offer, Preview, Question
-from ...kernel.pieces import pose_of
-from ...kernel.referee import Referee
-from ...kernel.rulebook import Situation
-from ...kernel.settings import holds
 from .. import settings
+from ..board.scene import Scene, off_trail, scene_of
+from ..board.templates import flame_size
 from ..happenings import Harming
 from ..names import Inputs, Rule, Skill
 from ..order import Deed, Order
 from ..secrets import unmask
-from ..space.blocks import at
-from ..space.scene import Scene, off_trail, scene_of
-from ..space.templates import flame_size
 from ..troopers import can_hack, is_conscious, is_immobilised, is_locked, is_marker, is_wired
 from ..vocabulary import Weapon
 from ..weapons import ARMS, Ammo, blades, guns, range_modifier, working_weapons

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from schiri_events.values import Answer, Figure, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import holds
+from schiri_rules.kernel.offers import Odds, Preview, odds
+from schiri_rules.kernel.rulebook import Situation
 
-from ...kernel.offers import Odds, Preview, odds
-from ...kernel.rulebook import Situation
-from ...kernel.settings import holds
 from .. import settings
+from ..board.scene import Scene
 from ..happenings import Reacting
 from ..names import Inputs, Skill
 from ..order import Deed, Order
 from ..rolls import chance_to_win
-from ..space.scene import Scene
 from ..throws import Throw, answer_to, chance_to_hit, chance_to_wound
 from ..troopers import is_marker
 from .aiming import throws_of

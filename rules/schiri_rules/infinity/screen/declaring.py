@@ -11,23 +11,23 @@ from msgspec.structs import replace
 from schiri_events.outcomes import ConditionGained, ConditionLost, Transformed
 from schiri_events.values import Length, Piece, PieceId, Point, Pose, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import holds
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import at
+from schiri_rules.kernel.dice import total
+from schiri_rules.kernel.offers import Draft, Preview, Refusal, odds
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ...kernel.dice import total
-from ...kernel.offers import Draft, Preview, Refusal, odds
-from ...kernel.pieces import pose_of
-from ...kernel.referee import Referee
-from ...kernel.rulebook import Action, Rulebook, Situation
-from ...kernel.settings import holds
 from .. import settings
+from ..board.scene import Scene, apart, scene_of
+from ..board.templates import circle
+from ..board.walking import Walker, route_length
 from ..errands import Use
 from ..happenings import Errand, Harming
 from ..names import MARKER, Effort, Inputs, Rule, Skill, State
 from ..order import Deed, Order, open_order
 from ..rolls import Dice, chance_to_win
-from ..space.blocks import at
-from ..space.scene import Scene, apart, scene_of
-from ..space.templates import circle
-from ..space.walking import Walker, route_length
 from ..troopers import are_hostile, conscious, is_immobilised, is_locked, is_marker
 from ..turns import RETREATING
 from ..vocabulary import Weapon

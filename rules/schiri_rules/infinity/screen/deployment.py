@@ -18,23 +18,23 @@ from schiri_events.values import (
     Zone,
 )
 from schiri_projections.table import Table
+from schiri_rules.geometry.bearings import HALF_TURN
+from schiri_rules.geometry.shapes import zone_shape
+from schiri_rules.geometry.upright import at, point_of
+from schiri_rules.kernel.forms import Number, Route
+from schiri_rules.kernel.offers import Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.pieces import opponent
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ...geometry.bearings import HALF_TURN
-from ...geometry.shapes import zone_shape
-from ...kernel.forms import Number, Route
-from ...kernel.offers import Draft, Ghost, Offer, Preview, Refusal
-from ...kernel.pieces import opponent
-from ...kernel.referee import Referee
-from ...kernel.rulebook import Action, Rulebook, Situation
 from .. import secrets, turns
+from ..board.scene import Scene, radius, scene_of
+from ..board.walking import Walker, around
 from ..consulting import roll
 from ..errands import PLACEMENT, PLACEMENTS, even_poses
 from ..happenings import Placing
 from ..names import LEFT, Phase, Rule
 from ..rolls import best_rank
-from ..space.blocks import at, point_of
-from ..space.scene import Scene, radius, scene_of
-from ..space.walking import Walker, around
 from ..troopers import stat, troopers
 from ..vocabulary import Stat
 from . import moving

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from schiri_events.outcomes import Disengaged, Engaged, Moved
 from schiri_events.values import FULL_TURN, INCH, Answer, Figure, Length, Piece, PieceId, Pose, RuleId
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import amount
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import at, point_of, unit
+from schiri_rules.kernel.offers import Draft, Ghost, Preview, Refusal
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.settings import Setting
 
-from ...kernel.offers import Draft, Ghost, Preview, Refusal
-from ...kernel.pieces import pose_of
-from ...kernel.referee import Referee
-from ...kernel.settings import Setting, amount
 from .. import settings
+from ..board.scene import Scene, radius, scene_of
+from ..board.walking import Walker, facing_towards, route_length
 from ..happenings import Walked
 from ..names import Rule, Skill, State
-from ..space.blocks import at, point_of, unit
-from ..space.scene import Scene, radius, scene_of
-from ..space.walking import Walker, facing_towards, route_length
 from ..troopers import are_hostile, has, is_marker, stat
 from ..vocabulary import Stat, Trait
 from .aiming import ROOF_BREAKER

@@ -6,11 +6,11 @@ from functools import lru_cache
 from schiri_events.outcomes import ConditionLost, Noted
 from schiri_events.values import Answer, Piece, PieceId, Pose, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.kernel.forms import Choices, Route
+from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Refusal
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ...kernel.forms import Choices, Route
-from ...kernel.offers import Barred, Draft, Offer, Preview, Refusal
-from ...kernel.referee import Referee
-from ...kernel.rulebook import Action, Rulebook, Situation
 from .. import secrets
 from ..names import Phase, Rule, Skill, State
 from ..order import Order, open_order

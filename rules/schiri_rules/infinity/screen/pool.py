@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from schiri_events.outcomes import ConditionGained, ConditionLost, Noted, PhaseBegan
 from schiri_events.values import Piece, PieceId, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook, Situation
 
-from ...kernel.offers import Refusal
-from ...kernel.referee import Referee
-from ...kernel.rulebook import Rulebook, Situation
 from ..happenings import CountingOrders
 from ..names import Phase, Rule, State
 from ..troopers import conscious, has, is_conscious, is_immobilised

@@ -4,12 +4,16 @@ from collections.abc import Sequence
 
 from schiri_events.outcomes import ConditionLost, Counted, Entered, Noted, Removed
 from schiri_events.values import Figure, Length, Piece, PieceId, Point, Pose, Profile
+from schiri_rules.compat.retired import amount, holds
+from schiri_rules.geometry.bearings import bearing
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import at
+from schiri_rules.kernel.referee import Referee
 
-from ...geometry.bearings import bearing
-from ...kernel.pieces import pose_of
-from ...kernel.referee import Referee
-from ...kernel.settings import amount, holds
 from .. import settings
+from ..board.scene import CLOUD, scene_of
+from ..board.templates import CIRCLE, circle, drift, marked_direction
+from ..board.walking import facing_towards
 from ..exchange import Outcome, exchange
 from ..happenings import Performed, Resolved, Resolving
 from ..harm import set_wounds, suffer_all
@@ -18,10 +22,6 @@ from ..names import DISPERSED, SMOKE, Inputs, Rule, Skill, State
 from ..order import Order
 from ..rolls import prevailing
 from ..secrets import unmask
-from ..space.blocks import at
-from ..space.scene import CLOUD, scene_of
-from ..space.templates import CIRCLE, circle, drift, marked_direction
-from ..space.walking import facing_towards
 from ..throws import hit_of
 from ..troopers import is_conscious, is_locked, wounds_left
 from ..weapons import ARMS, Ammo

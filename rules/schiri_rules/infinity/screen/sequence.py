@@ -6,17 +6,18 @@ from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionGained, ConditionLost, PhaseBegan, Removed
 from schiri_events.values import PieceId, Pose
+from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.hooks import ChangeApplied as Adjusted
+from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook
 
-from ...geometry.measure import SLACK
-from ...kernel.offers import Refusal
-from ...kernel.pieces import pose_of
-from ...kernel.referee import Referee
-from ...kernel.rulebook import Adjusted, Rulebook
+from ..board.scene import radius, scene_of
 from ..happenings import TurnOver, TurnStarting
 from ..names import LEFT, Effort, Phase, Rule, Skill, State
 from ..order import Deed, Order, noted, open_order
 from ..secrets import unmask
-from ..space.scene import radius, scene_of
 from ..troopers import are_hostile, is_conscious, is_marker
 from ..turns import RETREATING
 from ..weapons import guns

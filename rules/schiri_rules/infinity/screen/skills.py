@@ -5,21 +5,21 @@ from itertools import groupby
 from typing import ClassVar
 
 from schiri_events.values import INCH, Answer, Piece, Pose, RuleId, Text
+from schiri_rules.compat.retired import holds
+from schiri_rules.geometry.bearings import advance
+from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import at, point_of, unit
+from schiri_rules.kernel.forms import Choice, Choices, Field, Number, Route, Spot
+from schiri_rules.kernel.offers import Barred, Offer
+from schiri_rules.kernel.rulebook import Situation
 
-from ...geometry.bearings import advance
-from ...geometry.measure import SLACK
-from ...kernel.forms import Choice, Choices, Field, Number, Route, Spot
-from ...kernel.offers import Barred, Offer
-from ...kernel.pieces import pose_of
-from ...kernel.rulebook import Situation
-from ...kernel.settings import holds
 from .. import settings
+from ..board.scene import apart, off_trail, radius, scene_of
+from ..board.walking import Walker
 from ..happenings import Errand, Errands, Harming
 from ..names import Effort, Rule, Skill, State
 from ..order import Order
-from ..space.blocks import at, point_of, unit
-from ..space.scene import apart, off_trail, radius, scene_of
-from ..space.walking import Walker
 from ..troopers import (
     are_hostile,
     can_hack,

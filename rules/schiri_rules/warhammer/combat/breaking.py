@@ -6,9 +6,9 @@ from fractions import Fraction
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Piece, PieceId, Term
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import value_of
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.settings import value_of
 
 from .. import odds
 from ..casualties import lose_wounds

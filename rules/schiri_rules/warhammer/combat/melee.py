@@ -6,13 +6,13 @@ from msgspec import Struct
 
 from schiri_events.values import INCH, Piece, PieceId, Pose, Side
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import remembered
 from schiri_rules.geometry.bearings import advance, bearing, whole
+from schiri_rules.geometry.convex import centre_of, length_within, patch_of, width_of
 from schiri_rules.geometry.measure import SLACK, boxes_within, within
-from schiri_rules.kernel.memory import remembered
 
 from ..ground import board_of
 from ..movement.terms import Face
-from ..patches import centre_of, length_within, patch_of, width_of
 from ..sight import extent_from, face_touched, on_hill
 from ..units import frontage, is_fleeing
 from ..vocabulary import Condition

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from schiri_events.outcomes import ConditionGained, Noted, Reformed
 from schiri_events.values import Piece, PieceId, Side, Value
 from schiri_projections.table import Table
-from schiri_rules.kernel.memory import remembered
+from schiri_rules.compat.retired import remembered
+from schiri_rules.geometry.convex import patch_of, width_of
 from schiri_rules.kernel.offers import Draft, Offer, Preview
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
@@ -17,7 +18,6 @@ from ..movement.flight import start_flight
 from ..movement.pursuit import aftermath
 from ..movement.terms import Cause, Face
 from ..panic import PANIC_TESTS, anyone_alarmed, take_panic_tests
-from ..patches import patch_of, width_of
 from ..sight import face_touched
 from ..units import host, is_fleeing, members, seventh, skirmishes
 from ..vocabulary import Condition, Rule

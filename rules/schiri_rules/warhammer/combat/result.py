@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from schiri_events.values import Piece, PieceId, Side, Term
 from schiri_projections.table import Table
-from schiri_rules.kernel.settings import value_of
+from schiri_rules.compat.retired import value_of
 
 from ..house_rules import LAP_STRENGTH, PAIRS, THREE_WAY_RESULT
 from ..movement.terms import Face

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import Piece
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import value_of
 from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.settings import value_of
 
 from ..blows import Blow, Who, strength_of, target_of
 from ..casualties import Hits, hit_model, inflict, take_hits

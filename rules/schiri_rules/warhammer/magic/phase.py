@@ -8,10 +8,11 @@ from msgspec import Struct
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import Answer, Piece, PieceId, Side, Spell, Term, Text
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import steady
+from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.forms import Choice, Field, Number
-from schiri_rules.kernel.memory import steady
 from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
@@ -21,7 +22,6 @@ from .. import odds as exact
 from ..blows import target_of
 from ..casualties import main_body
 from ..happenings import Casting, Destroyed, Pending, PhaseClosing, PhaseOpened, PhaseOpening
-from ..patches import patch_of
 from ..rolls import throw
 from ..shooting.aim import must_declare_first
 from ..units import host, seventh

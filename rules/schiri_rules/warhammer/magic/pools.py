@@ -3,9 +3,9 @@
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import Piece, Side, Term
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import value_of
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.settings import value_of
 
 from ..house_rules import DISPEL_POOLS, EVERY_ROUND
 from ..rolls import clamp

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import INCH, Piece, PieceId, Side, Spell, Term
 from schiri_projections.table import Table
+from schiri_rules.geometry.convex import patch_of
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
 
 from ..blows import Blow, strength_of
 from ..casualties import Hits, hit_unit
 from ..panic import count_heads
-from ..patches import patch_of
 from ..rolls import clamp, throw
 from ..shooting.aim import enemies_within, is_in_reach, is_out_of_bounds, sighted
 from ..units import host, stat_change, units_of

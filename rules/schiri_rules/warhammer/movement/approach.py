@@ -21,12 +21,7 @@ from schiri_rules.geometry.bearings import (
     to_local,
     to_table,
 )
-from schiri_rules.geometry.frames import are_square, point_of_contact, slide_through
-from schiri_rules.geometry.measure import SLACK, nearest_points
-from schiri_rules.kernel.pieces import pose_of
-
-from ..ground import Board, board_of
-from ..patches import (
+from schiri_rules.geometry.convex import (
     GRAZE,
     Patch,
     apart,
@@ -38,6 +33,11 @@ from ..patches import (
     patch_of,
     width_of,
 )
+from schiri_rules.geometry.frames import are_square, point_of_contact, slide_through
+from schiri_rules.geometry.measure import SLACK, nearest_points
+from schiri_rules.geometry.shapes import pose_of
+
+from ..ground import Board, board_of
 from ..sight import FACES, face_towards
 from ..units import frontage, seventh, skirmishes
 from .gaits import Gait

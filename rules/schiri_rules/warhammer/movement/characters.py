@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from schiri_events.outcomes import Dropped, PickedUp, Reformed
 from schiri_events.values import Piece, PieceId, Side
 from schiri_projections.table import Table
+from schiri_rules.geometry.convex import patch_of
 from schiri_rules.kernel.offers import Offer
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
@@ -14,7 +15,6 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 from ..asking import mark
 from ..ground import board_of
 from ..happenings import Moving, Weakened
-from ..patches import patch_of
 from ..phases import MOVEMENT
 from ..units import allowance, is_fleeing
 from ..vocabulary import Condition, Kind, Troop

@@ -4,12 +4,14 @@ from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionGained, Engaged, Moved
 from schiri_events.values import Length, Piece, PieceId, RuleId
+from schiri_rules.compat.retired import value_of
 from schiri_rules.geometry.bearings import advance, bearing, heading
+from schiri_rules.geometry.convex import apart, centre_of, passage, patch_of
 from schiri_rules.geometry.measure import gap_figure
-from schiri_rules.kernel.pieces import owner, pose_of
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
-from schiri_rules.kernel.settings import value_of
 
 from ..asking import mark, pick
 from ..contact import engage_touching
@@ -25,7 +27,6 @@ from ..happenings import (
     StandingAndShooting,
 )
 from ..leadership import never_flees
-from ..patches import apart, centre_of, passage, patch_of
 from ..phases import MOVEMENT
 from ..removal import destroy
 from ..units import causes_fear, is_fleeing, seventh

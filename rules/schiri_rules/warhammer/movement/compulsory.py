@@ -6,7 +6,8 @@ from schiri_events.outcomes import ConditionGained, Moved
 from schiri_events.values import Length, Piece, PieceId, Term
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, bearing, distance
-from schiri_rules.kernel.pieces import pose_of
+from schiri_rules.geometry.convex import centre_of, patch_of
+from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
@@ -15,7 +16,6 @@ from ..bans import units_that_are
 from ..ground import board_of
 from ..happenings import Casting, Charging, Moving, Shooting, TurnStarted
 from ..leadership import leadership_test
-from ..patches import centre_of, patch_of
 from ..units import has, is_fleeing, members, seventh, units_of
 from ..vocabulary import Condition, Rule, Trait
 from .escape import nearest_edge

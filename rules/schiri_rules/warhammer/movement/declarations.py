@@ -6,20 +6,19 @@ from functools import lru_cache
 from schiri_events.outcomes import Noted
 from schiri_events.values import INCH, Figure, Length, Piece, PieceId, RuleId, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import steady, value_of
+from schiri_rules.geometry.convex import Patch, patch_of
 from schiri_rules.geometry.measure import gap, gap_figure
+from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.forms import Choice, Route
-from schiri_rules.kernel.memory import steady
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
-from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
-from schiri_rules.kernel.settings import value_of
 
 from ..asking import mark, roll_sum
 from ..ground import Board, board_of
 from ..happenings import ChargeDeclared, Charging, Frenzied, Moving, Pending, PhaseOpening, TurnEnding
 from ..house_rules import DECLARE_FIRST
-from ..patches import Patch, patch_of
 from ..phases import CHARGES, MOVEMENT
 from ..sight import arc_figure, faces_towards, lookout_of, sees_all_round, sight_line
 from ..units import host, is_frenzied, units_of

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from schiri_events.values import DEGREE, FULL_TURN, INCH, Piece, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, advance, bearing, heading, turn_between
+from schiri_rules.geometry.convex import Patch, centre_of, centred, collides, crossing, passage, patch_of
 
 from ..ground import board_of, patches_near
-from ..patches import Patch, centre_of, centred, collides, crossing, passage, patch_of
 from ..units import is_fleeing, unit_strength
 from .routes import ENEMY_GAP
 

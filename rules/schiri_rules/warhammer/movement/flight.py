@@ -4,12 +4,13 @@ from schiri_events.outcomes import ConditionGained, Disengaged, Moved
 from schiri_events.values import INCH, Figure, Length, Piece, PieceId
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, Vector, bearing
-from schiri_rules.kernel.pieces import owner, pose_of
+from schiri_rules.geometry.convex import centre_of
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 
 from ..asking import mark, pick, roll_sum
 from ..happenings import FledThrough, Fleeing
-from ..patches import centre_of
 from ..removal import destroy
 from ..sight import face_touched
 from ..units import host, is_fleeing, seventh, unit_strength

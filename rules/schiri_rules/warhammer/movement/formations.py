@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from schiri_events.values import FULL_TURN, Piece, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, distance, to_table, whole
-from schiri_rules.kernel.pieces import pose_of
+from schiri_rules.geometry.convex import centre_of, centred, collides, patch_of, width_of
+from schiri_rules.geometry.shapes import pose_of
 
 from ..ground import board_of
-from ..patches import centre_of, centred, collides, patch_of, width_of
 from ..units import frontage, seventh
 from .terms import FRONTAGE_STEP
 

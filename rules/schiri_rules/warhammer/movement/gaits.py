@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from schiri_events.values import INCH, Piece, RuleId
 from schiri_projections.table import Table
+from schiri_rules.geometry.convex import collides, is_within, patch_of
 from schiri_rules.kernel.rulebook import Situation
 
 from ..ground import board_of
 from ..happenings import Flying, Marching
-from ..patches import collides, is_within, patch_of
 from ..profiles import nature_of
 from ..units import allowance, general_of, has, host, is_fleeing, members, movement, seventh, skirmishes
 from ..vocabulary import Condition, Kind, Rule, Trait, Troop

@@ -9,16 +9,16 @@ from schiri_events.outcomes import Moved, Reformed
 from schiri_events.values import FULL_TURN, INCH, Answer, Length, Piece, PieceId, Pose, RuleId, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, bearing
+from schiri_rules.geometry.convex import centre_of
+from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.forms import Choice, Data, Number, Route
 from schiri_rules.kernel.offers import Draft, Ghost, Offer, Preview, Refusal
-from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..asking import mark
 from ..bans import forbidden_among
 from ..happenings import Exits, MoveEnded, Moving
-from ..patches import centre_of
 from ..phases import MOVEMENT
 from ..recall import for_each_unit
 from ..sight import arc_figure

@@ -23,10 +23,11 @@ from schiri_events.values import (
 )
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import whole
+from schiri_rules.geometry.convex import centre_of, holds, patch_of
 from schiri_rules.geometry.measure import touches
+from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.forms import Data, Route
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
-from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
@@ -45,7 +46,6 @@ from ..happenings import (
     TurnStarted,
     WalkedOff,
 )
-from ..patches import centre_of, holds, patch_of
 from ..phases import MOVEMENT
 from ..sight import arc_figure, sees_all_round
 from ..units import has, host, seventh, skirmishes, units_of

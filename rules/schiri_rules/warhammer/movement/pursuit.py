@@ -7,9 +7,11 @@ from schiri_events.outcomes import ConditionGained, Disengaged, Moved
 from schiri_events.values import DEGREE, INCH, Length, Piece, PieceId, Pose, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, advance, bearing, heading, turn_between
+from schiri_rules.geometry.convex import Patch, centre_of, centred, collides, passage, patch_of
 from schiri_rules.geometry.measure import SLACK, furthest
+from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.offers import Odds, odds
-from schiri_rules.kernel.pieces import owner, pose_of
+from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 
 from ..asking import pick, roll_sum
@@ -18,7 +20,6 @@ from ..dice import chance
 from ..ground import board_of
 from ..happenings import ChoosingPursuers, DustSettled, Evading, Pursuing, PursuitEnded
 from ..leadership import leadership_test, never_flees, pass_chance
-from ..patches import Patch, centre_of, centred, collides, passage, patch_of
 from ..removal import destroy
 from ..sight import face_towards
 from ..units import has, has_standard, is_fleeing, is_frenzied, seventh

@@ -19,6 +19,17 @@ from schiri_rules.geometry.bearings import (
     to_table,
     turn_between,
 )
+from schiri_rules.geometry.convex import (
+    Patch,
+    apart,
+    centre_of,
+    collides,
+    frame_of,
+    meets,
+    patch_of,
+    sweeps,
+    width_of,
+)
 from schiri_rules.geometry.frames import (
     Box,
     Frame,
@@ -29,11 +40,10 @@ from schiri_rules.geometry.frames import (
     slid,
 )
 from schiri_rules.geometry.measure import SLACK, furthest
-from schiri_rules.kernel.pieces import pose_of
+from schiri_rules.geometry.shapes import pose_of
 
 from ..ground import board_of, patches_near
 from ..happenings import Exits
-from ..patches import Patch, apart, centre_of, collides, frame_of, meets, patch_of, sweeps, width_of
 from .gaits import Gait, Handling
 from .terms import MoveRule
 

@@ -16,9 +16,9 @@ from schiri_rules.geometry.bearings import (
     to_local,
     turn_between,
 )
+from schiri_rules.geometry.convex import centre_of, centred, width_of
 from schiri_rules.geometry.measure import furthest
 
-from ..patches import centre_of, centred, width_of
 from .routes import Course, Leg, wheel_length, wheeled
 from .terms import MoveRule
 

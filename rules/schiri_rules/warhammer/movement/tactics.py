@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from schiri_events.values import DEGREE, INCH, MM, Piece, Pose
 from schiri_rules.geometry.bearings import RADIANS, Vector, advance, bearing, turn_between, whole
+from schiri_rules.geometry.convex import centre_of, holds, width_of
+from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.offers import Refusal
-from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.rulebook import Situation
 
 from ..ground import board_of
 from ..happenings import Exits
-from ..patches import centre_of, holds, width_of
 from ..units import frontage
 from .gaits import Gait, Handling, gaits, spent
 from .manoeuvres import reformed

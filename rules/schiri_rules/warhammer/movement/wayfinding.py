@@ -5,9 +5,9 @@ from math import dist
 
 from schiri_events.values import INCH, Piece
 from schiri_rules.geometry.bearings import Vector
+from schiri_rules.geometry.convex import Patch, centre_of, clearance, length_within
 
 from ..ground import Board
-from ..patches import Patch, centre_of, clearance, length_within
 from .routes import ENEMY_GAP
 
 MOST_STEPS = 14

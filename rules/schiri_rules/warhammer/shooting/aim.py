@@ -5,17 +5,17 @@ from math import dist, hypot
 
 from schiri_events.values import INCH, Piece
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import value_of
 from schiri_rules.geometry.bearings import Vector, whole
+from schiri_rules.geometry.convex import Patch, apart, centre_of, hides, holds, patch_of, terrain_patch
 from schiri_rules.geometry.frames import axis, distance_between
 from schiri_rules.geometry.measure import within
-from schiri_rules.kernel.pieces import pose_of
-from schiri_rules.kernel.settings import value_of
+from schiri_rules.geometry.shapes import pose_of
 
 from ..blows import Part, Who
 from ..casualties import SHELTERING_TROOPERS
 from ..ground import WOOD, board_of
 from ..house_rules import DECLARE_FIRST, SHOOT_INTO_COMBAT
-from ..patches import Patch, apart, centre_of, hides, holds, patch_of, terrain_patch
 from ..places import occupants, rank_size
 from ..profiles import nature_of, ridden
 from ..sight import lookout_of, on_hill

@@ -9,6 +9,7 @@ from schiri_events.outcomes import ConditionGained
 from schiri_events.values import FULL_TURN, INCH, Figure, Length, Piece, PieceId, Pose, Term
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector, advance, bearing, distance, whole
+from schiri_rules.geometry.convex import Patch, centre_of, holds, length_within, patch_of
 from schiri_rules.geometry.measure import boxes_within, gap
 from schiri_rules.geometry.shapes import Shape, disc, segment
 from schiri_rules.kernel.referee import Referee
@@ -20,7 +21,6 @@ from ..ground import board_of
 from ..movement.terms import Cause, Face
 from ..odds import ball_reaches
 from ..panic import count_heads
-from ..patches import Patch, centre_of, holds, length_within, patch_of
 from ..places import bases, occupants
 from ..removal import destroy
 from ..rolls import clamp, throw

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from schiri_events.values import INCH, Piece, Profile, RuleId, Term
 from schiri_projections.table import Table
-from schiri_rules.kernel.settings import value_of
+from schiri_rules.compat.retired import value_of
 
 from ..blows import Blow, Part, Who, gear_of, line_of, strength_of
 from ..house_rules import THROWN_RANGE

@@ -7,19 +7,20 @@ from msgspec import Struct
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import INCH, Answer, Figure, Length, Piece, PieceId, RuleId, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.compat.retired import steady
 from schiri_rules.geometry.bearings import advance
+from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.kernel.forms import Choice, Field, Number, YesNo
-from schiri_rules.kernel.memory import steady
+from schiri_rules.kernel.hooks import MayMeasure
 from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, odds
 from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Action, MayMeasure, Rulebook, Situation
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from .. import phases
 from ..happenings import MayStandAndShoot, Pending, Shooting, StandingAndShooting, TurnEnding
 from ..movement.terms import Face
 from ..panic import count_heads, weigh_losses
-from ..patches import patch_of
 from ..profiles import part
 from ..sight import face_towards, sees, sight_line
 from ..units import crew_left, frontage, is_fleeing, seventh, units_of

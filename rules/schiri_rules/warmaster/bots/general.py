@@ -5,22 +5,22 @@ from random import Random
 
 from schiri_events.values import CM, Answer, Piece, PieceId, Pose, Side
 from schiri_projections.table import Table
+from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.offers import Offer, Question
-from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.rulebook import Decision, Situation
 
-from ..battle.chain_of_command import ChainOfCommand
-from ..battle.characters import MoveCharacter, walk_toward
-from ..battle.deployment import DeployRest
-from ..battle.follow_up import FOLLOW_UP, STAND
-from ..battle.initiative import ChargeOnInitiative, Evade, Home
-from ..battle.magic import Cast
-from ..battle.orders import MoveOn, Order
-from ..battle.shooting import ShootAll
-from ..battle.steering import as_answer
-from ..field.board import board_of, body_of
+from ..board.board import board_of, body_of
 from ..names import Mark, Phase
 from ..ordering import NEAR_ENEMY, needed_for, order_terms
+from ..screen.chain_of_command import ChainOfCommand
+from ..screen.characters import MoveCharacter, walk_toward
+from ..screen.deployment import DeployRest
+from ..screen.follow_up import FOLLOW_UP, STAND
+from ..screen.initiative import ChargeOnInitiative, Evade, Home
+from ..screen.magic import Cast
+from ..screen.orders import MoveOn, Order
+from ..screen.shooting import ShootAll
+from ..screen.steering import as_answer
 from ..troops import characters_of, is_a, marked, stat, units_of
 from ..vocabulary import Stat, Troop
 from .aims import Aims

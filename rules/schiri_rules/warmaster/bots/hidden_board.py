@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from schiri_events.outcomes import ConditionGained, PhaseBegan, Removed, TookCasualties, TurnBegan
 from schiri_events.values import Piece, PieceId, Pose, Side
 from schiri_projections.table import Table
-from schiri_rules.kernel.facts import as_answer
+from schiri_rules.kernel.engine.facts import as_answer
 from schiri_rules.kernel.offers import Offer, Question
 from schiri_rules.kernel.rulebook import Decision, Rulebook, Situation
 
-from ..battle import combat, command, deployment, roaming, shooting
-from ..companion.reports import Lose, roamings
 from ..happenings import Roaming, TurnStarted
 from ..losses import is_destroyed
 from ..names import CHARACTER, Mark, Phase
+from ..screen import combat, command, deployment, roaming, shooting
 from ..setup import OPEN_BATTLE
+from ..table.reports import Lose, roamings
 from ..turns import someone_withdraws
 from ..vocabulary import Stat, Troop, base_of
 from .aims import Aims

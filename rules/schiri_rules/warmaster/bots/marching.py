@@ -6,16 +6,15 @@ from math import dist
 from schiri_events.values import CM, DEGREE, FULL_TURN, Answer, Piece, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, Vector, advance, bearing
-from schiri_rules.geometry.shapes import disc
+from schiri_rules.geometry.shapes import disc, pose_of
+from schiri_rules.geometry.sliding import clip
 from schiri_rules.kernel.offers import Refusal
-from schiri_rules.kernel.pieces import pose_of
 from schiri_rules.kernel.rulebook import Situation
 
-from ..battle.steering import Intent, Steering, as_answer, charge_range
-from ..field.board import apart, board_of, body_of, going
-from ..field.convex import clip
-from ..field.formations import Formation
-from ..field.terrain import WATER, Gait, Kind, Landscape
+from ..board.board import apart, board_of, body_of, going
+from ..board.formations import Formation
+from ..board.terrain import WATER, Gait, Kind, Landscape
+from ..screen.steering import Intent, Steering, as_answer, charge_range
 from ..troops import flies, has, is_a, shooting_range, stat
 from ..vocabulary import Stat, Trait, Troop
 from .aims import Goal

@@ -3,6 +3,7 @@
 import dataclasses
 
 from msgspec.structs import replace
+from schiri_rules.warhammer.hunt import SCENARIO
 
 from schiri_events.outcomes import Engaged, PhaseBegan, TurnBegan
 from schiri_events.reasons import Ruled
@@ -18,7 +19,6 @@ from schiri_rules.warhammer.combat.fight import fight
 from schiri_rules.warhammer.combat.melee import combats_to_fight, survey
 from schiri_rules.warhammer.combat.orders import Orders
 from schiri_rules.warhammer.game import WARHAMMER
-from schiri_rules.warhammer.hunt import SCENARIO
 from schiri_rules.warhammer.samples import CAPTAIN, HORSE, stat_line
 from schiri_rules.warhammer.units import kind_of
 

@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 from msgspec.structs import replace
+from schiri_rules.warhammer.patches import patch_of
 
 from schiri_events.outcomes import Engaged
 from schiri_events.values import INCH, Pose
@@ -10,7 +11,6 @@ from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.offers import Draft
 from schiri_rules.kernel.rulebook import MayMeasure, Situation
 from schiri_rules.warhammer.happenings import MayStandAndShoot, PhaseClosing, StandingAndShooting
-from schiri_rules.warhammer.patches import patch_of
 from schiri_rules.warhammer.places import bases
 from schiri_rules.warhammer.samples import ARBALESTERS, ARCHERS, CAPTAIN, SPEARMEN, TRACKERS
 from schiri_rules.warhammer.shooting.aim import missiles_in, ranges, volleys

@@ -1,6 +1,7 @@
 """Every kind of troop in whole games, and the words for all of it."""
 
 import pytest
+from schiri_rules.warhammer.hunt import SCENARIO
 
 from schiri_events.reasons import Ruled
 from schiri_rules.bots.simulation import Simulation
@@ -8,7 +9,6 @@ from schiri_rules.kernel.audit import audit
 from schiri_rules.kernel.catalogue import LANGUAGES, catalogue
 from schiri_rules.kernel.dice import total
 from schiri_rules.warhammer import vocabulary as words
-from schiri_rules.warhammer.hunt import SCENARIO
 from tests.rules.test_texts import Proofreader
 from tests.rules.warhammer.battle.menagerie import ARMIES
 

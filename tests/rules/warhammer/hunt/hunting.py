@@ -2,10 +2,10 @@
 
 import pytest
 from msgspec.structs import replace
+from schiri_rules.warhammer.hunt.treasure import CHEST
 
 from schiri_events.outcomes import ConditionGained, Counted, PickedUp
 from schiri_events.values import INCH, Zone
-from schiri_rules.warhammer.hunt.treasure import CHEST
 from tests.rules.warhammer.movement.field import at, front_of, stage, strip, troops
 
 BOTH_MODES = pytest.mark.parametrize("mode", ["screen", "table"])

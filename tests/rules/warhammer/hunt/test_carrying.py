@@ -1,11 +1,11 @@
 import pytest
 from msgspec.structs import replace
+from schiri_rules.warhammer.hunt.treasure import CHEST
 
 from schiri_events.outcomes import Dropped
 from schiri_events.values import INCH, Pose
 from schiri_rules.kernel.offers import Draft
 from schiri_rules.warhammer.happenings import CombatLost
-from schiri_rules.warhammer.hunt.treasure import CHEST
 from schiri_rules.warhammer.movement.flight import flee
 from schiri_rules.warhammer.movement.pursuit import aftermath
 from schiri_rules.warhammer.muster import take_losses

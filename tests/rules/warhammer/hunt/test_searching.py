@@ -2,12 +2,12 @@ from fractions import Fraction
 
 import pytest
 from msgspec.structs import replace
+from schiri_rules.warhammer.hunt.treasure import chance_to_find
 
 from schiri_events.outcomes import ConditionGained, Disengaged, Removed
 from schiri_events.values import INCH, Pose
 from schiri_rules.kernel.rulebook import Situation
 from schiri_rules.warhammer.happenings import Casting, Shooting
-from schiri_rules.warhammer.hunt.treasure import chance_to_find
 from schiri_rules.warhammer.movement.flight import start_flight
 from schiri_rules.warhammer.samples import LANCERS, MAGE
 from tests.rules.warhammer.hunt.hunting import BOTH_MODES, SEEKERS, holder, hunt, next_turn_of

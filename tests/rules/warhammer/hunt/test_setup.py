@@ -2,6 +2,8 @@
 
 import pytest
 from msgspec.structs import replace
+from schiri_rules.warhammer.hunt import SCENARIO
+from schiri_rules.warhammer.hunt.limits import LAYOUT, army_objections, corner_zones, layout_objections
 
 from schiri_events.outcomes import Mustered, PhaseBegan
 from schiri_events.values import INCH, Layout, Zone
@@ -10,8 +12,6 @@ from schiri_rules.geometry.shapes import zone_shape
 from schiri_rules.kernel.offers import Draft
 from schiri_rules.kernel.rulebook import GameStarted
 from schiri_rules.kernel.staging import Stage
-from schiri_rules.warhammer.hunt import SCENARIO
-from schiri_rules.warhammer.hunt.limits import LAYOUT, army_objections, corner_zones, layout_objections
 from schiri_rules.warhammer.samples import BRUTES, CAPTAIN, LANCERS, MAGE, SAMPLES, SPEARMEN, TRACKERS, unit
 from tests.rules.warhammer.movement.field import at, choices, offered, piece, strip, troops
 

@@ -5,6 +5,7 @@ from math import dist
 
 import pytest
 from msgspec.structs import replace
+from schiri_rules.warhammer.hunt import SCENARIO
 
 from schiri_events.outcomes import Moved
 from schiri_events.reasons import Acted, Ruled
@@ -17,7 +18,6 @@ from schiri_rules.geometry.measure import inside_box, overlaps, touches
 from schiri_rules.geometry.shapes import footprint, ground
 from schiri_rules.kernel.game import Game
 from schiri_rules.warhammer import samples
-from schiri_rules.warhammer.hunt import SCENARIO
 from schiri_rules.warhammer.units import movement, unit_strength
 from schiri_rules.warhammer.vocabulary import Trait, Troop
 

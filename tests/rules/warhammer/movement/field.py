@@ -1,6 +1,7 @@
 """Written positions for the tests of movement and of the hunt. Lengths are given in inches."""
 
 from msgspec.structs import replace
+from schiri_rules.warhammer.hunt import SCENARIO
 
 from schiri_events.outcomes import Engaged, PhaseBegan, TurnBegan
 from schiri_events.values import DEGREE, INCH, Piece, Pose, Profile, Terrain
@@ -8,7 +9,6 @@ from schiri_rules.geometry.bearings import inches
 from schiri_rules.geometry.measure import gap
 from schiri_rules.geometry.shapes import footprint
 from schiri_rules.kernel.staging import Stage
-from schiri_rules.warhammer.hunt import SCENARIO
 from schiri_rules.warhammer.samples import SPEARMEN
 from schiri_rules.warhammer.units import kind_of
 

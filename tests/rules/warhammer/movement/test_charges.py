@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 from msgspec.structs import replace
+from schiri_rules.warhammer.patches import patch_of, width_of
 
 from schiri_events.outcomes import PhaseBegan
 from schiri_events.values import INCH, Pose, Terrain
@@ -15,7 +16,6 @@ from schiri_rules.warhammer.happenings import Flying, Moving, Pending
 from schiri_rules.warhammer.movement.approach import Onset, face_of, line_up
 from schiri_rules.warhammer.movement.gaits import walk
 from schiri_rules.warhammer.movement.terms import Face
-from schiri_rules.warhammer.patches import patch_of, width_of
 from schiri_rules.warhammer.samples import ARCHERS, BRUTES, CAPTAIN, RIDERS, TRACKERS
 from schiri_rules.warhammer.sight import face_touched
 from schiri_rules.warhammer.vocabulary import Trait, Troop

@@ -4,11 +4,6 @@ from random import Random
 
 import pytest
 import shapely
-
-from schiri_events.values import Pose, Terrain
-from schiri_rules.geometry.bearings import heading
-from schiri_rules.geometry.measure import SLACK
-from schiri_rules.geometry.shapes import sweep
 from schiri_rules.warhammer.patches import (
     Patch,
     apart,
@@ -21,6 +16,11 @@ from schiri_rules.warhammer.patches import (
     runs_through,
     terrain_patch,
 )
+
+from schiri_events.values import Pose, Terrain
+from schiri_rules.geometry.bearings import heading
+from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.shapes import sweep
 
 CASES = 1500
 

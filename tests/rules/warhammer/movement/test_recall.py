@@ -1,13 +1,13 @@
 """What is kept between actions follows every change that it depends on."""
 
 from msgspec.structs import replace
+from schiri_rules.warhammer.hunt.terms import BUSY
+from schiri_rules.warhammer.patches import patch_of
 
 from schiri_events.outcomes import ConditionGained, Moved, TerrainPlaced, TookCasualties
 from schiri_rules.warhammer.bans import forbidden_among
 from schiri_rules.warhammer.ground import board_of
 from schiri_rules.warhammer.happenings import Moving
-from schiri_rules.warhammer.hunt.terms import BUSY
-from schiri_rules.warhammer.patches import patch_of
 from schiri_rules.warhammer.recall import for_each_unit
 from schiri_rules.warhammer.samples import CAPTAIN
 from tests.rules.warhammer.movement.field import at, piece, stage, strip, troops

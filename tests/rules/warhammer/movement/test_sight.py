@@ -3,13 +3,13 @@ from random import Random
 
 import pytest
 import shapely
+from schiri_rules.warhammer.patches import patch_of
 
 from schiri_events.values import INCH, Pose, Terrain
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import to_local, to_table
 from schiri_rules.geometry.measure import gap, length_inside, line_is_clear, overlaps
 from schiri_rules.geometry.shapes import footprint, ground
-from schiri_rules.warhammer.patches import patch_of
 from schiri_rules.warhammer.samples import CAPTAIN, TRACKERS
 from schiri_rules.warhammer.shooting.aim import is_in_reach
 from schiri_rules.warhammer.sight import FACES, extent_from, face_touched, face_towards, faces_towards, sees

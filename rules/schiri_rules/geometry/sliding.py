@@ -1,0 +1,223 @@
+"""When a line or a sliding stand meets a convex shape.
+
+Shapely tells whether two shapes meet, but not how far one slides before it does; and a sight line asks
+hundreds of such questions, each cheaper here than a call into it.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from math import hypot, inf
+
+import shapely
+
+from . import ovals
+from .bearings import Vector
+from .frames import separation, slide_through
+from .shapes import Shape
+
+TOUCH = 10
+"""Stands within a millimetre of each other touch."""
+GIVE = 6
+"""How far they may reach into each other, since every turn of a unit rounds each of its stands anew."""
+_HAIR, _MOTE = 1e-10, 1e-6
+"""So that reaching in by exactly `GIVE` counts alongside, but not where a slide starts or ends."""
+
+Axis = tuple[float, float, float, float]
+"""A unit normal, and how far the shape extends along it from and to."""
+
+
+def outline(shape: Shape) -> Sequence[Vector]:
+    if len(shape.corners) > 1:
+        return shape.corners
+    (x, y), radius = shape.corners[0], shape.radius
+    return [(x + radius * dx, y + radius * dy) for dx, dy in ovals.CIRCLE]
+
+
+@lru_cache(maxsize=4096)
+def _axes(shape: Shape) -> list[Axis]:
+    points = shape.corners
+    if len(points) == 1:
+        (x, y), half, normals = points[0], shape.radius * ovals.EDGE, ovals.NORMALS[: ovals.CORNERS // 2]
+        return [(nx, ny, nx * x + ny * y - half, nx * x + ny * y + half) for nx, ny in normals]
+    if shape.frames:
+        x, y, dx, dy, width, depth = shape.frames[0]
+        right, ahead = x * dy - y * dx, x * dx + y * dy
+        return [(dy, -dx, right - width, right + width), (dx, dy, ahead - depth, ahead + depth)]
+    axes: list[Axis] = []
+    for (ax, ay), (bx, by) in zip(points, [*points[1:], points[0]], strict=True):
+        if size := hypot(bx - ax, by - ay):
+            nx, ny = (by - ay) / size, (ax - bx) / size
+            if all(abs(nx * axis[1] - ny * axis[0]) > 1e-6 for axis in axes):
+                along = [nx * x + ny * y for x, y in points]
+                axes.append((nx, ny, min(along), max(along)))
+    return axes
+
+
+@lru_cache(maxsize=512)
+def _oval(shape: Shape) -> ovals.Oval | None:
+    if len(shape.corners) == 1 and shape.radius:
+        return ovals.Oval(*shape.corners[0], 1 / shape.radius, 0, 0, 1 / shape.radius)
+    return ovals.oval_through(shape.corners)
+
+
+def _extents(shape: Shape) -> Callable[[float, float], tuple[float, float]]:
+    """Tells from how far to how far the shape lies along a unit vector."""
+    if len(shape.corners) != 4 and (oval := _oval(shape)):
+        return oval.extent
+
+    def extent(nx: float, ny: float) -> tuple[float, float]:
+        along = [nx * x + ny * y for x, y in shape.corners]
+        return min(along), max(along)
+
+    return extent
+
+
+def clip(start: Vector, end: Vector, shape: Shape, grow: float = 0) -> tuple[float, float] | None:
+    """The part of a line that lies in the shape, as fractions of the line."""
+    (x, y), (ex, ey) = start, end
+    if x < ex:
+        if ex < shape.left - grow or x > shape.right + grow:
+            return None
+    elif x < shape.left - grow or ex > shape.right + grow:
+        return None
+    if y < ey:
+        if ey < shape.bottom - grow or y > shape.top + grow:
+            return None
+    elif y < shape.bottom - grow or ey > shape.top + grow:
+        return None
+    axes = _axes(shape)
+    if not grow and len(axes) > 2 and (oval := _oval(shape)):
+        return oval.clip(start, end)
+    first, last, dx, dy = 0.0, 1.0, ex - x, ey - y
+    for nx, ny, low, high in axes:
+        at, rate = nx * x + ny * y, nx * dx + ny * dy
+        if -1e-9 < rate < 1e-9:
+            if not low - grow <= at <= high + grow:
+                return None
+            continue
+        enter, leave = (low - grow - at) / rate, (high + grow - at) / rate
+        if rate < 0:
+            enter, leave = leave, enter
+        if enter > first:
+            first = enter
+        if leave < last:
+            last = leave
+        if first > last:
+            return None
+    return first, last
+
+
+def holds(shape: Shape, point: Vector, grow: float = 0) -> bool:
+    x, y = point
+    if not (shape.left - grow <= x <= shape.right + grow and shape.bottom - grow <= y <= shape.top + grow):
+        return False
+    axes = _axes(shape)
+    if not grow and len(axes) > 2 and (oval := _oval(shape)):
+        return oval.holds(point)
+    return all(low - grow <= nx * x + ny * y <= high + grow for nx, ny, low, high in axes)
+
+
+def cross(a: Vector, b: Vector, c: Vector, d: Vector) -> bool:
+    """Whether two lines cross between their ends."""
+
+    def side(start: Vector, end: Vector, point: Vector) -> float:
+        return (end[0] - start[0]) * (point[1] - start[1]) - (end[1] - start[1]) * (point[0] - start[0])
+
+    return side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
+
+
+def _apart_by(a: Shape, b: Shape, margin: float) -> bool:
+    for edged, other in (a, b), (b, a):
+        extent = _extents(other)
+        for nx, ny, low, high in _axes(edged):
+            least, most = extent(nx, ny)
+            if least - high > margin or low - most > margin:
+                return True
+    return False
+
+
+def meet(a: Shape, b: Shape, reach: float = TOUCH) -> bool:
+    """In contact or overlapping."""
+    if (
+        a.left - reach > b.right
+        or b.left - reach > a.right
+        or a.bottom - reach > b.top
+        or b.bottom - reach > a.top
+    ):
+        return False
+    if a.frames and b.frames and not (a.radius or b.radius):
+        return separation(a.frames[0], b.frames[0]) <= reach
+    return not _apart_by(a, b, reach)
+
+
+def collide(a: Shape, b: Shape) -> bool:
+    """Deeper than contact."""
+    return meet(a, b, -GIVE)
+
+
+def free_run(mover: Shape, way: Vector, obstacle: Shape, limit: float) -> float:
+    """How far a shape slides along a unit vector before it runs into another; infinite beyond `limit`."""
+    dx, dy = way[0] * limit, way[1] * limit
+    if (
+        mover.left + (dx if dx < 0 else 0) > obstacle.right
+        or mover.right + (dx if dx > 0 else 0) < obstacle.left
+        or mover.bottom + (dy if dy < 0 else 0) > obstacle.top
+        or mover.top + (dy if dy > 0 else 0) < obstacle.bottom
+    ):
+        return inf
+    if mover.frames and obstacle.frames and not (mover.radius or obstacle.radius):
+        own, other = mover.frames[0], obstacle.frames[0]
+        deep = slide_through(own, way, other, _HAIR - GIVE)
+        if not deep or deep[0] >= limit - _MOTE or deep[1] <= _MOTE:
+            return inf
+        return max(0.0, (slide_through(own, way, other, 0) or deep)[0])
+    contact, enter, leave = -inf, -inf, inf
+    for edged, met, sign in (obstacle, mover, 1), (mover, obstacle, -1):
+        extent = _extents(met)
+        for nx, ny, low, high in _axes(edged):
+            least, most = extent(nx, ny)
+            near, far, rate = low - most, high - least, sign * (nx * way[0] + ny * way[1])
+            if abs(rate) < 1e-6:
+                if near > -GIVE or far < GIVE:
+                    return inf
+                continue
+            if rate < 0:
+                near, far, rate = -far, -near, -rate
+            contact = max(contact, near / rate)
+            enter, leave = max(enter, (near + GIVE) / rate), min(leave, (far - GIVE) / rate)
+            if enter >= leave or enter >= limit or leave <= 0:
+                return inf
+    return max(0.0, contact)
+
+
+def area_beyond(corners: Sequence[Vector], lines: Sequence[tuple[float, float, float]]) -> float:
+    """Of the part of a convex outline where `nx * x + ny * y >= least` for each line."""
+    for nx, ny, least in lines:
+        kept, (px, py) = [], corners[-1]
+        before = nx * px + ny * py - least
+        for x, y in corners:
+            now = nx * x + ny * y - least
+            if (now >= 0) != (before >= 0):
+                share = before / (before - now)
+                kept.append((px + (x - px) * share, py + (y - py) * share))
+            if now >= 0:
+                kept.append((x, y))
+            px, py, before = x, y, now
+        if not (corners := kept):
+            return 0.0
+    return abs(sum([ax * by - bx * ay for (ax, ay), (bx, by) in pairwise((*corners, corners[0]))])) / 2
+
+
+def without(shape: Shape, holes: Sequence[Shape]) -> list[Shape]:
+    """What is left of a shape, in convex parts."""
+    cuts = [shapely.Polygon(outline(hole)) for hole in holes if collide(shape, hole)]
+    if not cuts:
+        return [shape]
+    left = shapely.Polygon(outline(shape)).difference(shapely.union_all(cuts))
+    parts = []
+    for part in shapely.get_parts(left):
+        convex = part.convex_hull.area - part.area < 1
+        parts += [part] if convex else list(shapely.get_parts(shapely.constrained_delaunay_triangles(part)))
+    rings = [shapely.get_coordinates(part).tolist()[:-1] for part in parts if part.area > TOUCH**2]
+    return [Shape([(x, y) for x, y in ring]) for ring in rings]

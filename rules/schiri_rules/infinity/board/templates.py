@@ -1,0 +1,82 @@
+"""Circles, teardrops and random directions."""
+
+from cmath import rect
+from math import asin, pi
+from typing import NamedTuple
+
+from schiri_events.values import FULL_TURN, MM, Base, Figure, Piece, Point, Pose
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import amount
+from schiri_rules.geometry.upright import along, at, point_of, unit
+
+from .. import settings
+from ..weapons import Template
+from .scene import radius
+
+CIRCLE = Base(120 * MM, 120 * MM, round=True)
+CIRCLE_RADIUS = CIRCLE.width // 2
+_MARKS = 10
+_ARC_CORNERS = 10
+_ARC = [2 * step / _ARC_CORNERS - 1 for step in range(_ARC_CORNERS + 1)]
+
+
+def marked_direction(first_mark: int, face: int) -> int:
+    """The bearing of the mark that a die names, counted clockwise from mark 1."""
+    return (first_mark + settings.MARK_ANGLE * ((face - 1) % _MARKS)) % FULL_TURN
+
+
+def drift(table: Table, start: Point, direction: int, distance: int, margin: float = 0) -> Point:
+    """Straight on, but no further than to `margin` from a table edge."""
+    way, reach = along(direction), float(distance)
+    for origin, step, limit in (start[0], way.real, table.width), (start[1], way.imag, table.depth):
+        if abs(step) > 1e-9:
+            reach = min(reach, max(0, ((limit - margin if step > 0 else margin) - origin) / step))
+    return point_of(at(start) + way * reach)
+
+
+def flame_size(table: Table, template: Template | None) -> tuple[int, int]:
+    """Length and greatest width."""
+    if template is Template.LARGE_TEARDROP:
+        return amount(table, settings.LARGE_FLAME), amount(table, settings.LARGE_FLAME_WIDTH)
+    return amount(table, settings.SMALL_FLAME), amount(table, settings.SMALL_FLAME_WIDTH)
+
+
+class Blast(NamedTuple):
+    """A cone from `tip` with a round end about `centre`; a circle where the two are one."""
+
+    tip: complex
+    centre: complex
+    radius: float
+
+    def touches(self, piece: Piece, pose: Pose) -> bool:
+        spot, size = at(pose), radius(piece)
+        if round(abs(spot - self.centre) - self.radius - size) <= 0:
+            return True
+        axis = self.centre - self.tip
+        if abs(axis) <= self.radius:
+            return False
+        local = (spot - self.tip) / unit(axis)
+        beside = complex(local.real, abs(local.imag)) / rect(1, asin(self.radius / abs(axis)))
+        if beside.real < 0:
+            return abs(local) <= size
+        return beside.real**2 <= abs(axis) ** 2 - self.radius**2 and beside.imag <= size
+
+    def figure(self) -> Figure:
+        axis = self.centre - self.tip
+        if abs(axis) <= self.radius:
+            return Figure("ring", (point_of(self.centre),), round(self.radius), "bad")
+        half = pi / 2 + asin(self.radius / abs(axis))
+        way, (tip, centre, size) = unit(axis), self
+        arc = [centre + way * rect(size, half * share) for share in _ARC]
+        return Figure("area", tuple(map(point_of, (tip, *arc))), tone="bad")
+
+
+def circle(spot: Point) -> Blast:
+    return Blast(at(spot), at(spot), CIRCLE_RADIUS)
+
+
+def teardrop(table: Table, template: Template | None, shooter: Piece, origin: Pose, aim: Pose) -> Blast:
+    length, width = flame_size(table, template)
+    way = unit(at(aim) - at(origin))
+    tip = at(origin) + way * radius(shooter)
+    return Blast(tip, tip + way * (length - width / 2), width / 2)

@@ -1,0 +1,244 @@
+"""Where a model can stand, and the shortest way there."""
+
+from cmath import rect
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from heapq import heapify, heappop, heappush
+from itertools import chain, pairwise
+from math import hypot, pi
+
+from schiri_events.values import INCH, Piece, Pose
+from schiri_projections.lazy import lazy
+from schiri_rules.geometry.bearings import bearing
+from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import Block, at, near_line, off_segment, piece_block, point_of, unit
+
+from ..names import State
+from ..troopers import are_hostile, is_conscious
+from .scene import Footing, Scene, radius
+
+_CLEARANCE = 2 * SLACK
+_BACK_OFF = INCH // 8
+_PLACES_ROUND_A_BASE = 24
+_DETOURS_TRIED = 6
+
+
+def route_length(start: Pose, route: Sequence[Pose]) -> int:
+    return round(sum([hypot(b.x - a.x, b.y - a.y) for a, b in pairwise((start, *route))]))
+
+
+def facing_towards(start: Pose, spot: complex) -> int:
+    return bearing(start.point, point_of(spot)) if at(start) != spot else start.facing
+
+
+def around(centre: complex, distance: float, towards: complex) -> Iterator[complex]:
+    """The places on a circle, from the one that looks `towards` a spot outwards to either side."""
+    first = unit(towards - centre) * distance
+    for step in range(_PLACES_ROUND_A_BASE):
+        turns = (step + 1) // 2 * (1 if step % 2 else -1)
+        yield centre + first * rect(1, 2 * pi * turns / _PLACES_ROUND_A_BASE)
+
+
+class Walker:
+    """A model among the others. It passes through friends and the fallen, but never ends on a base."""
+
+    def __init__(self, scene: Scene, piece: Piece, start: Pose | None = None) -> None:
+        self.scene, self.piece, self.size = scene, piece, radius(piece)
+        self.start = start or pose_of(piece)
+        self._last_met: Footing | None = None
+
+    @lazy
+    def platform(self) -> Block | None:
+        return self.scene.platform(at(self.start))
+
+    def _minds(self, other: Piece) -> bool:
+        return other.id != self.piece.id and other.conditions.get(State.FOLLOWS) != self.piece.id
+
+    def _foes(self, start: complex, end: complex) -> list[tuple[complex, float]]:
+        """Those near a leg that bar the way, each with the room that it takes."""
+        return [
+            (base.centre, radius(base.piece) + self.size)
+            for base in near_line(start, end, self.size, self.scene.bases)
+            if self._minds(base.piece) and _bars_way(self.piece, base.piece)
+        ]
+
+    def is_free(self, spot: complex, platform: Block | None = None) -> bool:
+        """On the table, off every base, and off all solid scenery but the platform."""
+        table, size = self.scene.table, self.size - SLACK
+        if not (size <= spot.real <= table.width - size and size <= spot.imag <= table.depth - size):
+            return False
+        # A search tries spots that lie close together, so the same base is most likely in the way again.
+        if self._last_met and abs(spot - self._last_met.centre) < radius(self._last_met.piece) + size:
+            return False
+        for base in self.scene.bases:
+            away = abs(spot - base.centre)
+            if away < base.reach + self.size and away < radius(base.piece) + size and self._minds(base.piece):
+                self._last_met = base
+                return False
+        for block in self.scene.solid:
+            if (
+                abs(spot - block.centre) < block.reach + size
+                and block is not platform
+                and block.gap(spot) < size
+            ):
+                return False
+        return True
+
+    def is_open(self, start: complex, end: complex) -> bool:
+        """No scenery in the way, and no edge to fall from."""
+        if self.platform:
+            return self.platform.gap(end) < 0
+        for block in near_line(start, end, self.size, self.scene.solid):
+            if block.blocks(start, end, self.size):
+                return False
+        return True
+
+    def meets_foe(self, start: complex, end: complex) -> bool:
+        for centre, room in self._foes(start, end):
+            if off_segment(start, end, centre) < min(room, abs(start - centre)) - SLACK:
+                return True
+        return False
+
+    def can_walk(self, route: Sequence[Pose]) -> bool:
+        if all(pose.point == self.start.point for pose in route):
+            return True
+        return self._is_passable(route) and self.is_free(at(route[-1]), self.platform)
+
+    def _is_passable(self, route: Sequence[Pose]) -> bool:
+        for a, b in pairwise(map(at, (self.start, *route))):
+            if a != b and (not self.is_open(a, b) or self.meets_foe(a, b)):
+                return False
+        return True
+
+    def can_leap(self, end: Pose, rise: float) -> bool:
+        """Straight over or onto scenery whose top is at most `rise` above, or down from it."""
+        start, spot = at(self.start), at(end)
+        level = self.scene.elevation(start)
+        crossed = [block for block in self.scene.solid if block.blocks(start, spot, self.size)]
+        if any(block.top - level > rise for block in crossed) or self.meets_foe(start, spot):
+            return False
+        return self.is_free(spot, self.scene.platform(spot))
+
+    def way_to(self, goal: complex) -> list[complex] | None:
+        """The corners of the shortest way round scenery, ending with the goal."""
+        start = at(self.start)
+        if self.is_open(start, goal):
+            return [goal]
+        if self.platform or not self.is_open(goal, goal):
+            return None
+        table = self.scene.table
+        corners = _corners(self.scene.solid, self.size, table.width, table.depth)
+        # A* that tests a leg only once it is the most promising, since most never are.
+        queue: list[tuple[float, int, float, tuple[int, ...]]] = []
+        spots = [*corners, goal]
+        left = [abs(goal - spot) for spot in spots]
+        queue += [
+            (abs(c - start) + left[index], index, abs(c - start), ()) for index, c in enumerate(corners)
+        ]
+        heapify(queue)
+        reached: set[int] = set()
+        while queue:
+            _, index, walked, way = heappop(queue)
+            spot = spots[index]
+            if index in reached or not self.is_open(spots[way[-1]] if way else start, spot):
+                continue
+            reached.add(index)
+            if index == len(corners):
+                return [spots[step] for step in (*way, index)]
+            way = (*way, index)
+            for other, corner in enumerate(spots):
+                if other not in reached:
+                    total = walked + abs(corner - spot)
+                    heappush(queue, (total + left[other], other, total, way))
+        return None
+
+    def _until_contact(self, way: Sequence[complex]) -> float:
+        walked = 0.0
+        for a, b in pairwise((at(self.start), *way)):
+            stops = []
+            for centre, room in self._foes(a, b):
+                if off_segment(a, b, centre) < min(room, abs(a - centre)) - SLACK:
+                    local = (centre - a) / unit(b - a)
+                    stops.append(max(0, local.real - max(0, room**2 - local.imag**2) ** 0.5))
+            if stops:
+                return walked + float(min(stops))
+            walked += abs(b - a)
+        return walked
+
+    def follow(self, way: Sequence[complex], allowance: int) -> tuple[Pose, ...]:
+        """As much of a way as is legal, facing the way it goes. Empty if that is nothing."""
+        budget = min(allowance, self._until_contact(way))
+        # Rounding the last pose can cost a hair, so a hair less is tried before a real step back.
+        for shortfall in chain((0, 1, 2), range(_BACK_OFF, allowance, _BACK_OFF)):
+            if budget <= shortfall:
+                break
+            route = _cut(self.start, way, budget - shortfall)
+            if not route or not self.is_free(at(route[-1]), self.platform):
+                continue
+            if route_length(self.start, route) <= allowance and self._is_passable(route):
+                return route
+        return ()
+
+    def towards(self, goal: complex, allowance: int) -> tuple[Pose, ...]:
+        """To a spot or, if scenery covers it, to the side of that scenery."""
+        table = self.scene.table
+        x = min(max(goal.real, self.size), table.width - self.size)
+        goal = complex(x, min(max(goal.imag, self.size), table.depth - self.size))
+        for block in self.scene.solid:
+            if not self.platform and (gap := block.gap(goal)) < self.size:
+                goal = block.beside(goal if gap > 0 else at(self.start), self.size + 1)
+        return self.follow(self.way_to(goal) or [goal], allowance)
+
+    def places_touching(self, other: Piece) -> Iterator[complex]:
+        """The free ones, nearest first."""
+        block = piece_block(other, pose_of(other))
+        for spot in around(block.centre, block.reach + self.size + INCH, at(self.start)):
+            if self.is_free(place := block.beside(spot, self.size), self.platform):
+                yield place
+
+    def up_to(self, other: Piece, allowance: int) -> tuple[Pose, ...]:
+        """By the shortest way into contact with a piece, as far as the allowance goes."""
+        if self.scene.touch(self.piece, other, self.start):
+            return ()
+        for place, _ in zip(self.places_touching(other), range(_DETOURS_TRIED), strict=False):
+            if way := self.way_to(place):
+                return self.follow(self._round(other, way), allowance)
+        return self.towards(at(pose_of(other)), allowance)
+
+    def _round(self, other: Piece, way: list[complex]) -> list[complex]:
+        """Adds a corner if the last leg would brush the very base that it is meant to reach."""
+        centre, last = at(pose_of(other)), way[-2] if len(way) > 1 else at(self.start)
+        if off_segment(last, way[-1], centre) >= radius(other) + self.size - SLACK:
+            return way
+        corner = centre + unit(way[-1] - centre) * 2 * (radius(other) + self.size)
+        usable = self.is_open(last, corner) and self.is_open(corner, way[-1])
+        return [*way[:-1], corner, way[-1]] if usable else way
+
+
+def _bars_way(piece: Piece, other: Piece) -> bool:
+    """Conscious enemies do, and so do armed pieces of nobody's."""
+    return are_hostile(piece, other) and is_conscious(other) and bool(other.side or other.profile.weapons)
+
+
+@lru_cache(maxsize=256)
+def _corners(solid: tuple[Block, ...], size: float, width: int, depth: int) -> tuple[complex, ...]:
+    return tuple(
+        corner
+        for block in solid
+        for corner in (at(point_of(spot)) for spot in block.corners(size + _CLEARANCE))
+        if size <= corner.real <= width - size and size <= corner.imag <= depth - size
+        if all(other.gap(corner) >= size for other in solid)
+    )
+
+
+def _cut(start: Pose, way: Sequence[complex], budget: float) -> tuple[Pose, ...]:
+    route, last = [], start
+    for spot in way:
+        leg = abs(spot - at(last))
+        if leg >= 1 and budget >= 1:
+            end = spot if leg <= budget else at(last) + unit(spot - at(last)) * budget
+            last = Pose(*point_of(end), facing_towards(last, spot))
+            route.append(last)
+        budget -= leg
+    return tuple(route)

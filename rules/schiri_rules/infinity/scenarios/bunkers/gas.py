@@ -1,0 +1,145 @@
+"""The clouds. Schiri keeps their place in both modes, so at the table it can draw their way."""
+
+from collections.abc import Iterator, Sequence
+
+from schiri_events.outcomes import ConditionGained, Entered, Moved, PhaseBegan
+from schiri_events.values import INCH, Figure, Length, Piece, PieceId, Point, Pose, Profile, Text
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import amount, by_default, holds
+from schiri_rules.geometry.bearings import bearing, distance
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import at, off_segment
+from schiri_rules.kernel.forms import Choices
+from schiri_rules.kernel.offers import Fact, Measurement
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook, Situation
+
+from ...board.scene import CLOUD, OPAQUE, off_trail, radius
+from ...board.templates import CIRCLE, CIRCLE_RADIUS, drift, marked_direction
+from ...consulting import roll
+from ...happenings import TableSet, TurnStarting
+from ...harm import suffer
+from ...hits import Hit
+from ...names import Inputs, State
+from ...secrets import unmask
+from ...tabletop import speaker
+from ...troopers import has, has_structure, troopers
+from ...vocabulary import Trait
+from ...weapons import Ammo
+from . import clauses
+from .clauses import BUNKER, GAS, Clause
+
+rules = Rulebook()
+
+DRIFT = "bunkers.drift"
+PHASE = "gas"
+
+
+def _starting_spots(table: Table) -> list[Point]:
+    """Each in the middle of an equal share of the table's depth or, by a setting, of its width."""
+    shares = 2 * amount(table, clauses.CLOUDS)
+    if by_default(table, clauses.GAS_START):
+        return [(table.width // 2, table.depth * middle // shares) for middle in range(1, shares, 2)]
+    return [(table.width * middle // shares, table.depth // 2) for middle in range(1, shares, 2)]
+
+
+@rules.on(TableSet)
+async def release(ref: Referee, _: TableSet) -> None:
+    """A cloud's facing is its mark 1."""
+    table = ref.table
+    centre = table.width // 2, table.depth // 2
+    traits = (CLOUD, OPAQUE) if holds(table, clauses.GAS_BLOCKS_SIGHT) else (CLOUD,)
+    profile = Profile("Gas", base=CIRCLE, traits=traits, label="bunkers.piece.gas")
+    for number, spot in enumerate(_starting_spots(table), 1):
+        ref.record(
+            Entered(Piece(f"{GAS}{number}", GAS, None, profile, pose=Pose(*spot, bearing(spot, centre))))
+        )
+
+
+def touches(cloud: Piece, model: Piece, trail: Sequence[Pose]) -> bool:
+    return round(off_trail(trail, at(pose_of(cloud))) - radius(model)) <= CIRCLE_RADIUS
+
+
+async def expose(ref: Referee, name: PieceId, cloud: PieceId) -> None:
+    table = ref.table
+    if table.pieces[name].removed:
+        return
+    unmask(ref, name)
+    model = table.pieces[name]
+    camouflaged = has(model, Trait.CAMOUFLAGE) and State.UNMASKED not in model.conditions
+    if camouflaged and ref.rule(Clause.GAS_CAMOUFLAGE, by_default(table, clauses.GAS_CAMOUFLAGE), piece=name):
+        ref.record(ConditionGained(name, State.UNMASKED))
+    breathes = by_default(table, clauses.GAS_VICTIMS) or not has_structure(model)
+    if ref.rule(Clause.GAS_DAMAGE, breathes, piece=name, cloud=cloud):
+        await suffer(ref, Hit(name, Ammo.GAS, amount(table, clauses.GAS_DAMAGE), rule=Clause.GAS_DAMAGE))
+
+
+def _way(start: Point, end: Point) -> tuple[Figure, ...]:
+    rings = Figure("ring", (start,), CIRCLE_RADIUS, "faint"), Figure("ring", (end,), CIRCLE_RADIUS, "bad")
+    return *rings, Figure("arrow", (start, end), tone="bad", length=distance(start, end))
+
+
+def _by_tape(length: int) -> Length:
+    """To the nearest half inch."""
+    return Length(round(length * 2 / INCH) * INCH // 2)
+
+
+def _swept(models: tuple[PieceId, ...], cloud: PieceId, start: Point, end: Point) -> Fact:
+    def measure(board: Table) -> Measurement:
+        a, b = at(start), at(end)
+        gaps = [(m.id, off_segment(a, b, at(m.pose)) - radius(m)) for m in troopers(board) if m.pose]
+        return Measurement(
+            tuple([name for name, gap in gaps if round(gap) <= CIRCLE_RADIUS]), _way(start, end)
+        )
+
+    field = Choices(f"victims-{cloud}", models, default=[])
+    args: Inputs = {
+        "piece": cloud,
+        "distance": _by_tape(distance(start, end)),
+        "x": _by_tape(end[0]),
+        "y": _by_tape(end[1]),
+    }
+    return Fact("bunkers.fact.swept", field, measure, args)
+
+
+@rules.on(TurnStarting)
+async def stir(ref: Referee, starting: TurnStarting) -> None:
+    if (starting.opens_round or not by_default(ref.table, clauses.GAS_TIMING)) and ref.table.of_kind(GAS):
+        ref.later(DRIFT)
+
+
+@rules.task(DRIFT)
+async def drift_clouds(ref: Referee, _: str) -> None:
+    table = ref.table
+    ref.record(PhaseBegan(PHASE))
+    facts, models = {}, tuple([model.id for model in troopers(table)])
+    figures: list[Figure] = []
+    for cloud in sorted(table.of_kind(GAS), key=lambda cloud: pose_of(cloud).y):
+        pose = pose_of(cloud)
+        (face,), _changes = await roll(ref, Clause.GAS_DRIFT, cloud.id)
+        end = drift(table, pose.point, marked_direction(pose.facing, face), amount(table, clauses.GAS_MOVE))
+        inputs: Inputs = {"piece": cloud.id, "die": face, "distance": Length(distance(pose.point, end))}
+        way = _way(pose.point, end)
+        if not ref.rule(Clause.GAS_DRIFT, True, figures=way, **inputs):
+            end, way = pose.point, _way(pose.point, pose.point)
+        ref.record(Moved(cloud.id, (Pose(*end, pose.facing),)))
+        facts[cloud.id] = _swept(models, cloud.id, pose.point, end)
+        figures += way
+    if models:
+        told = await ref.facts(
+            speaker(table), list(facts.values()), title=Text("bunkers.ask.gas"), figures=tuple(figures)
+        )
+        for name, victims in zip(facts, told, strict=True):
+            for victim in (victim for victim in victims if victim in table.pieces):
+                await expose(ref, victim, name)
+
+
+@rules.status
+def reminder(situation: Situation) -> Iterator[Text]:
+    table = situation.table
+    if table.round:
+        yield Text("bunkers.status.gas")
+    elif any(bunker.pose is None for bunker in table.of_kind(BUNKER)):
+        for cloud in table.of_kind(GAS):
+            pose = pose_of(cloud)
+            yield Text("bunkers.status.cloud", {"piece": cloud.id, "x": Length(pose.x), "y": Length(pose.y)})

@@ -1,0 +1,83 @@
+"""Where a robot goes on the board, and what it reaches from there."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from schiri_events.values import INCH, Figure, Piece, Pose
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import amount, by_default
+from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import at, point_of, share_nearest, unit
+
+from ...board.scene import Scene, Sight, radius, spread
+from ...board.templates import drift, flame_size
+from ...board.walking import Walker, facing_towards, route_length
+from ...screen.aiming import flame_reaches, sight_of
+from ...settings import LARGE_FLAME
+from ...weapons import ARMS
+from . import clauses
+from .robots import FLAMER, stride
+
+_BACK_OFF = INCH // 16
+
+
+class Pounce(NamedTuple):
+    end: Pose
+    aim: Pose | None
+    """Where it fires, if it does."""
+
+
+def advance(scene: Scene, robot: Piece, goal: Pose) -> Pose:
+    """Straight over everything, to the furthest spot that is clear of bases and solid scenery."""
+    start, walker = pose_of(robot), Walker(scene, robot)
+    way, facing = unit(at(goal) - at(start)), facing_towards(start, at(goal))
+    for length in range(min(stride(scene.table), round(abs(at(goal) - at(start)))), 0, -_BACK_OFF):
+        end = Pose(*point_of(at(start) + way * length), facing)
+        if walker.is_free(at(end)):
+            return end
+    return start
+
+
+def first_in_reach(
+    scene: Scene, robot: Piece, origin: Pose, target: Piece, trail: Sequence[Pose]
+) -> Pose | None:
+    track, (length, _) = scene.track(trail), flame_size(scene.table, ARMS[FLAMER].template)
+    if abs(track.middle - at(origin)) > length + radius(robot) + radius(target) + track.extent + SLACK:
+        return None
+    for aim in track.poses:
+        in_reach = flame_reaches(scene, robot, FLAMER, Sight(origin, aim, False), target)
+        if in_reach and sight_of(scene, robot, origin, target, aim, True):
+            return aim
+    return None
+
+
+def pounce(scene: Scene, robot: Piece, target: Piece, trail: Sequence[Pose]) -> Pounce:
+    end = advance(scene, robot, trail[-1])
+    return Pounce(end, first_in_reach(scene, robot, end, target, trail))
+
+
+def arrow(start: Pose, end: Pose) -> Figure:
+    return Figure("arrow", (start.point, end.point), tone="bad", length=route_length(start, [end]))
+
+
+def bolt(table: Table, robot: Piece, direction: int) -> Pose:
+    """Where an overloaded robot ends."""
+    distance = amount(table, clauses.OVERLOAD_MOVE)
+    return Pose(*drift(table, pose_of(robot).point, direction, distance, radius(robot)), direction)
+
+
+def scorched(scene: Scene, robot: Piece, end: Pose) -> dict[str, Sight]:
+    """The models that an overloaded robot reaches, each with its clearest line."""
+    table = scene.table
+    way = spread([pose_of(robot), end]) if by_default(table, clauses.OVERLOAD_FLAMES) else [end]
+    reached, clear = {}, scene.without_smoke()
+    for model in (piece for piece in scene.bodies if piece.side):
+        pose, reach = pose_of(model), amount(table, LARGE_FLAME) + radius(robot) + radius(model)
+        leg = at(way[0]), at(way[-1])
+        closest = Pose(*point_of(leg[0] + (leg[1] - leg[0]) * share_nearest(*leg, at(pose))))
+        origins = (origin for origin in (closest, *way) if round(abs(at(origin) - at(pose))) <= reach)
+        sights = [sight for origin in origins if (sight := sight_of(clear, robot, origin, model, pose, True))]
+        if sights:
+            reached[model.id] = min(sights, key=lambda sight: sight.cover)
+    return reached

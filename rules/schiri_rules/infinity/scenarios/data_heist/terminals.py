@@ -1,0 +1,136 @@
+"""The terminals: hacking them and downloading from them."""
+
+from collections.abc import Iterator
+
+from schiri_events.outcomes import ConditionGained, Entered
+from schiri_events.values import Length, Piece, PieceId, Profile, RuleId, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import amount, by_default
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook, Situation
+
+from ...board.scene import FIXTURE, scene_of
+from ...consulting import attempt
+from ...errands import Use, set_out, short, specialist_effort, will
+from ...happenings import Errand, Errands, Performed, TableSet
+from ...names import State
+from ...troopers import are_hostile, conscious, is_conscious
+from ...vocabulary import SMALL_BASE, Trait
+from . import clauses
+from .clauses import ROBOT, TERMINAL, Clause
+from .robots import OVERLOAD, new_robot
+
+rules = Rulebook()
+
+BREACHED = "breached"
+_TRIES = "hack-tries"
+"""How often a model has tried a terminal this round."""
+_IMPETUOUS = Trait.IMPETUOUS
+_TERMINAL = Profile("Terminal", base=SMALL_BASE, traits=(FIXTURE,), label="heist.piece.terminal")
+
+
+class HackTerminal(Use, frozen=True):
+    kind = "heist.do.hack"
+
+
+class Download(Use, frozen=True):
+    kind = "heist.do.download"
+
+
+def _downloaded(side: Side | None) -> str:
+    return f"downloaded-by-{(side or '').lower()}"
+
+
+def has_data_for(table: Table, terminal: Piece, side: Side | None) -> bool:
+    takers = [side] if by_default(table, clauses.DOWNLOADS) else table.sides
+    return not any(_downloaded(taker) in terminal.conditions for taker in takers)
+
+
+def has_tries_left(table: Table, model: Piece) -> bool:
+    return int(model.conditions.get(_TRIES, 0)) < amount(table, clauses.HACK_TRIES)
+
+
+def is_guarded(table: Table, terminal: Piece, model: Piece) -> bool:
+    """Only where there is a board to tell; at the table the offer reminds the players of it."""
+    if terminal.pose is None:
+        return False
+    scene = scene_of(table)
+    return any(
+        foe.pose and are_hostile(model, foe) and scene.touch(foe, terminal) for foe in conscious(table)
+    )
+
+
+def _unfit(model: Piece) -> RuleId | None:
+    if _IMPETUOUS in model.profile.traits:
+        return Clause.NO_IMPETUOUS
+    return Clause.ACCESS if model.conditions and State.PRONE in model.conditions else None
+
+
+def _bans(table: Table, models: list[Piece], otherwise: RuleId | None) -> dict[PieceId, RuleId | None]:
+    if table.round < amount(table, clauses.FIRST_ROUND):
+        return dict.fromkeys([model.id for model in models], Clause.FROM_ROUND_TWO)
+    return {model.id: _unfit(model) or otherwise for model in models}
+
+
+@rules.on(TableSet)
+async def set_out_terminals(ref: Referee, _: TableSet) -> None:
+    numbers = range(1, amount(ref.table, clauses.TERMINALS) + 1)
+    ref.record(*(Entered(new_robot(ref.table, number)) for number in numbers))
+    pieces = [Piece(f"{TERMINAL}{number}", TERMINAL, None, _TERMINAL) for number in numbers]
+    await set_out(ref, Clause.SETUP, pieces, amount(ref.table, clauses.SPACING))
+
+
+@rules.amends(Errands)
+def terminal_skills(table: Table, errands: Errands) -> None:
+    models = errands.models
+    terminals = [terminal for terminal in table.of_kind(TERMINAL) if errands.reaches(terminal, 0)]
+    if not terminals:
+        return
+    to_hack = _bans(table, models, None)
+    for model in models:
+        if _TRIES in model.conditions and not (to_hack[model.id] or has_tries_left(table, model)):
+            to_hack[model.id] = Clause.HACK_ONCE
+    for terminal in terminals:
+        guarded = Clause.ACCESS if is_guarded(table, terminal, models[0]) else None
+        if BREACHED in terminal.conditions:
+            empty = None if has_data_for(table, terminal, models[0].side) else Clause.DOWNLOAD
+            bans = _bans(table, models, guarded or empty)
+            errand = Errand(Download.kind, terminal.id, Clause.DOWNLOAD, bans, short)
+        else:
+            bans = _bans(table, models, guarded) if guarded else to_hack
+            errand = Errand(HackTerminal.kind, terminal.id, Clause.HACK, bans, specialist_effort, will)
+        errands.found.append(errand)
+
+
+@rules.on(Performed)
+async def use_terminal(ref: Referee, performed: Performed) -> None:
+    deed, table = performed.deed, ref.table
+    model, terminal = table.pieces[deed.piece], table.pieces[deed.target]
+    side, inputs = model.side or "", {"piece": model.id, "target": terminal.id}
+    if deed.skill == Download.kind and has_data_for(table, terminal, side):
+        ref.score(side, amount(table, clauses.DOWNLOAD_POINTS), Clause.DOWNLOAD, **inputs)
+        ref.record(ConditionGained(terminal.id, _downloaded(side)))
+    elif deed.skill == HackTerminal.kind and BREACHED not in terminal.conditions:
+        ref.record(ConditionGained(model.id, _TRIES, int(model.conditions.get(_TRIES, 0)) + 1, "round"))
+        if await attempt(ref, Clause.HACK, model.id, will(model), target=terminal.id):
+            ref.score(side, amount(table, clauses.HACK_POINTS), Clause.HACK, **inputs)
+            ref.record(ConditionGained(terminal.id, BREACHED))
+            ref.later(OVERLOAD, terminal.id.replace(TERMINAL, ROBOT))
+
+
+@rules.status
+def state_of_the_terminals(situation: Situation) -> Iterator[Text]:
+    table = situation.table
+    terminals, first = table.of_kind(TERMINAL), amount(table, clauses.FIRST_ROUND)
+    if terminals and not table.round and terminals[-1].pose is None:
+        yield Text(
+            "heist.status.setup", {"count": len(terminals), "spacing": Length(amount(table, clauses.SPACING))}
+        )
+    elif terminals and table.round < first:
+        yield Text("heist.status.locked", {"round": first})
+    elif terminals:
+        hacked = sum([BREACHED in terminal.conditions for terminal in terminals])
+        yield Text("heist.status.terminals", {"hacked": hacked, "count": len(terminals)})
+        hackers = [piece for piece in table.pieces.values() if _TRIES in piece.conditions]
+        if tried := tuple([p.id for p in hackers if is_conscious(p) and not has_tries_left(table, p)]):
+            yield Text("heist.status.tried", {"members": tried})

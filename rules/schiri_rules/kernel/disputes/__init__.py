@@ -1,0 +1,1 @@
+"""What players do out of turn: chat, adjustments, challenges, takebacks and votes."""

@@ -1,0 +1,1 @@
+"""What runs the rules. No author of rules needs anything in here."""

@@ -1,0 +1,163 @@
+"""Before the game: armies, house rules, the table, and everyone's consent to them."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from schiri_events.outcomes import Mustered, Queued, TableLaid
+from schiri_events.proceedings import ArmyAnnounced, Readied, SeatTaken, SettingsChanged, Started
+from schiri_events.values import CM, Answer, Army, Layout, Profile, Scalar, Seat, Side, Text
+from schiri_projections.ledger import Player
+from schiri_projections.table import Table
+
+from .. import forms
+from ..offers import Draft, Offer, Preview, Refusal
+from ..scenario import Scenario
+from ..settings import check_settings
+from . import gate
+from .journal import Seal
+from .layouts import layout_objections
+from .runner import Runner
+from .tasks import START
+
+ARMY = "kernel.army"
+READY = "kernel.ready"
+SETTINGS = "kernel.settings"
+LAYOUT = "kernel.layout"
+ADD_BOT = "kernel.add-bot"
+MOST_UNITS = 100
+MOST_MODELS = 200
+MOST_PARTS = 12
+LARGEST_STAT = 100_000
+LARGEST_BASE = 30 * CM
+LONGEST_NAME = 120
+
+_SETTINGS = Offer(SETTINGS, [], fields=(forms.Data("settings", "settings"),), aside=True, id=SETTINGS)
+_LAYOUT = Offer(LAYOUT, [], fields=(forms.Data("layout", "layout"),), previews=True, aside=True, id=LAYOUT)
+ADD_BOT_OFFER = Offer(ADD_BOT, [{}], aside=True, id=ADD_BOT)
+
+
+def _objections_to_the_table(table: Table, scenario: Scenario) -> list[Text]:
+    layout = Layout(table.width, table.depth, tuple(table.terrain.values()))
+    return layout_objections(layout, scenario, table.settings)
+
+
+def _army_offer(scenario: Scenario, place: int, has_army: bool) -> Offer:
+    """Each side is offered another sample first."""
+    samples = list(scenario.sample_armies.items())
+    shift = place % len(samples)
+    samples = samples[shift:] + samples[:shift]
+    labels = tuple(Text(army.label or army.name) for _, army in samples)
+    fields = (
+        forms.Choice("sample", tuple(name for name, _ in samples), labels, optional=True),
+        forms.Data("army", "army", optional=True),
+    )
+    suggestions = [{"sample": name} for name, _ in samples]
+    offer = Offer(ARMY, suggestions, fields=fields, labels=labels, sealed=scenario.game.secret_armies)
+    return replace(offer, aside=True, id=ARMY) if has_army else offer
+
+
+def lobby_offers(runner: Runner, player: Player) -> Iterator[Offer]:
+    """The asides among them have their ids."""
+    table, ledger = runner.history.table, runner.history.ledger
+    has_army = player.side in ledger.armies
+    if has_army and not player.ready:
+        accepting = [
+            Text("kernel.ready.accept", {"side": side})
+            for side, army in ledger.armies.items()
+            if army.objections
+        ]
+        yield Offer(READY, [{}], hints=(*accepting, *_objections_to_the_table(table, runner.scenario)))
+    yield _army_offer(runner.scenario, table.sides.index(player.side), has_army)
+    yield _SETTINGS
+    yield _LAYOUT
+    if not all(other.taken for other in ledger.players):
+        yield ADD_BOT_OFFER
+
+
+def _check_profile(profile: Profile) -> None:
+    base, numbers = profile.base, [0, *profile.stats.values()]
+    for spell in profile.spells:
+        numbers += spell.values.values()
+    if not (
+        len(profile.name) <= LONGEST_NAME
+        and 0 <= profile.models <= MOST_MODELS
+        and len(profile.parts) <= MOST_PARTS
+        and 0 < base.width <= LARGEST_BASE
+        and 0 < base.depth <= LARGEST_BASE
+        and max(map(abs, numbers)) <= LARGEST_STAT
+    ):
+        raise Refusal(ARMY, f"{ARMY}.entry", unit=profile.name[:LONGEST_NAME], most=MOST_MODELS)
+    for part in profile.parts:
+        _check_profile(part)
+
+
+def muster(runner: Runner, player: Player, answer: Answer) -> None:
+    game = runner.scenario.game
+    if len(answer) != 1:
+        raise Refusal(ARMY, f"{ARMY}.which")
+    army = runner.scenario.sample_armies.get(answer.get("sample", "")) or gate.decode(answer["army"], Army)
+    if army.game != game.id:
+        raise Refusal(ARMY, f"{ARMY}.other-game", game=army.game[:40], wanted=game.id)
+    if not 0 < len(army.units) <= MOST_UNITS or any(unit.models < 1 for unit in army.units):
+        raise Refusal(ARMY, f"{ARMY}.size", most=MOST_UNITS)
+    for unit in army.units:
+        _check_profile(unit)
+    game.check_army(army, runner.history.header.mode)
+    army = replace(army, name=army.name[:LONGEST_NAME])
+    runner.journal.write(Mustered(player.side, army), Seal(player.side, ARMY) if game.secret_armies else None)
+    _announce(runner, player.side)
+
+
+def _announce(runner: Runner, side: Side) -> None:
+    table = runner.history.table
+    army = table.armies[side]
+    objections = tuple(runner.scenario.army_objections(army, runner.scenario.with_defaults(table.settings)))
+    announcement = ArmyAnnounced(side, army.name, army.points, army.label, objections)
+    if announcement != runner.history.ledger.armies.get(side):
+        runner.history.append(announcement)
+
+
+def get_ready(runner: Runner, player: Player, _: Answer) -> None:
+    runner.history.append(Readied(player.seat))
+    if all(other.ready for other in runner.history.ledger.players):
+        runner.history.append(Started())
+        runner.history.append(Queued(START))
+
+
+def change_settings(runner: Runner, _: Player, answer: Answer) -> None:
+    values = gate.decode(answer["settings"], dict[str, Scalar])
+    check_settings(runner.scenario.all_settings(runner.history.header.mode), values)
+    runner.history.append(SettingsChanged(values))
+    for side in runner.history.table.armies:
+        _announce(runner, side)
+
+
+def preview_layout(runner: Runner, draft: Draft) -> Preview:
+    layout = gate.decode(draft.answer.get("layout"), Layout)
+    objections = tuple(layout_objections(layout, runner.scenario, runner.history.table.settings))
+    return Preview(hints=objections, rule=LAYOUT) if objections else Preview(draft.answer)
+
+
+def lay_table(runner: Runner, _: Player, answer: Answer) -> None:
+    layout = gate.decode(answer["layout"], Layout)
+    # What has happened to terrain is for the rules to say.
+    layout = replace(layout, terrain=tuple(replace(terrain, conditions={}) for terrain in layout.terrain))
+    for objection in layout_objections(layout, runner.scenario, runner.history.table.settings):
+        raise Refusal(LAYOUT, objection.key, **objection.args)
+    runner.history.append(TableLaid(layout))
+
+
+def free_seat(runner: Runner, wanted: Seat | None = None) -> Seat:
+    for player in runner.history.ledger.players:
+        if not player.taken and wanted in (None, player.seat):
+            return player.seat
+    raise Refusal("kernel.seats", "kernel.seats.full" if wanted is None else "kernel.seats.taken")
+
+
+def add_bot(runner: Runner, _: Player, __: Answer) -> None:
+    seat = free_seat(runner)
+    runner.history.append(SeatTaken(seat, f"Bot {seat}", bot=True))
+
+
+HANDLERS = {ARMY: muster, READY: get_ready, SETTINGS: change_settings, LAYOUT: lay_table, ADD_BOT: add_bot}

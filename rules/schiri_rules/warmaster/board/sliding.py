@@ -1,0 +1,99 @@
+"""What a unit runs into when it is pushed in a straight line."""
+
+from collections.abc import Collection, Iterator
+from math import inf
+from typing import NamedTuple
+
+from schiri_events.values import Piece, PieceId, Pose, RuleId
+from schiri_rules.geometry.bearings import Vector, heading
+from schiri_rules.geometry.nearby import close_to
+from schiri_rules.geometry.shapes import Shape, segment
+from schiri_rules.geometry.sliding import collide, free_run
+
+from ..names import Rule
+from .board import Board, Body, body_of, going
+from .formations import Stands
+from .terrain import Gait
+
+
+class Bump(NamedTuple):
+    """After `distance`, the unit's `stand` meets a unit, a piece of terrain, or else the table's edge."""
+
+    distance: float
+    stand: int
+    rule: RuleId
+    unit: Body | None = None
+    ground: PieceId | None = None
+
+    @property
+    def at_edge(self) -> bool:
+        return self.unit is None and self.ground is None
+
+
+def slid(stands: Stands, direction: int, distance: float) -> Stands:
+    way = heading(direction)
+    dx, dy = round(way[0] * distance), round(way[1] * distance)
+    return tuple(Pose(x + dx, y + dy, facing) for x, y, facing in stands)
+
+
+def run_to_edge(shape: Shape, way: Vector, width: int, depth: int) -> float:
+    runs = [inf]
+    for rate, low, high, size in (
+        (way[0], shape.left, shape.right, width),
+        (way[1], shape.bottom, shape.top, depth),
+    ):
+        if abs(rate) > 1e-6:
+            runs.append((size - high if rate > 0 else -low) / rate)
+    return max(0.0, min(runs))
+
+
+def bumps(
+    board: Board, unit: Piece, direction: int, distance: int, gait: Gait, ignoring: Collection[PieceId] = ()
+) -> list[Bump]:
+    """All that any stand would meet on the way, the nearest first."""
+    return sorted(
+        _bumps(board, unit, heading(direction), distance, gait, ignoring), key=lambda bump: bump.distance
+    )
+
+
+def _across(shape: Shape, way: Vector) -> tuple[float, float]:
+    """From how far to how far a shape of rectangles extends at right angles to a way."""
+    dx, dy = way
+    sideways = [x * dy - y * dx for x, y in shape.corners]
+    return min(sideways), max(sideways)
+
+
+def _bumps(
+    board: Board, unit: Piece, way: Vector, distance: int, gait: Gait, ignoring: Collection[PieceId]
+) -> Iterator[Bump]:
+    land, own = board.land, body_of(unit)
+    dx, dy = way[0] * distance, way[1] * distance
+    swept = segment(
+        (own.left + min(0, dx), own.bottom + min(0, dy)), (own.right + max(0, dx), own.top + max(0, dy))
+    )
+    barriers = close_to(land.barriers(going(unit), gait), swept)
+    low, high = _across(own.shape, way)
+    others = [
+        body
+        for body in close_to(board.bodies, swept)
+        if body.id != unit.id and body.id not in ignoring
+        if (span := _across(body.shape, way))[0] < high and span[1] > low
+    ]
+    for index, part in enumerate(own.parts):
+        for feature in barriers:
+            # A stand may be pushed out of ground that it has no business in, but water drowns it even so.
+            escaping = feature.rule != Rule.RIVER_RETREAT and collide(part, feature.shape)
+            if not escaping and (run := free_run(part, way, feature.shape, distance)) < inf:
+                yield Bump(run, index, feature.rule, ground=feature.id)
+        for body in others:
+            if (run := min([free_run(part, way, other, distance) for other in body.parts])) < inf:
+                yield Bump(run, index, Rule.MOVE, body)
+        if (run := run_to_edge(part, way, land.width, land.depth)) < distance:
+            yield Bump(run, index, Rule.OFF_TABLE)
+
+
+def clear_run(
+    board: Board, unit: Piece, direction: int, distance: int, gait: Gait, ignoring: Collection[PieceId] = ()
+) -> int:
+    met = bumps(board, unit, direction, distance, gait, ignoring)
+    return int(met[0].distance) if met else distance
