@@ -1,6 +1,6 @@
 """What was stored in format 1 opens, replays to the same scores and can be played on, in every release.
 
-If a record here no longer verifies, a rule now records something else: raise `kernel/version.py`.
+If a record here no longer verifies, a rule has changed without a mend: see `docs/mending-a-rule.md`.
 """
 
 import json
@@ -31,7 +31,8 @@ def test_there_is_a_finished_and_an_unfinished_game_of_each_of_the_eight_scenari
 @pytest.mark.parametrize("stem", EXPECTED)
 def test_a_record_verifies_and_replays_to_its_scores(stem):
     lines = read_record((FOLDER / f"{stem}.jsonl").read_bytes())
-    assert audit(lines, EXPECTED[stem]["head"]).problems == []
+    report = audit(lines, EXPECTED[stem]["head"])
+    assert (report.problems, report.notes, report.superseded) == ([], [], [])
     view = view_of(History(lines), None)
     assert (view.scores, view.result is None) == (EXPECTED[stem]["scores"], stem in UNFINISHED)
 

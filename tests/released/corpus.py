@@ -25,6 +25,7 @@ from schiri_rules.kernel import version
 from schiri_rules.kernel.audit import audit
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Draft, Refusal
+from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.registry import find_scenario, scenario_ids
 from tests.rules.rough_play import RoughPlay
 from tests.rules.warhammer.battle.menagerie import ARMIES
@@ -117,13 +118,13 @@ def glance(game, with_previews):
 
 
 @contextmanager
-def watching():
+def watching(previews=True):
     """Collects a short hash of each aspect after each action, by line."""
     trace, act = {}, Game.act
 
     def watched(game, *args, **kwargs):
         seq = act(game, *args, **kwargs)
-        seen = glance(game, len(trace) % PREVIEW_EVERY == 0)
+        seen = glance(game, previews and len(trace) % PREVIEW_EVERY == 0)
         trace[str(game.history.seq)] = [sha256(encode(aspect)).hexdigest()[:4] for aspect in seen]
         return seq
 
@@ -152,7 +153,7 @@ def write(file, recipe):
 
 def check(stored, aspects=ASPECTS):
     """What differs from the release, in words."""
-    with watching() as trace:
+    with watching("previews" in aspects) as trace:
         report = audit(lines_of(stored), stored["head"])
     for finding in report.problems + report.notes:
         yield f"line {finding.seq}: {finding.message}"
@@ -165,9 +166,15 @@ def check(stored, aspects=ASPECTS):
 
 
 def replay(stored):
-    """Under the release's version of the rules."""
+    """Under the release's version of the rules, and with the settings that it had."""
     recorded = lines_of(stored)
-    with patch.object(version, "RULES", json.loads(recorded[0].data)["rules"]):
+    header = json.loads(recorded[0].data)
+    with (
+        patch.object(version, "RULES", header["rules"]),
+        patch.object(
+            Scenario, "with_defaults", lambda _, chosen, *__: header["settings"] | chosen, create=True
+        ),
+    ):
         history = play(stored["recipe"])
     if history.head != stored["head"]:
         pairs = zip(recorded, history.lines, strict=False)

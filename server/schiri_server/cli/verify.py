@@ -8,6 +8,7 @@ import typer
 
 from schiri_events.proof import Finding
 from schiri_events.record_file import RecordError
+from schiri_rules.kernel import version
 from schiri_rules.kernel.audit import Audit, audit
 from schiri_rules.kernel.cases import play_case
 
@@ -36,20 +37,34 @@ def _tell(report: Audit) -> None:
         for finding in findings:
             where = f"Line {finding.seq}: " if finding.seq else ""
             console.print(where + finding.message, style=style, soft_wrap=True)
+    count = f"{report.rulings_checked} of {report.rulings} rulings were decided again"
+    if report.rules:
+        console.print(f"{count}, by {_versions(report.rules)}.", soft_wrap=True)
     if not report.ok:
         return console.print("The record does not verify.", style="bold red")
-    if report.unchecked:
-        console.print(f"Still sealed, and so unchecked: lines {', '.join(map(str, report.unchecked))}.")
+    if sealed := [seq for seq in report.unchecked if seq not in report.superseded]:
+        console.print(f"Still sealed, and so unchecked: lines {_listed(sealed)}.")
     if report.unchecked_from:
         console.print(
             f"The rulings from line {report.unchecked_from} on rest on them, and are unchecked too."
         )
-    whole = not (report.unchecked_from or report.rules_differ)
-    checked = "Chain, dice and rulings" if whole else "Chain and dice"
-    checked += ", subject to the notes above," if report.notes else ""
+    if report.superseded:
+        why = "Unchecked, since their rules have been mended and this Schiri lacks the old ones"
+        console.print(f"{why}: lines {_listed(report.superseded)}.", style="yellow")
+    checked = "Chain and dice" if report.unchecked_from else "Chain, dice and rulings"
+    checked += ", apart from what is said above," if report.notes or report.superseded else ""
     state = "finished" if report.ended else "unfinished"
     console.print(f"{checked} hold in all {report.records} lines of this {state} game.", style="green")
     return console.print(f"Head: {report.head}", soft_wrap=True)
+
+
+def _listed(numbers: list[int]) -> str:
+    return ", ".join(map(str, numbers))
+
+
+def _versions(played: list[int]) -> str:
+    named = f"rules version {' and then '.join(map(str, played))}"
+    return named if played == [version.RULES] else f"{named} (this Schiri's newest is {version.RULES})"
 
 
 def case(

@@ -1,6 +1,3 @@
-import json
-from hashlib import sha256
-
 import pytest
 
 from schiri_events import dice
@@ -11,6 +8,8 @@ from schiri_events.reasons import Rolled, Ruled
 from schiri_events.record_file import RecordError, read_record, write_record
 from schiri_rules.kernel.audit import audit
 from schiri_rules.kernel.game import starts_commit
+from tests.rules import forgery
+from tests.rules.forgery import rechained
 from tests.rules.kernel.toy import Evening
 
 
@@ -31,18 +30,7 @@ def game():
 
 
 def rows(game):
-    return [json.loads(line.data) for line in game.history.lines]
-
-
-def rechained(events):
-    """What a forger would write."""
-    prev, lines = "0" * 64, []
-    for seq, event in enumerate(events, 1):
-        lines.append(
-            json.dumps(event | {"seq": seq, "prev": prev}, separators=(",", ":"), ensure_ascii=False).encode()
-        )
-        prev = sha256(lines[-1]).hexdigest()
-    return read_record(b"\n".join(lines))
+    return forgery.rows(game.history.lines)
 
 
 def altered(value):
@@ -177,7 +165,7 @@ def test_a_damaged_record_names_the_line_and_the_cause(game, damage, seq, cause)
 
 def test_dice_go_on_when_a_chain_runs_out(monkeypatch):
     monkeypatch.setattr(dice, "LINKS", 2)
-    monkeypatch.setattr("schiri_rules.kernel.journal.LINKS", 2)
+    monkeypatch.setattr("schiri_rules.kernel.engine.journal.LINKS", 2)
     game = Evening(players=2, needed=13, rounds=9, key=b"s")
     for _ in range(3):
         game.attack(1, "A1")

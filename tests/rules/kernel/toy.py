@@ -204,9 +204,8 @@ class Evening:
         self, players=4, mode="screen", dice="server", teams=False, begin=True, key=b"k", **settings
     ):
         settings = {name.replace("_", "-"): value for name, value in settings.items()}
-        self.game = Game.create(
-            TEAMS if teams else TOY, "game", key * 32, players, mode, dice, settings, 1000
-        )
+        scenario = registry.find_scenario(TEAMS.id if teams else TOY.id)
+        self.game = Game.create(scenario, "game", key * 32, players, mode, dice, settings, 1000)
         self.now, self._ids = 1000, count()
         for seat in range(1, players + 1):
             self.game.take_seat(f"Player {seat}", self.now)
