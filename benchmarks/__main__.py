@@ -5,7 +5,7 @@ import resource
 import tempfile
 from pathlib import Path
 
-from schiri_server.garbage import tune_collector
+from schiri_server.process.tuning import tune_collector
 
 from . import browser, referee, sockets
 from .rig import Rig

@@ -19,7 +19,7 @@ from schiri_rules.kernel.audit import audit
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.registry import find_scenario, scenario_ids
-from schiri_server.listings import listing_of
+from schiri_server.records.listings import listing_of
 
 from .rig import Rig, Row
 

@@ -13,7 +13,7 @@ class Cause(NamedTuple):
     de: str
 
 
-class Trouble(Exception):
+class ServerError(Exception):
     def __init__(self, cause: Cause, **details: object) -> None:
         super().__init__(cause.en.format(**details))
         self.cause, self.details = cause, details
@@ -143,7 +143,7 @@ OUTPACED = Cause(
 )
 
 
-def storage_trouble(failure: StoreError) -> Trouble:
+def storage_error(failure: StoreError) -> ServerError:
     """For players: unlike the failure's own text, it names no host or path."""
     causes = {DiskFull: DISK_FULL, Locked: DATABASE_LOCKED, Conflict: OUTPACED}
-    return Trouble(causes.get(type(failure), STORAGE))
+    return ServerError(causes.get(type(failure), STORAGE))

@@ -10,7 +10,7 @@ from schiri_projections.history import History
 from schiri_rules.bots.simulation import Simulation
 from schiri_rules.registry import find_scenario
 from schiri_server.cli import app
-from schiri_server.report import render_report
+from schiri_server.records.report import render_report
 
 pytestmark = pytest.mark.usefixtures("server")
 

@@ -15,7 +15,7 @@ from schiri_events.record_file import write_record
 from schiri_events.store import open_store
 from schiri_projections.history import History
 from schiri_rules.registry import find_scenario, scenario_ids
-from schiri_server.archive import Parcel, pack
+from schiri_server.records.archive import Parcel, pack
 from tests.rules.rough_play import RoughPlay
 
 FOLDER = Path(__file__).parent / f"format-{FORMAT}"

@@ -15,7 +15,7 @@ from schiri_projections.view import view_of
 from schiri_rules.bots.player import first_suggestion
 from schiri_rules.kernel.audit import audit
 from schiri_rules.kernel.game import Game
-from schiri_server.archive import unpack
+from schiri_server.records.archive import unpack
 from tests.client.remote import RemoteGame
 from tests.server.process import ServerProcess
 

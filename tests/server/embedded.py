@@ -7,10 +7,10 @@ from schiri_server.hub.bots import Replicas
 from schiri_server.hub.hub import Hub
 from schiri_server.hub.storage import Storage
 from schiri_server.options import Options
-from schiri_server.serving import Server, listen
+from schiri_server.process.serving import Server, listen
 
 
-class LocalMinds:
+class LocalBots:
     """Bots that think on the event loop, which saves starting a process."""
 
     def __init__(self):
@@ -27,7 +27,7 @@ class EmbeddedServer:
     def __init__(self, data, *, clock=None, **options):
         self.place, self.store = data, open_store(data)
         clock = {"clock": clock} if clock else {}
-        self.hub = Hub(Storage(self.store), LocalMinds(), Options(**options), **clock)
+        self.hub = Hub(Storage(self.store), LocalBots(), Options(**options), **clock)
         self.operator_key = self.hub.options.operator_key
         self._listener = listen("127.0.0.1", 0)
         self.port = self._listener.getsockname()[1]

@@ -20,15 +20,15 @@ from schiri_events.store import Change, DiskFull, Store, Unavailable, open_store
 from schiri_events.store.annex import Role
 from schiri_rules.kernel.game import Game
 from schiri_rules.registry import find_scenario, scenario_ids
-from schiri_server import metrics
 from schiri_server.hub.hub import Hub
 from schiri_server.hub.session import Session
 from schiri_server.hub.storage import Storage
 from schiri_server.hub.tokens import grant
 from schiri_server.limits import UNLIMITED
 from schiri_server.options import Options
+from schiri_server.process import metrics
 from tests.server.devices import Device, check
-from tests.server.embedded import LocalMinds
+from tests.server.embedded import LocalBots
 
 EPOCH = 1_800_000_000
 SILENCE_SECONDS = 8
@@ -70,7 +70,7 @@ class Node(Executor):
 
     def __init__(self, world: "World", shared: bool) -> None:
         self.world, self.shared, self.alive = world, shared, True
-        self.hub = Hub(Storage(Store(self), self), LocalMinds(), Options(UNLIMITED), world.clock)
+        self.hub = Hub(Storage(Store(self), self), LocalBots(), Options(UNLIMITED), world.clock)
 
     def submit(self, work, /, *arguments):
         future = Future()

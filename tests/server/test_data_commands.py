@@ -17,9 +17,9 @@ from schiri_events.record_file import write_record
 from schiri_events.store import open_store
 from schiri_rules.kernel.game import Game
 from schiri_rules.registry import find_scenario
-from schiri_server.archive import BadArchive, unpack
 from schiri_server.cli import app
 from schiri_server.limits import ARCHIVE_BYTES, Limits
+from schiri_server.records.archive import BadArchive, unpack
 from tests.events.store.postgres import DATABASES, empty_place
 from tests.server.client import SCENARIO, Match, call
 from tests.server.devices import check

@@ -8,7 +8,7 @@ from websockets.client import ClientProtocol
 from websockets.exceptions import InvalidStatus
 from websockets.uri import parse_uri
 
-from schiri_server import serving
+from schiri_server.process import serving
 from schiri_server.web import sockets
 from tests.server.client import NEW_GAME, Match, call, close_code, open_socket
 from tests.server.embedded import EmbeddedServer

@@ -23,7 +23,7 @@ from schiri_server.options import Options
 from tests.events.store.postgres import DATABASES, empty_place
 from tests.server.client import SCENARIO
 from tests.server.devices import Device, check
-from tests.server.embedded import LocalMinds
+from tests.server.embedded import LocalBots
 from tests.server.simulation import AtOnce, VirtualLoop
 
 
@@ -40,7 +40,7 @@ def run(test):
 
 def hub_on(store, **limits):
     return Hub(
-        Storage(store, AtOnce()), LocalMinds(), Options(Limits(**limits)), asyncio.get_running_loop().time
+        Storage(store, AtOnce()), LocalBots(), Options(Limits(**limits)), asyncio.get_running_loop().time
     )
 
 

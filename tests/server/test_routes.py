@@ -10,9 +10,9 @@ import pytest
 from schiri_projections.game_list import GameSummary
 from schiri_projections.ledger import Player
 from schiri_rules.registry import scenario_ids
-from schiri_server.addresses import Address, likeliest_first
-from schiri_server.listings import listing_of
-from schiri_server.results import results_csv
+from schiri_server.process.addresses import Address, likeliest_first
+from schiri_server.records.listings import listing_of
+from schiri_server.records.results import results_csv
 from schiri_server.web import desk, pages
 from tests.server.client import SCENARIO, Match, call, close_code
 from tests.server.embedded import EmbeddedServer

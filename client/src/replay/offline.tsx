@@ -42,7 +42,7 @@ const t = strings({
   ],
 });
 
-/** As `schiri_server.report` writes it. */
+/** As `schiri_server.records.report` writes it. */
 interface Data {
   catalogue: Catalogue;
   lines: string[];

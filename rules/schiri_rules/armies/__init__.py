@@ -1,6 +1,6 @@
 """Army lists: reading them from the files that players have, and writing them back.
 
-A format's reader turns a file into a `Listing` in the list's own words. A base game's dialect turns that
+A format's reader turns a file into a `StatedList` in the list's own words. A base game's dialect turns that
 into an `Army` in the words of its rules.
 """
 

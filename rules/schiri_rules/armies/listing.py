@@ -44,7 +44,7 @@ class Sketch:
 
 
 @dataclass
-class Listing:
+class StatedList:
     format: str
     game: str | None = None
     """None if the file does not say."""

@@ -14,7 +14,7 @@ from schiri_events.wording import Language
 from .dialects import DEFAULT_GAME, Dialect, dialect_of
 from .formats import recognise
 from .limits import MAX_BYTES
-from .listing import Listing
+from .listing import StatedList
 from .messages import UnreadableList, say, text
 from .spelling import figure, tidy_name
 
@@ -79,7 +79,7 @@ def read_list(data: bytes | str, game: str | None = None, language: Language = "
     return Reading(army, listing.format, figure(total), limit, tuple(entries), tuple(notes))
 
 
-def _muster(listing: Listing, dialect: Dialect) -> tuple[list[Profile], list[Entry]]:
+def _muster(listing: StatedList, dialect: Dialect) -> tuple[list[Profile], list[Entry]]:
     units: list[Profile] = []
     entries = []
     exact, rounded = Decimal(0), 0
@@ -97,7 +97,7 @@ def _muster(listing: Listing, dialect: Dialect) -> tuple[list[Profile], list[Ent
     return units, entries
 
 
-def _warnings(listing: Listing, total: Decimal) -> Iterator[Text]:
+def _warnings(listing: StatedList, total: Decimal) -> Iterator[Text]:
     yield from listing.warnings
     if listing.total is not None and listing.total != total:
         yield text("other-total", stated=str(figure(listing.total)), points=str(figure(total)))

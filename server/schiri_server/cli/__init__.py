@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from ..garbage import tune_collector
+from ..process.tuning import tune_collector
 from . import data, odds
 from .army import army
 from .catalogue import rules, scenarios

@@ -17,8 +17,8 @@ from schiri_events.wording import Language
 from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.registry import UnknownScenario, find_scenario
 
-from ..archive import BadArchive, record_in
-from ..maintenance import GamesLeftOut
+from ..records.archive import BadArchive, record_in
+from ..records.maintenance import GamesLeftOut
 
 
 class Lang(StrEnum):

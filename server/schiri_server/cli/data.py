@@ -11,10 +11,10 @@ from schiri_events.chain import digest
 from schiri_events.record_file import write_record
 from schiri_events.store import Conflict, Store, open_store
 
-from ..archive import BadArchive, Parcel, pack, unpack
 from ..hub import tokens
 from ..limits import ARCHIVE_BYTES
-from ..maintenance import GamesLeftOut, copy_games, rebuild_game_list
+from ..records.archive import BadArchive, Parcel, pack, unpack
+from ..records.maintenance import GamesLeftOut, copy_games, rebuild_game_list
 from .console import AsJson, Force, explained, fail, print_json, refuse_to_overwrite
 
 Data = Annotated[

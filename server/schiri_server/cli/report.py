@@ -9,7 +9,7 @@ from schiri_events.record_file import RecordError
 from schiri_projections.history import History
 from schiri_rules.kernel.audit import audit
 
-from ..report import render_report
+from ..records.report import render_report
 from .console import (
     AsJson,
     Force,

@@ -111,9 +111,9 @@ def serve(
 ) -> None:
     """Serve games to the browsers on this network."""
     # The other commands start faster without the web stack.
-    from ..addresses import means_this_machine
-    from ..logs import start_logging
-    from ..serving import run_server
+    from ..process.addresses import means_this_machine
+    from ..process.logs import start_logging
+    from ..process.serving import run_server
 
     options = Options(
         limits=UNLIMITED if unlimited else Limits(),
@@ -140,7 +140,7 @@ def serve(
 
 
 def _listener(host: str, port: int | None) -> socket.socket:
-    from ..serving import listen
+    from ..process.serving import listen
 
     *tries, last = USUAL_PORTS if port is None else [port]
     for candidate in tries:
@@ -157,7 +157,7 @@ def _listener(host: str, port: int | None) -> socket.socket:
 def _greet(host: str, port: int, options: Options, place: str, *, show_key: bool) -> None:
     import segno
 
-    from ..addresses import Address, lan_addresses
+    from ..process.addresses import Address, lan_addresses
 
     everywhere = host in ("0.0.0.0", "::")
     named = f"[{host}]" if ":" in host else host

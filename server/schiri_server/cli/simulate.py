@@ -23,7 +23,7 @@ from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.registry import find_scenario
 
-from ..garbage import tune_collector
+from ..process.tuning import tune_collector
 from .balance import show_balance
 from .console import AsJson, Lang, LangOption, explained, fail, print_json, scenario_named
 

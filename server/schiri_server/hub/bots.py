@@ -4,8 +4,6 @@ import asyncio
 import logging
 import multiprocessing
 import os
-import signal
-import sys
 import threading
 import zlib
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -20,11 +18,11 @@ from schiri_projections.history import History
 from schiri_rules.bots.player import BotPlayer
 from schiri_rules.kernel.game import Game
 
-from ..garbage import tune_collector
+from ..process.tuning import tune_worker
 
 log = logging.getLogger("schiri.bots")
 REPLICAS = 64
-"""For each process."""
+"""How many games each process keeps a copy of."""
 
 
 class Move(NamedTuple):
@@ -32,9 +30,11 @@ class Move(NamedTuple):
     answer: Answer
 
 
-class Minds(Protocol):
+class Bots(Protocol):
+    """Whatever decides the bots' moves for a hub."""
+
     async def decide(self, game: str, lines: list[Line], seat: Seat) -> Move | None:
-        """`lines` are all committed. None leaves the move to the first suggestion."""
+        """The seat's move after these committed lines. None leaves the move to the first suggestion."""
 
     def close(self) -> None: ...
 
@@ -50,7 +50,7 @@ class Replicas:
         self._players: dict[str, BotPlayer] = {}
 
     def decide(self, game: str, news: list[Line], seat: Seat) -> Move | None:
-        """`news` may overlap what is known. After an error the replica is gone."""
+        """Adds the lines to the game's copy and decides a move. After an error the copy is dropped."""
         player = self._players.pop(game, None)
         known = player.game.history.seq if player else 0
         if news[0].seq > known + 1:
@@ -83,16 +83,13 @@ def _start_worker() -> None:
             parent.join()
             os._exit(0)
 
-    tune_collector()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(5)
+    tune_worker()
     # A killed server cannot tell its workers to stop.
     threading.Thread(target=leave_with_the_server, daemon=True).start()
 
 
-class PooledMinds:
-    """A game always goes to the same process, which is started when it is first needed."""
+class BotPool:
+    """The bots' processes. A game always goes to the same one, which starts when it is first needed."""
 
     def __init__(self) -> None:
         self._size = max(1, min(4, (os.cpu_count() or 1) - 1))

@@ -17,15 +17,15 @@ from schiri_rules.bots.player import first_suggestion
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
 
-from .. import metrics
-from ..errors import BAD_TOKEN, NO_SUCH_GAME, TOO_MANY_GAMES, Trouble
+from ..errors import BAD_TOKEN, NO_SUCH_GAME, TOO_MANY_GAMES, ServerError
 from ..limits import Bucket
 from ..messages import Act
 from ..options import Options
+from ..process import metrics
 from . import tokens
-from .bots import Minds, Move
+from .bots import Bots, Move
 from .feed import Watcher
-from .room import Beside, Room
+from .room import ExtraWrites, Room
 from .storage import Storage
 from .webhooks import Webhooks
 
@@ -39,8 +39,8 @@ QUIET_SECONDS = 600
 
 
 @dataclass(slots=True)
-class _Pulse:
-    """What the hub keeps track of for a room."""
+class _RoomTimers:
+    """A room's clock, whether its bots are playing, and when its webhooks were last called."""
 
     bots_are_playing: bool = False
     deadline: int | None = None
@@ -51,12 +51,12 @@ class _Pulse:
 
 class Hub:
     def __init__(
-        self, storage: Storage, minds: Minds, options: Options, clock: Callable[[], float] = time.time
+        self, storage: Storage, bots: Bots, options: Options, clock: Callable[[], float] = time.time
     ) -> None:
-        self.storage, self.options, self._minds, self._clock = storage, options, minds, clock
+        self.storage, self.options, self._bots, self._clock = storage, options, bots, clock
         self.webhooks = Webhooks(options.webhook_hosts)
         self._rooms: WeakValueDictionary[str, Room] = WeakValueDictionary()
-        self._pulses: WeakKeyDictionary[Room, _Pulse] = WeakKeyDictionary()
+        self._timers: WeakKeyDictionary[Room, _RoomTimers] = WeakKeyDictionary()
         self._chores = ThreadPoolExecutor(2, "chore")
         self._games = 0
         self._stopping = threading.Event()
@@ -93,38 +93,38 @@ class Hub:
     async def stop(self) -> None:
         self._stopping.set()
         await self.storage.close()
-        self._minds.close()
+        self._bots.close()
         self.webhooks.close()
         self._chores.shutdown(wait=False, cancel_futures=True)
         if self._follower:
             self._follower.join(RETRY_SECONDS)
 
     async def chore(self, work: Callable[[], T]) -> T:
-        """For what takes too long for the event loop."""
+        """Runs work on a thread, where it would take too long for the event loop."""
         return await asyncio.get_running_loop().run_in_executor(self._chores, work)
 
     def room(self, game: str) -> Room:
-        """Entering it raises `NO_SUCH_GAME` if there is none."""
+        """The game's room. Entering it raises `NO_SUCH_GAME` if there is none."""
         if room := self._rooms.get(game):
             return room
         if not tokens.GAME_ID.fullmatch(game):
-            raise Trouble(NO_SUCH_GAME)
+            raise ServerError(NO_SUCH_GAME)
         room = self._rooms[game] = Room(game, self.storage, self.options.limits, self._changed)
-        self._pulses[room] = _Pulse()
+        self._timers[room] = _RoomTimers()
         return room
 
     def admit(self, room: Room, token: str, *, invited: bool = False) -> Granted:
-        """An invitation is a way to other tokens, and opens only the routes that say so."""
+        """What the token allows in this game. An invitation counts only where `invited` is set."""
         grant = room.annex.grant_of(token)
         if grant and (invited or grant.role != Role.INVITATION):
             return grant
         if tokens.is_key(token, self.options.operator_key):
             return OPERATOR
-        raise Trouble(BAD_TOKEN)
+        raise ServerError(BAD_TOKEN)
 
     async def add_game(self, change: Change) -> None:
         if self._games >= self.options.limits.games:
-            raise Trouble(TOO_MANY_GAMES, most=self.options.limits.games)
+            raise ServerError(TOO_MANY_GAMES, most=self.options.limits.games)
         await self.storage.commit(change)
         self._games += 1
         log.info("a game was opened", extra={"game": change.game})
@@ -132,9 +132,9 @@ class Hub:
     async def act(self, room: Room, seat: Seat, act: Act, sender: Watcher, work: Bucket) -> int:
         """Returns the line that bears the action's id, once that is durable."""
 
-        def step(game: Game, _: Beside) -> int:
+        def step(game: Game, _: ExtraWrites) -> int:
             if sender.grant.digest in room.annex.revoked:
-                raise Trouble(BAD_TOKEN)
+                raise ServerError(BAD_TOKEN)
             with work.charging_time():
                 return game.act(seat, act.offer, act.answer, act.id, act.entropy, self.now(), act.acting_for)
 
@@ -144,15 +144,15 @@ class Hub:
         if wrote:
             metrics.ACTIONS.inc()
         if room.annex.webhooks:
-            pulse = self._pulses[room]
-            before, pulse.awaited = pulse.awaited, frozenset(each.seat for each in game.awaited())
+            timers = self._timers[room]
+            before, timers.awaited = timers.awaited, frozenset(each.seat for each in game.awaited())
             # Only the server that wrote the lines calls, so the call is made once.
             if wrote:
-                self._call(room, game, pulse.awaited - before)
+                self._call(room, game, timers.awaited - before)
         self.keep_going(room, game)
 
     def _call(self, room: Room, game: Game, seats: frozenset[Seat]) -> None:
-        called_at, now = self._pulses[room].called_at, self._clock()
+        called_at, now = self._timers[room].called_at, self._clock()
         players = game.history.ledger.players
         for seat in seats & room.annex.webhooks.keys():
             player = players[seat - 1] if seat else None
@@ -162,26 +162,26 @@ class Hub:
                 self.webhooks.call(room.annex.webhooks[seat], room.id, player.name if player else None)
 
     def keep_going(self, room: Room, game: Game) -> None:
-        """Every server that has the game does this. Of those that then write, the store lets one win."""
-        pulse = self._pulses[room]
+        """Starts the bots and the clock. If several servers do so, the store lets one of them write."""
+        timers = self._timers[room]
         if self._stopping.is_set():
             return
-        if not pulse.bots_are_playing and _awaited_bots(game):
-            pulse.bots_are_playing = True
-            room.in_background(self._let_bots_play(room, pulse))
+        if not timers.bots_are_playing and _awaited_bots(game):
+            timers.bots_are_playing = True
+            room.in_background(self._let_bots_play(room, timers))
         deadline = game.deadline
-        if deadline != pulse.deadline:
+        if deadline != timers.deadline:
             self._set_alarm(room, deadline)
 
     def _set_alarm(self, room: Room, deadline: int | None) -> None:
-        pulse = self._pulses[room]
-        if pulse.alarm:
-            pulse.alarm.cancel()
-        pulse.deadline, pulse.alarm = deadline, None
+        timers = self._timers[room]
+        if timers.alarm:
+            timers.alarm.cancel()
+        timers.deadline, timers.alarm = deadline, None
         if deadline is not None:
             # In steps, since a timer stands still while a laptop sleeps and the clock does not.
             wait = min(max(0.0, deadline - self._clock()), 30)
-            pulse.alarm = asyncio.get_running_loop().call_later(wait, self._ring, room, deadline)
+            timers.alarm = asyncio.get_running_loop().call_later(wait, self._ring, room, deadline)
 
     def _ring(self, room: Room, deadline: int) -> None:
         if self.now() < deadline:
@@ -193,10 +193,10 @@ class Hub:
         while True:
             try:
                 return await room.write(lambda game, _: game.lapse(self.now()))
-            except (Trouble, Unavailable) as error:
+            except (ServerError, Unavailable) as error:
                 await _wait_for_storage(error)
 
-    async def _let_bots_play(self, room: Room, pulse: _Pulse) -> None:
+    async def _let_bots_play(self, room: Room, timers: _RoomTimers) -> None:
         try:
             while True:
                 try:
@@ -204,19 +204,19 @@ class Hub:
                         seats, lines = _awaited_bots(game), game.history.lines.copy()
                         if not seats:
                             return
-                    move = await self._minds.decide(room.id, lines, seats[0])
+                    move = await self._bots.decide(room.id, lines, seats[0])
                     await self._play(room, seats[0], move, len(lines))
-                except (Trouble, Unavailable) as error:
+                except (ServerError, Unavailable) as error:
                     await _wait_for_storage(error)
         finally:
-            pulse.bots_are_playing = False
+            timers.bots_are_playing = False
 
     async def _play(self, room: Room, seat: Seat, move: Move | None, decided_at: int) -> None:
         def send(game: Game, offer: str, answer: Answer) -> None:
             # An id that no player can have used before.
             game.act(seat, offer, answer, f"bot-{game.history.head[:16]}", at=self.now())
 
-        def step(game: Game, _: Beside) -> None:
+        def step(game: Game, _: ExtraWrites) -> None:
             if seat not in _awaited_bots(game):
                 return
             has_moved_on = game.history.seq > decided_at
@@ -239,7 +239,7 @@ def _awaited_bots(game: Game) -> list[Seat]:
     return [each.seat for each in game.awaited() if each.seat and players[each.seat - 1].bot]
 
 
-async def _wait_for_storage(error: Trouble | Unavailable) -> None:
-    if isinstance(error, Trouble) and error.cause.status < 500:
+async def _wait_for_storage(error: ServerError | Unavailable) -> None:
+    if isinstance(error, ServerError) and error.cause.status < 500:
         raise error
     await asyncio.sleep(RETRY_SECONDS)

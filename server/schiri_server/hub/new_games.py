@@ -20,13 +20,13 @@ from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.registry import find_scenario
 
 from ..api import NewGame, Opened
-from ..errors import BAD_TOKEN, FORBIDDEN, NO_SUCH_LINE, NOT_OVER, Trouble
-from ..listings import listing_of
+from ..errors import BAD_TOKEN, FORBIDDEN, NO_SUCH_LINE, NOT_OVER, ServerError
 from ..messages import Signal
+from ..records.listings import listing_of
 from . import tokens
 from .feed import encode
 from .hub import Hub
-from .room import Beside, Room
+from .room import ExtraWrites, Room
 
 
 def _new_key() -> bytes:
@@ -62,7 +62,7 @@ async def branch(hub: Hub, room: Room, bearer: str, at: int) -> Opened:
     async with room.fresh() as game:
         hub.admit(room, bearer)
         if not 1 <= at <= game.history.seq:
-            raise Trouble(NO_SUCH_LINE, last=game.history.seq)
+            raise ServerError(NO_SUCH_LINE, last=game.history.seq)
         lines = game.history.lines.copy()
     now = hub.now()
     twig = await hub.chore(lambda: Game(History(lines)).branch(at, tokens.game_id(), _new_key(), now))
@@ -92,13 +92,13 @@ def _second_game(first: History, game_id: str, asker: Seat, people: set[Seat | N
 
 
 async def rematch(hub: Hub, room: Room, bearer: str) -> str:
-    """Its id derives from the first game's key, so all who ask meet in the same game."""
+    """Opens the rematch and returns its id, which derives from the first game's key, so all meet in it."""
     async with room.fresh() as first:
         grant = hub.admit(room, bearer)
         if not grant.seat:
-            raise Trouble(FORBIDDEN)
+            raise ServerError(FORBIDDEN)
         if not first.ended:
-            raise Trouble(NOT_OVER)
+            raise ServerError(NOT_OVER)
         second_id = tokens.game_id(
             hmac.digest(first.history.key or b"", f"rematch:{room.id}".encode(), "sha256")
         )
@@ -109,13 +109,13 @@ async def rematch(hub: Hub, room: Room, bearer: str) -> str:
         await _store_new(hub, second, entries)
     next_room = hub.room(second_id)
 
-    def admit_latecomer(_: Game, beside: Beside) -> None:
-        """A token that is younger than the rematch. Once one was revoked there, this is no way back in."""
+    def admit_latecomer(_: Game, extra: ExtraWrites) -> None:
+        """Admits a token that was issued after the rematch opened, unless any was revoked there."""
         annex = next_room.annex
         if grant.digest not in annex.grants:
             if annex.revoked or all(each.seat != grant.seat for each in annex.grants.values()):
-                raise Trouble(BAD_TOKEN)
-            beside.entries.append(grant)
+                raise ServerError(BAD_TOKEN)
+            extra.entries.append(grant)
 
     await next_room.fresh().write(admit_latecomer)
     room.feed.relay(encode(Signal("rematch", seat=grant.seat)))

@@ -15,11 +15,11 @@ from schiri_projections.history import History
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
 
-from .. import metrics
-from ..errors import NO_SUCH_GAME, OUTPACED, TOO_MANY_LINES, TOO_MANY_LINKS, Trouble, storage_trouble
+from ..errors import NO_SUCH_GAME, OUTPACED, TOO_MANY_LINES, TOO_MANY_LINKS, ServerError, storage_error
 from ..limits import Limits
-from ..listings import listing_of
 from ..messages import Closing
+from ..process import metrics
+from ..records.listings import listing_of
 from .feed import Feed
 from .storage import Storage
 
@@ -31,18 +31,21 @@ IDLE_SECONDS = 60
 WATCHED_IDLE_SECONDS = 600
 
 
-class Beside(Struct):
-    """What a step adds besides lines, for the same commit."""
+class ExtraWrites(Struct):
+    """The annex entries and photos that a step commits together with its lines."""
 
     entries: list[Entry] = []
     photos: dict[str, bytes] = {}
 
 
-Step = Callable[[Game, Beside], T]
+Step = Callable[[Game, ExtraWrites], T]
 
 
 class Room:
-    """`on_change` is told of each committed state, and whether this server has just written lines."""
+    """A game with its lock: `async with room as game`.
+
+    `on_change` is told of each committed state, and whether this server has just written lines.
+    """
 
     def __init__(
         self, id: str, storage: Storage, limits: Limits, on_change: "Callable[[Room, Game, bool], None]"
@@ -79,12 +82,12 @@ class Room:
         self._door.release()
 
     def fresh(self) -> "Room":
-        """Enter by this to answer someone who may have come from another server."""
+        """The room, which on entering first reads what other servers have committed."""
         self._behind = self._behind or self._shared
         return self
 
     def heard(self, seq: int, annex_version: int) -> None:
-        """Some server, perhaps this one, has committed that much."""
+        """Catches up if some server has committed more of the game than is known here."""
 
         def is_news() -> bool:
             return seq > self.feed.seq or annex_version > self.annex.version
@@ -105,13 +108,13 @@ class Room:
         async with self as game:
             may_be_behind = self._shared
             for _ in range(ATTEMPTS):
-                before, beside = game.history.seq, Beside()
+                before, extra = game.history.seq, ExtraWrites()
                 try:
-                    result = step(game, beside)
-                except (Refusal, Trouble):
+                    result = step(game, extra)
+                except (Refusal, ServerError):
                     if game.history.seq > before:
                         # Dice that were rolled before a rule failed stay rolled.
-                        if await self._commit(game, before, Beside()):
+                        if await self._commit(game, before, ExtraWrites()):
                             raise
                     elif may_be_behind:
                         may_be_behind, annex_version = False, self.annex.version
@@ -124,51 +127,51 @@ class Room:
                     self._forget(game, before)
                     raise
                 else:
-                    if await self._commit(game, before, beside):
+                    if await self._commit(game, before, extra):
                         return result
                 assert self._game is not None
                 game = self._game
-        raise Trouble(OUTPACED)
+        raise ServerError(OUTPACED)
 
-    async def _commit(self, game: Game, before: int, beside: Beside) -> bool:
-        """False if another server was first. The game has then been reloaded."""
+    async def _commit(self, game: Game, before: int, extra: ExtraWrites) -> bool:
+        """Stores the new lines. False if another server was first; the game has then been reloaded."""
         lines = game.history.lines[before:]
-        if not lines and not beside.entries:
+        if not lines and not extra.entries:
             return True
         annex_version = self.annex.version
         try:
-            self._check_size(game, lines, beside)
-            grounds = summary_grounds(game.history)
-            listing = None if grounds == self._listed_on else listing_of(summary_of(game.history))
+            self._check_size(game, lines, extra)
+            summary_key = summary_grounds(game.history)
+            listing = None if summary_key == self._listed_on else listing_of(summary_of(game.history))
             await self._storage.commit(
-                Change(self.id, lines, beside.entries, annex_version, beside.photos, listing)
+                Change(self.id, lines, extra.entries, annex_version, extra.photos, listing)
             )
         except (Conflict, Unavailable) as failure:
             self._forget(game, before)
             game = await self._catch_up()
             # If only the database's reply was lost, the commit is there all the same.
-            granted = {entry.digest for entry in beside.entries if isinstance(entry, Granted)}
+            granted = {entry.digest for entry in extra.entries if isinstance(entry, Granted)}
             is_there = game.history.lines[before : before + len(lines)] == lines
             if lines and is_there and granted <= self.annex.grants.keys():
                 return True
             if isinstance(failure, Unavailable) and self.annex.version == annex_version:
-                raise storage_trouble(failure) from failure
+                raise storage_error(failure) from failure
             metrics.CONFLICTS.inc()
             return False
         except BaseException:
             self._forget(game, before)
             raise
-        self._listed_on = grounds
-        self._take_in(game, beside.entries, wrote=bool(lines))
+        self._listed_on = summary_key
+        self._take_in(game, extra.entries, wrote=bool(lines))
         return True
 
-    def _check_size(self, game: Game, lines: list[Line], beside: Beside) -> None:
+    def _check_size(self, game: Game, lines: list[Line], extra: ExtraWrites) -> None:
         if lines and game.history.seq > self._limits.lines:
-            raise Trouble(TOO_MANY_LINES, most=self._limits.lines)
+            raise ServerError(TOO_MANY_LINES, most=self._limits.lines)
         # A step with lines seats someone or is the operator's, and must not be crowded out by links.
-        grows = not lines and any(not isinstance(entry, Revoked) for entry in beside.entries)
+        grows = not lines and any(not isinstance(entry, Revoked) for entry in extra.entries)
         if grows and self.annex.version >= self._limits.annex_entries:
-            raise Trouble(TOO_MANY_LINKS, most=self._limits.annex_entries)
+            raise ServerError(TOO_MANY_LINKS, most=self._limits.annex_entries)
 
     def _forget(self, game: Game, committed: int) -> None:
         self._game, self._kept = None, game.history.lines[:committed]
@@ -203,7 +206,7 @@ class Room:
         def read(store: Store) -> tuple[Game, list[Line], list[Entry]]:
             lines, entries = store.read(self.id, len(known), annex_version)
             if not known and not lines:
-                raise Trouble(NO_SUCH_GAME)
+                raise ServerError(NO_SUCH_GAME)
             return (game, lines, entries) if game else (Game(History([*known, *lines])), [], entries)
 
         loaded, lines, entries = await self._storage.read(read)
@@ -213,7 +216,7 @@ class Room:
         return loaded, game is None or bool(lines), entries
 
     async def _recover(self, game: Game) -> bool:
-        """Rules that have changed under a running action rewind it. False if another server was first."""
+        """Resumes the running action, and stores any lines that this adds. False if another server won."""
         committed = game.history.seq
         game.recover()
         if lines := game.history.lines[committed:]:
@@ -266,7 +269,7 @@ class Room:
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         error = None if task.cancelled() else task.exception()
-        if isinstance(error, Trouble | Unavailable):
+        if isinstance(error, ServerError | Unavailable):
             log.warning("a game could not go on", extra={"game": self.id, "cause": str(error)})
         elif error:
             metrics.ERRORS.inc()

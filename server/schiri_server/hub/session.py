@@ -13,8 +13,8 @@ from schiri_events.wording import Language
 from schiri_rules.kernel.game import RuleError
 from schiri_rules.kernel.offers import Refusal
 
-from .. import metrics
-from ..errors import ERROR, FORBIDDEN, MALFORMED, TOO_FAST, TOO_LARGE, Trouble
+from ..errors import ERROR, FORBIDDEN, MALFORMED, TOO_FAST, TOO_LARGE
+from ..errors import ServerError as Trouble
 from ..limits import KIB, SIGNAL_BYTES, Bucket
 from ..messages import (
     Act,
@@ -31,9 +31,10 @@ from ..messages import (
     Refused,
     Signal,
 )
-from ..wording import explain
+from ..process import metrics
 from .feed import Watcher, Wire, encode
 from .hub import Hub
+from .refusals import explain
 from .room import Room
 
 log = logging.getLogger("schiri.socket")

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from schiri_events.store import Change, Store, Unavailable
 
-from .. import metrics
+from ..process import metrics
 
 T = TypeVar("T")
 log = logging.getLogger("schiri.store")
@@ -21,7 +21,7 @@ BUSY = 4
 
 
 class Storage:
-    """While one commit is being synced, the changes that arrive gather for the next."""
+    """Reads and commits on threads. Changes that arrive during one commit go into the next together."""
 
     def __init__(self, store: Store, executor: Executor | None = None) -> None:
         self.store = store

@@ -15,16 +15,16 @@ from schiri_events.store import StoreError
 from schiri_rules.armies import UnreadableList
 from schiri_rules.kernel.offers import Refusal
 
-from .. import metrics
 from ..api import Problem
-from ..errors import ERROR, MALFORMED, NOT_FOUND, WRONG_METHOD, Trouble, storage_trouble
+from ..errors import ERROR, MALFORMED, NOT_FOUND, WRONG_METHOD, ServerError, storage_error
 from ..hub.hub import Hub
-from .context import Desk
+from ..process import metrics
+from .context import RequestContext
 from .examples import ExampleRoutes
 from .games import GameRoutes
 from .guard import Guard
 from .http import language_of, problem, refused, reply
-from .joining import EntranceRoutes
+from .joining import JoiningRoutes
 from .library import LibraryRoutes
 from .operator import OperatorRoutes
 from .pages import page
@@ -41,36 +41,36 @@ async def _metrics(_: Request) -> Response:
 
 async def _answer_error(request: Request, error: Exception) -> Response:
     match error:
-        case Trouble():
-            trouble = error
+        case ServerError():
+            failure = error
         case Refusal():
             return refused(request, error)
         case UnreadableList():
             return reply(Problem("bad-army", error.message(language_of(request)), error.text), 400)
         case StoreError():
-            trouble = storage_trouble(error)
+            failure = storage_error(error)
         case HTTPException(status_code=405):
-            trouble = Trouble(WRONG_METHOD, method=request.method)
+            failure = ServerError(WRONG_METHOD, method=request.method)
         case HTTPException():
-            trouble = Trouble(NOT_FOUND)
+            failure = ServerError(NOT_FOUND)
         case ClientDisconnect():
-            trouble = Trouble(MALFORMED, why="The body was cut off.")
+            failure = ServerError(MALFORMED, why="The body was cut off.")
         case _:
             # Starlette raises it again afterwards, and uvicorn logs it.
             metrics.ERRORS.inc()
-            trouble = Trouble(ERROR)
-    return problem(request, trouble)
+            failure = ServerError(ERROR)
+    return problem(request, failure)
 
 
 def routes_of(hub: Hub) -> list[BaseRoute]:
-    desk = Desk(hub)
+    context = RequestContext(hub)
     return [
         WebSocketRoute("/ws/{game}", SocketEndpoint(hub)),
-        *GameRoutes(desk).routes,
-        *EntranceRoutes(desk).routes,
-        *ExampleRoutes(desk).routes,
-        *LibraryRoutes(desk).routes,
-        *OperatorRoutes(desk).routes,
+        *GameRoutes(context).routes,
+        *JoiningRoutes(context).routes,
+        *ExampleRoutes(context).routes,
+        *LibraryRoutes(context).routes,
+        *OperatorRoutes(context).routes,
         Route("/healthz", _healthz),
         Route("/metrics", _metrics),
         Route("/{path:path}", page),
@@ -78,6 +78,6 @@ def routes_of(hub: Hub) -> list[BaseRoute]:
 
 
 def create_app(hub: Hub) -> ASGIApp:
-    errors = Trouble, Refusal, UnreadableList, StoreError, HTTPException, ClientDisconnect, Exception
+    errors = ServerError, Refusal, UnreadableList, StoreError, HTTPException, ClientDisconnect, Exception
     handlers: dict[Any, Callable[..., Any]] = dict.fromkeys(errors, _answer_error)
     return Guard(Starlette(routes=routes_of(hub), exception_handlers=handlers), hub.options)

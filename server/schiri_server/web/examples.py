@@ -12,16 +12,16 @@ from schiri_events.store.annex import Granted, Role
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
 
-from .. import api, examples
-from ..archive import Parcel
-from ..hub import tokens
-from .context import Desk
+from .. import api
+from ..hub import examples, tokens
+from ..records.archive import Parcel
+from .context import RequestContext
 from .http import language_of, read_json, refused, reply
 
 
 class ExampleRoutes:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._hub = desk, desk.hub
+    def __init__(self, context: RequestContext) -> None:
+        self._context, self._hub = context, context.hub
         self._making = asyncio.Lock()
         self.routes = [
             Route("/api/examples/practice", self.practice, methods=["POST"]),
@@ -32,7 +32,7 @@ class ExampleRoutes:
         await self._hub.add_game(Parcel(game.history.lines, [grant]).as_change(game.history))
 
     async def practice(self, request: Request) -> Response:
-        self._desk.allow_new_game(request)
+        self._context.gate.allow_new_game(request)
         name = (await read_json(request, api.Guest)).name
         game_id, token, now = tokens.game_id(), tokens.random_token(), self._hub.now()
         try:
@@ -43,8 +43,8 @@ class ExampleRoutes:
         return reply(api.Example(game_id, token), 201)
 
     async def finished(self, request: Request) -> Response:
-        """It needs no key, since it is stored once for each language. Its token is no secret."""
-        self._desk.allow_heavy(request)
+        """The finished example. It needs no key, since it is stored only once for each language."""
+        self._context.gate.allow_heavy(request)
         language, now = language_of(request), self._hub.now()
         game_id = examples.finished_game_id(language)
         token = tokens.derived_token(game_id, Role.SPECTATOR)

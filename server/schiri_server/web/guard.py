@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..errors import BAD_HOST, BAD_ORIGIN, TOO_FAST, Trouble
+from ..errors import BAD_HOST, BAD_ORIGIN, TOO_FAST, ServerError
 from ..limits import Buckets
 from ..options import Options
 from .http import address_of, problem
@@ -50,13 +50,13 @@ class Guard:
             return await self._app(scope, receive, send)
         connection = HTTPConnection(scope)
         host = connection.headers.get("host", "").lower()
-        trouble = self._objection(connection, host)
-        app = problem(connection, trouble) if trouble else self._app
+        failure = self._objection(connection, host)
+        app = problem(connection, failure) if failure else self._app
         if scope["type"] == "websocket":
             return await app(scope, receive, send)
 
         # Safari before 15.4 does not count a page's own socket as 'self'.
-        policy = _POLICY.format(sockets="" if trouble else f" ws://{host} wss://{host}").encode()
+        policy = _POLICY.format(sockets="" if failure else f" ws://{host} wss://{host}").encode()
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -65,12 +65,12 @@ class Guard:
 
         return await app(scope, receive, send_with_headers)
 
-    def _objection(self, connection: HTTPConnection, host: str) -> Trouble | None:
+    def _objection(self, connection: HTTPConnection, host: str) -> ServerError | None:
         parsed = _HOST.fullmatch(host)
         name = parsed["name"].removesuffix(".") if parsed else ""
         if not name or not (name in self._names or _is_local(name)):
-            return Trouble(BAD_HOST, host=host[:80])
+            return ServerError(BAD_HOST, host=host[:80])
         origin = connection.headers.get("origin")
         if origin and origin.lower() not in (f"http://{host}", f"https://{host}", self._public_origin):
-            return Trouble(BAD_ORIGIN)
-        return None if self._requests[address_of(connection)].take() else Trouble(TOO_FAST)
+            return ServerError(BAD_ORIGIN)
+        return None if self._requests[address_of(connection)].take() else ServerError(TOO_FAST)

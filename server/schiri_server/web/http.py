@@ -17,7 +17,7 @@ from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.scenario import Scenario
 
 from ..api import Problem
-from ..errors import MALFORMED, TOO_LARGE, TOO_SLOW, Trouble
+from ..errors import MALFORMED, TOO_LARGE, TOO_SLOW, ServerError
 from ..limits import BODY_BYTES, BODY_SECONDS, KIB, MIB
 
 T = TypeVar("T")
@@ -44,12 +44,12 @@ def bearer_of(request: Request) -> str:
 def number_in_query(request: Request, name: str) -> int | None:
     text = request.query_params.get(name)
     if text is not None and not _NUMBER.fullmatch(text):
-        raise Trouble(MALFORMED, why=f"`{name}` must be a whole number from 1.")
+        raise ServerError(MALFORMED, why=f"`{name}` must be a whole number from 1.")
     return None if text is None else int(text)
 
 
 async def read_bytes(request: Request, most: int) -> bytes:
-    too_large = Trouble(TOO_LARGE, size=f"{most / MIB:.0f} MB" if most >= MIB else f"{most // KIB} kB")
+    too_large = ServerError(TOO_LARGE, size=f"{most / MIB:.0f} MB" if most >= MIB else f"{most // KIB} kB")
     announced = request.headers.get("content-length", "0")
     if not _NUMBER.fullmatch(announced) or int(announced) > most:
         raise too_large
@@ -61,7 +61,7 @@ async def read_bytes(request: Request, most: int) -> bytes:
                 if len(body) > most:
                     raise too_large
     except TimeoutError:
-        raise Trouble(TOO_SLOW, seconds=BODY_SECONDS) from None
+        raise ServerError(TOO_SLOW, seconds=BODY_SECONDS) from None
     return bytes(body)
 
 
@@ -70,9 +70,9 @@ async def read_json(request: Request, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(body, type=kind)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise Trouble(MALFORMED, why=str(error)[:200]) from error
+        raise ServerError(MALFORMED, why=str(error)[:200]) from error
     except RecursionError as error:
-        raise Trouble(MALFORMED, why="It is nested too deeply.") from error
+        raise ServerError(MALFORMED, why="It is nested too deeply.") from error
 
 
 def accepts_gzip(request: Request) -> bool:
@@ -94,9 +94,9 @@ def as_download(name: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="{name}"'}
 
 
-def problem(connection: HTTPConnection, trouble: Trouble) -> Response:
-    cause = trouble.cause
-    response = reply(Problem(cause.error, trouble.message(language_of(connection))), cause.status)
+def problem(connection: HTTPConnection, failure: ServerError) -> Response:
+    cause = failure.cause
+    response = reply(Problem(cause.error, failure.message(language_of(connection))), cause.status)
     if cause.status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response

@@ -12,20 +12,21 @@ from schiri_projections.history import History
 from schiri_rules.kernel.offers import Refusal
 
 from .. import api
-from ..archive import BadArchive, Parcel, unpack
-from ..errors import BAD_RECORD, EXISTS, TOO_FAST, Trouble
-from ..examples import EXAMPLE_PREFIX
+from ..errors import BAD_RECORD, EXISTS, TOO_FAST, ServerError
 from ..hub import links, new_games, seating
+from ..hub.examples import EXAMPLE_PREFIX
 from ..limits import ARCHIVE_BYTES
-from .context import Desk, scenario_named
+from ..records.archive import BadArchive, Parcel, unpack
+from .context import RequestContext, scenario_named
 from .http import address_of, bearer_of, read_bytes, read_json, refused, reply
+from .sharing import share_link
 
 GAME = "/api/games/{game}"
 
 
-class EntranceRoutes:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._hub = desk, desk.hub
+class JoiningRoutes:
+    def __init__(self, context: RequestContext) -> None:
+        self._context, self._hub = context, context.hub
         self._imports, self._auditing = 0, asyncio.Lock()
         posts = {
             "/api/games": self.create,
@@ -41,7 +42,7 @@ class EntranceRoutes:
         self.routes.append(Route(f"{GAME}/invitation", self.invitation))
 
     async def create(self, request: Request) -> Response:
-        self._desk.allow_new_game(request)
+        self._context.gate.allow_new_game(request)
         wish = await read_json(request, api.NewGame)
         scenario = scenario_named(wish.scenario)
         try:
@@ -50,15 +51,15 @@ class EntranceRoutes:
             return refused(request, refusal, scenario=scenario)
 
     async def join_by_code(self, request: Request) -> Response:
-        guesses = self._desk.guesses[address_of(request)]
+        guesses = self._context.gate.guesses[address_of(request)]
         if not guesses.take():
-            raise Trouble(TOO_FAST)
+            raise ServerError(TOO_FAST)
         opened = await seating.join_by_code(self._hub, (await read_json(request, api.JoinCode)).code)
         guesses.give_back()
         return reply(opened)
 
     async def invitation(self, request: Request) -> Response:
-        room = self._desk.room(request)
+        room = self._context.room(request)
         async with room.fresh() as game:
             self._hub.admit(room, bearer_of(request), invited=True)
             header, ledger = game.history.header, game.history.ledger
@@ -78,37 +79,37 @@ class EntranceRoutes:
     async def take_seat(self, request: Request) -> Response:
         join = await read_json(request, api.Join)
         try:
-            return reply(await seating.take_seat(self._hub, self._desk.room(request), join), 201)
+            return reply(await seating.take_seat(self._hub, self._context.room(request), join), 201)
         except Refusal as refusal:
             return refused(request, refusal, 400 if "name" in refusal.text.key else 409)
 
     async def link(self, request: Request) -> Response:
-        room, kind = self._desk.room(request), (await read_json(request, api.LinkWish)).kind
+        room, kind = self._context.room(request), (await read_json(request, api.LinkWish)).kind
         token, seat = await links.link(self._hub, room, bearer_of(request), Role(kind))
-        return reply(await self._desk.link(request, room.id, Role(kind), token, seat, room.annex.code))
+        return reply(await share_link(self._hub, request, room.id, Role(kind), token, seat, room.annex.code))
 
     async def revoke(self, request: Request) -> Response:
         kind = (await read_json(request, api.LinkWish)).kind
-        await links.revoke(self._hub, self._desk.room(request), bearer_of(request), Role(kind))
+        await links.revoke(self._hub, self._context.room(request), bearer_of(request), Role(kind))
         return Response(None, 204)
 
     async def branch(self, request: Request) -> Response:
-        self._desk.allow_new_game(request)
+        self._context.gate.allow_new_game(request)
         point = await read_json(request, api.BranchPoint)
         return reply(
-            await new_games.branch(self._hub, self._desk.room(request), bearer_of(request), point.at), 201
+            await new_games.branch(self._hub, self._context.room(request), bearer_of(request), point.at), 201
         )
 
     async def rematch(self, request: Request) -> Response:
-        self._desk.allow_new_game(request, needs_key=False)
+        self._context.gate.allow_new_game(request, needs_key=False)
         return reply(
-            api.Rematch(await new_games.rematch(self._hub, self._desk.room(request), bearer_of(request)))
+            api.Rematch(await new_games.rematch(self._hub, self._context.room(request), bearer_of(request)))
         )
 
     async def _receive_archive(self, request: Request) -> tuple[Parcel, History]:
         limits = self._hub.options.limits
         if self._imports >= limits.imports:
-            raise Trouble(TOO_FAST)
+            raise ServerError(TOO_FAST)
         self._imports += 1
         try:
             file = await read_bytes(request, ARCHIVE_BYTES)
@@ -116,22 +117,24 @@ class EntranceRoutes:
             async with self._auditing:
                 return await self._hub.chore(lambda: unpack(file, limits))
         except BadArchive as error:
-            raise Trouble(BAD_RECORD, why=error) from error
+            raise ServerError(BAD_RECORD, why=error) from error
         finally:
             self._imports -= 1
 
     async def import_game(self, request: Request) -> Response:
-        self._desk.allow_new_game(request)
-        self._desk.allow_heavy(request)
+        self._context.gate.allow_new_game(request)
+        self._context.gate.allow_heavy(request)
         parcel, history = await self._receive_archive(request)
         game = history.ledger.game
         if game.startswith(EXAMPLE_PREFIX):
             # Every server makes its own, and no stranger's file may take that place.
-            raise Trouble(EXISTS, game=game)
+            raise ServerError(EXISTS, game=game)
         admitted = parcel.admit_players(history)
-        fresh = [await self._desk.link(request, game, role, token, seat) for role, seat, token in admitted]
+        fresh = [
+            await share_link(self._hub, request, game, role, token, seat) for role, seat, token in admitted
+        ]
         try:
             await self._hub.add_game(parcel.as_change(history))
         except Conflict as conflict:
-            raise Trouble(EXISTS, game=game) from conflict
+            raise ServerError(EXISTS, game=game) from conflict
         return reply(api.Imported(game, history.head, fresh), 201)

@@ -23,10 +23,11 @@ from schiri_rules.kernel.settings import check_settings
 from schiri_rules.registry import scenario_ids
 
 from .. import api
-from ..errors import NOT_FOUND, Trouble
+from ..errors import NOT_FOUND, ServerError
 from ..limits import ARCHIVE_BYTES, BODY_BYTES, PHOTO_BYTES
-from .context import Desk, scenario_named
+from .context import RequestContext, scenario_named
 from .http import Resource, language_of, packed, read_bytes, read_json, reply
+from .sharing import public_address
 
 _NEEDED_LATER = re.compile(
     r"setting\..*\.help|(input|terrain)\..*"
@@ -105,8 +106,8 @@ def _in_force(scenario: Scenario, chosen: Mapping[str, Scalar]) -> dict[str, Sca
 
 
 class LibraryRoutes:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._chore = desk, desk.hub.chore
+    def __init__(self, context: RequestContext) -> None:
+        self._context, self._chore = context, context.hub.chore
         self.routes = [
             Route("/api/server", self.server),
             Route("/api/scenarios", self.scenarios),
@@ -121,10 +122,10 @@ class LibraryRoutes:
         ]
 
     async def server(self, request: Request) -> Response:
-        options = self._desk.hub.options
+        options = self._context.hub.options
         info = api.ServerInfo(
             version=_version(),
-            address=self._desk.address(request),
+            address=public_address(options, request),
             needs_key=options.create_key is not None,
             webhook_hosts=options.webhook_hosts,
             photo_bytes=PHOTO_BYTES,
@@ -141,7 +142,7 @@ class LibraryRoutes:
 
     async def catalogue(self, request: Request) -> Response:
         if request.path_params["lang"] not in LANGUAGES:
-            raise Trouble(NOT_FOUND)
+            raise ServerError(NOT_FOUND)
         language = cast(Language, request.path_params["lang"])
         if "scenario" in request.path_params:
             brief = "brief" in request.query_params
@@ -151,30 +152,30 @@ class LibraryRoutes:
     async def check_layout(self, request: Request) -> Response:
         scenario, wish = _scenario(request), await read_json(request, api.LayoutCheck)
         settings = _in_force(scenario, wish.settings)
-        check = self._desk.metered(
+        check = self._context.gate.metered(
             request, lambda: layouts.layout_objections(wish.layout, scenario, settings)
         )
         objections = await self._chore(check)
         return reply(api.Objections(objections, playable=not objections))
 
     async def random_layout(self, request: Request) -> Response:
-        self._desk.allow_heavy(request)
+        self._context.gate.allow_heavy(request)
         scenario, wish = _scenario(request), await read_json(request, api.LayoutWish)
         settings = _in_force(scenario, wish.settings)
         return reply(await self._chore(lambda: layouts.random_layout(scenario, settings, Random(wish.seed))))
 
     async def read_army(self, request: Request) -> Response:
-        self._desk.allow_heavy(request)
+        self._context.gate.allow_heavy(request)
         try:
             file = await read_bytes(request, armies.MAX_BYTES)
-        except Trouble as trouble:
+        except ServerError as failure:
             error = armies.UnreadableList.too_large()
-            return reply(api.Problem(trouble.cause.error, error.message(language_of(request))), 413)
+            return reply(api.Problem(failure.cause.error, error.message(language_of(request))), 413)
         game, language = request.query_params.get("game") or None, language_of(request)
         return packed(request, await self._chore(lambda: encode(armies.read_list(file, game, language))))
 
     async def export_army(self, request: Request) -> Response:
-        self._desk.allow_heavy(request)
+        self._context.gate.allow_heavy(request)
         army, kind = await read_bytes(request, BODY_BYTES), request.query_params.get("format", "")
         file = await self._chore(lambda: armies.write_list(army, kind, language_of(request)))
         return packed(request, file.content, file.media_type)

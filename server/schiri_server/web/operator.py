@@ -9,19 +9,20 @@ from starlette.routing import Route
 from schiri_events.store.annex import Role
 
 from .. import api
-from ..errors import MALFORMED, Trouble
+from ..errors import MALFORMED, ServerError
 from ..hub import links
-from ..listings import decode_summary
-from ..results import results_csv
-from .context import Desk
+from ..records.listings import decode_summary
+from ..records.results import results_csv
+from .context import RequestContext
 from .http import as_download, bearer_of, language_of, packed, read_json, reply
+from .sharing import share_link
 
 GAMES_A_PAGE = 100
 
 
 class OperatorRoutes:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._hub = desk, desk.hub
+    def __init__(self, context: RequestContext) -> None:
+        self._context, self._hub = context, context.hub
         self.routes = [
             Route("/api/operator/games", self.games),
             Route("/api/operator/results.csv", self.results),
@@ -29,10 +30,10 @@ class OperatorRoutes:
         ]
 
     async def games(self, request: Request) -> Response:
-        self._desk.allow_operator(request)
+        self._context.gate.allow_operator(request)
         before = request.query_params.get("before", "")
         if not re.fullmatch(r"[\w.-]*", before, re.ASCII):
-            raise Trouble(MALFORMED, why="`before` must be the `next` of an earlier page.")
+            raise ServerError(MALFORMED, why="`before` must be the `next` of an earlier page.")
         listings = await self._hub.storage.read(lambda store: store.listings(before, GAMES_A_PAGE + 1))
         page, more = listings[:GAMES_A_PAGE], listings[GAMES_A_PAGE:]
         return reply(
@@ -40,19 +41,19 @@ class OperatorRoutes:
         )
 
     async def results(self, request: Request) -> Response:
-        self._desk.allow_operator(request)
+        self._context.gate.allow_operator(request)
         table = await self._hub.storage.read(
             lambda store: results_csv(store.all_listings(), language_of(request))
         )
         return packed(request, table, "text/csv", as_download("schiri-results.csv"))
 
     async def link(self, request: Request) -> Response:
-        self._desk.allow_operator(request)
-        room, wish = self._desk.room(request), await read_json(request, api.LinkWish)
+        self._context.gate.allow_operator(request)
+        room, wish = self._context.room(request), await read_json(request, api.LinkWish)
         role = Role(wish.kind)
         token, seat = await (
             links.replacement_link(self._hub, room, role, wish.seat)
             if role in (Role.SEAT, Role.UMPIRE)
             else links.link(self._hub, room, bearer_of(request), role)
         )
-        return reply(await self._desk.link(request, room.id, role, token, seat, room.annex.code))
+        return reply(await share_link(self._hub, request, room.id, role, token, seat, room.annex.code))

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from .. import STATIC
-from ..errors import NOT_FOUND, Trouble
+from ..errors import NOT_FOUND, ServerError
 from .http import Resource
 
 # Not the `mimetypes` module: on Windows it asks the registry, which often calls JavaScript plain text.
@@ -41,11 +41,11 @@ async def page(request: Request) -> Response:
     path = request.path_params["path"]
     names_a_file = Path(path).suffix in MEDIA_TYPES
     if path.partition("/")[0] in ("api", "ws") or (names_a_file and not _FILE.fullmatch(path)):
-        raise Trouble(NOT_FOUND)
+        raise ServerError(NOT_FOUND)
     file = STATIC / (path if names_a_file else "index.html")
     try:
         return _resource(file, file.stat().st_mtime_ns).reply(request)
     except OSError:
         if names_a_file:
-            raise Trouble(NOT_FOUND) from None
+            raise ServerError(NOT_FOUND) from None
         return PlainTextResponse(_NOT_BUILT, 503)

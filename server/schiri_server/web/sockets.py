@@ -6,12 +6,12 @@ from collections import Counter
 from starlette.requests import HTTPConnection
 from starlette.types import Receive, Scope, Send
 
-from .. import metrics
 from ..hub.feed import Wire
 from ..hub.hub import Hub
 from ..hub.session import Session
 from ..limits import HELLO_SECONDS
 from ..messages import Closing
+from ..process import metrics
 from .http import address_of
 from .wire import WIRE
 

@@ -14,8 +14,8 @@ from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFact
 from websockets.frames import Frame, Opcode
 from websockets.http11 import Request
 
-from .. import metrics
 from ..limits import BACKLOG_BYTES
+from ..process import metrics
 
 WIRE = "schiri.wire"
 CLOSING_SECONDS = 2

@@ -2,7 +2,7 @@
 
 import re
 
-from ..listing import Listing
+from ..listing import StatedList
 from ..messages import UnreadableList
 from ..unpacking import ZIP_SIGNATURES, decode, parse_json, parse_xml, split_lines, unzip
 from . import infinity_army, old_world_builder, own, roster, selector, spreadsheet, tables
@@ -14,7 +14,7 @@ _WEB_PAGE = re.compile(r"<(?:!doctype html|html)", re.I)
 _JSON = re.compile(r"(?://.*\n)?\{|\[\s*[{\[\]\"]")
 
 
-def recognise(data: bytes, game: str | None) -> Listing:
+def recognise(data: bytes, game: str | None) -> StatedList:
     if data.startswith(ZIP_SIGNATURES):
         files = unzip(data)
         if _WORKBOOK in files:
@@ -37,7 +37,7 @@ def recognise(data: bytes, game: str | None) -> Listing:
     return _from_text(words, game)
 
 
-def _from_json(document: object, game: str | None) -> Listing:
+def _from_json(document: object, game: str | None) -> StatedList:
     match document:
         case {"roster": dict(tree)}:
             return roster.read(roster_from_json(tree), "new-recruit", game)
@@ -48,7 +48,7 @@ def _from_json(document: object, game: str | None) -> Listing:
     raise UnreadableList("other-json")
 
 
-def _from_text(words: str, game: str | None) -> Listing:
+def _from_text(words: str, game: str | None) -> StatedList:
     lines = split_lines(words)
     rows = tables.of_text(words, spreadsheet.is_header)
     if rows:

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from schiri_rules.infinity.vocabulary import GAME, Stat
 
-from ..listing import Listing, Sketch
+from ..listing import Sketch, StatedList
 from ..messages import UnreadableList, text
 from ..spelling import number, tidy
 
@@ -45,8 +45,8 @@ def holds_code(lines: list[tuple[int, str]]) -> bool:
         return False
 
 
-def read(lines: list[tuple[int, str]]) -> Listing:
-    listing = Listing("infinity-army", GAME)
+def read(lines: list[tuple[int, str]]) -> StatedList:
+    listing = StatedList("infinity-army", GAME)
     group = 0
     for row, written in lines:
         line = _bare(written)

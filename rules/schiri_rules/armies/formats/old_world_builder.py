@@ -7,7 +7,7 @@ from schiri_rules.warhammer.vocabulary import GAME, Role, Slot
 
 from ..dialects.warhammer import WARHAMMER
 from ..limits import MAX_DEPTH
-from ..listing import Listing, Sketch
+from ..listing import Sketch, StatedList
 from ..messages import UnreadableList
 from ..spelling import count, number, plain
 from .nodes import Node, children, flag, words
@@ -29,9 +29,9 @@ def recognises(document: Node) -> bool:
     return {"game", "army"} <= document.keys() and any(section in document for section in _SECTIONS)
 
 
-def read(document: Node) -> Listing:
+def read(document: Node) -> StatedList:
     faction = words(document, "army").replace("-", " ").title()
-    listing = Listing("old-world-builder", GAME, words(document, "name"), faction)
+    listing = StatedList("old-world-builder", GAME, words(document, "name"), faction)
     listing.limit = _amount(document, "points")
     for section, slot in _SECTIONS.items():
         for unit in children(document, section):

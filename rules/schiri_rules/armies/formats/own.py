@@ -9,20 +9,20 @@ from schiri_events.values import Army, Profile, Spell
 from ..dialects import Dialect, dialect_of
 from ..dialects.dialect import write_base
 from ..limits import MAX_STAT
-from ..listing import Listing, Sketch
+from ..listing import Sketch, StatedList
 from ..messages import UnreadableList
 from ..spelling import number, tidy_name
 
 _DEEPEST_PART = 2
 
 
-def read(document: object) -> Listing:
+def read(document: object) -> StatedList:
     try:
         army = msgspec.convert(document, Army)
     except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
         raise UnreadableList("bad-army", fault=str(error)) from None
     dialect = dialect_of(army.game)
-    listing = Listing("schiri", army.game, army.name, army.faction)
+    listing = StatedList("schiri", army.game, army.name, army.faction)
     for unit in army.units:
         listing.add(_sketch(unit, dialect, 0))
     return listing

@@ -4,7 +4,7 @@ import re
 
 from ..dialects import DEFAULT_GAME, DIALECTS, Dialect, dialect_of
 from ..limits import MAX_SELECTIONS, MAX_UNITS, MAX_WORDS
-from ..listing import Listing, Sketch
+from ..listing import Sketch, StatedList
 from ..messages import UnreadableList, text
 from ..spelling import plain, unique
 from .regiments import regiments
@@ -15,10 +15,10 @@ _FAR_FUTURE = re.compile("40 ?000|40k|sigmar|heresy|kill team|underworlds|quest"
 _FANTASY = re.compile("warhammer|old world|whfb|wfb")
 
 
-def read(roster: Roster, format: str, wanted: str | None) -> Listing:
+def read(roster: Roster, format: str, wanted: str | None) -> StatedList:
     game = _game_of(roster.system)
     faction = " + ".join(unique(roster.factions))
-    listing = Listing(format, game, roster.name, faction, total=roster.total, limit=roster.limit)
+    listing = StatedList(format, game, roster.name, faction, total=roster.total, limit=roster.limit)
     foreign = game is None and bool(roster.system)
     if foreign:
         listing.warnings.append(text("other-system", system=roster.system))

@@ -9,7 +9,7 @@ from schiri_rules.warmaster.vocabulary import CHARACTERS, GAME
 
 from ..dialects.warmaster import TROOPS_BY_NAME
 from ..limits import MAX_UNITS, MAX_WORDS
-from ..listing import Listing, Sketch
+from ..listing import Sketch, StatedList
 from ..messages import UnreadableList, text
 from ..spelling import DASHES, count, number
 
@@ -40,8 +40,8 @@ def recognises(lines: list[tuple[int, str]]) -> bool:
     return any(_UNIT.fullmatch(line.translate(DASHES)) for _, line in lines)
 
 
-def read(lines: list[tuple[int, str]]) -> Listing:
-    listing = Listing("warmaster-selector", GAME)
+def read(lines: list[tuple[int, str]]) -> StatedList:
+    listing = StatedList("warmaster-selector", GAME)
     orders: list[_Order] = []
     counted: int | None = None
     ruled, label = False, ""
@@ -80,7 +80,7 @@ def read(lines: list[tuple[int, str]]) -> Listing:
     return listing
 
 
-def _compare_units(listing: Listing, stated: int) -> None:
+def _compare_units(listing: StatedList, stated: int) -> None:
     units = sum(TROOPS_BY_NAME.within(entry[0].name) not in CHARACTERS for entry in listing.entries)
     if units != stated:
         listing.warnings.append(text("other-unit-count", stated=stated, units=units))

@@ -7,7 +7,7 @@ from schiri_events.values import Spell
 
 from ..dialects import DEFAULT_GAME, Dialect, dialect_of
 from ..dialects.dialect import NOTHING
-from ..listing import Listing, Sketch
+from ..listing import Sketch, StatedList
 from ..messages import UnreadableList, text
 from ..spelling import DASHES, Lexicon, count, number, plain
 from .columns import REPEATABLE, Column, column_headed, game_of, meanings
@@ -40,13 +40,13 @@ def is_header(cells: list[str]) -> bool:
     )
 
 
-def read(format: str, sheets: list[list[Row]], wanted: str | None) -> Listing:
+def read(format: str, sheets: list[list[Row]], wanted: str | None) -> StatedList:
     headed = [rows for rows in sheets if any(is_header(row.cells) for row in rows)]
     if not headed:
         raise UnreadableList("no-header")
     rows = headed[0]
     start = next(index for index, row in enumerate(rows) if is_header(row.cells))
-    listing = Listing(format, game_of(rows[start].cells))
+    listing = StatedList(format, game_of(rows[start].cells))
     for row in rows[:start]:
         _read_title(listing, row)
     if len(headed) > 1:
@@ -57,7 +57,7 @@ def read(format: str, sheets: list[list[Row]], wanted: str | None) -> Listing:
     return listing
 
 
-def _read_title(listing: Listing, row: Row) -> None:
+def _read_title(listing: StatedList, row: Row) -> None:
     key, value, *_ = [*filter(None, row.cells), "", ""]
     match _TITLES.exact(key) if value else None:
         case "army":
@@ -76,7 +76,7 @@ def _total(written: str, where: str) -> Decimal:
 
 
 class _Sheet:
-    def __init__(self, listing: Listing, dialect: Dialect, header: list[str]) -> None:
+    def __init__(self, listing: StatedList, dialect: Dialect, header: list[str]) -> None:
         self.listing, self.dialect, self.header = listing, dialect, header
         self.columns = meanings(header, dialect)
         self.section = ""

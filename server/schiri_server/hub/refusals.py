@@ -8,7 +8,7 @@ from schiri_rules.registry import find_scenario
 
 
 def explain(text: Text, language: Language, view: View | None = None) -> str:
-    """Names come from the reader's own view, so the sentence tells no secret."""
+    """The refusal in words. Names come from the reader's own view, so it tells no secret."""
     if view is None:
         return catalogue(None, language).say(text)
     words = catalogue(find_scenario(view.scenario), language)

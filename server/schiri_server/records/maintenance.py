@@ -11,13 +11,13 @@ from schiri_events.store.annex import CodeIssued, Entry
 from schiri_projections.game_list import summary_of
 from schiri_projections.history import History
 
+from ..hub.tokens import join_code
 from .archive import Parcel
-from .hub.tokens import join_code
 from .listings import listing_of
 
 
 class GamesLeftOut(Exception):
-    """Names each with its cause. All others were dealt with."""
+    """Some games could not be copied or listed. The message names each with its cause."""
 
     def __init__(self, faults: list[str], done: int) -> None:
         super().__init__("\n".join([*faults, f"Other games, all done: {done}"]))
@@ -98,6 +98,6 @@ def copy_games(source: Store, target: Store) -> dict[str, str]:
 
 
 def rebuild_game_list(store: Store) -> dict[str, str]:
-    """The only stored projection; all others are folded whenever a game is opened."""
+    """Makes the game list anew from the lines. It is the only projection that is stored."""
     store.database.clear_listings()
     return _for_each_game(store, lambda game: _list_game(game, store), "is not listed")

@@ -2,7 +2,7 @@
 
 
 def media_type_of(picture: bytes) -> str | None:
-    """By content. SVG is not among them, since it can hold a script."""
+    """JPEG, PNG or WebP, judged by the content. SVG is not allowed, since it can hold a script."""
     if picture.startswith(b"\xff\xd8\xff"):
         return "image/jpeg"
     if picture.startswith(b"\x89PNG\r\n\x1a\n"):

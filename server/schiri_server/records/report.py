@@ -14,7 +14,7 @@ from schiri_projections.view import View, patch_between, view_of
 from schiri_rules.kernel.catalogue import Catalogue, catalogue
 from schiri_rules.registry import UnknownScenario, find_scenario
 
-from . import STATIC
+from .. import STATIC
 
 _UNSEEN = (Asked, Declared, Measured, Rolled, Ruled)
 """Lines after which the view is as it was."""
@@ -49,7 +49,7 @@ class _Data(msgspec.Struct):
 
 
 def render_report(history: History, language: Language) -> str:
-    """It holds what a spectator may know, so no secret of a running game."""
+    """The report's HTML. It holds what a spectator may know, so no secret of a running game."""
     texts, view = _texts(history.header.scenario, language), view_of(history, None)
     first, patches = _views(history)
     data = _Data(texts, [line.data.decode() for line in history.lines], first, patches)

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import socket
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -14,14 +13,14 @@ from schiri_events.wording import LANGUAGES
 from schiri_rules.kernel.catalogue import catalogue
 from schiri_rules.registry import find_scenario, scenario_ids
 
-from .garbage import tune_collector
-from .hub.bots import PooledMinds
-from .hub.hub import Hub
-from .hub.storage import Storage
-from .limits import FRAME_BYTES
-from .options import Options
-from .web.app import create_app
-from .web.wire import SocketProtocol
+from ..hub.bots import BotPool
+from ..hub.hub import Hub
+from ..hub.storage import Storage
+from ..limits import FRAME_BYTES
+from ..options import Options
+from ..web.app import create_app
+from ..web.wire import SocketProtocol
+from .tuning import tune_server
 
 log = logging.getLogger("schiri.server")
 
@@ -49,20 +48,6 @@ def _load_rules() -> None:
                 catalogue(scenario, language)
         except Exception:
             log.exception("a scenario could not be loaded", extra={"scenario": name})
-
-
-def _tune_process() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        # At the usual 256 or 1,024 descriptors, further connections are reset without a word.
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        for wish in (10_240, 65_536):
-            with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(wish, hard)), hard))
-    # The commit thread needs the GIL several times for one commit, and by default waits 5 ms for each.
-    sys.setswitchinterval(0.0005)
-    tune_collector()
 
 
 class Server(uvicorn.Server):
@@ -98,7 +83,7 @@ class Server(uvicorn.Server):
 
 def run_server(store: Store, listener: socket.socket, options: Options, on_ready: Callable[[], None]) -> None:
     """Serves until SIGINT or SIGTERM."""
-    server = Server(Hub(Storage(store), PooledMinds(), options), on_ready)
+    server = Server(Hub(Storage(store), BotPool(), options), on_ready)
     _load_rules()
-    _tune_process()
+    tune_server()
     server.run([listener])

@@ -24,8 +24,8 @@ from schiri_projections.game_list import summary_of
 from schiri_projections.history import History
 from schiri_rules.kernel.audit import audit
 
-from .hub.tokens import GAME_ID, grant, random_token
-from .limits import ARCHIVE_BYTES, MIB, PHOTO_BYTES, UNLIMITED, Limits
+from ..hub.tokens import GAME_ID, grant, random_token
+from ..limits import ARCHIVE_BYTES, MIB, PHOTO_BYTES, UNLIMITED, Limits
 from .listings import listing_of
 from .photos import media_type_of
 
@@ -111,7 +111,7 @@ def _contents(data: bytes) -> dict[str, bytes]:
 
 
 def record_in(data: bytes) -> bytes:
-    """Of an archive or a bare record, unchecked."""
+    """The record in an archive or a bare record file, unchecked."""
     return _contents(data)[RECORD]
 
 

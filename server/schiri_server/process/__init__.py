@@ -1,0 +1,1 @@
+"""The server as a process: its listener, its settings, its log and its metrics."""

@@ -1,0 +1,1 @@
+"""What is made of stored games: archives, reports, results, the game list, and copies of a store."""
