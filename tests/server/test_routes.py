@@ -13,7 +13,7 @@ from schiri_rules.registry import scenario_ids
 from schiri_server.process.addresses import Address, likeliest_first
 from schiri_server.records.listings import listing_of
 from schiri_server.records.results import results_csv
-from schiri_server.web import desk, pages
+from schiri_server.web import pages, sharing
 from tests.server.client import SCENARIO, Match, call, close_code
 from tests.server.embedded import EmbeddedServer
 
@@ -304,6 +304,6 @@ def test_an_invitation_made_on_localhost_names_the_address_that_phones_reach(tmp
     ]
     found = likeliest_first(Address(*adapter) for adapter in adapters)
     assert [address.adapter for address in found] == ["wlan0", "docker0", "eth1"]
-    monkeypatch.setattr(desk, "lan_addresses", lambda: found)
+    monkeypatch.setattr(sharing, "lan_addresses", lambda: found)
     with EmbeddedServer(tmp_path, listens_on_lan=True) as server:
         assert Match(server).link("invitation")["url"].startswith(f"http://192.168.1.20:{server.port}/g/")
