@@ -14,14 +14,16 @@ from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import BaseGame, Settings
 
-from . import adjustments, settings, tabletop, turns
+from . import settings
 from .board.scene import Scene
-from .errands import PLACEMENT, PLACEMENTS, even_poses
 from .names import Rule, State
-from .samples import SAMPLES
+from .procedures import adjustments, turns
+from .procedures.objectives import PLACEMENT, PLACEMENTS, even_poses
+from .procedures.secrets import roster
 from .screen import declaring, deployment, orders, pool, sequence
-from .secrets import roster
-from .vocabulary import ATTRIBUTES, GAME, Stat
+from .table import reports as tabletop
+from .troops.samples import SAMPLES
+from .troops.vocabulary import ATTRIBUTES, GAME, Stat
 
 MOST_MODELS = 40
 _SIDE = inches(48)

@@ -7,9 +7,9 @@ from msgspec import Struct
 from schiri_events.values import Piece, PieceId, Pose, RuleId, Side, Term
 
 from .names import Effort
-from .order import Deed, Order
-from .vocabulary import Stat
-from .weapons import Ammo
+from .troops.order import Deed, Order
+from .troops.vocabulary import Stat
+from .troops.weapons import Ammo
 
 
 class TableSet(Struct):

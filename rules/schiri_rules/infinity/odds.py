@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from schiri_events.values import Piece, Profile
 
-from .hits import Hit, chance_to_burn, chance_to_harm
 from .names import MODEL
-from .rolls import Dice, chance_to_tell, chance_to_win
-from .vocabulary import Stat
-from .weapons import Ammo
+from .procedures.hits import Hit, chance_to_burn, chance_to_harm
+from .procedures.rolls import Dice, chance_to_tell, chance_to_win
+from .troops.vocabulary import Stat
+from .troops.weapons import Ammo
 
 
 def _victim(armour: int) -> Piece:

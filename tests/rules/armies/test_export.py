@@ -9,12 +9,12 @@ import pytest
 from openpyxl import load_workbook
 
 from schiri_events.values import Army, Profile, Spell
+from schiri_events.wording import LANGUAGES
 from schiri_rules.armies import EXPORT_FORMATS, GAMES, glossary, read_list, write_list
 from schiri_rules.armies.dialects import dialect_of
 from schiri_rules.armies.dialects.dialect import UNKNOWN
 from schiri_rules.armies.messages import TEXTS, phrases
-from schiri_rules.infinity import vocabulary as infinity
-from schiri_rules.kernel.catalogue import LANGUAGES
+from schiri_rules.infinity.troops import vocabulary as infinity
 from schiri_rules.warhammer import vocabulary as warhammer
 from schiri_rules.warmaster import vocabulary as warmaster
 from tests.rules.armies.lists import BUILDER, PATROL, SELECTOR, TROOPERS, as_json, cause

@@ -4,7 +4,7 @@ from schiri_events.outcomes import Mustered, Noted, PhaseBegan, TurnBegan
 from schiri_events.values import Army, Piece, Pose, Profile, Terrain, Zone
 from schiri_rules.geometry.bearings import inches
 from schiri_rules.infinity.names import Skill
-from schiri_rules.infinity.vocabulary import BASES, Trait, Weapon, attributes
+from schiri_rules.infinity.troops.vocabulary import BASES, Trait, Weapon, attributes
 from schiri_rules.kernel.staging import Stage
 from schiri_rules.registry import find_scenario
 

@@ -2,13 +2,13 @@
 
 import pytest
 from msgspec.structs import replace
-from schiri_rules.infinity.bunkers import SCENARIO, gas
-from schiri_rules.infinity.bunkers.clauses import Clause
 
 from schiri_events.outcomes import Removed
 from schiri_events.values import Base, Piece, Profile
 from schiri_rules.infinity.names import Rule, Skill
-from schiri_rules.infinity.vocabulary import Trait, Weapon
+from schiri_rules.infinity.scenarios.bunkers import SCENARIO, gas
+from schiri_rules.infinity.scenarios.bunkers.settings import Clause
+from schiri_rules.infinity.troops.vocabulary import Trait, Weapon
 from tests.rules.infinity import staged
 from tests.rules.infinity.staged import (
     BASE,

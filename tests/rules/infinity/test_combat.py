@@ -4,14 +4,14 @@ from random import Random
 
 import pytest
 from msgspec.structs import replace
-from schiri_rules.infinity.space.scene import Scene, scene_of, spread
 
 from schiri_events.outcomes import Engaged, Noted
-from schiri_rules.infinity.harm import suffer
-from schiri_rules.infinity.hits import Hit
+from schiri_rules.infinity.board.scene import Scene, scene_of, spread
 from schiri_rules.infinity.names import Rule, Skill
-from schiri_rules.infinity.vocabulary import Trait, Weapon
-from schiri_rules.infinity.weapons import ARMS, DISCOVER_BANDS, Ammo, range_modifier
+from schiri_rules.infinity.procedures.harm import suffer
+from schiri_rules.infinity.procedures.hits import Hit
+from schiri_rules.infinity.troops.vocabulary import Trait, Weapon
+from schiri_rules.infinity.troops.weapons import ARMS, DISCOVER_BANDS, Ammo, range_modifier
 from schiri_rules.kernel.offers import Draft, Preview
 from schiri_rules.registry import find_scenario
 from tests.rules.infinity.staged import (

@@ -2,19 +2,19 @@
 
 import pytest
 from msgspec.structs import replace
-from schiri_rules.infinity.heist import SCENARIO
-from schiri_rules.infinity.heist.clauses import Clause
-from schiri_rules.infinity.heist.robots import match_up, new_robot
-from schiri_rules.infinity.space.templates import CIRCLE
 
 from schiri_events.values import Piece, Profile
 from schiri_projections.table import Table
 from schiri_rules.bots.simulation import Simulation
-from schiri_rules.infinity.harm import suffer
-from schiri_rules.infinity.hits import Hit
+from schiri_rules.infinity.board.templates import CIRCLE
 from schiri_rules.infinity.names import Rule, Skill
-from schiri_rules.infinity.vocabulary import SMALL_BASE, Trait, Weapon
-from schiri_rules.infinity.weapons import Ammo
+from schiri_rules.infinity.procedures.harm import suffer
+from schiri_rules.infinity.procedures.hits import Hit
+from schiri_rules.infinity.scenarios.data_heist import SCENARIO
+from schiri_rules.infinity.scenarios.data_heist.robots import match_up, new_robot
+from schiri_rules.infinity.scenarios.data_heist.settings import Clause
+from schiri_rules.infinity.troops.vocabulary import SMALL_BASE, Trait, Weapon
+from schiri_rules.infinity.troops.weapons import Ammo
 from tests.rules.infinity import staged
 from tests.rules.infinity.staged import (
     BASE,

@@ -5,15 +5,23 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from schiri_rules.infinity.zombies.infected import bite
 from typer.testing import CliRunner
 
-from schiri_rules.infinity import odds, throws
+from schiri_rules.infinity import odds
 from schiri_rules.infinity.names import Skill
-from schiri_rules.infinity.order import Deed
-from schiri_rules.infinity.rolls import NO_DICE, Dice, best_rank, face_to_face_odds, is_critical, prevailing
-from schiri_rules.infinity.vocabulary import Weapon
-from schiri_rules.infinity.weapons import Ammo
+from schiri_rules.infinity.procedures import throws
+from schiri_rules.infinity.procedures.rolls import (
+    NO_DICE,
+    Dice,
+    best_rank,
+    face_to_face_odds,
+    is_critical,
+    prevailing,
+)
+from schiri_rules.infinity.scenarios.zombies.infected import bite
+from schiri_rules.infinity.troops.order import Deed
+from schiri_rules.infinity.troops.vocabulary import Weapon
+from schiri_rules.infinity.troops.weapons import Ammo
 from schiri_rules.kernel.offers import Draft
 from schiri_server.cli.odds.infinity import app
 from tests.rules.infinity.staged import ORDER, battle, react, trooper

@@ -6,9 +6,9 @@ from schiri_events.values import Army, Layout, Profile
 from schiri_rules.bots.simulation import Simulation
 from schiri_rules.infinity import game
 from schiri_rules.infinity.names import Rule, Skill
-from schiri_rules.infinity.samples import HARBOUR_GUARD
 from schiri_rules.infinity.screen.deployment import initiative
-from schiri_rules.infinity.vocabulary import Trait, Weapon
+from schiri_rules.infinity.troops.samples import HARBOUR_GUARD
+from schiri_rules.infinity.troops.vocabulary import Trait, Weapon
 from schiri_rules.kernel.offers import Draft, Refusal
 from schiri_rules.registry import find_scenario
 from tests.rules.infinity.staged import (

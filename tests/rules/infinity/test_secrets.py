@@ -13,10 +13,10 @@ from schiri_projections.history import History
 from schiri_projections.view import view_of
 from schiri_rules.bots.player import open_offers
 from schiri_rules.bots.simulation import Simulation
-from schiri_rules.infinity.samples import HARBOUR_GUARD, RIDGE_COMPANY
-from schiri_rules.infinity.vocabulary import Trait, Weapon
-from schiri_rules.kernel import gate
+from schiri_rules.infinity.troops.samples import HARBOUR_GUARD, RIDGE_COMPANY
+from schiri_rules.infinity.troops.vocabulary import Trait, Weapon
 from schiri_rules.kernel.audit import audit
+from schiri_rules.kernel.engine import gate
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Draft, Refusal
 from schiri_rules.registry import find_scenario

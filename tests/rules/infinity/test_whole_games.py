@@ -3,14 +3,15 @@
 from random import Random
 
 import pytest
-from schiri_rules.infinity.bunkers import clauses as bunkers
-from schiri_rules.infinity.heist import clauses as heist
-from schiri_rules.infinity.zombies import clauses as zombies
 
+from schiri_events.wording import LANGUAGES
 from schiri_rules.bots.simulation import Simulation
 from schiri_rules.infinity.names import Rule
-from schiri_rules.infinity.vocabulary import Stat, Trait, Troop, Weapon
-from schiri_rules.kernel.catalogue import LANGUAGES, catalogue
+from schiri_rules.infinity.scenarios.bunkers import settings as bunkers
+from schiri_rules.infinity.scenarios.data_heist import settings as heist
+from schiri_rules.infinity.scenarios.zombies import settings as zombies
+from schiri_rules.infinity.troops.vocabulary import Stat, Trait, Troop, Weapon
+from schiri_rules.kernel.catalogue import catalogue
 from schiri_rules.registry import find_scenario
 
 CLAUSES = {"zombies": zombies.Clause, "data-heist": heist.Clause, "bunkers": bunkers.Clause}

@@ -2,15 +2,15 @@
 
 import pytest
 from msgspec.structs import replace
-from schiri_rules.infinity.zombies import SCENARIO
-from schiri_rules.infinity.zombies.clauses import Clause
-from schiri_rules.infinity.zombies.scientists import set_out_scientists
 
 from schiri_events.outcomes import Engaged
 from schiri_events.values import Piece, Profile
 from schiri_rules.bots.simulation import Simulation
 from schiri_rules.infinity.names import Rule, Skill
-from schiri_rules.infinity.vocabulary import SMALL_BASE, Trait, Weapon, attributes
+from schiri_rules.infinity.scenarios.zombies import SCENARIO
+from schiri_rules.infinity.scenarios.zombies.scientists import set_out_scientists
+from schiri_rules.infinity.scenarios.zombies.settings import Clause
+from schiri_rules.infinity.troops.vocabulary import SMALL_BASE, Trait, Weapon, attributes
 from tests.rules.infinity.staged import (
     BASE,
     END_TURN,

@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from schiri_events.values import Base, Profile
-from schiri_rules.infinity import vocabulary
-from schiri_rules.infinity.vocabulary import ATTRIBUTES, BASES, SMALL_BASE, Stat, Trait, Troop, Weapon
+from schiri_rules.infinity.troops import vocabulary
+from schiri_rules.infinity.troops.vocabulary import ATTRIBUTES, BASES, SMALL_BASE, Stat, Trait, Troop, Weapon
 
 from ..listing import Sketch
 from ..spelling import DASHES

@@ -4,7 +4,7 @@ import base64
 import re
 from urllib.parse import unquote
 
-from schiri_rules.infinity.vocabulary import GAME, Stat
+from schiri_rules.infinity.troops.vocabulary import GAME, Stat
 
 from ..listing import Sketch, StatedList
 from ..messages import UnreadableList, text

@@ -27,7 +27,7 @@ from schiri_rules.geometry.upright import (
 
 from .. import settings
 from ..names import SMOKE, State
-from ..vocabulary import LARGE_BASE, Trait
+from ..troops.vocabulary import LARGE_BASE, Trait
 
 BUILDING = "building"
 HOLLOW = frozenset((BUILDING, "ruin", "wood"))

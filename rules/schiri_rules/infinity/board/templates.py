@@ -10,7 +10,7 @@ from schiri_rules.compat.retired import amount
 from schiri_rules.geometry.upright import along, at, point_of, unit
 
 from .. import settings
-from ..weapons import Template
+from ..troops.weapons import Template
 from .scene import radius
 
 CIRCLE = Base(120 * MM, 120 * MM, round=True)

@@ -15,7 +15,7 @@ from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import Block, at, near_line, off_segment, piece_block, point_of, unit
 
 from ..names import State
-from ..troopers import are_hostile, is_conscious
+from ..troops.troopers import are_hostile, is_conscious
 from .scene import Footing, Scene, radius
 
 _CLEARANCE = 2 * SLACK

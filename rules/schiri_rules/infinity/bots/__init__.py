@@ -5,8 +5,8 @@ from random import Random
 from schiri_events.values import Mode
 from schiri_rules.kernel.scenario import Strategy
 
-from .hidden import HiddenBoardBot
-from .onscreen import ScreenBot
+from .hidden_board import HiddenBoardBot
+from .screen import ScreenBot
 from .tactics import Tactics
 
 

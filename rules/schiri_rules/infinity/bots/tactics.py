@@ -15,7 +15,7 @@ from schiri_rules.kernel.rulebook import Decision
 
 from ..board.scene import Scene, apart
 from ..board.walking import Walker
-from ..troopers import is_immobilised, is_locked
+from ..troops.troopers import is_immobilised, is_locked
 
 _WHIM = 0.3
 

@@ -18,15 +18,15 @@ from schiri_rules.kernel.referee import Referee
 from .. import settings
 from ..board.scene import Scene, scene_of
 from ..board.walking import Walker, around
-from ..consulting import passes
-from ..errands import will
-from ..exchange import Outcome
 from ..names import Rule, Skill, State
-from ..order import Order
-from ..rolls import FAILED, best_rank, prevailing
-from ..secrets import is_led
-from ..troopers import has, is_conscious, is_immobilised, is_locked, is_machine
-from ..vocabulary import Trait
+from ..procedures.exchange import Outcome
+from ..procedures.objectives import will
+from ..procedures.rolling import passes
+from ..procedures.rolls import FAILED, best_rank, prevailing
+from ..procedures.secrets import is_led
+from ..troops.order import Order
+from ..troops.troopers import has, is_conscious, is_immobilised, is_locked, is_machine
+from ..troops.vocabulary import Trait
 from . import moving
 from .pool import LIEUTENANTS_ORDER
 

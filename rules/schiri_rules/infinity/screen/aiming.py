@@ -9,16 +9,17 @@ from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at, off_segment
 
-from .. import settings, throws
+from .. import settings
 from ..board.scene import Scene, Sight, Track, radius
 from ..board.templates import CIRCLE_RADIUS, Blast, circle, flame_size, teardrop
-from ..hits import attribute
 from ..names import Rule, Skill, State
-from ..order import Deed, Order
-from ..throws import COVER, Throw
-from ..troopers import has, is_conscious, is_immobilised, is_marker, stat
-from ..vocabulary import Stat, Trait
-from ..weapons import ARMS, DISCOVER_BANDS, Ammo, Bands, range_modifier
+from ..procedures import throws
+from ..procedures.hits import attribute
+from ..procedures.throws import COVER, Throw
+from ..troops.order import Deed, Order
+from ..troops.troopers import has, is_conscious, is_immobilised, is_marker, stat
+from ..troops.vocabulary import Stat, Trait
+from ..troops.weapons import ARMS, DISCOVER_BANDS, Ammo, Bands, range_modifier
 
 CAMOUFLAGE = -3
 SPECULATIVE = -6

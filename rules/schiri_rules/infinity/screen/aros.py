@@ -19,11 +19,11 @@ from ..board.scene import Scene, off_trail, scene_of
 from ..board.templates import flame_size
 from ..happenings import Harming
 from ..names import Inputs, Rule, Skill
-from ..order import Deed, Order
-from ..secrets import unmask
-from ..troopers import can_hack, is_conscious, is_immobilised, is_locked, is_marker, is_wired
-from ..vocabulary import Weapon
-from ..weapons import ARMS, Ammo, blades, guns, range_modifier, working_weapons
+from ..procedures.secrets import unmask
+from ..troops.order import Deed, Order
+from ..troops.troopers import can_hack, is_conscious, is_immobilised, is_locked, is_marker, is_wired
+from ..troops.vocabulary import Weapon
+from ..troops.weapons import ARMS, Ammo, blades, guns, range_modifier, working_weapons
 from .chances import foresee
 
 ARO = "inf.react"

@@ -12,10 +12,10 @@ from .. import settings
 from ..board.scene import Scene
 from ..happenings import Reacting
 from ..names import Inputs, Skill
-from ..order import Deed, Order
-from ..rolls import chance_to_win
-from ..throws import Throw, answer_to, chance_to_hit, chance_to_wound
-from ..troopers import is_marker
+from ..procedures.rolls import chance_to_win
+from ..procedures.throws import Throw, answer_to, chance_to_hit, chance_to_wound
+from ..troops.order import Deed, Order
+from ..troops.troopers import is_marker
 from .aiming import throws_of
 
 

@@ -23,15 +23,15 @@ from .. import settings
 from ..board.scene import Scene, apart, scene_of
 from ..board.templates import circle
 from ..board.walking import Walker, route_length
-from ..errands import Use
 from ..happenings import Errand, Harming
 from ..names import MARKER, Effort, Inputs, Rule, Skill, State
-from ..order import Deed, Order, open_order
-from ..rolls import Dice, chance_to_win
-from ..troopers import are_hostile, conscious, is_immobilised, is_locked, is_marker
-from ..turns import RETREATING
-from ..vocabulary import Weapon
-from ..weapons import ARMS, blades, grenades, guns
+from ..procedures.objectives import Use
+from ..procedures.rolls import Dice, chance_to_win
+from ..procedures.turns import RETREATING
+from ..troops.order import Deed, Order, open_order
+from ..troops.troopers import are_hostile, conscious, is_immobilised, is_locked, is_marker
+from ..troops.vocabulary import Weapon
+from ..troops.weapons import ARMS, blades, grenades, guns
 from . import moving, sequence
 from .chances import foresee
 from .skills import EFFORTS, Skills, burst_of, is_second_move

@@ -27,16 +27,16 @@ from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from .. import secrets, turns
 from ..board.scene import Scene, radius, scene_of
 from ..board.walking import Walker, around
-from ..consulting import roll
-from ..errands import PLACEMENT, PLACEMENTS, even_poses
 from ..happenings import Placing
 from ..names import LEFT, Phase, Rule
-from ..rolls import best_rank
-from ..troopers import stat, troopers
-from ..vocabulary import Stat
+from ..procedures import secrets, turns
+from ..procedures.objectives import PLACEMENT, PLACEMENTS, even_poses
+from ..procedures.rolling import roll
+from ..procedures.rolls import best_rank
+from ..troops.troopers import stat, troopers
+from ..troops.vocabulary import Stat
 from . import moving
 
 rules = Rulebook()

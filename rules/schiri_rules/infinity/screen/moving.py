@@ -17,8 +17,8 @@ from ..board.scene import Scene, radius, scene_of
 from ..board.walking import Walker, facing_towards, route_length
 from ..happenings import Walked
 from ..names import Rule, Skill, State
-from ..troopers import are_hostile, has, is_marker, stat
-from ..vocabulary import Stat, Trait
+from ..troops.troopers import are_hostile, has, is_marker, stat
+from ..troops.vocabulary import Stat, Trait
 from .aiming import ROOF_BREAKER
 
 ROUTE = "route"

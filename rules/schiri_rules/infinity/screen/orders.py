@@ -11,11 +11,11 @@ from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from .. import secrets
 from ..names import Phase, Rule, Skill, State
-from ..order import Order, open_order
-from ..troopers import conscious, is_conscious, is_immobilised, is_locked, is_marker
-from ..turns import Appoint, EndTurn, appoint_successor, may_appoint
+from ..procedures import secrets
+from ..procedures.turns import Appoint, EndTurn, appoint_successor, may_appoint
+from ..troops.order import Order, open_order
+from ..troops.troopers import conscious, is_conscious, is_immobilised, is_locked, is_marker
 from . import declaring, moving, pool, sequence
 from .skills import Skills
 

@@ -12,9 +12,9 @@ from schiri_rules.kernel.rulebook import Rulebook, Situation
 
 from ..happenings import CountingOrders
 from ..names import Phase, Rule, State
-from ..troopers import conscious, has, is_conscious, is_immobilised
-from ..turns import LEADERLESS, RETREATING
-from ..vocabulary import Stat, Trait
+from ..procedures.turns import LEADERLESS, RETREATING
+from ..troops.troopers import conscious, has, is_conscious, is_immobilised
+from ..troops.vocabulary import Stat, Trait
 
 rules = Rulebook()
 

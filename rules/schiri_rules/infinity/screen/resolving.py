@@ -14,17 +14,17 @@ from .. import settings
 from ..board.scene import CLOUD, scene_of
 from ..board.templates import CIRCLE, circle, drift, marked_direction
 from ..board.walking import facing_towards
-from ..exchange import Outcome, exchange
 from ..happenings import Performed, Resolved, Resolving
-from ..harm import set_wounds, suffer_all
-from ..hits import Hit
 from ..names import DISPERSED, SMOKE, Inputs, Rule, Skill, State
-from ..order import Order
-from ..rolls import prevailing
-from ..secrets import unmask
-from ..throws import hit_of
-from ..troopers import is_conscious, is_locked, wounds_left
-from ..weapons import ARMS, Ammo
+from ..procedures.exchange import Outcome, exchange
+from ..procedures.harm import set_wounds, suffer_all
+from ..procedures.hits import Hit
+from ..procedures.rolls import prevailing
+from ..procedures.secrets import unmask
+from ..procedures.throws import hit_of
+from ..troops.order import Order
+from ..troops.troopers import is_conscious, is_locked, wounds_left
+from ..troops.weapons import ARMS, Ammo
 from . import aftermath
 from .aiming import friends_in_melee, is_out_of_range, throws_of, under
 from .aros import tried_to_discover

@@ -16,11 +16,11 @@ from schiri_rules.kernel.rulebook import Rulebook
 from ..board.scene import radius, scene_of
 from ..happenings import TurnOver, TurnStarting
 from ..names import LEFT, Effort, Phase, Rule, Skill, State
-from ..order import Deed, Order, noted, open_order
-from ..secrets import unmask
-from ..troopers import are_hostile, is_conscious, is_marker
-from ..turns import RETREATING
-from ..weapons import guns
+from ..procedures.secrets import unmask
+from ..procedures.turns import RETREATING
+from ..troops.order import Deed, Order, noted, open_order
+from ..troops.troopers import are_hostile, is_conscious, is_marker
+from ..troops.weapons import guns
 from . import aros, pool
 from .aftermath import with_move
 from .aiming import has_sight

@@ -19,8 +19,8 @@ from ..board.scene import apart, off_trail, radius, scene_of
 from ..board.walking import Walker
 from ..happenings import Errand, Errands, Harming
 from ..names import Effort, Rule, Skill, State
-from ..order import Order
-from ..troopers import (
+from ..troops.order import Order
+from ..troops.troopers import (
     are_hostile,
     can_hack,
     has,
@@ -32,8 +32,8 @@ from ..troopers import (
     is_marker,
     is_wired,
 )
-from ..vocabulary import Trait, Weapon
-from ..weapons import ARMS, Ammo, blades, grenades, guns
+from ..troops.vocabulary import Trait, Weapon
+from ..troops.weapons import ARMS, Ammo, blades, grenades, guns
 from . import moving
 from .aros import may_discover, may_harm, promise
 

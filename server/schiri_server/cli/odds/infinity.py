@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from schiri_rules.infinity import odds
-from schiri_rules.infinity.rolls import NO_DICE, Dice, chance_to_win, face_to_face_odds
-from schiri_rules.infinity.weapons import Ammo
+from schiri_rules.infinity.procedures.rolls import NO_DICE, Dice, chance_to_win, face_to_face_odds
+from schiri_rules.infinity.troops.weapons import Ammo
 
 from ..console import AsJson
 from .chances import show

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from schiri_events.values import INCH, Layout, Text
 from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import Scenario, Settings
 
-from ... import game
-from ...bots import bot
-from ...samples import SAMPLES, without_impetuous
-from . import clauses, entrances, gas, onscreen, scoring, tabletop
-from .tactics import Evacuees
+from ... import bots, game
+from ...troops.samples import SAMPLES, without_impetuous
+from . import entrances, gas, scoring
+from . import screen as onscreen
+from . import settings as clauses
+from . import table as tabletop
+from .bot import Evacuees
 
 
 def _layout_objections(layout: Layout, chosen: Settings) -> Iterator[Text]:
@@ -37,10 +40,11 @@ SCENARIO = Scenario(
         ("crate", 4, 23, 2, 2),
         ("tower", 34, 6, 3, 3),
     ),
-    partial(bot, Evacuees()),
+    partial(bots.bot, Evacuees()),
     clauses.SETTINGS,
     game.army_objections,
     _layout_objections,
     {name: without_impetuous(army) for name, army in SAMPLES.items()},
+    texts=Path(__file__).parent / "texts",
     rules_by_mode={"screen": onscreen.rules, "table": tabletop.rules},
 )

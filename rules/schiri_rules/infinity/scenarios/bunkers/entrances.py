@@ -10,16 +10,16 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ...board.scene import FIXTURE
-from ...consulting import attempt
-from ...errands import Use, long, set_out, specialist_effort, will
 from ...happenings import Errand, Errands, Performed, Survivors, TableSet, TurnStarting
-from ...harm import suffer
-from ...hits import Hit
-from ...secrets import lieutenant, unmask
-from ...vocabulary import Trait
-from ...weapons import Ammo
-from . import clauses
-from .clauses import BUNKER, Clause
+from ...procedures.harm import suffer
+from ...procedures.hits import Hit
+from ...procedures.objectives import Use, long, set_out, specialist_effort, will
+from ...procedures.rolling import attempt
+from ...procedures.secrets import lieutenant, unmask
+from ...troops.vocabulary import Trait
+from ...troops.weapons import Ammo
+from . import settings as clauses
+from .settings import BUNKER, Clause
 
 rules = Rulebook()
 

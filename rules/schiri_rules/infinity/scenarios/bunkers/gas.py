@@ -16,18 +16,18 @@ from schiri_rules.kernel.rulebook import Rulebook, Situation
 
 from ...board.scene import CLOUD, OPAQUE, off_trail, radius
 from ...board.templates import CIRCLE, CIRCLE_RADIUS, drift, marked_direction
-from ...consulting import roll
 from ...happenings import TableSet, TurnStarting
-from ...harm import suffer
-from ...hits import Hit
 from ...names import Inputs, State
-from ...secrets import unmask
-from ...tabletop import speaker
-from ...troopers import has, has_structure, troopers
-from ...vocabulary import Trait
-from ...weapons import Ammo
-from . import clauses
-from .clauses import BUNKER, GAS, Clause
+from ...procedures.harm import suffer
+from ...procedures.hits import Hit
+from ...procedures.rolling import roll
+from ...procedures.secrets import unmask
+from ...table.reports import speaker
+from ...troops.troopers import has, has_structure, troopers
+from ...troops.vocabulary import Trait
+from ...troops.weapons import Ammo
+from . import settings as clauses
+from .settings import BUNKER, GAS, Clause
 
 rules = Rulebook()
 

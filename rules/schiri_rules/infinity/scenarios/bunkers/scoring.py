@@ -11,11 +11,11 @@ from schiri_rules.kernel.rulebook import Rulebook, Situation
 
 from ...happenings import Finishing
 from ...names import DEAD, Inputs
-from ...troopers import has, starting_force
-from ...vocabulary import Trait
-from . import clauses
-from .clauses import Clause
+from ...troops.troopers import has, starting_force
+from ...troops.vocabulary import Trait
+from . import settings as clauses
 from .entrances import SHELTERED, points_saved, sheltered
+from .settings import Clause
 
 rules = Rulebook()
 _NOBODY_SAVED: Inputs = {"saved": 0, "complete": False}

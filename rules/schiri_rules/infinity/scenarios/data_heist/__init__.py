@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from schiri_events.values import INCH, Layout, Text
 from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import Scenario, Settings
 
-from ... import game
-from ...bots import bot
-from . import clauses, onscreen, robots, tabletop, terminals
-from .tactics import Thieves
+from ... import bots, game
+from . import robots, terminals
+from . import screen as onscreen
+from . import settings as clauses
+from . import table as tabletop
+from .bot import Thieves
 
 
 def _layout_objections(layout: Layout, chosen: Settings) -> Iterator[Text]:
@@ -36,9 +39,10 @@ SCENARIO = Scenario(
         ("crate", 11, 15, 2, 2),
         ("tower", 20, 6, 3, 3),
     ),
-    partial(bot, Thieves()),
+    partial(bots.bot, Thieves()),
     clauses.SETTINGS,
     game.army_objections,
     _layout_objections,
+    texts=Path(__file__).parent / "texts",
     rules_by_mode={"screen": onscreen.rules, "table": tabletop.rules},
 )

@@ -15,8 +15,8 @@ from ...board.templates import drift, flame_size
 from ...board.walking import Walker, facing_towards, route_length
 from ...screen.aiming import flame_reaches, sight_of
 from ...settings import LARGE_FLAME
-from ...weapons import ARMS
-from . import clauses
+from ...troops.weapons import ARMS
+from . import settings as clauses
 from .robots import FLAMER, stride
 
 _BACK_OFF = INCH // 16

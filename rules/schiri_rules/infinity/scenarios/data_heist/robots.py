@@ -14,18 +14,18 @@ from schiri_rules.kernel.rulebook import Rulebook, Situation
 
 from ...board.scene import scene_of
 from ...board.templates import marked_direction
-from ...consulting import attempt, roll
-from ...errands import Use, long, will
 from ...happenings import Errand, Errands, Harming, Jammed, Performed, TurnOver
-from ...hits import Hit
 from ...names import MARKER, State
+from ...procedures.hits import Hit
+from ...procedures.objectives import Use, long, will
+from ...procedures.rolling import attempt, roll
 from ...screen.aiming import ROOF_BREAKER
 from ...settings import ZONE_OF_CONTROL
-from ...troopers import by_id, can_hack, is_conscious, is_immobilised
-from ...vocabulary import SMALL_BASE, Stat, Trait, Troop, Weapon
-from ...weapons import Ammo
-from . import clauses
-from .clauses import ROBOT, Clause
+from ...troops.troopers import by_id, can_hack, is_conscious, is_immobilised
+from ...troops.vocabulary import SMALL_BASE, Stat, Trait, Troop, Weapon
+from ...troops.weapons import Ammo
+from . import settings as clauses
+from .settings import ROBOT, Clause
 
 rules = Rulebook()
 

@@ -10,15 +10,15 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 
 from ...board.scene import FIXTURE, scene_of
-from ...consulting import attempt
-from ...errands import Use, set_out, short, specialist_effort, will
 from ...happenings import Errand, Errands, Performed, TableSet
 from ...names import State
-from ...troopers import are_hostile, conscious, is_conscious
-from ...vocabulary import SMALL_BASE, Trait
-from . import clauses
-from .clauses import ROBOT, TERMINAL, Clause
+from ...procedures.objectives import Use, set_out, short, specialist_effort, will
+from ...procedures.rolling import attempt
+from ...troops.troopers import are_hostile, conscious, is_conscious
+from ...troops.vocabulary import SMALL_BASE, Trait
+from . import settings as clauses
 from .robots import OVERLOAD, new_robot
+from .settings import ROBOT, TERMINAL, Clause
 
 rules = Rulebook()
 

@@ -9,18 +9,18 @@ from schiri_rules.compat.retired import amount, by_default
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 
-from ... import throws
 from ...board.scene import apart, scene_of
-from ...consulting import acquaint
-from ...exchange import exchange
 from ...happenings import Fell, TurnOver
-from ...harm import suffer_all
 from ...names import Skill, State
-from ...order import Deed
-from ...troopers import by_id, is_conscious, is_human, is_marker, stat, troopers
-from ...vocabulary import Stat, Trait, Troop, Weapon, attributes
-from . import clauses
-from .clauses import INFECTED, Clause
+from ...procedures import throws
+from ...procedures.exchange import exchange
+from ...procedures.harm import suffer_all
+from ...procedures.rolling import acquaint
+from ...troops.order import Deed
+from ...troops.troopers import by_id, is_conscious, is_human, is_marker, stat, troopers
+from ...troops.vocabulary import Stat, Trait, Troop, Weapon, attributes
+from . import settings as clauses
+from .settings import INFECTED, Clause
 
 rules = Rulebook()
 

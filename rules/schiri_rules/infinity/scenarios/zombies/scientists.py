@@ -9,15 +9,15 @@ from schiri_rules.compat.retired import amount, by_default, holds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 
-from ...consulting import attempt
-from ...errands import Use, set_out, short, will
 from ...happenings import Errand, Errands, Fell, Harming, Performed, TableSet
 from ...names import Inputs, State
-from ...troopers import has, is_human
-from ...vocabulary import SMALL_BASE, Stat, Trait, Troop, attributes
-from . import clauses
-from .clauses import SCIENTIST, Clause
+from ...procedures.objectives import Use, set_out, short, will
+from ...procedures.rolling import attempt
+from ...troops.troopers import has, is_human
+from ...troops.vocabulary import SMALL_BASE, Stat, Trait, Troop, attributes
+from . import settings as clauses
 from .infected import maul, raise_up
+from .settings import SCIENTIST, Clause
 
 rules = Rulebook()
 

@@ -1,0 +1,1 @@
+"""What both modes use: turns, rolls, wounds, secrets and objectives."""

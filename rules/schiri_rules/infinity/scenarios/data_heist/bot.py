@@ -1,0 +1,63 @@
+"""Bots make for the nearest terminal that still has something for them."""
+
+from collections.abc import Iterator, Sequence
+
+from schiri_events.values import INCH, Piece, Pose
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import amount
+from schiri_rules.geometry.shapes import pose_of
+
+from ...board.scene import Scene, apart, in_zone_of_control
+from ...bots.tactics import Tactics, Wish, nearest
+from ...procedures.objectives import even_poses
+from ...troops.troopers import can_hack, has
+from ...troops.vocabulary import Trait
+from . import robots, terminals
+from . import settings as clauses
+from .settings import ROBOT, TERMINAL
+from .table import CallReaction
+
+_OUT_OF_THE_FLAMES = 12 * INCH + INCH // 2
+
+
+class Thieves(Tactics):
+    aggression = 0.3
+
+    def goal(self, table: Table, piece: Piece) -> Piece | complex | None:
+        def beckons(terminal: Piece) -> bool:
+            if terminals.BREACHED in terminal.conditions:
+                return terminals.has_data_for(table, terminal, piece.side)
+            return terminals.has_tries_left(table, piece)
+
+        worthwhile = [
+            t for t in table.of_kind(TERMINAL) if beckons(t) and not terminals.is_guarded(table, t, piece)
+        ]
+        if has(piece, Trait.IMPETUOUS) or (terminal := nearest(piece, worthwhile)) is None:
+            return None
+        too_early = table.round < amount(table, clauses.FIRST_ROUND)
+        return None if too_early and apart(piece, terminal) < _OUT_OF_THE_FLAMES + 4 * INCH else terminal
+
+    def is_busy(self, table: Table, piece: Piece) -> bool:
+        """A terminal without its robot is the safest point to be had."""
+        goal = self.goal(table, piece)
+        return isinstance(goal, Piece) and terminals.BREACHED in goal.conditions
+
+    def start_pose(self, board: Table, piece: Piece) -> Pose | None:
+        poses = list(even_poses(board, amount(board, clauses.TERMINALS)))
+        pose = poses[int(piece.id.removeprefix(piece.kind)) - 1]
+        return pose._replace(x=pose.x + piece.profile.base.width) if piece.kind == ROBOT else pose
+
+    def after_move(self, board: Table, piece: Piece, trail: Sequence[Pose]) -> Iterator[Wish]:
+        scene, answer = Scene(board), {"model": piece.id}
+        for robot in robots.robots(board):
+            near = in_zone_of_control(robot, trail)
+            if near and can_hack(piece) and len(trail) == 1:
+                yield Wish(robots.HackRobot.kind, robot.id, answer)
+            if near or scene.sight(robot, pose_of(robot), piece, trail[-1], all_round=True):
+                yield Wish(CallReaction.kind, robot.id, {})
+        for terminal in board.of_kind(TERMINAL):
+            if scene.touch(piece, terminal):
+                breached = terminals.BREACHED in terminal.conditions
+                yield Wish(
+                    (terminals.Download if breached else terminals.HackTerminal).kind, terminal.id, answer
+                )

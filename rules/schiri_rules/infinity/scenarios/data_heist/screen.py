@@ -1,0 +1,224 @@
+"""The robots on the board."""
+
+from msgspec.structs import replace
+
+from schiri_events.outcomes import ConditionGained, Deployed, Moved, Noted, Removed
+from schiri_events.values import Figure, Length, Piece, PieceId, Pose, Text
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import amount, by_default
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import at
+from schiri_rules.kernel.forms import Choices
+from schiri_rules.kernel.offers import Offer, Question
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook
+
+from ...board.scene import Scene, apart, in_zone_of_control, radius, scene_of
+from ...happenings import Placed, Reacting, Resolving
+from ...names import Effort, Inputs, Rule, Skill
+from ...procedures import throws
+from ...procedures.exchange import exchange
+from ...procedures.harm import suffer_all
+from ...procedures.secrets import unmask
+from ...procedures.throws import Throw
+from ...screen import aftermath
+from ...screen.aiming import flame, track_in_sight
+from ...screen.declaring import declarable
+from ...screen.moving import settle_engagements
+from ...screen.sequence import act_for_nobody
+from ...settings import LARGE_FLAME
+from ...troops.order import Deed, Order
+from ...troops.troopers import by_id, is_conscious, is_immobilised, is_marker
+from . import flames, robots, terminals
+from . import settings as clauses
+from .robots import FLAMER
+from .settings import ROBOT, TERMINAL, Clause
+
+rules = Rulebook()
+declarable(rules, terminals.HackTerminal, terminals.Download, robots.HackRobot)
+
+_STRIKE = "heist.strike"
+_QUARRY = "quarry"
+_PURSUE = "heist.pursue"
+
+
+def beside_terminal(table: Table, robot: Piece) -> Pose:
+    terminal = table.pieces[robot.id.replace(ROBOT, TERMINAL)]
+    pose = pose_of(terminal)
+    return pose._replace(x=pose.x + round(radius(terminal) + radius(robot)))
+
+
+@rules.on(Placed)
+async def post_robots(ref: Referee, _: Placed) -> None:
+    ref.record(*(Deployed(robot.id, beside_terminal(ref.table, robot)) for robot in robots.robots(ref.table)))
+
+
+@rules.task(robots.ACTIVATION)
+async def choose_targets(ref: Referee, _: str) -> None:
+    table, active = ref.table, robots.wake(ref)
+    if markers := tuple(piece.id for piece in table.on_board() if is_marker(piece) and active):
+        ref.rule(Clause.ROBOT_BLIND, True, members=markers)
+    chosen: dict[PieceId, PieceId] = {}
+    for name, target in robots.match_up(table, active).items():
+        robot, model = table.pieces[name], table.pieces[target]
+        line = Figure("line", (pose_of(robot).point, pose_of(model).point), length=apart(robot, model))
+        inputs: Inputs = {
+            "piece": name,
+            "distance": Length(apart(robot, model)),
+            "taken": tuple(chosen.values()),
+        }
+        chosen[name] = ref.rule(Clause.ROBOT_TARGETS, target, figures=(line,), **inputs)
+    for name in active:
+        if name in chosen:
+            ref.record(ConditionGained(name, _QUARRY, chosen[name], "phase"))
+            ref.later(_STRIKE, name)
+        else:
+            ref.rule(Clause.ROBOT_TARGETS, False, piece=name)
+
+
+def _fires(ref: Referee, robot: PieceId, target: PieceId, aim: Pose | None) -> Deed | None:
+    scene = scene_of(ref.table)
+    deed = Deed(robot, Skill.SHOOT, (target,), FLAMER, aim.point) if aim else None
+    blast = flame(scene, Order(()), deed) if deed else None
+    figures = (blast.figure(),) if blast else ()
+    if not ref.rule(Clause.ROBOT_FLAME, deed is not None, figures=figures, piece=robot, target=target):
+        return None
+    if aim and scene.is_indoors(aim):
+        ref.rule(Clause.NO_SHELTER, True, piece=robot, target=target)
+    return deed or Deed(robot, Skill.SHOOT, (target,), FLAMER, pose_of(ref.table.pieces[target]).point)
+
+
+@rules.task(_STRIKE)
+async def strike(ref: Referee, name: str) -> None:
+    table = ref.table
+    robot = table.pieces[name]
+    target = table.pieces.get(str(robot.conditions.get(_QUARRY)))
+    if target is None or target.pose is None or robot.pose is None or is_immobilised(robot):
+        return
+    scene, start = scene_of(table), robot.pose
+    end = flames.advance(scene, robot, target.pose)
+    way = flames.arrow(start, end)
+    if ref.rule(
+        Clause.ROBOT_MOVE,
+        True,
+        figures=(way,),
+        piece=name,
+        target=target.id,
+        distance=Length(way.length or 0),
+    ):
+        ref.record(Moved(name, (end,)))
+    robot = table.pieces[name]
+    deed = _fires(
+        ref,
+        name,
+        target.id,
+        flames.first_in_reach(scene_of(table), robot, pose_of(robot), target, [target.pose]),
+    )
+    order = Order((name,), spent=(Effort.MOVEMENT, Effort.SHORT), trails={name: (start, pose_of(robot))})
+    await act_for_nobody(ref, replace(order, deeds=(deed,) if deed else ()))
+
+
+def _noticed(robot: PieceId, model: PieceId) -> str:
+    """A note for the turn."""
+    return f"noticed-{model}-by-{robot}"
+
+
+def _reaction(scene: Scene, order: Order, robot: Piece, model: Piece) -> Deed | None:
+    trail, origin = order.trail(scene.table, model.id), pose_of(robot)
+    if aim := flames.first_in_reach(scene, robot, origin, model, trail):
+        return Deed(robot.id, Skill.SHOOT, (model.id,), FLAMER, aim.point)
+    if scene.table.round < 2 or all(scene.in_smoke(at(origin), at(pose)) for pose in trail):
+        return None
+    if in_zone_of_control(robot, trail) or track_in_sight(
+        scene, robot, scene.track([origin]), model, scene.track(trail), True
+    ):
+        return Deed(robot.id, _PURSUE, (model.id,))
+    return None
+
+
+@rules.amends(Reacting)
+def reactions(table: Table, reacting: Reacting) -> None:
+    order = reacting.order
+    members = [table.pieces[name] for name in order.members]
+    if not (models := by_id([member for member in members if robots.is_target(member)])):
+        return
+    awake = [robot for robot in robots.robots(table) if robots.is_awake(table, robot)]
+    scene = scene_of(table)
+    for robot in awake:
+        fresh = [model for model in models if _noticed(robot.id, model.id) not in table.notes]
+        deeds = [
+            _reaction(scene, order, robot, model) for model in sorted(fresh, key=lambda m: apart(robot, m))
+        ]
+        reacting.deeds += sorted(filter(None, deeds), key=lambda deed: deed.skill == _PURSUE)[:1]
+
+
+@rules.on(Resolving)
+async def react(ref: Referee, resolving: Resolving) -> None:
+    table, order = ref.table, resolving.order
+    for deed in ref.consult(Reacting(order)).deeds:
+        robot, model = table.pieces[deed.piece], table.pieces[deed.target]
+        if not by_default(table, clauses.ROBOT_ARO):
+            ref.record(Noted(_noticed(robot.id, model.id), True, "turn"))
+        start = pose_of(robot)
+        end, aim = (
+            (start, Pose(*deed.spot))
+            if deed.spot
+            else flames.pounce(scene_of(table), robot, model, order.trail(table, model.id))
+        )
+        figures = () if end == start else (flames.arrow(start, end),)
+        verdict = "stands-and-fires" if deed.spot else "closes-in"
+        if ref.rule(Clause.ROBOT_ARO, verdict, figures=figures, piece=robot.id, target=model.id) != verdict:
+            continue
+        if end != start:
+            ref.record(Moved(robot.id, (end,)))
+        if shot := _fires(ref, robot.id, model.id, aim):
+            order = replace(order, reactions=(*order.reactions, shot))
+    resolving.order = order
+
+
+async def _dodgers(ref: Referee, victims: list[Piece]) -> list[PieceId]:
+    able = [model for model in victims if is_conscious(model) and not is_immobilised(model)]
+    questions = []
+    for side in ref.table.sides:
+        if names := [model.id for model in able if model.side == side]:
+            field = Choices("dodgers", tuple(names), default=names)
+            offer = Offer(
+                "heist.dodge", [{"dodgers": names}, {"dodgers": []}], fields=(field,), rule=Clause.OVERLOAD
+            )
+            offer.labels = Text("heist.choice.all"), Text("inf.aro.none")
+            questions.append(Question(side, offer, routine=True))
+    return [name for answer in (await ref.ask_all(questions)).values() for name in answer["dodgers"]]
+
+
+@rules.task(robots.OVERLOAD)
+async def overload(ref: Referee, name: str) -> None:
+    table = ref.table
+    robot = table.pieces[name]
+    if robot.pose is None:
+        return
+    face, direction = await robots.roll_direction(ref, name)
+    end = flames.bolt(table, robot, direction)
+    reached, way = flames.scorched(scene_of(table), robot, end), flames.arrow(robot.pose, end)
+    ring = Figure("ring", (end.point,), amount(table, LARGE_FLAME) + round(radius(robot)), "bad")
+    inputs: Inputs = {
+        "piece": name,
+        "die": face,
+        "distance": Length(way.length or 0),
+        "victims": tuple(reached),
+    }
+    if not ref.rule(Clause.OVERLOAD, True, figures=(way, ring), **inputs):
+        return
+    ref.record(Moved(name, (end,)), Removed(name, robots.BURNT_OUT))
+    for victim in reached:
+        unmask(ref, victim)
+    dodgers = await _dodgers(ref, [table.pieces[victim] for victim in reached])
+    deed = Deed(name, Skill.SHOOT, tuple(reached), FLAMER)
+    rolls = [Throw(deed, Rule.TEMPLATES, (), 0, victim, sight.cover) for victim, sight in reached.items()]
+    outcomes = await exchange(
+        ref, rolls + [throws.dodge(table, Deed(dodger, Skill.DODGE)) for dodger in dodgers]
+    )
+    hits = [hit for outcome in outcomes for hit in outcome.hits]
+    await suffer_all(ref, hits)
+    for hit in hits:
+        await aftermath.test_guts(ref, Order(()), hit.piece, None)
+    settle_engagements(ref)

@@ -1,0 +1,212 @@
+"""Scientists and infected on the board."""
+
+from msgspec.structs import replace
+
+from schiri_events.outcomes import ConditionGained, ConditionLost, Moved, PhaseBegan
+from schiri_events.values import Figure, Length, Piece, PieceId, Pose
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import by_default
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.geometry.upright import along, at, point_of
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook
+
+from ...board.scene import apart, in_zone_of_control, radius, scene_of
+from ...board.walking import Walker, around, route_length
+from ...happenings import Reacting, Resolved, Resolving, Walked
+from ...names import Effort, Inputs, Skill
+from ...screen import moving
+from ...screen.aftermath import with_move
+from ...screen.declaring import declarable
+from ...screen.sequence import act_for_nobody
+from ...troops.order import Deed, Order
+from ...troops.troopers import is_conscious, is_immobilised, is_locked, is_marker
+from . import scientists
+from . import settings as clauses
+from .infected import ADVANCE, PHASE, bite, choose_prey, humans, nearest_prey, stride, the_infected
+from .settings import SCIENTIST, Clause
+
+rules = Rulebook()
+declarable(rules, scientists.Persuade)
+
+_ATTACK = "zombies.attack"
+_HUNTS = "hunts"
+"""Holds an infected's target until it has acted. The newly risen lack it, so every phase ends."""
+_MOVES = "moves"
+"""How often a scientist has moved in the present order."""
+_ROUSED = "roused"
+_SHAMBLE = "zombies.shamble"
+
+
+def heel(table: Table, scientist: Piece, escort: Piece) -> Pose | None:
+    """Touching the escort, as near to directly behind as fits."""
+    scene, pose = scene_of(table), pose_of(escort)
+    walker, platform = Walker(scene, scientist), scene.platform(at(pose))
+    places = around(at(pose), radius(escort) + radius(scientist), at(pose) - along(pose.facing))
+    spot = next((spot for spot in places if walker.is_free(spot, platform)), None)
+    return None if spot is None else Pose(*point_of(spot), pose.facing)
+
+
+def is_home(table: Table, scientist: Piece, escort: Piece) -> bool:
+    zone = table.zone_of(escort.side or "")
+    return zone is not None and zone.y <= pose_of(scientist).y <= zone.y + zone.depth
+
+
+@rules.on(Walked)
+async def follow(ref: Referee, walked: Walked) -> None:
+    table = ref.table
+    if (ward := scientists.ward_of(table, walked.piece)) is None:
+        return
+    pose = heel(table, ward, table.pieces[walked.piece])
+    if pose and ref.rule(Clause.ESCORT, True, piece=ward.id, escort=walked.piece):
+        ref.record(Moved(ward.id, (pose,)))
+    ref.record(ConditionGained(ward.id, _MOVES, int(ward.conditions.get(_MOVES, 0)) + 1, "turn"))
+
+
+def hunt(table: Table, hunter: Piece, prey: Piece) -> tuple[Pose, ...]:
+    """Its way towards the prey, for one move."""
+    if is_immobilised(hunter) or is_locked(table, hunter):
+        return ()
+    return Walker(scene_of(table), hunter).up_to(prey, stride(table))
+
+
+def way_figures(hunter: Piece, prey: Piece, route: tuple[Pose, ...]) -> tuple[Figure, ...]:
+    start = pose_of(hunter)
+    line = Figure("line", (start.point, pose_of(prey).point), tone="faint", length=apart(hunter, prey))
+    way = tuple(pose.point for pose in (start, *route))
+    return (line, Figure("arrow", way, tone="bad", length=route_length(start, route))) if route else (line,)
+
+
+def _pick(ref: Referee, hunter: Piece) -> PieceId | None:
+    if (choice := choose_prey(ref.table, hunter)) is None:
+        ref.rule(Clause.ADVANCE, False, piece=hunter.id)
+        return None
+    prey, why = choice
+    inputs: Inputs = {"piece": hunter.id, "why": why, "distance": Length(apart(hunter, prey))}
+    chosen = ref.rule(Clause.ADVANCE, prey.id, figures=way_figures(hunter, prey, ()), **inputs)
+    return chosen if any(human.id == chosen for human in humans(ref.table)) else None
+
+
+@rules.task(ADVANCE)
+async def choose_targets(ref: Referee, _: str) -> None:
+    ref.record(PhaseBegan(PHASE))
+    for hunter in the_infected(ref.table):
+        if not is_immobilised(hunter) and (prey := _pick(ref, hunter)):
+            ref.record(ConditionGained(hunter.id, _HUNTS, prey, "phase"))
+    _queue_next_group(ref)
+
+
+def _restless(table: Table) -> list[Piece]:
+    return [hunter for hunter in the_infected(table) if _HUNTS in hunter.conditions]
+
+
+def _queue_next_group(ref: Referee) -> None:
+    if _restless(ref.table):
+        ref.later(_ATTACK)
+
+
+@rules.task(_ATTACK)
+async def attack(ref: Referee, _: str) -> None:
+    table = ref.table
+    if not (restless := _restless(table)):
+        return
+    target = str(restless[0].conditions[_HUNTS])
+    group = tuple(hunter.id for hunter in restless if hunter.conditions[_HUNTS] == target)
+    ref.record(*(ConditionLost(name, _HUNTS) for name in group))
+    if any(human.id == target for human in humans(table)):
+        if len(group) > 1:
+            ref.rule(Clause.COORDINATED, True, members=group, target=target)
+        order = Order(group, spent=(Effort.MOVEMENT, Effort.SHORT))
+        for name in group:
+            order = await _close_in(ref, order, name, target)
+        await act_for_nobody(ref, order)
+    _queue_next_group(ref)
+
+
+async def _close_in(ref: Referee, order: Order, name: PieceId, target: PieceId) -> Order:
+    table = ref.table
+    hunter, prey = table.pieces[name], table.pieces[target]
+    if route := hunt(table, hunter, prey):
+        inputs: Inputs = {
+            "piece": name,
+            "target": target,
+            "distance": Length(route_length(pose_of(hunter), route)),
+        }
+        if ref.rule(Clause.ADVANCE, True, figures=way_figures(hunter, prey, route), **inputs):
+            order = with_move(table, order, name, route)
+            await moving.walk(ref, name, route)
+    # Someone else may have stood in its way.
+    scene, hunter = scene_of(table), table.pieces[name]
+    others = filter(is_conscious, humans(table))
+    victim = next((model for model in (prey, *others) if scene.touch(hunter, model)), None)
+    return replace(order, deeds=(*order.deeds, bite(name, victim.id))) if victim else order
+
+
+@rules.amends(Reacting)
+def reactions(table: Table, reacting: Reacting) -> None:
+    order = reacting.order
+    members = [piece for name in order.members if (piece := table.pieces[name]).side and piece.pose]
+    if not members or not (hunters := the_infected(table)):
+        return
+    scene = scene_of(table)
+    for hunter in hunters:
+        if is_immobilised(hunter):
+            continue
+        if touched := [member for member in members if not is_marker(member) and scene.touch(hunter, member)]:
+            reacting.deeds.append(bite(hunter.id, touched[0].id))
+        elif not is_locked(table, hunter) and _ROUSED not in hunter.conditions:
+            trails = ((member, order.trail(table, member.id)) for member in members)
+            if any(in_zone_of_control(hunter, t) or scene.sees(hunter, member, t) for member, t in trails):
+                reacting.deeds.append(Deed(hunter.id, _SHAMBLE))
+
+
+@rules.on(Resolving)
+async def react(ref: Referee, resolving: Resolving) -> None:
+    order = resolving.order
+    deeds = [
+        deed
+        for deed in ref.consult(Reacting(order)).deeds
+        if deed.skill != Skill.FIGHT
+        or ref.rule(Clause.ARO, "bites", piece=deed.piece, target=deed.target) == "bites"
+    ]
+    resolving.order = replace(order, reactions=(*order.reactions, *deeds))
+
+
+async def _shamble(ref: Referee, hunter: Piece) -> None:
+    table = ref.table
+    if not by_default(table, clauses.INFECTED_ARO):
+        ref.record(ConditionGained(hunter.id, _ROUSED, True, "turn"))
+    if (prey := nearest_prey(table, hunter)) and (route := hunt(table, hunter, prey)):
+        inputs: Inputs = {
+            "piece": hunter.id,
+            "target": prey.id,
+            "distance": Length(route_length(pose_of(hunter), route)),
+        }
+        if ref.rule(Clause.ARO, True, figures=way_figures(hunter, prey, route), **inputs):
+            await moving.walk(ref, hunter.id, route)
+
+
+@rules.on(Resolved)
+async def after_the_order(ref: Referee, resolved: Resolved) -> None:
+    table, order = ref.table, resolved.order
+    roused = {deed.piece for deed in order.reactions if deed.skill == _SHAMBLE}
+    for name in [hunter.id for hunter in the_infected(table) if hunter.id in roused]:
+        await _shamble(ref, table.pieces[name])
+    for name in [scientist.id for scientist in table.of_kind(SCIENTIST)]:
+        await _test_for_the_virus(ref, name)
+
+
+async def _test_for_the_virus(ref: Referee, name: PieceId) -> None:
+    table = ref.table
+    escort = scientists.escort_of(table, table.pieces[name])
+    # Won over by a model that went on in the same order.
+    if (
+        escort
+        and _MOVES not in table.pieces[name].conditions
+        and not scene_of(table).touch(escort, table.pieces[name])
+    ):
+        await follow(ref, Walked(escort.id))
+    if moves := int(table.pieces[name].conditions.get(_MOVES, 0)):
+        ref.record(ConditionLost(name, _MOVES))
+        if escort:
+            await scientists.after_moving(ref, name, moves, is_home(table, table.pieces[name], escort))

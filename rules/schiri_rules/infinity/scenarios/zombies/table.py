@@ -1,0 +1,219 @@
+"""Scientists and infected among real miniatures: Schiri walks the players through them."""
+
+from collections.abc import Iterator, Sequence
+
+from schiri_events.outcomes import ConditionGained, PhaseBegan
+from schiri_events.values import Answer, Length, Piece, PieceId, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import by_default, steady
+from schiri_rules.kernel.forms import Choice
+from schiri_rules.kernel.offers import Fact, Measurement, Offer
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from ...board.scene import Scene
+from ...names import Inputs, Rule, Skill
+from ...procedures.harm import set_wounds
+from ...procedures.rolling import establish
+from ...table.reports import MOVER, NOBODY, is_playing, named, reportable, speaker
+from ...troops.order import Deed
+from ...troops.troopers import conscious, is_conscious, is_marker, troopers
+from ...troops.vocabulary import Weapon
+from ...troops.weapons import blades
+from . import scientists
+from . import settings as clauses
+from .infected import ADVANCE, PHASE, choose_prey, humans, maul, stride, the_infected
+from .screen import hunt, way_figures
+from .settings import INFECTED, SCIENTIST, Clause
+
+rules = Rulebook()
+reportable(rules, scientists.Persuade)
+
+_FIGHT, _DODGE, _NOTHING = "fight", "dodge", "nothing"
+_LAST_PREY = "last-prey"
+"""What the next question about its prey starts with."""
+
+
+class Escort(Action, frozen=True):
+    kind = "zombies.moved"
+    piece: PieceId
+    arrived: bool
+    moves: int = 1
+
+
+class Kill(Action, frozen=True):
+    kind = "zombies.killed"
+    piece: PieceId
+    by: Side
+
+
+class Bitten(Action, frozen=True):
+    """For a melee that the players rolled themselves."""
+
+    kind = "zombies.bitten"
+    model: PieceId
+
+
+class CallReaction(Action, frozen=True):
+    kind = "zombies.reacts"
+    piece: PieceId
+
+
+def _escort_offer(table: Table, scientist: Piece, aside: bool) -> Offer:
+    answers: dict[str, Answer] = {"moved": {"arrived": False}, "arrived": {"arrived": True}}
+    if not by_default(table, clauses.VIRUS_TESTS):
+        answers |= {f"{name}-twice": answer | {"moves": 2} for name, answer in answers.items()}
+    labels = tuple(Text(f"zombies.choice.{name}") for name in answers)
+    return Offer(
+        Escort.kind, list(answers.values()), scientist.id, labels=labels, rule=Clause.VIRUS, aside=aside
+    )
+
+
+def _kill_offer(piece: Piece, sides: Sequence[Side], aside: bool) -> Offer:
+    labels = tuple(Text("zombies.choice.by", {"side": side}) for side in sides)
+    return Offer(Kill.kind, [{"by": side} for side in sides], piece.id, labels=labels, aside=aside)
+
+
+def _reports(table: Table, side: Side) -> Iterator[Offer]:
+    waits = side != table.active
+    for scientist in table.of_kind(SCIENTIST):
+        if (
+            (escort := scientists.escort_of(table, scientist))
+            and escort.side == side
+            and is_conscious(escort)
+        ):
+            yield _escort_offer(table, scientist, waits)
+        elif scientist.conditions.get(scientists.RESCUED, side) != side:
+            yield _kill_offer(scientist, [side], waits)
+    for hunter in the_infected(table):
+        yield Offer(CallReaction.kind, [{}], hunter.id, rule=Clause.ARO, aside=waits)
+        yield _kill_offer(hunter, [side, *table.after(side)], waits)
+    if table.of_kind(INFECTED) and (models := tuple(p.id for p in troopers(table, side) if not is_marker(p))):
+        answers = [{"model": model} for model in models]
+        yield Offer(Bitten.kind, answers, labels=named(models), rule=Clause.CONTAGION, aside=True)
+
+
+@steady
+def _offers(table: Table, side: Side) -> list[Offer]:
+    return list(_reports(table, side))
+
+
+@rules.offers
+def reports(situation: Situation, side: Side) -> list[Offer]:
+    return _offers(situation.table, side) if is_playing(situation.table) else []
+
+
+@rules.performs(Escort)
+async def escort(ref: Referee, side: Side, action: Escort) -> None:
+    await scientists.after_moving(ref, action.piece, action.moves, action.arrived)
+
+
+@rules.performs(Kill)
+async def kill(ref: Referee, side: Side, action: Kill) -> None:
+    await set_wounds(ref, action.piece, -1, action.by)
+
+
+@rules.performs(Bitten)
+async def bitten(ref: Referee, side: Side, action: Bitten) -> None:
+    await set_wounds(ref, action.model, -1, melee=True)
+
+
+async def _melee(ref: Referee, hunters: Sequence[PieceId], name: PieceId) -> None:
+    victim, answer = ref.table.pieces[name], None
+    if victim.side and is_conscious(victim):
+        # A list that names no weapons at all leaves it to the player.
+        armed = blades(victim) or not victim.profile.weapons
+        choices = (_FIGHT, _DODGE, _NOTHING) if armed else (_DODGE, _NOTHING)
+        labels = tuple(Text(f"zombies.choice.{choice}") for choice in choices)
+        args: Inputs = {"piece": name, "members": tuple(hunters)}
+        offer = Offer(
+            "zombies.defend", [{"skill": c} for c in choices], args=args, labels=labels, rule=Rule.ARO
+        )
+        skill = (await ref.ask(victim.side, offer))["skill"]
+        weapon = next(iter(blades(victim)), Weapon.MELEE_WEAPON.value)
+        deeds = {_FIGHT: Deed(name, Skill.FIGHT, (hunters[0],), weapon), _DODGE: Deed(name, Skill.DODGE)}
+        answer = deeds.get(skill)
+    await maul(ref, hunters, name, answer)
+
+
+def _approach(table: Table, name: PieceId) -> tuple[Piece | None, bool, Measurement]:
+    """On a bot's hidden board: the prey, whether one move reaches it, and that move."""
+    hunter = table.pieces[name]
+    if (choice := choose_prey(table, hunter)) is None:
+        return None, False, Measurement(None)
+    prey = choice[0]
+    route = hunt(table, hunter, prey)
+    reached = Scene(table).touch(hunter, prey, route[-1] if route else None)
+    return prey, reached, Measurement(None, way_figures(hunter, prey, route))
+
+
+def _prey_fact(table: Table, name: PieceId) -> Fact:
+    def measure(board: Table) -> Measurement:
+        choice = choose_prey(board, board.pieces[name])
+        return Measurement(choice[0].id if choice else NOBODY)
+
+    options = (*(human.id for human in humans(table)), NOBODY)
+    last = table.pieces[name].conditions.get(_LAST_PREY)
+    field = Choice(f"prey-{name}", options, default=last if last in options else options[0])
+    return Fact("zombies.fact.prey", field, measure, {"piece": name})
+
+
+def _outcome_fact(table: Table, name: PieceId) -> Fact:
+    def measure(board: Table) -> Measurement:
+        _, reached, move = _approach(board, name)
+        return Measurement("reaches" if reached else "falls-short", move.figures)
+
+    options = ("falls-short", "reaches", *table.sides)
+    labels = (
+        *(Text(f"zombies.choice.{option}") for option in options[:2]),
+        *(Text("zombies.choice.shot-down", {"side": side}) for side in table.sides),
+    )
+    field = Choice(f"outcome-{name}", options, labels, default=options[0])
+    return Fact("zombies.fact.outcome", field, measure, {MOVER: name, "distance": Length(stride(table))})
+
+
+@rules.task(ADVANCE)
+async def advance(ref: Referee, _: str) -> None:
+    table = ref.table
+    if not any(is_conscious(human) for human in humans(table)):
+        return
+    ref.record(PhaseBegan(PHASE))
+    hunters = [hunter.id for hunter in the_infected(table)]
+    facts = [fact(table, name) for name in hunters for fact in (_prey_fact, _outcome_fact)]
+    told = await establish(ref, speaker(table), facts, Text("zombies.ask.advance"))
+    groups: dict[PieceId, list[PieceId]] = {}
+    for name in hunters:
+        prey = told[f"prey-{name}"]
+        if prey != NOBODY and ref.rule(
+            Clause.ADVANCE, True, piece=name, target=prey, distance=Length(stride(table))
+        ):
+            ref.record(ConditionGained(name, _LAST_PREY, prey))
+            groups.setdefault(prey, []).append(name)
+    for prey, group in groups.items():
+        if len(group) > 1:
+            ref.rule(Clause.COORDINATED, True, members=tuple(group), target=prey)
+        if biters := [name for name in group if told[f"outcome-{name}"] == "reaches"]:
+            await _melee(ref, biters, prey)
+    for name in hunters:
+        if (side := told[f"outcome-{name}"]) in table.sides and not table.pieces[name].removed:
+            await set_wounds(ref, name, -1, side)
+
+
+@rules.performs(CallReaction)
+async def react(ref: Referee, side: Side, action: CallReaction) -> None:
+    table, name = ref.table, action.piece
+    acting = [model.id for model in conscious(table, table.active) if not is_marker(model)]
+
+    def measure(board: Table) -> Measurement:
+        scene, hunter = Scene(board), board.pieces[name]
+        if touched := [model for model in acting if scene.touch(hunter, board.pieces[model])]:
+            return Measurement(touched[0])
+        return Measurement(NOBODY, _approach(board, name)[2].figures)
+
+    field = Choice("touches", (NOBODY, *acting), default=NOBODY)
+    fact = Fact("zombies.fact.touches", field, measure, {MOVER: name, "distance": Length(stride(table))})
+    victim = (await establish(ref, side, [fact]))["touches"]
+    if victim == NOBODY:
+        ref.rule(Clause.ARO, True, piece=name, distance=Length(stride(table)))
+    elif ref.rule(Clause.ARO, "bites", piece=name, target=victim) == "bites":
+        await _melee(ref, [name], victim)

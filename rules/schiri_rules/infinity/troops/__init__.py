@@ -1,0 +1,1 @@
+"""What a model is and carries, and what it can declare."""
