@@ -6,14 +6,18 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation, Task
 from schiri_rules.kernel.scenario import BaseGame
 
-from . import adjustments, setup, turns
 from .board.terrain import Kind
 from .names import Mark
-from .samples import SAMPLES
-from .screen import combat, command, deployment, roaming, shooting
+from .procedures import adjustments, setup, turns
+from .screen.combat import phase as combat
+from .screen.command import phase as command
+from .screen.deployment import phase as deployment
+from .screen.movement import roaming
+from .screen.shooting import phase as shooting
 from .settings import SETTINGS
 from .table import calculator, reports
-from .vocabulary import GAME
+from .troops.samples import SAMPLES
+from .troops.vocabulary import GAME
 
 WITHDRAW = "wm.withdraw"
 _at_once = Rulebook()

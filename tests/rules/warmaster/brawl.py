@@ -5,17 +5,17 @@ from itertools import combinations
 from random import Random
 
 from msgspec.structs import replace
-from schiri_rules.warmaster.field.board import board_of, in_contact
-from schiri_rules.warmaster.field.convex import meet
-from schiri_rules.warmaster.field.terrain import Kind
 
 from schiri_events.values import FULL_TURN, Pose, Terrain
 from schiri_rules.bots.player import open_offers
 from schiri_rules.bots.simulation import Simulation
 from schiri_rules.geometry.measure import inside_box
+from schiri_rules.geometry.sliding import meet
 from schiri_rules.kernel import forms
 from schiri_rules.kernel.offers import Draft
 from schiri_rules.kernel.rulebook import Decision
+from schiri_rules.warmaster.board.board import board_of, in_contact
+from schiri_rules.warmaster.board.terrain import Kind
 
 DEEP = -15
 """Further into each other than any rounding explains."""

@@ -3,16 +3,16 @@
 from typing import Any
 
 from msgspec.structs import replace
-from schiri_rules.warmaster.field.board import body_of, in_contact
-from schiri_rules.warmaster.field.formations import centre_of, in_column, in_line
 
 from schiri_events.outcomes import Engaged, Mustered, PhaseBegan, TurnBegan
 from schiri_events.values import Army, Piece, Pose, Profile, Terrain
+from schiri_rules.kernel.hooks import GameStarted
 from schiri_rules.kernel.offers import Draft, Offer
-from schiri_rules.kernel.rulebook import GameStarted
 from schiri_rules.kernel.staging import Stage
-from schiri_rules.warmaster import hill
-from schiri_rules.warmaster.samples import HORDE, LEAGUE
+from schiri_rules.warmaster.board.board import body_of, in_contact
+from schiri_rules.warmaster.board.formations import centre_of, in_column, in_line
+from schiri_rules.warmaster.scenarios import hill
+from schiri_rules.warmaster.troops.samples import HORDE, LEAGUE
 
 PROFILES = {profile.name: profile for army in (LEAGUE, HORDE) for profile in army.units}
 ORDER, FIGHT, SHOOT = "wm.order-unit", "wm.fight", "wm.shoot-unit"

@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from schiri_events.values import Base, Profile
-from schiri_rules.warmaster import vocabulary
-from schiri_rules.warmaster.vocabulary import (
+from schiri_rules.warmaster.troops import vocabulary
+from schiri_rules.warmaster.troops.vocabulary import (
     CAST,
     CHARACTERS,
     SPELL_DICE,

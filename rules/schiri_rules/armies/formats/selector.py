@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import cycle
 from typing import NamedTuple
 
-from schiri_rules.warmaster.vocabulary import CHARACTERS, GAME
+from schiri_rules.warmaster.troops.vocabulary import CHARACTERS, GAME
 
 from ..dialects.warmaster import TROOPS_BY_NAME
 from ..limits import MAX_UNITS, MAX_WORDS

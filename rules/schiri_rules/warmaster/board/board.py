@@ -17,7 +17,7 @@ from schiri_rules.geometry.sliding import TOUCH, meet
 
 from ..memory import lasting
 from ..names import UNIT
-from ..troops import flies
+from ..troops.pieces import flies
 from .formations import Stands, connected, shapes_of
 from .terrain import FLYER, Landscape, landscape_of
 

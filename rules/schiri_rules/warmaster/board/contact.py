@@ -16,8 +16,8 @@ from schiri_rules.kernel.offers import Refusal
 
 from .. import settings as setting
 from ..names import Rule
-from ..troops import flies, has, is_a
-from ..vocabulary import Trait, Troop
+from ..troops.pieces import flies, has, is_a
+from ..troops.vocabulary import Trait, Troop
 from .board import Body, apart
 from .cover import FORTIFIED, Threat, cover_of
 from .formations import OUTWARDS, Edge, beside, connected, edge_touching, shapes_of, stride

@@ -11,8 +11,8 @@ from schiri_rules.geometry.sliding import clip, collide, holds, meet
 from .. import settings as setting
 from ..names import Mark, Rule
 from ..settings import is_on
-from ..troops import flies, is_a
-from ..vocabulary import Troop
+from ..troops.pieces import flies, is_a
+from ..troops.vocabulary import Troop
 from .terrain import WATER, Kind, Landscape
 
 OPEN, DEFENDED, FORTIFIED = 0, 1, 2

@@ -17,7 +17,7 @@ from schiri_rules.kernel.offers import Refusal
 
 from .. import settings as setting
 from ..names import Rule
-from ..troops import flies, full_pace, half_pace
+from ..troops.pieces import flies, full_pace, half_pace
 from .board import Board, Body, apart, body_of, going
 from .cover import holds_fortification
 from .formations import Formation, Stands, centre_of, connected, formation_of, shapes_of, stride

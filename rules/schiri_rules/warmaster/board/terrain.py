@@ -15,7 +15,7 @@ from schiri_rules.geometry.sliding import holds, without
 
 from .. import settings as setting
 from ..names import Rule
-from ..vocabulary import Troop
+from ..troops.vocabulary import Troop
 
 LEVEL = 2 * CM
 """The height of one level of a hill."""

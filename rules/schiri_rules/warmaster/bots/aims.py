@@ -10,7 +10,7 @@ from schiri_rules.geometry.shapes import Shape
 from schiri_rules.kernel.offers import Offer
 from schiri_rules.kernel.rulebook import Decision
 
-from ..troops import full_pace, units_of
+from ..troops.pieces import full_pace, units_of
 
 
 class Goal(NamedTuple):

@@ -11,18 +11,18 @@ from schiri_rules.kernel.rulebook import Decision, Situation
 
 from ..board.board import board_of, body_of
 from ..names import Mark, Phase
-from ..ordering import NEAR_ENEMY, needed_for, order_terms
-from ..screen.chain_of_command import ChainOfCommand
-from ..screen.characters import MoveCharacter, walk_toward
-from ..screen.deployment import DeployRest
-from ..screen.follow_up import FOLLOW_UP, STAND
-from ..screen.initiative import ChargeOnInitiative, Evade, Home
-from ..screen.magic import Cast
-from ..screen.orders import MoveOn, Order
-from ..screen.shooting import ShootAll
-from ..screen.steering import as_answer
-from ..troops import characters_of, is_a, marked, stat, units_of
-from ..vocabulary import Stat, Troop
+from ..procedures.ordering import NEAR_ENEMY, needed_for, order_terms
+from ..screen.combat.follow_up import FOLLOW_UP, STAND
+from ..screen.command.chain_of_command import ChainOfCommand
+from ..screen.command.characters import MoveCharacter, walk_toward
+from ..screen.command.initiative import ChargeOnInitiative, Evade, Home
+from ..screen.command.orders import MoveOn, Order
+from ..screen.deployment.phase import DeployRest
+from ..screen.movement.steering import as_answer
+from ..screen.shooting.magic import Cast
+from ..screen.shooting.phase import ShootAll
+from ..troops.pieces import characters_of, is_a, marked, stat, units_of
+from ..troops.vocabulary import Stat, Troop
 from .aims import Aims
 from .marching import fancies, move_for
 

@@ -13,16 +13,20 @@ from schiri_rules.kernel.offers import Offer, Question
 from schiri_rules.kernel.rulebook import Decision, Rulebook, Situation
 
 from ..happenings import Roaming, TurnStarted
-from ..losses import is_destroyed
 from ..names import CHARACTER, Mark, Phase
-from ..screen import combat, command, deployment, roaming, shooting
-from ..setup import OPEN_BATTLE
+from ..procedures.losses import is_destroyed
+from ..procedures.setup import OPEN_BATTLE
+from ..procedures.turns import someone_withdraws
+from ..screen.combat import phase as combat
+from ..screen.command import phase as command
+from ..screen.deployment import phase as deployment
+from ..screen.movement import roaming
+from ..screen.shooting import phase as shooting
 from ..table.reports import Lose, roamings
-from ..turns import someone_withdraws
-from ..vocabulary import Stat, Troop, base_of
+from ..troops.vocabulary import Stat, Troop, base_of
 from .aims import Aims
+from .dry_run import Rehearsal
 from .general import General
-from .rehearsal import Rehearsal
 
 _PLAIN_STATS = {Stat.ATTACKS.value: 3, Stat.HITS.value: 3, Stat.COMMAND.value: 8}
 """For lists that give only names and points."""

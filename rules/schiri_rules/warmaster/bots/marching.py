@@ -14,9 +14,9 @@ from schiri_rules.kernel.rulebook import Situation
 from ..board.board import apart, board_of, body_of, going
 from ..board.formations import Formation
 from ..board.terrain import WATER, Gait, Kind, Landscape
-from ..screen.steering import Intent, Steering, as_answer, charge_range
-from ..troops import flies, has, is_a, shooting_range, stat
-from ..vocabulary import Stat, Trait, Troop
+from ..screen.movement.steering import Intent, Steering, as_answer, charge_range
+from ..troops.pieces import flies, has, is_a, shooting_range, stat
+from ..troops.vocabulary import Stat, Trait, Troop
 from .aims import Goal
 
 STAND_OFF = 14 * CM

@@ -14,7 +14,7 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..memory import lasting
 from ..names import Mark, Phase, Rule
-from ..ordering import (
+from ..procedures.ordering import (
     BAND,
     Circumstances,
     Outcome,
@@ -26,8 +26,8 @@ from ..ordering import (
     roll_blunder,
     roll_order,
 )
-from ..troops import characters_of, marked, stat, units_of
-from ..vocabulary import Stat, Troop
+from ..troops.pieces import characters_of, marked, stat, units_of
+from ..troops.vocabulary import Stat, Troop
 
 rules = Rulebook()
 

@@ -13,15 +13,15 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..board.terrain import Kind
-from ..dice import clock_hour
 from ..happenings import Roaming, TurnStarted
-from ..losses import destroy
 from ..memory import lasting
 from ..names import Phase, Rule
+from ..procedures.losses import destroy
+from ..procedures.rolling import clock_hour
+from ..procedures.setup import DEPLOYS_FIRST, deployment_rule, open_battle
+from ..procedures.turns import end_battle, end_turn, is_last_turn, someone_withdraws
 from ..settings import CREST_DEPTH
-from ..setup import DEPLOYS_FIRST, deployment_rule, open_battle
-from ..turns import end_battle, end_turn, is_last_turn, someone_withdraws
-from ..vocabulary import Troop
+from ..troops.vocabulary import Troop
 
 rules = Rulebook()
 

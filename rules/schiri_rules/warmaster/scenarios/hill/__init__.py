@@ -21,12 +21,12 @@ from ...board.board import board_of
 from ...board.terrain import Kind
 from ...bots.aims import Aims, Goal, share_out
 from ...happenings import Arranging, BattleEnding, Duration
-from ...losses import award
 from ...memory import arranged
+from ...procedures.losses import award
+from ...procedures.turns import witness
 from ...settings import is_on, rounds
-from ...troops import confused, flies, is_a
-from ...turns import witness
-from ...vocabulary import Troop
+from ...troops.pieces import confused, flies, is_a
+from ...troops.vocabulary import Troop
 
 SIDES, LENGTH, MARKERS = "hill.sides", "hill.length", "hill.markers"
 CONTROL, NO_CONTROL, SCORE = "hill.control", "hill.no-control", "hill.score"

@@ -20,7 +20,6 @@ from ...battlefield import lay_out, scenario, unseen
 from ...board.board import board_of, body_of
 from ...board.terrain import GROUNDS, Kind
 from ...bots.aims import Aims, Goal, share_out
-from ...dice import clock_hour, roll_direction, roll_faces
 from ...happenings import (
     Arranging,
     BattleEnding,
@@ -31,12 +30,13 @@ from ...happenings import (
     UnitLeaving,
     UnitMoved,
 )
-from ...losses import award
 from ...memory import arranged, lasting
 from ...names import UNIT, Mark, Phase
+from ...procedures.losses import award
+from ...procedures.rolling import clock_hour, roll_direction, roll_faces
 from ...settings import is_on
-from ...troops import flies, units_of
-from ...vocabulary import Troop
+from ...troops.pieces import flies, units_of
+from ...troops.vocabulary import Troop
 
 WAGONS, FLIGHT, CAPTURE, NO_CAPTURE = "raid.wagons", "raid.flight", "raid.capture", "raid.no-capture"
 BURDEN, ABANDON, EDGE, SCORE = "raid.burden", "raid.abandon", "raid.edge", "raid.score"

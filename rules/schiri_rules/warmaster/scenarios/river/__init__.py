@@ -18,14 +18,14 @@ from ...board.board import body_of
 from ...board.terrain import WATER, Kind, landscape_of
 from ...bots.aims import Aims, Goal
 from ...happenings import Arranging, BattleEnding, Duration
-from ...losses import award, is_destroyed
 from ...memory import lasting
 from ...names import UNIT
+from ...procedures.losses import award, is_destroyed
+from ...procedures.setup import roles, settle_roles
+from ...procedures.turns import witness
 from ...settings import WHO_ATTACKS, is_on, rounds
-from ...setup import roles, settle_roles
-from ...troops import flies, has, units_of
-from ...turns import witness
-from ...vocabulary import Trait
+from ...troops.pieces import flies, has, units_of
+from ...troops.vocabulary import Trait
 
 DEPLOY, LENGTH, CROSSERS = "river.deploy", "river.length", "river.crossers"
 THEFT, SLAYERS = "river.theft", "river.slayers"

@@ -21,18 +21,18 @@ from ...battlefield import lay_out, of_kind, scenario, unseen
 from ...board.board import board_of, body_of
 from ...board.terrain import Kind
 from ...bots.aims import Aims, Goal, nearest
-from ...dice import roll_faces
 from ...happenings import Arranging, BattleEnding, Deploying, MoreToShoot
-from ...losses import award
 from ...memory import lasting
 from ...names import Mark, Phase
 from ...odds import any_of
-from ...screen.blows import combats
-from ...screen.orders import waiting_to_move
+from ...procedures.losses import award
+from ...procedures.rolling import roll_faces
+from ...procedures.setup import ATTACKER, edge_zone, roles, settle_roles
+from ...screen.combat.blows import combats
+from ...screen.command.orders import waiting_to_move
 from ...settings import WHO_ATTACKS, is_on
-from ...setup import ATTACKER, edge_zone, roles, settle_roles
-from ...troops import confused, flies, is_a, marked, units_of
-from ...vocabulary import Troop
+from ...troops.pieces import confused, flies, is_a, marked, units_of
+from ...troops.vocabulary import Troop
 
 DEPLOY, BURN, NO_FLYERS = "village.deploy", "village.burn", "village.no-flyers"
 ATTACKER_SCORE, DEFENDER_SCORE = "village.attacker-score", "village.defender-score"

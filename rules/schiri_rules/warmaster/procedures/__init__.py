@@ -1,0 +1,1 @@
+"""What both modes use: setting up, turns, orders, casualties and the score."""

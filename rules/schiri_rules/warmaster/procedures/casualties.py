@@ -1,0 +1,101 @@
+"""Rolling to hit, saving, and taking stands off a unit."""
+
+from collections.abc import Collection
+
+from schiri_events.outcomes import TookCasualties
+from schiri_events.values import Piece, PieceId
+from schiri_rules.kernel.pieces import opponent
+from schiri_rules.kernel.referee import Referee
+
+from ..board.board import body_of
+from ..board.cover import COVER_WORDS, Cover
+from ..board.formations import connected
+from ..names import Rule
+from ..odds import Attack
+from ..troops.pieces import stat
+from ..troops.vocabulary import Stat
+from .losses import destroy
+from .moving import update_contacts
+from .rolling import roll_faces
+
+TO_HIT = 4
+
+
+def hits_left(unit: Piece) -> int:
+    return max(1, unit.models * stat(unit, Stat.HITS) - unit.wounds)
+
+
+def rule_on_cover(ref: Referee, target: PieceId, cover: Cover) -> int:
+    if not cover.grade:
+        return cover.grade
+    word = ref.rule(cover.rule, COVER_WORDS[cover.grade], unit=target)
+    return COVER_WORDS.index(word) if word in COVER_WORDS else 0
+
+
+async def strike(ref: Referee, attacker: Piece, target: Piece, attack: Attack) -> int:
+    """The hits that are not saved."""
+    faces = await roll_faces(ref, attack.dice, Rule.HIT, attacker)
+    hits = sum(face >= attack.needed for face in faces)
+    hits = ref.rule(
+        Rule.HIT, hits, unit=attacker.id, target=target.id, dice=attack.dice, needed=attack.needed
+    )
+    if hits > 0 and attack.armour:
+        saved = sum(face >= attack.armour for face in await roll_faces(ref, hits, Rule.SAVE, target))
+        hits -= ref.rule(Rule.SAVE, saved, unit=target.id, hits=hits, needed=attack.armour)
+    return max(0, hits)
+
+
+def _first_to_fall(ref: Referee, unit: Piece, count: int, rather: Collection[int]) -> list[int]:
+    """End stands: the preferred ones, then those that touch no enemy, then from the rear."""
+    body = body_of(unit)
+    foes = [body_of(ref.table.pieces[foe]) for foe in unit.engaged]
+    left, fallen = list(range(len(unit.stands))), list[int]()
+
+    def expendable(index: int) -> tuple[bool, bool, bool, int]:
+        holds_together = connected([body.parts[other] for other in left if other != index])
+        return holds_together, index in rather, not any(foe.touches(body.parts[index]) for foe in foes), index
+
+    for _ in range(count):
+        fallen.append(max(left, key=expendable))
+        left.remove(fallen[-1])
+    return fallen
+
+
+async def lose_stands(ref: Referee, unit_id: PieceId, fallen: Collection[int], wounds: int) -> None:
+    unit = ref.table.pieces[unit_id]
+    stands = tuple(stand for index, stand in enumerate(unit.stands) if index not in fallen)
+    if not stands:
+        await destroy(ref, unit_id)
+        return
+    by = opponent(ref.table, unit.side)
+    ref.record(TookCasualties(unit_id, len(fallen), wounds, by, stands if fallen else ()))
+    if fallen:
+        update_contacts(ref, unit_id)
+
+
+async def lose_end_stands(
+    ref: Referee, unit_id: PieceId, count: int, wounds: int, rather: Collection[int] = ()
+) -> None:
+    unit = ref.table.pieces[unit_id]
+    await lose_stands(ref, unit_id, _first_to_fall(ref, unit, min(count, len(unit.stands)), rather), wounds)
+
+
+async def suffer(ref: Referee, unit_id: PieceId, hits: int, rather: Collection[int] = ()) -> None:
+    unit = ref.table.pieces[unit_id]
+    if hits and unit.removed is None:
+        each = stat(unit, Stat.HITS)
+        lost, wounds = divmod(unit.wounds + hits, each)
+        if lost:
+            lost = ref.rule(
+                Rule.PROFILE, min(lost, unit.models), unit=unit_id, hits=unit.wounds + hits, each=each
+            )
+        await lose_end_stands(ref, unit_id, lost, wounds, rather)
+
+
+def forget_hits(ref: Referee) -> None:
+    """Units that are not in combat shake off the hits that removed no stand."""
+    hurt = [
+        unit for unit in ref.table.pieces.values() if unit.wounds and not unit.engaged and not unit.removed
+    ]
+    for unit in hurt:
+        ref.record(TookCasualties(unit.id, 0))

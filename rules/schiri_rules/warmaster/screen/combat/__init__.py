@@ -1,0 +1,1 @@
+"""The Combat phase: blows, retreats, and what the winners do next."""

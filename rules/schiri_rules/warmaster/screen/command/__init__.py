@@ -1,0 +1,1 @@
+"""The Command phase: initiative, orders, and the moves of characters."""

@@ -1,0 +1,281 @@
+"""What units do on their own before orders are given: charge, evade, and fly home."""
+
+from collections.abc import Iterator
+from itertools import product
+from math import ceil, dist, floor, sqrt
+from typing import ClassVar
+
+from schiri_events.outcomes import ConditionGained
+from schiri_events.values import CM, Answer, Length, Piece, PieceId, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.geometry import measure, shapes
+from schiri_rules.geometry.bearings import bearing, heading
+from schiri_rules.geometry.frames import slide_through
+from schiri_rules.geometry.nearby import close_to
+from schiri_rules.geometry.shapes import footprint
+from schiri_rules.geometry.sliding import GIVE
+from schiri_rules.kernel.forms import Number
+from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from ...board.board import Body, board_of, body_of, near, nearest_points
+from ...board.contact import Approach, approach
+from ...board.formations import Formation, centre_of, shapes_of
+from ...board.routes import Move, Mover
+from ...board.sight import nearest_visible
+from ...board.sliding import bumps, slid
+from ...board.terrain import Gait
+from ...memory import lasting
+from ...names import Mark, Rule
+from ...procedures.moving import arrow, confuse, march, straight
+from ...procedures.rolling import roll_total
+from ...troops.pieces import characters_of, confused, flies, full_pace, has, is_a, units_of
+from ...troops.vocabulary import Trait, Troop
+from ..movement.steering import Plan, carry_out, charger, plan_charge, stops_for
+
+rules = Rulebook()
+
+INITIATIVE_RANGE = 20 * CM
+EVADE_AT_LEAST = 1 * CM
+EVADE_CLEAR = 5 * CM
+HOME_RANGE = 20 * CM
+HOME_STEP = 10 * CM
+
+
+class ChargeOnInitiative(Action, frozen=True):
+    kind: ClassVar[str] = "wm.initiative-charge"
+    piece: PieceId
+    formation: str = Formation.KEEP
+
+
+class Evade(Action, frozen=True):
+    kind: ClassVar[str] = "wm.evade-enemy"
+    piece: PieceId
+    distance: int
+
+
+class Home(Action, frozen=True):
+    kind: ClassVar[str] = "wm.home"
+    piece: PieceId
+    character: PieceId
+
+
+def provoker(table: Table, unit: Piece) -> Body:
+    foe = nearest_visible(board_of(table), body_of(unit), INITIATIVE_RANGE)
+    if foe is None:
+        raise Refusal(Rule.INITIATIVE)
+    return foe
+
+
+def _gait(unit: Piece) -> Gait:
+    return Gait.FORCED if has(unit, Trait.SLAYER) else Gait.INITIATIVE
+
+
+def _approach(situation: Situation, unit: Piece, foe: Body) -> Approach:
+    if is_a(unit, Troop.ARTILLERY):
+        raise Refusal(Rule.INITIATIVE)
+    return approach(charger(situation, unit, _gait(unit)), foe)
+
+
+def _charging(situation: Situation, unit: Piece, foe: Body, formation: str) -> Plan:
+    return plan_charge(_approach(situation, unit, foe), formation == Formation.WRAP)
+
+
+class _Evasion:
+    """Straight away from an enemy, through friends that are not in combat."""
+
+    def __init__(self, situation: Situation, unit: Piece, foe: Body) -> None:
+        if flies(unit) or has(unit, Trait.SLAYER):
+            raise Refusal(Rule.FLYER if flies(unit) else Rule.SLAYER)
+        table, board, body = situation.table, board_of(situation.table), body_of(unit)
+        self.unit, self.direction = unit, bearing(*nearest_points(foe, body))
+        self.dangers = [b for b in board.bodies if b.side != unit.side or table.pieces[b.id].engaged]
+        self.met = bumps(board, unit, self.direction, full_pace(unit), Gait.INITIATIVE)
+        self.wall = next((bump for bump in self.met if not bump.unit or bump.unit in self.dangers), None)
+        self.room = int(self.wall.distance) if self.wall else full_pace(unit)
+        self.mover = Mover(
+            table, board, unit, Gait.INITIATIVE, self.room, stops=stops_for(situation, unit), rule=Rule.EVADE
+        )
+
+    def by(self, distance: int) -> Move:
+        unit = self.unit
+        if self.wall and self.wall.ground and distance > self.room:
+            raise Refusal(self.wall.rule, "wm.barred-ground", unit=unit.id, ground=self.wall.ground)
+        if not EVADE_AT_LEAST <= distance <= self.room:
+            raise Refusal(Rule.EVADE)
+        stands = slid(unit.stands, self.direction, distance)
+        self.mover.check_places(stands)
+        move, parts = straight(unit, stands), shapes_of(stands, unit.profile.base)
+        for stop in filter(None, map(self.mover.stop_on, unit.stands, move.trails)):
+            raise Refusal(stop.rule, "wm.stops-at", unit=unit.id, other=stop.id)
+        for danger in close_to(self.dangers, shapes.stands(stands, unit.profile.base), EVADE_CLEAR):
+            if any(danger.is_within(part, EVADE_CLEAR - 1) for part in parts):
+                raise Refusal(Rule.EVADE, "wm.evade-too-near", unit=unit.id, other=danger.id)
+        return move._replace(length=distance, allowance=full_pace(unit))
+
+    def _allows(self, distance: int) -> bool:
+        try:
+            self.by(distance)
+        except Refusal:
+            return False
+        return True
+
+    def _surely_barred(self) -> set[int]:
+        """Whole centimetres at which the unit would be well inside a friend, or well too near danger."""
+        body, way, barred = self.mover.body, heading(self.direction), set[int]()
+        friends = dict.fromkeys(bump.unit for bump in self.met if bump.unit)
+        margins = [(friend, -GIVE - 1.0) for friend in friends]
+        # Rectangles that are this close along each of their axes are at most √2 times as far apart.
+        margins += [
+            (danger, (EVADE_CLEAR - 2) / sqrt(2) - 1)
+            for danger in close_to(self.dangers, body.shape, EVADE_CLEAR)
+        ]
+        for other, margin in margins:
+            for own, theirs in product(body.shape.frames, other.shape.frames):
+                if stretch := slide_through(own, way, theirs, margin):
+                    first, last = max(stretch[0], 0), min(stretch[1], self.room)
+                    barred.update(range(ceil(first / CM) * CM, floor(last) + 1, CM))
+        return barred
+
+    def extremes(self) -> list[int]:
+        """The longest and the shortest evade, in whole centimetres."""
+        taken = self._surely_barred()
+        steps = [step for step in range(EVADE_AT_LEAST, self.room + 1, CM) if step not in taken]
+        longest = next(filter(self._allows, reversed(steps)), None)
+        if longest is None:
+            self.by(min(full_pace(self.unit), self.room + CM))
+            raise Refusal(Rule.EVADE)
+        return list(dict.fromkeys((longest, next(filter(self._allows, steps)))))
+
+    def passes(self, distance: int) -> list[PieceId]:
+        return list(
+            dict.fromkeys(bump.unit.id for bump in self.met if bump.unit and bump.distance < distance)
+        )
+
+
+def _can_wrap(closing: Approach, plain: Plan) -> bool:
+    if not plain.charge or not plain.charge.spare:
+        return False
+    try:
+        wrapped = plan_charge(closing, True)
+    except Refusal:
+        return False
+    return wrapped.charge is not None and wrapped != plain
+
+
+def _offers_against(situation: Situation, unit: Piece, foe: Body) -> Iterator[Offer | Barred]:
+    args = {"target": foe.id}
+    try:
+        closing = _approach(situation, unit, foe)
+        plan = plan_charge(closing, False)
+    except Refusal as refusal:
+        yield Barred(ChargeOnInitiative.kind, refusal.rule, unit.id, dict(args))
+    else:
+        spare = _can_wrap(closing, plan)
+        suggestions: list[Answer] = [{}, *([{"formation": Formation.WRAP.value}] if spare else [])]
+        labels = (Text(ChargeOnInitiative.kind, dict(args)), Text("wm.charge-and-wrap"))[: len(suggestions)]
+        yield Offer(ChargeOnInitiative.kind, suggestions, unit.id, (), dict(args), labels, Rule.INITIATIVE)
+    try:
+        distances = _Evasion(situation, unit, foe).extremes()
+    except Refusal as refusal:
+        yield Barred(Evade.kind, refusal.rule, unit.id, dict(args))
+    else:
+        field = Number("distance", EVADE_AT_LEAST, full_pace(unit), length=True, default=distances[0])
+        labels = tuple(Text("wm.evade-by", {"distance": Length(distance)}) for distance in distances)
+        suggestions = [{"distance": distance} for distance in distances]
+        yield Offer(Evade.kind, suggestions, unit.id, (field,), dict(args), labels, Rule.EVADE)
+
+
+@lasting
+def _provoked(table: Table, side: Side) -> list[tuple[Piece, Body]]:
+    board = board_of(table)
+    free = [unit for unit in units_of(table, side) if not unit.engaged and Mark.HALTED not in unit.conditions]
+    return [(unit, foe) for unit in free if (foe := nearest_visible(board, body_of(unit), INITIATIVE_RANGE))]
+
+
+def initiative_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
+    entries: list[Offer | Barred] = []
+    for unit, foe in _provoked(situation.table, side):
+        if confused(unit):
+            entries.append(Barred(ChargeOnInitiative.kind, Rule.CONFUSION, unit.id, {"target": foe.id}))
+        else:
+            entries += _offers_against(situation, unit, foe)
+    return entries
+
+
+def _take_initiative(ref: Referee, unit: Piece, foe: Body, deed: str) -> bool:
+    figure = measure.gap_figure(body_of(unit).shape, foe.shape)
+    ref.record(ConditionGained(unit.id, Mark.HALTED, Rule.INITIATIVE, "turn"))
+    distance = Length(figure.length or 0)
+    return ref.rule(
+        Rule.INITIATIVE, True, figures=(figure,), unit=unit.id, target=foe.id, deed=deed, distance=distance
+    )
+
+
+@rules.performs(ChargeOnInitiative)
+async def charge_on_initiative(ref: Referee, side: Side, action: ChargeOnInitiative) -> None:
+    unit = ref.table.pieces[action.piece]
+    foe = provoker(ref.table, unit)
+    plan = _charging(ref, unit, foe, action.formation)
+    if has(unit, Trait.SLAYER):
+        ref.rule(Rule.SLAYER, True, unit=unit.id, deed="must-charge")
+    if _take_initiative(ref, unit, foe, "charge"):
+        await carry_out(ref, plan, _gait(unit))
+
+
+@rules.performs(Evade)
+async def evade(ref: Referee, side: Side, action: Evade) -> None:
+    unit = ref.table.pieces[action.piece]
+    foe = provoker(ref.table, unit)
+    evasion = _Evasion(ref, unit, foe)
+    move = evasion.by(action.distance)
+    figures = (arrow(unit, move),)
+    if _take_initiative(ref, unit, foe, "evade") and ref.rule(
+        Rule.EVADE, True, figures=figures, unit=unit.id, target=foe.id, distance=Length(move.length)
+    ):
+        await march(ref, move, Gait.INITIATIVE, Rule.EVADE)
+        for friend in evasion.passes(move.length):
+            if ref.rule(Rule.CONFUSION, True, unit=friend, cause=Rule.EVADE):
+                confuse(ref, friend)
+
+
+@rules.previews(ChargeOnInitiative, Evade)
+def preview_initiative(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
+    unit, distance = situation.table.pieces[str(piece)], draft.answer.get("distance")
+    try:
+        foe = provoker(situation.table, unit)
+        if isinstance(distance, int):
+            move = _Evasion(situation, unit, foe).by(distance)
+        else:
+            move = _charging(situation, unit, foe, str(draft.answer.get("formation"))).moves[0]
+    except Refusal as refusal:
+        return Preview(hints=(refusal.text,), rule=refusal.rule)
+    ghost = Ghost(unit.id, centre_of(move.stands), move.stands)
+    return Preview(draft.answer, (ghost,), (arrow(unit, move),), move.length, move.allowance)
+
+
+def homing_offers(table: Table, side: Side) -> Iterator[Offer]:
+    for unit in units_of(table, side):
+        if flies(unit) and not unit.engaged and not unit.conditions.keys() & {Mark.HOMED, Mark.HALTED}:
+            heroes, shape = [hero for hero in characters_of(table, side) if hero.pose], body_of(unit).shape
+            if heroes and not any(near(footprint(hero), shape, HOME_RANGE) for hero in heroes):
+                yield Offer(Home.kind, [{"character": hero.id} for hero in heroes], unit.id, rule=Rule.FLYER)
+
+
+@rules.performs(Home)
+async def home(ref: Referee, side: Side, action: Home) -> None:
+    unit, hero = ref.table.pieces[action.piece], footprint(ref.table.pieces[action.character])
+    centre = body_of(unit).shape.centre
+    rolled = await roll_total(ref, 1, Rule.FLYER, unit) * HOME_STEP
+    ref.record(ConditionGained(unit.id, Mark.HOMED, until="turn"))
+    mover = Mover(ref.table, board_of(ref.table), unit, Gait.ORDERED, rolled + 1)
+    for distance in range(min(rolled, round(dist(centre, hero.centre))), -1, -CM):
+        try:
+            move = mover.move_to(slid(unit.stands, bearing(centre, hero.centre), distance))
+        except Refusal:
+            continue
+        figures = (arrow(unit, move),)
+        if ref.rule(Rule.FLYER, "homes", figures=figures, unit=unit.id, distance=Length(distance)) == "homes":
+            await march(ref, move, Gait.ORDERED, Rule.FLYER)
+        return

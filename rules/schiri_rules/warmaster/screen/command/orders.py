@@ -1,0 +1,226 @@
+"""Orders, and the moves that they grant.
+
+A player usually drags a unit first and then rolls, so an order carries its move. Rolled without one, it
+leaves the units marked as free to move: chargers then go one by one, and the rest of a brigade together.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from schiri_events.outcomes import ConditionGained, ConditionLost
+from schiri_events.values import FULL_TURN, Answer, Piece, PieceId, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.geometry.measure import gap_figure
+from schiri_rules.geometry.shapes import footprint, pose_of
+from schiri_rules.kernel.forms import Choice, Choices, Field
+from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Refusal
+from schiri_rules.kernel.pieces import owner
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from ...board.board import board_of, body_of
+from ...board.formations import Formation
+from ...board.terrain import Gait
+from ...memory import lasting
+from ...names import Mark, Phase, Rule
+from ...procedures.ordering import Outcome, check_range, explained, order_terms, roll_order
+from ...troops.pieces import stat, units_of
+from ...troops.vocabulary import Stat
+from ..movement.steering import Intent, Steering, as_answer, carry_out, charge_range, move_fields, read_intent
+from .blunders import blunder
+from .chain_of_command import LARGEST_BRIGADE, ChainOfCommand, distance_between, touching_chain
+
+rules = Rulebook()
+HALF_MOVE = "wm.half-move"
+
+
+class Order(Intent, frozen=True, kw_only=True):
+    kind: ClassVar[str] = "wm.order-unit"
+    piece: PieceId
+    commander: PieceId = ""
+    brigade: tuple[PieceId, ...] = ()
+
+
+class MoveOn(Intent, frozen=True, kw_only=True):
+    kind: ClassVar[str] = "wm.move-unit"
+    piece: PieceId
+
+
+class Stay(Action, frozen=True):
+    kind: ClassVar[str] = "wm.stay"
+
+
+def order_offers(table: Table, chain: ChainOfCommand) -> Iterator[Offer | Barred]:
+    board = board_of(table)
+    for unit in units_of(table, chain.side):
+        bar = chain.bars[unit.id]
+        commanders = () if bar else tuple(hero.id for hero in chain.commanders_for(unit))
+        if not commanders:
+            rule, reason = bar or (Rule.ORDER, "out-of-range")
+            yield Barred(Order.kind, rule, unit.id, {"unit": unit.id, "reason": reason})
+            continue
+        may_charge = board.threatened(body_of(unit), charge_range(unit))
+        yield _order_offer(unit.id, commanders, tuple(chain.brigade_mates(unit)), may_charge)
+
+
+@lru_cache(maxsize=4096)
+def _order_offer(
+    unit: PieceId, commanders: tuple[PieceId, ...], mates: tuple[PieceId, ...], may_charge: bool
+) -> Offer:
+    fields: tuple[Field, ...] = (Choice("commander", commanders, optional=True, default=commanders[0]),)
+    if mates:
+        fields += (Choices("brigade", mates, most=LARGEST_BRIGADE - 1, optional=True),)
+    fields += move_fields(bool(mates), may_charge)
+    return Offer(Order.kind, [{}], unit, fields, labels=(Text("wm.roll-first"),), rule=Rule.ORDER)
+
+
+def _addressed(
+    chain: ChainOfCommand, unit: PieceId, by: str, mates: Sequence[str]
+) -> tuple[Piece, list[Piece]]:
+    lead = chain.table.pieces[unit]
+    if not set(mates) <= set(chain.brigade_mates(lead)) or len(set(mates)) != len(mates):
+        raise Refusal(Rule.BRIGADE)
+    units = [lead, *(chain.table.pieces[mate] for mate in mates)]
+    if len(units) > LARGEST_BRIGADE or len(touching_chain(units)) < len(units):
+        raise Refusal(Rule.BRIGADE)
+    commander = next((hero for hero in chain.commanders_for(lead) if by in ("", hero.id)), None)
+    if commander is None:
+        raise Refusal(Rule.ORDER)
+    for member in units:
+        check_range(commander, member, distance_between(commander, member))
+    return commander, units
+
+
+def grant_move(ref: Referee, units: Sequence[Piece]) -> None:
+    ref.record(*(ConditionGained(unit.id, Mark.MAY_MOVE, until="phase") for unit in units))
+
+
+@rules.performs(Order)
+async def give_order(ref: Referee, side: Side, order: Order) -> None:
+    chain = ChainOfCommand(ref.table, side)
+    commander, units = _addressed(chain, order.piece, order.commander, order.brigade)
+    plan = None if order.is_empty else Steering(ref, units, Gait.ORDERED).plan(order)
+    state = chain.circumstances(commander, units)
+    terms = order_terms(ref, stat(commander, Stat.COMMAND), units, state)
+    if len(units) > 1:
+        ref.rule(Rule.BRIGADE, True, unit=tuple(unit.id for unit in units))
+    farthest = max(units, key=lambda unit: distance_between(commander, unit))
+    figure = gap_figure(footprint(commander), body_of(farthest).shape)
+    ref.record(chain.with_order(commander, units))
+    ref.record(*(ConditionLost(unit.id, Mark.ON_ROAD) for unit in units if Mark.ON_ROAD in unit.conditions))
+    outcome = await roll_order(ref, commander, units, terms, state.earlier, (figure,))
+    if outcome is Outcome.PASSED:
+        moved = [move.piece for move in plan.moves] if plan else []
+        if plan:
+            await carry_out(ref, plan, Gait.ORDERED)
+        others = [ref.table.pieces[unit.id] for unit in units if unit.id not in moved]
+        grant_move(ref, [unit for unit in others if Mark.HALTED not in unit.conditions])
+    elif outcome is Outcome.FALTERED:
+        await _half_move(ref, units, order)
+    elif outcome is Outcome.BLUNDERED:
+        await blunder(ref, [unit.id for unit in units])
+
+
+async def _half_move(ref: Referee, units: Sequence[Piece], order: Order) -> None:
+    lead, steering = units[0], Steering(ref, units, Gait.FALTERING)
+    suggestions: list[Answer] = [{}]
+    labels = [Text(Stay.kind)]
+    wanted = order.path[:1] or ([pose_of(ref.table.pieces[order.target])] if order.target else [])
+    if wanted:
+        formation = Formation.KEEP if order.formation == Formation.WRAP else order.formation
+        facing = pose_of(lead).facing if order.target else wanted[0].facing
+        path, moves, _ = steering.toward([wanted[0]._replace(facing=facing % FULL_TURN)], formation)
+        if moves and moves[0].length:
+            suggestions.insert(0, as_answer(path=path) | {"formation": formation})
+            labels.insert(0, Text("wm.part-of-the-way"))
+
+    def check(answer: Answer) -> None:
+        if not (intent := read_intent(answer)).is_empty:
+            steering.plan(intent)
+
+    fields = move_fields(brigade=True)
+    offer = Offer(
+        HALF_MOVE,
+        suggestions,
+        lead.id,
+        fields,
+        labels=tuple(labels),
+        rule=Rule.FAILURE,
+        hints=(Text("wm.order-failed"),),
+    )
+    intent = read_intent(await ref.ask(owner(lead), offer, check=check, preview=steering.preview))
+    if not intent.is_empty:
+        await carry_out(ref, steering.plan(intent), Gait.FALTERING)
+
+
+@rules.previews(Order)
+def preview_order(situation: Situation, side: Side, unit: PieceId | None, draft: Draft) -> Preview:
+    chain, mates = ChainOfCommand(situation.table, side), draft.answer.get("brigade")
+    try:
+        mates = [str(mate) for mate in mates] if isinstance(mates, list) else []
+        commander, units = _addressed(chain, str(unit), str(draft.answer.get("commander") or ""), mates)
+    except Refusal as refusal:
+        return Preview(hints=(refusal.text,), rule=refusal.rule)
+    terms = order_terms(
+        situation, stat(commander, Stat.COMMAND), units, chain.circumstances(commander, units)
+    )
+    hints, odds = explained(terms)
+    if chain.current not in (None, commander.id) and any(
+        hero.id == chain.current for hero in chain.commanders
+    ):
+        hints += (Text("wm.ends-orders-of", {"character": chain.current}),)
+    shown = Steering(situation, units, Gait.ORDERED).preview(draft)
+    if draft.target is None and draft.facing is None and shown.answer is None and shown.rule is None:
+        shown = replace(shown, answer=draft.answer)  # The roll comes first, and the move after it.
+    line = replace(gap_figure(footprint(commander), body_of(units[0]).shape), tone="faint")
+    return replace(shown, hints=shown.hints + hints, odds=odds, figures=(*shown.figures, line))
+
+
+@lasting
+def waiting_to_move(table: Table, side: Side | None) -> list[Piece]:
+    granted = Mark.MAY_MOVE
+    return [p for p in table.pieces.values() if granted in p.conditions and p.side == side and not p.removed]
+
+
+def _led_by(table: Table, lead: PieceId) -> list[Piece]:
+    unit = table.pieces[lead]
+    return [unit, *(other for other in waiting_to_move(table, unit.side) if other.id != lead)]
+
+
+@rules.offers_in(Phase.COMMAND, Phase.SHOOTING)
+def granted_moves(situation: Situation, side: Side) -> Iterator[Offer]:
+    units = waiting_to_move(situation.table, side)
+    if units:
+        yield Offer(Stay.kind, [{}])
+    for unit in units:
+        fields = move_fields(len(units) > 1, may_charge=True)
+        yield Offer(MoveOn.kind, [{}], unit.id, fields, labels=(Text("wm.leave-out"),), rule=Rule.MOVE)
+
+
+@rules.performs(MoveOn)
+async def move_on(ref: Referee, side: Side, action: MoveOn) -> None:
+    if action.is_empty:
+        ref.record(ConditionLost(action.piece, Mark.MAY_MOVE))
+        return
+    plan = Steering(ref, _led_by(ref.table, action.piece), Gait.ORDERED).plan(action)
+    await carry_out(ref, plan, Gait.ORDERED)
+    moved = [move.piece for move in plan.moves]
+    done = [
+        unit
+        for unit in waiting_to_move(ref.table, side)
+        if unit.id in moved or Mark.HALTED in unit.conditions
+    ]
+    ref.record(*(ConditionLost(unit.id, Mark.MAY_MOVE) for unit in done))
+
+
+@rules.previews(MoveOn)
+def preview_move(situation: Situation, side: Side, unit: PieceId | None, draft: Draft) -> Preview:
+    return Steering(situation, _led_by(situation.table, str(unit)), Gait.ORDERED).preview(draft)
+
+
+@rules.performs(Stay)
+async def stay(ref: Referee, side: Side, action: Stay) -> None:
+    ref.record(*(ConditionLost(unit.id, Mark.MAY_MOVE) for unit in waiting_to_move(ref.table, side)))

@@ -1,0 +1,1 @@
+"""Deployment: who sets down what, and where it may stand."""

@@ -1,0 +1,1 @@
+"""The moves that several phases make."""

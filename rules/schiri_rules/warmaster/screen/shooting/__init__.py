@@ -1,0 +1,1 @@
+"""The Shooting phase: volleys, spells and drive-backs."""

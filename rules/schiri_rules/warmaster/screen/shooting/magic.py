@@ -1,0 +1,113 @@
+"""Spells, each of one of the generic kinds."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from schiri_events.outcomes import ConditionGained
+from schiri_events.values import CM, Answer, Piece, PieceId, Side, Spell, Text
+from schiri_projections.table import Table
+from schiri_rules.geometry.shapes import footprint, pose_of
+from schiri_rules.kernel.offers import Barred, Offer, odds
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook
+
+from ...board.board import board_of
+from ...board.sight import wizard_sees
+from ...names import Mark, Rule
+from ...odds import Attack, at_least
+from ...procedures.rolling import roll_total
+from ...troops.pieces import characters_of, confused
+from ...troops.vocabulary import CAST, SPELL_DICE, SPELL_RANGE, SpellKind
+from ..command.orders import grant_move
+from .volleys import shoot_at
+
+rules = Rulebook()
+
+_USUAL = {CAST: 5, SPELL_RANGE: 30, SPELL_DICE: 3}
+_MOST_DICE = 30
+_KINDS = tuple(SpellKind)
+
+
+class Cast(Action, frozen=True):
+    kind: ClassVar[str] = "wm.cast"
+    piece: PieceId
+    spell: str
+    target: PieceId
+
+
+def _value(spell: Spell, name: str) -> int:
+    return spell.values.get(name, _USUAL[name])
+
+
+def casting_value(spell: Spell) -> int:
+    """A 1 always fails and a 6 always works."""
+    return min(6, max(2, _value(spell, CAST)))
+
+
+def _name(spell: Spell) -> str:
+    return spell.label or spell.name
+
+
+def _touched_by(spell: Spell) -> str:
+    return f"spell.{spell.name}"
+
+
+def _targets(table: Table, wizard: Piece, spell: Spell) -> Iterator[PieceId]:
+    board, place = board_of(table), footprint(wizard)
+    friendly, reach, mark = spell.kind == SpellKind.URGE, _value(spell, SPELL_RANGE) * CM, _touched_by(spell)
+    for body in board.near_to(place, reach):
+        unit = table.pieces[body.id]
+        if friendly != (body.side == wizard.side) or unit.engaged or mark in unit.conditions:
+            continue
+        if not (confused(unit) if friendly else wizard_sees(board, pose_of(wizard), place, body).hidden_by):
+            yield body.id
+
+
+def _spells(wizard: Piece) -> dict[str, Spell]:
+    """Those that it may still try, by name."""
+    ready = wizard.pose and Mark.CAST not in wizard.conditions
+    return {_name(spell): spell for spell in wizard.profile.spells if ready and spell.kind in _KINDS}
+
+
+def spell_offers(table: Table, side: Side) -> Iterator[Offer | Barred]:
+    for wizard in characters_of(table, side):
+        if not wizard.profile.spells or not wizard.pose:
+            continue
+        spells = _spells(wizard)
+        choices = [(name, target) for name in spells for target in _targets(table, wizard, spells[name])]
+        if not choices:
+            yield Barred(Cast.kind, Rule.MAGIC, wizard.id)
+            continue
+        suggestions: list[Answer] = [{"spell": name, "target": target} for name, target in choices]
+        labels = [Text("wm.spell-at", answer) for answer in suggestions]
+        chances = [
+            odds(Text("wm.spell-works", {"spell": name}), at_least(casting_value(spell)))
+            for name, spell in spells.items()
+        ]
+        yield Offer(
+            Cast.kind, suggestions, wizard.id, labels=tuple(labels), rule=Rule.MAGIC, odds=tuple(chances)
+        )
+
+
+@rules.performs(Cast)
+async def cast(ref: Referee, side: Side, action: Cast) -> None:
+    wizard = ref.table.pieces[action.piece]
+    spell, target = _spells(wizard)[action.spell], ref.table.pieces[action.target]
+    ref.record(ConditionGained(wizard.id, Mark.CAST, until="turn"))
+    roll, needed = await roll_total(ref, 1, Rule.MAGIC, wizard), casting_value(spell)
+    if not ref.rule(
+        Rule.MAGIC,
+        roll >= needed,
+        character=wizard.id,
+        spell=_name(spell),
+        target=target.id,
+        needed=needed,
+        roll=roll,
+    ):
+        return
+    ref.record(ConditionGained(target.id, _touched_by(spell), until="turn"))
+    if spell.kind == SpellKind.URGE:
+        grant_move(ref, [target])
+    else:
+        dice = min(_MOST_DICE, max(1, _value(spell, SPELL_DICE)))
+        await shoot_at(ref, wizard, target.id, pose_of(wizard), Attack(dice))

@@ -1,0 +1,149 @@
+"""The Shooting phase. It passes by itself when there is nothing left to do in it."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from schiri_events.outcomes import Noted, PhaseBegan
+from schiri_events.values import Piece, PieceId, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, odds
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
+
+from ... import odds as chances
+from ...board.board import board_of
+from ...happenings import MoreToShoot
+from ...memory import lasting
+from ...names import Mark, Phase, Rule
+from ...procedures.casualties import forget_hits
+from ...troops.pieces import stat, units_of
+from ...troops.vocabulary import Stat
+from ..command.orders import waiting_to_move
+from . import magic
+from .drive_back import drive_back, next_under_fire
+from .volleys import aim, fire, forecast_of
+
+rules = Rulebook(magic.rules)
+
+DRIVE_BACK, TO_COMBAT = "wm.drive-back", "wm.to-combat"
+CEASEFIRE = "ceasefire"
+
+
+class Shoot(Action, frozen=True):
+    kind: ClassVar[str] = "wm.shoot-unit"
+    piece: PieceId
+
+
+class ShootAll(Action, frozen=True):
+    kind: ClassVar[str] = "wm.shoot-all"
+
+
+class EndShooting(Action, frozen=True):
+    kind: ClassVar[str] = "wm.end-shooting"
+
+
+def _shooters(table: Table, side: Side | None) -> list[Piece]:
+    return [
+        unit for unit in units_of(table, side) if stat(unit, Stat.SHOTS) and Mark.SHOT not in unit.conditions
+    ]
+
+
+def _shots(table: Table, side: Side) -> Iterator[Offer | Barred]:
+    board = board_of(table)
+    for unit in _shooters(table, side):
+        if not unit.engaged and (volley := aim(table, board, unit)):
+            yield Offer(Shoot.kind, [{}], unit.id, args={"target": volley.target}, rule=Rule.SHOOT)
+        else:
+            yield Barred(Shoot.kind, Rule.SHOOT, unit.id, {"target": "enemy"})
+
+
+_SHOOT_ALL, _END = Offer(ShootAll.kind, [{}], rule=Rule.SHOOT), Offer(EndShooting.kind, [{}])
+
+
+@lasting
+def _shots_and_spells(table: Table, side: Side) -> tuple[bool, list[Offer | Barred]]:
+    """Whether there is any to be had, and the phase's offers."""
+    entries = [*_shots(table, side), *magic.spell_offers(table, side)]
+    kinds = [entry.kind for entry in entries if isinstance(entry, Offer)]
+    return bool(kinds), [_SHOOT_ALL, _END, *entries] if Shoot.kind in kinds else [_END, *entries]
+
+
+@rules.offers_in(Phase.SHOOTING)
+def shooting_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
+    table = situation.table
+    return [] if waiting_to_move(table, side) else _shots_and_spells(table, side)[1]
+
+
+async def _shoot(ref: Referee, unit_id: PieceId) -> None:
+    unit = ref.table.pieces[unit_id]
+    if unit.stands and not unit.engaged and (volley := aim(ref.table, board_of(ref.table), unit)):
+        await fire(ref, unit, volley)
+
+
+@rules.performs(Shoot)
+async def shoot(ref: Referee, side: Side, action: Shoot) -> None:
+    await _shoot(ref, action.piece)
+
+
+@rules.performs(ShootAll)
+async def shoot_all(ref: Referee, side: Side, action: ShootAll) -> None:
+    for unit in _shooters(ref.table, side):
+        await _shoot(ref, unit.id)
+
+
+@rules.previews(Shoot)
+def preview_shot(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
+    table = situation.table
+    unit = table.pieces[str(piece)]
+    if not (volley := aim(table, board_of(table), unit)):
+        return Preview(rule=Rule.SHOOT)
+    target, (attack, cover) = table.pieces[volley.target], forecast_of(table, unit, volley)
+    chance = chances.volley(attack, stat(target, Stat.HITS) - target.wounds, cover)
+    return Preview(
+        {},
+        figures=tuple(shot.view.figure for shot in volley.shots),
+        hints=(
+            Text(
+                "wm.dice-at",
+                {"unit": unit.id, "dice": attack.dice, "needed": attack.needed, "target": target.id},
+            ),
+        ),
+        odds=(
+            odds(Text("wm.odds-driven-back"), chance.driven_back),
+            odds(Text("wm.odds-confused"), chance.confused),
+            odds(Text("wm.odds-loses-stand"), chance.loses_stand),
+        ),
+    )
+
+
+@rules.performs(EndShooting)
+async def end_shooting(ref: Referee, side: Side, action: EndShooting) -> None:
+    ref.record(Noted(CEASEFIRE, True, "phase"))
+
+
+@rules.due_in(Phase.SHOOTING)
+def after_shooting(situation: Situation) -> Task | None:
+    table = situation.table
+    if table.active is None:
+        return None
+    if CEASEFIRE not in table.notes and (
+        waiting_to_move(table, table.active)
+        or _shots_and_spells(table, table.active)[0]
+        or situation.consult(MoreToShoot()).some
+    ):
+        return None
+    unit = next_under_fire(table)
+    return Task(DRIVE_BACK, unit) if unit else Task(TO_COMBAT)
+
+
+@rules.task(DRIVE_BACK)
+async def drive_one_back(ref: Referee, unit: str) -> None:
+    if CEASEFIRE not in ref.table.notes:
+        ref.record(Noted(CEASEFIRE, True, "phase"))
+    await drive_back(ref, unit)
+
+
+@rules.task(TO_COMBAT)
+async def begin_combat(ref: Referee, _: str) -> None:
+    forget_hits(ref)
+    ref.record(PhaseBegan(Phase.COMBAT))

@@ -1,0 +1,101 @@
+"""At the table."""
+
+import pytest
+
+from schiri_rules.kernel.offers import Draft
+from schiri_rules.warmaster.scenarios import hill, raid, river, village
+from tests.rules.warmaster.support import NAMES_ONLY, cm, offered, opening
+
+ROLL = "wm.roll-order"
+
+
+def in_the_village(**more):
+    """A attacks, and it is A's turn."""
+    return (
+        opening(village, mode="table", attacker="A", **more).act("A", "wm.deployed").act("B", "wm.end-turn")
+    )
+
+
+def test_a_quiet_turn_is_one_tap():
+    game = in_the_village().act("A", "wm.end-turn")
+    assert (game.table.round, game.table.active, game.table.awaiting) == (2, "B", ())
+
+
+def test_either_side_reports_its_losses_at_any_time():
+    game = in_the_village()
+    assert game.offer("B", "wm.lose", "B4").aside
+    assert game.act("B", "wm.lose", "B4", stands=1).act("A", "wm.lose", "B4", stands=2).table.total("A") == 60
+
+
+def test_the_calculator_adds_up_the_penalties_and_counts_earlier_orders():
+    game, answer = in_the_village().act("A", "wm.lose", "A4", stands=1), {"band": "up-to-40", "near": True}
+    assert game.preview("A", ROLL, "A4", Draft(answer)).odds[0].chance == "5/12"
+    assert game.act("A", ROLL, "A4", dice=[3, 3], **answer).verdict("wm.order") is True
+    assert game.act("A", ROLL, "A4", dice=[3, 3], **answer).verdict("wm.order") is False
+    assert game.refusal("A", ROLL, "A5") == "wm.failure"
+
+
+def test_the_calculator_knows_ranges_and_blunders():
+    game = in_the_village()
+    assert game.refusal("A", ROLL, "A4", commander="A3", band="up-to-40") == "wm.order"
+    assert (
+        game.act("A", ROLL, "A4", dice=[6, 6, 1], commander="A2", band="up-to-60").verdict("wm.blunder")
+        == "distrust"
+    )
+
+
+def test_names_and_points_are_enough():
+    game = in_the_village(armies=(NAMES_ONLY, NAMES_ONLY))
+    assert game.act("A", ROLL, "A1", dice=[5, 5], command=10).verdict("wm.order") is True
+    game.act("A", "wm.lose", "B3", stands=2).act("A", "wm.general-slain", army="B")
+    assert (game.table.total("A"), game.table.total("B"), game.table.result.winners) == (55, 300, ())
+
+
+@pytest.mark.parametrize(
+    ("facts", "dice"), [({"stands": 2, "fighting": False}, [1, 6]), ({"stands": 3, "fighting": True}, [])]
+)
+def test_a_fire_asks_its_facts_on_one_screen(facts, dice):
+    game = in_the_village().act("A", "village.set-fire", "A4", building="t9")
+    assert game.act("A", "kernel.facts", dice=dice, **facts).verdict("village.burn") is bool(dice)
+
+
+@pytest.mark.parametrize(("dice", "side", "hour"), [([6, 1], "A", 3), ([1, 6], "B", 9)])
+def test_a_wagons_direction_is_an_arrow_and_an_hour_from_the_players_own_edge(dice, side, hour):
+    game = opening(raid, mode="table").act("A", "wm.deployed", dice=[*dice, 3, 45, 1, 180])
+    offer = game.offer(side, "wm.end-turn")
+    assert (offer.hints[0].args["hour"], offer.hints[0].args["distance"].length) == (hour, cm(20))
+    assert offer.figures[0].points == ((cm(60), cm(60)), (cm(80), cm(60)))
+
+
+def test_a_capture_is_reported_and_slows_the_unit_from_its_next_turn():
+    game = opening(raid, mode="table").act("A", "wm.deployed", dice=[6, 1, 1, 1, 1, 1])
+    assert game.refusal("A", "raid.report-capture", "wagon1", unit="A12") == "raid.capture"
+    assert game.refusal("A", "raid.report-capture", "A12") == "raid.no-capture"
+    game.act("A", "raid.report-capture", "wagon1", unit="A4")
+    assert game.refusal("A", ROLL, "A4") == "raid.capture"
+    game.act("A", "wm.end-turn", dice=[1, 1]).act("B", "wm.end-turn", dice=[1, 1])
+    assert game.act("A", ROLL, "A4", dice=[4, 5]).verdict("raid.burden") == 1
+
+
+def test_marker_control_is_asked_once_at_the_end():
+    game = (
+        opening(hill, [6, 1], "table", rounds=1)
+        .act("A", "hill.pick-edge")
+        .act("A", "wm.deployed")
+        .act("B", "wm.pick-first")
+    )
+    assert not offered(game.act("B", "wm.end-turn"), "A", "hill.markers-at-end")
+    assert len(game.act("A", "wm.end-battle").offer("A", "hill.markers-at-end").fields) == 4
+
+
+@pytest.mark.parametrize(
+    ("scenario", "dice", "grounds"),
+    [
+        (river, [6, 1], ["river", "ford", "bridge", "hill", "wood", "field"]),
+        (village, [], ["built-up", "hill", "wood", "field"]),
+    ],
+)
+def test_the_rules_of_the_ground_on_this_table_stay_in_view(scenario, dice, grounds):
+    game = opening(scenario, mode="table", attacker="A").act("A", "wm.deployed", dice=dice)
+    shown = [line.key for line in game.game.outlook().status if line.key.startswith("wm.remember-")]
+    assert shown == [f"wm.remember-{ground}" for ground in grounds]
