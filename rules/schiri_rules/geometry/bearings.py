@@ -1,8 +1,10 @@
 """Points, poses and compass bearings."""
 
-from math import atan2, cos, hypot, pi, sin
+from math import hypot, pi
 
 from schiri_events.values import CM, FULL_TURN, INCH, Point, Pose
+
+from .trigonometry import rough_atan2, sine_and_cosine
 
 Vector = tuple[float, float]
 QUARTER_TURN = FULL_TURN // 4
@@ -30,7 +32,7 @@ def distance(a: Vector, b: Vector) -> int:
 
 
 def bearing(start: Vector, end: Vector) -> int:
-    return round(atan2(end[0] - start[0], end[1] - start[1]) / RADIANS) % FULL_TURN
+    return round(rough_atan2(end[0] - start[0], end[1] - start[1]) / RADIANS) % FULL_TURN
 
 
 def turn_between(facing: int, other: int) -> int:
@@ -39,34 +41,32 @@ def turn_between(facing: int, other: int) -> int:
 
 
 def heading(facing: float) -> Vector:
-    angle = facing * RADIANS
-    return sin(angle), cos(angle)
+    """The unit vector along a bearing."""
+    return sine_and_cosine(facing * RADIANS)
 
 
 def advance(pose: Pose, length: float, direction: int | None = None) -> Pose:
     """Straight ahead, or along another bearing without turning."""
-    angle = (pose.facing if direction is None else direction) * RADIANS
-    dx, dy = sin(angle), cos(angle)
+    dx, dy = heading(pose.facing if direction is None else direction)
     return _new(Pose, (round(pose.x + dx * length), round(pose.y + dy * length), pose.facing))
 
 
 def to_table(pose: Pose, right: float, ahead: float) -> Vector:
-    angle = pose.facing * RADIANS
-    dx, dy = sin(angle), cos(angle)
+    """The point so far to the right of a pose, and so far ahead."""
+    dx, dy = heading(pose.facing)
     return pose.x + right * dy + ahead * dx, pose.y - right * dx + ahead * dy
 
 
 def to_local(pose: Pose, point: Vector) -> Vector:
     """How far a point lies to the right of a pose, and how far ahead."""
-    angle = pose.facing * RADIANS
-    dx, dy = sin(angle), cos(angle)
+    dx, dy = heading(pose.facing)
     x, y = point[0] - pose.x, point[1] - pose.y
     return x * dy - y * dx, x * dx + y * dy
 
 
 def pivot(pose: Pose, centre: Vector, angle: int) -> Pose:
     """Turned clockwise about a point."""
-    s, c = sin(angle * RADIANS), cos(angle * RADIANS)
+    s, c = heading(angle)
     x, y = pose.x - centre[0], pose.y - centre[1]
     facing = (pose.facing + angle) % FULL_TURN
     return _new(Pose, (round(centre[0] + x * c + y * s), round(centre[1] - x * s + y * c), facing))

@@ -1,54 +1,38 @@
-"""Convex outlines, and when one that slides meets another.
+"""Warhammer's regiments and terrain: convex outlines, and when one that slides meets another.
 
-Regiments only ever slide and pivot, so separating axes answer nearly every question about them, several
-times faster than general polygon operations. For rectangles there are closed formulas.
+Two convex outlines are apart exactly if there is a gap between them across an edge of either. A `margin` is
+how wide that gap must be; a negative one lets them reach so far into each other.
 """
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import repeat
-from math import atan2, cos, dist, hypot, inf, pi, sin, sqrt
-from operator import itemgetter
+from math import dist, hypot, inf
 
 from schiri_events.values import Piece, Pose, Terrain
 from schiri_projections.lazy import lazy
 
-from .bearings import Vector, heading, to_table
-from .frames import (
-    PARALLEL,
-    Frame,
-    Stretch,
-    axis,
-    distance_between,
-    frame_at,
-    nearest_on,
-    separation,
-    slide_through,
-)
+from . import ovals
+from .bearings import Vector, heading
+from .clipping import Band, Edge, within_bands
+from .clipping import clipped as clipped
+from .frames import Frame, Stretch, box_round, distance_between, frame_at, separation, slide_through
 from .measure import SLACK, boxes_within, gap
-from .shapes import OVAL_CORNERS, Shape, corners, pose_of
+from .shapes import Shape, corners, pose_of
 
 GRAZE = 1.0 - SLACK
 """Outlines that reach no further than this into each other only touch."""
-MOST_STANDING = 8192
 Gap = tuple[float, float, float]
 """Across an edge of either outline: the direction in which the first would widen it, and its width."""
 Slab = tuple[float, float, float]
 """A direction, and how far an outline reaches along it to either side of its middle."""
-_WIDTH = itemgetter(2)
-_OVAL_STEP = 2 * pi / OVAL_CORNERS
-_OVAL_HEART = cos(_OVAL_STEP / 2)
-"""The share of its radius at which the edges of an oval come nearest to its middle."""
 
 
 class Patch(Shape):
     """A convex outline whose corners run clockwise, or a single point."""
 
-    __slots__ = ("frame", "measures", "oval", "piece", "span", "x", "y")
+    __slots__ = ("frame", "measures", "oval", "span", "x", "y")
     measures: tuple[Pose, float, float, float]
-    """Of an `oblong`."""
-    piece: Piece
-    """For `patch_of`: who was last found to stand here."""
+    """What an `oblong` was made from."""
 
     def __init__(self, outline: Sequence[Vector], frame: Frame | None = None, oval: Frame | None = None):
         super().__init__(outline, frames=(frame,) if frame else ())
@@ -56,7 +40,7 @@ class Patch(Shape):
         self.oval = oval
         """For an oval, the rectangle round it."""
         self.x, self.y = (self.left + self.right) / 2, (self.bottom + self.top) / 2
-        self.span = max(map(dist, outline, repeat((self.x, self.y))))
+        self.span = max([dist(corner, (self.x, self.y)) for corner in outline])
         """No corner is further than this from `x` and `y`."""
 
     @lazy
@@ -72,8 +56,8 @@ class Patch(Shape):
         return (self.x, self.y) if self.frame or self.oval else super().centre
 
     @lazy
-    def edges(self) -> list[tuple[float, float, float]]:
-        """Each edge's outward normal, and how far along it the edge lies."""
+    def edges(self) -> list[Edge]:
+        """With their normals pointing outwards."""
         edges = []
         x0, y0 = self.corners[-1]
         for x1, y1 in self.corners:
@@ -90,53 +74,34 @@ class Patch(Shape):
         return [(nx, ny, offset - nx * x - ny * y) for nx, ny, offset in edges[: len(edges) // 2]]
 
     @lazy
-    def heart(self) -> float:
-        """No edge is nearer than this to `x` and `y`. Most lines either miss the span or cross the heart."""
-        return -clearance(self, (self.x, self.y))
+    def rim(self) -> ovals.Oval | None:
+        return ovals.oval_through(self.corners)
 
 
 def oblong(pose: Pose, width: float, ahead: float, behind: float) -> Patch:
-    """Most are only tried out and dropped, so their corners are left until somebody asks."""
-    dx, dy = axis(pose.facing)
-    half, deep, shift = width * 0.5, (ahead + behind) * 0.5, (ahead - behind) * 0.5
-    x, y = pose.x + dx * shift, pose.y + dy * shift
-    across, up = abs(dy) * half + abs(dx) * deep, abs(dx) * half + abs(dy) * deep
+    """A rectangle. Most are only tried out and dropped, so their corners are left until somebody asks."""
     patch = object.__new__(Patch)
     patch.measures = pose, width, ahead, behind
-    patch.frame = frame = x, y, dx, dy, half, deep
+    patch.frame = frame = frame_at(pose, width, ahead, behind)
     patch.frames, patch.oval, patch.radius = (frame,), None, 0.0
-    patch.x, patch.y, patch.span = x, y, hypot(half, deep)
-    patch.left, patch.right = x - across, x + across
-    patch.bottom, patch.top = y - up, y + up
+    patch.x, patch.y, patch.span = frame[0], frame[1], hypot(frame[4], frame[5])
+    patch.left, patch.bottom, patch.right, patch.top = box_round(frame)
     return patch
 
 
-_standing: dict[int, Patch] = {}
-"""By the id of the pose. The patch holds on to that, so the id is not given to another."""
+_kept_oblong = lru_cache(maxsize=8192)(oblong)
 
 
 def patch_of(piece: Piece, pose: Pose | None = None) -> Patch:
     """Where a piece stands, or would at another pose."""
-    known = None if pose else _standing.get(id(piece.pose))
-    if known and known.piece is piece:
-        return known
     places, base = piece.models + piece.guests or 1, piece.profile.base
     files = piece.files if piece.files < places else places
     width, ahead, behind = base.width * files, base.depth * 0.5, base.depth * (-(-places // files) - 0.5)
-    if pose:
-        return oblong(pose, width, ahead, behind)
-    measures = piece.pose or pose_of(piece), width, ahead, behind
-    if not known or known.measures != measures:
-        if len(_standing) >= MOST_STANDING:
-            _standing.clear()
-        known = _standing[id(piece.pose)] = oblong(*measures)
-    known.piece = piece
-    return known
+    return oblong(pose, width, ahead, behind) if pose else _kept_oblong(pose_of(piece), width, ahead, behind)
 
 
 def vacate(pose: Pose | None) -> None:
-    """Lets go of the patch of a piece that has moved on."""
-    _standing.pop(id(pose), None)
+    """Does nothing: a patch needs no letting go."""
 
 
 def frame_of(piece: Piece, pose: Pose | None = None) -> Frame:
@@ -158,9 +123,7 @@ def terrain_patch(terrain: Terrain) -> Patch:
 def _terrain_patch(pose: Pose, width: int, depth: int, oval: bool) -> Patch:
     if not oval:
         return oblong(pose, width, depth / 2, depth / 2)
-    angles = [2 * pi * step / OVAL_CORNERS for step in range(OVAL_CORNERS)]
-    outline = [to_table(pose, sin(angle) * width / 2, cos(angle) * depth / 2) for angle in angles]
-    return Patch(outline, oval=frame_at(pose, width, depth / 2, depth / 2))
+    return Patch(ovals.oval_outline(pose, width, depth), oval=frame_at(pose, width, depth / 2, depth / 2))
 
 
 def apart(a: Patch, b: Patch) -> int:
@@ -180,39 +143,22 @@ def _reach(patch: Patch, nx: float, ny: float) -> float:
     if patch.oval:
         # Stretched to a circle, it is a regular polygon.
         _, _, dx, dy, width, depth = patch.oval
-        angle = atan2((nx * dy - ny * dx) * width, (nx * dx + ny * dy) * depth)
-        x, y = patch.corners[round(angle / _OVAL_STEP)]
+        corner = ovals.corner_towards((nx * dy - ny * dx) * width, (nx * dx + ny * dy) * depth)
+        x, y = patch.corners[corner]
         return nx * x + ny * y
     return max([nx * x + ny * y for x, y in patch.corners])
 
 
-def _slabs(frame: Frame, oval: Patch) -> list[Slab]:
-    """The oval along the rectangle's two axes, and then along its own."""
-    _, _, dx, dy, _, _ = frame
-    x, y = oval.x, oval.y
-    return [
-        (dx, dy, _reach(oval, dx, dy) - dx * x - dy * y),
-        (dy, -dx, _reach(oval, dy, -dx) - dy * x + dx * y),
-        *oval.slabs,
-    ]
-
-
-def _slide_through_oval(frame: Frame, way: Vector, oval: Patch, margin: float) -> Stretch | None:
+def _oval_bands(frame: Frame, way: Vector, oval: Patch, margin: float) -> list[Band]:
+    """Where a rectangle's middle must lie for it to meet an oval, across the edges of both."""
     x, y, dx, dy, width, depth = frame
-    x, y, (wx, wy), enter, leave = oval.x - x, oval.y - y, way, -inf, inf
-    for nx, ny, reach in _slabs(frame, oval):
+    ox, oy, bands = oval.x, oval.y, []
+    own = [(nx, ny, _reach(oval, nx, ny) - nx * ox - ny * oy) for nx, ny in ((dx, dy), (dy, -dx))]
+    for nx, ny, reach in own + oval.slabs:
         reach += abs(nx * dy - ny * dx) * width + abs(nx * dx + ny * dy) * depth + margin
-        off, rate = nx * x + ny * y, nx * wx + ny * wy
-        if -PARALLEL <= rate <= PARALLEL:
-            if abs(off) >= reach:
-                return None
-            continue
-        middle, half = off / rate, reach / abs(rate)
-        if middle - half > enter:
-            enter = middle - half
-        if middle + half < leave:
-            leave = middle + half
-    return (enter, leave) if enter < leave else None
+        off = nx * (ox - x) + ny * (oy - y)
+        bands.append((off - reach, off + reach, nx * way[0] + ny * way[1]))
+    return bands
 
 
 def _gaps(one: Patch, other: Patch) -> list[Gap]:
@@ -221,20 +167,9 @@ def _gaps(one: Patch, other: Patch) -> list[Gap]:
     ]
 
 
-def _closed(gaps: list[Gap], way: Vector, margin: float) -> Stretch | None:
-    """Where on a slide all the gaps are below the margin."""
-    (dx, dy), enter, leave = way, -inf, inf
-    for nx, ny, clear in gaps:
-        rate = nx * dx + ny * dy
-        if rate < -PARALLEL:
-            if (at := (margin - clear) / rate) > enter:
-                enter = at
-        elif rate > PARALLEL:
-            if (at := (margin - clear) / rate) < leave:
-                leave = at
-        elif clear >= margin:
-            return None
-    return (enter, leave) if enter < leave else None
+def _slide_within(bands: list[Band]) -> Stretch | None:
+    found = within_bands(bands, -inf, inf)
+    return found if found and found[0] < found[1] else None
 
 
 def meets(frame: Frame, other: Patch, margin: float = GRAZE) -> bool:
@@ -245,15 +180,7 @@ def meets(frame: Frame, other: Patch, margin: float = GRAZE) -> bool:
     # The margin makes square corners, which reach further than round ones.
     if separation(frame, other.oval) >= (2 * margin if margin > 0 else margin):
         return False
-    if dist(nearest_on(frame, other.centre), other.centre) < other.heart + margin:
-        return True
-    x, y, dx, dy, width, depth = frame
-    x, y = other.x - x, other.y - y
-    for nx, ny, reach in _slabs(frame, other):
-        reach += abs(nx * dy - ny * dx) * width + abs(nx * dx + ny * dy) * depth
-        if abs(nx * x + ny * y) - reach >= margin:
-            return False
-    return True
+    return all(low < 0 < high for low, high, _ in _oval_bands(frame, (0, 0), other, margin))
 
 
 def sweeps(frame: Frame, way: Vector, length: float, other: Patch, margin: float = GRAZE) -> Stretch | None:
@@ -266,7 +193,7 @@ def sweeps(frame: Frame, way: Vector, length: float, other: Patch, margin: float
             found = slide_through(frame, way, other.oval, margin)
             if not found or found[0] >= length or found[1] <= 0.0:
                 return None
-        found = _slide_through_oval(frame, way, other, margin)
+        found = _slide_within(_oval_bands(frame, way, other, margin))
     return found if found and found[0] < length and found[1] > 0.0 else None
 
 
@@ -281,14 +208,15 @@ def collides(a: Patch, b: Patch, margin: float = GRAZE) -> bool:
         return False
     if a.frame and (b.frame or b.oval):
         return meets(a.frame, b, margin)
-    return max(_gaps(a, b), key=_WIDTH)[2] < margin
+    return all(clear < margin for _, _, clear in _gaps(a, b))
 
 
 def crossing(mover: Patch, way: Vector, other: Patch, margin: float = GRAZE) -> Stretch | None:
     """From how far to how far along a unit vector the mover collides with the other. It may lie behind."""
     if mover.frame and other.frame:
         return slide_through(mover.frame, way, other.frame, margin)
-    return _closed(_gaps(mover, other), way, margin)
+    gaps = _gaps(mover, other)
+    return _slide_within([(-inf, margin - clear, nx * way[0] + ny * way[1]) for nx, ny, clear in gaps])
 
 
 def passage(mover: Patch, way: Vector, length: float, other: Patch, margin: float = GRAZE) -> Stretch | None:
@@ -317,78 +245,46 @@ def length_within(start: Vector, end: Vector, patch: Patch, margin: float = -SLA
         return 0
     if abs((patch.x - x0) * (y1 - y0) - (patch.y - y0) * (x1 - x0)) > (patch.span + spare) * dist(start, end):
         return 0
-    enter, leave = 0.0, 1.0
+    bands = []
     for nx, ny, offset in patch.edges:
         before, after = nx * x0 + ny * y0 - offset - margin, nx * x1 + ny * y1 - offset - margin
         if before >= 0.0 and after >= 0.0:
             return 0
-        if before > 0.0:
-            if (at := before / (before - after)) > enter:
-                enter = at
-        elif after > 0.0 and (at := before / (before - after)) < leave:
-            leave = at
-    return max(0.0, leave - enter) * hypot(x1 - x0, y1 - y0)
+        if before > 0.0 or after > 0.0:
+            bands.append((-inf, -before, after - before))
+    inside = within_bands(bands, parallel=0.0)
+    return (inside[1] - inside[0]) * hypot(x1 - x0, y1 - y0) if inside else 0
 
 
 def runs_through(patch: Patch, start: Vector, end: Vector, most: int) -> bool:
     """Whether more than so much of a line lies inside."""
-    if patch.oval:
-        # Stretched so that the oval lies between two circles, their chords mostly decide.
-        x, y, dx, dy, width, depth = patch.oval
-        x, y, run, rise = start[0] - x, start[1] - y, end[0] - start[0], end[1] - start[1]
-        right, ahead = (x * dy - y * dx) / width, (x * dx + y * dy) / depth
-        across, along = (run * dy - rise * dx) / width, (run * dx + rise * dy) / depth
-        square = across * across + along * along or 1.0
-        share, miss = (
-            -(right * across + ahead * along) / square,
-            (right * along - ahead * across) ** 2 / square,
-        )
-
-        def chord(radius: float) -> float:
-            half = sqrt(max(0.0, radius * radius - miss) / square)
-            return (min(1.0, share + half) - max(0.0, share - half)) * hypot(run, rise)
-
-        if chord(1.0) <= most:
-            return False
-        if chord(_OVAL_HEART) >= most + 1:
-            return True
+    if patch.rim:
+        first, last = patch.rim.clip(start, end) or (0, 0)
+        return round((last - first) * dist(start, end)) > most
     return round(length_within(start, end, patch, 0)) > most
 
 
 def unhidden(patch: Patch, eye: Vector, marks: Sequence[Vector]) -> list[Vector]:
-    """Those to which no part of the line lies inside. One that grazes an edge does not."""
-    frame = patch.frame or patch.oval
-    if not frame:
+    """The marks that the patch does not hide from the eye. A line that grazes an edge is not hidden."""
+    if not patch.frame:
         return [mark for mark in marks if not length_within(eye, mark, patch)]
-    x, y, dx, dy, width, depth = frame
-    ex, ey = eye
-    x, y, found = ex - x, ey - y, []
-    right, ahead = x * dy - y * dx, x * dx + y * dy
-    if patch.frame:
-        width, depth = width - SLACK, depth - SLACK
-        if width <= 0.0 or depth <= 0.0:
-            return list(marks)
-        for x, y in marks:
-            run, rise = x - ex, y - ey
-            across, along = run * dy - rise * dx, run * dx + rise * dy
-            wide, long = abs(across), abs(along)
-            if (
-                abs(right * along - ahead * across) >= width * long + depth * wide
-                or abs(right + right + across) - wide >= width + width
-                or abs(ahead + ahead + along) - long >= depth + depth
-            ):
-                found.append((x, y))
-        return found
-    # Stretched so that the oval is a circle of radius 1, only lines near its rim need a closer look.
-    right, ahead, deep = right / width, ahead / depth, _OVAL_HEART - 2 * SLACK / min(width, depth)
-    for mark in marks:
-        run, rise = mark[0] - ex, mark[1] - ey
-        across, along = (run * dy - rise * dx) / width, (run * dx + rise * dy) / depth
-        share = -(right * across + ahead * along) / (across * across + along * along or 1.0)
-        share = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
-        miss = hypot(right + share * across, ahead + share * along)
-        if miss > 1.0 or not ((miss < deep and eye != mark) or length_within(eye, mark, patch)):
-            found.append(mark)
+    x, y, dx, dy, width, depth = patch.frame
+    width, depth = width - SLACK, depth - SLACK
+    if width <= 0.0 or depth <= 0.0:
+        return list(marks)
+    (ex, ey), found = eye, []
+    right, ahead = (ex - x) * dy - (ey - y) * dx, (ex - x) * dx + (ey - y) * dy
+    for x, y in marks:
+        run, rise = x - ex, y - ey
+        across, along = run * dy - rise * dx, run * dx + rise * dy
+        wide, long = abs(across), abs(along)
+        # A gap across the line, or across either axis of the rectangle.
+        if (
+            abs(right * along - ahead * across) >= width * long + depth * wide
+            or abs(right + right + across) - wide >= width + width
+            or abs(ahead + ahead + along) - long >= depth + depth
+        ):
+            found.append((x, y))
     return found
 
 
@@ -409,28 +305,7 @@ def clearance(patch: Patch, point: Vector) -> float:
 
 def holds(patch: Patch, point: Vector) -> bool:
     x, y = point
-    if not (patch.left <= x <= patch.right and patch.bottom <= y <= patch.top):
-        return False
-    if patch.oval:
-        cx, cy, dx, dy, width, depth = patch.oval
-        x, y = x - cx, y - cy
-        off_centre = hypot((x * dy - y * dx) / width, (x * dx + y * dy) / depth)
-        if not _OVAL_HEART < off_centre < 1.001:
-            return off_centre < 1.0
-    return clearance(patch, point) <= 0.0
-
-
-def clipped(outline: Sequence[Vector], nx: float, ny: float, offset: float) -> list[Vector]:
-    """The part of a convex outline on the inner side of a line."""
-    kept: list[Vector] = []
-    for (x0, y0), (x1, y1) in zip([*outline[-1:], *outline], outline, strict=False):
-        before, after = nx * x0 + ny * y0 - offset, nx * x1 + ny * y1 - offset
-        if (before < 0 < after) or (after < 0 < before):
-            share = before / (before - after)
-            kept.append((x0 + (x1 - x0) * share, y0 + (y1 - y0) * share))
-        if after <= 0:
-            kept.append((x1, y1))
-    return kept
+    return patch.left <= x <= patch.right and patch.bottom <= y <= patch.top and clearance(patch, point) <= 0
 
 
 def _rear_ranks(piece: Piece) -> float:

@@ -3,17 +3,18 @@
 They work in the first rectangle's own axes. Four directions, the two axes of each, decide everything.
 """
 
-from math import cos, hypot, inf, sin
+from math import hypot, inf
 
 from schiri_events.values import Pose
 
-from .bearings import QUARTER_TURN, RADIANS, Vector
+from .bearings import QUARTER_TURN, Vector, heading
 
 Frame = tuple[float, float, float, float, float, float]
 """A rectangle's middle, its heading, half its width and half its depth. Lines and points are thin ones."""
 Box = tuple[float, float, float, float]
 """Left, bottom, right and top."""
 Stretch = tuple[float, float]
+"""From how far to how far along a line."""
 PARALLEL = 1e-9
 _SQUARE_ON = (0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)
 
@@ -21,7 +22,7 @@ _SQUARE_ON = (0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)
 def axis(facing: int) -> Vector:
     """A heading that is exact when square to the table, where distances meet their limits exactly."""
     if facing % QUARTER_TURN:
-        return sin(facing * RADIANS), cos(facing * RADIANS)
+        return heading(facing)
     return _SQUARE_ON[facing // QUARTER_TURN % 4]
 
 

@@ -118,10 +118,9 @@ def _nearest_of_cores(a: Shape, b: Shape) -> tuple[Vector, Vector]:
 
 def nearest_points(a: Shape, b: Shape) -> tuple[Point, Point]:
     (ax, ay), (bx, by) = _nearest_of_cores(a, b)
-    start, end = complex(ax, ay), complex(bx, by)
-    way = (end - start) / (abs(end - start) or 1)
-    start, end = start + way * a.radius, end - way * b.radius
-    return whole((start.real, start.imag)), whole((end.real, end.imag))
+    length = dist((ax, ay), (bx, by)) or 1
+    dx, dy = (bx - ax) / length, (by - ay) / length
+    return whole((ax + dx * a.radius, ay + dy * a.radius)), whole((bx - dx * b.radius, by - dy * b.radius))
 
 
 def gap_figure(a: Shape, b: Shape) -> Figure:

@@ -1,21 +1,38 @@
-"""Lines and points against round ground, without trying each of its many edges.
+"""The outline of round ground, and lines and points against it without trying each of its many edges.
 
 Seen in its own axes, such an outline has its corners evenly on the unit circle. A line that enters the circle
 between two corners can enter the outline only through the edge that joins them.
 """
 
 from collections.abc import Sequence
-from math import atan2, cos, dist, floor, pi, sin, sqrt
+from math import dist, floor, pi, sqrt
 from typing import NamedTuple
 
-from .bearings import Vector
+from schiri_events.values import Pose
+
+from .bearings import Vector, to_table
+from .trigonometry import cosine, rough_atan2, sine_and_cosine
 
 CORNERS = 32
 STEP = 2 * pi / CORNERS
-CIRCLE = [(sin(n * STEP), cos(n * STEP)) for n in range(CORNERS)]
-NORMALS = [(sin((n + 0.5) * STEP), cos((n + 0.5) * STEP)) for n in range(CORNERS)]
-EDGE = cos(STEP / 2)
+CIRCLE = [sine_and_cosine(n * STEP) for n in range(CORNERS)]
+NORMALS = [sine_and_cosine((n + 0.5) * STEP) for n in range(CORNERS)]
+EDGE = cosine(STEP / 2)
 """How far the edges are from the middle."""
+
+
+def oval_outline(pose: Pose, width: float, depth: float) -> list[Vector]:
+    """Clockwise from the front."""
+    return [to_table(pose, right * width / 2, ahead * depth / 2) for right, ahead in CIRCLE]
+
+
+def corner_towards(right: float, ahead: float) -> int:
+    """The number of the corner that lies furthest in a direction."""
+    return round(rough_atan2(right, ahead) / STEP)
+
+
+def _edge_towards(right: float, ahead: float) -> Vector:
+    return NORMALS[floor(rough_atan2(right, ahead) / STEP)]
 
 
 class Oval(NamedTuple):
@@ -32,7 +49,7 @@ class Oval(NamedTuple):
         x, y, rx, ry, ax, ay = self
         x, y = point[0] - x, point[1] - y
         u, v = x * rx + y * ry, x * ax + y * ay
-        nx, ny = NORMALS[floor(atan2(u, v) / STEP)]
+        nx, ny = _edge_towards(u, v)
         return nx * u + ny * v <= EDGE
 
     def extent(self, nx: float, ny: float) -> tuple[float, float]:
@@ -40,7 +57,7 @@ class Oval(NamedTuple):
         x, y, rx, ry, ax, ay = self
         scale = rx * ay - ry * ax
         u, v = (nx * ay - ny * ax) / scale, (ny * rx - nx * ry) / scale
-        corner_u, corner_v = CIRCLE[round(atan2(u, v) / STEP)]
+        corner_u, corner_v = CIRCLE[corner_towards(u, v)]
         middle, half = nx * x + ny * y, u * corner_u + v * corner_v
         return middle - half, middle + half
 
@@ -55,8 +72,8 @@ class Oval(NamedTuple):
         if (room := nearest * nearest + (1 - u * u - v * v) / square) <= 0:
             return None
         enter, leave = nearest - sqrt(room), nearest + sqrt(room)
-        nx, ny = NORMALS[floor(atan2(u + enter * du, v + enter * dv) / STEP)]
-        mx, my = NORMALS[floor(atan2(u + leave * du, v + leave * dv) / STEP)]
+        nx, ny = _edge_towards(u + enter * du, v + enter * dv)
+        mx, my = _edge_towards(u + leave * du, v + leave * dv)
         inwards, outwards = nx * du + ny * dv, mx * du + my * dv
         if not inwards < 0 < outwards:
             return None
@@ -66,7 +83,7 @@ class Oval(NamedTuple):
 
 
 def oval_through(corners: Sequence[Vector]) -> Oval | None:
-    """If they lie as those of round ground do."""
+    """The oval that has these corners, if there is one."""
     if len(corners) != CORNERS:
         return None
     front, side, rear = corners[0], corners[CORNERS // 4], corners[CORNERS // 2]

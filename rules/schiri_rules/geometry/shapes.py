@@ -6,7 +6,7 @@ boxes or by `frames`, so shapely's form of the core is built on first use.
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import cos, pi, sin
+from math import pi
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -14,10 +14,14 @@ from shapely.geometry.base import BaseGeometry
 from schiri_events.values import Base, Piece, Point, Pose, Terrain, Zone
 from schiri_projections.lazy import lazy
 
-from .bearings import Vector, heading, to_table, whole
+from . import ovals
+from .bearings import Vector, heading, whole
 from .frames import Frame, frame_along, frame_at
+from .trigonometry import atan2, sine_and_cosine, total
 
-OVAL_CORNERS = 32
+OVAL_CORNERS = ovals.CORNERS
+_ARC_STEP = pi / 32
+"""The angle from corner to corner where a round edge is drawn as a polygon."""
 
 
 class Shape:
@@ -55,13 +59,15 @@ class Shape:
     @lazy
     def area(self) -> BaseGeometry:
         """The ground covered, with round edges as polygons: for clipping and drawing, not for distances."""
-        core = self.core if len(self.parts) == 1 else shapely.union_all(self.core)
-        return core.buffer(self.radius) if self.radius else core
+        if not self.radius:
+            return self.core if len(self.parts) == 1 else shapely.union_all(self.core)
+        grown = [_core(_grown(part, self.radius)) for part in self.parts]
+        return grown[0] if len(grown) == 1 else shapely.union_all(grown)
 
     @lazy
     def centre(self) -> Vector:
         xs, ys = zip(*self.corners, strict=True)
-        return sum(xs) / len(xs), sum(ys) / len(ys)
+        return total(xs) / len(xs), total(ys) / len(ys)
 
     def outline(self) -> tuple[Point, ...]:
         """The convex hull, for a figure."""
@@ -75,6 +81,20 @@ def _core(part: Sequence[Vector]) -> BaseGeometry:
     else:
         core = shapely.linestrings(part) if len(part) == 2 else shapely.polygons(part)
     return core
+
+
+def _grown(part: Sequence[Vector], radius: float) -> list[Vector]:
+    """An arc round each corner. Shapely's `buffer` would take its sines from the system's maths library."""
+    hull = _hull([part[0], *part])
+    outline = []
+    for (x0, y0), (x, y), (x1, y1) in zip(hull[-1:] + hull[:-1], hull, hull[1:] + hull[:1], strict=True):
+        start, end = atan2(x - x0, y0 - y), atan2(x1 - x, y - y1)
+        turn = (start - end) % (2 * pi) if len(hull) > 1 else 2 * pi
+        steps = max(1, round(turn / _ARC_STEP))
+        for step in range(steps + (len(hull) > 1)):
+            dy, dx = sine_and_cosine(start - step * (turn / steps))
+            outline.append((x + radius * dx, y + radius * dy))
+    return outline
 
 
 def disc(centre: Vector, radius: float) -> Shape:
@@ -138,8 +158,7 @@ def _ground(pose: Pose, width: int, depth: int, oval: bool) -> Shape:
         return rectangle(pose, width, depth / 2, depth / 2)
     if width == depth:
         return disc(pose.point, width / 2)
-    angles = [2 * pi * step / OVAL_CORNERS for step in range(OVAL_CORNERS)]
-    return Shape([to_table(pose, sin(angle) * width / 2, cos(angle) * depth / 2) for angle in angles])
+    return Shape(ovals.oval_outline(pose, width, depth))
 
 
 @lru_cache(maxsize=256)
@@ -156,6 +175,7 @@ def sweep(start: Shape, end: Shape) -> Shape:
 
 
 def _hull(points: list[Vector]) -> list[Vector]:
+    """Clockwise."""
     if len(points) == 2:
         return list(dict.fromkeys(points))
     ring = shapely.get_coordinates(shapely.convex_hull(shapely.linestrings(points))).tolist()

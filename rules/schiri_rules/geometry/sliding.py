@@ -1,19 +1,22 @@
-"""When a line or a sliding stand meets a convex shape.
+"""Warmaster's stands: when a line or a sliding stand meets a convex shape.
 
-Shapely tells whether two shapes meet, but not how far one slides before it does; and a sight line asks
-hundreds of such questions, each cheaper here than a call into it.
+Two convex shapes are apart exactly if there is a gap between them across an edge of either. Round shapes
+count as the polygons of `ovals`.
 """
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import pairwise
 from math import hypot, inf
 
 import shapely
 
 from . import ovals
 from .bearings import Vector
-from .frames import separation, slide_through
+from .clipping import area_beyond as area_beyond
+from .clipping import cross as cross
+from .clipping import within_bands
+from .frames import Stretch, separation, slide_through
+from .measure import boxes_within
 from .shapes import Shape
 
 TOUCH = 10
@@ -73,7 +76,7 @@ def _extents(shape: Shape) -> Callable[[float, float], tuple[float, float]]:
     return extent
 
 
-def clip(start: Vector, end: Vector, shape: Shape, grow: float = 0) -> tuple[float, float] | None:
+def clip(start: Vector, end: Vector, shape: Shape, grow: float = 0) -> Stretch | None:
     """The part of a line that lies in the shape, as fractions of the line."""
     (x, y), (ex, ey) = start, end
     if x < ex:
@@ -89,23 +92,12 @@ def clip(start: Vector, end: Vector, shape: Shape, grow: float = 0) -> tuple[flo
     axes = _axes(shape)
     if not grow and len(axes) > 2 and (oval := _oval(shape)):
         return oval.clip(start, end)
-    first, last, dx, dy = 0.0, 1.0, ex - x, ey - y
-    for nx, ny, low, high in axes:
-        at, rate = nx * x + ny * y, nx * dx + ny * dy
-        if -1e-9 < rate < 1e-9:
-            if not low - grow <= at <= high + grow:
-                return None
-            continue
-        enter, leave = (low - grow - at) / rate, (high + grow - at) / rate
-        if rate < 0:
-            enter, leave = leave, enter
-        if enter > first:
-            first = enter
-        if leave < last:
-            last = leave
-        if first > last:
-            return None
-    return first, last
+    dx, dy = ex - x, ey - y
+    bands = [
+        (low - grow - (at := nx * x + ny * y), high + grow - at, nx * dx + ny * dy)
+        for nx, ny, low, high in axes
+    ]
+    return within_bands(bands, grazing=True)
 
 
 def holds(shape: Shape, point: Vector, grow: float = 0) -> bool:
@@ -116,15 +108,6 @@ def holds(shape: Shape, point: Vector, grow: float = 0) -> bool:
     if not grow and len(axes) > 2 and (oval := _oval(shape)):
         return oval.holds(point)
     return all(low - grow <= nx * x + ny * y <= high + grow for nx, ny, low, high in axes)
-
-
-def cross(a: Vector, b: Vector, c: Vector, d: Vector) -> bool:
-    """Whether two lines cross between their ends."""
-
-    def side(start: Vector, end: Vector, point: Vector) -> float:
-        return (end[0] - start[0]) * (point[1] - start[1]) - (end[1] - start[1]) * (point[0] - start[0])
-
-    return side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
 
 
 def _apart_by(a: Shape, b: Shape, margin: float) -> bool:
@@ -139,12 +122,7 @@ def _apart_by(a: Shape, b: Shape, margin: float) -> bool:
 
 def meet(a: Shape, b: Shape, reach: float = TOUCH) -> bool:
     """In contact or overlapping."""
-    if (
-        a.left - reach > b.right
-        or b.left - reach > a.right
-        or a.bottom - reach > b.top
-        or b.bottom - reach > a.top
-    ):
+    if not boxes_within(a, b, reach):
         return False
     if a.frames and b.frames and not (a.radius or b.radius):
         return separation(a.frames[0], b.frames[0]) <= reach
@@ -191,24 +169,6 @@ def free_run(mover: Shape, way: Vector, obstacle: Shape, limit: float) -> float:
     return max(0.0, contact)
 
 
-def area_beyond(corners: Sequence[Vector], lines: Sequence[tuple[float, float, float]]) -> float:
-    """Of the part of a convex outline where `nx * x + ny * y >= least` for each line."""
-    for nx, ny, least in lines:
-        kept, (px, py) = [], corners[-1]
-        before = nx * px + ny * py - least
-        for x, y in corners:
-            now = nx * x + ny * y - least
-            if (now >= 0) != (before >= 0):
-                share = before / (before - now)
-                kept.append((px + (x - px) * share, py + (y - py) * share))
-            if now >= 0:
-                kept.append((x, y))
-            px, py, before = x, y, now
-        if not (corners := kept):
-            return 0.0
-    return abs(sum([ax * by - bx * ay for (ax, ay), (bx, by) in pairwise((*corners, corners[0]))])) / 2
-
-
 def without(shape: Shape, holes: Sequence[Shape]) -> list[Shape]:
     """What is left of a shape, in convex parts."""
     cuts = [shapely.Polygon(outline(hole)) for hole in holes if collide(shape, hole)]
@@ -219,5 +179,5 @@ def without(shape: Shape, holes: Sequence[Shape]) -> list[Shape]:
     for part in shapely.get_parts(left):
         convex = part.convex_hull.area - part.area < 1
         parts += [part] if convex else list(shapely.get_parts(shapely.constrained_delaunay_triangles(part)))
-    rings = [shapely.get_coordinates(part).tolist()[:-1] for part in parts if part.area > TOUCH**2]
+    rings = [shapely.get_coordinates(part).tolist()[:-1] for part in parts if part.area > TOUCH * TOUCH]
     return [Shape([(x, y) for x, y in ring]) for ring in rings]

@@ -1,6 +1,9 @@
-"""Upright things with a flat top: scenery, bases and clouds."""
+"""Infinity's scenery, bases and clouds: upright things with a flat top.
 
-from cmath import rect
+A spot is a complex number. Add and subtract spots, and scale them by floats, with the usual signs. For the
+rest use `length_of`, `times` and `over`, since the last bit of Python's own differs among computers.
+"""
+
 from collections.abc import Iterable
 from functools import lru_cache
 from math import hypot, inf
@@ -8,7 +11,9 @@ from typing import Protocol, TypeVar
 
 from schiri_events.values import Piece, PieceId, Point, Pose, Terrain
 
-from .bearings import RADIANS
+from .bearings import heading
+from .clipping import within_bands
+from .frames import Stretch
 from .measure import SLACK
 
 
@@ -20,27 +25,45 @@ def point_of(spot: complex) -> Point:
     return round(spot.real), round(spot.imag)
 
 
+def length_of(vector: complex) -> float:
+    return hypot(vector.real, vector.imag)
+
+
+def times(a: complex, b: complex) -> complex:
+    """The product: `a` turned anticlockwise by the angle of `b`, and scaled by its length."""
+    return complex(a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real)
+
+
+def over(a: complex, b: complex) -> complex:
+    """The quotient: how far `a` goes along `b`, and how far to its left, in lengths of `b`."""
+    x, y, u, v = a.real, a.imag, b.real, b.imag
+    if abs(u) < abs(v):
+        x, y, u, v = y, -x, v, -u
+    slope = v / u
+    scale = u + v * slope
+    return complex((x + y * slope) / scale, (y - x * slope) / scale)
+
+
 def unit(vector: complex) -> complex:
-    return vector / abs(vector) if vector else 1j
+    return vector / length_of(vector) if vector else 1j
 
 
-@lru_cache(maxsize=1024)
 def along(bearing: int) -> complex:
-    return 1j * rect(1, -bearing * RADIANS)
+    return complex(*heading(bearing))
 
 
 def share_nearest(start: complex, end: complex, spot: complex) -> float:
     """How far along a segment, from 0 to 1, it passes closest to a spot."""
     if start == end:
         return 0
-    share = ((spot - start) / (end - start)).real
+    share = over(spot - start, end - start).real
     return 0 if share < 0 else 1 if share > 1 else share
 
 
 def off_segment(start: complex, end: complex, spot: complex) -> float:
-    way = end - start
-    share = ((spot - start) / way).real if way else 0.0
-    return abs((start if share <= 0.0 else end if share >= 1.0 else start + way * share) - spot)
+    """From a spot to the nearest point of a segment."""
+    share = share_nearest(start, end, spot)
+    return length_of((end if share == 1 else start + (end - start) * share) - spot)
 
 
 class Block:
@@ -59,20 +82,24 @@ class Block:
         half_depth: float = 0,
     ) -> None:
         self.id, self.kind, self.centre, self.top = id, kind, complex(pose[0], pose[1]), top
-        self.turn = rect(1, pose.facing * RADIANS)
+        dx, dy = heading(pose.facing)
+        self.turn = complex(dy, dx)
         self.rim, self.half_width, self.half_depth = rim, half_width, half_depth
         self.reach = hypot(half_width, half_depth) + rim
 
     def _local(self, spot: complex) -> complex:
-        return (spot - self.centre) * self.turn
+        return times(spot - self.centre, self.turn)
+
+    def _on_table(self, local: complex) -> complex:
+        return self.centre + over(local, self.turn)
 
     def corners(self, margin: float = 0) -> list[complex]:
         x, y = self.half_width + self.rim + margin, self.half_depth + self.rim + margin
-        return [self.centre + complex(a, b) / self.turn for a, b in ((x, y), (x, -y), (-x, -y), (-x, y))]
+        return [self._on_table(complex(a, b)) for a, b in ((x, y), (x, -y), (-x, -y), (-x, y))]
 
     def gap(self, spot: complex) -> float:
         """From a spot to the edge; negative inside."""
-        local = (spot - self.centre) * self.turn
+        local = self._local(spot)
         x, y = abs(local.real) - self.half_width, abs(local.imag) - self.half_depth
         return (hypot(x, y) if x > 0 and y > 0 else x if x > y else y) - self.rim
 
@@ -85,40 +112,27 @@ class Block:
         if core == local:
             core = complex(x, self.half_depth)
             local = core + 1j
-        return self.centre + (core + unit(local - core) * (self.rim + radius)) / self.turn
+        return self._on_table(core + unit(local - core) * (self.rim + radius))
 
-    def span(self, start: complex, end: complex) -> tuple[float, float] | None:
+    def span(self, start: complex, end: complex) -> Stretch | None:
         """The shares of a line between which it is inside. Grazing the edge is not."""
         if self.rim:
             if not self.blocks(start, end, 0):
                 return None
-            middle, half = share_nearest(start, end, self.centre), self.rim / (abs(end - start) or 1)
+            middle, half = share_nearest(start, end, self.centre), self.rim / (length_of(end - start) or 1)
             return max(0, middle - half), min(1, middle + half)
         return self.clip(start, end, SLACK)
 
-    def clip(self, start: complex, end: complex, inset: float) -> tuple[float, float] | None:
+    def clip(self, start: complex, end: complex, inset: float) -> Stretch | None:
         """The shares of a line between which it is at least so deep inside the rectangle."""
-        a, b = (start - self.centre) * self.turn, (end - self.centre) * self.turn
-        first, last = 0.0, 1.0
-        origin, half = a.real, self.half_width - inset
-        if step := b.real - origin:
-            one, other = (-half - origin) / step, (half - origin) / step
-            if one > other:
-                one, other = other, one
-            if one > 1.0 or other < 0.0:
-                return None
-            first, last = one if one > 0.0 else 0.0, other if other < 1.0 else 1.0
-        elif abs(origin) >= half:
-            return None
-        origin, half = a.imag, self.half_depth - inset
-        if step := b.imag - origin:
-            one, other = (-half - origin) / step, (half - origin) / step
-            if one > other:
-                one, other = other, one
-            first, last = one if one > first else first, other if other < last else last
-        elif abs(origin) >= half:
-            return None
-        return (first, last) if first <= last else None
+        a, b = self._local(start), self._local(end)
+        x, y = self.half_width - inset, self.half_depth - inset
+        # Inset beyond its middle, a thin block's edges change places, and a line across it is still between.
+        bands = [
+            (-(reach := abs(half) if step else half) - origin, reach - origin, step)
+            for half, origin, step in ((x, a.real, b.real - a.real), (y, a.imag, b.imag - a.imag))
+        ]
+        return within_bands(bands, parallel=0.0)
 
     def blocks(self, start: complex, end: complex, radius: float) -> bool:
         """Whether a base that slides from start to end would reach into it."""
@@ -150,14 +164,15 @@ R = TypeVar("R", bound=_Round)
 def near_line(start: complex, end: complex, width: float, blocks: Iterable[R]) -> list[R]:
     """Those that may come within `width` of a line."""
     way = end - start
-    length = abs(way)
-    turn, end_room = way.conjugate() / length if length else -1j, length + width
-    return [
-        block
-        for block in blocks
-        if abs((local := (block.centre - start) * turn).imag) < block.reach + width
-        and -width - block.reach < local.real < end_room + block.reach
-    ]
+    length = length_of(way)
+    dx, dy = (way.real / length, way.imag / length) if length else (0.0, 1.0)
+    found = []
+    for block in blocks:
+        off, room = block.centre - start, block.reach + width
+        x, y = off.real, off.imag
+        if abs(y * dx - x * dy) < room and -room < x * dx + y * dy < length + width + block.reach:
+            found.append(block)
+    return found
 
 
 @lru_cache(maxsize=4096)

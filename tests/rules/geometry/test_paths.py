@@ -1,0 +1,25 @@
+from schiri_rules.geometry.clipping import cross
+from schiri_rules.geometry.paths import shortest_way
+
+START, GOAL, WALL = (0, 0), (80, 0), ((40, -29), (40, 29))
+NORTH, SOUTH, FAR = (40, 30), (40, -30), (40, 90)
+
+
+def way(*spots, **limits):
+    return shortest_way(START, GOAL, lambda _: (*spots, GOAL), lambda a, b: not cross(a, b, *WALL), **limits)
+
+
+def test_the_way_round_a_wall_takes_the_nearer_corner():
+    assert way(FAR, NORTH) == ((NORTH, GOAL), 100)
+
+
+def test_of_equal_ways_the_one_listed_first_is_taken():
+    assert (way(NORTH, SOUTH).corners[0], way(SOUTH, NORTH).corners[0]) == (NORTH, SOUTH)
+
+
+def test_there_may_be_no_way_or_none_within_a_short_search():
+    assert way() is None and way(NORTH, most_spots=1) is None and way(NORTH, most_spots=2)
+
+
+def test_the_way_from_the_goal_is_the_goal():
+    assert shortest_way(GOAL, GOAL, lambda _: ()) == ((GOAL,), 0)
