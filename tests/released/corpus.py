@@ -28,7 +28,7 @@ from schiri_rules.kernel.offers import Draft, Refusal
 from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.registry import find_scenario, scenario_ids
 from tests.rules.rough_play import RoughPlay
-from tests.rules.warhammer.battle.menagerie import ARMIES
+from tests.rules.warhammer.menagerie import ARMIES
 
 ASPECTS = ("play", "offers", "barred", "outlook", "previews")
 """What is noted after each action. `play` is the kind, subject and suggestions of what carries play on."""

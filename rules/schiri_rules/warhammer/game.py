@@ -5,18 +5,28 @@ from pathlib import Path
 from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import BaseGame
 
-from . import deployment, fighting, muster, reports, turn
-from .ground import GOING
-from .movement import characters, charges, compulsory, declarations, manoeuvres, moves, terms
-from .samples import SAMPLES
-from .vocabulary import ADJUSTABLE, GAME
+from .board.terrain import GOING
+from .names import ADJUSTABLE
+from .procedures import adjustments, muster
+from .screen import combat, deployment, panic, phases, psychology
+from .screen.magic import phase as magic
+from .screen.movement import characters, charges, compulsory, declarations, manoeuvres, moves
+from .screen.shooting import phase as shooting
+from .settings import SETTINGS
+from .table import calculators, reports
+from .table import turns as table_turns
+from .troops.samples import SAMPLES
+from .troops.vocabulary import GAME
 
+_BOTH_MODES = Rulebook(muster.rules, adjustments.rules)
+FIGHTING = Rulebook(psychology.rules, panic.rules, magic.rules, shooting.rules, combat.rules)
+"""Morale, magic, shooting and close combat on screen."""
 # What a side can go on doing for ever is listed after the end of the phase, so first suggestions move on.
 _SCREEN = Rulebook(
-    *(muster.rules, deployment.rules, fighting.SCREEN, compulsory.rules, declarations.rules, charges.rules),
-    *(moves.rules, turn.screen, manoeuvres.rules, characters.rules),
+    *(_BOTH_MODES, deployment.rules, FIGHTING, compulsory.rules, declarations.rules, charges.rules),
+    *(moves.rules, phases.rules, manoeuvres.rules, characters.rules),
 )
-_TABLE = Rulebook(muster.rules, reports.rules, fighting.TABLE)
+_TABLE = Rulebook(_BOTH_MODES, table_turns.rules, reports.rules, calculators.rules)
 
 WARHAMMER = BaseGame(
     id=GAME,
@@ -27,6 +37,6 @@ WARHAMMER = BaseGame(
     samples=SAMPLES,
     terrain_kinds=tuple(GOING),
     conditions=ADJUSTABLE,
-    settings=(*fighting.SETTINGS, *terms.SETTINGS),
+    settings=SETTINGS,
     check_army=muster.check_army,
 )

@@ -8,9 +8,9 @@ from math import comb
 from schiri_events.values import INCH, MM
 from schiri_rules.kernel.dice import total
 
-from . import dice
-from .blows import Blow, Target, poisons, regenerates, slays, strength_of, to_save, to_wound
-from .dice import ARTILLERY, D6, NEVER, chance, chance_of, throws
+from .troops import dice
+from .troops.blows import Blow, Target, poisons, regenerates, slays, strength_of, to_save, to_wound
+from .troops.dice import ARTILLERY, D6, NEVER, chance, chance_of, throws
 
 REGENERATES_ON = 4
 SIX = Fraction(1, D6)

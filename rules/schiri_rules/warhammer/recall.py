@@ -9,7 +9,7 @@ from msgspec import Struct
 from schiri_events.values import Piece, PieceId, Side
 from schiri_projections.table import Table
 
-from .units import characters_in
+from .troops.units import characters_in
 
 R = TypeVar("R")
 

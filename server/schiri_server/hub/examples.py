@@ -17,9 +17,9 @@ from schiri_rules.kernel.engine import lobby
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.version import RULES
-from schiri_rules.warhammer.samples import ARCHERS, MARSHAL, RIDERS, SAMPLES, unit
 from schiri_rules.warhammer.scenarios.treasure_hunt import SCENARIO, terms
-from schiri_rules.warhammer.vocabulary import Trait
+from schiri_rules.warhammer.troops.samples import ARCHERS, MARSHAL, RIDERS, SAMPLES, unit
+from schiri_rules.warhammer.troops.vocabulary import Trait
 
 EXAMPLE_PREFIX = "example-"
 GUEST = 1

@@ -15,7 +15,7 @@ from schiri_rules.armies.dialects import dialect_of
 from schiri_rules.armies.dialects.dialect import UNKNOWN
 from schiri_rules.armies.messages import TEXTS, phrases
 from schiri_rules.infinity.troops import vocabulary as infinity
-from schiri_rules.warhammer import vocabulary as warhammer
+from schiri_rules.warhammer.troops import vocabulary as warhammer
 from schiri_rules.warmaster.troops import vocabulary as warmaster
 from tests.rules.armies.lists import BUILDER, PATROL, SELECTOR, TROOPERS, as_json, cause
 

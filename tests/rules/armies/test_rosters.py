@@ -4,7 +4,7 @@ import pytest
 
 from schiri_events.values import MM, Base
 from schiri_rules.armies import read_list
-from schiri_rules.warhammer.samples import stat_line
+from schiri_rules.warhammer.troops.samples import stat_line
 from tests.rules.armies.lists import (
     HORSE,
     PATROL,

@@ -9,8 +9,8 @@ import pytest
 from openpyxl import Workbook
 
 from schiri_rules.armies import read_list
-from schiri_rules.warhammer.samples import stat_line
-from schiri_rules.warhammer.vocabulary import PROFILE_STATS
+from schiri_rules.warhammer.troops.samples import stat_line
+from schiri_rules.warhammer.troops.vocabulary import PROFILE_STATS
 from tests.rules.armies.lists import SHEET, cause, notes, refusal, summary
 
 ROWS = list(csv.reader(io.StringIO(SHEET)))

@@ -6,11 +6,20 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from schiri_events.values import MM, Base, Profile
-from schiri_rules.warhammer import vocabulary
-from schiri_rules.warhammer.profiles import part, ridden
-from schiri_rules.warhammer.samples import AEGIS, BOLT, CAVALRY_BASE, FOOT_BASE, LARGE_BASE
-from schiri_rules.warhammer.units import is_character
-from schiri_rules.warhammer.vocabulary import PROFILE_STATS, Armour, Role, Slot, Stat, Trait, Troop, Weapon
+from schiri_rules.warhammer.troops import vocabulary
+from schiri_rules.warhammer.troops.profiles import part, ridden
+from schiri_rules.warhammer.troops.samples import AEGIS, BOLT, CAVALRY_BASE, FOOT_BASE, LARGE_BASE
+from schiri_rules.warhammer.troops.units import is_character
+from schiri_rules.warhammer.troops.vocabulary import (
+    PROFILE_STATS,
+    Armour,
+    Role,
+    Slot,
+    Stat,
+    Trait,
+    Troop,
+    Weapon,
+)
 
 from ..listing import Sketch
 from ..spelling import Lexicon, plain

@@ -1,6 +1,6 @@
 """What English and German lists call the things that the Warhammer rules know."""
 
-from schiri_rules.warhammer.vocabulary import (
+from schiri_rules.warhammer.troops.vocabulary import (
     Armour,
     Role,
     Slot,

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from schiri_rules.warhammer.vocabulary import GAME, Role, Slot
+from schiri_rules.warhammer.troops.vocabulary import GAME, Role, Slot
 
 from ..dialects.warhammer import WARHAMMER
 from ..limits import MAX_DEPTH

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from schiri_rules.warhammer.vocabulary import PROFILE_STATS, Role, Slot, Stat, Trait, Troop, Weapon
+from schiri_rules.warhammer.troops.vocabulary import PROFILE_STATS, Role, Slot, Stat, Trait, Troop, Weapon
 
 from ..dialects.dialect import MODELS, NOTHING, TROOP, UNKNOWN
 from ..dialects.warhammer import WARHAMMER

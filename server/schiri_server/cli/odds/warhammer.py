@@ -8,9 +8,9 @@ import typer
 
 from schiri_events.values import INCH, MM, Term
 from schiri_rules.warhammer import odds
-from schiri_rules.warhammer.blows import Blow, Target, Who, strength_of, to_hit_in_combat
-from schiri_rules.warhammer.dice import NEVER
-from schiri_rules.warhammer.vocabulary import Rule
+from schiri_rules.warhammer.names import Rule
+from schiri_rules.warhammer.troops.blows import Blow, Target, Who, strength_of, to_hit_in_combat
+from schiri_rules.warhammer.troops.dice import NEVER
 
 from ..console import AsJson
 from .chances import show

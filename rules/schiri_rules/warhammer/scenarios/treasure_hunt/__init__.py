@@ -5,9 +5,11 @@ from pathlib import Path
 from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import Scenario
 
+from ...bots.general import make_bot
 from ...game import WARHAMMER
-from . import carrying, ending, reminders, rivals, searching, setup
-from .bots import make_bot
+from . import carrying, rivals, searching, setup
+from . import readings as ending
+from . import status as reminders
 from .limits import LAYOUT, army_objections, layout_objections
 from .terms import SETTINGS
 

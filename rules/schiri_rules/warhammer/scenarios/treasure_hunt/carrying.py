@@ -12,9 +12,7 @@ from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ...asking import mark
-from ...bans import units_that_are
-from ...contact import may_touch, still_engaged, surely_engaged, surely_touches
+from ...board.contact import may_touch, still_engaged, surely_engaged, surely_touches
 from ...happenings import (
     About,
     Casting,
@@ -35,10 +33,11 @@ from ...happenings import (
     WalkedOff,
     Weakened,
 )
-from ...movement.terms import Mark
-from ...phases import MOVEMENT, WHOLE_TURN
-from ...units import is_fleeing, is_unbreakable, unit_strength, units_of
-from ...vocabulary import Condition, Trait
+from ...names import MOVEMENT, WHOLE_TURN, Condition, Mark
+from ...procedures.bans import units_that_are
+from ...procedures.rolling import mark
+from ...troops.units import is_fleeing, is_unbreakable, unit_strength, units_of
+from ...troops.vocabulary import Trait
 from .terms import (
     CARRIER_CHARGES,
     DROP_WHEN_BEATEN,

@@ -13,7 +13,7 @@ from schiri_rules.geometry.measure import overlaps
 from schiri_rules.geometry.shapes import Shape, ground, zone_shape
 from schiri_rules.kernel.scenario import Settings
 
-from ...vocabulary import Slot
+from ...troops.vocabulary import Slot
 from .terms import HEROES, POINTS, SITE_COUNT, WIDE_TABLE, ZONE_DEPTH, ZONE_WIDTH
 
 WIDE = 72 * INCH

@@ -9,13 +9,13 @@ from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 
-from ...asking import pick
-from ...contact import close_in, nearest
+from ...board.contact import close_in, nearest
 from ...happenings import ChoosingDispeller, ChoosingPursuers, DustSettled, FightBegins, FirstRoundWeapons
-from ...leadership import leadership_test, pass_chance
-from ...movement.pursuit import can_pursue, must_pursue
-from ...units import host, is_fleeing
-from ...vocabulary import Condition
+from ...names import Condition
+from ...procedures.leadership import leadership_test, pass_chance
+from ...procedures.pursuit import can_pursue, must_pursue
+from ...procedures.rolling import pick
+from ...troops.units import host, is_fleeing
 from .terms import ANY_LINK, CLOSE_IN, MUST_TEST, TWO_TARGETS, Clause
 
 TRY, STAY = "test-to-pursue", "stay"

@@ -9,9 +9,7 @@ from schiri_rules.kernel.offers import Barred, Odds, Offer, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ...asking import pick, roll_sum
-from ...bans import units_that_are
-from ...contact import (
+from ...board.contact import (
     may_touch,
     still_engaged,
     still_touches,
@@ -36,11 +34,11 @@ from ...happenings import (
     TurnStarted,
     Weakened,
 )
-from ...movement.terms import Mark
-from ...phases import MOVEMENT, WHOLE_TURN
+from ...names import MOVEMENT, WHOLE_TURN, Condition, Mark
+from ...procedures.bans import units_that_are
+from ...procedures.rolling import pick, roll_sum
 from ...recall import for_each_unit
-from ...units import is_fleeing, unit_strength, units_of
-from ...vocabulary import Condition
+from ...troops.units import is_fleeing, unit_strength, units_of
 from .carrying import take
 from .terms import (
     BUSY,

@@ -20,14 +20,14 @@ from schiri_rules.kernel.offers import Fact, Measurement, Offer
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
-from ...asking import pick
-from ...deployment import unplaced
-from ...ground import board_of
+from ...board.board import board_of
 from ...happenings import ArmiesStand, Placed, Placing
-from ...phases import DEPLOYMENT
-from ...turn import FIRST_TURN
-from ...units import has
-from ...vocabulary import Kind, Trait
+from ...names import DEPLOYMENT
+from ...procedures.rolling import pick
+from ...procedures.turns import FIRST_TURN
+from ...screen.deployment import unplaced
+from ...troops.units import has
+from ...troops.vocabulary import Kind, Trait
 from .limits import CORNERS, army_objections, as_played, corner_zones, outside
 from .terms import GAP, NAMING_SITES, ORDER, SITE, SITE_COUNT, SITE_NAMING, Clause
 

@@ -6,7 +6,7 @@ from schiri_events.values import INCH, Base, Piece, PieceId, Profile, Terrain
 from schiri_projections.table import Table
 from schiri_rules.compat.retired import remembered
 
-from ...units import host, is_fleeing, unit_strength
+from ...troops.units import host, is_fleeing, unit_strength
 from .terms import FIRST_ROLL, SEARCHED, SEARCHES, SITE, STRENGTH, TREASURE
 
 CHEST = Piece(TREASURE, TREASURE, None, Profile("Treasure", base=Base(INCH, INCH), label="hunt.treasure"))

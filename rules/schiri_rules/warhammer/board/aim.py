@@ -1,0 +1,192 @@
+"""Who can shoot at whom, measured on the board."""
+
+from collections.abc import Iterator
+from math import dist, hypot
+
+from schiri_events.values import INCH, Piece
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import value_of
+from schiri_rules.geometry.bearings import Vector, whole
+from schiri_rules.geometry.convex import Patch, apart, centre_of, hides, holds, patch_of, terrain_patch
+from schiri_rules.geometry.frames import axis, distance_between
+from schiri_rules.geometry.measure import within
+from schiri_rules.geometry.shapes import pose_of
+
+from ..names import Condition
+from ..settings import DECLARE_FIRST, SHOOT_INTO_COMBAT
+from ..troops.blows import Part, Who
+from ..troops.missiles import Cover, Missile, Shot, Volley, has_missiles, is_large, missile_of, volley
+from ..troops.profiles import nature_of, ridden
+from ..troops.units import SHELTERING_TROOPERS, champion, members, seventh, skirmishes, units_of
+from ..troops.vocabulary import Kind, Trait, Troop
+from .board import board_of
+from .places import occupants, rank_size
+from .sight import lookout_of, on_hill
+from .terrain import WOOD
+
+SHELTER_RANGE = 5 * INCH
+_COVER_INSIDE = {WOOD: Cover.SOFT, "rubble": Cover.HARD, "ruin": Cover.HARD}
+_COVER_BEHIND = {"hedge": Cover.SOFT, "wall": Cover.HARD}
+
+
+def marksman(piece: Piece) -> Who:
+    """Who does the shooting for a model."""
+    return Who(piece.id, Part.CREW) if nature_of(piece.profile).crew else Who(piece.id)
+
+
+def shooters_on(piece: Piece) -> int:
+    """A chariot's whole crew shoot."""
+    crew = nature_of(piece.profile).crew
+    return crew.models if crew and piece.profile.troop == Troop.CHARIOT else 1
+
+
+def missiles_in(table: Table, unit: Piece) -> list[Missile]:
+    found = []
+    for piece in members(table, unit):
+        if has_missiles(piece.profile):
+            if missile := missile_of(table, marksman(piece)):
+                found.append(missile)
+            if champion(piece) and (missile := missile_of(table, Who(piece.id, Part.CHAMPION))):
+                found.append(missile)
+    return found
+
+
+def shoots_all_round(unit: Piece) -> bool:
+    nature = nature_of(unit.profile)
+    return nature.machine or Trait.FAST_CAVALRY in nature.traits
+
+
+def must_declare_first(table: Table) -> bool:
+    return bool(value_of(table, DECLARE_FIRST))
+
+
+def is_out_of_bounds(table: Table, shooter: Piece, target: Piece) -> bool:
+    """A unit in combat is; unless the players allow it and the fight is between two opponents."""
+    if not target.engaged:
+        return False
+    allowed = value_of(table, SHOOT_INTO_COMBAT)
+    return not allowed or any(table.pieces[foe].side == shooter.side for foe in target.engaged)
+
+
+def _is_sheltered(table: Table, target: Piece) -> bool:
+    if target.kind != Kind.CHARACTER or seventh(table) or is_large(target) or ridden(target.profile):
+        return False
+    troops = (
+        unit for unit in units_of(table, target.side) if unit.pose and unit.models >= SHELTERING_TROOPERS
+    )
+    return any(within(patch_of(target), patch_of(unit), SHELTER_RANGE) for unit in troops)
+
+
+def is_in_reach(one: Patch, other: Patch, reach: int) -> bool:
+    """Ranges are long beside units, so the distance between their middles mostly decides."""
+    between = hypot(other.x - one.x, other.y - one.y)
+    return between <= reach or (between - one.span - other.span <= reach + 1 and apart(one, other) <= reach)
+
+
+def _nearest_first(own: Patch, units: list[tuple[Piece, Patch]]) -> list[Piece]:
+    if len(units) > 1:
+        units.sort(key=lambda entry: apart(own, entry[1]))
+    return [unit for unit, _ in units]
+
+
+def enemies_within(table: Table, unit: Piece, reach: int | None) -> list[Piece]:
+    """Nearest first. None stands for any distance."""
+    own = patch_of(unit)
+    enemies = [(foe, patch) for foe, patch in board_of(table).units if foe.side != unit.side]
+    return _nearest_first(
+        own, [(foe, patch) for foe, patch in enemies if reach is None or is_in_reach(own, patch, reach)]
+    )
+
+
+def in_sight(table: Table, unit: Piece, reach: int | None, all_round: bool) -> Iterator[tuple[Piece, Patch]]:
+    """The enemies that a unit sees and may aim at, in no particular order."""
+    board = board_of(table)
+    lookout = lookout_of(board, unit.id, all_round)
+    own, side = lookout.patch, unit.side
+    for foe, patch in board.units:
+        if foe.side == side or not (reach is None or is_in_reach(own, patch, reach)):
+            continue
+        if not (foe.engaged and is_out_of_bounds(table, unit, foe)) and lookout.line_to(foe.id):
+            yield foe, patch
+
+
+def sighted(table: Table, unit: Piece, reach: int | None, all_round: bool) -> list[tuple[Piece, bool]]:
+    """Those `in_sight`, nearest first, each with whether nearby troops shelter it."""
+    foes = _nearest_first(patch_of(unit), list(in_sight(table, unit, reach, all_round)))
+    return [(foe, foe is not foes[0] and _is_sheltered(table, foe)) for foe in foes]
+
+
+def cover_of(table: Table, shooter: Piece, target: Piece) -> Cover:
+    """The ground that the target's middle stands on, or an obstacle that it stands behind."""
+    other, middle, best = patch_of(target), centre_of(target), Cover.OPEN
+    for terrain in table.terrain.values():
+        if terrain.kind in _COVER_INSIDE:
+            if holds(terrain_patch(terrain), middle):
+                best = max(best, _COVER_INSIDE[terrain.kind])
+        elif terrain.kind in _COVER_BEHIND:
+            patch = terrain_patch(terrain)
+            if within(patch, other, INCH) and hides(patch, centre_of(shooter), middle):
+                best = max(best, _COVER_BEHIND[terrain.kind])
+    return best
+
+
+_Group = tuple[Who, Missile, bool]
+"""Who shoots, with what, and whether at long range."""
+
+
+def ranges(unit: Piece, rank: int, other: Patch) -> Iterator[tuple[Vector, int]]:
+    """From the left: the middle of each model's front, and how far its base is from the other."""
+    pose, base, size = pose_of(unit), unit.profile.base, rank_size(unit, rank)
+    (dx, dy), half, deep = axis(pose.facing), base.width / 2, base.depth / 2
+    step_x, step_y, frame = dy * base.width, -dx * base.width, other.frames[0]
+    left, back = (1 - size) / 2, rank * base.depth
+    first_x, first_y = pose.x - dx * back + left * step_x, pose.y - dy * back + left * step_y
+    for file in range(size):
+        x, y = first_x + file * step_x, first_y + file * step_y
+        yield (x + dx * deep, y + dy * deep), round(distance_between((x, y, dx, dy, half, deep), frame))
+
+
+def _in_range(
+    table: Table, unit: Piece, target: Piece, moved: bool, at_charger: bool
+) -> list[tuple[Vector, _Group]]:
+    """Each with its eye. A charger that starts out of range is shot at as it comes within it."""
+    ranks, other = 2 if unit.ranks > 1 and (skirmishes(unit) or on_hill(table, unit)) else 1, patch_of(target)
+    archers, last, missile = [], None, None
+    for rank in range(ranks):
+        for model, (eye, distance) in zip(
+            occupants(table, unit, rank), ranges(unit, rank, other), strict=True
+        ):
+            if model != last:
+                who = marksman(table.pieces[model.piece]) if model.part == Part.BODY else model
+                last, missile = model, missile_of(table, who)
+            if missile and not (missile.cumbersome and moved) and (at_charger or distance <= missile.reach):
+                archers.append((eye, (who, missile, 2 * distance > missile.reach and not missile.handy)))
+    return archers
+
+
+def _with_sight(
+    table: Table, unit: Piece, target: Piece, archers: list[tuple[Vector, _Group]]
+) -> list[_Group]:
+    """Each looks from the middle of its front. If only a corner of the unit sees, the model there shoots."""
+    lookout = lookout_of(board_of(table), unit.id, shoots_all_round(unit))
+    vista = lookout.vista_of(target.id)
+    seeing = [group for eye, group in archers if vista.line_from((eye,))]
+    if not seeing and archers and (line := lookout.line_to(target.id)):
+        return [min(archers, key=lambda archer: dist(archer[0], whole(line[0])))[1]]
+    return seeing
+
+
+def volleys(
+    table: Table, unit: Piece, target: Piece, multiple: bool, at_charger: bool = False
+) -> list[Volley]:
+    """One for each group of models that need the same roll."""
+    moved = not at_charger and Condition.MOVED in unit.conditions
+    groups = _with_sight(table, unit, target, _in_range(table, unit, target, moved, at_charger))
+    cover, found = cover_of(table, unit, target), []
+    for group in dict.fromkeys(groups):
+        who, missile, far = group
+        models = groups.count(group) * shooters_on(table.pieces[who.piece])
+        found.append(
+            volley(table, who, missile, models, target, Shot(far, moved, at_charger, cover, multiple))
+        )
+    return found

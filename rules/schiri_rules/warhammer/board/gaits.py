@@ -1,0 +1,157 @@
+"""How a unit gets about, and how far it may still go this turn."""
+
+from collections.abc import Iterator
+from enum import StrEnum, auto
+
+from msgspec import Struct
+
+from schiri_events.values import INCH, Piece, RuleId
+from schiri_projections.table import Table
+from schiri_rules.geometry.convex import collides, is_within, patch_of
+from schiri_rules.kernel.rulebook import Situation
+
+from ..happenings import Flying, Marching
+from ..names import Condition, Mark, MoveRule, Rule
+from ..settings import FLEEING_BAR_MARCH
+from ..troops.profiles import nature_of
+from ..troops.units import (
+    allowance,
+    general_of,
+    has,
+    host,
+    is_fleeing,
+    members,
+    movement,
+    seventh,
+    skirmishes,
+)
+from ..troops.vocabulary import Kind, Trait, Troop
+from .board import board_of
+
+FLIGHT = 20 * INCH
+MARCH_BARRED_WITHIN = 8 * INCH
+UNDEAD_MARCH_WITHIN = 12 * INCH
+_PIVOTING = (Troop.CHARIOT, Troop.MONSTER, Troop.WAR_MACHINE)
+_TOO_HEAVY: dict[str, RuleId] = {Troop.CHARIOT: Rule.CHARIOT, Troop.WAR_MACHINE: Rule.MACHINE}
+# Asked of every unit after every action, and an enum's members are slow to reach.
+_SPENT, _HEMMED_IN, _MOVED = Mark.SPENT, Mark.HEMMED_IN, Condition.MOVED
+_NEVER_MARCHES, _UNDEAD = Trait.NEVER_MARCHES, Trait.UNDEAD
+
+
+class Handling(StrEnum):
+    RANKED = auto()
+    """Straight ahead, and wheels."""
+    PIVOTING = auto()
+    """Any way, at the usual terrain costs."""
+    LOOSE = auto()
+    """Any way, and over difficult ground and obstacles for nothing."""
+
+
+class Gait(Struct, frozen=True):
+    rule: RuleId
+    allowance: int
+    """What is left of it."""
+    handling: Handling
+    obstacle_cost: int
+    marching: bool = False
+    flying: bool = False
+
+
+def handling(unit: Piece, charging: bool = False) -> Handling:
+    if unit.kind == Kind.CHARACTER:
+        return Handling.LOOSE if skirmishes(unit) else Handling.PIVOTING
+    nature = nature_of(unit.profile)
+    if nature.loose:
+        return Handling.LOOSE
+    pivots = unit.profile.troop in _PIVOTING or (not charging and Trait.FAST_CAVALRY in nature.traits)
+    return Handling.PIVOTING if pivots else Handling.RANKED
+
+
+def spent(unit: Piece) -> int:
+    return int(unit.conditions.get(_SPENT, 0))
+
+
+def could_fly(table: Table, unit: Piece) -> bool:
+    """Unless that is forbidden."""
+    if not has(unit, Trait.FLY) or not all(has(member, Trait.FLY) for member in members(table, unit)):
+        return False
+    woods = board_of(table).land.woods
+    return unit.pose is None or not any(collides(patch_of(unit), wood) for wood in woods)
+
+
+def can_fly(situation: Situation, unit: Piece) -> bool:
+    return could_fly(situation.table, unit) and not situation.forbidden(Flying(unit.id))
+
+
+def enemy_barring_march(table: Table, unit: Piece) -> Piece | None:
+    fleeing_count = table.settings.get(FLEEING_BAR_MARCH.id)
+    for other, _ in board_of(table).enemies_within(unit, MARCH_BARRED_WITHIN):
+        if fleeing_count or not is_fleeing(other):
+            return other
+    return None
+
+
+def march_bar(situation: Situation, unit: Piece) -> RuleId | None:
+    """The rule that keeps a unit from marching now."""
+    return situation.forbidden(Marching(unit.id)) or own_march_bar(situation.table, unit)
+
+
+def own_march_bar(table: Table, unit: Piece) -> RuleId | None:
+    """Whatever bans there may be besides."""
+    if rule := _TOO_HEAVY.get(unit.profile.troop):
+        return rule
+    traits, marks = unit.profile.traits, unit.conditions
+    if _NEVER_MARCHES in traits or (_UNDEAD in traits and not _near_general(table, unit)):
+        return Rule.UNDEAD
+    if _HEMMED_IN in marks or (_MOVED in marks and not skirmishes(unit)):
+        return MoveRule.MARCH
+    return MoveRule.MARCH if seventh(table) and enemy_barring_march(table, unit) else None
+
+
+def _near_general(table: Table, unit: Piece) -> bool:
+    general = general_of(table, unit.side)
+    if general is None or general.removed:
+        return False
+    return is_within(patch_of(unit), patch_of(host(table, general)), UNDEAD_MARCH_WITHIN)
+
+
+def walk(table: Table, unit: Piece) -> Gait:
+    full, manner = allowance(table, unit), handling(unit)
+    rule = MoveRule.SKIRMISH if manner == Handling.LOOSE else MoveRule.MOVE
+    return Gait(rule, max(0, full - spent(unit)), manner, full // 2)
+
+
+def march(table: Table, unit: Piece) -> Gait:
+    full, manner = allowance(table, unit), handling(unit)
+    rule = MoveRule.SKIRMISH if manner == Handling.LOOSE else MoveRule.MARCH
+    return Gait(rule, max(0, 2 * full - spent(unit)), manner, full // 2, marching=True)
+
+
+def flight(unit: Piece) -> Gait:
+    return Gait(MoveRule.FLY, max(0, FLIGHT - spent(unit)), Handling.LOOSE, 0, flying=True)
+
+
+def gaits(situation: Situation, unit: Piece) -> Iterator[Gait]:
+    """Those open to a unit for its remaining move, the one with the fewest consequences first."""
+    if can_fly(situation, unit):
+        yield flight(unit)
+    yield walk(situation.table, unit)
+    if not march_bar(situation, unit):
+        yield march(situation.table, unit)
+
+
+def charge_reach(table: Table, unit: Piece) -> int:
+    """On the ground."""
+    return max(0, 2 * allowance(table, unit) - spent(unit))
+
+
+def charge_gait(situation: Situation, unit: Piece) -> Gait:
+    if can_fly(situation, unit):
+        return flight(unit)
+    full = allowance(situation.table, unit)
+    return Gait(MoveRule.CHARGE, max(0, 2 * full - spent(unit)), handling(unit, charging=True), full // 2)
+
+
+def flight_dice(situation: Situation, unit: Piece) -> int:
+    """For fleeing and for pursuing."""
+    return 3 if movement(situation.table, unit) > 6 or can_fly(situation, unit) else 2

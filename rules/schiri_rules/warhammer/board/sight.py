@@ -1,0 +1,265 @@
+"""Arcs, the sides of a unit, and lines of sight."""
+
+from collections.abc import Sequence
+from math import hypot, sqrt
+
+from msgspec import Struct
+
+from schiri_events.values import FULL_TURN, INCH, Figure, Piece, PieceId, Point, Pose
+from schiri_projections.table import Table
+from schiri_rules.geometry.bearings import Vector, heading, to_table, whole
+from schiri_rules.geometry.convex import Patch, clipped, holds, patch_of, runs_through, unhidden, width_of
+from schiri_rules.geometry.frames import axis
+from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.shapes import pose_of
+
+from ..names import Face
+from ..troops.profiles import nature_of
+from ..troops.units import frontage, host, skirmishes
+from .board import Board, board_of
+
+SIGHT_INTO_WOODS = 2 * INCH
+FACES = tuple(Face)
+"""Clockwise, as the edges of a block run from its front left corner."""
+Line = tuple[Vector, Vector]
+
+
+def sees_all_round(piece: Piece) -> bool:
+    return skirmishes(piece)
+
+
+def _hills_under(hills: list[Patch], patch: Patch) -> list[Patch]:
+    x, y = patch.x, patch.y
+    return [h for h in hills if h.left <= x <= h.right and h.bottom <= y <= h.top and holds(h, (x, y))]
+
+
+def on_hill(table: Table, piece: Piece) -> bool:
+    return bool(_hills_under(board_of(table).land.hills, patch_of(host(table, piece))))
+
+
+def _arc_of(viewer: Piece) -> tuple[Pose, float, float]:
+    """Its pose, half its width, and how far its front edge lies ahead."""
+    return pose_of(viewer), width_of(viewer) / 2, viewer.profile.base.depth / 2
+
+
+def arc_figure(viewer: Piece, reach: int) -> Figure:
+    pose, half, front = _arc_of(viewer)
+    slant = reach / sqrt(2)
+    left = [(-half, front), (-half - slant, front + slant), (-half, front + reach)]
+    outline = [*left, *((-right, ahead) for right, ahead in reversed(left))]
+    return Figure("area", tuple(whole(to_table(pose, *point)) for point in outline), tone="faint")
+
+
+def _bounds_of_arc(viewer: Piece) -> list[tuple[float, float, float]]:
+    """The front edge and the 45° lines from its corners, as `clipped` takes them."""
+    pose, half, front = _arc_of(viewer)
+    (dx, dy), x, y = heading(pose.facing), pose.x, pose.y
+    lines = (-dx, -dy, -front), (dy - dx, -dy - dx, half - front), (-dy - dx, dx - dy, half - front)
+    return [(nx, ny, offset + 0.5 + nx * x + ny * y) for nx, ny, offset in lines]
+
+
+def _with_middles(outline: Sequence[Vector]) -> list[Vector]:
+    """The middle of each edge, then the corners."""
+    x0, y0 = outline[0]
+    middles = []
+    for x1, y1 in *outline[1:], outline[0]:
+        middles.append(((x0 + x1) / 2, (y0 + y1) / 2))
+        x0, y0 = x1, y1
+    return [*middles, *outline]
+
+
+def _between(one: Patch, other: Patch, patches: list[Patch]) -> list[Patch]:
+    """Those that a line from the one to the other may meet."""
+    left = one.left if one.left < other.left else other.left
+    right = one.right if one.right > other.right else other.right
+    bottom = one.bottom if one.bottom < other.bottom else other.bottom
+    top = one.top if one.top > other.top else other.top
+    x, y = one.x, one.y
+    dx, dy = other.x - x, other.y - y
+    length, lane = hypot(dx, dy), (one.span if one.span > other.span else other.span) + 1.0
+    return [
+        p
+        for p in patches
+        if left < p.right and p.left < right and bottom < p.top and p.bottom < top
+        if p is not one
+        and p is not other
+        and abs((p.x - x) * dy - (p.y - y) * dx) <= (lane + p.span) * length
+    ]
+
+
+class Vista(Struct):
+    """The points of a target that a viewer may look at, and what may be in the way."""
+
+    marks: list[Vector] = []
+    blockers: list[Patch] = []
+    woods: list[Patch] = []
+
+    def line_from(self, eyes: Sequence[Vector]) -> Line | None:
+        # Most often the very first line is clear. If it is not, few are.
+        if self._seen_from(eyes[0], self.marks[:1]):
+            return eyes[0], self.marks[0]
+        for eye in eyes:
+            if mark := self._seen_from(eye, self.marks):
+                return eye, mark
+        return None
+
+    def _seen_from(self, eye: Vector, marks: list[Vector]) -> Vector | None:
+        blockers = self.blockers
+        for place, patch in enumerate(blockers):
+            if not (marks := unhidden(patch, eye, marks)):
+                # What hides them from one eye most likely does from the next.
+                blockers[0], blockers[place] = patch, blockers[0]
+                return None
+        for mark in marks:
+            for wood in self.woods:
+                if runs_through(wood, eye, mark, SIGHT_INTO_WOODS):
+                    break
+            else:
+                return mark
+        return None
+
+
+_OUT_OF_ARC = Vista()
+
+
+class Lookout:
+    """What one unit sees of the others, for as long as nothing moves."""
+
+    def __init__(self, board: Board, name: PieceId, all_round: bool) -> None:
+        # Not the board itself, which holds on to its lookouts.
+        self._units, self._index = board.units, board.index
+        viewer, patch = board.units[board.index[name]]
+        self.patch = patch
+        self._land = land = board.land
+        self._hills = _hills_under(land.hills, patch)
+        self._large = nature_of(viewer.profile).large
+        self._scenery = land.tall + land.hills
+        self._all = self._scenery + [patch for _, patch in board.units]
+        points = _with_middles(patch.corners)
+        if all_round or sees_all_round(viewer):
+            self._eyes, self._bounds = points, []
+        else:
+            self._eyes, self._bounds = [points[0], points[4], points[5]], _bounds_of_arc(viewer)
+        self._vistas: dict[PieceId, Vista] = {}
+        self._lines: dict[PieceId, Line | None] = {}
+
+    def _part_in_arc(self, other: Patch) -> Sequence[Vector]:
+        cuts, spread = [], 1.5 * other.span
+        for bound in self._bounds:
+            beyond = bound[0] * other.x + bound[1] * other.y - bound[2]
+            if beyond > spread:
+                return ()
+            if beyond > -spread:
+                cuts.append(bound)
+        part = other.corners
+        for bound in cuts:
+            part = clipped(part, *bound)
+        return part
+
+    def _survey(self, target: Piece, other: Patch) -> Vista:
+        part = self._part_in_arc(other)
+        if not part:
+            return _OUT_OF_ARC
+        land = self._land
+        if stood_on := self._hills + _hills_under(land.hills, other):
+            blockers = [patch for patch in self._scenery if patch not in stood_on]
+        else:
+            blockers = self._scenery if self._large or nature_of(target.profile).large else self._all
+        own = self.patch
+        return Vista(_with_middles(part), _between(own, other, blockers), _between(own, other, land.woods))
+
+    def vista_of(self, target: PieceId) -> Vista:
+        vista = self._vistas.get(target)
+        if vista is None:
+            vista = self._vistas[target] = self._survey(*self._units[self._index[target]])
+        return vista
+
+    def line_to(self, target: PieceId) -> Line | None:
+        if target not in self._lines:
+            vista = self.vista_of(target)
+            self._lines[target] = vista.line_from(self._eyes) if vista.marks else None
+        return self._lines[target]
+
+
+def lookout_of(board: Board, viewer: PieceId, all_round: bool = False) -> Lookout:
+    key = Lookout, viewer, all_round
+    lookout: Lookout | None = board.known.get(key)
+    if lookout is None:
+        lookout = board.known[key] = Lookout(board, viewer, all_round)
+    return lookout
+
+
+def _line(table: Table, viewer: Piece, target: Piece, all_round: bool) -> Line | None:
+    """Between the two as they stand on the table."""
+    return lookout_of(board_of(table), viewer.carrier or viewer.id, all_round).line_to(
+        target.carrier or target.id
+    )
+
+
+def sight_line(
+    table: Table, viewer: Piece, target: Piece, all_round: bool = False
+) -> tuple[Point, Point] | None:
+    """A line along which one of the viewer's models sees the target."""
+    line = _line(table, viewer, target, all_round)
+    return (whole(line[0]), whole(line[1])) if line else None
+
+
+def sees(table: Table, viewer: Piece, target: Piece, all_round: bool = False) -> bool:
+    return _line(table, viewer, target, all_round) is not None
+
+
+def _zones(right: float, ahead: float, half: float, front: float, rear: float) -> list[Face]:
+    """Of a point in a block's own axes. Both zones for one on a 45° line."""
+    beyond = (ahead - front, right - half, -ahead - rear, -right - half)
+    least = max(beyond) - 1
+    return [FACES[n] for n in range(4) if beyond[n] >= least]
+
+
+def faces_towards(piece: Piece, other: Piece) -> list[Face]:
+    """The zone of a piece that holds most of the other's front rank; several if they tie."""
+    pose, half, front = _arc_of(piece)
+    rear = front * (2 * piece.ranks - 1)
+    there, base, files = pose_of(other), other.profile.base, frontage(other)
+    (dx, dy), (ox, oy) = axis(pose.facing), axis(there.facing)
+    x, y = there.x + ox * base.depth / 2 - pose.x, there.y + oy * base.depth / 2 - pose.y
+    right, ahead = x * dy - y * dx, x * dx + y * dy
+    to_right, to_ahead = (oy * dy + ox * dx) * base.width, (oy * dx - ox * dy) * base.width
+
+    def zones_of(file: int) -> list[Face]:
+        step = file - (files - 1) / 2
+        return _zones(right + step * to_right, ahead + step * to_ahead, half, front, rear)
+
+    # Zones are convex: one that alone holds both ends of the rank holds all of it.
+    first = zones_of(0)
+    if len(first) == 1 and zones_of(files - 1) == first:
+        return first
+    found = [face for file in range(files) for face in zones_of(file)]
+    most = max(map(found.count, FACES))
+    return [face for face in FACES if found.count(face) == most]
+
+
+def face_towards(piece: Piece, other: Piece) -> Face:
+    return faces_towards(piece, other)[0]
+
+
+def extent_from(piece: Piece, other: Piece) -> tuple[float, float, float, float]:
+    """From where to where the other reaches to the right of a piece's pose, and ahead of it."""
+    pose, (x, y, ox, oy, half, deep) = pose_of(piece), patch_of(other).frames[0]
+    (dx, dy), x, y = axis(pose.facing), x - pose.x, y - pose.y
+    sin, cos = abs(ox * dy - oy * dx), abs(ox * dx + oy * dy)
+    right, ahead = x * dy - y * dx, x * dx + y * dy
+    across, along = half * cos + deep * sin, half * sin + deep * cos
+    return right - across, right + across, ahead - along, ahead + along
+
+
+def face_touched(piece: Piece, other: Piece) -> Face:
+    """The side of a piece that another is in contact with. At a corner, the one that it is facing."""
+    (pose, half, front), (left, right, back, ahead) = _arc_of(piece), extent_from(piece, other)
+    clearances = (back - front, left - half, -ahead - front * (2 * piece.ranks - 1), -right - half)
+    least = max(clearances) - 2 * SLACK
+    touched = [n for n in range(4) if clearances[n] >= least]
+    if len(touched) == 1:
+        return FACES[touched[0]]
+    sin, cos = axis((pose_of(other).facing - pose.facing) % FULL_TURN)
+    along_normals = cos, sin, -cos, -sin
+    return FACES[min(touched, key=lambda n: round(along_normals[n], 2))]

@@ -1,0 +1,1 @@
+"""Bots for any Warhammer scenario, which tells them its `Aims`."""

@@ -1,1 +1,0 @@
-"""Moving on screen: remaining moves, charges, flight and pursuit."""

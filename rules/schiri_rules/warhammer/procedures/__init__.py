@@ -1,0 +1,1 @@
+"""What both modes of play use: turns, tests, blows, casualties, flight and pursuit."""

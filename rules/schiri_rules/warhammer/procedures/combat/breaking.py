@@ -1,0 +1,127 @@
+"""What losing a combat does to a unit."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from schiri_events.outcomes import ConditionGained
+from schiri_events.values import Piece, PieceId, Term
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import value_of
+from schiri_rules.kernel.dice import total
+from schiri_rules.kernel.referee import Referee
+
+from ... import odds
+from ...names import Condition, Rule
+from ...screen.psychology import fears
+from ...settings import FEAR_BREAKS_STUBBORN
+from ...troops.units import (
+    is_frenzied,
+    is_unbreakable,
+    leadership,
+    members,
+    own_leadership,
+    seventh,
+    unit_strength,
+)
+from ...troops.vocabulary import Trait, Troop
+from ..casualties import lose_wounds
+from ..leadership import (
+    NEAR_BATTLE_STANDARD,
+    battle_standard,
+    find_leadership,
+    is_cold_blooded,
+    is_near,
+    likely_leadership,
+    roll_leadership,
+    seems_near,
+)
+from ..rolling import clamp
+
+OVERAWED = "overawed"
+INSANE_COURAGE = 2
+"""In the 7th edition this roll always holds."""
+
+
+def _stubborn_leadership(table: Table, unit: Piece) -> int:
+    """0 for a unit that is not stubborn."""
+    stubborn = [piece for piece in members(table, unit) if Trait.STUBBORN in piece.profile.traits]
+    if Trait.STUBBORN not in unit.profile.traits:
+        return leadership(table, unit) if stubborn and seventh(table) else 0
+    return max(own_leadership(piece) for piece in stubborn)
+
+
+def break_terms(table: Table, unit: Piece, own: Term, margin: int) -> tuple[Term, ...]:
+    """A stubborn unit tests on its own Leadership unmodified, unless a leader's less the margin is higher."""
+    stubborn = _stubborn_leadership(table, unit)
+    if stubborn and stubborn >= own.amount - margin:
+        return (Term(Rule.STUBBORN, stubborn, "leadership"),)
+    return own, Term(Rule.COMBAT_RESULT, -margin, "margin")
+
+
+def overawed_by(table: Table, unit: Piece, victors: Sequence[Piece]) -> Piece | None:
+    if _stubborn_leadership(table, unit) and not value_of(table, FEAR_BREAKS_STUBBORN):
+        return None
+    own = unit_strength(table, unit)
+    return next((foe for foe in victors if fears(table, unit, foe) and unit_strength(table, foe) > own), None)
+
+
+def hold_chance(table: Table, unit: Piece, margin: int) -> Fraction:
+    if is_unbreakable(unit) or Trait.UNDEAD in unit.profile.traits:
+        return Fraction(1)
+    needed = total(break_terms(table, unit, likely_leadership(table, unit), margin))
+    banner = seems_near(table, unit, battle_standard(table, unit))
+    return odds.leadership(needed, is_cold_blooded(unit), banner, seventh(table))
+
+
+async def _roll(ref: Referee, unit: Piece, terms: tuple[Term, ...]) -> bool:
+    needed = total(terms)
+    roll = await roll_leadership(ref, unit, Rule.BREAK_TEST, max(needed, INSANE_COURAGE * seventh(ref.table)))
+    if roll > needed and roll <= INSANE_COURAGE and seventh(ref.table):
+        terms += (Term(Rule.EDITION_7, roll - needed, "double-one"),)
+    limit = total(terms)
+    return ref.rule(Rule.BREAK_TEST, roll <= limit, terms=terms, unit=unit.id, leadership=limit, roll=roll)
+
+
+async def break_test(ref: Referee, unit: Piece, terms: tuple[Term, ...]) -> bool:
+    """Whether the unit holds."""
+    if await _roll(ref, unit, terms):
+        return True
+    bearer = battle_standard(ref.table, unit)
+    if bearer and await is_near(ref, unit, bearer, NEAR_BATTLE_STANDARD):
+        again = ref.rule(Rule.BATTLE_STANDARD, True, unit=unit.id, leader=bearer.id)
+        return again and await _roll(ref, unit, terms)
+    return False
+
+
+async def _crumble(ref: Referee, unit: Piece, margin: int) -> None:
+    terms = [Term(Rule.COMBAT_RESULT, margin, "margin")]
+    if await is_near(ref, unit, battle_standard(ref.table, unit), NEAR_BATTLE_STANDARD):
+        terms.append(Term(Rule.BATTLE_STANDARD, -1))
+    await lose_wounds(
+        ref, unit.id, clamp(ref.rule(Rule.UNDEAD, total(terms), terms=tuple(terms), unit=unit.id))
+    )
+
+
+async def holds(ref: Referee, piece: PieceId, margin: int, victors: Sequence[Piece]) -> bool:
+    """After losing to the `victors` that touch it. A unit that crumbles away has not broken."""
+    table, unit = ref.table, ref.table.pieces[piece]
+    for member in members(table, unit):
+        if is_frenzied(member) and not ref.rule(Rule.FRENZY, False, unit=member.id):
+            ref.record(ConditionGained(member.id, Condition.FRENZY_LOST))
+    unit = table.pieces[piece]
+    if Trait.UNDEAD in unit.profile.traits:
+        await _crumble(ref, unit, margin)
+        return True
+    if unit.profile.troop == Troop.SWARM and seventh(table):
+        await lose_wounds(ref, piece, clamp(ref.rule(Rule.SWARM, margin, unit=piece)))
+        return True
+    if is_unbreakable(unit) and ref.rule(Rule.UNBREAKABLE, True, unit=piece):
+        return True
+    dreaded = overawed_by(table, unit, victors)
+    if dreaded and ref.rule(Rule.FEAR, OVERAWED, unit=piece, foe=dreaded.id) == OVERAWED:
+        return seventh(table) and await break_test(ref, unit, (Term(Rule.FEAR, 0, "leadership"),))
+    own = await find_leadership(ref, unit)
+    terms = break_terms(table, unit, own, margin)
+    if terms[0].rule == Rule.STUBBORN and not ref.rule(Rule.STUBBORN, True, unit=piece):
+        terms = own, Term(Rule.COMBAT_RESULT, -margin, "margin")
+    return await break_test(ref, unit, terms)

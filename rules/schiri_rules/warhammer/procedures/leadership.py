@@ -1,0 +1,134 @@
+"""Leadership tests, and whose Leadership counts."""
+
+from fractions import Fraction
+from functools import partial
+
+from schiri_events.values import INCH, Piece, PieceId, RuleId, Term, Value
+from schiri_projections.table import Table
+from schiri_rules.geometry.convex import patch_of
+from schiri_rules.geometry.measure import gap_figure
+from schiri_rules.kernel.dice import total
+from schiri_rules.kernel.forms import YesNo
+from schiri_rules.kernel.offers import Fact, Measurement
+from schiri_rules.kernel.referee import Referee
+
+from .. import odds
+from ..names import Condition, Rule
+from ..troops.dice import leadership_roll
+from ..troops.units import (
+    general_of,
+    host,
+    is_fleeing,
+    is_frenzied,
+    is_unbreakable,
+    leadership,
+    lives,
+    own_leadership,
+)
+from ..troops.vocabulary import Trait
+from .rolling import throw
+
+COMMAND_RANGE = 12 * INCH
+NEAR_GENERAL = "wh.near-general"
+NEAR_BATTLE_STANDARD = "wh.near-battle-standard"
+
+
+def _in_range(unit: PieceId, leader: PieceId, table: Table) -> Measurement:
+    one, other = host(table, table.pieces[unit]), host(table, table.pieces[leader])
+    if one.id == other.id or one.pose is None or other.pose is None:
+        return Measurement(one.id == other.id)
+    figure = gap_figure(patch_of(one), patch_of(other))
+    return Measurement((figure.length or 0) <= COMMAND_RANGE, (figure,))
+
+
+def seems_near(table: Table, unit: Piece, leader: Piece | None) -> bool:
+    """For odds. At the table, only a leader in the unit is known to be near."""
+    return leader is not None and bool(_in_range(unit.id, leader.id, table).value)
+
+
+async def is_near(ref: Referee, unit: Piece, leader: Piece | None, fact: str) -> bool:
+    if leader is None or host(ref.table, leader).id == unit.id:
+        return leader is not None
+    measure = partial(_in_range, unit.id, leader.id)
+    asked = Fact(fact, YesNo("near", default=False), measure, {"unit": unit.id, "leader": leader.id})
+    return bool(await ref.fact(unit.side or "", asked))
+
+
+def _commands(table: Table, hero: Piece) -> bool:
+    return lives(hero) and Condition.HIDING not in hero.conditions and not is_fleeing(host(table, hero))
+
+
+def better_general(table: Table, unit: Piece) -> Piece | None:
+    """The general, if his Leadership would be worth having."""
+    general = general_of(table, unit.side)
+    helps = general and _commands(table, general) and own_leadership(general) > leadership(table, unit)
+    return general if helps else None
+
+
+def battle_standard(table: Table, unit: Piece) -> Piece | None:
+    for piece in table.pieces_of(unit.side):
+        if Trait.BATTLE_STANDARD in piece.profile.traits and _commands(table, piece):
+            return piece
+    return None
+
+
+def _leadership_term(table: Table, unit: Piece, general: Piece | None) -> Term:
+    if general:
+        return Term(Rule.GENERAL, own_leadership(general), "leadership")
+    return Term(Rule.LD_TEST, leadership(table, unit), "leadership")
+
+
+def likely_leadership(table: Table, unit: Piece) -> Term:
+    general = better_general(table, unit)
+    return _leadership_term(table, unit, general if seems_near(table, unit, general) else None)
+
+
+def best_leadership(table: Table, unit: Piece) -> int:
+    return likely_leadership(table, unit).amount
+
+
+async def find_leadership(ref: Referee, unit: Piece) -> Term:
+    general = better_general(ref.table, unit)
+    led = general and await is_near(ref, unit, general, NEAR_GENERAL)
+    if general and led:
+        led = ref.rule(Rule.GENERAL, True, unit=unit.id, leader=general.id)
+    return _leadership_term(ref.table, unit, general if led else None)
+
+
+def is_cold_blooded(unit: Piece) -> bool:
+    return Trait.COLD_BLOODED in unit.profile.traits
+
+
+def pass_chance(table: Table, unit: Piece, bonus: int = 0) -> Fraction:
+    return odds.leadership(best_leadership(table, unit) + bonus, is_cold_blooded(unit))
+
+
+async def roll_leadership(ref: Referee, unit: Piece, rule: RuleId, needed: int) -> int:
+    cold = is_cold_blooded(unit)
+    rolled = await throw(ref, 3 if cold else 2, rule, unit, chance=odds.leadership(needed, cold))
+    roll = leadership_roll(rolled.faces) + rolled.modifier
+    return ref.rule(Rule.COLD_BLOODED, roll, unit=unit.id) if cold else roll
+
+
+async def leadership_test(
+    ref: Referee, piece: PieceId, rule: RuleId, *terms: Term, value: int | None = None, **inputs: Value
+) -> bool:
+    """Whether it is passed. `terms` modify the Leadership; `value` is one that a player has stated."""
+    unit = host(ref.table, ref.table.pieces[piece])
+    own = await find_leadership(ref, unit) if value is None else Term(Rule.LD_TEST, value, "leadership")
+    needed = total((own, *terms))
+    roll = await roll_leadership(ref, unit, rule, needed)
+    stated: dict[str, Value] = {"unit": piece, "leadership": needed, "roll": roll}
+    return ref.rule(rule, roll <= needed, terms=(own, *terms), figures=(), **stated | inputs)
+
+
+def never_flees(unit: Piece) -> RuleId | None:
+    """The rule by which a unit ignores panic, fear and terror, and never chooses to flee."""
+    traits = unit.profile.traits
+    if Trait.UNDEAD in traits:
+        return Rule.UNDEAD
+    if is_unbreakable(unit):
+        return Rule.UNBREAKABLE
+    if Trait.IMMUNE in traits:
+        return Rule.IMMUNE
+    return Rule.FRENZY if is_frenzied(unit) else None

@@ -1,0 +1,94 @@
+"""Short ways to roll for a piece, to ask a player, and to mark a piece."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from msgspec import Struct
+
+from schiri_events.outcomes import ConditionGained
+from schiri_events.values import Figure, Piece, PieceId, RuleId, Scalar, Side, Term, Text, Value
+from schiri_projections.fold import ADJUSTMENT
+from schiri_rules.kernel.dice import Dice
+from schiri_rules.kernel.offers import Odds, Offer, odds
+from schiri_rules.kernel.referee import Referee
+
+from ..troops.dice import D6, chance_of
+
+CHOICE = "choice"
+MOST_DICE = 500
+_SUCCESS = Text("wh.odds.success")
+_dice = lru_cache(maxsize=256)(Dice)
+
+
+class Thrown(Struct, frozen=True):
+    faces: tuple[int, ...]
+    modifier: int
+
+    @property
+    def added(self) -> tuple[Term, ...]:
+        """What the adjustment adds to the roll."""
+        return (Term(ADJUSTMENT, self.modifier),) if self.modifier else ()
+
+    @property
+    def eased(self) -> tuple[Term, ...]:
+        """What it does to the number needed."""
+        return (Term(ADJUSTMENT, -self.modifier),) if self.modifier else ()
+
+
+@lru_cache(maxsize=64)
+def _for_each_die(needed: int) -> tuple[tuple[Text, ...], tuple[Odds, ...]]:
+    hint = Text("wh.each-die-needs", {"needed": max(2, needed)})
+    return (hint,), (odds(Text("wh.odds.each-die"), chance_of(needed)),)
+
+
+async def throw(
+    ref: Referee,
+    count: int,
+    rule: RuleId,
+    roller: Piece | Side,
+    needed: int = 0,
+    chance: Fraction | None = None,
+    sides: int = D6,
+) -> Thrown:
+    """A player who throws by hand is shown what each die `needed`, or the `chance` of the whole roll."""
+    hints, chances = _for_each_die(needed) if needed else ((), ())
+    if chance is not None and not needed:
+        chances = (odds(_SUCCESS, chance),)
+    subject, side = (roller.id, roller.side) if isinstance(roller, Piece) else (roller, roller)
+    return Thrown(*await ref.roll(_dice(count, sides), rule, subject, side=side, hints=hints, odds=chances))
+
+
+def clamp(verdict: int, most: int = MOST_DICE) -> int:
+    """A dispute can turn a count into any number."""
+    return verdict if 0 <= verdict <= most else max(0, min(verdict, most))
+
+
+async def pick(
+    ref: Referee,
+    side: Side,
+    kind: str,
+    options: Sequence[str],
+    rule: RuleId,
+    subject: PieceId | None = None,
+    routine: bool = False,
+    odds: tuple[Odds, ...] = (),
+    figures: tuple[Figure, ...] = (),
+    **args: Value,
+) -> str:
+    """One of the options, a tap each. Nobody is asked about a single one."""
+    if len(options) == 1:
+        return options[0]
+    answers = [{CHOICE: str(option)} for option in options]
+    offer = Offer(kind, answers, subject, args=args, rule=rule, odds=odds, figures=figures)
+    return str((await ref.ask(side, offer, routine=routine))[CHOICE])
+
+
+async def roll_sum(ref: Referee, dice: int, rule: RuleId, piece: Piece) -> int:
+    return max(0, (await ref.roll(Dice(dice, D6), rule, piece.id)).total)
+
+
+def mark(ref: Referee, piece: PieceId, condition: str, value: Scalar = True) -> None:
+    """For this turn."""
+    if ref.table.pieces[piece].conditions.get(condition) != value:
+        ref.record(ConditionGained(piece, condition, value, "turn"))

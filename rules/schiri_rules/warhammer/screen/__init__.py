@@ -1,0 +1,1 @@
+"""Play on screen: deployment and the phases of a turn."""

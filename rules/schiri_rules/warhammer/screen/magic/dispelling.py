@@ -1,0 +1,93 @@
+"""Who may dispel, and the attempt."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from schiri_events.values import Piece, PieceId, Side, Spell, Term, Text
+from schiri_projections.table import Table
+from schiri_rules.kernel.offers import Offer, odds
+from schiri_rules.kernel.referee import Referee
+
+from ... import odds as exact
+from ...happenings import ChoosingDispeller
+from ...names import Rule
+from ...procedures.rolling import throw
+from ...troops import dice
+from ...troops.units import members
+from ...troops.vocabulary import SpellValue, Stat
+from .pools import dispel_dice, fill_dispel, spend_dispel
+from .spells import InPlay, title
+
+DISPEL = "wh.try-dispel"
+GOOD_CHANCE = Fraction(2, 3)
+MOST_RESISTANCE = 3
+MOST_DICE_OFFERED = 8
+
+
+async def choose_dispeller(ref: Referee, side: Side, target: Piece | None) -> Side | None:
+    owners = (target.side,) if target and target.side and target.side != side else ()
+    chosen = (await ref.announce(ChoosingDispeller(side, owners))).dispeller
+    return chosen or next(iter((*owners, *ref.table.after(side))), None)
+
+
+def entitled(table: Table, lasting: InPlay) -> Side | None:
+    """Whoever could have dispelled it as it was cast; if he is out, the next after the caster."""
+    if lasting.dispeller in table.in_play():
+        return lasting.dispeller
+    return next(iter(table.after(table.pieces[lasting.caster].side or lasting.dispeller)), None)
+
+
+def casting_value(spell: Spell) -> int:
+    return max(dice.LEAST_CASTING, spell.values.get(SpellValue.CASTING, 0))
+
+
+def resistance(table: Table, side: Side | None, affected: Sequence[Piece]) -> int:
+    own = (piece for unit in affected if unit.side == side for piece in members(table, unit))
+    return min(
+        MOST_RESISTANCE, max((piece.profile.stats.get(Stat.MAGIC_RESISTANCE, 0) for piece in own), default=0)
+    )
+
+
+@lru_cache(maxsize=1024)
+def dispel_offer(
+    kind: str, spell: str, against: int, counts: range, free: int = 0, subject: PieceId | None = None
+) -> Offer:
+    """The fewest dice with a good chance come first, else the most; none, if nothing could come of it."""
+    chances = {count: exact.dispel(count + free, against) for count in counts if count <= MOST_DICE_OFFERED}
+    best = next(
+        (n for n, chance in chances.items() if chance >= GOOD_CHANCE), max(chances, key=chances.__getitem__)
+    )
+    order = [best, *(count for count in chances if count != best)]
+    labels = [Text("wh.with-dice", {"dice": n + free}) if n + free else Text("wh.let-it-pass") for n in order]
+    return Offer(
+        kind,
+        [{"count": count} for count in order],
+        subject,
+        args={"spell": spell, "needed": against},
+        labels=tuple(labels),
+        rule=Rule.DISPEL,
+        odds=tuple(odds(label, chances[n]) for n, label in zip(order, labels, strict=True) if n + free),
+    )
+
+
+async def roll_dispel(ref: Referee, side: Side, spell: Spell, against: int, count: int) -> bool:
+    rolled = await throw(ref, count, Rule.DISPEL, side, chance=exact.dispel(count, against))
+    terms = Term(Rule.DISPEL, sum(rolled.faces), "rolled"), *rolled.added
+    works = dice.dispels(rolled.faces, against - rolled.modifier)
+    return ref.rule(Rule.DISPEL, works, terms=terms, player=side, spell=title(spell), needed=against)
+
+
+async def is_dispelled(
+    ref: Referee, side: Side, spell: Spell, against: int, affected: Sequence[Piece] = ()
+) -> bool:
+    fill_dispel(ref, side)
+    pool, free, count = dispel_dice(ref.table, side), resistance(ref.table, side, affected), 0
+    if free:
+        free = max(0, min(MOST_RESISTANCE, ref.rule(Rule.MAGIC_RESISTANCE, free, player=side)))
+    if pool:
+        offer = dispel_offer(DISPEL, title(spell), against, range(pool + 1), free)
+        hopeless = not exact.dispel(min(pool, MOST_DICE_OFFERED) + free, against)
+        count = int((await ref.ask(side, offer, routine=hopeless))["count"])
+        spend_dispel(ref, side, count)
+    return count + free > 0 and await roll_dispel(ref, side, spell, against, count + free)

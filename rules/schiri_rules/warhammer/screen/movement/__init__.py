@@ -1,0 +1,1 @@
+"""Charges, compulsory moves and remaining moves."""

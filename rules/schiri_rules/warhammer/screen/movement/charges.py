@@ -1,0 +1,225 @@
+"""Declared charges: the reactions to them, and moving the chargers."""
+
+from msgspec.structs import replace
+
+from schiri_events.outcomes import ConditionGained, Moved
+from schiri_events.values import Length, Piece, PieceId, RuleId
+from schiri_rules.compat.retired import value_of
+from schiri_rules.geometry.bearings import advance, bearing, heading
+from schiri_rules.geometry.convex import apart, centre_of, passage, patch_of
+from schiri_rules.geometry.measure import gap_figure
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.pieces import owner
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook, Situation
+
+from ...board.approach import Approach, approach
+from ...board.gaits import Gait, charge_gait, walk
+from ...board.routes import Course, Leg
+from ...board.steering import steer
+from ...happenings import (
+    ChargeAnswered,
+    ChargeComing,
+    ChargeDeclared,
+    Evading,
+    MayStandAndShoot,
+    PhaseOpened,
+    Shooting,
+    StandingAndShooting,
+)
+from ...names import MOVEMENT, Cause, Condition, Face, Mark, MoveRule, Rule
+from ...procedures.charging import FLEE, HOLD, SHOOT, strike_home
+from ...procedures.flight import flee
+from ...procedures.leadership import never_flees
+from ...procedures.removal import destroy
+from ...procedures.rolling import mark, pick
+from ...settings import REDIRECTING
+from ...troops.units import causes_fear, is_fleeing, seventh
+from . import compulsory
+from .declarations import aim_at, chargers, targets, way_to
+from .moves import cross_rough_ground, trail
+
+REACT = "wh.react"
+MOVE_CHARGER = "wh.move-charger"
+CARRY_ON = "keep-the-target"
+AS_THEY_STAND, CHARGE_FAILS = "fight-as-they-stand", "charge-fails"
+
+rules = Rulebook()
+
+
+@rules.on(PhaseOpened)
+async def queue_the_charges(ref: Referee, opened: PhaseOpened) -> None:
+    if opened.phase == MOVEMENT:
+        for piece in chargers(ref.table):
+            ref.later(REACT, piece)
+        compulsory.queue_moves(ref, opened.side)
+        for piece in chargers(ref.table):
+            ref.later(MOVE_CHARGER, piece)
+
+
+def _parties(ref: Referee, piece: PieceId) -> tuple[Piece, Piece] | None:
+    """The charger and its target, if the charge still stands."""
+    charger = ref.table.pieces[piece]
+    target = charger.conditions.get(Mark.CHARGING)
+    return (charger, ref.table.pieces[str(target)]) if target and not charger.removed else None
+
+
+def _face(charger: Piece) -> Face:
+    return Face(str(charger.conditions[Mark.CHARGE_FACE]))
+
+
+def _reactions(ref: Referee, charger: Piece, target: Piece) -> list[str]:
+    if is_fleeing(target):
+        return [FLEE]
+    if target.engaged:
+        return [HOLD]
+    options = [HOLD]
+    if Mark.HAS_SHOT_AT_CHARGER not in target.conditions and not ref.forbidden(Shooting(target.id)):
+        far = 2 * apart(patch_of(charger), patch_of(target)) > charge_gait(ref, charger).allowance
+        if ref.consult(MayStandAndShoot(ref, target.id, charger.id, far)).allowed:
+            options.insert(0, SHOOT)
+    if not never_flees(target) and not ref.forbidden(Evading(target.id)):
+        options.append(FLEE)
+    return options
+
+
+def _comes_alarmingly(ref: Referee, charger: Piece, target: Piece, face: Face) -> bool:
+    """Nothing else can shake the target, so other charges' ways are sought only when they are taken."""
+    alarming = target.pose and ((target.engaged and face != Face.FRONT) or causes_fear(ref.table, charger))
+    return bool(alarming and way_to(ref, charger, target, face))
+
+
+@rules.task(REACT)
+async def react(ref: Referee, piece: PieceId) -> None:
+    await answer_charge(ref, piece, may_redirect=True)
+
+
+async def answer_charge(ref: Referee, piece: PieceId, may_redirect: bool) -> None:
+    parties = _parties(ref, piece)
+    if (
+        not parties
+        or parties[1].pose is None
+        or (is_fleeing(parties[1]) and Mark.JUST_FLED in parties[1].conditions)
+    ):
+        return
+    charger, target = parties
+    options = _reactions(ref, charger, target)
+    side, routine = owner(target), SHOOT not in options
+    choice = await pick(
+        ref, side, "wh.react", options, MoveRule.REACT, target.id, routine, unit=target.id, charger=piece
+    )
+    choice = ref.rule(MoveRule.REACT, choice, unit=target.id, charger=piece)
+    before = Situation(ref.table.copy(), ref.rules)
+    if choice == SHOOT:
+        mark(ref, target.id, Mark.HAS_SHOT_AT_CHARGER)
+        await ref.announce(StandingAndShooting(target.id, piece))
+    if choice == FLEE:
+        await flee(ref, target.id, Cause.CHARGED, piece)
+        if len(options) > 1 and not ref.table.pieces[target.id].removed:
+            ref.record(ConditionGained(target.id, Mark.EVADED))
+    elif (now := _parties(ref, piece)) and _comes_alarmingly(ref, *now, _face(charger)):
+        await ref.announce(ChargeComing(piece, target.id, _face(charger)))
+    await ref.announce(ChargeAnswered())
+    gone = ref.table.pieces[target.id]
+    if may_redirect and _parties(ref, piece) and (gone.removed or is_fleeing(gone)):
+        await _redirect(ref, piece, target, _out_of_reach(before, charger, target))
+
+
+def _out_of_reach(situation: Situation, charger: Piece, target: Piece) -> list[PieceId]:
+    """The nearby enemies that a flight of the target might uncover."""
+    if not value_of(situation.table, REDIRECTING):
+        return []
+    own, reach = patch_of(charger), charge_gait(situation, charger).allowance
+    near = [
+        enemy
+        for enemy in situation.table.enemies_of(charger.side)
+        if enemy.pose and enemy.id != target.id and apart(own, patch_of(enemy)) <= reach
+    ]
+    if seventh(situation.table):
+        way = heading(bearing(centre_of(charger), centre_of(target)))
+        return [enemy.id for enemy in near if passage(own, way, reach, patch_of(enemy))]
+    seen = targets(situation, charger) if near else []
+    return [enemy.id for enemy in near if enemy not in seen or not way_to(situation, charger, enemy)]
+
+
+async def _redirect(ref: Referee, piece: PieceId, first: Piece, hidden: list[PieceId]) -> None:
+    charger = ref.table.pieces[piece]
+    uncovered = [
+        e.id for e in (targets(ref, charger) if hidden else ()) if e.id in hidden and way_to(ref, charger, e)
+    ]
+    options = [*uncovered, CARRY_ON]
+    choice = await pick(ref, owner(charger), "wh.redirect", options, MoveRule.REDIRECT, piece, unit=piece)
+    if choice != CARRY_ON and ref.rule(MoveRule.REDIRECT, choice, unit=piece, target=first.id) == choice:
+        await aim_at(ref, charger, ref.table.pieces[choice])
+        await _react_to_redirect(ref, piece)
+
+
+async def _react_to_redirect(ref: Referee, piece: PieceId) -> None:
+    declared = ChargeDeclared(piece, str(ref.table.pieces[piece].conditions[Mark.CHARGING]))
+    await ref.announce(declared)
+    if declared.goes_ahead:
+        await answer_charge(ref, piece, may_redirect=False)
+    elif not ref.table.pieces[piece].removed:
+        ref.clear(piece, Mark.CHARGING)
+        mark(ref, piece, Mark.HALTED, Rule.FEAR)
+
+
+def _advance(ref: Referee, charger: Piece, goal: tuple[float, float], gait: Gait, how: RuleId) -> Leg:
+    """As far as it gets along the line to a point."""
+    course, start = Course(ref.table, charger, gait), pose_of(charger)
+    steered = steer(course, advance(start, 2 * gait.allowance, bearing(start.point, goal)).point)
+    if steered.route:
+        ref.record(Moved(charger.id, tuple(steered.route), how))
+    return steered.leg
+
+
+async def _settle_impasse(ref: Referee, charger: Piece, target: Piece) -> bool:
+    side, kind, options = owner(charger), "wh.cannot-align", (AS_THEY_STAND, CHARGE_FAILS)
+    choice = await pick(
+        ref, side, kind, options, MoveRule.IMPASSE, charger.id, unit=charger.id, target=target.id
+    )
+    return ref.rule(MoveRule.IMPASSE, choice, unit=charger.id) == AS_THEY_STAND
+
+
+@rules.task(MOVE_CHARGER)
+async def move_charger(ref: Referee, piece: PieceId) -> None:
+    if not (parties := _parties(ref, piece)):
+        return
+    charger, target = parties
+    ref.clear(piece, Mark.CHARGING)
+    if charger.engaged:
+        return
+    gait, fled = charge_gait(ref, charger), is_fleeing(target)
+    way = way_to(ref, charger, target, None if fled else _face(charger)) if target.pose else None
+    if way and not way.flush and not fled and not await _settle_impasse(ref, charger, target):
+        way = None
+    figures = [trail(charger, way.route, way.cost)] if way else []
+    if target.pose and not way:
+        figures.append(gap_figure(patch_of(charger), patch_of(target)))
+    length = Length(figures[0].length or 0) if figures else None
+    inputs = {"unit": piece, "target": target.id, "distance": length, "reach": Length(gait.allowance)}
+    reaches = ref.rule(MoveRule.CHARGE, way is not None, terms=(), figures=tuple(figures), **inputs)
+    goal = centre_of(target) if target.pose else advance(pose_of(charger), gait.allowance + 1).point
+    mark(ref, piece, Condition.MOVED)
+    mark(ref, piece, Mark.HALTED, MoveRule.CHARGE if reaches else MoveRule.FAILED_CHARGE)
+    mark(ref, piece, Mark.NO_SHOOTING, MoveRule.CHARGE if reaches else MoveRule.FAILED_CHARGE)
+    if reaches and target.pose and not way:
+        way = _stretched(ref, charger, target, gait)
+    if reaches and way and not fled:
+        await strike_home(ref, charger, target, way, MoveRule.CHARGE)
+        rough = way.rough
+    elif reaches and way and ref.rule(MoveRule.REACT, True, unit=target.id, charger=piece):
+        await destroy(ref, target.id, Cause.RUN_DOWN, charger.side)
+        rough = _advance(ref, ref.table.pieces[piece], goal, gait, MoveRule.CHARGE).rough
+    else:
+        leg = _advance(ref, charger, goal, walk(ref.table, charger), MoveRule.FAILED_CHARGE)
+        ref.rule(MoveRule.FAILED_CHARGE, True, unit=piece, distance=Length(leg.cost))
+        rough = leg.rough
+    if rough:
+        await cross_rough_ground(ref, piece)
+
+
+def _stretched(ref: Referee, charger: Piece, target: Piece, gait: Gait) -> Approach | None:
+    """The players have overruled the measurement, so the charge gets whatever reach it needs."""
+    boundless = replace(gait, allowance=ref.table.width + ref.table.depth)
+    return approach(ref.table, charger, target, _face(charger), boundless)

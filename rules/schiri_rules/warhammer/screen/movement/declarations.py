@@ -1,0 +1,237 @@
+"""Declaring charges."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from schiri_events.outcomes import Noted
+from schiri_events.values import INCH, Figure, Length, Piece, PieceId, RuleId, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import steady, value_of
+from schiri_rules.geometry.convex import Patch, patch_of
+from schiri_rules.geometry.measure import gap, gap_figure
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.forms import Choice, Route
+from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from ...board.approach import Approach, approach
+from ...board.board import Board, board_of
+from ...board.gaits import charge_gait, charge_reach, could_fly
+from ...board.sight import arc_figure, faces_towards, lookout_of, sees_all_round, sight_line
+from ...happenings import ChargeDeclared, Charging, Frenzied, Moving, Pending, PhaseOpening, TurnEnding
+from ...names import CHARGES, MOVEMENT, Condition, Face, Mark, MoveRule, Rule
+from ...procedures.rolling import mark, roll_sum
+from ...settings import DECLARE_FIRST
+from ...troops.units import host, is_frenzied, units_of
+from ...troops.vocabulary import Kind, Troop
+from . import characters
+from .moves import is_free, trail
+
+DECLARED = "charges-declared"
+"""The note that lists the chargers in order."""
+BENEFIT_OF_DOUBT = 6 * INCH
+"""Where charges are declared unmeasured, how far beyond reach one is still not plainly impossible."""
+_BUSY = frozenset((Mark.CHARGING, Mark.HALTED))
+
+rules = Rulebook()
+
+
+class Charge(Action, frozen=True):
+    kind = "wh.charge"
+    piece: PieceId
+    target: PieceId
+    route: tuple[tuple[int, int, int], ...] = ()
+    """Only so that a charge can be dragged: Schiri finds the way."""
+
+
+def chargers(table: Table) -> tuple[PieceId, ...]:
+    declared = table.notes.get(DECLARED)
+    return tuple(str(piece) for piece in declared) if isinstance(declared, tuple) else ()
+
+
+def bar_on_charging(situation: Situation, piece: Piece) -> RuleId | None:
+    unit = host(situation.table, piece)
+    if Mark.RETURNING in unit.conditions:
+        return MoveRule.LEAVE_TABLE
+    if Condition.GUARDING in unit.conditions:
+        return Rule.MONSTER
+    return situation.forbidden(Charging(piece.id))
+
+
+def _is_ready(table: Table, piece: Piece) -> bool:
+    if piece.carrier:
+        return piece.kind == Kind.CHARACTER and characters.could_leave(table, piece)
+    return _BUSY.isdisjoint(piece.conditions) and is_free(piece) and piece.profile.troop != Troop.WAR_MACHINE
+
+
+def _in_sight(table: Table, board: Board, unit: Piece, reach: int) -> tuple[PieceId, ...]:
+    blind = bool(value_of(table, DECLARE_FIRST))
+    key = Charge, unit.id, reach, blind
+    found: tuple[PieceId, ...] | None = board.known.get(key)
+    if found is None:
+        near = board.enemies_within(unit, reach + BENEFIT_OF_DOUBT * blind)
+        seen = {
+            enemy.id: distance for enemy, distance in near if lookout_of(board, unit.id).line_to(enemy.id)
+        }
+        found = board.known[key] = tuple(seen if blind else sorted(seen, key=seen.__getitem__))
+    return found
+
+
+def targets(situation: Situation, piece: Piece) -> list[Piece]:
+    """The enemies that a piece sees and might reach, nearest first."""
+    table = situation.table
+    found = _in_sight(table, board_of(table), host(table, piece), charge_gait(situation, piece).allowance)
+    return [table.pieces[enemy] for enemy in found]
+
+
+@steady
+def _candidates(table: Table, side: Side) -> list[tuple[Piece, tuple[PieceId, ...] | None]]:
+    """Who has which targets, before any ban is consulted. For a flyer that depends on one, and is left open.
+
+    Asked for several times about each position: before the phase, after each action, and for offers.
+    """
+    found: list[tuple[Piece, tuple[PieceId, ...] | None]] = []
+    board = board_of(table)
+    for piece in table.pieces_of(side):
+        if not _is_ready(table, piece):
+            continue
+        if could_fly(table, piece):
+            found.append((piece, None))
+        elif seen := _in_sight(table, board, host(table, piece), charge_reach(table, piece)):
+            found.append((piece, seen))
+    # Characters come last, so that the first suggestion never pulls one out of his unit.
+    return sorted(found, key=lambda option: option[0].carrier is not None)
+
+
+def _options(situation: Situation, side: Side) -> Iterator[tuple[Piece, tuple[PieceId, ...]]]:
+    for piece, seen in _candidates(situation.table, side):
+        if not (piece.carrier and situation.forbidden(Moving(piece.carrier))) and (
+            found := seen or tuple([enemy.id for enemy in targets(situation, piece)])
+        ):
+            yield piece, found
+
+
+@rules.amends(Pending)
+def any_charge_possible(table: Table, pending: Pending) -> None:
+    if pending.phase == CHARGES:
+        for piece, _ in _options(pending.situation, pending.side):
+            if not bar_on_charging(pending.situation, piece):
+                pending.anything = True
+                return
+
+
+@rules.offers_in(CHARGES)
+def charges(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    for piece, found in _options(situation, side):
+        if rule := bar_on_charging(situation, piece):
+            yield Barred(Charge.kind, rule, piece.id, {"unit": piece.id})
+        else:
+            yield _offer(piece.id, found, piece.carrier is None)
+
+
+@lru_cache(maxsize=1024)
+def _offer(piece: PieceId, enemies: tuple[PieceId, ...], stands_alone: bool) -> Offer:
+    dragged = (Route("route", optional=True),) if stands_alone else ()
+    fields = (Choice("target", enemies, default=enemies[0]), *dragged)
+    answers = [{"target": enemy} for enemy in enemies]
+    return Offer(Charge.kind, answers, piece, fields, {"unit": piece}, rule=MoveRule.CHARGE)
+
+
+async def aim_at(ref: Referee, charger: Piece, target: Piece) -> None:
+    faces = faces_towards(target, charger)
+    face = (
+        faces[0]
+        if len(faces) == 1 or await roll_sum(ref, 1, MoveRule.CHARGE_ZONE, charger) <= 3
+        else faces[1]
+    )
+    verdict = ref.rule(MoveRule.CHARGE_ZONE, face.value, unit=charger.id, target=target.id)
+    mark(ref, charger.id, Mark.CHARGING, target.id)
+    mark(ref, charger.id, Mark.CHARGE_FACE, verdict if verdict in tuple(Face) else face.value)
+
+
+async def declare(ref: Referee, piece: PieceId, target: PieceId) -> None:
+    table = ref.table
+    line = sight_line(table, table.pieces[piece], table.pieces[target])
+    figures = (Figure("line", line, tone="good"),) if line else ()
+    seen = ref.rule(MoveRule.SIGHT, True, figures=figures, unit=piece, target=target)
+    if seen and (table.pieces[piece].carrier is None or await characters.leave(ref, table.pieces[piece])):
+        ref.rule(MoveRule.CHARGE, "declared", unit=piece, target=target)
+        declared = ChargeDeclared(piece, target)
+        await ref.announce(declared)
+        if declared.goes_ahead and not ref.table.pieces[piece].removed and ref.table.pieces[target].pose:
+            await aim_at(ref, ref.table.pieces[piece], ref.table.pieces[target])
+            ref.record(Noted(DECLARED, (*chargers(ref.table), piece), "turn"))
+            return
+        if not ref.table.pieces[piece].removed:
+            mark(ref, piece, Mark.HALTED, Rule.FEAR)
+    else:
+        mark(ref, piece, Mark.HALTED, MoveRule.JOIN if seen else MoveRule.SIGHT)
+
+
+@rules.performs(Charge)
+async def declare_charge(ref: Referee, side: Side, action: Charge) -> None:
+    if action.target not in [enemy.id for enemy in targets(ref, ref.table.pieces[action.piece])]:
+        raise Refusal(MoveRule.SIGHT)
+    await declare(ref, action.piece, action.target)
+
+
+def way_to(situation: Situation, charger: Piece, target: Piece, face: Face | None = None) -> Approach | None:
+    face = face or faces_towards(target, charger)[0]
+    return approach(situation.table, charger, target, face, charge_gait(situation, charger))
+
+
+@rules.on(PhaseOpening)
+async def the_frenzied_must_charge(ref: Referee, opening: PhaseOpening) -> None:
+    if opening.phase != MOVEMENT:
+        return
+    for name in [unit.id for unit in units_of(ref.table, opening.side)]:
+        unit = ref.table.pieces[name]
+        driven = is_frenzied(unit) or Condition.RAMPAGING in unit.conditions
+        if not driven or unit.removed or not _is_ready(ref.table, unit) or bar_on_charging(ref, unit):
+            continue
+        victim = next((enemy for enemy in targets(ref, unit) if way_to(ref, unit, enemy)), None)
+        if victim and not ref.forbidden(Frenzied(name)):
+            rule = Rule.FRENZY if is_frenzied(unit) else Rule.MONSTER
+            ref.rule(MoveRule.COMPULSORY, "must-charge", unit=name, target=victim.id, cause=rule)
+            await declare(ref, name, victim.id)
+
+
+@rules.on(TurnEnding)
+async def pursuers_have_returned(ref: Referee, ending: TurnEnding) -> None:
+    for unit in units_of(ref.table, ending.side):
+        if unit.conditions.get(Mark.RETURNING, ref.table.turn) != ref.table.turn:
+            ref.clear(unit.id, Mark.RETURNING)
+
+
+@rules.previews(Charge)
+def preview_charge(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
+    """A drag picks the enemy nearest to the finger."""
+    table = situation.table
+    charger = table.pieces[piece or ""]
+    unit, found = host(table, charger), targets(situation, charger)
+    reach, blind = charge_gait(situation, charger).allowance, value_of(table, DECLARE_FIRST)
+    figures = [] if sees_all_round(unit) else [arc_figure(unit, 3 * INCH if blind else reach)]
+    target = next((enemy for enemy in found if enemy.id == draft.answer.get("target")), None)
+    if finger := draft.target:
+        target = min(found, key=lambda enemy: gap(Patch([finger]), patch_of(enemy)), default=None)
+    if target is None:
+        return Preview(figures=tuple(figures))
+    answer = {"target": target.id}
+    line = sight_line(table, unit, target) or (pose_of(unit).point, pose_of(target).point)
+    figures.append(Figure("line", line, tone="faint"))
+    hints = [Text("wh.charge-at", {"target": target.id, "face": tuple(faces_towards(target, unit))})]
+    if blind:
+        return Preview(answer, (), tuple(figures), hints=tuple(hints))
+    way = None if charger.carrier else way_to(situation, charger, target)
+    if way is None:
+        measured = gap_figure(patch_of(unit), patch_of(target))
+        hints += [] if charger.carrier else [Text("wh.would-fail", {"reach": Length(reach)})]
+        return Preview(answer, (), (*figures, measured), measured.length, reach, tuple(hints))
+    ghosts = [
+        Ghost(unit.id, way.route[-1]),
+        *([Ghost(target.id, way.target_pose)] if way.target_pose else []),
+    ]
+    return Preview(
+        answer, tuple(ghosts), (*figures, trail(unit, way.route, way.cost)), way.cost, reach, tuple(hints)
+    )

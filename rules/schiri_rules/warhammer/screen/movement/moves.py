@@ -1,0 +1,317 @@
+"""Remaining moves: walking, marching and flying along a route."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import hypot
+
+import msgspec
+from msgspec.structs import replace
+
+from schiri_events.outcomes import Moved
+from schiri_events.values import (
+    FULL_TURN,
+    INCH,
+    Answer,
+    Figure,
+    Length,
+    Piece,
+    PieceId,
+    Pose,
+    RuleId,
+    Side,
+    Text,
+)
+from schiri_projections.table import Table
+from schiri_rules.geometry.bearings import whole
+from schiri_rules.geometry.convex import centre_of, holds, patch_of
+from schiri_rules.geometry.measure import touches
+from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.forms import Data, Route
+from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from ...board.board import board_of
+from ...board.gaits import Gait, Handling, enemy_barring_march, gaits, march_bar, own_march_bar, spent
+from ...board.routes import LONGEST_ROUTE, Course, Leg
+from ...board.sight import arc_figure, sees_all_round
+from ...board.steering import Steered, steer, straight_ahead
+from ...happenings import (
+    Casting,
+    Exits,
+    Marching,
+    MoveEnded,
+    Moving,
+    Pending,
+    Shooting,
+    TurnStarted,
+    WalkedOff,
+)
+from ...names import MOVEMENT, Condition, Mark, MoveRule, Rule
+from ...procedures.bans import forbidden_among, units_that_are
+from ...procedures.casualties import suffer_hits
+from ...procedures.rolling import mark, roll_sum
+from ...troops.units import has, host, seventh, skirmishes, units_of
+from ...troops.vocabulary import Trait, Troop
+from . import characters
+
+WALK, MARCH = "walk", "march"
+CHARIOT_CRASH_STRENGTH = 6
+_FIELDS = (
+    Route("route", optional=True),
+    Data("ahead", "drawn", optional=True),
+    Data("join", "drawn", optional=True),
+)
+_LABELS = Text("wh.walk-ahead"), Text("wh.march-ahead")
+_SILENCED_BY = (MoveRule.CHARGE, MoveRule.FAILED_CHARGE, MoveRule.RALLY, MoveRule.REFORM)
+# Asked of every unit after every action, and an enum's members are slow to reach.
+_WALKED, _HALTED = Mark.WALKED, Mark.HALTED
+_FLEEING, _GUARDING = Condition.FLEEING, Condition.GUARDING
+
+rules = Rulebook()
+
+
+class Move(Action, frozen=True):
+    """Along a route or, with `ahead`, straight on as far as that gait goes."""
+
+    kind = "wh.move"
+    piece: PieceId
+    route: tuple[Pose, ...] = ()
+    ahead: str | None = None
+    join: PieceId | None = None
+
+
+def is_free(unit: Piece) -> bool:
+    return not unit.engaged and _FLEEING not in unit.conditions
+
+
+@rules.amends(Pending)
+def anyone_free(table: Table, pending: Pending) -> None:
+    if pending.phase == MOVEMENT and not pending.anything:
+        side = pending.side
+        for unit in table.pieces.values():
+            if unit.side == side and unit.removed is None and unit.carrier is None and is_free(unit):
+                pending.anything = True
+                return
+
+
+@rules.on(TurnStarted)
+async def note_who_is_hemmed_in(ref: Referee, started: TurnStarted) -> None:
+    if not seventh(ref.table):
+        for unit in units_of(ref.table, started.side):
+            if not unit.engaged and not skirmishes(unit) and enemy_barring_march(ref.table, unit):
+                mark(ref, unit.id, Mark.HEMMED_IN)
+
+
+@rules.offers_in(MOVEMENT)
+def moves(situation: Situation, side: Side) -> list[Offer | Barred]:
+    table, entries = situation.table, list[Offer | Barred]()
+    units = [
+        unit
+        for unit in units_of(table, side)
+        if not unit.engaged and _WALKED not in unit.conditions and _FLEEING not in unit.conditions
+    ]
+    held, slowed = forbidden_among(situation, Moving, units), forbidden_among(situation, Marching, units)
+    for unit in units:
+        name, marks = unit.id, unit.conditions
+        if rule := marks.get(_HALTED) or (Rule.MONSTER if _GUARDING in marks else held.get(name)):
+            entries.append(Barred(Move.kind, str(rule), name, {"unit": name}))
+        elif rule := slowed.get(name) or own_march_bar(table, unit):
+            entries += Barred(MoveRule.MARCH, rule, name), _offer(name, False)
+        else:
+            entries.append(_offer(name, True))
+    return entries
+
+
+@lru_cache(maxsize=1024)
+def _offer(unit: PieceId, may_march: bool) -> Offer:
+    suggestions: list[Answer] = [{"ahead": pace} for pace in (WALK, MARCH)[: 1 + may_march]]
+    return Offer(Move.kind, suggestions, unit, _FIELDS, {"unit": unit}, _LABELS[: 1 + may_march])
+
+
+def _courses(situation: Situation, unit: Piece) -> Iterator[Course]:
+    exits = situation.consult(Exits(unit.id))
+    return (Course(situation.table, unit, gait, exits) for gait in gaits(situation, unit))
+
+
+def _ahead(situation: Situation, unit: Piece, pace: object) -> tuple[Course, Steered]:
+    if pace not in (WALK, MARCH):
+        raise Refusal(MoveRule.MOVE)
+    for gait in gaits(situation, unit):
+        if gait.marching == (pace == MARCH):
+            course = Course(situation.table, unit, gait, situation.consult(Exits(unit.id)))
+            return course, straight_ahead(course)
+    raise Refusal(march_bar(situation, unit) or MoveRule.MARCH)
+
+
+def judge(situation: Situation, unit: Piece, route: Sequence[Pose]) -> tuple[Course, Leg]:
+    """The first gait in which a route is legal. If there is none, why the longest gait fails."""
+    if len(route) > LONGEST_ROUTE or not all(0 <= pose.facing < FULL_TURN for pose in route):
+        raise Refusal(MoveRule.MOVE, "wh.odd-route", most=LONGEST_ROUTE)
+    failures = []
+    for course in _courses(situation, unit):
+        leg = course.follow(route)
+        if not leg.barred:
+            return course, leg
+        failures.append((course.gait, leg))
+    gait, leg = max(failures, key=lambda failure: failure[0].allowance)
+    if leg.barred == MoveRule.MARCH and leg.rough:
+        gait, leg = failures[-2]
+    rule = leg.barred or gait.rule
+    if rule != gait.rule or leg.cost <= gait.allowance:
+        raise Refusal(rule)
+    could_march = not gait.marching and not gait.flying and leg.cost <= 2 * gait.allowance and not leg.rough
+    rule = (could_march and march_bar(situation, unit)) or rule
+    raise Refusal(rule, distance=Length(leg.cost), allowance=Length(gait.allowance))
+
+
+def _go_ahead(situation: Situation, unit: Piece, pace: object) -> tuple[tuple[Pose, ...], Course, Leg]:
+    """A march that gets no further than a walk counts as one."""
+    course, steered = _ahead(situation, unit, pace)
+    route = tuple(steered.route)
+    course, leg = judge(situation, unit, route) if course.gait.marching else (course, steered.leg)
+    return route, course, leg
+
+
+def _host_for(table: Table, hero: Piece, pose: Pose, name: PieceId) -> Piece | None:
+    unit = table.pieces.get(name)
+    if unit is None or unit.pose is None or not characters.may_join(hero, unit):
+        return None
+    fits = touches(patch_of(hero, pose), patch_of(unit)) and characters.has_room_for(table, unit, hero)
+    return unit if fits else None
+
+
+def trail(unit: Piece, route: Sequence[Pose], length: int | None = None) -> Figure:
+    return Figure("arrow", (pose_of(unit).point, *(pose.point for pose in route)), length=length)
+
+
+async def cross_rough_ground(ref: Referee, piece: PieceId) -> None:
+    unit = ref.table.pieces[piece]
+    if unit.profile.troop == Troop.CHARIOT and not unit.removed:
+        hits = await roll_sum(ref, 1, Rule.CHARIOT, unit)
+        ref.rule(MoveRule.TERRAIN, "jolted", unit=piece, hits=hits)
+        await suffer_hits(ref, piece, hits, CHARIOT_CRASH_STRENGTH, Rule.CHARIOT)
+
+
+@rules.performs(Move)
+async def move(ref: Referee, side: Side, action: Move) -> None:
+    unit = ref.table.pieces[action.piece]
+    if action.ahead is None:
+        route, (course, leg) = action.route, judge(ref, unit, action.route)
+    else:
+        route, course, leg = _go_ahead(ref, unit, action.ahead)
+    gait, end = course.gait, route[-1] if route else pose_of(unit)
+    joined = None if action.join is None else _host_for(ref.table, unit, end, action.join)
+    if action.join is not None and joined is None:
+        raise Refusal(MoveRule.JOIN, "wh.cannot-join")
+    if not ref.rule(
+        gait.rule, True, unit=unit.id, distance=Length(leg.cost), allowance=Length(gait.allowance)
+    ):
+        return
+    if route:
+        ref.record(Moved(unit.id, route, gait.rule))
+        mark(ref, unit.id, Condition.MOVED)
+    # A flight or a march leaves nothing for manoeuvres, and then the distance need not be kept.
+    mark(ref, unit.id, Mark.WALKED, gait.rule if gait.marching or gait.flying else spent(unit) + leg.cost)
+    if gait.marching:
+        mark(ref, unit.id, Condition.MARCHED)
+    if joined:
+        characters.join(ref, unit, joined, spent(unit) + leg.cost)
+        await ref.announce(MoveEnded(joined.id))
+        return
+    if leg.rough:
+        await cross_rough_ground(ref, unit.id)
+    if not ref.table.pieces[unit.id].removed:
+        await ref.announce(WalkedOff(unit.id) if course.has_left(end) else MoveEnded(unit.id))
+
+
+def drafted_route(draft: Draft) -> tuple[Pose, ...]:
+    try:
+        return msgspec.convert(draft.answer.get("route") or (), tuple[Pose, ...])
+    except msgspec.ValidationError:
+        raise Refusal(MoveRule.MOVE, "wh.odd-route", most=LONGEST_ROUTE) from None
+
+
+def _reach(unit: Piece, pose: Pose, gait: Gait, used: int) -> Figure:
+    """How far the piece's pose can get in the open; for a block, straight ahead."""
+    centre = pose.point if gait.handling == Handling.RANKED else whole(centre_of(unit, pose))
+    tone = "faint" if gait.marching else "good"
+    return Figure("ring", (centre,), max(0, gait.allowance - used), tone)  # type: ignore[arg-type]
+
+
+def _closest(courses: Sequence[Course], draft: Draft, route: Sequence[Pose]) -> Steered:
+    """The gait that comes nearest to the wish; a march only if it gains something."""
+    best, miss = Steered(list(route)), None
+    for course in courses:
+        if route and course.follow(route).barred:
+            continue
+        steered = steer(course, draft.target, draft.facing, route)
+        end = steered.route[-1] if steered.route else course.start
+        off = hypot(end.x - draft.target[0], end.y - draft.target[1]) if draft.target else 0
+        if miss is None or not steered.stopped_by or off < miss - 2:
+            best, miss = steered, off
+        if not steered.stopped_by:
+            break
+    return best
+
+
+@rules.previews(Move)
+def preview_move(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
+    table = situation.table
+    unit = table.pieces[piece or ""]
+    courses = list(_courses(situation, unit))
+    try:
+        steered = Steered(list(drafted_route(draft)))
+        judge(situation, unit, steered.route)
+        if draft.target or draft.facing is not None:
+            if len(steered.route) <= LONGEST_ROUTE - 3:
+                steered = _closest(courses, draft, steered.route)
+        elif "ahead" in draft.answer:
+            steered = _ahead(situation, unit, draft.answer["ahead"])[1]
+        course, leg = judge(situation, unit, steered.route)
+    except Refusal as refusal:
+        return Preview(rule=refusal.rule)
+    route, gait = steered.route, course.gait
+    end = route[-1] if route else pose_of(unit)
+    figures = [_reach(unit, end, each.gait, leg.cost) for each in courses if each.gait.allowance > leg.cost]
+    if not sees_all_round(unit):
+        figures.append(arc_figure(replace(unit, pose=end), 8 * INCH))
+    answer: Answer = {"route": [list(pose) for pose in route]}
+    hints = [Text("wh.marching")] if gait.marching else []
+    hints += [Text("wh.rough-ground")] if leg.rough else []
+    hints += [Text("wh.leaving")] if course.has_left(end) else []
+    under = [
+        other.id for other, patch in board_of(table).units if draft.target and holds(patch, draft.target)
+    ]
+    if under and _host_for(table, unit, end, under[0]):
+        answer["join"] = under[0]
+        hints.append(Text("wh.joins", {"hero": unit.id, "unit": under[0]}))
+    if not route and "join" not in answer:
+        return Preview(None, (), tuple(figures), 0, gait.allowance, rule=steered.stopped_by)
+    stopped = steered.stopped_by
+    if stopped == gait.rule and not gait.marching and not gait.flying and leg.cost >= gait.allowance - 1:
+        stopped = march_bar(situation, unit) or stopped
+    figures.append(trail(unit, route, leg.cost))
+    ghost = Ghost(unit.id, end)
+    return Preview(answer, (ghost,), tuple(figures), leg.cost, gait.allowance, tuple(hints), rule=stopped)
+
+
+def _silenced(rule: RuleId) -> None:
+    @rules.forbids(Shooting, rule=rule)
+    def may_not_shoot(table: Table, attempt: Shooting) -> bool:
+        return host(table, table.pieces[attempt.piece]).conditions.get(Mark.NO_SHOOTING) == rule
+
+
+for _rule in _SILENCED_BY:
+    _silenced(_rule)
+
+
+@rules.forbids(Shooting, rule=MoveRule.MARCH)
+def marchers_do_not_shoot(table: Table, attempt: Shooting) -> bool:
+    piece = table.pieces[attempt.piece]
+    unit = host(table, piece)
+    marched = Condition.MARCHED in unit.conditions or Condition.MARCHED in piece.conditions
+    return marched and not has(unit, Trait.FAST_CAVALRY)
+
+
+rules.forbids(Shooting, Casting, rule=MoveRule.FLEE)(units_that_are(_FLEEING))

@@ -1,0 +1,194 @@
+"""Fear and terror, the undead without their master, and monsters without their riders."""
+
+from schiri_events.outcomes import ConditionGained, Noted
+from schiri_events.values import INCH, Piece, PieceId, Side, Term
+from schiri_projections.table import Table
+from schiri_rules.geometry.convex import patch_of
+from schiri_rules.geometry.measure import within
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook
+
+from ..happenings import About, ChargeComing, ChargeDeclared, Destroyed, TurnStarted, Weakened
+from ..names import Cause, Condition, Rule
+from ..procedures.casualties import lose_wounds
+from ..procedures.leadership import leadership_test, never_flees, roll_leadership
+from ..procedures.removal import destroy
+from ..procedures.rolling import clamp, throw
+from ..troops.units import (
+    causes_fear,
+    causes_terror,
+    dread_of,
+    general_of,
+    has,
+    is_character,
+    is_fleeing,
+    leadership,
+    lives,
+    seventh,
+    unit_strength,
+    units_of,
+)
+from ..troops.vocabulary import Trait
+from .panic import take_fright
+
+TERROR_RANGE = 6 * INCH
+CRUMBLING = "wh.crumbling"
+RIDERLESS = "wh.riderless"
+FEAR, TERROR = "fear", "terror"
+"""Why a unit flees."""
+LEAVES, RAMPAGES, GUARDS = "wanders-off", "rampages", "guards"
+_TERROR = Trait.TERROR
+
+rules = Rulebook()
+
+
+def _would_fear(table: Table, unit: Piece, foe: Piece) -> bool:
+    dread = dread_of(table, foe)
+    return dread > 0 and dread > dread_of(table, unit)
+
+
+def fears(table: Table, unit: Piece, foe: Piece) -> bool:
+    """Those who cause fear are themselves afraid only of those who cause terror."""
+    return _would_fear(table, unit, foe) and not never_flees(unit)
+
+
+def _terrified(table: Table, unit: Piece, foe: Piece) -> bool:
+    untested = Condition.TERROR_TESTED not in unit.conditions
+    return untested and causes_terror(table, foe) and not causes_fear(table, unit)
+
+
+def _unmoved(ref: Referee, unit: Piece, foe: Piece) -> bool:
+    if is_fleeing(unit) or not _would_fear(ref.table, unit, foe):
+        return True
+    rule = never_flees(unit)
+    return rule is not None and ref.rule(rule, True, unit=unit.id)
+
+
+async def _braves_terror(ref: Referee, unit: PieceId, foe: PieceId) -> bool:
+    ref.record(ConditionGained(unit, Condition.TERROR_TESTED))
+    passed = await leadership_test(ref, unit, Rule.TERROR, foe=foe)
+    if not passed:
+        await take_fright(ref, unit, TERROR, foe)
+    return passed
+
+
+@rules.on(ChargeDeclared)
+async def dare_to_charge(ref: Referee, charge: ChargeDeclared) -> None:
+    charger, target = ref.table.pieces[charge.charger], ref.table.pieces[charge.target]
+    if not charge.goes_ahead or _unmoved(ref, charger, target):
+        return
+    if _terrified(ref.table, charger, target):
+        charge.goes_ahead = await _braves_terror(ref, charger.id, target.id)
+    else:
+        charge.goes_ahead = await leadership_test(ref, charger.id, Rule.FEAR, foe=target.id)
+
+
+@rules.on(ChargeComing)
+async def dare_to_stand(ref: Referee, charge: ChargeComing) -> None:
+    table = ref.table
+    charger, target = table.pieces[charge.charger], table.pieces[charge.target]
+    if target.removed or _unmoved(ref, target, charger):
+        return
+    if _terrified(table, target, charger):
+        await _braves_terror(ref, target.id, charger.id)
+    elif not await leadership_test(ref, target.id, Rule.FEAR, foe=charger.id):
+        own, other = unit_strength(table, target), unit_strength(table, charger)
+        if ref.rule(
+            Rule.UNIT_STRENGTH,
+            own < other,
+            unit=target.id,
+            foe=charger.id,
+            unit_strength=own,
+            foe_strength=other,
+        ):
+            await take_fright(ref, target.id, FEAR, charger.id)
+        else:
+            ref.record(ConditionGained(target.id, Condition.AFRAID))
+
+
+def _any_terror(table: Table) -> bool:
+    for piece in table.pieces.values():
+        profile = piece.profile
+        if _TERROR in profile.traits or (profile.parts and has(piece, _TERROR)):
+            return True
+    return False
+
+
+@rules.on(TurnStarted)
+async def terror_nearby(ref: Referee, turn: TurnStarted) -> None:
+    table = ref.table
+    if not _any_terror(table):
+        return
+    horrors = [p.id for p in table.enemies_of(turn.side) if p.pose and causes_terror(table, p)]
+    for horror in horrors:
+        for name in [unit.id for unit in units_of(table, turn.side)]:
+            unit, foe = table.pieces[name], table.pieces[horror]
+            near = unit.pose and foe.pose and within(patch_of(unit), patch_of(foe), TERROR_RANGE)
+            if near and _terrified(table, unit, foe) and not never_flees(unit) and not is_fleeing(unit):
+                await _braves_terror(ref, name, horror)
+
+
+def _masterless(side: Side | None) -> str:
+    return f"masterless-{side}"
+
+
+def _master_of(table: Table, side: Side | None) -> Piece | None:
+    priests = (p for p in table.pieces.values() if p.side == side and Trait.HIEROPHANT in p.profile.traits)
+    return next(priests, None) or general_of(table, side)
+
+
+def _undead_troops(table: Table, side: Side | None) -> list[PieceId]:
+    troops = (unit for unit in units_of(table, side) if not is_character(unit.profile))
+    return [unit.id for unit in troops if Trait.UNDEAD in unit.profile.traits]
+
+
+@rules.on(Destroyed, Weakened)
+async def a_leader_may_have_fallen(ref: Referee, loss: About) -> None:
+    table, piece = ref.table, ref.table.pieces[loss.piece]
+    if Condition.RIDERLESS in piece.conditions and seventh(table) and isinstance(loss, Weakened):
+        ref.later(RIDERLESS, piece.id)
+    leads = (
+        is_character(piece.profile)
+        or Condition.GENERAL in piece.conditions
+        or Trait.HIEROPHANT in piece.profile.traits
+    )
+    if not leads or piece.side is None or _masterless(piece.side) in table.notes:
+        return
+    master = _master_of(table, piece.side) if _undead_troops(table, piece.side) else None
+    if master and master.id == piece.id and (isinstance(loss, Destroyed) or not lives(master)):
+        ref.record(Noted(_masterless(piece.side), True))
+        ref.later(CRUMBLING, piece.side)
+
+
+@rules.task(CRUMBLING)
+async def crumble(ref: Referee, side: str) -> None:
+    for name in _undead_troops(ref.table, side):
+        own = leadership(ref.table, ref.table.pieces[name])
+        roll = await roll_leadership(ref, ref.table.pieces[name], Rule.UNDEAD, own)
+        terms = Term(Rule.LD_TEST, roll, "rolled"), Term(Rule.LD_TEST, -min(own, roll), "leadership")
+        await lose_wounds(ref, name, clamp(ref.rule(Rule.UNDEAD, max(0, roll - own), terms=terms, unit=name)))
+
+
+@rules.task(RIDERLESS)
+async def riderless(ref: Referee, name: str) -> None:
+    monster = ref.table.pieces[name]
+    if monster.removed or Condition.RIDERLESS not in monster.conditions:
+        return
+    ref.clear(name, Condition.RIDERLESS)
+    if await leadership_test(ref, name, Rule.MONSTER, value=leadership(ref.table, monster)):
+        return
+    face = (await throw(ref, 1, Rule.MONSTER, monster)).faces[0]
+    reaction = ref.rule(Rule.MONSTER, (LEAVES, RAMPAGES, GUARDS)[(face - 1) // 2], unit=name)
+    if reaction == LEAVES:
+        await destroy(ref, name, Cause.LEFT_TABLE)
+    else:
+        ref.record(ConditionGained(name, Condition.RAMPAGING if reaction == RAMPAGES else Condition.GUARDING))
+
+
+@rules.on(TurnStarted)
+async def without_masters(ref: Referee, turn: TurnStarted) -> None:
+    if _masterless(turn.side) in ref.table.notes:
+        await crumble(ref, turn.side)
+    for unit in units_of(ref.table, turn.side):
+        if unit.conditions and Condition.RIDERLESS in unit.conditions and not unit.engaged:
+            await riderless(ref, unit.id)

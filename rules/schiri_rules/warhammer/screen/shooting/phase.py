@@ -1,0 +1,271 @@
+"""The shooting phase, and shots at a charger."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from schiri_events.outcomes import ConditionGained
+from schiri_events.values import INCH, Answer, Figure, Length, Piece, PieceId, RuleId, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import steady
+from schiri_rules.geometry.bearings import advance
+from schiri_rules.geometry.convex import patch_of
+from schiri_rules.geometry.measure import gap_figure
+from schiri_rules.kernel.forms import Choice, Field, Number, YesNo
+from schiri_rules.kernel.hooks import MayMeasure
+from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, odds
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from ...board.aim import in_sight, missiles_in, must_declare_first, shoots_all_round, sighted, volleys
+from ...board.sight import face_towards, sees, sight_line
+from ...happenings import MayStandAndShoot, Pending, Shooting, StandingAndShooting, TurnEnding
+from ...names import COMBAT, SHOOTING, TURN, Condition, Face, Rule
+from ...procedures.casualties import count_heads
+from ...procedures.volleys import expected_wounds, loose, prospects
+from ...troops.missiles import GUESSED, Missile, Volley
+from ...troops.profiles import part
+from ...troops.units import crew_left, frontage, is_fleeing, seventh, units_of
+from ...troops.vocabulary import Role, Troop
+from ..panic import weigh_losses
+from .artillery import JAMMED, bombard, chance_to_strike, good_guess, guesses, muzzle
+
+HAS_SHOT = "has-shot"
+RELOADING = "reloading"
+"""The value is the last round in which it cannot fire."""
+BLIND_GUESS = 24 * INCH
+FULL_CREW = 3
+
+rules = Rulebook()
+
+
+class Shoot(Action, frozen=True):
+    kind = "wh.open-fire"
+    piece: PieceId
+    target: PieceId
+    multiple: bool | None = None
+
+
+class Bombard(Action, frozen=True):
+    kind = "wh.bombard"
+    piece: PieceId
+    target: PieceId
+    guess: int
+
+
+class _Armed(Struct, frozen=True):
+    unit: Piece
+    missiles: list[Missile]
+    barred_by: RuleId | None
+
+
+def _armed(situation: Situation, side: Side) -> Iterator[_Armed]:
+    table = situation.table
+    for unit in units_of(table, side):
+        if unit.pose and HAS_SHOT not in unit.conditions and (missiles := missiles_in(table, unit)):
+            ready = [one for one in missiles if not (one.cumbersome and Condition.MOVED in unit.conditions)]
+            yield _Armed(unit, ready or missiles, _barred_by(situation, unit, bool(ready)))
+
+
+def _barred_by(situation: Situation, unit: Piece, ready: bool) -> RuleId | None:
+    if unit.engaged or is_fleeing(unit):
+        return Rule.SHOOT
+    if rule := situation.forbidden(Shooting(unit.id)):
+        return rule
+    if JAMMED in unit.conditions:
+        return Rule.MISFIRE
+    if unit.profile.troop == Troop.WAR_MACHINE:
+        return None if ready and RELOADING not in unit.conditions else Rule.MACHINE
+    return None if ready else Rule.MISSILES
+
+
+def _reach(table: Table, armed: _Armed) -> int | None:
+    return None if must_declare_first(table) else max([missile.reach for missile in armed.missiles])
+
+
+def _targets(table: Table, armed: _Armed) -> tuple[list[Piece], list[Piece]]:
+    """And the characters whom nearby troops shelter. Guessed shots know no such thing."""
+    aimed = armed.missiles[0].rule not in GUESSED
+    exposed: list[Piece] = []
+    hidden: list[Piece] = []
+    for foe, sheltered in sighted(table, armed.unit, _reach(table, armed), shoots_all_round(armed.unit)):
+        (hidden if sheltered and aimed else exposed).append(foe)
+    return exposed, hidden
+
+
+def _has_a_target(table: Table, armed: _Armed) -> bool:
+    """The nearest enemy in sight is never sheltered."""
+    return any(in_sight(table, armed.unit, _reach(table, armed), shoots_all_round(armed.unit)))
+
+
+@rules.amends(Pending)
+def shots_pending(table: Table, query: Pending) -> None:
+    if query.phase != SHOOTING or query.anything:
+        return
+    if table.phase == SHOOTING:
+        # If there is anything, it is listed next.
+        query.anything = Offer in map(type, shots(query.situation, query.side))
+    else:
+        free = (armed for armed in _armed(query.situation, query.side) if not armed.barred_by)
+        query.anything = any(_has_a_target(table, armed) for armed in free)
+
+
+def _offer(table: Table, armed: _Armed, targets: list[Piece]) -> Offer:
+    unit, missile, blind = armed.unit, armed.missiles[0], must_declare_first(table)
+    if blind:
+        targets = sorted(targets, key=lambda foe: foe.id)
+    names = tuple([foe.id for foe in targets])
+    fields: tuple[Field, ...] = (Choice("target", names, default=names[0]),)
+    answers: list[Answer] = [{"target": name} for name in names]
+    labels = tuple([Text("wh.at", {"target": name}) for name in names])
+    if missile.rule in GUESSED:
+        for answer, foe in zip(answers, targets, strict=True):
+            answer["guess"] = BLIND_GUESS if blind else good_guess(table, unit, missile, foe)
+        fields += (Number("guess", *guesses(table, missile), length=True, default=answers[0]["guess"]),)
+        labels = tuple(
+            Text("wh.at-guess", {"target": a["target"], "guess": Length(a["guess"])}) for a in answers
+        )
+        return Offer(Bombard.kind, answers, unit.id, fields, {"unit": unit.id}, labels, Rule.GUESS)
+    if any(one.shots > 1 for one in armed.missiles):
+        fields += (YesNo("multiple", optional=True),)
+    return Offer(Shoot.kind, answers, unit.id, fields, {"unit": unit.id}, labels, Rule.SHOOT)
+
+
+@rules.offers_in(SHOOTING)
+def shots(situation: Situation, side: Side) -> list[Offer | Barred]:
+    return _listed(situation.table, situation.rules, side)
+
+
+@steady
+def _listed(table: Table, rules: Rulebook, side: Side) -> list[Offer | Barred]:
+    entries: list[Offer | Barred] = []
+    for armed in _armed(Situation(table, rules), side):
+        targets, sheltered = ([], []) if armed.barred_by else _targets(table, armed)
+        if targets:
+            offer = _offer(table, armed, targets)
+            if sheltered:
+                offer.hints = tuple(Text("wh.sheltered", {"target": foe.id}) for foe in sheltered)
+            entries.append(offer)
+        else:
+            kind = Bombard.kind if armed.missiles[0].rule in GUESSED else Shoot.kind
+            entries.append(
+                Barred(kind, armed.barred_by or Rule.SHOOT, armed.unit.id, {"unit": armed.unit.id})
+            )
+    return entries
+
+
+def best_volleys(
+    table: Table, unit: Piece, target: Piece, multiple: bool | None = None, at_charger: bool = False
+) -> list[Volley]:
+    """Where the player has not said, multiple shots are fired if they promise more."""
+    first = volleys(table, unit, target, bool(multiple), at_charger)
+    if multiple is not None or all(one.missile.shots == 1 for one in first):
+        return first
+    ways = first, volleys(table, unit, target, True, at_charger)
+    return max(ways, key=lambda way: expected_wounds(table, way, target))
+
+
+def _figures(table: Table, unit: Piece, target: Piece) -> tuple[Figure, ...]:
+    line = sight_line(table, unit, target, shoots_all_round(unit))
+    return gap_figure(patch_of(unit), patch_of(target)), *(
+        [Figure("line", line, tone="faint")] if line else []
+    )
+
+
+def _depth_towards(target: Piece, shooter: Piece) -> int:
+    return frontage(target) if face_towards(target, shooter) in (Face.LEFT, Face.RIGHT) else target.ranks
+
+
+@rules.previews(Shoot, Bombard)
+def preview_shot(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
+    table = situation.table
+    armed = next(armed for armed in _armed(situation, side) if armed.unit.id == piece)
+    unit, missile = armed.unit, armed.missiles[0]
+    target = next((foe for foe in _targets(table, armed)[0] if foe.id == draft.answer.get("target")), None)
+    if target is None:
+        return Preview(rule=Rule.SHOOT)
+    answer: Answer = {"target": target.id}
+    if missile.rule in GUESSED:
+        guess, (least, most) = draft.answer.get("guess"), guesses(table, missile)
+        if type(guess) is not int or not least <= guess <= most:
+            return Preview(rule=Rule.GUESS)
+        answer["guess"] = guess
+    elif isinstance(multiple := draft.answer.get("multiple"), bool) and any(
+        m.shots > 1 for m in armed.missiles
+    ):
+        answer["multiple"] = multiple
+    if must_declare_first(table):
+        return Preview(answer, hints=(Text("wh.declare-first"),))
+    if missile.rule in GUESSED:
+        start = muzzle(unit, target)
+        line = Figure("arrow", (start.point, advance(start, answer["guess"]).point), length=answer["guess"])
+        chance = chance_to_strike(unit, missile, target, answer["guess"])
+        return Preview(
+            answer, figures=(line,), odds=(odds(Text("wh.odds.strikes", {"target": target.id}), chance),)
+        )
+    hints, chances = prospects(table, best_volleys(table, unit, target, answer.get("multiple")), target)
+    return Preview(answer, figures=_figures(table, unit, target), hints=hints, odds=chances)
+
+
+async def _shoot(ref: Referee, unit: Piece, target: Piece, multiple: bool | None, at_charger: bool) -> None:
+    table = ref.table
+    loosed, figures = best_volleys(table, unit, target, multiple, at_charger), _figures(table, unit, target)
+    if not loosed:
+        ref.rule(Rule.SHOOT, False, figures=figures, unit=unit.id, target=target.id)
+        return
+    count_heads(ref, target.id, unit.id)
+    bolts = any(one.missile.rule == Rule.BOLT_THROWER for one in loosed)
+    await loose(ref, loosed, target.id, _depth_towards(target, unit) if bolts else 1, figures)
+
+
+def _spend_shot(ref: Referee, unit: Piece) -> None:
+    ref.record(ConditionGained(unit.id, HAS_SHOT, until="turn"))
+    crew = part(unit.profile, Role.CREW)
+    last_man = crew and crew.models >= FULL_CREW and crew_left(unit) == 1
+    if last_man and not ref.rule(Rule.MACHINE, False, unit=unit.id):
+        ref.record(ConditionGained(unit.id, RELOADING, ref.table.round + 1))
+
+
+@rules.performs(Shoot)
+async def shoot(ref: Referee, side: Side, action: Shoot) -> None:
+    unit = ref.table.pieces[action.piece]
+    _spend_shot(ref, unit)
+    await _shoot(ref, unit, ref.table.pieces[action.target], action.multiple, at_charger=False)
+
+
+@rules.performs(Bombard)
+async def fire(ref: Referee, side: Side, action: Bombard) -> None:
+    table, machine = ref.table, ref.table.pieces[action.piece]
+    _spend_shot(ref, machine)
+    await bombard(ref, machine, missiles_in(table, machine)[0], table.pieces[action.target], action.guess)
+
+
+@rules.on(TurnEnding)
+async def ready_again(ref: Referee, turn: TurnEnding) -> None:
+    for unit in units_of(ref.table, turn.side):
+        for wait in JAMMED, RELOADING:
+            if wait in unit.conditions and int(unit.conditions[wait]) <= ref.table.round:
+                ref.clear(unit.id, wait)
+
+
+@rules.amends(MayStandAndShoot)
+def has_a_shot(table: Table, query: MayStandAndShoot) -> None:
+    unit = table.pieces[query.shooter]
+    missiles = missiles_in(table, unit) if unit.profile.troop != Troop.WAR_MACHINE else []
+    in_time = query.far or (seventh(table) and any(missile.rule == Rule.PISTOL for missile in missiles))
+    if missiles and in_time and not _barred_by(query.situation, unit, ready=True):
+        query.allowed = sees(table, unit, table.pieces[query.charger], shoots_all_round(unit))
+
+
+@rules.on(StandingAndShooting)
+async def stand_and_shoot(ref: Referee, reaction: StandingAndShooting) -> None:
+    pieces = ref.table.pieces
+    await _shoot(ref, pieces[reaction.shooter], pieces[reaction.charger], None, at_charger=True)
+    await weigh_losses(ref, reaction.charger)
+
+
+@rules.amends(MayMeasure)
+def declare_first(table: Table, query: MayMeasure) -> None:
+    """Once a charge or a shot is declared, its questions and rulings show the measurements."""
+    if must_declare_first(table) and table.phase in TURN and table.phase != COMBAT:
+        query.allowed = query.allowed and bool(table.awaiting)

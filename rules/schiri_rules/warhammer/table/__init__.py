@@ -1,0 +1,1 @@
+"""Play with miniatures: the players' reports, and calculators."""

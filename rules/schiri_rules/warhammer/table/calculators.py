@@ -1,0 +1,277 @@
+"""At the table: a combat, a volley or a Leadership test on request, by the procedures used on screen."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from schiri_events.outcomes import ConditionGained, ConditionLost, Engaged, Event, Reformed
+from schiri_events.values import Piece, PieceId, Profile, Side, Text
+from schiri_projections.fold import fold
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import remembered, steady
+from schiri_rules.kernel.forms import Choice, Field, Number, YesNo
+from schiri_rules.kernel.offers import Draft, Offer, Preview, Refusal, odds
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from ..board.aim import marksman, shooters_on
+from ..happenings import CombatLost, Shooting
+from ..names import WHOLE_TURN, Condition, Face, Rule
+from ..procedures.combat.breaking import hold_chance, holds
+from ..procedures.combat.fight import fight
+from ..procedures.combat.forecast import forecast
+from ..procedures.combat.melee import Melee, imagine
+from ..procedures.combat.strikes import Tactics
+from ..procedures.leadership import leadership_test, pass_chance
+from ..procedures.volleys import loose, prospects
+from ..troops.missiles import AIMED_WEAPONS, GUESSED, Cover, Shot, Volley, missile_of, volley
+from ..troops.profiles import per_profile
+from ..troops.units import frontage, is_fleeing, skirmishes, units_of
+from ..troops.vocabulary import Role, Stat
+from .reports import ReportBroken, report_broken
+
+MOST_MODELS, WORST_MARGIN = 40, 20
+CHARGING, BEING_CHARGED, ONGOING = "we-charge", "they-charge", "later-phase"
+_CONTACTS = {
+    "front-to-front": (Face.FRONT, Face.FRONT),
+    "in-their-flank": (Face.FRONT, Face.LEFT),
+    "in-their-rear": (Face.FRONT, Face.REAR),
+    "in-our-flank": (Face.LEFT, Face.FRONT),
+    "in-our-rear": (Face.REAR, Face.FRONT),
+}
+_COVERS = {"no-cover": Cover.OPEN, "soft-cover": Cover.SOFT, "hard-cover": Cover.HARD}
+A = TypeVar("A", bound=Action)
+
+rules = Rulebook()
+
+
+class WorkOutCombat(Action, frozen=True):
+    """Widths and models in touch that are left out stay as Schiri last knew them."""
+
+    kind = "wh.work-out-combat"
+    unit: PieceId
+    foe: PieceId
+    moment: str = CHARGING
+    contact: str = "front-to-front"
+    files: int | None = None
+    foe_files: int | None = None
+    touching: int | None = None
+    foe_touching: int | None = None
+
+
+class WorkOutVolley(Action, frozen=True):
+    kind = "wh.work-out-volley"
+    unit: PieceId
+    target: PieceId
+    shooters: int | None = None
+    far: bool = False
+    moved: bool = False
+    at_charger: bool = False
+    cover: str = "no-cover"
+    multiple: bool = False
+
+
+class WorkOutTest(Action, frozen=True):
+    """With a margin, it is a break test."""
+
+    kind = "wh.work-out-test"
+    unit: PieceId
+    margin: int = 0
+
+
+def _is_described(piece: Piece) -> bool:
+    """Lists may come without stat lines."""
+    return bool(piece.profile.stats.get(Stat.T))
+
+
+def _choice(name: str, pieces: Sequence[Piece]) -> Choice:
+    return Choice(name, tuple([piece.id for piece in pieces]))
+
+
+def _word(name: str, words: Sequence[str]) -> Choice:
+    return Choice(name, tuple(words), default=words[0], optional=True)
+
+
+def _count(name: str) -> Number:
+    return Number(name, 1, MOST_MODELS, optional=True)
+
+
+_COMBAT_FIELDS: tuple[Field, ...] = (
+    _word("moment", (CHARGING, BEING_CHARGED, ONGOING)),
+    _word("contact", tuple(_CONTACTS)),
+    *map(_count, ("files", "foe_files", "touching", "foe_touching")),
+)
+_VOLLEY_FIELDS: tuple[Field, ...] = (
+    _count("shooters"),
+    *(YesNo(name, optional=True, default=False) for name in ("far", "moved", "at_charger", "multiple")),
+    _word("cover", tuple(_COVERS)),
+)
+
+
+_TEST_FIELDS: tuple[Field, ...] = (Number("margin", 0, WORST_MARGIN, optional=True, default=0),)
+
+
+@per_profile
+def _shoots(profile: Profile) -> bool:
+    if not AIMED_WEAPONS.isdisjoint(profile.weapons):
+        return True
+    return any(line.slot == Role.CREW and _shoots(line) for line in profile.parts)
+
+
+def _units(table: Table) -> list[Piece]:
+    return [p for p in table.pieces.values() if p.side and not (p.removed or p.carrier) and _is_described(p)]
+
+
+@steady
+def _combats(table: Table) -> list[Offer]:
+    """Between the active player's unit and an enemy. Every side may ask."""
+    standing = [unit for unit in _units(table) if not is_fleeing(unit)]
+    ours, theirs = ([u for u in standing if (u.side == table.active) == active] for active in (True, False))
+    fields = _choice("unit", ours), _choice("foe", theirs), *_COMBAT_FIELDS
+    offer = Offer(WorkOutCombat.kind, [], fields=fields, rule=Rule.COMBAT_STEPS, aside=True)
+    return [offer] if ours and theirs else []
+
+
+def _shooters(table: Table, side: Side) -> list[Piece]:
+    return [u for u in units_of(table, side) if _shoots(u.profile) and _is_described(u) and not is_fleeing(u)]
+
+
+@remembered(lambda table, side, armed: (side, *armed, None, *table.pieces.values()))
+def _volleys_and_tests(table: Table, side: Side, armed: list[Piece]) -> list[Offer]:
+    """A side's own, in anyone's turn."""
+    units, offers = _units(table), []
+    own, enemies = [u for u in units if u.side == side], [u for u in units if u.side != side]
+    fields: tuple[Field, ...]
+    if enemies and armed:
+        fields = _choice("unit", armed), _choice("target", enemies), *_VOLLEY_FIELDS
+        offers.append(Offer(WorkOutVolley.kind, [], fields=fields, rule=Rule.SHOOT, aside=True))
+    if own:
+        fields = _choice("unit", own), *_TEST_FIELDS
+        offers.append(Offer(WorkOutTest.kind, [], fields=fields, rule=Rule.LD_TEST, aside=True))
+    return offers
+
+
+@steady
+def _listed(table: Table, rules: Rulebook, side: Side) -> list[Offer]:
+    situation = Situation(table, rules)
+    armed = [unit for unit in _shooters(table, side) if not situation.forbidden(Shooting(unit.id))]
+    return _combats(table) + _volleys_and_tests(table, side, armed)
+
+
+def calculators(situation: Situation, side: Side) -> list[Offer]:
+    table = situation.table
+    return (
+        _listed(table, situation.rules, side) if table.phase == WHOLE_TURN and side not in table.out else []
+    )
+
+
+rules.offers(calculators)
+
+
+def _fits(field: Field, value: object) -> bool:
+    if isinstance(field, Number):
+        return type(value) is int and field.least <= value <= field.most
+    return value in field.options if isinstance(field, Choice) else isinstance(value, bool)
+
+
+def _drafted(situation: Situation, side: Side, draft: Draft, action: type[A]) -> tuple[A | None, Preview]:
+    """The action that a form comes to, once it is filled in far enough."""
+    offer = next(offer for offer in calculators(situation, side) if offer.kind == action.kind)
+    answer = {f.name: draft.answer[f.name] for f in offer.fields if _fits(f, draft.answer.get(f.name))}
+    if any(field.name not in answer and not field.optional for field in offer.fields):
+        return None, Preview()
+    return msgspec.convert(answer, action), Preview(answer)
+
+
+def _set_scene(table: Table, request: WorkOutCombat) -> Iterator[Event]:
+    widths = (request.unit, request.files, CHARGING), (request.foe, request.foe_files, BEING_CHARGED)
+    for name, files, charging in widths:
+        unit = table.pieces[name]
+        if files and files != unit.files:
+            yield Reformed(name, files, unit.guests)
+        wanted = {Condition.CHARGED: request.moment == charging, Condition.FOUGHT: request.moment == ONGOING}
+        if request.moment != ONGOING:
+            wanted |= {Condition.WON_LAST: False, Condition.DUELLING: False}
+        for condition, present in wanted.items():
+            if present != (condition in unit.conditions):
+                yield ConditionGained(name, condition) if present else ConditionLost(name, condition)
+
+
+def _melee(table: Table, request: WorkOutCombat) -> Melee:
+    melee = imagine(table.pieces[request.unit], table.pieces[request.foe], *_CONTACTS[request.contact])
+    stated = zip(melee.fronts, (request.touching, request.foe_touching), strict=True)
+    return replace(
+        melee, fronts=tuple(replace(front, models=models or front.models) for front, models in stated)
+    )
+
+
+@rules.previews(WorkOutCombat)
+def preview_combat(situation: Situation, side: Side, _: PieceId | None, draft: Draft) -> Preview:
+    request, preview = _drafted(situation, side, draft, WorkOutCombat)
+    if request is None:
+        return preview
+    table = situation.table.copy()
+    for event in _set_scene(situation.table, request):
+        fold(table, event, 0)
+    return replace(forecast(table, _melee(table, request), Tactics()), answer=preview.answer)
+
+
+@rules.performs(WorkOutCombat)
+async def work_out_combat(ref: Referee, side: Side, request: WorkOutCombat) -> None:
+    ref.record(*list(_set_scene(ref.table, request)), Engaged(request.unit, request.foe))
+    for unit in (await fight(ref, _melee(ref.table, request), {})).broken:
+        await report_broken(ref, side, ReportBroken(unit))
+
+
+def _volley(table: Table, request: WorkOutVolley) -> Volley:
+    unit = table.pieces[request.unit]
+    who = marksman(unit)
+    missile = missile_of(table, who)
+    if missile is None or missile.rule in GUESSED:
+        raise Refusal(Rule.MISSILES)
+    if missile.cumbersome and request.moved:
+        raise Refusal(Rule.MISSILES, unit=unit.id)
+    usual = min(unit.models, frontage(unit) * (2 if skirmishes(unit) else 1))
+    models = min(request.shooters or usual, unit.models) * shooters_on(unit)
+    shot = Shot(request.far, request.moved, request.at_charger, _COVERS[request.cover], request.multiple)
+    return volley(table, who, missile, models, table.pieces[request.target], shot)
+
+
+@rules.previews(WorkOutVolley)
+def preview_volley(situation: Situation, side: Side, _: PieceId | None, draft: Draft) -> Preview:
+    request, preview = _drafted(situation, side, draft, WorkOutVolley)
+    if request is None:
+        return preview
+    try:
+        shots = _volley(situation.table, request)
+    except Refusal as refusal:
+        return Preview(hints=(refusal.text,), rule=refusal.rule)
+    hints, chances = prospects(situation.table, [shots], situation.table.pieces[request.target])
+    return Preview(preview.answer, hints=hints, odds=chances)
+
+
+@rules.performs(WorkOutVolley)
+async def work_out_volley(ref: Referee, side: Side, request: WorkOutVolley) -> None:
+    await loose(ref, [_volley(ref.table, request)], request.target, ref.table.pieces[request.target].ranks)
+
+
+@rules.previews(WorkOutTest)
+def preview_test(situation: Situation, side: Side, _: PieceId | None, draft: Draft) -> Preview:
+    request, preview = _drafted(situation, side, draft, WorkOutTest)
+    if request is None:
+        return preview
+    table, unit = situation.table, situation.table.pieces[request.unit]
+    chance = hold_chance(table, unit, request.margin) if request.margin else pass_chance(table, unit)
+    return Preview(preview.answer, odds=(odds(Text("wh.odds.success"), chance),))
+
+
+@rules.performs(WorkOutTest)
+async def work_out_test(ref: Referee, side: Side, request: WorkOutTest) -> None:
+    if not request.margin:
+        await leadership_test(ref, request.unit, Rule.LD_TEST)
+    elif await holds(ref, request.unit, request.margin, ()):
+        await ref.announce(CombatLost(request.unit))
+    else:
+        await report_broken(ref, side, ReportBroken(request.unit))

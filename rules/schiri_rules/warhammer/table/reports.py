@@ -1,0 +1,265 @@
+"""At the table: the miniatures are the truth, and players report only what a scenario cares about."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+
+from schiri_events.outcomes import ConditionGained, Disengaged, Dropped, Engaged, Reformed
+from schiri_events.values import Answer, Piece, PieceId, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import remembered, steady
+from schiri_rules.kernel.forms import Choice, Choices, Number
+from schiri_rules.kernel.offers import Fact, Measurement, Offer, Refusal
+from schiri_rules.kernel.pieces import owner
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+
+from ..happenings import (
+    ChargeStruck,
+    ChoosingDispeller,
+    CombatLost,
+    FightBegins,
+    Weakened,
+)
+from ..names import WHOLE_TURN, Cause, Condition, MoveRule
+from ..procedures.adjustments import take_losses
+from ..procedures.flight import start_flight
+from ..procedures.joining import join_ranks, may_join
+from ..procedures.pursuit import aftermath
+from ..procedures.removal import destroy
+from ..procedures.turns import pass_turn
+from ..troops.units import is_fleeing
+from ..troops.vocabulary import Kind
+
+MOST_ROUNDS_CAUGHT_UP = 10
+ALONE = "alone"
+
+rules = Rulebook()
+
+
+class CatchUp(Action, frozen=True):
+    """Turns that nobody entered: play is now with `side`, after so many further whole `rounds`."""
+
+    kind = "wh.catch-up"
+    side: Side
+    rounds: int = 0
+
+
+class ReportLosses(Action, frozen=True):
+    kind = "wh.report-losses"
+    unit: PieceId
+    lost: int
+
+
+class ReportDestroyed(Action, frozen=True):
+    kind = "wh.report-destroyed"
+    unit: PieceId
+
+
+class ReportFlight(Action, frozen=True):
+    """From a charge, or in panic."""
+
+    kind = "wh.report-flight"
+    unit: PieceId
+
+
+class ReportBroken(Action, frozen=True):
+    kind = "wh.report-broken"
+    unit: PieceId
+
+
+class ReportRally(Action, frozen=True):
+    kind = "wh.report-rally"
+    unit: PieceId
+
+
+class ReportCharge(Action, frozen=True):
+    kind = "wh.report-charge"
+    charger: PieceId
+    target: PieceId
+
+
+class ReportHero(Action, frozen=True):
+    kind = "wh.report-hero"
+    hero: PieceId
+    unit: PieceId
+
+
+class AskDispeller(Action, frozen=True):
+    kind = "wh.who-dispels"
+    targets: tuple[Side, ...] = ()
+
+
+def _about_one(kind: str, units: Sequence[PieceId]) -> Offer:
+    return Offer(kind, [], fields=(Choice("unit", tuple(units)),), aside=True)
+
+
+@rules.offers
+def at_any_time(situation: Situation, side: Side) -> list[Offer]:
+    """Anyone may report on any unit, so one phone can serve the table. Nobody waits for these."""
+    table = situation.table
+    return _all_reports(table, side) if table.phase == WHOLE_TURN and side not in table.out else []
+
+
+@steady
+def _all_reports(table: Table, side: Side) -> list[Offer]:
+    active, (on_units, on_heroes, standing) = table.active or side, _reports_in_any_turn(table, side)
+    own = tuple([unit.id for unit in standing if unit.side == table.active])
+    others = tuple([unit.id for unit in standing if unit.side != table.active])
+    fields = Choice("charger", own), Choice("target", others)
+    charges = [Offer(ReportCharge.kind, [], fields=fields, aside=True)] if own and others else []
+    return [*on_units, *charges, *on_heroes, *_table_questions(active, tuple(table.after(active)))]
+
+
+@remembered(lambda table, side: (side, table.sides, *table.pieces.values()))
+def _reports_in_any_turn(table: Table, side: Side) -> tuple[list[Offer], list[Offer], list[Piece]]:
+    """On units and on heroes; and the units that do not flee. The side's own come first."""
+    start = table.sides.index(side)
+    pieces = [piece for each in table.sides[start:] + table.sides[:start] for piece in table.pieces_of(each)]
+    standing = [piece for piece in pieces if piece.carrier is None and not is_fleeing(piece)]
+    return list(_unit_reports(pieces, standing)), list(_hero_report(table, side)), standing
+
+
+def _unit_reports(pieces: list[Piece], standing: list[Piece]) -> Iterator[Offer]:
+    everyone = Choice("unit", tuple([piece.id for piece in pieces]))
+    lost = Number("lost", 1, max([piece.models for piece in pieces], default=1), default=1)
+    yield Offer(ReportLosses.kind, [], fields=(everyone, lost), aside=True)
+    if names := [unit.id for unit in standing]:
+        yield _about_one(ReportBroken.kind, names)
+        yield _about_one(ReportFlight.kind, names)
+    yield Offer(ReportDestroyed.kind, [], fields=(everyone,), aside=True)
+    if fleeing := [{"unit": piece.id} for piece in pieces if piece.carrier is None and is_fleeing(piece)]:
+        yield Offer(ReportRally.kind, fleeing, aside=True)
+
+
+def _hero_report(table: Table, side: Side) -> Iterator[Offer]:
+    pieces = table.pieces_of(side)
+    if heroes := tuple(piece.id for piece in pieces if piece.kind == Kind.CHARACTER):
+        hosts = (*(piece.id for piece in pieces if piece.kind == Kind.UNIT), ALONE)
+        fields = Choice("hero", heroes, default=heroes[0]), Choice("unit", hosts)
+        yield Offer(ReportHero.kind, [], fields=fields, rule=MoveRule.JOIN, aside=True)
+
+
+@lru_cache(maxsize=256)
+def _table_questions(active: Side, others: tuple[Side, ...]) -> tuple[Offer, ...]:
+    if not others:
+        return ()
+    answers: list[Answer] = [{"targets": []}, *({"targets": [other]} for other in others)]
+    labels = Text("wh.spell-at-nobody"), *(Text("wh.spell-at", {"side": other}) for other in others)
+    later = (*others, active)
+    fields = Choice("side", later), Number("rounds", 0, MOST_ROUNDS_CAUGHT_UP, optional=True, default=0)
+    turns: list[Answer] = [{"side": side} for side in later]
+    return (
+        Offer(AskDispeller.kind, answers, None, (Choices("targets", others),), labels=labels, aside=True),
+        Offer(CatchUp.kind, turns, None, fields, rule=MoveRule.TURN, aside=True),
+    )
+
+
+@rules.performs(CatchUp)
+async def catch_up(ref: Referee, side: Side, action: CatchUp) -> None:
+    others = ref.table.after(ref.table.active or side)
+    turns = [*others, ref.table.active].index(action.side) + 1 + action.rounds * (len(others) + 1)
+    for _ in range(turns):
+        await pass_turn(ref, WHOLE_TURN)
+    ref.rule(MoveRule.TURN, True, side=action.side, round=ref.table.round)
+
+
+@rules.performs(ReportLosses)
+async def report_losses(ref: Referee, side: Side, action: ReportLosses) -> None:
+    await take_losses(ref, ref.table.pieces[action.unit], action.lost)
+
+
+@rules.performs(ReportDestroyed)
+async def report_destroyed(ref: Referee, side: Side, action: ReportDestroyed) -> None:
+    await destroy(ref, action.unit, Cause.WIPED_OUT)
+
+
+@rules.performs(ReportFlight)
+async def report_flight(ref: Referee, side: Side, action: ReportFlight) -> None:
+    await start_flight(ref, action.unit, Cause.PANIC)
+    _forget_contacts(ref, [action.unit])
+
+
+@rules.performs(ReportRally)
+async def report_rally(ref: Referee, side: Side, action: ReportRally) -> None:
+    if ref.rule(MoveRule.RALLY, True, unit=action.unit):
+        ref.clear(action.unit, Condition.FLEEING)
+
+
+@rules.performs(ReportCharge)
+async def report_charge(ref: Referee, side: Side, action: ReportCharge) -> None:
+    _forget_contacts(ref, [action.charger])
+    ref.record(Engaged(action.charger, action.target))
+    ref.record(ConditionGained(action.charger, Condition.CHARGED, until="turn"))
+    await ref.announce(ChargeStruck(action.charger, action.target))
+
+
+@rules.performs(ReportHero)
+async def report_hero(ref: Referee, side: Side, action: ReportHero) -> None:
+    hero, unit = ref.table.pieces[action.hero], ref.table.pieces.get(action.unit)
+    if hero.carrier == (unit and unit.id):
+        raise Refusal(MoveRule.JOIN, "wh.no-change")
+    if unit and not may_join(hero, unit, unless_engaged=False):
+        raise Refusal(MoveRule.JOIN)
+    if hero.carrier:
+        left = ref.table.pieces[hero.carrier]
+        ref.rule(MoveRule.JOIN, "leaves", hero=hero.id, unit=left.id)
+        ref.record(Reformed(left.id, left.files, left.guests - 1), Dropped(left.id, hero.id))
+        await ref.announce(Weakened(left.id))
+    if unit:
+        _forget_contacts(ref, [hero.id])
+        join_ranks(ref, hero, unit)
+
+
+@rules.performs(AskDispeller)
+async def who_dispels(ref: Referee, side: Side, action: AskDispeller) -> None:
+    await ref.announce(ChoosingDispeller(ref.table.active or side, action.targets))
+
+
+def _forget_contacts(ref: Referee, units: Sequence[PieceId]) -> None:
+    for unit in units:
+        if ref.table.pieces[unit].engaged:
+            ref.record(Disengaged(unit))
+
+
+def _touching(unit: PieceId, among: Sequence[PieceId], table: Table) -> Measurement:
+    return Measurement(tuple(foe for foe in table.pieces[unit].engaged if foe in among))
+
+
+def _who_touches(table: Table, unit: Piece, known: Sequence[PieceId], question: str) -> Fact:
+    enemies = [p for p in table.enemies_of(unit.side) if p.carrier is None and not is_fleeing(p)]
+    among = tuple(enemy.id for enemy in enemies if enemy.id not in known)
+    label = Text(question, {"unit": unit.id})
+    field = Choices(
+        f"touching-{unit.id}", among, default=[f for f in unit.engaged if f in among], label=label
+    )
+    return Fact(question, field, partial(_touching, unit.id, among), {"unit": unit.id})
+
+
+def _names(value: object) -> list[PieceId]:
+    return [str(name) for name in value] if isinstance(value, tuple | list) else []
+
+
+@rules.performs(ReportBroken)
+async def report_broken(ref: Referee, side: Side, action: ReportBroken) -> None:
+    """Schiri rolls flight and pursuit only where a third player is involved; two players need no help."""
+    unit = ref.table.pieces[action.unit]
+    await ref.announce(CombatLost(unit.id))
+    contacts: dict[PieceId, list[PieceId]] = {}
+    if len(ref.table.in_play()) > 2:
+        foes = _names(await ref.fact(side, _who_touches(ref.table, unit, (), "wh.who-touches")))
+        facts = [
+            _who_touches(ref.table, ref.table.pieces[foe], [unit.id], "wh.who-else-touches") for foe in foes
+        ]
+        further = await ref.facts(side, facts)
+        contacts = {unit.id: foes} | dict(zip(foes, map(_names, further), strict=True))
+    involved = list(dict.fromkeys([unit.id, *(foe for foes in contacts.values() for foe in foes)]))
+    _forget_contacts(ref, involved)
+    pairs = {tuple(sorted((piece, foe))): None for piece, foes in contacts.items() for foe in foes}
+    for piece, foe in pairs:
+        ref.record(Engaged(piece, foe))
+    if len({owner(ref.table.pieces[piece]) for piece in involved}) > 2:
+        await ref.announce(FightBegins(ref.table.active or side, tuple(involved)))
+        await aftermath(ref, involved, [unit.id])
+    else:
+        await start_flight(ref, unit.id, Cause.BROKEN)
+        _forget_contacts(ref, [unit.id])

@@ -1,0 +1,83 @@
+"""Deployment and turns at the table, where a quiet turn is one tap."""
+
+from schiri_events.values import PieceId, Side
+from schiri_projections.table import Table
+from schiri_rules.kernel.hooks import Moving
+from schiri_rules.kernel.offers import Barred, Offer
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
+
+from ..happenings import ArmiesStand, Exits, WalkedOff
+from ..names import DEPLOYMENT, WHOLE_TURN, MoveRule
+from ..procedures.turns import FIRST_TURN, NEXT_PHASE, begin_turn, pass_turn
+from ..troops.units import is_fleeing, units_of
+
+rules = Rulebook()
+
+
+class ArmiesDeployed(Action, frozen=True):
+    kind = "wh.armies-deployed"
+
+
+class EndTurn(Action, frozen=True):
+    kind = "wh.end-turn"
+
+
+class ReportExit(Action, frozen=True):
+    kind = "wh.report-exit"
+    piece: PieceId
+
+
+@rules.task(FIRST_TURN)
+async def first_turn(ref: Referee, _: str) -> None:
+    await begin_turn(ref, 1, ref.table.in_play()[0], WHOLE_TURN)
+
+
+@rules.due_in(WHOLE_TURN)
+def active_side_is_out(situation: Situation) -> Task | None:
+    return Task(NEXT_PHASE) if situation.table.active in situation.table.out else None
+
+
+@rules.task(NEXT_PHASE)
+async def skip_the_turn(ref: Referee, _: str) -> None:
+    await pass_turn(ref, WHOLE_TURN)
+
+
+_ARMIES_DEPLOYED = Offer(ArmiesDeployed.kind, [{}])
+_END_TURN = Offer(EndTurn.kind, [{}], rule=MoveRule.TURN)
+
+
+@rules.offers_in(DEPLOYMENT)
+def in_deployment(situation: Situation, side: Side) -> list[Offer]:
+    return [_ARMIES_DEPLOYED]
+
+
+@rules.offers_in(WHOLE_TURN)
+def in_turn(situation: Situation, side: Side) -> list[Offer | Barred]:
+    return _turn_reports(situation.table, situation.rules, side)
+
+
+def _turn_reports(table: Table, rules: Rulebook, side: Side) -> list[Offer | Barred]:
+    situation, entries = Situation(table, rules), list[Offer | Barred]([_END_TURN])
+    for unit in units_of(table, side):
+        if situation.consult(Exits(unit.id)).box and not is_fleeing(unit):
+            if rule := situation.forbidden(Moving(unit.id)):
+                entries.append(Barred(ReportExit.kind, rule, unit.id, {"unit": unit.id}))
+            else:
+                entries.append(Offer(ReportExit.kind, [{}], unit.id, args={"unit": unit.id}))
+    return entries
+
+
+@rules.performs(ArmiesDeployed)
+async def armies_deployed(ref: Referee, side: Side, action: ArmiesDeployed) -> None:
+    await ref.announce(ArmiesStand())
+
+
+@rules.performs(EndTurn)
+async def end_turn(ref: Referee, side: Side, action: EndTurn) -> None:
+    await pass_turn(ref, WHOLE_TURN)
+
+
+@rules.performs(ReportExit)
+async def report_exit(ref: Referee, side: Side, action: ReportExit) -> None:
+    await ref.announce(WalkedOff(action.piece))

@@ -1,0 +1,156 @@
+"""Missile weapons, and what a volley needs to hit."""
+
+from enum import IntEnum
+from functools import cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from schiri_events.values import INCH, Piece, Profile, RuleId, Term
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import value_of
+
+from ..names import Rule
+from ..settings import THROWN_RANGE
+from .blows import Blow, Part, Who, gear_of, line_of, strength_of
+from .profiles import nature_of, per_profile
+from .units import seventh, skirmishes, stat
+from .vocabulary import Stat, Trait, Troop, Weapon
+
+
+class Cover(IntEnum):
+    OPEN = 0
+    SOFT = 1
+    HARD = 2
+
+
+class Missile(Struct, frozen=True):
+    weapon: str
+    reach: int
+    strength: int
+    rule: RuleId = Rule.MISSILES
+    piercing: bool = False
+    cumbersome: bool = False
+    """It cannot be fired after moving."""
+    shots: int = 1
+
+    @property
+    def handy(self) -> bool:
+        """Neither moving nor range makes it harder to hit."""
+        return self.rule in (Rule.THROWN, Rule.PISTOL)
+
+
+class Shot(Struct, frozen=True):
+    """The circumstances of a shot."""
+
+    far: bool = False
+    moved: bool = False
+    at_charger: bool = False
+    cover: Cover = Cover.OPEN
+    multiple: bool = False
+
+
+class Volley(Struct, frozen=True):
+    who: Who
+    missile: Missile
+    models: int
+    shots: int
+    blow: Blow
+
+
+_FIXED = {
+    missile.weapon: missile
+    for missile in (
+        Missile(Weapon.SHORT_BOW, 16 * INCH, 3),
+        Missile(Weapon.BOW, 24 * INCH, 3),
+        Missile(Weapon.LONGBOW, 30 * INCH, 3),
+        Missile(Weapon.CROSSBOW, 30 * INCH, 4, cumbersome=True),
+        Missile(Weapon.REPEATER_CROSSBOW, 24 * INCH, 3, shots=2),
+        Missile(Weapon.HANDGUN, 24 * INCH, 4, piercing=True, cumbersome=True),
+        Missile(Weapon.PISTOL, 8 * INCH, 4, Rule.PISTOL, piercing=True),
+        Missile(Weapon.TWO_PISTOLS, 8 * INCH, 4, Rule.PISTOL, piercing=True),
+        Missile(Weapon.BOLT_THROWER, 48 * INCH, 6, Rule.BOLT_THROWER, cumbersome=True),
+        Missile(Weapon.STONE_THROWER, 60 * INCH, 4, Rule.STONE_THROWER, cumbersome=True),
+        Missile(Weapon.CANNON, 48 * INCH, 10, Rule.CANNON, cumbersome=True),
+        Missile(Weapon.GREAT_CANNON, 60 * INCH, 10, Rule.CANNON, cumbersome=True),
+    )
+}
+_THROWN = (Weapon.JAVELIN, Weapon.THROWING_AXE, Weapon.THROWING_KNIFE)
+MISSILE_WEAPONS = frozenset((*_FIXED, *_THROWN, Weapon.MISSILE))
+GUESSED = (Rule.STONE_THROWER, Rule.CANNON)
+AIMED_WEAPONS = MISSILE_WEAPONS - {weapon for weapon, missile in _FIXED.items() if missile.rule in GUESSED}
+
+
+def _missile(weapon: str, stats: dict[str, int], arm: int, throw: int, late: bool) -> Missile:
+    if weapon in _THROWN:
+        reach = 8 * INCH if weapon == Weapon.JAVELIN else throw
+        missile = Missile(weapon, reach, arm + (weapon == Weapon.THROWING_AXE), Rule.THROWN)
+    elif weapon == Weapon.MISSILE:
+        missile = Missile(weapon, stats.get(Stat.RANGE, 0) * INCH, stats.get(Stat.MISSILE_STRENGTH) or arm)
+    elif (missile := _FIXED[weapon]).rule == Rule.BOLT_THROWER:
+        return missile
+    pair = 2 if weapon == Weapon.TWO_PISTOLS and late else 1
+    return replace(missile, shots=max(missile.shots, pair, stats.get(Stat.SHOTS, 1)))
+
+
+@per_profile
+def _furthest(profile: Profile, which: Part, arm: int, throw: int, late: bool) -> Missile | None:
+    """`arm` is the shooter's Strength, `throw` the range of thrown weapons, and `late` the 7th edition."""
+    gear = gear_of(profile, which) + (profile.weapons if which == Part.CREW else ())
+    stats = profile.stats | line_of(profile, which).stats
+    missiles = (_missile(weapon, stats, arm, throw, late) for weapon in gear if weapon in MISSILE_WEAPONS)
+    return max(missiles, key=lambda missile: missile.reach, default=None)
+
+
+def missile_of(table: Table, who: Who) -> Missile | None:
+    """Of several, the one that reaches furthest. A crew also has what its chariot or machine lists."""
+    piece = table.pieces[who.piece]
+    arm = stat(piece, Stat.S, line_of(piece.profile, who.part))
+    return _furthest(piece.profile, who.part, arm, int(value_of(table, THROWN_RANGE)), seventh(table))
+
+
+@per_profile
+def has_missiles(profile: Profile) -> bool:
+    return any(not MISSILE_WEAPONS.isdisjoint(line.weapons) for line in (profile, *profile.parts))
+
+
+def is_large(piece: Piece) -> bool:
+    return nature_of(piece.profile).large
+
+
+def to_hit(skill: int, missile: Missile, target: Piece, shot: Shot) -> tuple[Term, ...]:
+    elusive = skirmishes(target) and target.profile.troop != Troop.WAR_MACHINE
+    base = Term(Rule.SHOOT_HIT, 7, "base"), Term(Rule.PROFILE, -skill, "ballistic-skill")
+    return base + _modifiers(shot, missile.handy, missile.shots > 1, is_large(target), elusive)
+
+
+@cache
+def _modifiers(shot: Shot, handy: bool, repeats: bool, large: bool, elusive: bool) -> tuple[Term, ...]:
+    modifiers = (
+        Term(Rule.SHOOT_HIT, -large, "large-target"),
+        Term(Rule.SHOOT_HIT, int(shot.moved and not handy), "shooter-moved"),
+        Term(Rule.SHOOT_HIT, int(shot.far and not handy), "long-range"),
+        Term(Rule.SHOOT_HIT, int(shot.at_charger), "at-a-charger"),
+        Term(Rule.SHOOT_HIT, int(elusive), "scattered-target"),
+        Term(Rule.SHOOT_HIT, int(shot.cover), f"{shot.cover.name.lower()}-cover"),
+        Term(Rule.MULTIPLE_SHOTS, int(shot.multiple and repeats)),
+    )
+    return tuple(term for term in modifiers if term.amount)
+
+
+def volley(table: Table, who: Who, missile: Missile, models: int, target: Piece, shot: Shot) -> Volley:
+    piece = table.pieces[who.piece]
+    gear, bolt = gear_of(piece.profile, who.part) + piece.profile.traits, missile.rule == Rule.BOLT_THROWER
+    blow = Blow(
+        strength_of(missile.strength, missile.rule),
+        to_hit(stat(piece, Stat.BS, line_of(piece.profile, who.part)), missile, target, shot),
+        piece.side,
+        piece.id,
+        shot=True,
+        piercing=missile.rule if missile.piercing else "",
+        ignores_armour=bolt,
+        damage=3 if bolt else 1,
+        poison=Trait.POISON in gear and not bolt,
+        flaming=Trait.FLAMING in gear,
+    )
+    return Volley(who, missile, models, models * (missile.shots if shot.multiple else 1), blow)

@@ -1,0 +1,215 @@
+"""What a unit is, read off the table: its stats, strength, ranks, leaders and special rules."""
+
+from schiri_events.values import INCH, Piece, Profile, Side
+from schiri_projections.table import Table
+from schiri_rules.compat.retired import value_of
+
+from ..names import Condition
+from ..settings import EDITION, SEVENTH, SWARM_STRENGTH
+from .profiles import CAUSES_TERROR, nature_of
+from .vocabulary import Kind, Role, Slot, Stat, Trait, Troop
+
+HIGHEST_STAT = 10
+MOST_RANKS = 3
+SHELTERING_TROOPERS = 5
+"""So many hide a character from shots."""
+_CHANGED = {name: f"changed-{name}" for name in Stat}
+# Looking up an enum's member takes longer than most of the functions here.
+_CHARACTER, _FLEEING, _MOUNT, _M = Kind.CHARACTER, Condition.FLEEING, Role.MOUNT, Stat.M
+_WAR_MACHINE = Troop.WAR_MACHINE
+_CHARACTER_SLOTS = (Slot.HERO, Slot.LORD)
+
+
+def seventh(table: Table) -> bool:
+    return table.settings.get(EDITION) == SEVENTH
+
+
+def is_character(profile: Profile) -> bool:
+    return profile.slot in _CHARACTER_SLOTS
+
+
+def kind_of(profile: Profile) -> Kind:
+    return Kind.CHARACTER if is_character(profile) else Kind.UNIT
+
+
+def champion(piece: Piece) -> Profile | None:
+    if not piece.profile.parts or Condition.CHAMPION_SLAIN in piece.conditions:
+        return None
+    return nature_of(piece.profile).champion
+
+
+def crew_left(piece: Piece) -> int:
+    crew = nature_of(piece.profile).crew
+    return crew.models - int(piece.conditions.get(Condition.CREW_LOST, 0)) if crew else 0
+
+
+def characters_in(table: Table, unit: Piece) -> list[Piece]:
+    if not unit.guests:
+        return []
+    name = unit.id
+    return [p for p in table.pieces.values() if p.carrier and p.carrier == name and p.kind == _CHARACTER]
+
+
+def members(table: Table, unit: Piece) -> list[Piece]:
+    """The unit and the characters who have joined it."""
+    return [unit, *characters_in(table, unit)] if unit.guests else [unit]
+
+
+def host(table: Table, piece: Piece) -> Piece:
+    """The unit that a character has joined, else the piece itself."""
+    return table.pieces[piece.carrier] if piece.carrier else piece
+
+
+def units_of(table: Table, side: Side | None) -> list[Piece]:
+    """A side's units and lone characters in play."""
+    return [p for p in table.pieces.values() if p.side == side and p.removed is None and p.carrier is None]
+
+
+def is_fleeing(piece: Piece) -> bool:
+    return _FLEEING in piece.conditions
+
+
+def stat_change(stat: Stat) -> str:
+    """The condition that holds what spells add to a stat."""
+    return _CHANGED[stat]
+
+
+def stat(piece: Piece, name: Stat, line: Profile | None = None) -> int:
+    """A stat of the piece, or of one of its parts, as spells have left it."""
+    value = (line or piece.profile).stats.get(name, 0)
+    change = piece.conditions.get(_CHANGED[name])
+    return max(1, min(HIGHEST_STAT, value + int(change))) if change and value else value
+
+
+def has(piece: Piece, trait: Trait) -> bool:
+    """Whether the model, or what it rides, has a special rule."""
+    profile = piece.profile
+    if trait in profile.traits:
+        return True
+    for line in profile.parts:  # noqa: SIM110 - much quicker than any()
+        if trait in line.traits and line.slot == _MOUNT:
+            return True
+    return False
+
+
+def skirmishes(piece: Piece) -> bool:
+    """Skirmishers, flying units, and lone characters on foot."""
+    if piece.kind == _CHARACTER:
+        return piece.profile.troop == Troop.INFANTRY
+    return nature_of(piece.profile).loose
+
+
+def model_strength(table: Table, profile: Profile) -> int:
+    strength = nature_of(profile).strength
+    return int(value_of(table, SWARM_STRENGTH)) if strength is None else strength
+
+
+def unit_strength(table: Table, unit: Piece) -> int:
+    """With the characters who have joined it; 0 once it has left play."""
+    if unit.removed:
+        return 0
+    nature = nature_of(unit.profile)
+    if nature.machine and seventh(table):
+        strength = crew_left(unit)
+    else:
+        strength = unit.models * (nature.strength or model_strength(table, unit.profile))
+    for hero in characters_in(table, unit) if unit.guests else ():
+        strength += model_strength(table, hero.profile)
+    return strength
+
+
+def movement(table: Table, unit: Piece) -> int:
+    """The slowest model's M, in inches. A war machine moves as its crew does."""
+    profile = unit.profile
+    slowest = stat(unit, _M, nature_of(profile).crew if profile.troop == _WAR_MACHINE else None)
+    for hero in characters_in(table, unit) if unit.guests else ():
+        slowest = min(slowest, stat(hero, _M))
+    return slowest
+
+
+def allowance(table: Table, unit: Piece) -> int:
+    """A normal move, as a length."""
+    return movement(table, unit) * INCH
+
+
+def own_leadership(piece: Piece) -> int:
+    """The best among a piece's riders, crew and champion. Mounts have no say."""
+    hiding = Condition.HIDING in piece.conditions
+    if hiding and piece.kind == Kind.CHARACTER:
+        return 0
+    best, nature = stat(piece, Stat.LD), nature_of(piece.profile)
+    for line in nature.crew, None if hiding else champion(piece):
+        if line:
+            best = max(best, stat(piece, Stat.LD, line))
+    return best
+
+
+def leadership(table: Table, unit: Piece) -> int:
+    """The best in the unit. `leadership.leadership_test` adds the general's, where it reaches."""
+    return max(map(own_leadership, members(table, unit)))
+
+
+def general_of(table: Table, side: Side | None) -> Piece | None:
+    """The character whom the list names, else the first with the highest Leadership; dead or alive."""
+    for piece in table.pieces.values():
+        if piece.side == side and Condition.GENERAL in piece.conditions:
+            return piece
+    heroes = [p for p in table.pieces.values() if p.side == side and is_character(p.profile)]
+    named = [p for p in heroes if Trait.GENERAL in p.profile.traits]
+    return named[0] if named else max(heroes, key=lambda p: p.profile.stats.get(Stat.LD, 0), default=None)
+
+
+def lives(character: Piece) -> bool:
+    """A monster that has lost its rider is still in play, but no longer a character."""
+    return character.removed is None and is_character(character.profile)
+
+
+def frontage(unit: Piece) -> int:
+    places = unit.models + unit.guests
+    return (unit.files if unit.files < places else places) or 1
+
+
+def rank_bonus(table: Table, unit: Piece, absent: int = 0) -> int:
+    """For the ranks behind the first that are wide enough, less `absent` models."""
+    least = 5 if seventh(table) else 4
+    if unit.files < least or skirmishes(unit) or has(unit, Trait.FAST_CAVALRY):
+        return 0
+    full, rest = divmod(unit.models + unit.guests - absent, unit.files)
+    return max(0, min(MOST_RANKS, full + (rest >= least) - 1))
+
+
+def starting_files(profile: Profile, shoots: bool = False) -> int:
+    """Five wide; riders, large troops and those who shoot stand in one rank of up to twelve."""
+    one_rank = shoots or profile.troop != Troop.INFANTRY
+    if Trait.SKIRMISHER not in profile.traits and one_rank and profile.models <= 12:
+        return max(1, profile.models)
+    return max(1, min(profile.models, 5 if profile.models <= 30 else 8))
+
+
+def has_standard(piece: Piece) -> bool:
+    return Trait.STANDARD in piece.profile.traits and Condition.STANDARD_LOST not in piece.conditions
+
+
+def is_frenzied(piece: Piece) -> bool:
+    return Trait.FRENZY in piece.profile.traits and Condition.FRENZY_LOST not in piece.conditions
+
+
+def is_unbreakable(piece: Piece) -> bool:
+    swarm = piece.profile.troop == Troop.SWARM
+    return swarm or Trait.UNBREAKABLE in piece.profile.traits or Condition.GUARDING in piece.conditions
+
+
+def dread_of(table: Table, unit: Piece) -> int:
+    """0, `CAUSES_FEAR` or `CAUSES_TERROR`."""
+    dread = nature_of(unit.profile).dread
+    for hero in characters_in(table, unit) if unit.guests else ():
+        dread = max(dread, nature_of(hero.profile).dread)
+    return dread
+
+
+def causes_terror(table: Table, unit: Piece) -> bool:
+    return dread_of(table, unit) == CAUSES_TERROR
+
+
+def causes_fear(table: Table, unit: Piece) -> bool:
+    return dread_of(table, unit) > 0

@@ -1,0 +1,67 @@
+"""At the table."""
+
+from msgspec.structs import replace
+
+from schiri_rules.kernel.offers import Draft
+from schiri_rules.warhammer.troops.samples import ARBALESTERS, ARCHERS, CAPTAIN, LANCERS, SPEARMEN
+from tests.rules.warhammer.fights import misses, parts, staged, unit
+from tests.rules.warhammer.menagerie import DUMMIES, MILITIA
+
+COMBAT, VOLLEY, TEST = "wh.work-out-combat", "wh.work-out-volley", "wh.work-out-test"
+
+
+def at_the_table(*pieces):
+    return staged("whole-turn", *(replace(piece, pose=None) for piece in pieces), mode="table")
+
+
+def test_picking_two_units_gives_attacks_target_numbers_and_odds():
+    stage = at_the_table(unit("A1", LANCERS, 5), unit("B1", SPEARMEN, 20))
+    preview = stage.preview("A", COMBAT, None, Draft({"unit": "A1", "foe": "B1"}))
+    assert [(hint.args["attacks"], hint.args["hit"]) for hint in preview.hints[:3]] == [
+        (5, 3),
+        (5, 4),
+        (10, 4),
+    ]
+    assert (preview.odds[0].chance, preview.answer) == ("5/9", {"unit": "A1", "foe": "B1"})
+    assert stage.table.pieces["A1"].conditions == {}
+
+
+def test_a_form_that_is_half_filled_or_garbled_has_no_answer():
+    stage = at_the_table(unit("A1", LANCERS, 5), unit("B1", SPEARMEN, 20))
+    assert stage.preview("A", COMBAT, None, Draft({"unit": "A1", "foe": "A1", "files": "x"})).answer is None
+
+
+def test_a_combat_is_rolled_to_its_result_and_the_losses_are_kept():
+    stage = at_the_table(unit("A1", MILITIA, 5), unit("B1", DUMMIES, 15))
+    stage.act(
+        "B", COMBAT, unit="A1", foe="B1", contact="in-their-rear", touching=3, dice=[4, 4, 1, 4, 4, 1, 1]
+    )
+    assert parts(stage.rulings("wh.combat-score")[0]) == {"wounds-caused": 2, "rear-attack": 2}
+    assert (stage.verdict("wh.combat-result"), stage.verdict("wh.break-test")) == (3, True)
+    assert stage.table.pieces["B1"].models == 13
+
+
+def test_a_volley():
+    stage = at_the_table(unit("A1", ARCHERS, 10), unit("B1", MILITIA, 15))
+    stage.act(
+        "A", VOLLEY, unit="A1", target="B1", shooters=3, far=True, cover="soft-cover", dice=[6, 5, 1, 4]
+    )
+    assert (stage.verdict("wh.shoot-hit"), stage.table.pieces["B1"].models) == (1, 14)
+
+
+def test_crossbows_that_have_moved_are_refused():
+    stage = at_the_table(unit("A1", ARBALESTERS, 10), unit("B1", MILITIA, 15))
+    assert stage.refusal("A", VOLLEY, unit="A1", target="B1", moved=True) == "wh.missiles"
+
+
+def test_a_test_asks_for_the_general_only_if_he_could_help():
+    stage = at_the_table(unit("A1", MILITIA, 10), unit("A2", CAPTAIN, general=True), unit("A3", LANCERS, 5))
+    assert stage.act("A", TEST, unit="A3", dice=[4, 4]).verdict("wh.ld-test")
+    stage.act("A", TEST, unit="A1")
+    assert stage.act("A", "wh.near-general", near=True, dice=[4, 4]).verdict("wh.ld-test")
+
+
+def test_a_failed_break_test_is_reported_as_a_broken_unit():
+    stage = at_the_table(unit("A1", MILITIA, 10), unit("B1", MILITIA, 10))
+    assert stage.act("A", TEST, unit="A1", margin=6, dice=misses(2)).verdict("wh.break-test") is False
+    assert "fleeing" in stage.act("A", "wh.who-touches").table.pieces["A1"].conditions
