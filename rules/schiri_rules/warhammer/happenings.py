@@ -7,14 +7,8 @@ forbidden. Offers are kept while only time passes, so bans and `Exits` must not 
 from msgspec import Struct
 
 from schiri_events.values import Piece, PieceId, Side
+from schiri_rules.kernel.hooks import About
 from schiri_rules.kernel.rulebook import Situation
-
-
-class About(Struct):
-    """Whatever concerns one piece."""
-
-    piece: PieceId
-
 
 # Deployment
 
@@ -34,20 +28,6 @@ class ArmiesStand(Struct):
 
 
 # The turn
-
-
-class TurnStarted(Struct):
-    """Time for the start-of-turn tests."""
-
-    side: Side
-
-
-class TurnEnding(Struct):
-    side: Side
-
-
-class RoundEnded(Struct):
-    round: int
 
 
 class PhaseOpening(Struct):
@@ -81,20 +61,12 @@ class Pending(Struct):
 # Moving
 
 
-class MoveEnded(About):
-    """A unit has finished a remaining move."""
-
-
 class Marching(About):
     """Attempt: a march, or a skirmisher's double pace."""
 
 
 class Flying(About):
     """Attempt: to fly, or to be moved by magic."""
-
-
-class Moving(About):
-    """Attempt: any remaining move."""
 
 
 class Exits(Struct):
@@ -111,10 +83,6 @@ class WalkedOff(About):
 
 
 # Charges
-
-
-class Charging(About):
-    """Attempt: to declare a charge."""
 
 
 class Frenzied(About):
@@ -170,14 +138,6 @@ class StandingAndShooting(Struct):
 
 
 # Shooting, magic and close combat
-
-
-class Shooting(About):
-    """Attempt: any shot, also at a charger."""
-
-
-class Casting(About):
-    """Attempt: any spell."""
 
 
 class ChoosingDispeller(Struct):

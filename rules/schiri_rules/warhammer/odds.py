@@ -1,21 +1,33 @@
 """Exact odds of each kind of roll."""
 
-from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache
-from math import comb
 
 from schiri_events.values import INCH, MM
 from schiri_rules.kernel.dice import total
+from schiri_rules.kernel.odds import (
+    Spread,
+    at_least,
+    at_least_once,
+    chance,
+    dice_total,
+    scores,
+    successes,
+    throws,
+    together,
+)
 
 from .troops import dice
 from .troops.blows import Blow, Target, poisons, regenerates, slays, strength_of, to_save, to_wound
-from .troops.dice import ARTILLERY, D6, NEVER, chance, chance_of, throws
+from .troops.dice import ARTILLERY, D6, NEVER
 
 REGENERATES_ON = 4
 SIX = Fraction(1, D6)
-Spread = list[Fraction]
-"""The chance of each number, from 0."""
+
+
+def chance_of(needed: int) -> Fraction:
+    """That one die succeeds. A 1 always fails."""
+    return scores(max(2, needed))
 
 
 @cache
@@ -25,18 +37,15 @@ def leadership(
     """Of rolling no more than `needed`. With `insane`, a double 1 always passes."""
     limit = max(needed, 2) if insane else needed
     once = chance(3 if cold_blooded else 2, lambda faces: dice.leadership_roll(faces) <= limit)
-    return once + (1 - once) * once if reroll else once
+    return at_least_once(2, once) if reroll else once
 
 
-@cache
 def catch_chance(pursuer_dice: int, flee_dice: int) -> Fraction:
-    caught = sum(
-        ways * others
-        for faces, ways in throws(pursuer_dice)
-        for fled, others in throws(flee_dice)
-        if sum(faces) >= sum(fled)
+    """That a pursuer rolls at least as much as the fleeing unit."""
+    pursuit = dice_total(pursuer_dice)
+    return sum(
+        (share * at_least(pursuit, fled) for fled, share in enumerate(dice_total(flee_dice))), Fraction(0)
     )
-    return Fraction(caught, D6 ** (pursuer_dice + flee_dice))
 
 
 @cache
@@ -75,7 +84,7 @@ def hit(blow: Blow) -> Fraction:
         return Fraction(1)
     needed = total(blow.to_hit)
     once = SIX * chance_of(dice.follow_up(needed)) if needed > D6 else chance_of(needed)
-    return once + (1 - once) * once if blow.hatred else once
+    return at_least_once(2, once) if blow.hatred else once
 
 
 def unsaved(blow: Blow, target: Target) -> Fraction:
@@ -93,22 +102,6 @@ def unsaved(blow: Blow, target: Target) -> Fraction:
     return (through + slain) * (1 - chance_of(target.ward))
 
 
-def successes(tries: int, each: Fraction) -> Spread:
-    return [comb(tries, n) * each**n * (1 - each) ** (tries - n) for n in range(tries + 1)]
-
-
-def together(spreads: Iterable[Spread]) -> Spread:
-    """Of the sum."""
-    result = [Fraction(1)]
-    for spread in spreads:
-        summed = [Fraction(0)] * (len(result) + len(spread) - 1)
-        for n, before in enumerate(result):
-            for more, added in enumerate(spread):
-                summed[n + more] += before * added
-        result = summed
-    return result
-
-
 def rolled_hits(count: int, bonus: int, each: Fraction) -> Spread:
     """Of the wounds from `count` D6 plus `bonus` hits, such as a chariot's or a spell's."""
     one_die = [Fraction(0)] * (D6 + 1)
@@ -116,14 +109,6 @@ def rolled_hits(count: int, bonus: int, each: Fraction) -> Spread:
         for n, share in enumerate(successes(face, each)):
             one_die[n] += share / D6
     return together([*[one_die] * count, successes(bonus, each)])
-
-
-def mean(spread: Sequence[Fraction]) -> Fraction:
-    return sum((n * share for n, share in enumerate(spread)), Fraction(0))
-
-
-def at_least(spread: Sequence[Fraction], number: int) -> Fraction:
-    return sum(spread[number:], Fraction(0))
 
 
 def bolt_kills(blow: Blow, target: Target, ranks: int) -> list[Fraction]:

@@ -6,6 +6,7 @@ import pytest
 
 from schiri_events.values import INCH, Term
 from schiri_rules.kernel.dice import total
+from schiri_rules.kernel.odds import mean
 from schiri_rules.warhammer import odds
 from schiri_rules.warhammer.board.aim import volleys
 from schiri_rules.warhammer.procedures.combat.breaking import hold_chance
@@ -91,7 +92,7 @@ def test_a_thresher_against_a_lancer(conditions, chance):
 def test_impact_hits():
     table = staged("combat", unit("B1", SPEARMEN, 20)).table
     kills = odds.rolled_hits(1, 0, odds.unsaved(Blow(strength_of(5)), target_of(table, Who("B1"), "spear")))
-    assert (odds.mean(kills), kills[0]) == (F(35, 12), F(9331, 279936))
+    assert (mean(kills), kills[0]) == (F(35, 12), F(9331, 279936))
 
 
 def test_a_cannon_ball_9_inches_beyond_the_guess():

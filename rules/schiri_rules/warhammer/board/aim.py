@@ -5,7 +5,6 @@ from math import dist, hypot
 
 from schiri_events.values import INCH, Piece
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import value_of
 from schiri_rules.geometry.bearings import Vector, whole
 from schiri_rules.geometry.convex import Patch, apart, centre_of, hides, holds, patch_of, terrain_patch
 from schiri_rules.geometry.frames import axis, distance_between
@@ -13,7 +12,7 @@ from schiri_rules.geometry.measure import within
 from schiri_rules.geometry.shapes import pose_of
 
 from ..names import Condition
-from ..settings import DECLARE_FIRST, SHOOT_INTO_COMBAT
+from ..settings import SHOOT_INTO_COMBAT
 from ..troops.blows import Part, Who
 from ..troops.missiles import Cover, Missile, Shot, Volley, has_missiles, is_large, missile_of, volley
 from ..troops.profiles import nature_of, ridden
@@ -21,7 +20,7 @@ from ..troops.units import SHELTERING_TROOPERS, champion, members, seventh, skir
 from ..troops.vocabulary import Kind, Trait, Troop
 from .board import board_of
 from .places import occupants, rank_size
-from .sight import lookout_of, on_hill
+from .sight import Lookout, on_hill
 from .terrain import WOOD
 
 SHELTER_RANGE = 5 * INCH
@@ -56,15 +55,11 @@ def shoots_all_round(unit: Piece) -> bool:
     return nature.machine or Trait.FAST_CAVALRY in nature.traits
 
 
-def must_declare_first(table: Table) -> bool:
-    return bool(value_of(table, DECLARE_FIRST))
-
-
 def is_out_of_bounds(table: Table, shooter: Piece, target: Piece) -> bool:
     """A unit in combat is; unless the players allow it and the fight is between two opponents."""
     if not target.engaged:
         return False
-    allowed = value_of(table, SHOOT_INTO_COMBAT)
+    allowed = SHOOT_INTO_COMBAT.of(table)
     return not allowed or any(table.pieces[foe].side == shooter.side for foe in target.engaged)
 
 
@@ -101,7 +96,7 @@ def enemies_within(table: Table, unit: Piece, reach: int | None) -> list[Piece]:
 def in_sight(table: Table, unit: Piece, reach: int | None, all_round: bool) -> Iterator[tuple[Piece, Patch]]:
     """The enemies that a unit sees and may aim at, in no particular order."""
     board = board_of(table)
-    lookout = lookout_of(board, unit.id, all_round)
+    lookout = Lookout(board, unit.id, all_round)
     own, side = lookout.patch, unit.side
     for foe, patch in board.units:
         if foe.side == side or not (reach is None or is_in_reach(own, patch, reach)):
@@ -168,7 +163,7 @@ def _with_sight(
     table: Table, unit: Piece, target: Piece, archers: list[tuple[Vector, _Group]]
 ) -> list[_Group]:
     """Each looks from the middle of its front. If only a corner of the unit sees, the model there shoots."""
-    lookout = lookout_of(board_of(table), unit.id, shoots_all_round(unit))
+    lookout = Lookout(board_of(table), unit.id, shoots_all_round(unit))
     vista = lookout.vista_of(target.id)
     seeing = [group for eye, group in archers if vista.line_from((eye,))]
     if not seeing and archers and (line := lookout.line_to(target.id)):

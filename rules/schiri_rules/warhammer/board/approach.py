@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from math import ceil, floor
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -44,7 +44,6 @@ from .steering import aim
 
 _AIMS = (0, -0.35, 0.35, -0.7, 0.7, -1, 1)
 """Where along a face a charger aims, as shares of the furthest that keeps a base in touch."""
-_COST, _FIRST = attrgetter("cost"), itemgetter(0)
 
 
 class Approach(Struct, frozen=True):
@@ -73,8 +72,7 @@ class _Run(Struct):
 def _touching(start: float, size: float, count: int, low: float, high: float) -> int:
     """How many in a row of bases reach into a stretch of it."""
     first, last = ceil((low - start) / size) - 1, floor((high - start) / size)
-    found = (last if last < count else count - 1) - (first if first > 0 else 0) + 1
-    return found if found > 0 else 0
+    return max(0, min(last, count - 1) - max(first, 0) + 1)
 
 
 def _offset(charger: Piece, touch: Pose, target: Patch, middle: Pose, roughly: bool = False) -> float:
@@ -111,14 +109,14 @@ class Onset:
         for lead in dict.fromkeys((0, distance // 2)) if course.ranked else (0,):
             runs = self._wheeling(lead, points) if course.ranked else self._direct(points)
             lesser = []
-            for run in sorted(filter(None, runs), key=_COST):
+            for run in sorted(filter(None, runs), key=lambda run: run.cost):
                 touch = advance(run.start, run.length, run.direction)
                 fighters = self.fighters(_offset(course.unit, touch, self.target, self.middle, roughly=True))
                 if fighters == self.files + self.defenders:
                     yield run
                 else:
                     lesser.append((-fighters, run))
-            yield from [run for _, run in sorted(lesser, key=_FIRST)]
+            yield from [run for _, run in sorted(lesser, key=itemgetter(0))]
 
     def _direct(self, points: list[Vector]) -> list[_Run | None]:
         unit, start, goal = self.course.unit, self.course.start, self.target
@@ -151,8 +149,8 @@ class Onset:
     def fighters(self, offset: float) -> int:
         """How many chargers would touch the target; in the 7th edition, how many models of both."""
         half, side = self.course.width * 0.5, self.length * 0.5
-        low = (offset - half if offset - half > -side else -side) - SLACK
-        high = (offset + half if offset + half < side else side) + SLACK
+        low = max(offset - half, -side) - SLACK
+        high = min(offset + half, side) + SLACK
         found = _touching(offset - half, self.base, self.files, low, high)
         if self.defenders:
             found += _touching(-side, self.length / self.defenders, self.defenders, low, high)
@@ -189,7 +187,7 @@ def close_ranks(
         arrived = replace(charger, pose=touch)
         if face_towards(arrived, target) != Face.FRONT:
             return None
-        pose = line_up(board.with_units(arrived), target, arrived, Face.FRONT, pose_of(target).point)
+        pose = line_up(board.with_unit(arrived), target, arrived, Face.FRONT, pose_of(target).point)
         return replace(contact, target_pose=pose) if pose else None
 
     if skirmishes(target) and not skirmishes(charger) and (formed := target_lines_up()):
@@ -203,15 +201,6 @@ def close_ranks(
 
 def approach(table: Table, charger: Piece, target: Piece, face: Face, gait: Gait) -> Approach | None:
     """The charge within reach that brings in most models, and of those the shortest."""
-    known = board_of(table).with_units(charger, target).known
-    key = Approach, charger.id, target.id, face, gait, bool(target.engaged), seventh(table)
-    if key not in known:
-        known[key] = _best_approach(table, charger, target, face, gait)
-    found: Approach | None = known[key]
-    return found
-
-
-def _best_approach(table: Table, charger: Piece, target: Piece, face: Face, gait: Gait) -> Approach | None:
     distance = apart(patch_of(charger), patch_of(target))
     if distance > gait.allowance:
         return None

@@ -8,7 +8,7 @@ from schiri_events.outcomes import Disengaged, Engaged, Moved
 from schiri_events.values import Piece, PieceId
 from schiri_projections.table import Table
 from schiri_rules.geometry.convex import Patch, collides, patch_of, terrain_patch
-from schiri_rules.geometry.measure import SLACK, gap, gap_figure, touches
+from schiri_rules.geometry.measure import SLACK, boxes_within, gap, gap_figure, touches
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.forms import Choice, YesNo
 from schiri_rules.kernel.offers import Fact, Measurement
@@ -34,12 +34,7 @@ def _in_touch(a: Patch, b: Patch) -> bool:
 
 
 def touched(own: Patch, things: Iterable[tuple[T, Patch]]) -> list[T]:
-    left, right, bottom, top = own.left - _NEAR, own.right + _NEAR, own.bottom - _NEAR, own.top + _NEAR
-    return [
-        thing
-        for thing, p in things
-        if p.left < right and p.right > left and p.bottom < top and p.top > bottom and _in_touch(own, p)
-    ]
+    return [thing for thing, patch in things if boxes_within(own, patch, _NEAR) and _in_touch(own, patch)]
 
 
 def surely_touches(table: Table, unit: Piece, thing: PieceId) -> bool:

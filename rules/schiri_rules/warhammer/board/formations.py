@@ -46,7 +46,7 @@ def formation_steps(table: Table, unit: Piece, files: int) -> int:
     if files == frontage(unit):
         return 0
     if seventh(table):
-        return ceil(abs(files - frontage(unit)) / table.number(FRONTAGE_STEP.id))
+        return ceil(abs(files - frontage(unit)) / FRONTAGE_STEP.of(table))
     return max(1, abs(replace(unit, files=files).ranks - unit.ranks))
 
 

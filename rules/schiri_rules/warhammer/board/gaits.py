@@ -27,15 +27,13 @@ from ..troops.units import (
 )
 from ..troops.vocabulary import Kind, Trait, Troop
 from .board import board_of
+from .terrain import Landscape
 
 FLIGHT = 20 * INCH
 MARCH_BARRED_WITHIN = 8 * INCH
 UNDEAD_MARCH_WITHIN = 12 * INCH
 _PIVOTING = (Troop.CHARIOT, Troop.MONSTER, Troop.WAR_MACHINE)
 _TOO_HEAVY: dict[str, RuleId] = {Troop.CHARIOT: Rule.CHARIOT, Troop.WAR_MACHINE: Rule.MACHINE}
-# Asked of every unit after every action, and an enum's members are slow to reach.
-_SPENT, _HEMMED_IN, _MOVED = Mark.SPENT, Mark.HEMMED_IN, Condition.MOVED
-_NEVER_MARCHES, _UNDEAD = Trait.NEVER_MARCHES, Trait.UNDEAD
 
 
 class Handling(StrEnum):
@@ -68,23 +66,21 @@ def handling(unit: Piece, charging: bool = False) -> Handling:
 
 
 def spent(unit: Piece) -> int:
-    return int(unit.conditions.get(_SPENT, 0))
-
-
-def could_fly(table: Table, unit: Piece) -> bool:
-    """Unless that is forbidden."""
-    if not has(unit, Trait.FLY) or not all(has(member, Trait.FLY) for member in members(table, unit)):
-        return False
-    woods = board_of(table).land.woods
-    return unit.pose is None or not any(collides(patch_of(unit), wood) for wood in woods)
+    return int(unit.conditions.get(Mark.SPENT, 0))
 
 
 def can_fly(situation: Situation, unit: Piece) -> bool:
-    return could_fly(situation.table, unit) and not situation.forbidden(Flying(unit.id))
+    """Whether all in the unit can fly, it stands in no wood, and nothing forbids it."""
+    if not all(has(member, Trait.FLY) for member in members(situation.table, unit)):
+        return False
+    woods = situation.table.landscape(Landscape).woods if unit.pose else []
+    return not any(collides(patch_of(unit), wood) for wood in woods) and not situation.forbidden(
+        Flying(unit.id)
+    )
 
 
 def enemy_barring_march(table: Table, unit: Piece) -> Piece | None:
-    fleeing_count = table.settings.get(FLEEING_BAR_MARCH.id)
+    fleeing_count = FLEEING_BAR_MARCH.of(table)
     for other, _ in board_of(table).enemies_within(unit, MARCH_BARRED_WITHIN):
         if fleeing_count or not is_fleeing(other):
             return other
@@ -93,17 +89,13 @@ def enemy_barring_march(table: Table, unit: Piece) -> Piece | None:
 
 def march_bar(situation: Situation, unit: Piece) -> RuleId | None:
     """The rule that keeps a unit from marching now."""
-    return situation.forbidden(Marching(unit.id)) or own_march_bar(situation.table, unit)
-
-
-def own_march_bar(table: Table, unit: Piece) -> RuleId | None:
-    """Whatever bans there may be besides."""
-    if rule := _TOO_HEAVY.get(unit.profile.troop):
+    table = situation.table
+    if rule := situation.forbidden(Marching(unit.id)) or _TOO_HEAVY.get(unit.profile.troop):
         return rule
     traits, marks = unit.profile.traits, unit.conditions
-    if _NEVER_MARCHES in traits or (_UNDEAD in traits and not _near_general(table, unit)):
+    if Trait.NEVER_MARCHES in traits or (Trait.UNDEAD in traits and not _near_general(table, unit)):
         return Rule.UNDEAD
-    if _HEMMED_IN in marks or (_MOVED in marks and not skirmishes(unit)):
+    if Mark.HEMMED_IN in marks or (Condition.MOVED in marks and not skirmishes(unit)):
         return MoveRule.MARCH
     return MoveRule.MARCH if seventh(table) and enemy_barring_march(table, unit) else None
 
@@ -138,11 +130,6 @@ def gaits(situation: Situation, unit: Piece) -> Iterator[Gait]:
     yield walk(situation.table, unit)
     if not march_bar(situation, unit):
         yield march(situation.table, unit)
-
-
-def charge_reach(table: Table, unit: Piece) -> int:
-    """On the ground."""
-    return max(0, 2 * allowance(table, unit) - spent(unit))
 
 
 def charge_gait(situation: Situation, unit: Piece) -> Gait:

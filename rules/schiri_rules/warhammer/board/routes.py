@@ -39,7 +39,7 @@ from schiri_rules.geometry.frames import (
     frame_at,
     slid,
 )
-from schiri_rules.geometry.measure import SLACK, furthest
+from schiri_rules.geometry.measure import SLACK, boxes_within, furthest
 from schiri_rules.geometry.shapes import pose_of
 
 from ..happenings import Exits
@@ -53,8 +53,6 @@ DRIFT = 2
 """How far a pose may lie from where its wheel or advance ends."""
 WHEEL_STEP = 15 * DEGREE
 LONGEST_ROUTE = 12
-_BASES, _RANKED, _LOOSE = MoveRule.BASES, Handling.RANKED, Handling.LOOSE
-_FIRST = itemgetter(0)
 
 
 class Leg(Struct, frozen=True):
@@ -92,16 +90,24 @@ class _Lane(Struct):
     rough: list[tuple[float, float, float, int]] = []
     """Where the unit is more than grazing it, where it enters and leaves, and what an inch costs."""
     obstacles: list[float] = []
-    ground_unknown: bool = False
-    """`rough` and `obstacles` are left until they matter."""
 
 
-def _swept(box: Box, way: Vector, length: float, margin: float) -> Box:
+def _swept(box: Box, way: Vector, length: float) -> Box:
+    """The box round all that a box passes over."""
     left, bottom, right, top = box
     dx, dy = way[0] * length, way[1] * length
-    left, right = (left + dx, right) if dx < 0.0 else (left, right + dx)
-    bottom, top = (bottom + dy, top) if dy < 0.0 else (bottom, top + dy)
-    return left - margin, bottom - margin, right + margin, top + margin
+    return left + min(dx, 0), bottom + min(dy, 0), right + max(dx, 0), top + max(dy, 0)
+
+
+def _near(box: Box, patch: Patch, margin: float = 0) -> bool:
+    """Whether the patch's own box reaches into a box, or into a margin round it."""
+    left, bottom, right, top = box
+    return (
+        patch.left < right + margin
+        and patch.right > left - margin
+        and patch.bottom < top + margin
+        and patch.top > bottom - margin
+    )
 
 
 def _passes_too_near(lane: _Lane, length: int, limit: float, enemy: Frame, keep: int) -> bool:
@@ -127,45 +133,28 @@ class Course:
         through: Sequence[str] | None = None,
     ) -> None:
         self.unit, self.gait, self.exits, self.start = unit, gait, exits, pose_of(unit)
-        self.ranked, self.board = gait.handling is _RANKED, board_of(table)
+        self.ranked, self.board = gait.handling is Handling.RANKED, board_of(table)
         self._last_lane: _Lane | None = None
         own, depth = patch_of(unit), unit.profile.base.depth
         self.width, self.front, self.back = float(width_of(unit)), depth * 0.5, depth * (unit.ranks - 0.5)
         """The block's measures, from its pose."""
         reach = gait.allowance + 2 * own.span + ENEMY_GAP
-        left, right, bottom, top = own.left - reach, own.right + reach, own.bottom - reach, own.top + reach
-        self.blocks: list[tuple[Patch, RuleId]] = []
-        self.enemies: list[Patch] = []
-        for piece, p in self.board.units:
-            if (
-                p.left <= right
-                and p.right >= left
-                and p.bottom <= top
-                and p.top >= bottom
-                and piece.id != unit.id
-            ):
-                if not through or piece.id not in through:
-                    self.blocks.append((p, _BASES))
-                if through is None and piece.side != unit.side:
-                    self.enemies.append(p)
         land = self.board.land
-        for p in land.impassable:
-            if p.left <= right and p.right >= left and p.bottom <= top and p.top >= bottom:
-                self.blocks.append((p, MoveRule.TERRAIN))
-        self.rough = [
-            (p, rate)
-            for p, rate in land.rough
-            if p.left <= right and p.right >= left and p.bottom <= top and p.top >= bottom
+        near = [(piece, patch) for piece, patch in self.board.units_near(own, reach) if piece.id != unit.id]
+        self.blocks: list[tuple[Patch, RuleId]] = [
+            *((patch, MoveRule.BASES) for piece, patch in near if piece.id not in (through or ())),
+            *((patch, MoveRule.TERRAIN) for patch in patches_near(own, reach, land.impassable)),
         ]
-        self.obstacles = patches_near(own, reach, land.obstacles) if land.obstacles else []
+        self.enemies = [patch for piece, patch in near if through is None and piece.side != unit.side]
+        self.rough = [(patch, rate) for patch, rate in land.rough if boxes_within(own, patch, reach)]
+        self.obstacles = patches_near(own, reach, land.obstacles)
 
     def body(self, pose: Pose) -> Frame:
         return frame_at(pose, self.width, self.front, self.back)
 
     def _keep_from(self, enemy: Patch) -> int:
         """A unit that starts too near an enemy may move, but no nearer."""
-        distance = apart(patch_of(self.unit), enemy)
-        return distance if distance < ENEMY_GAP else ENEMY_GAP
+        return min(apart(patch_of(self.unit), enemy), ENEMY_GAP)
 
     def follow(self, route: Sequence[Pose]) -> Leg:
         """The whole route: its cost, and the first rule that it breaks."""
@@ -215,8 +204,6 @@ class Course:
         for limit, rule in lane.blocks:
             if limit < length:
                 return Leg(barred=rule)
-        if lane.ground_unknown:
-            self._survey_ground(lane)
         cost, rough = self._terrain_cost(lane, length) if lane.rough or lane.obstacles else (length, False)
         for limit, enemy, keep in lane.enemies:
             if limit < length and _passes_too_near(lane, length, limit, enemy, keep):
@@ -233,11 +220,9 @@ class Course:
     def free_run(self, pose: Pose, most: int, budget: int) -> int:
         """About how far straight ahead the unit gets for so much of its move."""
         lane = self._lane(pose, heading(pose.facing), most)
-        if lane.ground_unknown:
-            self._survey_ground(lane)
-        limits = [most, *map(_FIRST, lane.blocks), *map(_FIRST, lane.enemies)]
+        limits = [most, *map(itemgetter(0), lane.blocks), *map(itemgetter(0), lane.enemies)]
         if self.gait.marching:
-            limits += [*map(_FIRST, lane.rough), *lane.obstacles]
+            limits += [*map(itemgetter(0), lane.rough), *lane.obstacles]
         most = max(0, int(min(limits)))
         if not lane.rough and not lane.obstacles:
             return most
@@ -245,36 +230,31 @@ class Course:
 
     def _survey(self, pose: Pose, way: Vector, length: int) -> _Lane:
         front = frame_at(pose, self.width, self.front, self.front if self.ranked else self.back)
-        lane, box = _Lane(pose, way, length, front), box_round(front)
-        left, bottom, right, top = _swept(box, way, length, 0.0)
+        lane, box = _Lane(pose, way, length, front), _swept(box_round(front), way, length)
         for p, rule in self.blocks:
-            if p.left < right and p.right > left and p.bottom < top and p.top > bottom:
+            if _near(box, p):
                 stretch = sweeps(front, way, length, p)
                 # A unit that has been put into something by hand may walk out of it.
                 if stretch and not (stretch[0] < 0.0 and collides(patch_of(self.unit), p)):
                     lane.blocks.append((stretch[0], rule))
-        if self.enemies:
-            left, bottom, right, top = _swept(box, way, length, ENEMY_GAP)
-            for p in self.enemies:
-                if p.left < right and p.right > left and p.bottom < top and p.top > bottom and p.frame:
-                    keep = self._keep_from(p)
-                    if keep > SLACK and (stretch := sweeps(front, way, length, p, keep - 1.5)):
-                        lane.enemies.append((stretch[0], p.frame, keep))
-        lane.ground_unknown = bool(self.rough or self.obstacles) and self.gait.handling is not _LOOSE
+        for p in self.enemies:
+            if _near(box, p, ENEMY_GAP) and p.frame:
+                keep = self._keep_from(p)
+                if keep > SLACK and (stretch := sweeps(front, way, length, p, keep - 1.5)):
+                    lane.enemies.append((stretch[0], p.frame, keep))
+        if self.gait.handling is not Handling.LOOSE:
+            self._survey_ground(lane)
         return lane
 
     def _survey_ground(self, lane: _Lane) -> None:
-        lane.ground_unknown = False
         body, way, length = self.body(lane.start), lane.way, lane.length
-        left, bottom, right, top = _swept(box_round(body), way, length, 0.0)
+        box = _swept(box_round(body), way, length)
         for p, rate in self.rough:
-            near = p.left < right and p.right > left and p.bottom < top and p.top > bottom
-            if near and (deep := sweeps(body, way, length, p)):
+            if _near(box, p) and (deep := sweeps(body, way, length, p)):
                 enter, leave = sweeps(body, way, length, p, 0.0) or deep
                 lane.rough.append((deep[0], max(0.0, enter), leave, rate))
         for p in self.obstacles:
-            near = p.left < right and p.right > left and p.bottom < top and p.top > bottom
-            if near and (stretch := sweeps(body, way, length, p)) and stretch[0] >= 0.0:
+            if _near(box, p) and (stretch := sweeps(body, way, length, p)) and stretch[0] >= 0.0:
                 lane.obstacles.append(stretch[0])
 
     def _terrain_cost(self, lane: _Lane, length: int) -> tuple[int, bool]:
@@ -314,28 +294,26 @@ class Course:
         self, start: Pose, poses: list[Pose], corner: Vector, length: int
     ) -> tuple[int, bool]:
         swing = hypot(self.width, self.front + self.back) + DRIFT
-        left, right, bottom, top = corner[0] - swing, corner[0] + swing, corner[1] - swing, corner[1] + swing
+        box = corner[0] - swing, corner[1] - swing, corner[0] + swing, corner[1] + swing
         rates, crossed = [1] * len(poses), 0
         for p, rate in self.rough:
-            if p.left < right and p.right > left and p.bottom < top and p.top > bottom:
+            if _near(box, p):
                 for step, at in enumerate(poses):
                     if rate > rates[step] and meets(self.body(at), p):
                         rates[step] = rate
         for p in self.obstacles:
-            near = p.left < right and p.right > left and p.bottom < top and p.top > bottom
-            if near and not meets(self.body(start), p):
+            if _near(box, p) and not meets(self.body(start), p):
                 crossed += any(meets(self.body(at), p) for at in poses)
         cost = round(length * sum(rates) / len(poses)) + crossed * self.gait.obstacle_cost
         return cost, bool(crossed) or max(rates) > 1
 
-    def _bar_on(self, body: Frame, box: Box | None = None) -> RuleId | None:
-        left, bottom, right, top = box or box_round(body)
+    def _bar_on(self, body: Frame) -> RuleId | None:
+        box = box_round(body)
         for p, rule in self.blocks:
-            if p.left < right and p.right > left and p.bottom < top and p.top > bottom and meets(body, p):
+            if _near(box, p) and meets(body, p):
                 return rule
-        left, bottom, right, top = left - ENEMY_GAP, bottom - ENEMY_GAP, right + ENEMY_GAP, top + ENEMY_GAP
         for p in self.enemies:
-            if p.left < right and p.right > left and p.bottom < top and p.top > bottom and p.frame:
+            if _near(box, p, ENEMY_GAP) and p.frame:
                 distance = round(distance_between(body, p.frame))
                 if distance < ENEMY_GAP and distance < self._keep_from(p):
                     return MoveRule.MOVE
@@ -344,13 +322,13 @@ class Course:
     def bar_on_standing(self, pose: Pose, shaped: Piece | None = None) -> RuleId | None:
         """Why the unit, or the same unit in another formation, may not end its move there."""
         body, board = frame_of(shaped, pose) if shaped else self.body(pose), self.board
-        left, bottom, right, top = box = box_round(body)
+        left, bottom, right, top = box_round(body)
         inside = left >= -SLACK <= bottom and right <= board.width + SLACK and top <= board.depth + SLACK
         if not inside and not self._corners_out(pose, shaped):
             return MoveRule.LEAVE_TABLE
         if self.gait.flying and any(meets(body, wood) for wood in board.land.woods):
             return MoveRule.FLY
-        return self._bar_on(body, box)
+        return self._bar_on(body)
 
     def _corners_out(self, pose: Pose, shaped: Piece | None = None) -> int:
         """How many corners are over an edge by which the unit may leave."""

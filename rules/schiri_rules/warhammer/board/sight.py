@@ -16,7 +16,8 @@ from schiri_rules.geometry.shapes import pose_of
 from ..names import Face
 from ..troops.profiles import nature_of
 from ..troops.units import frontage, host, skirmishes
-from .board import Board, board_of
+from .board import Board, board_of, patches_near
+from .terrain import Landscape
 
 SIGHT_INTO_WOODS = 2 * INCH
 FACES = tuple(Face)
@@ -29,12 +30,11 @@ def sees_all_round(piece: Piece) -> bool:
 
 
 def _hills_under(hills: list[Patch], patch: Patch) -> list[Patch]:
-    x, y = patch.x, patch.y
-    return [h for h in hills if h.left <= x <= h.right and h.bottom <= y <= h.top and holds(h, (x, y))]
+    return [hill for hill in patches_near(patch, 0, hills) if holds(hill, (patch.x, patch.y))]
 
 
 def on_hill(table: Table, piece: Piece) -> bool:
-    return bool(_hills_under(board_of(table).land.hills, patch_of(host(table, piece))))
+    return bool(_hills_under(table.landscape(Landscape).hills, patch_of(host(table, piece))))
 
 
 def _arc_of(viewer: Piece) -> tuple[Pose, float, float]:
@@ -70,13 +70,11 @@ def _with_middles(outline: Sequence[Vector]) -> list[Vector]:
 
 def _between(one: Patch, other: Patch, patches: list[Patch]) -> list[Patch]:
     """Those that a line from the one to the other may meet."""
-    left = one.left if one.left < other.left else other.left
-    right = one.right if one.right > other.right else other.right
-    bottom = one.bottom if one.bottom < other.bottom else other.bottom
-    top = one.top if one.top > other.top else other.top
+    left, right = min(one.left, other.left), max(one.right, other.right)
+    bottom, top = min(one.bottom, other.bottom), max(one.top, other.top)
     x, y = one.x, one.y
     dx, dy = other.x - x, other.y - y
-    length, lane = hypot(dx, dy), (one.span if one.span > other.span else other.span) + 1.0
+    length, lane = hypot(dx, dy), max(one.span, other.span) + 1.0
     return [
         p
         for p in patches
@@ -95,40 +93,23 @@ class Vista(Struct):
     woods: list[Patch] = []
 
     def line_from(self, eyes: Sequence[Vector]) -> Line | None:
-        # Most often the very first line is clear. If it is not, few are.
-        if self._seen_from(eyes[0], self.marks[:1]):
-            return eyes[0], self.marks[0]
+        """The first clear line from one of the eyes to one of the marks."""
         for eye in eyes:
-            if mark := self._seen_from(eye, self.marks):
-                return eye, mark
+            marks = self.marks
+            for patch in self.blockers:
+                marks = marks and unhidden(patch, eye, marks)
+            for mark in marks:
+                if not any(runs_through(wood, eye, mark, SIGHT_INTO_WOODS) for wood in self.woods):
+                    return eye, mark
         return None
-
-    def _seen_from(self, eye: Vector, marks: list[Vector]) -> Vector | None:
-        blockers = self.blockers
-        for place, patch in enumerate(blockers):
-            if not (marks := unhidden(patch, eye, marks)):
-                # What hides them from one eye most likely does from the next.
-                blockers[0], blockers[place] = patch, blockers[0]
-                return None
-        for mark in marks:
-            for wood in self.woods:
-                if runs_through(wood, eye, mark, SIGHT_INTO_WOODS):
-                    break
-            else:
-                return mark
-        return None
-
-
-_OUT_OF_ARC = Vista()
 
 
 class Lookout:
-    """What one unit sees of the others, for as long as nothing moves."""
+    """What one unit sees of the others."""
 
-    def __init__(self, board: Board, name: PieceId, all_round: bool) -> None:
-        # Not the board itself, which holds on to its lookouts.
-        self._units, self._index = board.units, board.index
-        viewer, patch = board.units[board.index[name]]
+    def __init__(self, board: Board, name: PieceId, all_round: bool = False) -> None:
+        self._units = {entry[0].id: entry for entry in board.units}
+        viewer, patch = self._units[name]
         self.patch = patch
         self._land = land = board.land
         self._hills = _hills_under(land.hills, patch)
@@ -140,8 +121,6 @@ class Lookout:
             self._eyes, self._bounds = points, []
         else:
             self._eyes, self._bounds = [points[0], points[4], points[5]], _bounds_of_arc(viewer)
-        self._vistas: dict[PieceId, Vista] = {}
-        self._lines: dict[PieceId, Line | None] = {}
 
     def _part_in_arc(self, other: Patch) -> Sequence[Vector]:
         cuts, spread = [], 1.5 * other.span
@@ -156,10 +135,11 @@ class Lookout:
             part = clipped(part, *bound)
         return part
 
-    def _survey(self, target: Piece, other: Patch) -> Vista:
+    def vista_of(self, name: PieceId) -> Vista:
+        target, other = self._units[name]
         part = self._part_in_arc(other)
         if not part:
-            return _OUT_OF_ARC
+            return Vista()
         land = self._land
         if stood_on := self._hills + _hills_under(land.hills, other):
             blockers = [patch for patch in self._scenery if patch not in stood_on]
@@ -168,30 +148,13 @@ class Lookout:
         own = self.patch
         return Vista(_with_middles(part), _between(own, other, blockers), _between(own, other, land.woods))
 
-    def vista_of(self, target: PieceId) -> Vista:
-        vista = self._vistas.get(target)
-        if vista is None:
-            vista = self._vistas[target] = self._survey(*self._units[self._index[target]])
-        return vista
-
     def line_to(self, target: PieceId) -> Line | None:
-        if target not in self._lines:
-            vista = self.vista_of(target)
-            self._lines[target] = vista.line_from(self._eyes) if vista.marks else None
-        return self._lines[target]
-
-
-def lookout_of(board: Board, viewer: PieceId, all_round: bool = False) -> Lookout:
-    key = Lookout, viewer, all_round
-    lookout: Lookout | None = board.known.get(key)
-    if lookout is None:
-        lookout = board.known[key] = Lookout(board, viewer, all_round)
-    return lookout
+        return self.vista_of(target).line_from(self._eyes)
 
 
 def _line(table: Table, viewer: Piece, target: Piece, all_round: bool) -> Line | None:
     """Between the two as they stand on the table."""
-    return lookout_of(board_of(table), viewer.carrier or viewer.id, all_round).line_to(
+    return Lookout(board_of(table), viewer.carrier or viewer.id, all_round).line_to(
         target.carrier or target.id
     )
 

@@ -2,10 +2,9 @@
 
 from enum import StrEnum
 
-from msgspec import Struct
-
 from schiri_events.values import Terrain
-from schiri_rules.geometry.convex import Patch
+from schiri_projections.table import Table
+from schiri_rules.geometry.convex import terrain_patch
 
 
 class Going(StrEnum):
@@ -41,15 +40,18 @@ _TALL = ("building", "tower", "high-wall")
 
 
 def going(terrain: Terrain) -> Going:
-    stated = [kind for kind in Going if kind in terrain.traits] if terrain.traits else ()
-    return stated[0] if stated else GOING.get(terrain.kind, Going.OPEN)
+    return next((kind for kind in Going if kind in terrain.traits), GOING.get(terrain.kind, Going.OPEN))
 
 
-class Landscape(Struct, eq=False):
-    impassable: list[Patch]
-    rough: list[tuple[Patch, int]]
-    """With what an inch costs there."""
-    obstacles: list[Patch]
-    hills: list[Patch]
-    woods: list[Patch]
-    tall: list[Patch]
+class Landscape:
+    """The outlines of the terrain, sorted by what it does."""
+
+    def __init__(self, table: Table) -> None:
+        parts = [(terrain_patch(piece), piece.kind, going(piece)) for piece in table.terrain.values()]
+        self.impassable = [patch for patch, _, kind in parts if kind == Going.IMPASSABLE]
+        self.rough = [(patch, COST_PER_INCH[kind]) for patch, _, kind in parts if kind in COST_PER_INCH]
+        """Each with what an inch costs there."""
+        self.obstacles = [patch for patch, _, kind in parts if kind == Going.OBSTACLE]
+        self.hills = [patch for patch, kind, _ in parts if kind == HILL]
+        self.woods = [patch for patch, kind, _ in parts if kind == WOOD]
+        self.tall = [patch for patch, kind, _ in parts if kind in _TALL]

@@ -16,6 +16,7 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, distance, whole
 from schiri_rules.geometry.convex import centre_of
 from schiri_rules.kernel.engine.facts import as_answer
+from schiri_rules.kernel.hooks import Moving
 from schiri_rules.kernel.offers import Offer, Question
 from schiri_rules.kernel.rulebook import Decision, Situation
 
@@ -25,7 +26,7 @@ from ..board.escape import nearest_edge, way_round
 from ..board.formations import turned
 from ..board.gaits import flight_dice, walk
 from ..board.routes import Course
-from ..happenings import Exits, Moving
+from ..happenings import Exits
 from ..names import WHOLE_TURN, Condition, Mark
 from ..procedures.flight import direction_of_flight
 from ..scenarios.treasure_hunt.bot import goal_of, worth_charging
@@ -36,7 +37,6 @@ from ..scenarios.treasure_hunt.terms import TREASURE
 from ..scenarios.treasure_hunt.treasure import can_lift, carries, is_dropped, open_sites
 from ..screen.deployment import find_place
 from ..screen.movement.declarations import bar_on_charging, targets, way_to
-from ..screen.movement.moves import is_free
 from ..table.reports import (
     AskDispeller,
     ReportBroken,
@@ -46,7 +46,7 @@ from ..table.reports import (
     ReportRally,
 )
 from ..table.turns import ReportExit
-from ..troops.units import allowance, frontage, is_fleeing, leadership, rank_bonus, stat, units_of
+from ..troops.units import allowance, frontage, is_fleeing, is_free, leadership, rank_bonus, stat, units_of
 from ..troops.vocabulary import Stat, Troop
 from .marching import plan_move
 

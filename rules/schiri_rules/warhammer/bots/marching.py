@@ -14,6 +14,7 @@ from ..board.board import board_of
 from ..board.gaits import Gait, Handling, gaits, spent
 from ..board.routes import Course
 from ..board.steering import steer, straight_ahead
+from ..board.terrain import Landscape
 from ..happenings import Exits
 from ..screen.movement.manoeuvres import reformed
 from ..troops.units import frontage
@@ -119,7 +120,7 @@ def plan_move(situation: Situation, unit: Piece, goal: Vector) -> Plan:
     exits = situation.consult(Exits(unit.id))
     courses = [Course(table, unit, gait, exits) for gait in open_gaits]
     # To touch a building, the last step must be exact.
-    grain = 1 if any(holds(patch, goal) for patch in board_of(table).land.impassable) else GRAIN
+    grain = 1 if any(holds(patch, goal) for patch in table.landscape(Landscape).impassable) else GRAIN
     plan, gain = _best_route(courses, [aim], aim, grain)
     enough = GOOD_ENOUGH * min(dist(start.point, aim), walk.allowance)
     if gain >= enough and not (narrow and may_reform):

@@ -10,6 +10,7 @@ from schiri_rules.geometry.bearings import HALF_TURN, advance, bearing, heading,
 from schiri_rules.geometry.convex import Patch, centre_of, centred, collides, passage, patch_of
 from schiri_rules.geometry.measure import SLACK, furthest
 from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.odds import chance
 from schiri_rules.kernel.offers import Odds, odds
 from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
@@ -23,7 +24,6 @@ from ..board.routes import ENEMY_GAP
 from ..board.sight import face_towards
 from ..happenings import ChoosingPursuers, DustSettled, Evading, Pursuing, PursuitEnded
 from ..names import Cause, Condition, Mark, MoveRule, Rule
-from ..troops.dice import chance
 from ..troops.units import has, has_standard, is_fleeing, is_frenzied, seventh
 from ..troops.vocabulary import Trait, Troop
 from .charging import FLEE, HOLD, strike_home

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
 
 from msgspec import Struct
 
@@ -13,12 +12,11 @@ from schiri_rules.kernel.dice import Dice
 from schiri_rules.kernel.offers import Odds, Offer, odds
 from schiri_rules.kernel.referee import Referee
 
-from ..troops.dice import D6, chance_of
+from ..odds import chance_of
+from ..troops.dice import D6
 
 CHOICE = "choice"
 MOST_DICE = 500
-_SUCCESS = Text("wh.odds.success")
-_dice = lru_cache(maxsize=256)(Dice)
 
 
 class Thrown(Struct, frozen=True):
@@ -36,12 +34,6 @@ class Thrown(Struct, frozen=True):
         return (Term(ADJUSTMENT, -self.modifier),) if self.modifier else ()
 
 
-@lru_cache(maxsize=64)
-def _for_each_die(needed: int) -> tuple[tuple[Text, ...], tuple[Odds, ...]]:
-    hint = Text("wh.each-die-needs", {"needed": max(2, needed)})
-    return (hint,), (odds(Text("wh.odds.each-die"), chance_of(needed)),)
-
-
 async def throw(
     ref: Referee,
     count: int,
@@ -52,16 +44,16 @@ async def throw(
     sides: int = D6,
 ) -> Thrown:
     """A player who throws by hand is shown what each die `needed`, or the `chance` of the whole roll."""
-    hints, chances = _for_each_die(needed) if needed else ((), ())
-    if chance is not None and not needed:
-        chances = (odds(_SUCCESS, chance),)
+    hints = (Text("wh.each-die-needs", {"needed": max(2, needed)}),) if needed else ()
+    label, chance = ("wh.odds.each-die", chance_of(needed)) if needed else ("wh.odds.success", chance)
+    chances = () if chance is None else (odds(Text(label), chance),)
     subject, side = (roller.id, roller.side) if isinstance(roller, Piece) else (roller, roller)
-    return Thrown(*await ref.roll(_dice(count, sides), rule, subject, side=side, hints=hints, odds=chances))
+    return Thrown(*await ref.roll(Dice(count, sides), rule, subject, side=side, hints=hints, odds=chances))
 
 
 def clamp(verdict: int, most: int = MOST_DICE) -> int:
     """A dispute can turn a count into any number."""
-    return verdict if 0 <= verdict <= most else max(0, min(verdict, most))
+    return max(0, min(verdict, most))
 
 
 async def pick(

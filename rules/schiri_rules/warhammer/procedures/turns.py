@@ -2,9 +2,10 @@
 
 from schiri_events.outcomes import PhaseBegan
 from schiri_events.values import Side
+from schiri_rules.kernel.hooks import RoundEnded, TurnEnding, TurnStarted
 from schiri_rules.kernel.referee import Referee
 
-from ..happenings import PhaseOpening, RoundEnded, TurnEnding, TurnStarted
+from ..happenings import PhaseOpening
 from ..names import START
 
 FIRST_TURN = "wh.first-turn"

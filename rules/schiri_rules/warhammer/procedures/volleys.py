@@ -6,6 +6,7 @@ from fractions import Fraction
 from schiri_events.values import Figure, Piece, PieceId, Term, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
+from schiri_rules.kernel.odds import at_least, successes, together
 from schiri_rules.kernel.offers import Odds, odds
 from schiri_rules.kernel.referee import Referee
 
@@ -66,9 +67,9 @@ def prospects(
     body = target_of(table, main_body(table, target))
     hints = tuple(needs(one.who, one.shots, one.blow, body) for one in volleys)
     chances = [wound_odds(one.who, one.blow, body) for one in volleys]
-    spread = exact.together(exact.successes(one.shots, exact.unsaved(one.blow, body)) for one in volleys)
+    spread = together(successes(one.shots, exact.unsaved(one.blow, body)) for one in volleys)
     quarter = -(-(target.models + target.guests) // 4) * body.wounds
     for wounds in dict.fromkeys((1, quarter)):
         if wounds < len(spread):
-            chances.append(odds(Text("wh.odds.at-least", {"wounds": wounds}), exact.at_least(spread, wounds)))
+            chances.append(odds(Text("wh.odds.at-least", {"wounds": wounds}), at_least(spread, wounds)))
     return hints, tuple(chances)

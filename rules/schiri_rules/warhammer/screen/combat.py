@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from schiri_events.outcomes import ConditionGained, Noted, Reformed
 from schiri_events.values import Piece, PieceId, Side, Value
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import remembered
 from schiri_rules.geometry.convex import patch_of, width_of
 from schiri_rules.kernel.offers import Draft, Offer, Preview
 from schiri_rules.kernel.referee import Referee
@@ -16,12 +15,12 @@ from ..board.sight import face_touched
 from ..happenings import Pending, PhaseOpening
 from ..names import COMBAT, START, Cause, Condition, Face, Rule
 from ..procedures.combat.fight import fight, preview_orders
-from ..procedures.combat.melee import IN_COMBAT, any_combat_to_fight, combats_to_fight, survey
+from ..procedures.combat.melee import IN_COMBAT, combats_to_fight, survey
 from ..procedures.combat.orders import Orders, fields_for, usual
 from ..procedures.combat.strikes import Tactics, lapping
 from ..procedures.flight import start_flight
 from ..procedures.pursuit import aftermath
-from ..troops.units import host, is_fleeing, members, seventh, skirmishes
+from ..troops.units import host, is_fleeing, seventh, skirmishes
 from .panic import PANIC_TESTS, anyone_alarmed, take_panic_tests
 
 AFTERMATH = "wh.aftermath"
@@ -64,12 +63,6 @@ def combats(situation: Situation, side: Side) -> list[Offer]:
     return [_offer(situation.table, side, units) for units in combats_to_fight(situation.table, side)]
 
 
-def _all_in(table: Table, side: Side, units: tuple[PieceId, ...]) -> tuple[object, ...]:
-    pieces = [piece for unit in units for piece in members(table, table.pieces[unit])]
-    return side, table.terrain, table.settings, *pieces
-
-
-@remembered(_all_in)
 def _offer(table: Table, side: Side, units: tuple[PieceId, ...]) -> Offer:
     fields = fields_for(table, survey(table, side, units), table.pieces[units[0]])
     own = tuple([unit for unit in units if table.pieces[unit].side == side])
@@ -100,11 +93,18 @@ async def fight_a_combat(ref: Referee, side: Side, action: Fight) -> None:
         await start_flight(ref, unit, Cause.BROKEN)
 
 
+def _any_to_fight(situation: Situation, side: Side) -> bool:
+    """Whether a combat is left. The phase does not wait for one that a scenario forbids."""
+    return any(not situation.forbidden(Fight(units[0])) for units in combats_to_fight(situation.table, side))
+
+
 @rules.amends(Pending)
 def combats_pending(table: Table, query: Pending) -> None:
     if query.phase == COMBAT and not query.anything:
         unfinished = _count(table, FINISHED) < _count(table, FOUGHT)
-        query.anything = unfinished or any_combat_to_fight(table, query.side) or bool(anyone_alarmed(table))
+        query.anything = (
+            unfinished or _any_to_fight(query.situation, query.side) or bool(anyone_alarmed(table))
+        )
 
 
 @rules.due_in(COMBAT)
@@ -112,9 +112,7 @@ def after_the_blows(situation: Situation) -> Task | None:
     """In the 6th edition nobody flees until every combat has been fought."""
     table = situation.table
     finished = _count(table, FINISHED)
-    if table.active is None or not (
-        seventh(table) or finished or not any_combat_to_fight(table, table.active)
-    ):
+    if table.active is None or not (seventh(table) or finished or not _any_to_fight(situation, table.active)):
         return None
     if finished < _count(table, FOUGHT):
         return Task(AFTERMATH, str(finished + 1))

@@ -1,5 +1,6 @@
 """Setting units down on screen. The scenario says whose go it is, and what else limits a place."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -19,16 +20,17 @@ from schiri_events.values import (
     Zone,
 )
 from schiri_projections.table import Table
-from schiri_rules.geometry.bearings import HALF_TURN, Vector, bearing, distance
+from schiri_rules.geometry.bearings import HALF_TURN, Vector, bearing, distance, whole
 from schiri_rules.geometry.convex import collides, frame_of, holds, meets, patch_of
 from schiri_rules.geometry.shapes import zone_shape
 from schiri_rules.kernel.forms import Data, Field, Number, Route
-from schiri_rules.kernel.offers import Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.hooks import Deploying
+from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
 from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
-from ..board.board import board_of
+from ..board.board import board_of, patches_near
 from ..board.sight import arc_figure
 from ..happenings import Placed, Placing
 from ..names import DEPLOYMENT, Cause, MoveRule
@@ -58,9 +60,6 @@ class DeployRest(Action, frozen=True):
     kind = "wh.deploy-rest"
 
 
-_THE_REST = Offer(DeployRest.kind, [{}])
-
-
 def _automatic(side: Side) -> str:
     return f"deploys-automatically-{side}"
 
@@ -71,19 +70,30 @@ def unplaced(table: Table, side: Side) -> list[Piece]:
     return [piece for piece in waiting if piece.kind != Kind.CHARACTER] or waiting
 
 
+def _ban_on_every_place(situation: Situation, unit: Piece) -> RuleId | None:
+    """The rule of a ban on `Deploying` that holds in the middle of the unit's zone, and leaves no place."""
+    zone = situation.table.zone_of(owner(unit)) or _whole_table(situation.table)
+    middle = Pose(*whole(zone_shape(zone).centre))
+    rule = situation.forbidden(Deploying(unit.id, [patch_of(unit, middle)]))
+    return rule if rule and not find_place(situation, unit, zone) else None
+
+
 @rules.offers_in(DEPLOYMENT)
-def placements(situation: Situation, side: Side) -> list[Offer]:
-    return [
-        *[_offer(unit.id, unit.models, unit.files) for unit in unplaced(situation.table, side)],
-        _THE_REST,
-    ]
-
-
-@lru_cache(maxsize=1024)
-def _offer(unit: PieceId, models: int, files: int) -> Offer:
-    width = [Number("files", 1, models, optional=True, default=files)] if models > 1 else []
-    fields: tuple[Field, ...] = (Route("route", optional=True), *width, Data("join", "drawn", optional=True))
-    return Offer(Deploy.kind, [{}], unit, fields, {"unit": unit}, (Text("wh.place-for-me"),))
+def placements(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    for unit in unplaced(situation.table, side):
+        if rule := _ban_on_every_place(situation, unit):
+            yield Barred(Deploy.kind, rule, unit.id, {"unit": unit.id})
+            continue
+        width = (
+            [Number("files", 1, unit.models, optional=True, default=unit.files)] if unit.models > 1 else []
+        )
+        fields: tuple[Field, ...] = (
+            Route("route", optional=True),
+            *width,
+            Data("join", "drawn", optional=True),
+        )
+        yield Offer(Deploy.kind, [{}], unit.id, fields, {"unit": unit.id}, (Text("wh.place-for-me"),))
+    yield Offer(DeployRest.kind, [{}])
 
 
 def bar_on_placing(situation: Situation, unit: Piece, in_zone: bool = True) -> RuleId | None:
@@ -93,11 +103,16 @@ def bar_on_placing(situation: Situation, unit: Piece, in_zone: bool = True) -> R
     if not board.is_free(patch, unit.id):
         on_terrain = any(collides(patch, ground) for ground in board.land.impassable)
         return MoveRule.TERRAIN if on_terrain else MoveRule.BASES
-    return situation.forbidden(Placing(unit)) if in_zone else None
+    return (in_zone and situation.forbidden(Placing(unit))) or situation.forbidden(
+        Deploying(unit.id, [patch])
+    )
 
 
 def _takes_in(situation: Situation, unit: Piece, hero: Piece) -> bool:
-    return may_join(hero, unit) and not bar_on_placing(situation, replace(unit, guests=unit.guests + 1))
+    joined = replace(unit, guests=unit.guests + 1)
+    if not may_join(hero, unit) or bar_on_placing(situation, joined):
+        return False
+    return not situation.forbidden(Deploying(hero.id, [patch_of(joined)]))
 
 
 @lru_cache(maxsize=64)
@@ -116,32 +131,18 @@ def _inwards(table: Table, zone: Zone) -> int:
 
 
 def _free_place(situation: Situation, unit: Piece, area: Zone, facing: int, room: int) -> Piece | None:
+    """The place in an area that is nearest to the middle of the table, and `room` clear of other units."""
     table, body = situation.table, patch_of(unit, Pose(0, 0, facing))
     mx, my, dx, dy, half, deep = frame_of(unit, Pose(0, 0, facing))
     left, right = area.x - body.left, area.x + area.width - body.right
     bottom, top = area.y - body.bottom, area.y + area.depth - body.top
-    # Round each unit, the box of places from which this one may come too near it.
-    taken = [
-        (
-            p.left - body.right - room,
-            p.right - body.left + room,
-            p.bottom - body.top - room,
-            p.top - body.bottom + room,
-            p,
-        )
-        for _, p in board_of(table).units_near(zone_shape(area), room)
-    ]
+    others = [patch for _, patch in board_of(table).units_near(zone_shape(area), room)]
     for x, y in _grid(area, (table.width / 2, table.depth / 2)):
-        if not (left <= x <= right and bottom <= y <= top):
-            continue
-        for place, (x0, x1, y0, y1, patch) in enumerate(taken):
-            if x0 < x < x1 and y0 < y < y1 and meets((x + mx, y + my, dx, dy, half, deep), patch, room):
-                # What is in the way of one place is most likely in the way of the next.
-                taken[0], taken[place] = taken[place], taken[0]
-                break
-        else:
+        if left <= x <= right and bottom <= y <= top:
             placed = replace(unit, pose=Pose(x, y, facing))
-            if not bar_on_placing(situation, placed, in_zone=area.side is not None):
+            near = patches_near(patch_of(placed), room, others)
+            crowded = any(meets((x + mx, y + my, dx, dy, half, deep), patch, room) for patch in near)
+            if not crowded and not bar_on_placing(situation, placed, in_zone=area.side is not None):
                 return placed
     return None
 

@@ -6,21 +6,13 @@ from itertools import filterfalse
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import INCH, Piece, PieceId
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import value_of
 from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import gap, within
+from schiri_rules.kernel.hooks import TurnStarted
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
-from ..happenings import (
-    ChargeAnswered,
-    ChargeComing,
-    Destroyed,
-    FledThrough,
-    Fleeing,
-    PhaseClosing,
-    TurnStarted,
-)
+from ..happenings import ChargeAnswered, ChargeComing, Destroyed, FledThrough, Fleeing, PhaseClosing
 from ..names import COMBAT, MAGIC, SHOOTING, Cause, Condition, Face, Rule
 from ..procedures.casualties import SHOT_BY
 from ..procedures.flight import flee
@@ -66,7 +58,7 @@ def _danger(table: Table, unit: Piece, source: PieceId | None) -> PieceId | None
 async def take_fright(ref: Referee, name: PieceId, cause: str, source: PieceId | None) -> None:
     """Flight after a failed test. From a combat that counts as breaking, if the players so wish."""
     table, unit = ref.table, ref.table.pieces[name]
-    if unit.engaged and value_of(table, PANIC_BREAKS):
+    if unit.engaged and PANIC_BREAKS.of(table):
         await aftermath(ref, (name, *unit.engaged), (name,))
     else:
         await flee(ref, name, cause, _danger(table, unit, source))
@@ -93,10 +85,7 @@ def _alarm(ref: Referee, units: Iterable[Piece], cause: str, source: PieceId) ->
 
 
 def anyone_alarmed(table: Table) -> Piece | None:
-    for piece in table.pieces.values():
-        if ALARMED in piece.conditions:
-            return piece
-    return None
+    return next((piece for piece in table.pieces.values() if ALARMED in piece.conditions), None)
 
 
 @rules.task(PANIC_TESTS)

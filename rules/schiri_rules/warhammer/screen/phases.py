@@ -11,20 +11,11 @@ from ..happenings import Pending, PhaseClosing, PhaseOpened, PhaseOpening
 from ..names import CHARGES, MAGIC, MOVEMENT, SHOOTING, START, TURN, MoveRule
 from ..procedures.turns import FIRST_TURN, NEXT_PHASE, begin_turn, pass_turn
 
-_MOVE_ON = Task(NEXT_PHASE)
-
-
 rules = Rulebook()
 
 
 class EndPhase(Action, frozen=True):
     kind = "wh.end-phase"
-
-
-_ENDINGS = {
-    phase: Offer(EndPhase.kind, [{}], args={"phase": f"end-of-{phase}"}, rule=MoveRule.TURN)
-    for phase in (CHARGES, MOVEMENT, MAGIC, SHOOTING)
-}
 
 
 @rules.task(FIRST_TURN)
@@ -56,12 +47,12 @@ def phase_is_spent(situation: Situation) -> Task | None:
     busy = table.phase != START and table.active not in table.out
     if busy and situation.consult(Pending(situation, table.phase, table.active)).anything:
         return None
-    return _MOVE_ON
+    return Task(NEXT_PHASE)
 
 
-@rules.offers_in(*_ENDINGS)
+@rules.offers_in(CHARGES, MOVEMENT, MAGIC, SHOOTING)
 def end_phase(situation: Situation, side: Side) -> list[Offer]:
-    return [_ENDINGS[situation.table.phase]]
+    return [Offer(EndPhase.kind, [{}], args={"phase": f"end-of-{situation.table.phase}"}, rule=MoveRule.TURN)]
 
 
 @rules.performs(EndPhase)

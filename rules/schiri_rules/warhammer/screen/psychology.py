@@ -5,10 +5,11 @@ from schiri_events.values import INCH, Piece, PieceId, Side, Term
 from schiri_projections.table import Table
 from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import within
+from schiri_rules.kernel.hooks import About, TurnStarted
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
-from ..happenings import About, ChargeComing, ChargeDeclared, Destroyed, TurnStarted, Weakened
+from ..happenings import ChargeComing, ChargeDeclared, Destroyed, Weakened
 from ..names import Cause, Condition, Rule
 from ..procedures.casualties import lose_wounds
 from ..procedures.leadership import leadership_test, never_flees, roll_leadership
@@ -19,7 +20,6 @@ from ..troops.units import (
     causes_terror,
     dread_of,
     general_of,
-    has,
     is_character,
     is_fleeing,
     leadership,
@@ -37,7 +37,6 @@ RIDERLESS = "wh.riderless"
 FEAR, TERROR = "fear", "terror"
 """Why a unit flees."""
 LEAVES, RAMPAGES, GUARDS = "wanders-off", "rampages", "guards"
-_TERROR = Trait.TERROR
 
 rules = Rulebook()
 
@@ -106,19 +105,9 @@ async def dare_to_stand(ref: Referee, charge: ChargeComing) -> None:
             ref.record(ConditionGained(target.id, Condition.AFRAID))
 
 
-def _any_terror(table: Table) -> bool:
-    for piece in table.pieces.values():
-        profile = piece.profile
-        if _TERROR in profile.traits or (profile.parts and has(piece, _TERROR)):
-            return True
-    return False
-
-
 @rules.on(TurnStarted)
 async def terror_nearby(ref: Referee, turn: TurnStarted) -> None:
     table = ref.table
-    if not _any_terror(table):
-        return
     horrors = [p.id for p in table.enemies_of(turn.side) if p.pose and causes_terror(table, p)]
     for horror in horrors:
         for name in [unit.id for unit in units_of(table, turn.side)]:
@@ -190,5 +179,5 @@ async def without_masters(ref: Referee, turn: TurnStarted) -> None:
     if _masterless(turn.side) in ref.table.notes:
         await crumble(ref, turn.side)
     for unit in units_of(ref.table, turn.side):
-        if unit.conditions and Condition.RIDERLESS in unit.conditions and not unit.engaged:
+        if Condition.RIDERLESS in unit.conditions and not unit.engaged:
             await riderless(ref, unit.id)

@@ -10,14 +10,14 @@ from schiri_events.outcomes import ConditionGained, ConditionLost, Engaged, Even
 from schiri_events.values import Piece, PieceId, Profile, Side, Text
 from schiri_projections.fold import fold
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import remembered, steady
 from schiri_rules.kernel.forms import Choice, Field, Number, YesNo
+from schiri_rules.kernel.hooks import Shooting
 from schiri_rules.kernel.offers import Draft, Offer, Preview, Refusal, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..board.aim import marksman, shooters_on
-from ..happenings import CombatLost, Shooting
+from ..happenings import CombatLost
 from ..names import WHOLE_TURN, Condition, Face, Rule
 from ..procedures.combat.breaking import hold_chance, holds
 from ..procedures.combat.fight import fight
@@ -27,8 +27,7 @@ from ..procedures.combat.strikes import Tactics
 from ..procedures.leadership import leadership_test, pass_chance
 from ..procedures.volleys import loose, prospects
 from ..troops.missiles import AIMED_WEAPONS, GUESSED, Cover, Shot, Volley, missile_of, volley
-from ..troops.profiles import per_profile
-from ..troops.units import frontage, is_fleeing, skirmishes, units_of
+from ..troops.units import frontage, is_fleeing, skirmishes
 from ..troops.vocabulary import Role, Stat
 from .reports import ReportBroken, report_broken
 
@@ -113,7 +112,6 @@ _VOLLEY_FIELDS: tuple[Field, ...] = (
 _TEST_FIELDS: tuple[Field, ...] = (Number("margin", 0, WORST_MARGIN, optional=True, default=0),)
 
 
-@per_profile
 def _shoots(profile: Profile) -> bool:
     if not AIMED_WEAPONS.isdisjoint(profile.weapons):
         return True
@@ -124,50 +122,29 @@ def _units(table: Table) -> list[Piece]:
     return [p for p in table.pieces.values() if p.side and not (p.removed or p.carrier) and _is_described(p)]
 
 
-@steady
-def _combats(table: Table) -> list[Offer]:
-    """Between the active player's unit and an enemy. Every side may ask."""
-    standing = [unit for unit in _units(table) if not is_fleeing(unit)]
+@rules.asides
+def calculators(situation: Situation, side: Side) -> Iterator[Offer]:
+    """A combat of the active player's, and a volley or a test of the side's own, whoever's turn it is."""
+    table = situation.table
+    if table.phase != WHOLE_TURN or side in table.out:
+        return
+    units = _units(table)
+    standing = [unit for unit in units if not is_fleeing(unit)]
     ours, theirs = ([u for u in standing if (u.side == table.active) == active] for active in (True, False))
-    fields = _choice("unit", ours), _choice("foe", theirs), *_COMBAT_FIELDS
-    offer = Offer(WorkOutCombat.kind, [], fields=fields, rule=Rule.COMBAT_STEPS, aside=True)
-    return [offer] if ours and theirs else []
-
-
-def _shooters(table: Table, side: Side) -> list[Piece]:
-    return [u for u in units_of(table, side) if _shoots(u.profile) and _is_described(u) and not is_fleeing(u)]
-
-
-@remembered(lambda table, side, armed: (side, *armed, None, *table.pieces.values()))
-def _volleys_and_tests(table: Table, side: Side, armed: list[Piece]) -> list[Offer]:
-    """A side's own, in anyone's turn."""
-    units, offers = _units(table), []
-    own, enemies = [u for u in units if u.side == side], [u for u in units if u.side != side]
     fields: tuple[Field, ...]
+    if ours and theirs:
+        fields = _choice("unit", ours), _choice("foe", theirs), *_COMBAT_FIELDS
+        yield Offer(WorkOutCombat.kind, [], fields=fields, rule=Rule.COMBAT_STEPS, aside=True)
+    own, enemies = [u for u in units if u.side == side], [u for u in units if u.side != side]
+    armed = [
+        u for u in own if _shoots(u.profile) and not is_fleeing(u) and not situation.forbidden(Shooting(u.id))
+    ]
     if enemies and armed:
         fields = _choice("unit", armed), _choice("target", enemies), *_VOLLEY_FIELDS
-        offers.append(Offer(WorkOutVolley.kind, [], fields=fields, rule=Rule.SHOOT, aside=True))
+        yield Offer(WorkOutVolley.kind, [], fields=fields, rule=Rule.SHOOT, aside=True)
     if own:
         fields = _choice("unit", own), *_TEST_FIELDS
-        offers.append(Offer(WorkOutTest.kind, [], fields=fields, rule=Rule.LD_TEST, aside=True))
-    return offers
-
-
-@steady
-def _listed(table: Table, rules: Rulebook, side: Side) -> list[Offer]:
-    situation = Situation(table, rules)
-    armed = [unit for unit in _shooters(table, side) if not situation.forbidden(Shooting(unit.id))]
-    return _combats(table) + _volleys_and_tests(table, side, armed)
-
-
-def calculators(situation: Situation, side: Side) -> list[Offer]:
-    table = situation.table
-    return (
-        _listed(table, situation.rules, side) if table.phase == WHOLE_TURN and side not in table.out else []
-    )
-
-
-rules.offers(calculators)
+        yield Offer(WorkOutTest.kind, [], fields=fields, rule=Rule.LD_TEST, aside=True)
 
 
 def _fits(field: Field, value: object) -> bool:
@@ -254,6 +231,7 @@ def preview_volley(situation: Situation, side: Side, _: PieceId | None, draft: D
 
 @rules.performs(WorkOutVolley)
 async def work_out_volley(ref: Referee, side: Side, request: WorkOutVolley) -> None:
+    ref.require(Shooting(request.unit))
     await loose(ref, [_volley(ref.table, request)], request.target, ref.table.pieces[request.target].ranks)
 
 

@@ -1,12 +1,11 @@
 """At the table: the miniatures are the truth, and players report only what a scenario cares about."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 from schiri_events.outcomes import ConditionGained, Disengaged, Dropped, Engaged, Reformed
 from schiri_events.values import Answer, Piece, PieceId, Side, Text
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import remembered, steady
 from schiri_rules.kernel.forms import Choice, Choices, Number
 from schiri_rules.kernel.offers import Fact, Measurement, Offer, Refusal
 from schiri_rules.kernel.pieces import owner
@@ -93,30 +92,24 @@ def _about_one(kind: str, units: Sequence[PieceId]) -> Offer:
     return Offer(kind, [], fields=(Choice("unit", tuple(units)),), aside=True)
 
 
-@rules.offers
-def at_any_time(situation: Situation, side: Side) -> list[Offer]:
-    """Anyone may report on any unit, so one phone can serve the table. Nobody waits for these."""
-    table = situation.table
-    return _all_reports(table, side) if table.phase == WHOLE_TURN and side not in table.out else []
-
-
-@steady
-def _all_reports(table: Table, side: Side) -> list[Offer]:
-    active, (on_units, on_heroes, standing) = table.active or side, _reports_in_any_turn(table, side)
-    own = tuple([unit.id for unit in standing if unit.side == table.active])
-    others = tuple([unit.id for unit in standing if unit.side != table.active])
-    fields = Choice("charger", own), Choice("target", others)
-    charges = [Offer(ReportCharge.kind, [], fields=fields, aside=True)] if own and others else []
-    return [*on_units, *charges, *on_heroes, *_table_questions(active, tuple(table.after(active)))]
-
-
-@remembered(lambda table, side: (side, table.sides, *table.pieces.values()))
-def _reports_in_any_turn(table: Table, side: Side) -> tuple[list[Offer], list[Offer], list[Piece]]:
-    """On units and on heroes; and the units that do not flee. The side's own come first."""
+@rules.asides
+def at_any_time(situation: Situation, side: Side) -> Iterator[Offer]:
+    """The reports. Anyone may report on any unit, so that one phone can serve the table."""
+    table, active = situation.table, situation.table.active or side
+    if table.phase != WHOLE_TURN or side in table.out:
+        return
     start = table.sides.index(side)
     pieces = [piece for each in table.sides[start:] + table.sides[:start] for piece in table.pieces_of(each)]
     standing = [piece for piece in pieces if piece.carrier is None and not is_fleeing(piece)]
-    return list(_unit_reports(pieces, standing)), list(_hero_report(table, side)), standing
+    yield from _unit_reports(pieces, standing)
+    own = tuple(unit.id for unit in standing if unit.side == table.active)
+    others = tuple(unit.id for unit in standing if unit.side != table.active)
+    if own and others:
+        yield Offer(
+            ReportCharge.kind, [], fields=(Choice("charger", own), Choice("target", others)), aside=True
+        )
+    yield from _hero_report(table, side)
+    yield from _table_questions(active, tuple(table.after(active)))
 
 
 def _unit_reports(pieces: list[Piece], standing: list[Piece]) -> Iterator[Offer]:
@@ -139,7 +132,6 @@ def _hero_report(table: Table, side: Side) -> Iterator[Offer]:
         yield Offer(ReportHero.kind, [], fields=fields, rule=MoveRule.JOIN, aside=True)
 
 
-@lru_cache(maxsize=256)
 def _table_questions(active: Side, others: tuple[Side, ...]) -> tuple[Offer, ...]:
     if not others:
         return ()

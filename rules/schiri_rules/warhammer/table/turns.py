@@ -1,7 +1,8 @@
 """Deployment and turns at the table, where a quiet turn is one tap."""
 
+from collections.abc import Iterator
+
 from schiri_events.values import PieceId, Side
-from schiri_projections.table import Table
 from schiri_rules.kernel.hooks import Moving
 from schiri_rules.kernel.offers import Barred, Offer
 from schiri_rules.kernel.referee import Referee
@@ -43,29 +44,20 @@ async def skip_the_turn(ref: Referee, _: str) -> None:
     await pass_turn(ref, WHOLE_TURN)
 
 
-_ARMIES_DEPLOYED = Offer(ArmiesDeployed.kind, [{}])
-_END_TURN = Offer(EndTurn.kind, [{}], rule=MoveRule.TURN)
-
-
 @rules.offers_in(DEPLOYMENT)
 def in_deployment(situation: Situation, side: Side) -> list[Offer]:
-    return [_ARMIES_DEPLOYED]
+    return [Offer(ArmiesDeployed.kind, [{}])]
 
 
 @rules.offers_in(WHOLE_TURN)
-def in_turn(situation: Situation, side: Side) -> list[Offer | Barred]:
-    return _turn_reports(situation.table, situation.rules, side)
-
-
-def _turn_reports(table: Table, rules: Rulebook, side: Side) -> list[Offer | Barred]:
-    situation, entries = Situation(table, rules), list[Offer | Barred]([_END_TURN])
-    for unit in units_of(table, side):
+def in_turn(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    yield Offer(EndTurn.kind, [{}], rule=MoveRule.TURN)
+    for unit in units_of(situation.table, side):
         if situation.consult(Exits(unit.id)).box and not is_fleeing(unit):
             if rule := situation.forbidden(Moving(unit.id)):
-                entries.append(Barred(ReportExit.kind, rule, unit.id, {"unit": unit.id}))
+                yield Barred(ReportExit.kind, rule, unit.id, {"unit": unit.id})
             else:
-                entries.append(Offer(ReportExit.kind, [{}], unit.id, args={"unit": unit.id}))
-    return entries
+                yield Offer(ReportExit.kind, [{}], unit.id, args={"unit": unit.id})
 
 
 @rules.performs(ArmiesDeployed)
@@ -80,4 +72,5 @@ async def end_turn(ref: Referee, side: Side, action: EndTurn) -> None:
 
 @rules.performs(ReportExit)
 async def report_exit(ref: Referee, side: Side, action: ReportExit) -> None:
+    ref.require(Moving(action.piece))
     await ref.announce(WalkedOff(action.piece))

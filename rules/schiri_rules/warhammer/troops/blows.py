@@ -1,7 +1,6 @@
 """Attacks, what they are aimed at, and the numbers that the dice must reach, each as a sum of terms."""
 
 from enum import StrEnum
-from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -194,7 +193,6 @@ def target_of(table: Table, who: Who, weapon: str | None = None, frontal: bool =
     )
 
 
-@lru_cache(maxsize=256)
 def to_hit_in_combat(attacker: int, defender: int) -> tuple[Term, ...]:
     """By Weapon Skill."""
     base = Term(Rule.TO_HIT, 4, "base")
@@ -204,16 +202,11 @@ def to_hit_in_combat(attacker: int, defender: int) -> tuple[Term, ...]:
 
 
 def to_wound(blow: Blow, target: Target) -> tuple[Term, ...]:
-    return _to_wound(blow.strength, target.toughness)
-
-
-@lru_cache(maxsize=1024)
-def _to_wound(strength: tuple[Term, ...], toughness: int) -> tuple[Term, ...]:
     """4, plus Toughness, less Strength; then what the table's ends add."""
     terms = (
         Term(Rule.TO_WOUND, 4, "base"),
-        Term(Rule.PROFILE, toughness, "toughness"),
-        *(Term(term.rule, -term.amount, term.word) for term in strength),
+        Term(Rule.PROFILE, target.toughness, "toughness"),
+        *(Term(term.rule, -term.amount, term.word) for term in blow.strength),
     )
     raw = total(terms)
     needed = D6 if raw == D6 + 1 else max(2, raw)

@@ -1,11 +1,6 @@
 """What a handful of dice comes to. Rulings and odds both read dice through these functions."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from fractions import Fraction
-from functools import cache
-from itertools import combinations_with_replacement
-from math import factorial, prod
+from collections.abc import Sequence
 
 D6 = 6
 NEVER = 10
@@ -23,7 +18,7 @@ def succeeds(face: int, needed: int) -> bool:
 
 
 def successes(faces: Sequence[int], needed: int) -> int:
-    return sum(map(faces.count, range(needed if needed > 2 else 2, D6 + 1)))
+    return sum(succeeds(face, needed) for face in faces)
 
 
 def follow_up(needed: int) -> int:
@@ -54,21 +49,3 @@ def casts(faces: Sequence[int], value: int) -> bool:
 
 def dispels(faces: Sequence[int], against: int) -> bool:
     return not miscast(faces) and (irresistible(faces) or sum(faces) >= against)
-
-
-@cache
-def throws(dice: int) -> tuple[tuple[tuple[int, ...], int], ...]:
-    """Every throw of so many D6, sorted, with the number of ways in which it comes about."""
-    return tuple(
-        (faces, factorial(dice) // prod(factorial(same) for same in Counter(faces).values()))
-        for faces in combinations_with_replacement(range(1, D6 + 1), dice)
-    )
-
-
-def chance(dice: int, test: Callable[[tuple[int, ...]], bool]) -> Fraction:
-    return Fraction(sum(ways for faces, ways in throws(dice) if test(faces)), D6**dice)
-
-
-@cache
-def chance_of(needed: int) -> Fraction:
-    return chance(1, lambda faces: succeeds(faces[0], needed))

@@ -1,14 +1,12 @@
 """Missile weapons, and what a volley needs to hit."""
 
 from enum import IntEnum
-from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from schiri_events.values import INCH, Piece, Profile, RuleId, Term
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import value_of
 
 from ..names import Rule
 from ..settings import THROWN_RANGE
@@ -106,7 +104,7 @@ def missile_of(table: Table, who: Who) -> Missile | None:
     """Of several, the one that reaches furthest. A crew also has what its chariot or machine lists."""
     piece = table.pieces[who.piece]
     arm = stat(piece, Stat.S, line_of(piece.profile, who.part))
-    return _furthest(piece.profile, who.part, arm, int(value_of(table, THROWN_RANGE)), seventh(table))
+    return _furthest(piece.profile, who.part, arm, THROWN_RANGE.of(table), seventh(table))
 
 
 @per_profile
@@ -121,21 +119,16 @@ def is_large(piece: Piece) -> bool:
 def to_hit(skill: int, missile: Missile, target: Piece, shot: Shot) -> tuple[Term, ...]:
     elusive = skirmishes(target) and target.profile.troop != Troop.WAR_MACHINE
     base = Term(Rule.SHOOT_HIT, 7, "base"), Term(Rule.PROFILE, -skill, "ballistic-skill")
-    return base + _modifiers(shot, missile.handy, missile.shots > 1, is_large(target), elusive)
-
-
-@cache
-def _modifiers(shot: Shot, handy: bool, repeats: bool, large: bool, elusive: bool) -> tuple[Term, ...]:
     modifiers = (
-        Term(Rule.SHOOT_HIT, -large, "large-target"),
-        Term(Rule.SHOOT_HIT, int(shot.moved and not handy), "shooter-moved"),
-        Term(Rule.SHOOT_HIT, int(shot.far and not handy), "long-range"),
+        Term(Rule.SHOOT_HIT, -is_large(target), "large-target"),
+        Term(Rule.SHOOT_HIT, int(shot.moved and not missile.handy), "shooter-moved"),
+        Term(Rule.SHOOT_HIT, int(shot.far and not missile.handy), "long-range"),
         Term(Rule.SHOOT_HIT, int(shot.at_charger), "at-a-charger"),
         Term(Rule.SHOOT_HIT, int(elusive), "scattered-target"),
         Term(Rule.SHOOT_HIT, int(shot.cover), f"{shot.cover.name.lower()}-cover"),
-        Term(Rule.MULTIPLE_SHOTS, int(shot.multiple and repeats)),
+        Term(Rule.MULTIPLE_SHOTS, int(shot.multiple and missile.shots > 1)),
     )
-    return tuple(term for term in modifiers if term.amount)
+    return *base, *(term for term in modifiers if term.amount)
 
 
 def volley(table: Table, who: Who, missile: Missile, models: int, target: Piece, shot: Shot) -> Volley:

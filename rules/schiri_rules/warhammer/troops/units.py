@@ -2,26 +2,21 @@
 
 from schiri_events.values import INCH, Piece, Profile, Side
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import value_of
 
 from ..names import Condition
-from ..settings import EDITION, SEVENTH, SWARM_STRENGTH
+from ..settings import EDITION_PLAYED, SEVENTH, SWARM_STRENGTH
 from .profiles import CAUSES_TERROR, nature_of
-from .vocabulary import Kind, Role, Slot, Stat, Trait, Troop
+from .vocabulary import Kind, Slot, Stat, Trait, Troop
 
 HIGHEST_STAT = 10
 MOST_RANKS = 3
 SHELTERING_TROOPERS = 5
 """So many hide a character from shots."""
-_CHANGED = {name: f"changed-{name}" for name in Stat}
-# Looking up an enum's member takes longer than most of the functions here.
-_CHARACTER, _FLEEING, _MOUNT, _M = Kind.CHARACTER, Condition.FLEEING, Role.MOUNT, Stat.M
-_WAR_MACHINE = Troop.WAR_MACHINE
 _CHARACTER_SLOTS = (Slot.HERO, Slot.LORD)
 
 
 def seventh(table: Table) -> bool:
-    return table.settings.get(EDITION) == SEVENTH
+    return EDITION_PLAYED.of(table) == SEVENTH
 
 
 def is_character(profile: Profile) -> bool:
@@ -46,13 +41,12 @@ def crew_left(piece: Piece) -> int:
 def characters_in(table: Table, unit: Piece) -> list[Piece]:
     if not unit.guests:
         return []
-    name = unit.id
-    return [p for p in table.pieces.values() if p.carrier and p.carrier == name and p.kind == _CHARACTER]
+    return [p for p in table.carried_by(unit.id) if p.kind == Kind.CHARACTER]
 
 
 def members(table: Table, unit: Piece) -> list[Piece]:
     """The unit and the characters who have joined it."""
-    return [unit, *characters_in(table, unit)] if unit.guests else [unit]
+    return [unit, *characters_in(table, unit)]
 
 
 def host(table: Table, piece: Piece) -> Piece:
@@ -66,42 +60,36 @@ def units_of(table: Table, side: Side | None) -> list[Piece]:
 
 
 def is_fleeing(piece: Piece) -> bool:
-    return _FLEEING in piece.conditions
+    return Condition.FLEEING in piece.conditions
 
 
 def stat_change(stat: Stat) -> str:
     """The condition that holds what spells add to a stat."""
-    return _CHANGED[stat]
+    return f"changed-{stat}"
 
 
 def stat(piece: Piece, name: Stat, line: Profile | None = None) -> int:
     """A stat of the piece, or of one of its parts, as spells have left it."""
     value = (line or piece.profile).stats.get(name, 0)
-    change = piece.conditions.get(_CHANGED[name])
+    change = piece.conditions.get(stat_change(name))
     return max(1, min(HIGHEST_STAT, value + int(change))) if change and value else value
 
 
 def has(piece: Piece, trait: Trait) -> bool:
     """Whether the model, or what it rides, has a special rule."""
-    profile = piece.profile
-    if trait in profile.traits:
-        return True
-    for line in profile.parts:  # noqa: SIM110 - much quicker than any()
-        if trait in line.traits and line.slot == _MOUNT:
-            return True
-    return False
+    return trait in nature_of(piece.profile).traits
 
 
 def skirmishes(piece: Piece) -> bool:
     """Skirmishers, flying units, and lone characters on foot."""
-    if piece.kind == _CHARACTER:
+    if piece.kind == Kind.CHARACTER:
         return piece.profile.troop == Troop.INFANTRY
     return nature_of(piece.profile).loose
 
 
 def model_strength(table: Table, profile: Profile) -> int:
     strength = nature_of(profile).strength
-    return int(value_of(table, SWARM_STRENGTH)) if strength is None else strength
+    return SWARM_STRENGTH.of(table) if strength is None else strength
 
 
 def unit_strength(table: Table, unit: Piece) -> int:
@@ -113,7 +101,7 @@ def unit_strength(table: Table, unit: Piece) -> int:
         strength = crew_left(unit)
     else:
         strength = unit.models * (nature.strength or model_strength(table, unit.profile))
-    for hero in characters_in(table, unit) if unit.guests else ():
+    for hero in characters_in(table, unit):
         strength += model_strength(table, hero.profile)
     return strength
 
@@ -121,9 +109,9 @@ def unit_strength(table: Table, unit: Piece) -> int:
 def movement(table: Table, unit: Piece) -> int:
     """The slowest model's M, in inches. A war machine moves as its crew does."""
     profile = unit.profile
-    slowest = stat(unit, _M, nature_of(profile).crew if profile.troop == _WAR_MACHINE else None)
-    for hero in characters_in(table, unit) if unit.guests else ():
-        slowest = min(slowest, stat(hero, _M))
+    slowest = stat(unit, Stat.M, nature_of(profile).crew if profile.troop == Troop.WAR_MACHINE else None)
+    for hero in characters_in(table, unit):
+        slowest = min(slowest, stat(hero, Stat.M))
     return slowest
 
 
@@ -200,11 +188,8 @@ def is_unbreakable(piece: Piece) -> bool:
 
 
 def dread_of(table: Table, unit: Piece) -> int:
-    """0, `CAUSES_FEAR` or `CAUSES_TERROR`."""
-    dread = nature_of(unit.profile).dread
-    for hero in characters_in(table, unit) if unit.guests else ():
-        dread = max(dread, nature_of(hero.profile).dread)
-    return dread
+    """How frightening a unit is with its characters: 0, `CAUSES_FEAR` or `CAUSES_TERROR`."""
+    return max(nature_of(piece.profile).dread for piece in members(table, unit))
 
 
 def causes_terror(table: Table, unit: Piece) -> bool:
@@ -213,3 +198,7 @@ def causes_terror(table: Table, unit: Piece) -> bool:
 
 def causes_fear(table: Table, unit: Piece) -> bool:
     return dread_of(table, unit) > 0
+
+
+def is_free(unit: Piece) -> bool:
+    return not unit.engaged and not is_fleeing(unit)

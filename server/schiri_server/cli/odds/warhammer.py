@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from schiri_events.values import INCH, MM, Term
+from schiri_rules.kernel.odds import Spread, at_least, mean, successes
 from schiri_rules.warhammer import odds
 from schiri_rules.warhammer.names import Rule
 from schiri_rules.warhammer.troops.blows import Blow, Target, Who, strength_of, to_hit_in_combat
@@ -36,9 +37,9 @@ def _shot(skill: int, harder: int, strength: int) -> Blow:
     return Blow(strength_of(strength), (Term(Rule.SHOOT_HIT, 7 - skill + harder),), shot=True)
 
 
-def _wounds(each: Fraction, spread: odds.Spread) -> dict[str, Fraction]:
-    tail = {f"at_least_{number}": odds.at_least(spread, number) for number in range(1, len(spread))}
-    return {"each": each, "mean": odds.mean(spread), "none": spread[0], **tail}
+def _wounds(each: Fraction, spread: Spread) -> dict[str, Fraction]:
+    tail = {f"at_least_{number}": at_least(spread, number) for number in range(1, len(spread))}
+    return {"each": each, "mean": mean(spread), "none": spread[0], **tail}
 
 
 @app.command()
@@ -60,7 +61,7 @@ def combat(
     to_hit = to_hit_in_combat(ws, enemy_ws)
     blow = Blow(strength_of(strength), to_hit, hatred=hatred, poison=poison, killing=killing_blow)
     each = odds.unsaved(blow, _target(toughness, save, ward, regenerates=regenerate))
-    show(_wounds(each, odds.successes(attacks, each)), as_json)
+    show(_wounds(each, successes(attacks, each)), as_json)
 
 
 @app.command()
@@ -79,7 +80,7 @@ def shoot(
     """Unsaved wounds from shots."""
     blow = _shot(bs, harder, strength)._replace(piercing=Rule.MISSILES if piercing else "", poison=poison)
     each = odds.unsaved(blow, _target(toughness, save, ward))
-    show(_wounds(each, odds.successes(shots, each)), as_json)
+    show(_wounds(each, successes(shots, each)), as_json)
 
 
 @app.command()

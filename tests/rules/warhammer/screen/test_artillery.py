@@ -2,7 +2,7 @@ import pytest
 
 from schiri_events.outcomes import PhaseBegan, TurnBegan
 from schiri_events.values import INCH, MM
-from schiri_rules.warhammer.happenings import TurnEnding
+from schiri_rules.kernel.hooks import TurnEnding
 from schiri_rules.warhammer.troops.samples import CAPTAIN, LANCERS
 from tests.rules.warhammer.fights import (
     SEVENTH,

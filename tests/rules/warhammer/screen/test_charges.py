@@ -10,13 +10,14 @@ from schiri_events.values import INCH, Pose, Terrain
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import to_local, to_table, whole
 from schiri_rules.geometry.convex import patch_of, width_of
+from schiri_rules.kernel.hooks import Moving
 from schiri_rules.kernel.offers import Draft
 from schiri_rules.warhammer.board.alignment import face_of, line_up
 from schiri_rules.warhammer.board.approach import Onset
 from schiri_rules.warhammer.board.board import board_of
 from schiri_rules.warhammer.board.gaits import walk
 from schiri_rules.warhammer.board.sight import face_touched
-from schiri_rules.warhammer.happenings import Flying, Moving, Pending
+from schiri_rules.warhammer.happenings import Flying, Pending
 from schiri_rules.warhammer.names import Face
 from schiri_rules.warhammer.troops.samples import ARCHERS, BRUTES, CAPTAIN, RIDERS, TRACKERS
 from schiri_rules.warhammer.troops.vocabulary import Trait, Troop

@@ -9,9 +9,9 @@ from schiri_events.values import INCH, Base, Pose
 from schiri_rules.geometry.bearings import advance, pivot
 from schiri_rules.geometry.measure import SLACK, inside_box
 from schiri_rules.geometry.shapes import footprint
+from schiri_rules.kernel.hooks import Shooting, TurnStarted
 from schiri_rules.kernel.offers import Draft
 from schiri_rules.kernel.rulebook import Situation
-from schiri_rules.warhammer.happenings import Shooting, TurnStarted
 from schiri_rules.warhammer.troops.samples import (
     ARCHERS,
     BRUTES,

@@ -2,7 +2,8 @@ import pytest
 
 from schiri_events.outcomes import Engaged
 from schiri_events.values import INCH
-from schiri_rules.warhammer.happenings import ChargeComing, ChargeDeclared, FledThrough, TurnStarted
+from schiri_rules.kernel.hooks import TurnStarted
+from schiri_rules.warhammer.happenings import ChargeComing, ChargeDeclared, FledThrough
 from schiri_rules.warhammer.procedures.casualties import lose_wounds
 from schiri_rules.warhammer.procedures.flight import start_flight
 from schiri_rules.warhammer.procedures.leadership import leadership_test

@@ -6,7 +6,6 @@ from fractions import Fraction
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Piece, PieceId, Term
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import value_of
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
 
@@ -59,7 +58,7 @@ def break_terms(table: Table, unit: Piece, own: Term, margin: int) -> tuple[Term
 
 
 def overawed_by(table: Table, unit: Piece, victors: Sequence[Piece]) -> Piece | None:
-    if _stubborn_leadership(table, unit) and not value_of(table, FEAR_BREAKS_STUBBORN):
+    if _stubborn_leadership(table, unit) and not FEAR_BREAKS_STUBBORN.of(table):
         return None
     own = unit_strength(table, unit)
     return next((foe for foe in victors if fears(table, unit, foe) and unit_strength(table, foe) > own), None)

@@ -6,13 +6,12 @@ from msgspec import Struct
 
 from schiri_events.values import INCH, Piece, PieceId, Pose, Side
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import remembered
 from schiri_rules.geometry.bearings import advance, bearing, whole
 from schiri_rules.geometry.convex import centre_of, length_within, patch_of, width_of
 from schiri_rules.geometry.measure import SLACK, boxes_within, within
 
-from ...board.board import board_of
 from ...board.sight import extent_from, face_touched, on_hill
+from ...board.terrain import Landscape
 from ...names import Condition, Face
 from ...troops.units import frontage, is_fleeing
 
@@ -61,19 +60,11 @@ def _opponents(table: Table, side: Side, piece: Piece) -> list[Piece]:
 
 
 def _has_yet_to_fight(table: Table, unit: Piece) -> bool:
-    if IN_COMBAT not in unit.conditions and not is_fleeing(unit):
-        for name in unit.engaged:
-            foe = table.pieces[name]
-            if foe.side != unit.side and IN_COMBAT not in foe.conditions and not is_fleeing(foe):
-                return True
-    return False
+    def is_fresh(piece: Piece) -> bool:
+        return IN_COMBAT not in piece.conditions and not is_fleeing(piece)
 
-
-def any_combat_to_fight(table: Table, side: Side) -> bool:
-    for unit in table.pieces.values():
-        if unit.engaged and unit.side == side and _has_yet_to_fight(table, unit):
-            return True
-    return False
+    foes = (table.pieces[name] for name in unit.engaged)
+    return is_fresh(unit) and any(foe.side != unit.side and is_fresh(foe) for foe in foes)
 
 
 def combats_to_fight(table: Table, side: Side) -> list[tuple[PieceId, ...]]:
@@ -130,7 +121,6 @@ def _fronts(table: Table, unit: Piece, foes: list[Piece]) -> list[Front]:
     return fronts
 
 
-@remembered(lambda table, side, units: (side, table.terrain, *map(table.pieces.get, units)))
 def survey(table: Table, side: Side, units: tuple[PieceId, ...]) -> Melee:
     pieces = [table.pieces[unit] for unit in units]
     fronts = [
@@ -164,7 +154,7 @@ def holds_obstacle(table: Table, defender: Piece, attacker: Piece) -> bool:
     if defender.pose is None or attacker.pose is None:
         return False
     own = patch_of(defender)
-    walls = [wall for wall in board_of(table).land.obstacles if boxes_within(wall, own, INCH + 1)]
+    walls = [wall for wall in table.landscape(Landscape).obstacles if boxes_within(wall, own, INCH + 1)]
     if not walls:
         return False
     start, middle = centre_of(defender), centre_of(attacker)

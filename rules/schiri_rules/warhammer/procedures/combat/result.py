@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from schiri_events.values import Piece, PieceId, Side, Term
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import value_of
 
 from ...names import Condition, Face, Rule
 from ...settings import LAP_STRENGTH, PAIRS, THREE_WAY_RESULT
@@ -60,7 +59,7 @@ def contests(table: Table, melee: Melee) -> list[tuple[Units, Units]]:
     sides = {unit: table.pieces[unit].side for unit in melee.units}
     ours = [unit for unit in melee.units if sides[unit] == melee.side]
     theirs = [unit for unit in melee.units if sides[unit] != melee.side]
-    if value_of(table, THREE_WAY_RESULT) != PAIRS:
+    if THREE_WAY_RESULT.of(table) != PAIRS:
         return [(ours, theirs)]
     opponents: dict[Side | None, list[PieceId]] = {}
     for unit in theirs:
@@ -87,7 +86,7 @@ def _lapped_faces(table: Table, melee: Melee, unit: Piece, foe: Piece) -> set[Fa
     fronts, each = melee.fronts_of(unit.id), model_strength(table, unit.profile)
     if not fronts or fronts[0].foe != foe.id or skirmishes(foe):
         return set()
-    least, round_it = int(value_of(table, LAP_STRENGTH)), lapping(unit)
+    least, round_it = LAP_STRENGTH.of(table), lapping(unit)
     behind = round_it - 2 * foe.ranks
     return {face for face, models in ((Face.LEFT, round_it), (Face.REAR, behind)) if models * each >= least}
 

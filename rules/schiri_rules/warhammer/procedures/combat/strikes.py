@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
-from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -91,14 +90,9 @@ def charges(table: Table, front: Front) -> bool:
 
 
 def weapons_in(table: Table, gear: tuple[str, ...]) -> tuple[str, ...]:
-    """Likeliest first, the hand weapon last."""
-    return _weapons_in(gear, seventh(table))
-
-
-@lru_cache(maxsize=1024)
-def _weapons_in(gear: tuple[str, ...], late: bool) -> tuple[str, ...]:
+    """The close combat weapons among some gear: the likeliest first, the hand weapon last."""
     useful = [weapon for weapon in _BY_PREFERENCE if weapon in gear]
-    return (*(weapon for weapon in useful if weapon not in PISTOLS or not late), Weapon.HAND_WEAPON)
+    return (*(weapon for weapon in useful if weapon not in PISTOLS or not seventh(table)), Weapon.HAND_WEAPON)
 
 
 def usual_weapon(table: Table, piece: Piece) -> str:

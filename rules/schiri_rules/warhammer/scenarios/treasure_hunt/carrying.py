@@ -7,6 +7,7 @@ from schiri_events.values import Piece, PieceId, Pose, RuleId, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import whole
 from schiri_rules.geometry.convex import centre_of
+from schiri_rules.kernel.hooks import About, Casting, Charging, MoveEnded, Moving, Shooting
 from schiri_rules.kernel.offers import Barred, Offer
 from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
@@ -14,9 +15,6 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ...board.contact import may_touch, still_engaged, surely_engaged, surely_touches
 from ...happenings import (
-    About,
-    Casting,
-    Charging,
     CombatLost,
     Destroyed,
     Exits,
@@ -25,11 +23,8 @@ from ...happenings import (
     Frenzied,
     Marching,
     Mishap,
-    MoveEnded,
-    Moving,
     Pursuing,
     PursuitEnded,
-    Shooting,
     WalkedOff,
     Weakened,
 )
@@ -86,7 +81,7 @@ def carriers_stay_on_the_ground(table: Table, attempt: About) -> bool:
 
 @rules.forbids(Charging, Pursuing, rule=Clause.CARRY)
 def carriers_keep_out_of_it(table: Table, attempt: About) -> bool:
-    return not table.settings[CARRIER_CHARGES.id] and table.carrier_of(TREASURE) == attempt.piece
+    return not CARRIER_CHARGES.of(table) and table.carrier_of(TREASURE) == attempt.piece
 
 
 rules.forbids(Moving, Shooting, Casting, rule=Clause.PICK_UP)(units_that_are(LIFTING))
@@ -96,7 +91,7 @@ rules.forbids(Moving, Shooting, Casting, rule=Clause.PICK_UP)(units_that_are(LIF
 async def weigh_the_load(ref: Referee, weakened: Weakened) -> None:
     unit = ref.table.pieces[weakened.piece]
     if ref.table.carrier_of(TREASURE) == unit.id:
-        strength, needed = unit_strength(ref.table, unit), ref.table.number(STRENGTH.id)
+        strength, needed = unit_strength(ref.table, unit), STRENGTH.of(ref.table)
         if not ref.rule(
             Clause.CARRY_STRENGTH, strength >= needed, unit=unit.id, unit_strength=strength, needed=needed
         ):
@@ -115,7 +110,7 @@ async def drop_the_treasure(ref: Referee, happening: Mishap) -> None:
 async def the_unbreakable_drop_it_too(ref: Referee, lost: CombatLost) -> None:
     unit = ref.table.pieces[lost.piece]
     never_breaks = is_unbreakable(unit) or Trait.UNDEAD in unit.profile.traits
-    applies = ref.table.settings[DROP_WHEN_BEATEN.id] and never_breaks and carries(ref.table, unit.id)
+    applies = DROP_WHEN_BEATEN.of(ref.table) and never_breaks and carries(ref.table, unit.id)
     if applies and ref.rule(Clause.DROP, True, unit=unit.id, cause="beaten"):
         _let_go(ref, unit)
 
@@ -134,7 +129,7 @@ def _lift(ref: Referee, unit: Piece, able: bool = True) -> None:
 @rules.on(MoveEnded, PursuitEnded)
 async def pick_up_on_arrival(ref: Referee, arrival: About) -> None:
     table, unit = ref.table, ref.table.pieces[arrival.piece]
-    allowed = isinstance(arrival, MoveEnded) or table.settings[PURSUERS_PICK_UP.id]
+    allowed = isinstance(arrival, MoveEnded) or PURSUERS_PICK_UP.of(table)
     there = allowed and is_dropped(table) and surely_touches(table, unit, TREASURE)
     if there and can_lift(table, unit) and not unit.engaged:
         _lift(ref, unit)
@@ -156,7 +151,7 @@ def _ways_to_handle(situation: Situation, side: Side) -> Iterator[Offer | Barred
                     yield Barred(PickUp.kind, rule, unit.id, {**args})
                 else:
                     yield Offer(PickUp.kind, [{}], unit.id, args={**args}, rule=Clause.PICK_UP)
-    elif carrier and carrier.side == side and table.settings[HANDING_OVER.id]:
+    elif carrier and carrier.side == side and HANDING_OVER.of(table):
         able = [u for u in units_of(table, side) if u.id != carrier.id and not _bar_on_lifting(table, u)]
         takers = [{"to": unit.id} for unit in able if may_touch(table, unit, carrier.id)]
         if takers and not surely_engaged(carrier) and not situation.forbidden(Moving(carrier.id)):
@@ -182,7 +177,7 @@ def the_way_home(table: Table, exits: Exits) -> None:
         zone := table.zone_of(owner(table.pieces[exits.piece]))
     ):
         exits.box = zone.x, zone.y, zone.x + zone.width, zone.y + zone.depth
-        exits.wholly = bool(table.settings[WHOLLY_OFF.id])
+        exits.wholly = WHOLLY_OFF.of(table)
 
 
 @rules.on(WalkedOff)
@@ -198,9 +193,9 @@ def whereabouts(situation: Situation) -> Iterator[Text]:
     if table.result or TREASURE not in table.pieces:
         return
     if is_dropped(table):
-        yield Text("hunt.status-dropped", {"needed": table.number(STRENGTH.id)})
+        yield Text("hunt.status-dropped", {"needed": STRENGTH.of(table)})
     elif carrier := table.pieces.get(table.carrier_of(TREASURE) or ""):
         zone = table.zone_of(owner(carrier))
         args = {"unit": carrier.id, "side": carrier.side, "zone": zone.id if zone else None}
-        strengths = {"strength": unit_strength(table, carrier), "needed": table.number(STRENGTH.id)}
+        strengths = {"strength": unit_strength(table, carrier), "needed": STRENGTH.of(table)}
         yield Text("hunt.status-carried", {**args, **strengths})

@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache
-from itertools import compress
 
 from msgspec.structs import replace
 
 from schiri_events.values import DEGREE, INCH, Army, Layout, Length, Pose, Terrain, Text, Zone
 from schiri_rules.geometry.bearings import inches
 from schiri_rules.geometry.measure import overlaps
-from schiri_rules.geometry.shapes import Shape, ground, zone_shape
+from schiri_rules.geometry.shapes import ground, zone_shape
 from schiri_rules.kernel.scenario import Settings
 
 from ...troops.vocabulary import Slot
@@ -55,25 +53,23 @@ LAYOUT = Layout(
 
 def as_played(layout: Layout, settings: Settings) -> Layout:
     """The wide table has the same terrain, spread out."""
-    if not settings.get(WIDE_TABLE.id) or layout.width >= WIDE:
+    if not WIDE_TABLE.of(settings) or layout.width >= WIDE:
         return layout
     spread = (replace(t, pose=t.pose._replace(x=t.pose.x * WIDE // layout.width)) for t in layout.terrain)
     return Layout(WIDE, layout.depth, tuple(spread))
 
 
 def corner_zones(width: int, depth: int, settings: Settings) -> list[Zone]:
-    wide, deep = int(settings[ZONE_WIDTH.id]), int(settings[ZONE_DEPTH.id])
+    wide, deep = ZONE_WIDTH.of(settings), ZONE_DEPTH.of(settings)
     origins = (0, depth - deep), (width - wide, depth - deep), (width - wide, 0), (0, 0)
     return [Zone(name, x, y, wide, deep) for name, (x, y) in zip(CORNERS, origins, strict=True)]
 
 
-@lru_cache(maxsize=256)
-def _clear_of(zones: tuple[Zone, ...], shapes: tuple[Shape, ...]) -> list[bool]:
-    return [not any(overlaps(shape, zone_shape(zone)) for zone in zones) for shape in shapes]
-
-
-def outside(terrain: Collection[Terrain], zones: Iterable[Zone]) -> list[Terrain]:
-    return list(compress(terrain, _clear_of(tuple(zones), tuple(map(ground, terrain)))))
+def outside(terrain: Iterable[Terrain], zones: Collection[Zone]) -> list[Terrain]:
+    """The terrain pieces that reach into none of the zones."""
+    return [
+        piece for piece in terrain if not any(overlaps(ground(piece), zone_shape(zone)) for zone in zones)
+    ]
 
 
 def layout_objections(layout: Layout, settings: Settings) -> Iterator[Text]:
@@ -82,7 +78,7 @@ def layout_objections(layout: Layout, settings: Settings) -> Iterator[Text]:
     width, depth = 2 * zones[0].width, 2 * zones[0].depth
     if layout.width < width or layout.depth < depth:
         yield Text("hunt.table-too-small", {"width": Length(width), "depth": Length(depth)})
-    found, needed = len(outside(layout.terrain, zones)), int(settings[SITE_COUNT.id])
+    found, needed = len(outside(layout.terrain, zones)), SITE_COUNT.of(settings)
     if found < needed:
         yield Text("hunt.too-little-terrain", {"count": found, "needed": needed})
 
@@ -90,10 +86,10 @@ def layout_objections(layout: Layout, settings: Settings) -> Iterator[Text]:
 def army_objections(army: Army, settings: Settings) -> Iterator[Text]:
     slots = Counter(unit.slot for unit in army.units)
     heroes = slots[Slot.HERO] + slots[Slot.LORD]
-    if army.points > int(settings[POINTS.id]):
-        yield Text("hunt.too-many-points", {"points": army.points, "most": settings[POINTS.id]})
-    if heroes > int(settings[HEROES.id]):
-        yield Text("hunt.too-many-heroes", {"count": heroes, "most": settings[HEROES.id]})
+    if army.points > POINTS.of(settings):
+        yield Text("hunt.too-many-points", {"points": army.points, "most": POINTS.of(settings)})
+    if heroes > HEROES.of(settings):
+        yield Text("hunt.too-many-heroes", {"count": heroes, "most": HEROES.of(settings)})
     if not heroes:
         yield Text("hunt.no-general")
     if slots[Slot.CORE] < LEAST_CORE:

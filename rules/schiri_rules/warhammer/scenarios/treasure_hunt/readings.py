@@ -3,11 +3,11 @@
 from schiri_events.outcomes import Withdrew
 from schiri_events.values import Text
 from schiri_projections.table import Table
-from schiri_rules.kernel.hooks import GameClosed, SideLeft
+from schiri_rules.kernel.hooks import GameClosed, RoundEnded, SideLeft
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 
-from ...happenings import Destroyed, RoundEnded
+from ...happenings import Destroyed
 from ...troops.units import unit_strength, units_of
 from .terms import HOLDER_WINS, ROUNDS, STRENGTH, TREASURE, Clause
 
@@ -45,13 +45,13 @@ def _end_if_alone(ref: Referee) -> None:
 
 def _call_it_off(ref: Referee) -> None:
     carrier = ref.table.pieces.get(ref.table.carrier_of(TREASURE) or "")
-    winners = (carrier.side,) if carrier and carrier.side and ref.table.settings[HOLDER_WINS.id] else ()
+    winners = (carrier.side,) if carrier and carrier.side and HOLDER_WINS.of(ref.table) else ()
     ref.end(Clause.LENGTH, winners, round=ref.table.round)
 
 
 def _is_hopeless(table: Table) -> bool:
     """No army is strong enough to lift the treasure, even all together."""
-    needed = table.number(STRENGTH.id)
+    needed = STRENGTH.of(table)
     for side in table.sides:
         strength = 0
         for unit in units_of(table, side):
@@ -63,7 +63,7 @@ def _is_hopeless(table: Table) -> bool:
 
 @rules.on(RoundEnded)
 async def see_if_time_is_up(ref: Referee, _: RoundEnded) -> None:
-    if ref.table.is_last_round(ref.table.number(ROUNDS.id)) or _is_hopeless(ref.table):
+    if ref.table.is_last_round(ROUNDS.of(ref.table)) or _is_hopeless(ref.table):
         _call_it_off(ref)
 
 
@@ -74,6 +74,6 @@ async def stop_now(ref: Referee, _: GameClosed) -> None:
 
 @rules.status
 def rounds_left(situation: Situation) -> tuple[Text, ...]:
-    table, last = situation.table, situation.table.number(ROUNDS.id)
+    table, last = situation.table, ROUNDS.of(situation.table)
     nearly_over = 0 <= last - table.round < 3 and table.round and not table.result
     return (Text("hunt.status-last-rounds", {"last": last}),) if nearly_over else ()

@@ -1,9 +1,10 @@
 """What changes with more than two players: who fights, who pursues, and who dispels."""
 
+from collections.abc import Iterator
+
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Piece, PieceId, Side, Text
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import steady
 from schiri_rules.kernel.offers import odds
 from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
@@ -39,7 +40,7 @@ def _steady(table: Table, pieces: tuple[PieceId, ...]) -> list[Piece]:
 def _bystanders(table: Table, choice: ChoosingPursuers) -> list[Piece]:
     """The steady enemies of the fleeing unit that touch it or one of its opponents."""
     linked = (*choice.foes, *(other for foe in choice.foes for other in choice.contacts[foe]))
-    pieces = tuple(dict.fromkeys((*linked, *choice.contacts) if table.settings[ANY_LINK.id] else linked))
+    pieces = tuple(dict.fromkeys((*linked, *choice.contacts) if ANY_LINK.of(table) else linked))
     return [unit for unit in _steady(table, pieces) if unit.side != table.pieces[choice.piece].side]
 
 
@@ -67,7 +68,7 @@ async def pursuit_among_three(ref: Referee, choice: ChoosingPursuers) -> None:
 
 
 async def _wants_to_pursue(ref: Referee, unit: Piece, fleeing: PieceId) -> bool:
-    options = [TRY] if ref.table.settings[MUST_TEST.id] or must_pursue(unit) else [TRY, STAY]
+    options = [TRY] if MUST_TEST.of(ref.table) or must_pursue(unit) else [TRY, STAY]
     chance = odds(Text("hunt.odds-to-pursue"), pass_chance(ref.table, unit))
     kind, rule = "hunt.pursue", Clause.PURSUIT
     return (
@@ -88,7 +89,7 @@ async def turn_on_the_third(ref: Referee, settled: DustSettled) -> None:
             continue
         thirds.sort(key=lambda third: order.index(owner(third)))
         third = ref.table.pieces[await nearest(ref, unit, [third.id for third in thirds])]
-        if third.id in unit.engaged or (ref.table.settings[CLOSE_IN.id] and await close_in(ref, unit, third)):
+        if third.id in unit.engaged or (CLOSE_IN.of(ref.table) and await close_in(ref, unit, third)):
             await _attack(ref, piece, third.id)
         else:
             ref.rule(Clause.THIRD_PARTY, "out-of-reach", unit=third.id, attacker=piece)
@@ -115,7 +116,7 @@ async def no_first_round_weapons(ref: Referee, weapons: FirstRoundWeapons) -> No
 async def one_opponent_dispels(ref: Referee, spell: ChoosingDispeller) -> None:
     others = ref.table.after(spell.side)
     owners = [side for side in dict.fromkeys(spell.targets) if side in others]
-    if ref.table.settings[TWO_TARGETS.id] == TWO_TARGETS.default:
+    if TWO_TARGETS.of(ref.table) == TWO_TARGETS.default:
         owners.sort(key=others.index)
     if owners:
         verdict = ref.rule(Clause.DISPEL_TARGET, owners[0], caster=spell.side, targets=tuple(owners))
@@ -127,15 +128,7 @@ async def one_opponent_dispels(ref: Referee, spell: ChoosingDispeller) -> None:
 
 
 @rules.status
-def who_counts_as_charging(situation: Situation) -> list[Text]:
-    return _first_strikes(situation.table)
-
-
-@steady
-def _first_strikes(table: Table) -> list[Text]:
-    first = Condition.STRIKES_FIRST
-    return [
-        Text("hunt.status-strikes-first", {"unit": piece.id, "target": piece.conditions[first]})
-        for piece in table.pieces.values()
-        if piece.engaged and piece.conditions.get(first) in piece.engaged
-    ]
+def who_counts_as_charging(situation: Situation) -> Iterator[Text]:
+    for piece in situation.table.pieces.values():
+        if (target := piece.conditions.get(Condition.STRIKES_FIRST)) in piece.engaged:
+            yield Text("hunt.status-strikes-first", {"unit": piece.id, "target": target})

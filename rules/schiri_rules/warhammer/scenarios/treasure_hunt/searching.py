@@ -1,11 +1,12 @@
 """Searching the hiding places."""
 
+from collections.abc import Iterator
+
 from schiri_events.outcomes import ConditionGained, Counted, Entered
 from schiri_events.values import Piece, PieceId, RuleId, Side, Terrain, Text
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import remembered, steady
-from schiri_rules.geometry.convex import Patch, patch_of, terrain_patch
-from schiri_rules.kernel.offers import Barred, Odds, Offer, odds
+from schiri_rules.kernel.hooks import About, Casting, Charging, MoveEnded, Moving, Shooting, TurnStarted
+from schiri_rules.kernel.offers import Barred, Offer, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
@@ -15,29 +16,12 @@ from ...board.contact import (
     still_touches,
     surely_engaged,
     surely_touches,
-    touched,
     touched_among,
 )
-from ...happenings import (
-    About,
-    Casting,
-    ChargeStruck,
-    Charging,
-    Destroyed,
-    Evading,
-    Fleeing,
-    Frenzied,
-    MoveEnded,
-    Moving,
-    Pending,
-    Shooting,
-    TurnStarted,
-    Weakened,
-)
+from ...happenings import ChargeStruck, Destroyed, Evading, Fleeing, Frenzied, Pending, Weakened
 from ...names import MOVEMENT, WHOLE_TURN, Condition, Mark
 from ...procedures.bans import units_that_are
 from ...procedures.rolling import pick, roll_sum
-from ...recall import for_each_unit
 from ...troops.units import is_fleeing, unit_strength, units_of
 from .carrying import take
 from .terms import (
@@ -51,7 +35,7 @@ from .terms import (
     SEARCHING,
     Clause,
 )
-from .treasure import CERTAIN, CHEST, can_lift, chance_to_find, is_found, is_open, open_sites, roll_needed
+from .treasure import CERTAIN, CHEST, can_lift, chance_to_find, open_sites, roll_needed
 
 rules = Rulebook()
 
@@ -74,7 +58,7 @@ def _is_locked(table: Table, site: Terrain, unit: Piece) -> bool:
 
 
 def _searches_engaged(table: Table, unit: Piece, site: Terrain) -> bool:
-    return bool(table.settings[SEARCH_ENGAGED.id]) and site.conditions.get(CLAIMED) == unit.id
+    return SEARCH_ENGAGED.of(table) and site.conditions.get(CLAIMED) == unit.id
 
 
 def _bar(table: Table, unit: Piece, able: bool, site: Terrain) -> RuleId | None:
@@ -87,50 +71,26 @@ def _bar(table: Table, unit: Piece, able: bool, site: Terrain) -> RuleId | None:
     return Clause.SEARCH if driven or not able or _is_locked(table, site, unit) else None
 
 
-@remembered(lambda terrain: (terrain,))
-def _site_patches(terrain: dict[PieceId, Terrain]) -> list[tuple[Terrain, Patch]]:
-    return [(site, terrain_patch(site)) for site in terrain.values() if is_open(site)]
-
-
 def _sites_at(table: Table, unit: Piece) -> list[Terrain]:
-    sites = _site_patches(table.terrain)
-    return touched(patch_of(unit), sites) if unit.pose else [site for site, _ in sites]
-
-
-@for_each_unit
-def _searchers(table: Table, unit: Piece) -> list[Terrain]:
-    return [] if is_fleeing(unit) else _sites_at(table, unit)
-
-
-def _the_search(table: Table) -> tuple[object, ...]:
-    return table.terrain, table.counters, table.settings
-
-
-@remembered(_the_search)
-def _odds_to_find(table: Table) -> tuple[Odds, ...]:
-    return (odds(Text("hunt.odds-to-find"), chance_to_find(table)),)
+    """The unsearched hiding places that a unit touches. At the table that may be any of them."""
+    return [site for site in open_sites(table) if may_touch(table, unit, site.id)]
 
 
 def _search_offer(table: Table, unit: Piece, sites: list[Terrain]) -> Offer | Barred:
     able = can_lift(table, unit)
     bars = [_bar(table, unit, able, site) for site in sites]
     if answers := [{"site": site.id} for site, rule in zip(sites, bars, strict=True) if not rule]:
-        chances = _odds_to_find(table)
+        chances = (odds(Text("hunt.odds-to-find"), chance_to_find(table)),)
         return Offer(Search.kind, answers, unit.id, args={"unit": unit.id}, rule=Clause.SEARCH, odds=chances)
     return Barred(Search.kind, bars[0] or Clause.SEARCH, unit.id, {"unit": unit.id})
 
 
-@steady
-def _search_offers(table: Table, side: Side) -> list[Offer | Barred]:
-    return [_search_offer(table, unit, sites) for unit, sites in _searchers(table, side)]
-
-
 @rules.offers_in(MOVEMENT, WHOLE_TURN)
-def searches(situation: Situation, side: Side) -> list[Offer | Barred]:
+def searches(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     table = situation.table
-    # On screen most units are at no hiding place, and at the table any may be.
-    idle = is_found(table) or (table.phase == MOVEMENT and not _searchers(table, side))
-    return [] if idle else _search_offers(table, side)
+    for unit in units_of(table, side):
+        if not is_fleeing(unit) and (sites := _sites_at(table, unit)):
+            yield _search_offer(table, unit, sites)
 
 
 @rules.amends(Pending)
@@ -142,10 +102,8 @@ def a_search_is_possible(table: Table, pending: Pending) -> None:
 @rules.on(MoveEnded)
 async def claim_sites(ref: Referee, moved: MoveEnded) -> None:
     table, unit = ref.table, ref.table.pieces[moved.piece]
-    if is_found(table):
-        return
     reached = _sites_at(table, unit)
-    for site, _ in _site_patches(table.terrain):
+    for site in open_sites(table):
         if site in reached:
             if can_lift(table, unit) and not _claimant(table, site):
                 ref.record(ConditionGained(site.id, CLAIMED, unit.id))
@@ -191,7 +149,7 @@ async def search(ref: Referee, side: Side, action: Search) -> None:
         return
     if ref.rule(Clause.SEARCH_BUSY, True, unit=unit.id):
         ref.record(ConditionGained(unit.id, BUSY))
-    if table.settings[ROLL_WAITS.id]:
+    if ROLL_WAITS.of(table):
         ref.record(ConditionGained(unit.id, SEARCHING, site.id), ConditionGained(site.id, CLAIMED, unit.id))
     else:
         await roll_for_treasure(ref, unit.id, site.id)
@@ -212,19 +170,11 @@ async def roll_for_treasure(ref: Referee, unit: PieceId, site: PieceId) -> None:
         take(ref, unit)
 
 
-@steady
-def _at_work(table: Table, side: Side) -> list[PieceId]:
-    return [p.id for p in table.pieces_of(side) if BUSY in p.conditions or SEARCHING in p.conditions]
-
-
 @rules.on(TurnStarted)
 async def make_the_rolls_that_waited(ref: Referee, started: TurnStarted) -> None:
-    at_work = _at_work(ref.table, started.side)
-    for piece in at_work:
-        ref.clear(piece, BUSY)
-    while at_work and (
-        due := [unit.id for unit in units_of(ref.table, started.side) if SEARCHING in unit.conditions]
-    ):
+    for piece in ref.table.pieces_of(started.side):
+        ref.clear(piece.id, BUSY)
+    while due := [unit.id for unit in units_of(ref.table, started.side) if SEARCHING in unit.conditions]:
         unit = ref.table.pieces[
             await pick(ref, started.side, "hunt.who-rolls-first", due, Clause.SEARCH_ROLL)
         ]
@@ -243,13 +193,9 @@ def searchers_need_not_charge(table: Table, attempt: Frenzied) -> bool:
 
 
 @rules.status
-def state_of_the_search(situation: Situation) -> list[Text]:
+def state_of_the_search(situation: Situation) -> Iterator[Text]:
     table = situation.table
-    return _still_hidden(table) if table.round and not is_found(table) else []
-
-
-@remembered(_the_search)
-def _still_hidden(table: Table) -> list[Text]:
-    needed, names = roll_needed(table), tuple(site.id for site in open_sites(table))
-    key = "hunt.status-certain" if needed == CERTAIN else "hunt.status-hidden"
-    return [Text(key, {"sites": names, "count": len(names), "needed": needed})] if names else []
+    if table.round and (names := tuple(site.id for site in open_sites(table))):
+        needed = roll_needed(table)
+        key = "hunt.status-certain" if needed == CERTAIN else "hunt.status-hidden"
+        yield Text(key, {"sites": names, "count": len(names), "needed": needed})

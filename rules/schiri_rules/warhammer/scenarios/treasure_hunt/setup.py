@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from schiri_events.outcomes import ConditionGained, Noted, OrderSet, PhaseBegan, TableLaid, ZoneMarked
 from schiri_events.values import Figure, Layout, Length, PieceId, Side, Text
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import remembered
 from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import gap, inside_box, within
 from schiri_rules.geometry.shapes import zone_shape
@@ -74,7 +73,7 @@ async def choose_zones(ref: Referee, _: str) -> None:
 @rules.task(SET_ORDER)
 async def set_order(ref: Referee, _: str) -> None:
     order = await ref.roll_off(ref.table.in_play(), Clause.TURN_ORDER)
-    if ref.table.settings[ORDER.id] != ORDER.default:
+    if ORDER.of(ref.table) != ORDER.default:
         slots, taken = [f"slot-{n}" for n in range(1, len(order) + 1)], dict[Side, str]()
         for side in order:
             left = [slot for slot in slots if slot not in taken.values()]
@@ -127,7 +126,7 @@ def outside_the_zone(table: Table, placing: Placing) -> bool:
 
 @rules.forbids(Placing, rule=Clause.DEPLOY_GAP)
 def too_near_an_enemy(table: Table, placing: Placing) -> bool:
-    own, side, least = patch_of(placing.piece), placing.piece.side, table.number(GAP.id)
+    own, side, least = patch_of(placing.piece), placing.piece.side, GAP.of(table)
     near = board_of(table).units_near(own, least)
     return any(within(own, patch, least - 1) for other, patch in near if other.side != side)
 
@@ -175,7 +174,7 @@ def _all_apart(least: int, table: Table) -> Measurement:
 
 @rules.on(ArmiesStand)
 async def armies_stand(ref: Referee, _: ArmiesStand) -> None:
-    table, least = ref.table, ref.table.number(GAP.id)
+    table, least = ref.table, GAP.of(ref.table)
     zones = [zone_shape(zone) for zone in table.zones.values()]
     between = min((gap(one, other) for one, other in combinations(zones, 2)), default=least)
     apart = between >= least
@@ -187,23 +186,22 @@ async def armies_stand(ref: Referee, _: ArmiesStand) -> None:
     await _next_site(ref, table.in_play()[0])
 
 
-@remembered(lambda table: (table.terrain, table.zones))
 def _candidates(table: Table) -> list[PieceId]:
     return [t.id for t in outside(table.terrain.values(), table.zones.values()) if SITE not in t.conditions]
 
 
 def _missing(table: Table) -> int:
-    return table.number(SITE_COUNT.id) - sum(SITE in terrain.conditions for terrain in table.terrain.values())
+    return SITE_COUNT.of(table) - sum(SITE in terrain.conditions for terrain in table.terrain.values())
 
 
 def _name(ref: Referee, site: PieceId) -> None:
-    verdict = ref.rule(Clause.SITES, site, number=ref.table.number(SITE_COUNT.id) - _missing(ref.table) + 1)
+    verdict = ref.rule(Clause.SITES, site, number=SITE_COUNT.of(ref.table) - _missing(ref.table) + 1)
     ref.record(ConditionGained(verdict if verdict in _candidates(ref.table) else site, SITE))
 
 
 async def _next_site(ref: Referee, side: Side) -> None:
     """Names those that leave no choice, and otherwise hands the word to a side."""
-    naming = ref.table.settings[SITE_NAMING.id]
+    naming = SITE_NAMING.of(ref.table)
     while _missing(ref.table) and (left := _candidates(ref.table)):
         if len(left) <= _missing(ref.table):
             _name(ref, left[0])
@@ -234,8 +232,6 @@ def how_to_deploy(situation: Situation) -> tuple[Text, ...]:
     table = situation.table
     if table.phase == DEPLOYMENT:
         return (
-            Text(
-                "hunt.status-deploy", {"order": tuple(_deployers(table)), "gap": Length(table.number(GAP.id))}
-            ),
+            Text("hunt.status-deploy", {"order": tuple(_deployers(table)), "gap": Length(GAP.of(table))}),
         )
     return (Text("hunt.status-naming", {"left": _missing(table)}),) if table.phase == NAMING_SITES else ()

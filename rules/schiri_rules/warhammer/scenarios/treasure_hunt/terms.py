@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from schiri_rules.kernel.settings import Setting, in_inches, number, pick
+from schiri_rules.kernel.settings import flag, in_inches, number, pick
 
 
 class Clause(StrEnum):
@@ -55,9 +55,9 @@ SEARCHING = "searching"
 INTERRUPTED = "search-interrupted"
 
 
-POINTS = Setting("points", 750, least=100, most=10_000, rules=(Clause.ARMY,), prominent=True)
+POINTS = number("points", 750, 100, 10_000, Clause.ARMY, prominent=True)
 HEROES = number("heroes", 2, 1, 10, Clause.ARMY)
-WIDE_TABLE = Setting("wide-table", False, rules=(Clause.ZONES,))
+WIDE_TABLE = flag("wide-table", False, Clause.ZONES)
 ZONE_WIDTH = in_inches("zone-width", 15, 6, 36, Clause.ZONES)
 ZONE_DEPTH = in_inches("zone-depth", 12, 6, 36, Clause.ZONES)
 ORDER = pick("turn-order", ("highest-first", "pick-a-slot"), Clause.TURN_ORDER)
@@ -66,18 +66,18 @@ SITE_COUNT = number("site-count", 6, 1, 12, Clause.SITES, Clause.SEARCH_ROLL)
 SITE_NAMING = pick("site-naming", ("in-turn", "host", "random"), Clause.SITES)
 FIRST_ROLL = number("first-search", 6, 2, 6, Clause.SEARCH_ROLL)
 STRENGTH = number("carry-strength", 5, 1, 40, Clause.SEARCH, Clause.CARRY_STRENGTH, Clause.PICK_UP)
-ROLL_WAITS = Setting("search-roll-waits", False, rules=(Clause.SEARCH_ROLL, Clause.SEARCH_INTERRUPTED))
-SEARCH_ENGAGED = Setting("search-while-engaged", False, rules=(Clause.SEARCH_INTERRUPTED,))
-CARRIER_CHARGES = Setting("carrier-may-charge", True, rules=(Clause.CARRY,))
-HANDING_OVER = Setting("handing-over", False, rules=(Clause.CARRY,))
-DROP_WHEN_BEATEN = Setting("drop-when-beaten", False, rules=(Clause.DROP,))
-PURSUERS_PICK_UP = Setting("pursuers-pick-up", False, rules=(Clause.PICK_UP,))
-WHOLLY_OFF = Setting("wholly-off-table", False, rules=(Clause.VICTORY,))
-ROUNDS = Setting("rounds", 20, most=200, rules=(Clause.LENGTH,), prominent=True)
-HOLDER_WINS = Setting("holder-wins", False, rules=(Clause.LENGTH,))
-ANY_LINK = Setting("any-linked-combat", False, rules=(Clause.PURSUIT,))
-MUST_TEST = Setting("pursuer-must-test", False, rules=(Clause.PURSUIT,))
-CLOSE_IN = Setting("close-in-on-third", True, rules=(Clause.THIRD_PARTY,))
+ROLL_WAITS = flag("search-roll-waits", False, Clause.SEARCH_ROLL, Clause.SEARCH_INTERRUPTED)
+SEARCH_ENGAGED = flag("search-while-engaged", False, Clause.SEARCH_INTERRUPTED)
+CARRIER_CHARGES = flag("carrier-may-charge", True, Clause.CARRY)
+HANDING_OVER = flag("handing-over", False, Clause.CARRY)
+DROP_WHEN_BEATEN = flag("drop-when-beaten", False, Clause.DROP)
+PURSUERS_PICK_UP = flag("pursuers-pick-up", False, Clause.PICK_UP)
+WHOLLY_OFF = flag("wholly-off-table", False, Clause.VICTORY)
+ROUNDS = number("rounds", 20, 0, 200, Clause.LENGTH, prominent=True)
+HOLDER_WINS = flag("holder-wins", False, Clause.LENGTH)
+ANY_LINK = flag("any-linked-combat", False, Clause.PURSUIT)
+MUST_TEST = flag("pursuer-must-test", False, Clause.PURSUIT)
+CLOSE_IN = flag("close-in-on-third", True, Clause.THIRD_PARTY)
 TWO_TARGETS = pick("two-targets", ("next-in-order", "first-target"), Clause.DISPEL_TARGET)
 
 SETTINGS = (

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from schiri_events.values import INCH, Base, Piece, PieceId, Profile, Terrain
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import remembered
+from schiri_rules.kernel.odds import scores
 
 from ...troops.units import host, is_fleeing, unit_strength
 from .terms import FIRST_ROLL, SEARCHED, SEARCHES, SITE, STRENGTH, TREASURE
@@ -29,28 +29,23 @@ def carries(table: Table, piece: PieceId) -> bool:
 
 def can_lift(table: Table, unit: Piece) -> bool:
     steady = not unit.removed and not is_fleeing(unit) and unit.carrier is None
-    return steady and unit_strength(table, unit) >= table.number(STRENGTH.id)
+    return steady and unit_strength(table, unit) >= STRENGTH.of(table)
 
 
 def is_open(terrain: Terrain) -> bool:
     return SITE in terrain.conditions and SEARCHED not in terrain.conditions
 
 
-@remembered(lambda terrain: (terrain,))
-def _open_among(terrain: dict[PieceId, Terrain]) -> tuple[Terrain, ...]:
-    return tuple(filter(is_open, terrain.values()))
-
-
 def open_sites(table: Table) -> tuple[Terrain, ...]:
-    return () if TREASURE in table.pieces else _open_among(table.terrain)
+    return () if TREASURE in table.pieces else tuple(filter(is_open, table.terrain.values()))
 
 
 def roll_needed(table: Table) -> int:
     """For the next search. The last hiding place needs no roll."""
     if len(open_sites(table)) <= 1:
         return CERTAIN
-    return max(CERTAIN, table.number(FIRST_ROLL.id) - table.count(SEARCHES))
+    return max(CERTAIN, FIRST_ROLL.of(table) - table.count(SEARCHES))
 
 
 def chance_to_find(table: Table) -> Fraction:
-    return Fraction(7 - roll_needed(table), 6)
+    return scores(roll_needed(table))

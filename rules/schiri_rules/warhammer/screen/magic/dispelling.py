@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
 
 from schiri_events.values import Piece, PieceId, Side, Spell, Term, Text
 from schiri_projections.table import Table
@@ -49,7 +48,6 @@ def resistance(table: Table, side: Side | None, affected: Sequence[Piece]) -> in
     )
 
 
-@lru_cache(maxsize=1024)
 def dispel_offer(
     kind: str, spell: str, against: int, counts: range, free: int = 0, subject: PieceId | None = None
 ) -> Offer:

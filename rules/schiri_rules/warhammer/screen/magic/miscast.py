@@ -5,7 +5,6 @@ from typing import NamedTuple
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import Piece
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import value_of
 from schiri_rules.kernel.referee import Referee
 
 from ...names import Rule
@@ -58,7 +57,7 @@ def _neighbours(table: Table, wizard: Piece) -> list[tuple[Piece, int]]:
 
 
 async def suffer_miscast(ref: Referee, wizard: Piece, number: int) -> None:
-    table, chosen = ref.table, value_of(ref.table, MISCAST_TABLE)
+    table, chosen = ref.table, MISCAST_TABLE.of(ref.table)
     mishaps = HARSH_TABLE if chosen == HARSH or (chosen == BY_EDITION and seventh(table)) else MILD_TABLE
     roll = sum((await throw(ref, 2, Rule.MISCAST, wizard)).faces)
     rolled = next(mishap for mishap in mishaps if roll <= mishap.up_to)

@@ -1,28 +1,28 @@
 """The magic phase."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from msgspec import Struct
 
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import Answer, Piece, PieceId, Side, Spell, Term, Text
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import steady
 from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.forms import Choice, Field, Number
+from schiri_rules.kernel.hooks import Casting
+from schiri_rules.kernel.odds import at_least
 from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ... import odds as exact
-from ...board.aim import must_declare_first
-from ...happenings import Casting, Destroyed, Pending, PhaseClosing, PhaseOpened, PhaseOpening
+from ...happenings import Destroyed, Pending, PhaseClosing, PhaseOpened, PhaseOpening
 from ...names import MAGIC, Rule
 from ...procedures.casualties import main_body
 from ...procedures.rolling import throw
+from ...settings import DECLARE_FIRST
 from ...troops import dice
 from ...troops.blows import target_of
 from ...troops.units import host, seventh
@@ -90,7 +90,7 @@ def options(table: Table, wizard: Piece) -> Iterator[Option]:
     running = [lasting.number for lasting in in_play(table) if lasting.caster == wizard.id]
     for number, spell in enumerate(spells_of(wizard)):
         if not spent >> number & 1 and number not in running and exact.cast(most, casting_value(spell)):
-            found = spells.targets(table, wizard, spell, measured=not must_declare_first(table))
+            found = spells.targets(table, wizard, spell, measured=not DECLARE_FIRST.of(table))
             for target in found:
                 yield Option(number, spell, target)
 
@@ -100,7 +100,6 @@ def option_named(table: Table, wizard: Piece, name: str) -> Option:
     return Option(int(number), spells_of(wizard)[int(number)], table.pieces.get(target))
 
 
-@lru_cache(maxsize=1024)
 def enough_dice(most: int, value: int) -> int:
     return next((n for n in range(1, most) if exact.cast(n, value) >= dispelling.GOOD_CHANCE), most)
 
@@ -126,21 +125,15 @@ def _may_unravel(table: Table, side: Side) -> dict[PieceId, InPlay]:
 
 @rules.amends(Pending)
 def spells_pending(table: Table, query: Pending) -> None:
-    if query.phase != MAGIC or query.anything:
-        return
-    if table.phase == MAGIC:
-        # If there is anything, it is listed next.
-        query.anything = Offer in map(type, magic(query.situation, query.side))
-    else:
+    if query.phase == MAGIC and not query.anything:
         free = (w for w in pools.wizards(table, query.side) if not query.situation.forbidden(Casting(w.id)))
-        query.anything = any(next(options(table, w), None) for w in free) or bool(
-            _may_unravel(table, query.side)
-        )
+        may_cast = any(next(options(table, wizard), None) for wizard in free)
+        query.anything = may_cast or bool(_may_unravel(table, query.side))
 
 
 def _offer(table: Table, wizard: Piece, found: list[Option]) -> Offer:
     most = pools.casting_dice(table, wizard)
-    if must_declare_first(table):
+    if DECLARE_FIRST.of(table):
         found = sorted(found, key=lambda option: option.name)
     names, labels = tuple([one.name for one in found]), tuple([one.label for one in found])
     # Each spell is suggested once before any is suggested again.
@@ -163,12 +156,7 @@ def _offer(table: Table, wizard: Piece, found: list[Option]) -> Offer:
 
 @rules.offers_in(MAGIC)
 def magic(situation: Situation, side: Side) -> list[Offer | Barred]:
-    return _listed(situation.table, situation.rules, side)
-
-
-@steady
-def _listed(table: Table, rules: Rulebook, side: Side) -> list[Offer | Barred]:
-    situation, entries = Situation(table, rules), list[Offer | Barred]()
+    table, entries = situation.table, list[Offer | Barred]()
     for wizard in pools.wizards(table, side):
         if rule := situation.forbidden(Casting(wizard.id)):
             entries.append(Barred(Cast.kind, rule, wizard.id, {"unit": wizard.id}))
@@ -200,10 +188,10 @@ def preview_cast(situation: Situation, side: Side, piece: PieceId | None, draft:
     ]
     if target and option.spell.kind == SpellKind.MISSILE:
         each = exact.unsaved(spells.blow_of(wizard, option.spell), target_of(table, main_body(table, target)))
-        harm = exact.at_least(exact.rolled_hits(*spells.hits_of(option.spell), each), 1)
+        harm = at_least(exact.rolled_hits(*spells.hits_of(option.spell), each), 1)
         chances.append(odds(Text("wh.odds.spell-wounds"), harm))
     unit = host(table, wizard)
-    measured = target and target.id != unit.id and not must_declare_first(table)
+    measured = target and target.id != unit.id and not DECLARE_FIRST.of(table)
     figures = (gap_figure(patch_of(unit), patch_of(target)),) if target and measured else ()
     return Preview(answer, figures=figures, odds=tuple(chances))
 
@@ -211,6 +199,7 @@ def preview_cast(situation: Situation, side: Side, piece: PieceId | None, draft:
 @rules.performs(Cast)
 async def cast(ref: Referee, side: Side, action: Cast) -> None:
     table, wizard = ref.table, ref.table.pieces[action.piece]
+    ref.require(Casting(wizard.id))
     option = option_named(table, wizard, action.casting)
     number, spell, target = option.number, option.spell, option.target
     value, name = option.value(action.value), title(spell)

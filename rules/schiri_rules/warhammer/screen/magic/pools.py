@@ -3,7 +3,6 @@
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import Piece, Side, Term
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import value_of
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
 
@@ -18,11 +17,10 @@ MOST_DICE = 20
 POWER = "power-dice"
 """A note: what is left of this phase's pool. In the 7th edition, of the basic dice."""
 OWN_DICE_SPENT = "own-dice-spent"
-_LEVEL = Stat.LEVEL
 
 
 def level(piece: Piece) -> int:
-    return piece.profile.stats.get(_LEVEL, 0)
+    return piece.profile.stats.get(Stat.LEVEL, 0)
 
 
 def wizards(table: Table, side: Side) -> list[Piece]:
@@ -31,7 +29,7 @@ def wizards(table: Table, side: Side) -> list[Piece]:
         piece
         for piece in table.pieces.values()
         if piece.side == side
-        and piece.profile.stats.get(_LEVEL)
+        and piece.profile.stats.get(Stat.LEVEL)
         and not (piece.removed or is_fleeing(host(table, piece)))
     ]
 
@@ -92,7 +90,7 @@ def fill_dispel(ref: Referee, side: Side) -> None:
 
 
 def _note_dispel(ref: Referee, side: Side, dice: int) -> None:
-    lasts_a_round = value_of(ref.table, DISPEL_POOLS) == EVERY_ROUND
+    lasts_a_round = DISPEL_POOLS.of(ref.table) == EVERY_ROUND
     ref.record(Noted(_dispel_note(side), dice, "round" if lasts_a_round else "phase"))
 
 

@@ -1,20 +1,21 @@
 """Characters joining and leaving units."""
 
-from functools import lru_cache
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from schiri_events.outcomes import Dropped, Reformed
-from schiri_events.values import Piece, PieceId, Side
+from schiri_events.values import Piece, PieceId, Side, Value
 from schiri_projections.table import Table
 from schiri_rules.geometry.convex import patch_of
+from schiri_rules.kernel.hooks import Moving
 from schiri_rules.kernel.offers import Offer
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ...board.board import board_of
 from ...board.formations import step_out
-from ...happenings import Moving, Weakened
+from ...happenings import Weakened
 from ...names import MOVEMENT, Condition, Mark, MoveRule
 from ...procedures.joining import join_ranks
 from ...procedures.rolling import mark
@@ -73,17 +74,11 @@ def may_leave(situation: Situation, hero: Piece) -> bool:
 
 
 @rules.offers_in(MOVEMENT)
-def departures(situation: Situation, side: Side) -> list[Offer]:
-    return [
-        _offer(hero.id, hero.carrier)
-        for hero in situation.table.pieces.values()
-        if hero.carrier and hero.side == side and hero.removed is None and may_leave(situation, hero)
-    ]
-
-
-@lru_cache(maxsize=1024)
-def _offer(hero: PieceId, unit: PieceId) -> Offer:
-    return Offer(Leave.kind, [{}], hero, args={"hero": hero, "unit": unit}, rule=MoveRule.JOIN)
+def departures(situation: Situation, side: Side) -> Iterator[Offer]:
+    for hero in situation.table.pieces_of(side):
+        if hero.carrier and may_leave(situation, hero):
+            args: dict[str, Value] = {"hero": hero.id, "unit": hero.carrier}
+            yield Offer(Leave.kind, [{}], hero.id, args=args, rule=MoveRule.JOIN)
 
 
 @rules.performs(Leave)

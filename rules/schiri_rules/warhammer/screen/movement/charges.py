@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionGained, Moved
 from schiri_events.values import Length, Piece, PieceId, RuleId
-from schiri_rules.compat.retired import value_of
 from schiri_rules.geometry.bearings import advance, bearing, heading
 from schiri_rules.geometry.convex import apart, centre_of, passage, patch_of
 from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.hooks import Shooting
 from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
@@ -24,7 +24,6 @@ from ...happenings import (
     Evading,
     MayStandAndShoot,
     PhaseOpened,
-    Shooting,
     StandingAndShooting,
 )
 from ...names import MOVEMENT, Cause, Condition, Face, Mark, MoveRule, Rule
@@ -127,7 +126,7 @@ async def answer_charge(ref: Referee, piece: PieceId, may_redirect: bool) -> Non
 
 def _out_of_reach(situation: Situation, charger: Piece, target: Piece) -> list[PieceId]:
     """The nearby enemies that a flight of the target might uncover."""
-    if not value_of(situation.table, REDIRECTING):
+    if not REDIRECTING.of(situation.table):
         return []
     own, reach = patch_of(charger), charge_gait(situation, charger).allowance
     near = [

@@ -8,6 +8,7 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, bearing, distance
 from schiri_rules.geometry.convex import centre_of, patch_of
 from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.hooks import Casting, Charging, Moving, Shooting, TurnStarted
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
@@ -17,7 +18,6 @@ from ...board.formations import reshaped
 from ...board.gaits import walk
 from ...board.routes import Course
 from ...board.steering import steer, straight_ahead
-from ...happenings import Casting, Charging, Moving, Shooting, TurnStarted
 from ...names import Condition, Mark, MoveRule, Rule
 from ...procedures.bans import units_that_are
 from ...procedures.flight import roll_flight, run_away

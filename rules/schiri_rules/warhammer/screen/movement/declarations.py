@@ -1,32 +1,32 @@
 """Declaring charges."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from operator import itemgetter
 
 from schiri_events.outcomes import Noted
 from schiri_events.values import INCH, Figure, Length, Piece, PieceId, RuleId, Side, Text
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import steady, value_of
 from schiri_rules.geometry.convex import Patch, patch_of
 from schiri_rules.geometry.measure import gap, gap_figure
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.forms import Choice, Route
+from schiri_rules.kernel.hooks import Charging, Moving, TurnEnding
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ...board.approach import Approach, approach
-from ...board.board import Board, board_of
-from ...board.gaits import charge_gait, charge_reach, could_fly
-from ...board.sight import arc_figure, faces_towards, lookout_of, sees_all_round, sight_line
-from ...happenings import ChargeDeclared, Charging, Frenzied, Moving, Pending, PhaseOpening, TurnEnding
+from ...board.board import board_of
+from ...board.gaits import charge_gait
+from ...board.sight import arc_figure, faces_towards, sees, sees_all_round, sight_line
+from ...happenings import ChargeDeclared, Frenzied, Pending, PhaseOpening
 from ...names import CHARGES, MOVEMENT, Condition, Face, Mark, MoveRule, Rule
 from ...procedures.rolling import mark, roll_sum
 from ...settings import DECLARE_FIRST
-from ...troops.units import host, is_frenzied, units_of
+from ...troops.units import host, is_free, is_frenzied, units_of
 from ...troops.vocabulary import Kind, Troop
 from . import characters
-from .moves import is_free, trail
+from .moves import trail
 
 DECLARED = "charges-declared"
 """The note that lists the chargers in order."""
@@ -65,51 +65,24 @@ def _is_ready(table: Table, piece: Piece) -> bool:
     return _BUSY.isdisjoint(piece.conditions) and is_free(piece) and piece.profile.troop != Troop.WAR_MACHINE
 
 
-def _in_sight(table: Table, board: Board, unit: Piece, reach: int) -> tuple[PieceId, ...]:
-    blind = bool(value_of(table, DECLARE_FIRST))
-    key = Charge, unit.id, reach, blind
-    found: tuple[PieceId, ...] | None = board.known.get(key)
-    if found is None:
-        near = board.enemies_within(unit, reach + BENEFIT_OF_DOUBT * blind)
-        seen = {
-            enemy.id: distance for enemy, distance in near if lookout_of(board, unit.id).line_to(enemy.id)
-        }
-        found = board.known[key] = tuple(seen if blind else sorted(seen, key=seen.__getitem__))
-    return found
-
-
 def targets(situation: Situation, piece: Piece) -> list[Piece]:
-    """The enemies that a piece sees and might reach, nearest first."""
-    table = situation.table
-    found = _in_sight(table, board_of(table), host(table, piece), charge_gait(situation, piece).allowance)
-    return [table.pieces[enemy] for enemy in found]
-
-
-@steady
-def _candidates(table: Table, side: Side) -> list[tuple[Piece, tuple[PieceId, ...] | None]]:
-    """Who has which targets, before any ban is consulted. For a flyer that depends on one, and is left open.
-
-    Asked for several times about each position: before the phase, after each action, and for offers.
-    """
-    found: list[tuple[Piece, tuple[PieceId, ...] | None]] = []
-    board = board_of(table)
-    for piece in table.pieces_of(side):
-        if not _is_ready(table, piece):
-            continue
-        if could_fly(table, piece):
-            found.append((piece, None))
-        elif seen := _in_sight(table, board, host(table, piece), charge_reach(table, piece)):
-            found.append((piece, seen))
-    # Characters come last, so that the first suggestion never pulls one out of his unit.
-    return sorted(found, key=lambda option: option[0].carrier is not None)
+    """The enemies that a piece sees and might reach: nearest first, if players may measure."""
+    table, unit = situation.table, host(situation.table, piece)
+    board, blind = board_of(table), DECLARE_FIRST.of(table)
+    near = list(
+        board.enemies_within(unit, charge_gait(situation, piece).allowance + BENEFIT_OF_DOUBT * blind)
+    )
+    if not blind:
+        near.sort(key=itemgetter(1))
+    return [enemy for enemy, _ in near if sees(table, unit, enemy)]
 
 
 def _options(situation: Situation, side: Side) -> Iterator[tuple[Piece, tuple[PieceId, ...]]]:
-    for piece, seen in _candidates(situation.table, side):
-        if not (piece.carrier and situation.forbidden(Moving(piece.carrier))) and (
-            found := seen or tuple([enemy.id for enemy in targets(situation, piece)])
-        ):
-            yield piece, found
+    """Who has which targets. Characters come last, so that no first suggestion pulls one out of a unit."""
+    for piece in sorted(situation.table.pieces_of(side), key=lambda piece: piece.carrier is not None):
+        held = piece.carrier and situation.forbidden(Moving(piece.carrier))
+        if not held and _is_ready(situation.table, piece) and (found := targets(situation, piece)):
+            yield piece, tuple(enemy.id for enemy in found)
 
 
 @rules.amends(Pending)
@@ -127,15 +100,10 @@ def charges(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
         if rule := bar_on_charging(situation, piece):
             yield Barred(Charge.kind, rule, piece.id, {"unit": piece.id})
         else:
-            yield _offer(piece.id, found, piece.carrier is None)
-
-
-@lru_cache(maxsize=1024)
-def _offer(piece: PieceId, enemies: tuple[PieceId, ...], stands_alone: bool) -> Offer:
-    dragged = (Route("route", optional=True),) if stands_alone else ()
-    fields = (Choice("target", enemies, default=enemies[0]), *dragged)
-    answers = [{"target": enemy} for enemy in enemies]
-    return Offer(Charge.kind, answers, piece, fields, {"unit": piece}, rule=MoveRule.CHARGE)
+            dragged = () if piece.carrier else (Route("route", optional=True),)
+            fields = (Choice("target", found, default=found[0]), *dragged)
+            answers = [{"target": enemy} for enemy in found]
+            yield Offer(Charge.kind, answers, piece.id, fields, {"unit": piece.id}, rule=MoveRule.CHARGE)
 
 
 async def aim_at(ref: Referee, charger: Piece, target: Piece) -> None:
@@ -171,6 +139,7 @@ async def declare(ref: Referee, piece: PieceId, target: PieceId) -> None:
 
 @rules.performs(Charge)
 async def declare_charge(ref: Referee, side: Side, action: Charge) -> None:
+    ref.require(Charging(action.piece))
     if action.target not in [enemy.id for enemy in targets(ref, ref.table.pieces[action.piece])]:
         raise Refusal(MoveRule.SIGHT)
     await declare(ref, action.piece, action.target)
@@ -210,7 +179,7 @@ def preview_charge(situation: Situation, side: Side, piece: PieceId | None, draf
     table = situation.table
     charger = table.pieces[piece or ""]
     unit, found = host(table, charger), targets(situation, charger)
-    reach, blind = charge_gait(situation, charger).allowance, value_of(table, DECLARE_FIRST)
+    reach, blind = charge_gait(situation, charger).allowance, DECLARE_FIRST.of(table)
     figures = [] if sees_all_round(unit) else [arc_figure(unit, 3 * INCH if blind else reach)]
     target = next((enemy for enemy in found if enemy.id == draft.answer.get("target")), None)
     if finger := draft.target:

@@ -1,6 +1,6 @@
 """Turning on the spot, changing formation, and reforming."""
 
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from schiri_rules.geometry.bearings import HALF_TURN, bearing
 from schiri_rules.geometry.convex import centre_of
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.forms import Choice, Data, Number, Route
+from schiri_rules.kernel.hooks import MoveEnded, Moving
 from schiri_rules.kernel.offers import Draft, Ghost, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
@@ -20,13 +21,11 @@ from ...board.formations import TURNS, formation_steps, furthest_walk, places, r
 from ...board.gaits import Handling, handling, spent, walk
 from ...board.routes import Course
 from ...board.sight import arc_figure
-from ...happenings import Exits, MoveEnded, Moving
+from ...happenings import Exits
 from ...names import MOVEMENT, Condition, Mark, MoveRule
-from ...procedures.bans import forbidden_among
 from ...procedures.rolling import mark
-from ...recall import for_each_unit
-from ...troops.units import allowance, frontage
-from .moves import drafted_route, is_free
+from ...troops.units import allowance, frontage, is_free, units_of
+from .moves import drafted_route
 
 ABOUT = "about"
 _TURN = Choice("turn", tuple(TURNS), optional=True)
@@ -66,44 +65,31 @@ def _left(unit: Piece, full: int) -> int:
     return full - used if isinstance(used, int) else -1
 
 
-@for_each_unit
-def _offers_for(table: Table, unit: Piece) -> list[Offer]:
-    """To a unit that nothing forbids to move."""
-    marks = unit.conditions
-    if not is_free(unit) or Condition.GUARDING in marks:
-        return []
-    if halted := marks.get(Mark.HALTED):
-        if halted != MoveRule.RALLY:
-            return []
-        may_reform, may_manoeuvre = True, False
+def _offers_for(table: Table, unit: Piece) -> Iterator[Offer]:
+    marks, halted = unit.conditions, unit.conditions.get(Mark.HALTED)
+    if halted:
+        may_reform, may_manoeuvre = halted == MoveRule.RALLY, False
     elif handling(unit) == Handling.RANKED:
         full = allowance(table, unit)
         may_reform, may_manoeuvre = not spent(unit), _left(unit, full) >= full // 4 > 0
     else:
         may_reform, may_manoeuvre = False, Mark.RESHAPED not in marks
-    most = places(unit)
-    return _offers(
-        unit.id, most, frontage(unit), may_reform and Mark.WALKED not in marks, may_manoeuvre and most > 1
-    )
-
-
-@lru_cache(maxsize=2048)
-def _offers(unit: PieceId, most: int, now: int, may_reform: bool, may_manoeuvre: bool) -> list[Offer]:
-    files, offers = Number("files", 1, most, optional=True, default=now), []
-    if may_reform:
-        offers.append(
-            Offer(Reform.kind, [{ABOUT: True}], unit, (_ROUTE, files, _ABOUT_FIELD), labels=_LABELS)
-        )
-    if may_manoeuvre:
-        offers.append(Offer(Manoeuvre.kind, [{"turn": ABOUT}], unit, (_TURN, files), labels=_LABELS))
-    return offers
+    files = Number("files", 1, places(unit), optional=True, default=frontage(unit))
+    if may_reform and Mark.WALKED not in marks:
+        yield Offer(Reform.kind, [{ABOUT: True}], unit.id, (_ROUTE, files, _ABOUT_FIELD), labels=_LABELS)
+    if may_manoeuvre and places(unit) > 1:
+        yield Offer(Manoeuvre.kind, [{"turn": ABOUT}], unit.id, (_TURN, files), labels=_LABELS)
 
 
 @rules.offers_in(MOVEMENT)
-def manoeuvres(situation: Situation, side: Side) -> list[Offer]:
-    found = _offers_for(situation.table, side)
-    held = forbidden_among(situation, Moving, [unit for unit, _ in found])
-    return [offer for unit, offers in found if unit.id not in held for offer in offers]
+def manoeuvres(situation: Situation, side: Side) -> Iterator[Offer]:
+    for unit in units_of(situation.table, side):
+        if (
+            is_free(unit)
+            and Condition.GUARDING not in unit.conditions
+            and not situation.forbidden(Moving(unit.id))
+        ):
+            yield from _offers_for(situation.table, unit)
 
 
 def _check_room(situation: Situation, unit: Piece, shape: Piece) -> None:
@@ -144,6 +130,7 @@ def take_shape(ref: Referee, unit: Piece, shape: Piece, rule: RuleId) -> None:
 
 @rules.performs(Manoeuvre)
 async def manoeuvre(ref: Referee, side: Side, action: Manoeuvre) -> None:
+    ref.require(Moving(action.piece))
     unit = ref.table.pieces[action.piece]
     shape, costs = _manoeuvred(ref, unit, action.turn, action.files)
     for rule, cost in costs.items():
@@ -189,6 +176,7 @@ def reformed(situation: Situation, unit: Piece, files: int, facing: int) -> Piec
 
 @rules.performs(Reform)
 async def reform(ref: Referee, side: Side, action: Reform) -> None:
+    ref.require(Moving(action.piece))
     unit = ref.table.pieces[action.piece]
     facing = action.route[-1].facing if action.route else pose_of(unit).facing + HALF_TURN * action.about
     shape = reformed(ref, unit, action.files or unit.files, facing)

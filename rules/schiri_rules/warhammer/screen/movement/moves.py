@@ -1,7 +1,6 @@
 """Remaining moves: walking, marching and flying along a route."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from math import hypot
 
 import msgspec
@@ -27,31 +26,23 @@ from schiri_rules.geometry.convex import centre_of, holds, patch_of
 from schiri_rules.geometry.measure import touches
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.forms import Data, Route
+from schiri_rules.kernel.hooks import Casting, MoveEnded, Moving, Shooting, TurnStarted
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ...board.board import board_of
-from ...board.gaits import Gait, Handling, enemy_barring_march, gaits, march_bar, own_march_bar, spent
+from ...board.gaits import Gait, Handling, enemy_barring_march, gaits, march_bar, spent
 from ...board.routes import LONGEST_ROUTE, Course, Leg
 from ...board.sight import arc_figure, sees_all_round
 from ...board.steering import Steered, steer, straight_ahead
-from ...happenings import (
-    Casting,
-    Exits,
-    Marching,
-    MoveEnded,
-    Moving,
-    Pending,
-    Shooting,
-    TurnStarted,
-    WalkedOff,
-)
+from ...happenings import Exits, Pending, WalkedOff
 from ...names import MOVEMENT, Condition, Mark, MoveRule, Rule
-from ...procedures.bans import forbidden_among, units_that_are
+from ...procedures.bans import units_that_are
 from ...procedures.casualties import suffer_hits
+from ...procedures.joining import may_join
 from ...procedures.rolling import mark, roll_sum
-from ...troops.units import has, host, seventh, skirmishes, units_of
+from ...troops.units import has, host, is_free, seventh, skirmishes, units_of
 from ...troops.vocabulary import Trait, Troop
 from . import characters
 
@@ -64,9 +55,6 @@ _FIELDS = (
 )
 _LABELS = Text("wh.walk-ahead"), Text("wh.march-ahead")
 _SILENCED_BY = (MoveRule.CHARGE, MoveRule.FAILED_CHARGE, MoveRule.RALLY, MoveRule.REFORM)
-# Asked of every unit after every action, and an enum's members are slow to reach.
-_WALKED, _HALTED = Mark.WALKED, Mark.HALTED
-_FLEEING, _GUARDING = Condition.FLEEING, Condition.GUARDING
 
 rules = Rulebook()
 
@@ -81,18 +69,10 @@ class Move(Action, frozen=True):
     join: PieceId | None = None
 
 
-def is_free(unit: Piece) -> bool:
-    return not unit.engaged and _FLEEING not in unit.conditions
-
-
 @rules.amends(Pending)
 def anyone_free(table: Table, pending: Pending) -> None:
-    if pending.phase == MOVEMENT and not pending.anything:
-        side = pending.side
-        for unit in table.pieces.values():
-            if unit.side == side and unit.removed is None and unit.carrier is None and is_free(unit):
-                pending.anything = True
-                return
+    if pending.phase == MOVEMENT and any(map(is_free, units_of(table, pending.side))):
+        pending.anything = True
 
 
 @rules.on(TurnStarted)
@@ -103,30 +83,25 @@ async def note_who_is_hemmed_in(ref: Referee, started: TurnStarted) -> None:
                 mark(ref, unit.id, Mark.HEMMED_IN)
 
 
+def _bar_on_moving(situation: Situation, unit: Piece) -> RuleId | None:
+    if halted_by := unit.conditions.get(Mark.HALTED):
+        return str(halted_by)
+    return Rule.MONSTER if Condition.GUARDING in unit.conditions else situation.forbidden(Moving(unit.id))
+
+
 @rules.offers_in(MOVEMENT)
-def moves(situation: Situation, side: Side) -> list[Offer | Barred]:
-    table, entries = situation.table, list[Offer | Barred]()
-    units = [
-        unit
-        for unit in units_of(table, side)
-        if not unit.engaged and _WALKED not in unit.conditions and _FLEEING not in unit.conditions
-    ]
-    held, slowed = forbidden_among(situation, Moving, units), forbidden_among(situation, Marching, units)
-    for unit in units:
-        name, marks = unit.id, unit.conditions
-        if rule := marks.get(_HALTED) or (Rule.MONSTER if _GUARDING in marks else held.get(name)):
-            entries.append(Barred(Move.kind, str(rule), name, {"unit": name}))
-        elif rule := slowed.get(name) or own_march_bar(table, unit):
-            entries += Barred(MoveRule.MARCH, rule, name), _offer(name, False)
-        else:
-            entries.append(_offer(name, True))
-    return entries
-
-
-@lru_cache(maxsize=1024)
-def _offer(unit: PieceId, may_march: bool) -> Offer:
-    suggestions: list[Answer] = [{"ahead": pace} for pace in (WALK, MARCH)[: 1 + may_march]]
-    return Offer(Move.kind, suggestions, unit, _FIELDS, {"unit": unit}, _LABELS[: 1 + may_march])
+def moves(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    for unit in units_of(situation.table, side):
+        if not is_free(unit) or Mark.WALKED in unit.conditions:
+            continue
+        if rule := _bar_on_moving(situation, unit):
+            yield Barred(Move.kind, rule, unit.id, {"unit": unit.id})
+            continue
+        if rule := march_bar(situation, unit):
+            yield Barred(MoveRule.MARCH, rule, unit.id)
+        paces = (WALK,) if rule else (WALK, MARCH)
+        answers = [{"ahead": pace} for pace in paces]
+        yield Offer(Move.kind, answers, unit.id, _FIELDS, {"unit": unit.id}, _LABELS[: len(paces)])
 
 
 def _courses(situation: Situation, unit: Piece) -> Iterator[Course]:
@@ -175,7 +150,7 @@ def _go_ahead(situation: Situation, unit: Piece, pace: object) -> tuple[tuple[Po
 
 def _host_for(table: Table, hero: Piece, pose: Pose, name: PieceId) -> Piece | None:
     unit = table.pieces.get(name)
-    if unit is None or unit.pose is None or not characters.may_join(hero, unit):
+    if unit is None or unit.pose is None or not may_join(hero, unit):
         return None
     fits = touches(patch_of(hero, pose), patch_of(unit)) and characters.has_room_for(table, unit, hero)
     return unit if fits else None
@@ -195,6 +170,7 @@ async def cross_rough_ground(ref: Referee, piece: PieceId) -> None:
 
 @rules.performs(Move)
 async def move(ref: Referee, side: Side, action: Move) -> None:
+    ref.require(Moving(action.piece))
     unit = ref.table.pieces[action.piece]
     if action.ahead is None:
         route, (course, leg) = action.route, judge(ref, unit, action.route)
@@ -314,4 +290,4 @@ def marchers_do_not_shoot(table: Table, attempt: Shooting) -> bool:
     return marched and not has(unit, Trait.FAST_CAVALRY)
 
 
-rules.forbids(Shooting, Casting, rule=MoveRule.FLEE)(units_that_are(_FLEEING))
+rules.forbids(Shooting, Casting, rule=MoveRule.FLEE)(units_that_are(Condition.FLEEING))

@@ -7,22 +7,22 @@ from msgspec import Struct
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import INCH, Answer, Figure, Length, Piece, PieceId, RuleId, Side, Text
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import steady
 from schiri_rules.geometry.bearings import advance
 from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.kernel.forms import Choice, Field, Number, YesNo
-from schiri_rules.kernel.hooks import MayMeasure
+from schiri_rules.kernel.hooks import MayMeasure, Shooting, TurnEnding
 from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ...board.aim import in_sight, missiles_in, must_declare_first, shoots_all_round, sighted, volleys
+from ...board.aim import in_sight, missiles_in, shoots_all_round, sighted, volleys
 from ...board.sight import face_towards, sees, sight_line
-from ...happenings import MayStandAndShoot, Pending, Shooting, StandingAndShooting, TurnEnding
+from ...happenings import MayStandAndShoot, Pending, StandingAndShooting
 from ...names import COMBAT, SHOOTING, TURN, Condition, Face, Rule
 from ...procedures.casualties import count_heads
 from ...procedures.volleys import expected_wounds, loose, prospects
+from ...settings import DECLARE_FIRST
 from ...troops.missiles import GUESSED, Missile, Volley
 from ...troops.profiles import part
 from ...troops.units import crew_left, frontage, is_fleeing, seventh, units_of
@@ -80,7 +80,7 @@ def _barred_by(situation: Situation, unit: Piece, ready: bool) -> RuleId | None:
 
 
 def _reach(table: Table, armed: _Armed) -> int | None:
-    return None if must_declare_first(table) else max([missile.reach for missile in armed.missiles])
+    return None if DECLARE_FIRST.of(table) else max([missile.reach for missile in armed.missiles])
 
 
 def _targets(table: Table, armed: _Armed) -> tuple[list[Piece], list[Piece]]:
@@ -100,18 +100,13 @@ def _has_a_target(table: Table, armed: _Armed) -> bool:
 
 @rules.amends(Pending)
 def shots_pending(table: Table, query: Pending) -> None:
-    if query.phase != SHOOTING or query.anything:
-        return
-    if table.phase == SHOOTING:
-        # If there is anything, it is listed next.
-        query.anything = Offer in map(type, shots(query.situation, query.side))
-    else:
+    if query.phase == SHOOTING and not query.anything:
         free = (armed for armed in _armed(query.situation, query.side) if not armed.barred_by)
         query.anything = any(_has_a_target(table, armed) for armed in free)
 
 
 def _offer(table: Table, armed: _Armed, targets: list[Piece]) -> Offer:
-    unit, missile, blind = armed.unit, armed.missiles[0], must_declare_first(table)
+    unit, missile, blind = armed.unit, armed.missiles[0], DECLARE_FIRST.of(table)
     if blind:
         targets = sorted(targets, key=lambda foe: foe.id)
     names = tuple([foe.id for foe in targets])
@@ -133,13 +128,8 @@ def _offer(table: Table, armed: _Armed, targets: list[Piece]) -> Offer:
 
 @rules.offers_in(SHOOTING)
 def shots(situation: Situation, side: Side) -> list[Offer | Barred]:
-    return _listed(situation.table, situation.rules, side)
-
-
-@steady
-def _listed(table: Table, rules: Rulebook, side: Side) -> list[Offer | Barred]:
-    entries: list[Offer | Barred] = []
-    for armed in _armed(Situation(table, rules), side):
+    table, entries = situation.table, list[Offer | Barred]()
+    for armed in _armed(situation, side):
         targets, sheltered = ([], []) if armed.barred_by else _targets(table, armed)
         if targets:
             offer = _offer(table, armed, targets)
@@ -194,7 +184,7 @@ def preview_shot(situation: Situation, side: Side, piece: PieceId | None, draft:
         m.shots > 1 for m in armed.missiles
     ):
         answer["multiple"] = multiple
-    if must_declare_first(table):
+    if DECLARE_FIRST.of(table):
         return Preview(answer, hints=(Text("wh.declare-first"),))
     if missile.rule in GUESSED:
         start = muzzle(unit, target)
@@ -219,6 +209,7 @@ async def _shoot(ref: Referee, unit: Piece, target: Piece, multiple: bool | None
 
 
 def _spend_shot(ref: Referee, unit: Piece) -> None:
+    ref.require(Shooting(unit.id))
     ref.record(ConditionGained(unit.id, HAS_SHOT, until="turn"))
     crew = part(unit.profile, Role.CREW)
     last_man = crew and crew.models >= FULL_CREW and crew_left(unit) == 1
@@ -267,5 +258,5 @@ async def stand_and_shoot(ref: Referee, reaction: StandingAndShooting) -> None:
 @rules.amends(MayMeasure)
 def declare_first(table: Table, query: MayMeasure) -> None:
     """Once a charge or a shot is declared, its questions and rulings show the measurements."""
-    if must_declare_first(table) and table.phase in TURN and table.phase != COMBAT:
+    if DECLARE_FIRST.of(table) and table.phase in TURN and table.phase != COMBAT:
         query.allowed = query.allowed and bool(table.awaiting)

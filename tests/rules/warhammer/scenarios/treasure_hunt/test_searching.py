@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionGained, Disengaged, Removed
 from schiri_events.values import INCH, Pose
+from schiri_rules.kernel.hooks import Casting, Shooting
 from schiri_rules.kernel.rulebook import Situation
-from schiri_rules.warhammer.happenings import Casting, Shooting
 from schiri_rules.warhammer.procedures.flight import start_flight
 from schiri_rules.warhammer.scenarios.treasure_hunt.treasure import chance_to_find
 from schiri_rules.warhammer.troops.samples import LANCERS, MAGE
