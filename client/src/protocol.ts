@@ -14,8 +14,8 @@ export type Remedy = AdjustNow | Correct | Reanswer | Reread | Strike;
 export type Matter = Amend | Challenge | Close | EndAction | LastRound | Replace | Takeback;
 export type Method = "agreement" | "lapsed" | "roll-off" | "umpire" | "unopposed" | "vote" | "withdrawn";
 export type Field = ChoiceField | ChoicesField | DataField | FacesField | NumberField | RouteField | SpotField | WordsField | YesNoField;
-export type Incoming = Act | AskPreview | Foresee | Hello | Ping | Signal;
-export type Outgoing = Done | Foreseen | Pong | Presence | Previewed | Refused | Signal | Update;
+export type Incoming = Act | AskMenu | AskPreview | Foresee | Hello | Ping | Signal;
+export type Outgoing = Done | Foreseen | Listed | Pong | Presence | Previewed | Refused | Signal | Update;
 
 export interface Act {
   type: "act";
@@ -102,6 +102,12 @@ export interface ArmyAnnounced {
   points: number;
   label?: string;
   objections?: Text[];
+}
+
+export interface AskMenu {
+  type: "menu";
+  id: string;
+  for?: null | number;
 }
 
 export interface AskPreview {
@@ -444,6 +450,7 @@ export interface Hello {
   after?: number;
   lang?: Language; // "en"
   others?: boolean;
+  brief?: boolean;
 }
 
 export interface Imported {
@@ -522,6 +529,15 @@ export interface LinkIssued {
 export interface LinkWish {
   kind: "invitation" | "seat" | "spectator" | "tv" | "umpire";
   seat?: null | number;
+}
+
+export interface Listed {
+  type: "listed";
+  id: string;
+  seq: number;
+  offers: Offer[];
+  barred: Barred[];
+  incomplete?: boolean;
 }
 
 export interface Measured {
@@ -1181,6 +1197,7 @@ export interface Update {
   others?: [number, Offer[], Barred[]][] | null;
   seat?: null | number;
   now?: null | number;
+  paused?: boolean | null;
 }
 
 export interface View {

@@ -38,6 +38,8 @@ class Hello(Message):
     """For the `message` of refusals."""
     others: bool = False
     """Whether updates should say what the other seats are offered. That is most of their size."""
+    brief: bool = False
+    """Whether updates should offer only what carries play on. `AskMenu` fetches the rest."""
 
 
 class Act(Message):
@@ -45,6 +47,13 @@ class Act(Message):
     offer: Name
     answer: Answer = {}
     entropy: Name | None = None
+    acting_for: Seat | None = field(default=None, name="for")
+
+
+class AskMenu(Message, tag="menu"):
+    """Asks for all that a seat is offered or barred from. It changes nothing."""
+
+    id: Name
     acting_for: Seat | None = field(default=None, name="for")
 
 
@@ -103,6 +112,8 @@ class Update(Message):
     """In the first update: the bearer's seat, 0 for the umpire, missing for a spectator."""
     now: int | None = None
     """In the first update: the server's clock."""
+    paused: bool | None = None
+    """For a brief socket: play waits for an answer or a vote, and the rules list no asides meanwhile."""
 
 
 class Done(Message):
@@ -115,6 +126,17 @@ class Refused(Message):
     rule: RuleId
     message: str
     text: Text | None = None
+
+
+class Listed(Message):
+    """A whole menu, as it stands after the line `seq`. That is the line of the socket's latest update."""
+
+    id: str
+    seq: int
+    offers: list[Offer]
+    barred: list[Barred]
+    incomplete: bool = False
+    """A fault in a rule has left only what carries play on."""
 
 
 class Previewed(Message):
@@ -136,5 +158,5 @@ class Pong(Message):
     seq: int
 
 
-Incoming = Hello | Act | AskPreview | Foresee | Signal | Ping
-Outgoing = Update | Done | Refused | Previewed | Foreseen | Signal | Presence | Pong
+Incoming = Hello | Act | AskMenu | AskPreview | Foresee | Signal | Ping
+Outgoing = Update | Done | Refused | Listed | Previewed | Foreseen | Signal | Presence | Pong

@@ -14,11 +14,12 @@ from schiri_events.store.annex import Granted
 from schiri_events.values import Seat, Side
 from schiri_projections.history import History
 from schiri_projections.view import View, patch_between, view_of
-from schiri_rules.kernel.engine.menus import NO_MENU, Awaited, Menu
+from schiri_rules.kernel.engine.menus import Awaited
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Outlook
 
 from ..messages import Presence
+from .menus import Shared, Told
 
 encode = msgspec.json.Encoder().encode
 _DATA = attrgetter("data")
@@ -37,10 +38,10 @@ class Wire(Protocol):
 
 
 class Watcher:
-    __slots__ = ("grant", "held", "wants_others", "wire")
+    __slots__ = ("brief", "grant", "held", "wants_others", "wire")
 
-    def __init__(self, wire: Wire, grant: Granted, wants_others: bool) -> None:
-        self.wire, self.grant, self.wants_others = wire, grant, wants_others
+    def __init__(self, wire: Wire, grant: Granted, wants_others: bool, brief: bool = False) -> None:
+        self.wire, self.grant, self.wants_others, self.brief = wire, grant, wants_others, brief
         self.held: list[bytes] = []
 
     def send(self, frame: bytes) -> None:
@@ -61,20 +62,9 @@ class _Audience:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.menu: Menu | None = None
-        self.barred = self.others = b""
         self.watchers: list[Watcher] = []
-        self.wants_others = False
-
-    def tell_menu(self, menu: Menu) -> tuple[bytes, ...]:
-        known, self.menu, self.barred = self.barred, menu, encode(menu.barred)
-        if known == self.barred:
-            return b',"offers":', *menu.offers_as_json()
-        return b',"offers":', *menu.offers_as_json(), b',"barred":', self.barred
-
-    def tell_others(self, others: bytes) -> bytes:
-        known, self.others = self.others, others
-        return b"" if others == known else others
+        self.told: dict[bool, Told] = {}
+        """For the brief sockets and for the others, where there are any."""
 
 
 class _Step(Struct, gc=False):
@@ -108,20 +98,6 @@ def _secrets(history: History, side: Side | None, after: int) -> bytes:
     return b',"secrets":%b' % encode(own) if own else b""
 
 
-def _others(game: Game, seat: Seat | None, shared: dict[Seat, bytes]) -> bytes:
-    """What a seat may answer for the others. `shared` keeps their menus for one state of the game."""
-    menus = []
-    for player in () if seat is None else game.history.ledger.players:
-        if player.seat == seat or player.bot:
-            continue
-        if player.seat not in shared:
-            menu = game.shared_menu(player.seat)
-            entry = b"[%d,%b,%b]" % (player.seat, b"".join(menu.offers_as_json()), encode(menu.barred))
-            shared[player.seat] = entry if menu.offers else b""
-        menus.append(shared[player.seat])
-    return b',"others":[%b]' % b",".join(filter(None, menus))
-
-
 class Feed:
     """Every call must be given a game with no uncommitted line in it."""
 
@@ -153,19 +129,16 @@ class Feed:
         if not self._audiences:
             self._awaited, self._outlook = game.awaited(), game.outlook()
         audience = self._audiences.get(seat) or _Audience(view_of(history, side))
-        audience.barred = b""
-        menu = audience.tell_menu(NO_MENU if seat is None else game.menu(seat))
-        if watcher.wants_others:
-            audience.wants_others, audience.others = True, _others(game, seat, {})
+        alike = [other for other in (*audience.watchers, watcher) if other.brief == watcher.brief]
+        told = Told(seat, watcher.brief, any(other.wants_others for other in alike))
         first = {"view": audience.view, "now": now, "awaited": self._awaited, "outlook": self._outlook}
-        update = b"%b%b,%b%b%b}" % (
+        update = b"%b%b,%b%b}" % (
             _opening(history, after),
             _secrets(history, side, after),
             encode(first if seat is None else first | {"seat": seat})[1:-1],
-            b"".join(menu),
-            audience.others,
+            told.news(game, {}),
         )
-        self._audiences[seat] = audience
+        self._audiences[seat], audience.told[watcher.brief] = audience, told
         audience.watchers.append(watcher)
         watcher.send(update)
         watcher.send(self._presence())
@@ -175,8 +148,10 @@ class Feed:
         audience = self._audiences.get(watcher.grant.seat)
         if audience and watcher in audience.watchers:
             audience.watchers.remove(watcher)
-            if not any(other.wants_others for other in audience.watchers):
-                audience.wants_others, audience.others = False, b""
+            if alike := [other for other in audience.watchers if other.brief == watcher.brief]:
+                audience.told[watcher.brief].wants_others = any(other.wants_others for other in alike)
+            else:
+                del audience.told[watcher.brief]
             if not audience.watchers:
                 del self._audiences[watcher.grant.seat]
             self._tell_presence_soon()
@@ -188,8 +163,8 @@ class Feed:
             return
         opening = _opening(history, after) + self._common_news(game)
         has_secrets = bool(history.plain_texts) and Sealed in map(type, history.events[after:])
-        is_hidden, menus = history.has_hidden_state, game.menus()
-        shared: dict[Seat, bytes] = {}
+        is_hidden = history.has_hidden_state
+        shared: Shared = {}
         steps: dict[Side | None, _Step] = {}
         for seat, audience in list(self._audiences.items()):
             eyes = history.ledger.side_of(seat) if is_hidden else None
@@ -198,21 +173,17 @@ class Feed:
             if step is None or step.before is not audience.view:
                 step = steps[eyes] = _step(audience.view, step.after if step else view_of(history, eyes))
             audience.view = step.after
-            parts = [opening, step.patch]
-            if has_secrets:
-                parts.append(_secrets(history, history.ledger.side_of(seat), after))
-            # What has stayed is the very same objects, which makes comparing quick.
-            if seat is not None and (menu := menus.get(seat) or game.menu(seat)) != audience.menu:
-                parts += audience.tell_menu(menu)
-            if audience.wants_others:
-                parts.append(audience.tell_others(_others(game, seat, shared)))
-            parts.append(b"}")
-            frame = b"".join(parts)
-            if seat is None and len(audience.watchers) > CROWD:
-                self._hold_for_crowd(frame, audience.watchers)
-            else:
-                for watcher in audience.watchers:
-                    watcher.send(frame)
+            secrets = _secrets(history, history.ledger.side_of(seat), after) if has_secrets else b""
+            frames = {
+                brief: b"".join((opening, step.patch, secrets, told.news(game, shared), b"}"))
+                for brief, told in audience.told.items()
+            }
+            is_crowd = seat is None and len(audience.watchers) > CROWD
+            for watcher in audience.watchers:
+                if is_crowd:
+                    self._hold_for_crowd(frames[watcher.brief], watcher)
+                else:
+                    watcher.send(frames[watcher.brief])
 
     def _common_news(self, game: Game) -> bytes:
         awaited, outlook, news = game.awaited(), game.outlook(), b""
@@ -225,16 +196,17 @@ class Feed:
 
     def relay(self, frame: bytes, sender: Watcher | None = None) -> None:
         for seat, audience in self._audiences.items():
-            if seat is None and len(audience.watchers) > CROWD:
-                self._hold_for_crowd(frame, [w for w in audience.watchers if w is not sender])
-                continue
+            is_crowd = seat is None and len(audience.watchers) > CROWD
             for watcher in audience.watchers:
-                if watcher is not sender:
+                if watcher is sender:
+                    continue
+                if is_crowd:
+                    self._hold_for_crowd(frame, watcher)
+                else:
                     watcher.send(frame)
 
-    def _hold_for_crowd(self, frame: bytes, watchers: list[Watcher]) -> None:
-        for watcher in watchers:
-            watcher.held.append(frame)
+    def _hold_for_crowd(self, frame: bytes, watcher: Watcher) -> None:
+        watcher.held.append(frame)
         if self._crowd_timer is None:
             self._crowd_timer = asyncio.get_running_loop().call_later(CROWD_SECONDS, self._serve_crowd)
 

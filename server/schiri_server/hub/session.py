@@ -18,6 +18,7 @@ from ..errors import ServerError as Trouble
 from ..limits import KIB, SIGNAL_BYTES, Bucket
 from ..messages import (
     Act,
+    AskMenu,
     AskPreview,
     Closing,
     Done,
@@ -34,6 +35,7 @@ from ..messages import (
 from ..process import metrics
 from .feed import Watcher, Wire, encode
 from .hub import Hub
+from .menus import answer_menu
 from .refusals import explain
 from .room import Room
 
@@ -93,7 +95,7 @@ class Session:
                     oldest = next(w for w in room.feed.watchers() if w.grant.seat == grant.seat)
                     room.feed.remove(oldest)
                     oldest.wire.hang_up(Closing.TOO_MANY, f"A seat has room for {most} connections.")
-                watcher = Watcher(wire, grant, hello.others)
+                watcher = Watcher(wire, grant, hello.others, hello.brief)
                 room.feed.welcome(game, watcher, hello.after, hub.now())
                 hub.keep_going(room, game)
         except Unavailable:
@@ -151,6 +153,10 @@ class Session:
                     raise Trouble(TOO_LARGE, size=f"{SIGNAL_BYTES // KIB} kB")
                 with self._work.charging_time():
                     room.feed.relay(signal, watcher)
+            case AskMenu():
+                async with room as game:
+                    with self._work.charging_time():
+                        watcher.send(encode(answer_menu(game, watcher.grant.seat, message)))
             case AskPreview() | Foresee():
                 seat = self._seat()
                 async with room as game:
