@@ -25,6 +25,8 @@ def call(server, method: str, path: str, token: str | None = None, **more) -> ht
 def open_socket(server, game: str, **more):
     url = f"{server.url.replace('http', 'ws', 1)}/ws/{game}"
     more |= getattr(server, "socket_options", {})
+    # Of the tests' sockets, only those that stand for a browser ask for compression.
+    more.setdefault("compression", "deflate" if "origin" in more else None)
     return connect(
         url, **{"legacy": True, "proxy": None, "max_size": None, "max_queue": None, "close_timeout": 1} | more
     )

@@ -54,7 +54,7 @@ def test_what_has_not_changed_is_left_out(match):
     assert set(update) == {"type", "seq", "head", "ended", "events"}
 
 
-def test_a_browser_gets_large_frames_packed_and_small_ones_plain(match):
+def test_sockets_with_and_without_compression_see_the_same_game(match):
     match.tabs[0].socket.close()
     match.tabs[0] = browser = match.tab(match.tokens[0], origin=match.server.url)
     assert [bool(tab.socket.protocol.extensions) for tab in match.tabs] == [True, False, False, False]

@@ -19,7 +19,6 @@ from ..hub.storage import Storage
 from ..limits import FRAME_BYTES
 from ..options import Options
 from ..web.app import create_app
-from ..web.wire import SocketProtocol
 from .tuning import tune_server
 
 log = logging.getLogger("schiri.server")
@@ -55,9 +54,8 @@ class Server(uvicorn.Server):
         config = uvicorn.Config(
             create_app(hub),
             lifespan="off",
-            ws=SocketProtocol,
+            ws="websockets-sansio",
             ws_max_size=FRAME_BYTES,
-            ws_per_message_deflate=False,
             ws_ping_interval=PING_SECONDS,
             ws_ping_timeout=PING_SECONDS,
             forwarded_allow_ips=list(hub.options.trusted_proxies),
