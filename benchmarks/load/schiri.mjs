@@ -42,7 +42,7 @@ async function post(port, path, body, token) {
 async function connect(port, game, token) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}/ws/${game}`, { perMessageDeflate: false });
   await once(socket, "open");
-  socket.send(JSON.stringify({ type: "hello", token, after: 0 }));
+  socket.send(JSON.stringify({ type: "hello", token, after: 0, brief: true }));
   return socket;
 }
 
