@@ -5,6 +5,7 @@ import { IconButton } from "../ui/controls";
 import { toast } from "../ui/toast";
 import { selected } from "./focus";
 import { Handling } from "./handling";
+import { pressKey } from "./keys";
 import { MoveBar } from "./MoveBar";
 import { Attention, Held, Planned, Ready, Rings, Signals } from "./Overlays";
 import { Rolls, Traces } from "./Recent";
@@ -78,6 +79,7 @@ function SeatBoard({ session }: { session: Session }) {
         side={session.side.value}
         recent={events}
         hands={handling}
+        onKey={(event) => pressKey(handling, event)}
         label={t("board")}
         tools={mayMeasure && <Tools handling={handling} />}
         marks={<Ready handling={handling} />}

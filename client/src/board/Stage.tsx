@@ -27,10 +27,7 @@ const ARROWS: Record<string, Point> = {
 /** The way an arrow key points on the screen. */
 export const arrowOf = (event: KeyboardEvent): Point | undefined => ARROWS[event.key];
 
-export interface Hands extends Partial<Pick<Gestures, "grab" | "tap" | "hold">> {
-  /** Tells whether it took care of the key. */
-  key?(event: KeyboardEvent): boolean;
-}
+export type Hands = Partial<Pick<Gestures, "grab" | "tap" | "hold">>;
 
 interface Props {
   viewpoint: Viewpoint;
@@ -39,6 +36,8 @@ interface Props {
   side?: string | null;
   recent?: readonly GameEvent[];
   hands?: Hands;
+  /** Tells whether it took care of the key. */
+  onKey?: (event: KeyboardEvent) => boolean;
   /** Says how to work the board by keyboard. */
   label: string;
   tools?: ComponentChildren;
@@ -102,7 +101,7 @@ export function Stage(props: Props) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = arrowOf(event);
     const factor = { "+": 1.4, "=": 1.4, "-": 1 / 1.4 }[event.key];
-    if (!hands?.key?.(event)) {
+    if (!props.onKey?.(event)) {
       if (arrow || factor)
         viewpoint.jump([(arrow?.[0] ?? 0) * 60, (arrow?.[1] ?? 0) * 60], [0, 0], factor ?? 1);
       else if (event.key === "0") viewpoint.fit();

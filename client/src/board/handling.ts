@@ -22,7 +22,6 @@ import {
   whole,
 } from "./geometry";
 import type { Drag } from "./gestures";
-import { pressKey } from "./keys";
 import { Move } from "./move";
 import { isCloud, onBoard } from "./Pieces";
 import type { Hands } from "./Stage";
@@ -260,9 +259,5 @@ export class Handling implements Hands {
       move.heldAt.value = pointOf(stand ? ghost.pose : pose);
       move.aim({ target: pointOf(pose) });
     };
-  }
-
-  key(event: KeyboardEvent): boolean {
-    return pressKey(this, event);
   }
 }

@@ -30,7 +30,7 @@ export function Ballot({ session, motion: { poll, votes = [] } }: { session: Ses
   const silent = (poll?.voters ?? [])
     .filter((group) => !votes.some(({ seat }) => group.includes(seat)))
     .flat();
-  const own = session.own.value.offers;
+  const own = session.menus.own.value.offers;
   const vote = own.find(({ kind }) => kind === VOTE);
   const withdraw = own.find(({ kind }) => kind === WITHDRAW);
   const forOthers = session.others.value.flatMap(([seat, offers]) =>

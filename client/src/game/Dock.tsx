@@ -5,7 +5,7 @@ import { noteGame } from "../device/games";
 import { isOneTap, offerTitle } from "../offers/answers";
 import { OfferForm } from "../offers/OfferForm";
 import { t as offerText } from "../offers/strings";
-import { isProceeding, THROW } from "../session/kinds";
+import { isProceeding, nameOf, THROW } from "../session/kinds";
 import type { Offer, Session } from "../session/session";
 import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
@@ -77,7 +77,7 @@ function Question({ session, offer, onBack }: { session: Session; offer: Offer; 
         )}
       </div>
       <OfferForm
-        key={JSON.stringify([offer.aside ? offer.kind : offer.id, offer.for, offer.fields])}
+        key={JSON.stringify([offer.for, offer.aside ? nameOf(offer) : [offer.id, offer.fields]])}
         session={session}
         offer={offer}
         about={offer.aside ? selected.value : null}
@@ -87,8 +87,14 @@ function Question({ session, offer, onBack }: { session: Session; offer: Offer; 
   );
 }
 
-/** Offers are told apart by kind and subject, since their ids change as the game goes on. */
-const nameOf = (offer: Offer) => `${offer.kind} ${offer.subject}`;
+/** The offer whose form is open. A report outlasts the pause in which another player is asked something. */
+function useOpened(session: Session, offers: Offer[], name?: string): Offer | undefined {
+  const last = useRef<Offer | undefined>(undefined);
+  const waits = session.menus.paused.value && !offers.length && last.current?.aside;
+  const among = waits && last.current ? [last.current] : offers;
+  last.current = among.find((offer) => nameOf(offer) === name);
+  return last.current;
+}
 
 /** What the player can do now, within reach of the thumb. */
 export function Dock({ device, session }: { device: Device; session: Session }) {
@@ -101,7 +107,7 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
 
   const hasBoard = view.mode === "screen";
   const other = session.actingFor.value;
-  const opened = offers.find((offer) => nameOf(offer) === open.offer);
+  const opened = useOpened(session, offers, open.offer);
   const group = offers.filter((offer) => open.group?.includes(nameOf(offer)));
   const [question] = flow.length === 1 ? flow.filter((offer) => !isOneTap(offer) && !isDrawn(offer)) : [];
   const back = () => setOpen({});

@@ -9,7 +9,7 @@ import { strings } from "../i18n/strings";
 import { RuleText } from "../log/RuleText";
 import { offerTitle, suggestionLabel } from "../offers/answers";
 import { challenged, replayAt } from "../session/focus";
-import { belongsInMenu, LOBBY, offerWithData } from "../session/kinds";
+import { belongsInMenu, LOBBY } from "../session/kinds";
 import type { Session } from "../session/session";
 import { IconText, Problem, TextField } from "../ui/controls";
 import type { IconName } from "../ui/Icon";
@@ -116,7 +116,7 @@ export function Menu({ session }: { session: Session }) {
   };
   const started = view.phase !== LOBBY;
   const seated = !!session.seat.value;
-  const amend = offerWithData(session, "amend");
+  const amend = session.offerWithData("amend");
   const asides = session.offers.value.filter(belongsInMenu);
   return (
     <Sheet title={game("menu")} onClose={close}>

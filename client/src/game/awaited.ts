@@ -2,11 +2,7 @@ import { listOf } from "../i18n/strings";
 import type { Session } from "../session/session";
 import { t } from "./strings";
 
-export function isAwaited(session: Session): boolean {
-  const seat = session.seat.value;
-  const byBot = session.view.value.players?.[(seat ?? 0) - 1]?.bot;
-  return !byBot && session.awaited.value.some((awaited) => awaited.seat === seat);
-}
+export const isAwaited = (session: Session) => session.isAwaited();
 
 export function awaitedNames(session: Session): string {
   const seats = new Set(session.awaited.value.map(({ seat }) => seat));

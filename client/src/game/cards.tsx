@@ -5,7 +5,7 @@ import { Ruling, rulingOf } from "../log/Ruling";
 import { strength, Tags } from "../roster/Tags";
 import { UnitCard } from "../roster/UnitCard";
 import { challenged, inspected, replayAt } from "../session/focus";
-import { offerWithData, TAKE_BACK } from "../session/kinds";
+import { TAKE_BACK } from "../session/kinds";
 import { useLoaded } from "../session/scenario";
 import type { Session } from "../session/session";
 import { IconText } from "../ui/controls";
@@ -69,7 +69,7 @@ export function RulingCard({ session, seq }: { session: Session; seq: number }) 
 export function PieceCard({ session, id }: { session: Session; id: string }) {
   const [view, words] = [session.view.value, session.words.value];
   const piece = view.pieces[id];
-  const adjust = offerWithData(session, "change");
+  const adjust = session.offerWithData("change");
   if (!piece) return null;
   const onAdjust =
     adjust &&

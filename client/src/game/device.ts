@@ -8,6 +8,7 @@ import { LOBBY } from "../session/kinds";
 import { briefDetail, fetchBriefCatalogue, fetchCatalogue } from "../session/scenario";
 import { NO_TEXTS, Session } from "../session/session";
 import { toast } from "../ui/toast";
+import { attentive } from "./attention";
 import { isAwaited } from "./awaited";
 
 const RETRY_MS = 1500;
@@ -43,6 +44,10 @@ export class Device {
       effect(() => this.connect(tokens())),
       effect(() => this.loadTexts()),
       effect(() => this.answerForOthers()),
+      effect(() => {
+        for (const one of this.sessions.value)
+          one.attended.value = one === this.chosen.value && attentive.value;
+      }),
       effect(() => {
         // A refused token is kept all the same: the host may only have started the server on the wrong data.
         const working = this.sessions.value.find(isAccepted);

@@ -74,7 +74,14 @@ export function Editor({ session, offer, onClose }: { session: Session; offer: O
     <Sheet full title={t("title")} onClose={onClose}>
       <div class="editor">
         <div class="editor-stage">
-          <Stage viewpoint={draft.viewpoint} view={view} words={words} hands={draft} label={t("board")}>
+          <Stage
+            viewpoint={draft.viewpoint}
+            view={view}
+            words={words}
+            hands={draft}
+            onKey={(event) => draft.key(event)}
+            label={t("board")}
+          >
             <Handles draft={draft} words={words} />
           </Stage>
         </div>

@@ -12,7 +12,7 @@ import { listOf } from "../i18n/strings";
 import { describe } from "../log/describe";
 import { Advice } from "../offers/Advice";
 import { offerTitle, suggestionLabel } from "../offers/answers";
-import { dataField, offerWithData, READY } from "../session/kinds";
+import { dataField, READY } from "../session/kinds";
 import { briefDetail, useLoaded } from "../session/scenario";
 import type { Offer, Session } from "../session/session";
 import { IconButton, IconText } from "../ui/controls";
@@ -78,11 +78,11 @@ function Agreements({ session }: { session: Session }) {
   const [editing, setEditing] = useState<"settings" | "layout">();
   const known = useLoaded(() => briefDetail(view.scenario), [view.scenario])[0]?.settings[view.mode] ?? [];
   const differing = known.filter(({ id, default: usual }) => view.settings[id] !== usual);
-  const offer = editing && offerWithData(session, editing);
+  const offer = editing && session.offerWithData(editing);
   const heading = (title: string, shape: "settings" | "layout") => (
     <div class="row">
       <h2 class="grow">{title}</h2>
-      {offerWithData(session, shape) && (
+      {session.offerWithData(shape) && (
         <button type="button" aria-label={`${t("change")}: ${title}`} onClick={() => setEditing(shape)}>
           {t("change")}
         </button>
@@ -142,7 +142,7 @@ function Talk({ session }: { session: Session }) {
 
 export function Lobby({ device, session }: { device: Device; session: Session }) {
   const [view, words] = [session.view.value, session.words.value];
-  const [army, ready] = [offerWithData(session, "army"), session.offer(READY)];
+  const [army, ready] = [session.offerWithData("army"), session.offer(READY)];
   const open = view.players.filter(({ taken }) => !taken).length;
   const late = view.players
     .filter((player) => player.taken && !player.ready)

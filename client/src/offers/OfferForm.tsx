@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { asked, overlay, picking } from "../board/focus";
 import type { Answer, Field, Preview } from "../protocol";
 import type { Offer, Session } from "../session/session";
@@ -44,7 +44,7 @@ function usePreview(session: Session, offer: Offer, answer: Answer): [Preview | 
     return () => {
       wanted = false;
     };
-  }, [answer, live]);
+  }, [answer, live, offer.id]);
   return [latest?.preview ?? null, latest?.of === answer];
 }
 
@@ -52,7 +52,10 @@ function usePreview(session: Session, offer: Offer, answer: Answer): [Preview | 
 export function OfferForm({ session, offer, given, about, onDone }: Props) {
   const words = session.words.value;
   const fields = offer.fields ?? [];
-  const [answer, setAnswer] = useState(() => startingAnswer(offer, about));
+  // A newer list may bring other defaults. They count until the player has entered something.
+  const start = useMemo(() => startingAnswer(offer, about), [JSON.stringify(fields)]);
+  const [entered, setAnswer] = useState<Answer>();
+  const answer = entered ?? start;
   const [refusal, setRefusal] = useState("");
   const [preview, current] = usePreview(session, offer, answer);
   const figures = [...figuresOf(offer, words), ...(preview?.figures ?? [])];

@@ -106,7 +106,7 @@ export function Viewer({ record, words: latest, viewAt, position, side, onSeek, 
               words={words}
               side={side}
               recent={events}
-              hands={{ key }}
+              onKey={key}
               label={t("board")}
             >
               <Traces

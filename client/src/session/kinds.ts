@@ -1,6 +1,5 @@
 // The kernel's offers that have a place of their own on the screen. All others are rendered from their fields.
-import type { DataField } from "../protocol";
-import type { Offer, Session } from "./session";
+import type { Offer } from "../protocol";
 
 export const LOBBY = "lobby";
 
@@ -18,9 +17,8 @@ const PLACED = [CHAT, TAKE_BACK, VOTE, "kernel.withdraw-motion", ADD_BOT];
 
 export const dataField = (offer: Offer) => offer.fields?.find((field) => field.type === "data");
 
-export function offerWithData(session: Session, shape: DataField["shape"]): Offer | undefined {
-  return session.offers.value.find((offer) => dataField(offer)?.shape === shape);
-}
+/** Offers are told apart by kind and subject, since their ids change as the game goes on. */
+export const nameOf = ({ kind, subject }: Pick<Offer, "kind" | "subject">) => `${kind} ${subject}`;
 
 /** What is about the game rather than part of it. A rulebook's own asides, such as calculators, are play. */
 export const isProceeding = ({ kind, aside }: Offer) =>

@@ -21,7 +21,7 @@ export class Link {
 
   constructor(
     private readonly path: string,
-    private readonly greet: () => Incoming,
+    private readonly greet: () => void,
     private readonly receive: (frame: string) => void,
     private readonly tooLarge: () => void,
   ) {
@@ -49,7 +49,7 @@ export class Link {
     const socket = new WebSocket(location.origin.replace("http", "ws") + this.path);
     this.socket = socket;
     this.heard = Date.now();
-    socket.onopen = () => this.send(this.greet());
+    socket.onopen = () => this.greet();
     socket.onmessage = ({ data }) => {
       this.heard = Date.now();
       this.receive(data);

@@ -1,4 +1,4 @@
-import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { randomId } from "../device/random";
 import { recall, remember } from "../device/storage";
 import { language, strings } from "../i18n/strings";
@@ -6,13 +6,14 @@ import { Words } from "../i18n/words";
 import type * as P from "../protocol";
 import { patched, rawLines } from "./frames";
 import { fetchJson } from "./http";
-import { isProceeding } from "./kinds";
+import { dataField, LOBBY, nameOf } from "./kinds";
 import { Link } from "./link";
+import { Menus, type Offer } from "./menus";
 import { GameRecord, type Line } from "./record";
 
-/** An offer, with the seat that it is made to if that is not this device's own. */
-export type Offer = P.Offer & { for?: number };
-export type Barred = P.Barred & { for?: number };
+export type { Offer };
+
+const STALE = "kernel.stale";
 
 const t = strings({ tooLarge: ["That is too large to send.", "Das ist zu groß zum Senden."] });
 
@@ -39,20 +40,14 @@ export class Session {
     () => new Words(this.catalogue.value, this.view.value, this.playing.value),
   );
 
-  readonly own = signal<{ offers: Offer[]; barred: Barred[] }>({ offers: [], barred: [] });
-  readonly others = signal<[number, P.Offer[], P.Barred[]][]>([]);
-  /** The other seat that this device answers for just now. */
-  readonly actingFor = signal<number | null>(null);
-  private readonly menu = computed(() => {
-    const [seat, offers, barred] = this.others.value.find(([other]) => other === this.actingFor.value) ?? [];
-    const own = this.own.value;
-    if (!offers || !barred) return own;
-    const theirs = offers.filter((offer) => !isProceeding(offer)).map((offer) => ({ ...offer, for: seat }));
-    return { offers: [...theirs, ...own.offers.filter(isProceeding)], barred };
-  });
+  readonly menus = new Menus((question, then) => this.request(question, then));
+  readonly others = this.menus.others;
+  readonly actingFor = this.menus.actingFor;
   /** Those of the seat that is being played, and this seat's own asides. */
-  readonly offers: ReadonlySignal<Offer[]> = computed(() => this.menu.value.offers);
-  readonly barred: ReadonlySignal<Barred[]> = computed(() => this.menu.value.barred);
+  readonly offers: ReadonlySignal<Offer[]> = computed(() => this.menus.shown.value.offers);
+  readonly barred: ReadonlySignal<P.Barred[]> = computed(() => this.menus.shown.value.barred);
+  /** Whether the player is looking at this session's offers, and so needs them all after every line. */
+  readonly attended = signal(false);
   readonly side: ReadonlySignal<string | null> = computed(
     () => this.view.value.players?.[(this.seat.value ?? 0) - 1]?.side ?? null,
   );
@@ -70,6 +65,10 @@ export class Session {
   private clockSkew = 0;
   private greeting = false;
   private asked = 0;
+  /** The latest line that may have changed the ids of asides. */
+  private renamedAt = 0;
+  /** The latest line after which even an idle phone would show the wrong asides. */
+  private readonly outdatedAt = signal(0);
 
   constructor(
     readonly game: string,
@@ -83,6 +82,11 @@ export class Session {
       (frame) => this.receive(frame),
       () => this.dropLargest(),
     );
+    effect(() => {
+      if (!this.loaded.value || this.seat.value === null) return;
+      const needed = this.attended.value || this.actingFor.value || this.isAwaited();
+      this.menus.bringUpTo(needed ? this.record.seq.value : this.outdatedAt.value);
+    });
   }
 
   /** The server's clock, in seconds since 1970. */
@@ -98,12 +102,19 @@ export class Session {
     const same = (act: P.Act) =>
       act.offer === offer.id && (!offer.aside || JSON.stringify(act.answer) === JSON.stringify(answer));
     if (this.pending.peek().some(same)) return false;
+    const seen = this.record.seq.peek();
     const act: P.Act = { type: "act", id: randomId(), offer: offer.id ?? "", answer, for: offer.for };
     this.setPending([...this.pending.peek(), act]);
-    if (!this.greeting) this.link.send(act);
+    if (!this.greeting && this.link.send(act)) this.menus.askAhead();
     const reply = await new Promise<P.Outgoing | undefined>((resolve) => this.waiting.set(act.id, resolve));
-    if (reply?.type === "refused") refused(reply);
-    return reply?.type === "done";
+    if (reply?.type !== "refused") return reply?.type === "done";
+    // Only the list was behind, if the player had seen all that gave the aside its new id.
+    if (reply.rule === STALE && offer.aside && this.renamedAt <= seen) {
+      const fresh = this.offers.peek().find((one) => nameOf(one) === nameOf(offer) && one.for === offer.for);
+      if (fresh && fresh.id !== offer.id) return this.act(fresh, answer, refused);
+    }
+    refused(reply);
+    return false;
   }
 
   /** What a drag or a half-filled form would come to. Null when offline or refused. */
@@ -130,15 +141,31 @@ export class Session {
     return this.offers.value.find((offer) => offer.kind === kind);
   }
 
+  offerWithData(shape: P.DataField["shape"]): Offer | undefined {
+    return this.offers.value.find((offer) => dataField(offer)?.shape === shape);
+  }
+
+  isAwaited(): boolean {
+    const seat = this.seat.value;
+    const byBot = this.view.value.players?.[(seat ?? 0) - 1]?.bot;
+    return !byBot && this.awaited.value.some((awaited) => awaited.seat === seat);
+  }
+
   explain(refusal: P.Refused): string {
     const [words, { text, message }] = [this.words.peek(), refusal];
     return text && (words.has(text.key) || words.rule(text.key)?.text) ? words.say(text) : message;
   }
 
   private ask(question: P.AskPreview | P.Foresee): Promise<P.Outgoing | undefined> {
+    return new Promise((resolve) => (this.greeting ? resolve(undefined) : this.request(question, resolve)));
+  }
+
+  /** A question that cannot leave, or whose socket is lost, gets no reply. */
+  private request(question: P.AskMenu | P.AskPreview | P.Foresee, then: (reply?: P.Outgoing) => void): void {
     const id = `?${++this.asked}`;
-    if (this.greeting || !this.link.send({ ...question, id })) return Promise.resolve(undefined);
-    return new Promise((resolve) => this.waiting.set(id, resolve));
+    // A menu stays unanswered until the next hello, which asks again.
+    if (this.link.send({ ...question, id }) || question.type === "menu") this.waiting.set(id, then);
+    else then();
   }
 
   private setPending(acts: P.Act[]): void {
@@ -146,16 +173,21 @@ export class Session {
     remember(this.pendingKey, acts.length ? acts : null);
   }
 
-  private hello(): P.Hello {
+  private hello(): void {
     this.greeting = true;
-    for (const id of this.waiting.keys()) if (id.startsWith("?")) this.settle(id);
-    return {
+    const after = this.record.seq.peek();
+    this.link.send({
       type: "hello",
       token: this.token,
-      after: this.record.seq.peek(),
+      after,
       lang: language.peek(),
       others: true,
-    };
+      brief: true,
+    });
+    batch(() => {
+      for (const id of this.waiting.keys()) if (id.startsWith("?")) this.settle(id);
+      this.menus.askAhead();
+    });
   }
 
   /** Tells whether a caller was waiting. */
@@ -189,11 +221,11 @@ export class Session {
         if (message.seq > this.record.seq.peek() && !this.greeting) this.link.open();
         break;
       default:
-        this.answered(message);
+        batch(() => this.answered(message));
     }
   }
 
-  private answered(reply: P.Done | P.Refused | P.Previewed | P.Foreseen): void {
+  private answered(reply: P.Done | P.Refused | P.Listed | P.Previewed | P.Foreseen): void {
     const rest = this.pending.peek().filter((act) => act.id !== reply.id);
     if (rest.length < this.pending.peek().length) this.setPending(rest);
     if (!this.settle(reply.id ?? "", reply) && reply.type === "refused") this.onRefused(reply);
@@ -219,20 +251,29 @@ export class Session {
     this.ended.value = update.ended;
     if (update.view) this.view.value = update.view;
     if (update.patch) this.view.value = patched(this.view.peek(), update.patch);
-    if (update.offers || update.barred) {
-      const { offers, barred } = this.own.peek();
-      this.own.value = { offers: update.offers ?? offers, barred: update.barred ?? barred };
-    }
-    if (update.others) this.others.value = update.others;
+    this.menus.update(update, update.ended || this.view.peek().phase === LOBBY);
+    if (this.greeting) this.seat.value = update.seat ?? null;
+    if (this.renamesAsides(update)) this.renamedAt = update.seq;
+    if (this.renamedAt === update.seq || update.patch?.turn) this.outdatedAt.value = update.seq;
     if (update.awaited) this.awaited.value = update.awaited;
     if (update.outlook) this.outlook.value = update.outlook;
     if (!this.greeting) return;
     this.greeting = false;
-    this.seat.value = update.seat ?? null;
     this.signals.value = [];
     if (update.now) this.clockSkew = update.now - Date.now() / 1000;
     this.loaded.value = true;
     this.link.established();
     for (const act of this.pending.peek()) this.link.send(act);
+  }
+
+  /** The actions of the seats played here do, and takebacks, motions and changes of who plays. */
+  private renamesAsides({ events, patch }: P.Update): boolean {
+    const seats = [this.seat.peek(), this.actingFor.peek()];
+    const concerns = (line: Line) =>
+      line.type === "rewound" ||
+      line.type === "started" ||
+      (line.type === "sealed" && line.side === this.playing.peek()) ||
+      ("seat" in line && line.seat != null && seats.includes(line.seat));
+    return !!(patch?.motions || patch?.players) || (events as Line[]).some(concerns);
   }
 }

@@ -1,0 +1,105 @@
+// Updates bring only the offers that carry play on. The rest is asked for, and shown until a newer list is here.
+import { computed, signal } from "@preact/signals";
+import type * as P from "../protocol";
+import { isProceeding, nameOf } from "./kinds";
+
+/** An offer, with the seat that it is made to if that is not this device's own. */
+export type Offer = P.Offer & { for?: number };
+
+export interface Menu {
+  offers: Offer[];
+  barred: P.Barred[];
+}
+
+/** The asides and greyed-out choices of one seat, as they stood after line `seq`. */
+interface Rest extends Menu {
+  seq: number;
+  /** Play was paused, so the rules' own asides are from an earlier list. */
+  paused?: boolean;
+}
+
+const OWN = 0;
+const UNKNOWN: Rest = { seq: 0, offers: [], barred: [] };
+
+export class Menus {
+  readonly others = signal<[number, P.Offer[], P.Barred[]][]>([]);
+  /** The other seat that this device answers for just now. */
+  readonly actingFor = signal<number | null>(null);
+  /** Play waits for an answer or a vote, and the rules offer no asides meanwhile. */
+  readonly paused = signal(false);
+  private readonly brief = signal<P.Offer[]>([]);
+  /** In the lobby and after the end, updates bring everything. */
+  private readonly whole = signal(false);
+  private readonly rests = signal<Record<number, Rest>>({});
+  private readonly unanswered = signal(0);
+  private seq = 0;
+
+  readonly own = computed(() => this.completed(this.brief.value, OWN));
+  /** That of the seat that is being played, with this seat's own proceedings. */
+  readonly shown = computed((): Menu => {
+    const [seat, brief] = this.others.value.find(([other]) => other === this.actingFor.value) ?? [];
+    if (!seat || !brief) return this.own.value;
+    const { offers, barred } = this.completed(brief, seat);
+    const theirs = offers.filter((offer) => !isProceeding(offer)).map((offer) => ({ ...offer, for: seat }));
+    return { offers: [...theirs, ...this.own.value.offers.filter(isProceeding)], barred };
+  });
+
+  constructor(private readonly ask: (question: P.AskMenu, then: (reply?: P.Outgoing) => void) => void) {}
+
+  update({ seq, offers, others, paused, patch }: P.Update, whole: boolean): void {
+    this.seq = seq;
+    this.whole.value = whole;
+    if (offers) this.brief.value = offers;
+    if (others) this.others.value = others;
+    if (paused != null) this.paused.value = paused;
+    if (!patch?.phase && !patch?.turn) return;
+    // What was forbidden in the last phase would be a wrong ruling in this one.
+    const rests = Object.entries(this.rests.peek()).map(([seat, rest]) => [seat, { ...rest, barred: [] }]);
+    this.rests.value = Object.fromEntries(rests);
+  }
+
+  /** Asks for the lists on show that are older than that line. An effect runs again once they are here. */
+  bringUpTo(seq: number): void {
+    if (this.whole.value || this.unanswered.value) return;
+    for (const seat of this.seats()) {
+      const rest = this.rests.value[seat] ?? UNKNOWN;
+      if (rest.seq < Math.min(seq, this.seq) || (rest.paused && !this.paused.value)) this.fetch(seat);
+    }
+  }
+
+  /** Sent behind a hello or an action, the question is answered right behind it, with no wait of its own. */
+  askAhead(): void {
+    if (!this.whole.value) for (const seat of this.seats()) this.fetch(seat);
+  }
+
+  private seats(): number[] {
+    return this.actingFor.value ? [OWN, this.actingFor.value] : [OWN];
+  }
+
+  private fetch(seat: number): void {
+    this.unanswered.value = this.unanswered.peek() + 1;
+    this.ask({ type: "menu", id: "", for: seat || undefined }, (reply) => {
+      const [known, paused] = [this.rests.peek()[seat] ?? UNKNOWN, this.paused.peek()];
+      // After a refusal the old list stays until the next line, or the question would go round in circles.
+      let rest: Rest = { ...known, seq: this.seq, paused };
+      if (reply?.type === "listed") {
+        const asides = reply.offers.filter(({ aside }) => aside);
+        const resting = paused ? known.offers.filter((offer) => !isProceeding(offer)) : [];
+        const offers = [...resting, ...(paused ? asides.filter(isProceeding) : asides)];
+        rest = { ...rest, offers, barred: paused ? known.barred : reply.barred };
+      }
+      if (reply) this.rests.value = { ...this.rests.peek(), [seat]: rest };
+      this.unanswered.value = this.unanswered.peek() - 1;
+    });
+  }
+
+  private completed(brief: P.Offer[], seat: number): Menu {
+    const { offers, barred } = (!this.whole.value && this.rests.value[seat]) || UNKNOWN;
+    const [offered, paused] = [new Set(brief.map(nameOf)), this.paused.value];
+    const stands = (offer: Offer) => !offered.has(nameOf(offer)) && (!paused || isProceeding(offer));
+    return {
+      offers: [...brief, ...offers.filter(stands)],
+      barred: paused ? [] : barred,
+    };
+  }
+}
