@@ -6,7 +6,6 @@ from pathlib import Path
 
 from schiri_events.values import Army, Layout, Length, Mode, Pose, Terrain, Text
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import holds
 from schiri_rules.geometry.bearings import inches
 from schiri_rules.geometry.upright import at
 from schiri_rules.kernel.hooks import MayMeasure
@@ -16,9 +15,10 @@ from schiri_rules.kernel.scenario import BaseGame, Settings
 
 from . import settings
 from .board.scene import Scene
+from .board.terrain import TERRAIN_KINDS
 from .names import Rule, State
 from .procedures import adjustments, turns
-from .procedures.objectives import PLACEMENT, PLACEMENTS, even_poses
+from .procedures.objectives import even_poses
 from .procedures.secrets import roster
 from .screen import declaring, deployment, orders, pool, sequence
 from .table import reports as tabletop
@@ -33,7 +33,7 @@ _on_screen = Rulebook(deployment.rules, orders.rules, declaring.rules, sequence.
 
 @_on_screen.amends(MayMeasure)
 def declare_first(table: Table, query: MayMeasure) -> None:
-    query.allowed = query.allowed and (holds(table, settings.PREMEASURING) or not table.round)
+    query.allowed = query.allowed and (settings.PREMEASURING.of(table) or not table.round)
 
 
 def check_army(army: Army, mode: Mode) -> None:
@@ -62,7 +62,7 @@ INFINITY = BaseGame(
         "table": Rulebook(turns.rules, adjustments.rules, tabletop.rules),
     },
     SAMPLES,
-    ("building", "ruin", "tower", "wall", "high-wall", "crate", "hedge", "wood", "tree", "rocks", "road"),
+    TERRAIN_KINDS,
     tuple(s.value for s in (State.UNCONSCIOUS, State.PRONE, State.GLUED, State.DISABLED, State.UNMASKED)),
     settings.SETTINGS,
     secret_armies=True,
@@ -71,7 +71,7 @@ INFINITY = BaseGame(
 
 
 def army_objections(army: Army, chosen: Settings) -> Iterator[Text]:
-    if army.points > (limit := int(chosen[settings.POINTS.id])):
+    if army.points > (limit := settings.POINTS.of(chosen)):
         yield Text("inf.objection.points", {"points": army.points, "limit": limit})
 
 
@@ -79,10 +79,10 @@ def layout_objections(
     layout: Layout, chosen: Settings, count: int, spacing: int, room: int
 ) -> Iterator[Text]:
     """For `count` objectives on the centre line, each with `room` around its centre."""
-    depth = int(chosen[settings.ZONE_DEPTH.id])
+    depth = settings.ZONE_DEPTH.of(chosen)
     if layout.depth < 2 * (depth + room):
         yield Text("inf.objection.shallow", {"depth": Length(2 * (depth + room))})
-    even = chosen[PLACEMENT] == PLACEMENTS[0]
+    even = settings.PLACEMENT.of(chosen) == "even"
     if layout.width < (width := spacing * (count + 1) if even else spacing * (count - 1) + 4 * room):
         yield Text("inf.objection.narrow", {"count": count, "width": Length(width)})
     elif even:

@@ -1,7 +1,7 @@
 """The base game's house rules: its readings, and the figures that the sources leave unsure."""
 
-from schiri_events.values import DEGREE, INCH
-from schiri_rules.kernel.settings import declared_in, flag, in_inches, number
+from schiri_events.values import DEGREE, INCH, RuleId
+from schiri_rules.kernel.settings import Setting, declared_in, flag, in_inches, number, pick
 
 from .names import Rule
 
@@ -36,3 +36,11 @@ BOTCHED_REPAIR = flag("botched-repair", True, Rule.ENGINEER)
 HACK_TURNS = number("hack-turns", 2, 1, 6, Rule.HACKER)
 
 SETTINGS = declared_in(globals())
+
+PLACEMENT = pick("placement", ("even", "alternating"))
+"""How objectives are placed. It is a setting only of those scenarios that declare it, by `placement`."""
+
+
+def placement(rule: RuleId) -> Setting[str]:
+    """`PLACEMENT`, bearing on a scenario's clause for its set-up."""
+    return pick(PLACEMENT.id, PLACEMENT.choices, rule)

@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from schiri_events.outcomes import Engaged, Noted
-from schiri_rules.infinity.board.scene import Scene, scene_of, spread
+from schiri_rules.infinity.board.scene import Scene
+from schiri_rules.infinity.board.trails import Track, spread
 from schiri_rules.infinity.names import Rule, Skill
 from schiri_rules.infinity.procedures.harm import suffer
 from schiri_rules.infinity.procedures.hits import Hit
@@ -466,28 +467,9 @@ def test_looking_at_a_whole_trail_finds_what_a_sight_line_to_each_point_does():
         sees = any(scene.sight(still, here, mover, there) for there in spread(trail))
         assert scene.sees(still, mover, trail) == sees
         is_seen = any(scene.sight(mover, there, still, here, all_round=True) for there in spread(trail))
-        assert scene.glimpses(mover, scene.track(trail), still, scene.track([here]), True) == is_seen
+        assert scene.glimpses(mover, Track(trail), still, Track([here]), True) == is_seen
         seen += is_seen
     assert 40 < seen < 360
-
-
-def test_a_scene_that_follows_the_changes_sees_what_a_new_one_does():
-    random, seen = Random(2), 0
-    crowd = [trooper(f"B{n}", random.uniform(1, 47), 24) for n in range(1, 9)]
-    table = battle(RIFLEMAN, *crowd, layout=find_scenario("zombies").layout).table.copy()
-    for _ in range(150):
-        name, place = random.choice(crowd).id, pose(random.uniform(20, 28), random.uniform(12, 30))
-        change = random.choice(
-            ({"pose": place}, {"pose": place}, {"pose": None}, {"conditions": {"prone": 1}})
-        )
-        table.pieces[name] = replace(table.pieces[name], **{"conditions": {}} | change)
-        kept, fresh = scene_of(table), Scene(table)
-        assert (kept.bodies, kept.bases, kept.neighbours()) == (fresh.bodies, fresh.bases, fresh.neighbours())
-        for model in fresh.bodies:
-            sight = fresh.sight(RIFLEMAN, RIFLEMAN.pose, model, model.pose)
-            assert kept.sight(RIFLEMAN, RIFLEMAN.pose, model, model.pose) == sight
-            seen += sight is not None
-    assert seen > 150
 
 
 def test_a_draft_cannot_ask_for_more_dice_than_the_burst():

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from schiri_events.values import FULL_TURN, MM, Base, Figure, Piece, Point, Pose
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount
 from schiri_rules.geometry.upright import along, at, point_of, unit
 
 from .. import settings
 from ..troops.weapons import Template
-from .scene import radius
+from .contact import radius
 
 CIRCLE = Base(120 * MM, 120 * MM, round=True)
 CIRCLE_RADIUS = CIRCLE.width // 2
@@ -37,8 +36,8 @@ def drift(table: Table, start: Point, direction: int, distance: int, margin: flo
 def flame_size(table: Table, template: Template | None) -> tuple[int, int]:
     """Length and greatest width."""
     if template is Template.LARGE_TEARDROP:
-        return amount(table, settings.LARGE_FLAME), amount(table, settings.LARGE_FLAME_WIDTH)
-    return amount(table, settings.SMALL_FLAME), amount(table, settings.SMALL_FLAME_WIDTH)
+        return settings.LARGE_FLAME.of(table), settings.LARGE_FLAME_WIDTH.of(table)
+    return settings.SMALL_FLAME.of(table), settings.SMALL_FLAME_WIDTH.of(table)
 
 
 class Blast(NamedTuple):

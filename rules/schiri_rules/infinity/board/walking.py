@@ -8,7 +8,6 @@ from itertools import chain, pairwise
 from math import hypot, pi
 
 from schiri_events.values import INCH, Piece, Pose
-from schiri_projections.lazy import lazy
 from schiri_rules.geometry.bearings import bearing
 from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import pose_of
@@ -16,7 +15,9 @@ from schiri_rules.geometry.upright import Block, at, near_line, off_segment, pie
 
 from ..names import State
 from ..troops.troopers import are_hostile, is_conscious
-from .scene import Footing, Scene, radius
+from .contact import radius
+from .scene import Scene
+from .terrain import reaches_into
 
 _CLEARANCE = 2 * SLACK
 _BACK_OFF = INCH // 8
@@ -25,7 +26,7 @@ _DETOURS_TRIED = 6
 
 
 def route_length(start: Pose, route: Sequence[Pose]) -> int:
-    return round(sum([hypot(b.x - a.x, b.y - a.y) for a, b in pairwise((start, *route))]))
+    return round(sum(hypot(b.x - a.x, b.y - a.y) for a, b in pairwise((start, *route))))
 
 
 def facing_towards(start: Pose, spot: complex) -> int:
@@ -46,11 +47,7 @@ class Walker:
     def __init__(self, scene: Scene, piece: Piece, start: Pose | None = None) -> None:
         self.scene, self.piece, self.size = scene, piece, radius(piece)
         self.start = start or pose_of(piece)
-        self._last_met: Footing | None = None
-
-    @lazy
-    def platform(self) -> Block | None:
-        return self.scene.platform(at(self.start))
+        self.platform = scene.platform(at(self.start))
 
     def _minds(self, other: Piece) -> bool:
         return other.id != self.piece.id and other.conditions.get(State.FOLLOWS) != self.piece.id
@@ -64,26 +61,16 @@ class Walker:
         ]
 
     def is_free(self, spot: complex, platform: Block | None = None) -> bool:
-        """On the table, off every base, and off all solid scenery but the platform."""
+        """Whether the base would be on the table, and off all bases and scenery but the platform."""
         table, size = self.scene.table, self.size - SLACK
         if not (size <= spot.real <= table.width - size and size <= spot.imag <= table.depth - size):
             return False
-        # A search tries spots that lie close together, so the same base is most likely in the way again.
-        if self._last_met and abs(spot - self._last_met.centre) < radius(self._last_met.piece) + size:
-            return False
         for base in self.scene.bases:
-            away = abs(spot - base.centre)
-            if away < base.reach + self.size and away < radius(base.piece) + size and self._minds(base.piece):
-                self._last_met = base
+            if abs(spot - base.centre) < radius(base.piece) + size and self._minds(base.piece):
                 return False
-        for block in self.scene.solid:
-            if (
-                abs(spot - block.centre) < block.reach + size
-                and block is not platform
-                and block.gap(spot) < size
-            ):
-                return False
-        return True
+        return not any(
+            block is not platform and reaches_into(block, spot, size) for block in self.scene.solid
+        )
 
     def is_open(self, start: complex, end: complex) -> bool:
         """No scenery in the way, and no edge to fall from."""

@@ -5,7 +5,6 @@ from random import Random
 
 from schiri_events.values import Piece, PieceId, Side
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.forms import Choice
 from schiri_rules.kernel.offers import Offer, Question
@@ -52,7 +51,7 @@ class ScreenBot:
 
     def _order(self, table: Table, offers: Sequence[Offer]) -> Decision | None:
         orders = {offer.subject: offer for offer in offers if offer.kind == GiveOrder.kind}
-        if table.round < amount(table, ROUNDS) and (appoint := [o for o in offers if o.kind == Appoint.kind]):
+        if table.round < ROUNDS.of(table) and (appoint := [o for o in offers if o.kind == Appoint.kind]):
             return Decision(appoint[0], {})
         able = [table.pieces[name] for name in orders if name and (table.turn, name) not in self._stuck]
         if (piece := next_to_act(self.tactics, table, able, self.random)) is None:

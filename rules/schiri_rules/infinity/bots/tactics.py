@@ -13,7 +13,8 @@ from schiri_rules.kernel.engine.gate import admit
 from schiri_rules.kernel.offers import Offer, Refusal
 from schiri_rules.kernel.rulebook import Decision
 
-from ..board.scene import Scene, apart
+from ..board.contact import apart
+from ..board.scene import Scene
 from ..board.walking import Walker
 from ..troops.troopers import is_immobilised, is_locked
 

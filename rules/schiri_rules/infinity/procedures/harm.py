@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from schiri_events.outcomes import ConditionGained, ConditionLost, Removed, TookCasualties
 from schiri_events.values import PieceId, Side, Text
-from schiri_rules.compat.retired import amount, holds
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
 
@@ -46,7 +45,7 @@ async def suffer(ref: Referee, hit: Hit) -> None:
 
 
 def _hack(ref: Referee, piece: PieceId) -> None:
-    turns = amount(ref.table, settings.HACK_TURNS)
+    turns = settings.HACK_TURNS.of(ref.table)
     if ref.rule(Rule.HACKER, True, piece=piece, turns=turns):
         ref.record(ConditionGained(piece, State.HACKED, ref.table.turn + turns - 1))
 
@@ -72,7 +71,7 @@ async def _fails_save(ref: Referee, hit: Hit) -> bool:
 def _scorch(ref: Referee, name: PieceId) -> None:
     piece = ref.table.pieces[name]
     if has(piece, Trait.CAMOUFLAGE) and ref.rule(Rule.CAMOUFLAGE, "burnt-off", piece=name):
-        keeps_penalty = holds(ref.table, settings.SCORCHED_CAMOUFLAGE)
+        keeps_penalty = settings.SCORCHED_CAMOUFLAGE.of(ref.table)
         ref.record(ConditionGained(name, State.SCORCHED if keeps_penalty else State.UNMASKED))
 
 

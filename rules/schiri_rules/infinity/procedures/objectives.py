@@ -7,7 +7,6 @@ from schiri_events.values import Piece, PieceId, Pose, RuleId, Term
 from schiri_projections.table import Table
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action
-from schiri_rules.kernel.settings import Setting, pick
 
 from ..happenings import Placed, Placing
 from ..names import Effort
@@ -15,20 +14,12 @@ from ..troops.troopers import is_specialist
 from ..troops.vocabulary import Stat
 from .hits import attribute
 
-PLACEMENT = "placement"
-"""The id of each scenario's setting for how its objectives are placed."""
-PLACEMENTS = ("even", "alternating")
-
 
 class Use(Action, frozen=True):
     """A model declares a skill; the action's kind is the skill."""
 
     piece: PieceId
     target: PieceId = ""
-
-
-def placement(rule: RuleId) -> Setting:
-    return pick(PLACEMENT, PLACEMENTS, rule)
 
 
 def even_poses(table: Table, count: int) -> Iterator[Pose]:

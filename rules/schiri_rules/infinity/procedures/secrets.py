@@ -15,7 +15,6 @@ from ..troops.vocabulary import BASES, SMALL_BASE, Stat, Trait
 
 GROUP_SIZE = 10
 NAME_LIEUTENANT = "inf.name-lieutenant"
-_GROUP, _CAMOUFLAGE, _LIEUTENANT = Stat.GROUP.value, Trait.CAMOUFLAGE.value, Trait.LIEUTENANT.value
 _SHOWN_BY_A_MARKER = (Trait.IRREGULAR, Trait.IMPETUOUS)
 
 
@@ -26,16 +25,16 @@ def roster(army: Army) -> list[Profile]:
         for unit in army.units
         for copy in range(unit.models)
     ]
-    return sorted(models, key=lambda model: _CAMOUFLAGE in model.traits)
+    return sorted(models, key=lambda model: Trait.CAMOUFLAGE in model.traits)
 
 
 def _fielded(profile: Profile, place: int) -> Profile:
-    group = profile.stats.get(_GROUP, place // GROUP_SIZE + 1)
+    group = profile.stats.get(Stat.GROUP, place // GROUP_SIZE + 1)
     return replace(
         profile,
-        stats=profile.stats | {_GROUP: group},
+        stats=profile.stats | {Stat.GROUP.value: group},
         base=profile.base if profile.base.round else BASES.get(profile.troop, SMALL_BASE),
-        traits=tuple([trait for trait in profile.traits if trait != _LIEUTENANT]),
+        traits=tuple(trait for trait in profile.traits if trait != Trait.LIEUTENANT),
     )
 
 
@@ -43,7 +42,7 @@ def _disguise(profile: Profile) -> Profile:
     """A marker shows the size of its base, its combat group and its kind of order."""
     return Profile(
         "Marker",
-        stats={_GROUP: profile.stats[_GROUP]},
+        stats={Stat.GROUP.value: profile.stats[Stat.GROUP]},
         base=profile.base,
         traits=tuple(trait.value for trait in _SHOWN_BY_A_MARKER if trait in profile.traits),
         label="inf.marker",
@@ -53,7 +52,7 @@ def _disguise(profile: Profile) -> Profile:
 def field_force(ref: Referee, side: Side) -> None:
     for place, listed in enumerate(roster(ref.table.armies[side])):
         name, profile = f"{side}{place + 1}", _fielded(listed, place)
-        if _CAMOUFLAGE not in profile.traits:
+        if Trait.CAMOUFLAGE not in profile.traits:
             ref.record(Entered(Piece(name, MODEL, side, profile)))
             continue
         ref.record(Entered(Piece(name, MARKER, side, _disguise(profile))))
@@ -87,7 +86,7 @@ def is_led(table: Table, side: Side) -> bool:
 
 def lieutenant_question(table: Table, side: Side) -> Question:
     listed = enumerate(roster(table.armies[side]), 1)
-    proposed = [f"{side}{place}" for place, profile in listed if _LIEUTENANT in profile.traits]
+    proposed = [f"{side}{place}" for place, profile in listed if Trait.LIEUTENANT in profile.traits]
     able = sorted((piece.id for piece in conscious(table, side)), key=lambda name: name not in proposed)
     offer = Offer(
         NAME_LIEUTENANT,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from schiri_events.values import Figure, Piece, PieceId, RuleId, Term
 from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
+from schiri_rules.kernel.settings import Setting
 
 from ..names import Rule, Skill
 from ..troops.order import Deed
@@ -120,7 +121,7 @@ def hit_of(table: Table, attack: Throw, answer: Throw | None, *, critical: bool,
         if has(attacker, Trait.MARTIAL_ARTS):
             bonuses.append(Term(Rule.MARTIAL_ARTS, -PARRY))
     listed = damage_of(attacker, attack.deed.weapon) if attack.deed.weapon else 0
-    damage = int(table.settings.get(damage_setting(attacker.kind), listed))
+    damage = Setting(damage_setting(attacker.kind), listed).of(table)
     ammo = attack.ammo or Ammo.NORMAL
     return Hit(
         attack.target, ammo, damage, attacker.id, critical, tuple(bonuses), melee, Rule.WEAPONS, attacker.side

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from schiri_events.outcomes import Noted, PhaseBegan, ZoneMarked
 from schiri_events.values import Side, Text, Zone
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount
 from schiri_rules.kernel.hooks import GameClosed, GameStarted, SideLeft
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
@@ -13,7 +12,7 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 from .. import settings
 from ..happenings import CountingOrders, Finishing, Survivors, TableSet, TurnOver, TurnStarting
 from ..names import DEAD, Inputs, Phase, Rule, State
-from ..troops.troopers import anyone_conscious
+from ..troops.troopers import conscious, starting_force
 from . import secrets
 
 rules = Rulebook()
@@ -45,7 +44,7 @@ def next_step(situation: Situation) -> Task | None:
 
 
 def zones(table: Table) -> tuple[Zone, Zone]:
-    depth = amount(table, settings.ZONE_DEPTH)
+    depth = settings.ZONE_DEPTH.of(table)
     return Zone("south", 0, 0, table.width, depth), Zone("north", 0, table.depth - depth, table.width, depth)
 
 
@@ -85,7 +84,7 @@ async def next_turn(ref: Referee, _: str) -> None:
     opens_round = table.round == 0 or table.active == table.order[-1]
     if opens_round and table.round:
         wiped_out = tuple(side for side in table.sides if not survivors(ref, side).any)
-        last = table.is_last_round(amount(table, settings.ROUNDS))
+        last = table.is_last_round(settings.ROUNDS.of(table))
         if ref.rule(Rule.LENGTH, last or bool(wiped_out), round=table.round, **_wiped_out(wiped_out)):
             then(ref, None)
             await finish(ref, GameClosed())
@@ -103,23 +102,20 @@ def _wiped_out(sides: tuple[Side, ...]) -> Inputs:
 
 def survivors(situation: Situation, side: Side) -> Survivors:
     table = situation.table
-    return situation.consult(Survivors(side, anyone_conscious(table, side), table.armies[side].points))
+    return situation.consult(Survivors(side, bool(conscious(table, side)), table.armies[side].points))
 
 
 def points_lost(table: Table, side: Side) -> int:
-    """Those who have left the table alive are no losses."""
-    down = State.UNCONSCIOUS
-    losses = [
-        p for p in table.pieces.values() if p.side == side and (p.removed == DEAD or down in p.conditions)
-    ]
-    return sum([piece.profile.points for piece in losses])
+    """The points of a side's dead and unconscious. Those who have left the table alive are no losses."""
+    force = starting_force(table, side)
+    return sum(p.profile.points for p in force if p.removed == DEAD or State.UNCONSCIOUS in p.conditions)
 
 
 def _retreats(ref: Referee, side: Side) -> bool:
     if (lost := points_lost(ref.table, side)) <= 0:
         return False
     force = survivors(ref, side).points
-    broken = lost * 100 > force * amount(ref.table, settings.RETREAT_AT)
+    broken = lost * 100 > force * settings.RETREAT_AT.of(ref.table)
     return ref.rule(Rule.RETREAT, broken, side=side, lost=lost, force=force)
 
 
@@ -142,7 +138,7 @@ async def check_morale(ref: Referee, _: str) -> None:
 def may_appoint(table: Table, side: Side) -> bool:
     """In Loss of Lieutenant the former one has been dismissed in public, so this tells nothing."""
     vacant = LEADERLESS in table.notes and secrets.lieutenant(table, side) is None
-    return vacant and RETREATING not in table.notes and anyone_conscious(table, side)
+    return vacant and RETREATING not in table.notes and bool(conscious(table, side))
 
 
 async def appoint_successor(ref: Referee, side: Side) -> None:
@@ -165,7 +161,7 @@ async def walk_over(ref: Referee, _: SideLeft) -> None:
 def morale(situation: Situation) -> Iterator[Text]:
     table = situation.table
     if table.round:
-        yield Text("inf.status.round", {"round": table.round, "rounds": amount(table, settings.ROUNDS)})
+        yield Text("inf.status.round", {"round": table.round, "rounds": settings.ROUNDS.of(table)})
     if RETREATING in table.notes:
         yield Text("inf.status.retreating", {"side": table.active})
     elif LEADERLESS in table.notes:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from schiri_events.outcomes import ConditionGained, Noted
 from schiri_events.values import Answer, Piece, PieceId, Pose, RuleId, Text
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at
 from schiri_rules.kernel.forms import Route
@@ -16,7 +15,7 @@ from schiri_rules.kernel.offers import Offer, Question
 from schiri_rules.kernel.referee import Referee
 
 from .. import settings
-from ..board.scene import Scene, scene_of
+from ..board.scene import Scene
 from ..board.walking import Walker, around
 from ..names import Rule, Skill, State
 from ..procedures.exchange import Outcome
@@ -71,7 +70,7 @@ def _step_question(
 ) -> Question:
     def check(answer: Answer) -> None:
         if route := moving.route_in(answer):
-            moving.check_route(scene_of(ref.table), piece, route, Skill.MOVE, reach, rule)
+            moving.check_route(Scene(ref.table), piece, route, Skill.MOVE, reach, rule)
 
     offer = Offer(
         kind,
@@ -98,7 +97,7 @@ async def slip_away(ref: Referee, order: Order, name: PieceId) -> Order:
         return order
     options: dict[str, Answer] = {"inf.choice.stay": {}}
     foes = [ref.table.pieces[foe].pose for foe in piece.engaged]
-    if foes and foes[0] and (escape := next(_escapes(scene_of(ref.table), piece, reach, at(foes[0])), None)):
+    if foes and foes[0] and (escape := next(_escapes(Scene(ref.table), piece, reach, at(foes[0])), None)):
         options = {"inf.choice.break-away": moving.answer_for(escape)} | options
     return (
         await _step(ref, order, piece, _step_question(ref, piece, SLIP_AWAY, Rule.DODGE, reach, options))
@@ -149,7 +148,7 @@ async def test_guts(ref: Referee, order: Order, name: PieceId, shooter: PieceId 
         return order
     if ref.rule(Rule.GUTS, await _holds_its_ground(ref, piece), piece=name):
         return order
-    reach, scene = amount(ref.table, settings.GUTS_MOVE), scene_of(ref.table)
+    reach, scene = settings.GUTS_MOVE.of(ref.table), Scene(ref.table)
     options: dict[str, Answer] = {"inf.choice.stay" if is_machine(piece) else "inf.choice.drop": {}}
     if route := _better_cover(scene, piece, ref.table.pieces.get(shooter or ""), reach):
         options = {"inf.choice.take-cover": moving.answer_for(route)} | options

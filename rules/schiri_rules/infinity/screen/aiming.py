@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from schiri_events.values import Figure, Piece, Pose, Term
-from schiri_rules.compat.retired import amount
-from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at, off_segment
 
 from .. import settings
-from ..board.scene import Scene, Sight, Track, radius
+from ..board.contact import radius
+from ..board.scene import Scene
+from ..board.sight import Sight
 from ..board.templates import CIRCLE_RADIUS, Blast, circle, flame_size, teardrop
+from ..board.trails import Track, spread
 from ..names import Rule, Skill, State
 from ..procedures import throws
 from ..procedures.hits import attribute
@@ -47,7 +48,7 @@ def best_sight(scene: Scene, order: Order, viewer: Piece, target: Piece, bands: 
             COVER if cover and bands else 0
         ), -distance
 
-    own, other = (scene.track(order.trail(scene.table, piece.id)) for piece in (viewer, target))
+    own, other = (Track(order.trail(scene.table, piece.id)) for piece in (viewer, target))
     hopes = [
         (worth(round(abs(spot - eye)), False), origin, aim)
         for origin, eye in zip(own.poses, own.spots, strict=True)
@@ -65,10 +66,7 @@ def best_sight(scene: Scene, order: Order, viewer: Piece, target: Piece, bands: 
 
 
 def has_sight(scene: Scene, order: Order, viewer: Piece, target: Piece) -> bool:
-    own, other = (
-        scene.track(order.trail(scene.table, viewer.id)),
-        scene.track(order.trail(scene.table, target.id)),
-    )
+    own, other = (Track(order.trail(scene.table, piece.id)) for piece in (viewer, target))
     return track_in_sight(scene, viewer, own, target, other, viewer.id in order.trails)
 
 
@@ -113,7 +111,7 @@ def _shot(scene: Scene, order: Order, deed: Deed, target: Piece, count: int) -> 
     if has(target, Trait.CAMOUFLAGE) and State.UNMASKED not in target.conditions:
         terms.append(Term(Rule.CAMOUFLAGE, CAMOUFLAGE))
     if friends := friends_in_melee(scene, shooter, target):
-        penalty = amount(scene.table, settings.MELEE_PENALTY) * len(friends)
+        penalty = settings.MELEE_PENALTY.of(scene.table) * len(friends)
         terms.append(Term(Rule.CLOSE_COMBAT, -penalty, "into-melee"))
     figures = (sight_figure(sight),)
     if arms.is_thrown:
@@ -128,14 +126,10 @@ def under(scene: Scene, order: Order, blast: Blast, source: Piece) -> list[tuple
     """Every model that a template reaches at any point of its way, and whether it has cover there."""
     reached = []
     ruthless = ROOF_BREAKER in source.profile.traits
-    extent = abs(blast.centre - blast.tip) + blast.radius + SLACK
-    for base in scene.bases:
-        piece = base.piece
+    for piece in scene.bodies:
         if piece.id == source.id and blast.tip != blast.centre:
             continue
-        if piece.id not in order.trails and abs(base.centre - blast.tip) > extent + base.reach:
-            continue
-        for pose in scene.track(order.trail(scene.table, piece.id)).poses:
+        for pose in spread(order.trail(scene.table, piece.id)):
             if not blast.touches(piece, pose):
                 continue
             if ruthless and scene.is_indoors(pose):

@@ -1,12 +1,10 @@
 """Who may react to an order, and with what. All reacting sides are asked at once."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from msgspec.structs import replace
 
 from schiri_events.values import Answer, Piece, PieceId, Side, Text
-from schiri_rules.compat.retired import holds
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at
 from schiri_rules.kernel.forms import Choice
@@ -15,8 +13,9 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Situation
 
 from .. import settings
-from ..board.scene import Scene, off_trail, scene_of
+from ..board.scene import Scene
 from ..board.templates import flame_size
+from ..board.trails import off_trail
 from ..happenings import Harming
 from ..names import Inputs, Rule, Skill
 from ..procedures.secrets import unmask
@@ -87,7 +86,7 @@ def _against(situation: Situation, scene: Scene, order: Order, piece: Piece, foe
             deeds.append(Deed(piece.id, Skill.DISCOVER, (foe.id,)))
     if near and can_hack(piece) and is_wired(foe) and may_harm(situation, piece, foe, Ammo.HACKING):
         deeds.append(Deed(piece.id, Skill.HACK, (foe.id,)))
-    if sees or holds(scene.table, settings.BLIND_DODGE):
+    if sees or settings.BLIND_DODGE.of(scene.table):
         deeds += [dodge, face] if (near and sees) or _is_attacked(order, piece) else [face, dodge]
     else:
         deeds.append(face)
@@ -96,19 +95,17 @@ def _against(situation: Situation, scene: Scene, order: Order, piece: Piece, foe
     return deeds + hopeless
 
 
-@lru_cache(maxsize=4096)
 def _key(deed: Deed) -> str:
     return " ".join(part for part in (deed.skill.rpartition(".")[2], deed.weapon, deed.target) if part)
 
 
-@lru_cache(maxsize=4096)
 def _label(deed: Deed) -> Text:
     args: Inputs = {"weapon": deed.weapon, "target": deed.target}
     return Text(f"inf.aro.{deed.skill.rpartition('.')[2]}", {name: arg for name, arg in args.items() if arg})
 
 
 def _choices(situation: Situation, order: Order) -> Iterator[tuple[Piece, dict[str, Deed]]]:
-    scene = scene_of(situation.table)
+    scene = Scene(situation.table)
     members = [scene.table.pieces[name] for name in order.members if scene.table.pieces[name].pose]
     for piece in scene.bodies:
         if not (members and piece.side and piece.side != members[0].side) or piece.id in order.answered:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from schiri_events.values import Answer, Figure, Side, Text
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import holds
 from schiri_rules.kernel.offers import Odds, Preview, odds
 from schiri_rules.kernel.rulebook import Situation
 
@@ -47,7 +46,7 @@ def _odds(table: Table, throw: Throw, throws: Sequence[Throw]) -> Iterator[Odds]
 def foresee(situation: Situation, order: Order, side: Side, answer: Answer | None) -> Preview:
     """Whatever would rest on the profile behind another side's marker is left out."""
     table = situation.table
-    if not holds(table, settings.PREMEASURING):
+    if not settings.PREMEASURING.of(table):
         return Preview(answer)
     scene = Scene(table)
     hidden = {piece.id for piece in scene.bodies if is_marker(piece) and piece.side != side}

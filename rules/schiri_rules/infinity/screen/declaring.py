@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from schiri_events.outcomes import ConditionGained, ConditionLost, Transformed
 from schiri_events.values import Length, Piece, PieceId, Point, Pose, Side, Text
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import holds
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at
 from schiri_rules.kernel.dice import total
@@ -20,7 +19,8 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from .. import settings
-from ..board.scene import Scene, apart, scene_of
+from ..board.contact import apart
+from ..board.scene import Scene
 from ..board.templates import circle
 from ..board.walking import Walker, route_length
 from ..happenings import Errand, Harming
@@ -134,7 +134,7 @@ def _lure(table: Table, piece: Piece) -> complex:
 async def rush(ref: Referee, order: Order, name: PieceId) -> None:
     table = ref.table
     piece = table.pieces[name]
-    walker, reach = Walker(scene_of(table), piece), moving.speed(piece, is_second_move(order, piece))
+    walker, reach = Walker(Scene(table), piece), moving.speed(piece, is_second_move(order, piece))
     route: tuple[Pose, ...] = ()
     if not (is_locked(table, piece) or is_immobilised(piece)):
         if RETREATING in table.notes:
@@ -160,7 +160,7 @@ def _strays(table: Table, order: Order, piece: Piece, route: tuple[Pose, ...]) -
 
 def _check_move(table: Table, order: Order, piece: Piece, skill: str, route: tuple[Pose, ...]) -> int:
     reach = moving.allowance(table, piece, skill, is_second_move(order, piece))
-    moving.check_route(scene_of(table), piece, route, skill, reach, moving.rule_of(piece, skill))
+    moving.check_route(Scene(table), piece, route, skill, reach, moving.rule_of(piece, skill))
     if _strays(table, order, piece, route):
         raise Refusal(Rule.IMPETUOUS)
     return reach
@@ -191,7 +191,7 @@ def preview_move(situation: Situation, piece: Piece, draft: Draft, skill: str) -
     route = moving.route_in(preview.answer)
     if _strays(table, order, piece, route):
         return replace(preview, answer=None, rule=Rule.IMPETUOUS)
-    if not holds(table, settings.PREMEASURING):
+    if not settings.PREMEASURING.of(table):
         return preview
     scene, trail = Scene(table), (pose_of(piece), *route)
     foes = [foe for foe in conscious(table) if are_hostile(piece, foe) and foe.pose]
@@ -349,7 +349,7 @@ def declarable(book: Rulebook, *actions: type[Use]) -> None:
         terms, effort = errand.terms(piece), errand.effort(piece)
         args: Inputs = {"piece": name, "skill": skill, "needed": total(terms)}
         chance = odds(Text("inf.odds.passes", args), chance_to_win(Dice(total(terms))))
-        shown = terms and holds(situation.table, settings.PREMEASURING)
+        shown = terms and settings.PREMEASURING.of(situation.table)
         return Preview(draft.answer, hints=(Text(f"inf.effort.{effort}"),), odds=(chance,) if shown else ())
 
     for action in actions:

@@ -27,12 +27,14 @@ from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ..board.scene import Scene, radius, scene_of
+from .. import settings
+from ..board.contact import radius
+from ..board.scene import Scene
 from ..board.walking import Walker, around
 from ..happenings import Placing
 from ..names import LEFT, Phase, Rule
 from ..procedures import secrets, turns
-from ..procedures.objectives import PLACEMENT, PLACEMENTS, even_poses
+from ..procedures.objectives import even_poses
 from ..procedures.rolling import roll
 from ..procedures.rolls import best_rank
 from ..troops.troopers import stat, troopers
@@ -46,7 +48,6 @@ _TURN_CHOICES = ("first-turn", "second-turn")
 _DEPLOYMENT_CHOICES = ("second-south", "second-north", "first-south", "first-north")
 _STAGGER = INCH // 4
 """Facing models take turns to stand back. Equally far from the centre line, side A would lose every tie."""
-_DRAG, _FRONT_LINE = (Route(moving.ROUTE),), (Text("inf.choice.front-line"),)
 _SPACING = 2 * INCH
 _ROOM = INCH * 3 // 2
 """Kept between an objective and scenery."""
@@ -67,7 +68,7 @@ class HoldBack(Action, frozen=True):
 
 
 def _free_places(table: Table, taken: Sequence[int], spacing: int, wanted: Sequence[int]) -> list[int]:
-    scene, y = scene_of(table), table.depth // 2
+    scene, y = Scene(table), table.depth // 2
     return [
         x
         for x in wanted
@@ -115,7 +116,7 @@ async def place_objectives(ref: Referee, placing: Placing) -> None:
     table = ref.table
     taken: list[int] = []
     for name, pose in zip(placing.pieces, even_poses(table, len(placing.pieces)), strict=True):
-        if table.settings[PLACEMENT] != PLACEMENTS[0]:
+        if settings.PLACEMENT.of(table) == "alternating":
             pose = pose._replace(x=await _ask_place(ref, table.sides[len(taken) % 2], placing, taken))
         taken.append(pose.x)
         ref.record(Deployed(name, pose))
@@ -207,14 +208,19 @@ def usual_pose(scene: Scene, piece: Piece) -> Pose | None:
 @rules.offers_in(Phase.DEPLOYMENT, Phase.RESERVES)
 def deployments(situation: Situation, side: Side) -> Iterator[Offer]:
     table = situation.table
-    waiting, scene = _waiting(table, side), scene_of(table)
+    waiting, scene = _waiting(table, side), Scene(table)
     yield Offer(DeployRest.kind, [{}], args={"count": len(waiting)}, rule=Rule.TABLE)
     if table.phase == Phase.DEPLOYMENT and len(waiting) == 1:
         yield Offer(HoldBack.kind, [{}], args={"piece": waiting[0].id}, rule=Rule.INITIATIVE)
     for piece in waiting:
         if pose := usual_pose(scene, piece):
             yield Offer(
-                Deploy.kind, [moving.answer_for([pose])], piece.id, _DRAG, labels=_FRONT_LINE, rule=Rule.TABLE
+                Deploy.kind,
+                [moving.answer_for([pose])],
+                piece.id,
+                (Route(moving.ROUTE),),
+                labels=(Text("inf.choice.front-line"),),
+                rule=Rule.TABLE,
             )
 
 
@@ -243,7 +249,7 @@ def preview_deployment(situation: Situation, side: Side, name: PieceId | None, d
 @rules.performs(Deploy)
 async def deploy(ref: Referee, side: Side, action: Deploy) -> None:
     route = moving.route_in({moving.ROUTE: action.route})
-    walker = Walker(scene_of(ref.table), ref.table.pieces[action.piece], Pose(0, 0))
+    walker = Walker(Scene(ref.table), ref.table.pieces[action.piece], Pose(0, 0))
     if not route or not _fits(walker, _zone(ref.table, side), at(route[-1])):
         raise Refusal(Rule.TABLE)
     ref.record(Deployed(action.piece, route[-1]))
@@ -254,7 +260,7 @@ async def deploy(ref: Referee, side: Side, action: Deploy) -> None:
 @rules.performs(DeployRest)
 async def deploy_rest(ref: Referee, side: Side, _: DeployRest) -> None:
     for piece in _waiting(ref.table, side):
-        pose = usual_pose(scene_of(ref.table), piece)
+        pose = usual_pose(Scene(ref.table), piece)
         ref.record(Deployed(piece.id, pose) if pose else Removed(piece.id, LEFT))
     _hand_on(ref, side)
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from schiri_events.outcomes import Disengaged, Engaged, Moved
 from schiri_events.values import FULL_TURN, INCH, Answer, Figure, Length, Piece, PieceId, Pose, RuleId
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at, point_of, unit
 from schiri_rules.kernel.offers import Draft, Ghost, Preview, Refusal
@@ -13,7 +12,8 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.settings import Setting
 
 from .. import settings
-from ..board.scene import Scene, radius, scene_of
+from ..board.contact import radius
+from ..board.scene import Scene
 from ..board.walking import Walker, facing_towards, route_length
 from ..happenings import Walked
 from ..names import Rule, Skill, State
@@ -28,8 +28,8 @@ _HOP = INCH
 _SNAP = INCH // 3
 
 
-def _share(table: Table, piece: Piece, setting: Setting) -> int:
-    return speed(piece) * amount(table, setting) // 100
+def _share(table: Table, piece: Piece, setting: Setting[int]) -> int:
+    return speed(piece) * setting.of(table) // 100
 
 
 def speed(piece: Piece, second: bool = False) -> int:
@@ -155,7 +155,7 @@ def _fights(piece: Piece) -> bool:
 def settle_engagements(ref: Referee) -> None:
     """Enemies are engaged exactly while their bases touch."""
     table = ref.table
-    scene = scene_of(table)
+    scene = Scene(table)
     touching = [
         (one.id, other.id)
         for one, other in scene.neighbours()

@@ -1,7 +1,6 @@
 """What the active side may do with its orders."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from schiri_events.outcomes import ConditionLost, Noted
 from schiri_events.values import Answer, Piece, PieceId, Pose, Side, Text
@@ -22,8 +21,6 @@ from .skills import Skills
 rules = Rulebook()
 
 MOST_COORDINATED = 4
-_DRAG = (Route(moving.ROUTE, optional=True),)
-_CHOOSE_A_SKILL = (Text("inf.choice.skills"),)
 
 
 class GiveOrder(Action, frozen=True):
@@ -92,13 +89,6 @@ def _impetuous(table: Table, rushers: list[Piece]) -> Iterator[Offer | Barred]:
     yield Barred(EndTurn.kind, Rule.IMPETUOUS)
 
 
-@lru_cache(maxsize=1024)
-def _order_offer(piece: PieceId, rooted: bool, private: bool) -> Offer:
-    return Offer(
-        GiveOrder.kind, [{}], piece, () if rooted else _DRAG, labels=_CHOOSE_A_SKILL, private=private
-    )
-
-
 def _idle(table: Table, side: Side) -> Iterator[Offer | Barred]:
     yield Offer(EndTurn.kind, [{}], hints=tuple(pool.orders_left(table)))
     able = []
@@ -108,7 +98,9 @@ def _idle(table: Table, side: Side) -> Iterator[Offer | Barred]:
             continue
         able.append(piece)
         rooted = is_immobilised(piece) or is_locked(table, piece)
-        yield _order_offer(piece.id, rooted, is_marker(piece))
+        fields = () if rooted else (Route(moving.ROUTE, optional=True),)
+        labels = (Text("inf.choice.skills"),)
+        yield Offer(GiveOrder.kind, [{}], piece.id, fields, labels=labels, private=is_marker(piece))
     if len(able) > 1 and _can_pay(table, able[:2]):
         field = Choices("members", tuple(piece.id for piece in able), 2, MOST_COORDINATED)
         pair: Answer = {"members": list(field.options[:2])}

@@ -13,7 +13,7 @@ from schiri_rules.kernel.rulebook import Rulebook, Situation
 from ..happenings import CountingOrders
 from ..names import Phase, Rule, State
 from ..procedures.turns import LEADERLESS, RETREATING
-from ..troops.troopers import conscious, has, is_conscious, is_immobilised
+from ..troops.troopers import conscious, has, is_immobilised, stat
 from ..troops.vocabulary import Stat, Trait
 
 rules = Rulebook()
@@ -23,13 +23,12 @@ APPOINTMENT = 2
 """What naming a new lieutenant costs."""
 LIEUTENANTS_ORDER = "lieutenants-order"
 """A note that stands while that order is unspent."""
-_GROUP, _OWN_ORDERS, _MUST_RUSH = Stat.GROUP.value, State.OWN_ORDERS.value, State.MUST_RUSH.value
 _POOL = "pool-"
 _COMMON_POOL = f"{_POOL}0"
 
 
 def pool_of(table: Table, piece: Piece) -> str:
-    return _COMMON_POOL if LEADERLESS in table.notes else f"{_POOL}{piece.profile.stats.get(_GROUP, 0)}"
+    return _COMMON_POOL if LEADERLESS in table.notes else f"{_POOL}{stat(piece, Stat.GROUP)}"
 
 
 def in_pool(table: Table, pool: str = _COMMON_POOL) -> int:
@@ -38,7 +37,7 @@ def in_pool(table: Table, pool: str = _COMMON_POOL) -> int:
 
 
 def own_orders(piece: Piece) -> int:
-    return int(piece.conditions.get(_OWN_ORDERS, 0))
+    return int(piece.conditions.get(State.OWN_ORDERS, 0))
 
 
 def orders_for(table: Table, piece: Piece) -> int:
@@ -66,8 +65,8 @@ def pay(ref: Referee, name: PieceId) -> None:
 
 
 def rushers(table: Table, side: Side) -> list[Piece]:
-    rushing = [piece for piece in table.pieces.values() if _MUST_RUSH in piece.conditions]
-    return [p for p in rushing if p.side == side and is_conscious(p) and not is_immobilised(p)]
+    """The side's models that have yet to take their impetuous order."""
+    return [p for p in conscious(table, side) if State.MUST_RUSH in p.conditions and not is_immobilised(p)]
 
 
 @rules.on(CountingOrders)
@@ -99,7 +98,6 @@ def state_of_the_orders(situation: Situation) -> Iterator[Text]:
 
 def orders_left(table: Table) -> Iterator[Text]:
     if table.phase in (Phase.IMPETUOUS, Phase.ORDERS):
-        pools = tuple([in_pool(table, note) for note in table.notes if note.startswith(_POOL)])
-        holders = [piece for piece in table.pieces.values() if _OWN_ORDERS in piece.conditions]
-        own = sum([own_orders(p) for p in holders if p.side == table.active and is_conscious(p)])
+        pools = tuple(in_pool(table, note) for note in table.notes if note.startswith(_POOL))
+        own = sum(map(own_orders, conscious(table, table.active)))
         yield Text("inf.status.orders", {"pool": pools or 0, "own": own})

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from schiri_events.outcomes import ConditionLost, Counted, Entered, Noted, Removed
 from schiri_events.values import Figure, Length, Piece, PieceId, Point, Pose, Profile
-from schiri_rules.compat.retired import amount, holds
 from schiri_rules.geometry.bearings import bearing
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at
 from schiri_rules.kernel.referee import Referee
 
 from .. import settings
-from ..board.scene import CLOUD, scene_of
+from ..board.scene import Scene
 from ..board.templates import CIRCLE, circle, drift, marked_direction
+from ..board.terrain import CLOUD
 from ..board.walking import facing_towards
 from ..happenings import Performed, Resolved, Resolving
 from ..names import DISPERSED, SMOKE, Inputs, Rule, Skill, State
@@ -47,7 +47,7 @@ def _landing(ref: Referee, outcome: Outcome, spot: Point) -> Point | None:
         return spot
     if is_out_of_range(throw) or (miss := outcome.faces[0] - throw.dice.target) <= 0:
         return None
-    distance = miss * amount(ref.table, settings.SCATTER)
+    distance = miss * settings.SCATTER.of(ref.table)
     direction = marked_direction(bearing(throw.figures[0].points[0], spot), outcome.faces[0])
     end = drift(ref.table, spot, direction, distance)
     figures = Figure("arrow", (spot, end), length=distance), circle(end).figure()
@@ -71,7 +71,7 @@ def _burst(ref: Referee, order: Order, outcome: Outcome, outcomes: Sequence[Outc
         return []
     dodges = {other.throw.piece: other for other in outcomes if other.throw.deed.skill == Skill.DODGE}
     hits = []
-    for victim, cover in under(scene_of(ref.table), order, blast, ref.table.pieces[throw.piece]):
+    for victim, cover in under(Scene(ref.table), order, blast, ref.table.pieces[throw.piece]):
         if outcome.succeeded and victim.id == throw.target:
             continue
         dodged = victim.id in dodges and aftermath.outruns(dodges[victim.id], outcome)
@@ -88,7 +88,7 @@ def _stray_shots(ref: Referee, outcome: Outcome) -> list[Hit]:
     penalty = sum(term.amount for term in throw.terms if term.rule == Rule.CLOSE_COMBAT)
     if throw.rule != Rule.BURST or not penalty:
         return []
-    friends = friends_in_melee(scene_of(table), table.pieces[throw.piece], table.pieces[throw.target])
+    friends = friends_in_melee(Scene(table), table.pieces[throw.piece], table.pieces[throw.target])
     target = throw.dice.target
     strays = [face for face in prevailing(outcome.faces, target - penalty) if face > target]
     if not strays or not ref.rule(Rule.CLOSE_COMBAT, "stray", piece=throw.piece, target=friends[0].id):
@@ -105,7 +105,7 @@ async def _repair(ref: Referee, outcome: Outcome) -> None:
         ref.record(*(ConditionLost(patient.id, state) for state in faults if mended))
     elif mended:
         await set_wounds(ref, patient.id, wounds_left(patient) + 1)
-    elif holds(ref.table, settings.BOTCHED_REPAIR):
+    elif settings.BOTCHED_REPAIR.of(ref.table):
         await set_wounds(ref, patient.id, wounds_left(patient) - 1)
 
 
@@ -113,7 +113,7 @@ async def _apply(ref: Referee, outcome: Outcome) -> None:
     piece, target = outcome.throw.piece, outcome.throw.target
     match outcome.throw.deed.skill:
         case Skill.DISCOVER:
-            if holds(ref.table, settings.DISCOVER_ONCE):
+            if settings.DISCOVER_ONCE.of(ref.table):
                 ref.record(Noted(tried_to_discover(piece, target), True, "turn"))
             if outcome.succeeded:
                 unmask(ref, target)
@@ -129,7 +129,7 @@ async def resolve(ref: Referee, order: Order) -> None:
     dodgers: list[PieceId] = []
     shots: list[Hit] = []
     for wave in waves(order):
-        outcomes = await exchange(ref, throws_of(scene_of(ref.table), order, wave))
+        outcomes = await exchange(ref, throws_of(Scene(ref.table), order, wave))
         hits = [hit for outcome in outcomes for hit in outcome.hits]
         for outcome in outcomes:
             if outcome.throw.deed.weapon and ARMS[outcome.throw.deed.weapon].is_thrown:

@@ -8,12 +8,13 @@ from schiri_events.outcomes import ConditionGained, ConditionLost, PhaseBegan, R
 from schiri_events.values import PieceId, Pose
 from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.kernel.hooks import ChangeApplied as Adjusted
+from schiri_rules.kernel.hooks import ChangeApplied
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
-from ..board.scene import radius, scene_of
+from ..board.contact import radius
+from ..board.scene import Scene
 from ..happenings import TurnOver, TurnStarting
 from ..names import LEFT, Effort, Phase, Rule, Skill, State
 from ..procedures.secrets import unmask
@@ -43,7 +44,7 @@ def begin(ref: Referee, members: Sequence[PieceId], *, impetuous: bool = False) 
 
 def wait_for_skill(ref: Referee, order: Order) -> None:
     """Lines of fire are worked out here, once, so that listing the skills needs no geometry."""
-    scene = scene_of(ref.table)
+    scene = Scene(ref.table)
     in_sight = {}
     if order.has_room_for(Effort.MOVEMENT):
         for name in order.members:
@@ -130,8 +131,8 @@ async def act_for_nobody(ref: Referee, order: Order) -> None:
     await resolve(ref, await aros.gather(ref, order))
 
 
-@rules.on(Adjusted)
-async def look_again(ref: Referee, _: Adjusted) -> None:
+@rules.on(ChangeApplied)
+async def look_again(ref: Referee, _: ChangeApplied) -> None:
     settle_engagements(ref)
     if order := open_order(ref.table):
         wait_for_skill(ref, order)
@@ -145,9 +146,8 @@ async def let_the_smoke_clear(ref: Referee, _: object) -> None:
 
 @rules.on(TurnOver)
 async def shake_off_hacks(ref: Referee, _: TurnOver) -> None:
-    hacked = State.HACKED
-    for piece in [piece for piece in ref.table.pieces.values() if hacked in piece.conditions and piece.pose]:
-        until = piece.conditions[hacked]
+    for piece in ref.table.on_board():
+        until = piece.conditions.get(State.HACKED)
         if isinstance(until, int) and until <= ref.table.turn:
             ref.record(ConditionLost(piece.id, State.HACKED))
             ref.rule(Rule.HACKER, "rebooted", piece=piece.id)

@@ -5,9 +5,7 @@ from itertools import groupby
 from typing import ClassVar
 
 from schiri_events.values import INCH, Answer, Piece, Pose, RuleId, Text
-from schiri_rules.compat.retired import holds
 from schiri_rules.geometry.bearings import advance
-from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at, point_of, unit
 from schiri_rules.kernel.forms import Choice, Choices, Field, Number, Route, Spot
@@ -15,7 +13,9 @@ from schiri_rules.kernel.offers import Barred, Offer
 from schiri_rules.kernel.rulebook import Situation
 
 from .. import settings
-from ..board.scene import apart, off_trail, radius, scene_of
+from ..board.contact import apart, radius
+from ..board.scene import Scene
+from ..board.trails import off_trail
 from ..board.walking import Walker
 from ..happenings import Errand, Errands, Harming
 from ..names import Effort, Rule, Skill, State
@@ -54,7 +54,7 @@ _ATTACKS = frozenset((Skill.SHOOT, Skill.FIGHT, Skill.HACK))
 
 def burst_of(situation: Situation, order: Order, weapon: str) -> int:
     burst = ARMS[weapon].burst
-    halved = order.is_coordinated and holds(situation.table, settings.COORDINATED_BURST)
+    halved = order.is_coordinated and settings.COORDINATED_BURST.of(situation.table)
     return (burst + 1) // 2 if halved else burst
 
 
@@ -67,14 +67,10 @@ class Skills:
 
     def __init__(self, situation: Situation, order: Order, piece: Piece) -> None:
         self.situation, self.table, self.order, self.piece = situation, situation.table, order, piece
-        self.scene = scene_of(situation.table)
+        self.scene = Scene(situation.table)
         self.trail = order.trail(self.table, piece.id)
         self.locked, self.immobilised = is_locked(self.table, piece), is_immobilised(piece)
-        here, size = at(pose_of(piece)), radius(piece)
-        close = [
-            base.piece for base in self.scene.bases if abs(base.centre - here) <= size + base.reach + SLACK
-        ]
-        self.touching = [p for p in close if p.id != piece.id and self.scene.touch(piece, p)]
+        self.touching = [p for p in self.scene.bodies if p.id != piece.id and self.scene.touch(piece, p)]
 
     def ban(self, skill: str, effort: Effort) -> RuleId | None:
         if not self.order.has_room_for(effort):

@@ -1,7 +1,6 @@
 """With real miniatures: the players fight with their own dice and report what a scenario cares about."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -10,18 +9,18 @@ from msgspec.structs import replace
 from schiri_events.outcomes import ConditionLost, OrderSet, PhaseBegan, Removed, Transformed
 from schiri_events.values import Figure, Length, Piece, PieceId, RuleId, Side, Text
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import steady
 from schiri_rules.kernel.forms import Choice, Choices, Number
 from schiri_rules.kernel.offers import Barred, Fact, Measurement, Offer
 from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
+from .. import settings
 from ..happenings import CountingOrders, Errand, Errands, Performed, Placing, Unsure
 from ..names import DEAD, LEFT, MARKER, Phase, Rule, State
 from ..procedures import secrets, turns
 from ..procedures.harm import set_wounds
-from ..procedures.objectives import PLACEMENT, PLACEMENTS, Use, even_poses
+from ..procedures.objectives import Use, even_poses
 from ..procedures.rolling import acquaint, establish
 from ..troops.order import Deed
 from ..troops.troopers import conscious, troopers
@@ -75,7 +74,6 @@ class Attempt(Action, frozen=True):
     model: PieceId
 
 
-@lru_cache(maxsize=256)
 def named(pieces: tuple[PieceId, ...]) -> tuple[Text, ...]:
     return tuple(Text("inf.piece", {"piece": piece}) for piece in pieces)
 
@@ -91,7 +89,7 @@ def speaker(table: Table) -> Side:
 
 @rules.on(Placing)
 async def sketch_objectives(ref: Referee, placing: Placing) -> None:
-    even = ref.table.settings[PLACEMENT] == PLACEMENTS[0]
+    even = settings.PLACEMENT.of(ref.table) == "even"
     poses = even_poses(ref.table, len(placing.pieces)) if even else ()
     figures = tuple(Figure("ring", (pose.point,), SMALL_BASE.width) for pose in poses)
     ref.rule(placing.rule, True, figures=figures, pieces=placing.pieces, spacing=Length(placing.spacing))
@@ -114,25 +112,21 @@ async def hand_over(ref: Referee, _: CountingOrders) -> None:
     ref.record(PhaseBegan(Phase.ORDERS))
 
 
-@lru_cache(maxsize=1024)
 def _report_offer(piece: PieceId, awake: bool, flees: bool, aside: bool) -> Offer:
     states = [State.UNCONSCIOUS.value, DEAD, *([LEFT] if flees else [])] if awake else [DEAD, RECOVERED]
     labels = tuple(Text(f"word.{state}") for state in states)
     return Offer(Report.kind, [{"state": state} for state in states], piece, labels=labels, aside=aside)
 
 
-@lru_cache(maxsize=1024)
 def _reveal_offer(marker: PieceId, aside: bool) -> Offer:
     return Offer(Reveal.kind, [{}], marker, rule=Rule.CAMOUFLAGE, private=True, aside=aside)
 
 
-@lru_cache(maxsize=256)
 def _describe_offer(models: tuple[PieceId, ...]) -> Offer:
     fields = Choice("model", models), Choices("traits", _DESCRIBED)
     return Offer(Describe.kind, [], fields=fields, rule=Rule.PROFILE, aside=True)
 
 
-@steady
 def _model_offers(table: Table, side: Side) -> list[Offer]:
     """The active side may report on every model, and the other side on its own."""
     waits = side != table.active
@@ -167,7 +161,6 @@ def _errands(situation: Situation, models: list[Piece]) -> list[Errand]:
     return situation.consult(Errands(models, lambda piece, reach: True)).found if models else []
 
 
-@lru_cache(maxsize=1024)
 def _attempt_offer(skill: str, target: PieceId, rule: RuleId, models: tuple[PieceId, ...]) -> Offer:
     answers = [{"model": model} for model in models]
     return Offer(skill, answers, target, labels=named(models), rule=rule, hints=(Text(f"{skill}.hint"),))
@@ -178,7 +171,7 @@ def _attempts(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     bans = None
     for errand in _errands(situation, [p for p in conscious(situation.table, side) if p.kind != MARKER]):
         if errand.bans is not bans:
-            bans, models = errand.bans, tuple([model for model, ban in errand.bans.items() if not ban])
+            bans, models = errand.bans, tuple(model for model, ban in errand.bans.items() if not ban)
         if models:
             yield _attempt_offer(errand.skill, errand.target, errand.rule, models)
         else:

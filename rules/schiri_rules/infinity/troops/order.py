@@ -1,7 +1,5 @@
 """An order in progress. It spans several actions, so it is kept on the table, as a note."""
 
-from functools import lru_cache
-
 import msgspec
 
 from schiri_events.outcomes import Noted
@@ -67,14 +65,9 @@ class Order(Frozen, frozen=True):
         return self.trails.get(piece) or ((pose,) if pose else ())
 
 
-@lru_cache(maxsize=2048)
-def _read(text: str) -> Order:
-    return msgspec.json.decode(text, type=Order)
-
-
 def open_order(table: Table) -> Order | None:
     text = table.notes.get(_NOTE)
-    return _read(text) if isinstance(text, str) else None
+    return msgspec.json.decode(text, type=Order) if isinstance(text, str) else None
 
 
 def noted(order: Order | None) -> Noted:

@@ -1,8 +1,6 @@
 """What can be told of a model from its piece alone."""
 
-from functools import lru_cache
-
-from schiri_events.values import Piece, PieceId, Side
+from schiri_events.values import Piece, Side
 from schiri_projections.table import Table
 
 from ..names import MARKER, State
@@ -11,9 +9,6 @@ from .vocabulary import Stat, Trait, Troop
 _MACHINES = frozenset((Troop.REMOTE, Troop.TAG))
 _NOT_HUMAN = _MACHINES | {Troop.BEAST}
 _WIRED = _MACHINES | {Troop.HEAVY_INFANTRY}
-_HOLDING = frozenset((State.GLUED, State.HACKED))
-_UNCONSCIOUS = State.UNCONSCIOUS.value
-_HACKER, _NON_HUMAN = Trait.HACKER.value, Trait.NON_HUMAN.value
 
 
 def stat(piece: Piece, name: Stat) -> int:
@@ -29,7 +24,7 @@ def is_marker(piece: Piece) -> bool:
 
 
 def is_conscious(piece: Piece) -> bool:
-    return piece.removed is None and _UNCONSCIOUS not in piece.conditions
+    return piece.removed is None and State.UNCONSCIOUS not in piece.conditions
 
 
 def is_machine(piece: Piece) -> bool:
@@ -41,7 +36,7 @@ def has_structure(piece: Piece) -> bool:
 
 
 def is_human(piece: Piece) -> bool:
-    return piece.profile.troop not in _NOT_HUMAN and _NON_HUMAN not in piece.profile.traits
+    return piece.profile.troop not in _NOT_HUMAN and not has(piece, Trait.NON_HUMAN)
 
 
 def is_wired(piece: Piece) -> bool:
@@ -51,7 +46,7 @@ def is_wired(piece: Piece) -> bool:
 
 def is_immobilised(piece: Piece) -> bool:
     held = piece.conditions
-    return bool(held) and (not _HOLDING.isdisjoint(held) or (State.DISABLED in held and is_wired(piece)))
+    return State.GLUED in held or State.HACKED in held or (State.DISABLED in held and is_wired(piece))
 
 
 def is_specialist(piece: Piece) -> bool:
@@ -59,7 +54,7 @@ def is_specialist(piece: Piece) -> bool:
 
 
 def can_hack(piece: Piece) -> bool:
-    return _HACKER in piece.profile.traits and State.DISABLED not in piece.conditions
+    return has(piece, Trait.HACKER) and State.DISABLED not in piece.conditions
 
 
 def are_hostile(one: Piece, other: Piece) -> bool:
@@ -68,7 +63,7 @@ def are_hostile(one: Piece, other: Piece) -> bool:
 
 def is_locked(table: Table, piece: Piece) -> bool:
     """In close combat with someone who can still fight."""
-    return bool(piece.engaged) and any(is_conscious(table.pieces[foe]) for foe in piece.engaged)
+    return any(is_conscious(table.pieces[foe]) for foe in piece.engaged)
 
 
 def full_wounds(piece: Piece) -> int:
@@ -76,28 +71,16 @@ def full_wounds(piece: Piece) -> int:
 
 
 def wounds_left(piece: Piece) -> int:
-    return 0 if _UNCONSCIOUS in piece.conditions else full_wounds(piece) - piece.wounds
+    return 0 if State.UNCONSCIOUS in piece.conditions else full_wounds(piece) - piece.wounds
 
 
 def troopers(table: Table, side: Side | None = None) -> list[Piece]:
     """A side's models and markers in play, or those of both sides."""
-    if side is None:
-        return [p for p in table.pieces.values() if p.side and p.removed is None]
-    return [p for p in table.pieces.values() if p.side == side and p.removed is None]
+    return [p for p in table.pieces.values() if p.side and side in (None, p.side) and p.removed is None]
 
 
 def conscious(table: Table, side: Side | None = None) -> list[Piece]:
-    return [
-        p
-        for p in table.pieces.values()
-        if (p.side if side is None else p.side == side)
-        and p.removed is None
-        and _UNCONSCIOUS not in p.conditions
-    ]
-
-
-def anyone_conscious(table: Table, side: Side) -> bool:
-    return any(p.side == side and is_conscious(p) for p in table.pieces.values())
+    return [piece for piece in troopers(table, side) if is_conscious(piece)]
 
 
 def starting_force(table: Table, side: Side) -> list[Piece]:
@@ -105,12 +88,6 @@ def starting_force(table: Table, side: Side) -> list[Piece]:
     return [p for p in table.pieces.values() if p.side == side]
 
 
-@lru_cache(maxsize=256)
-def _id_order(name: PieceId) -> tuple[str, int]:
-    stem = name.rstrip("0123456789")
-    return stem, int(name[len(stem) :] or 0)
-
-
 def by_id(pieces: list[Piece]) -> list[Piece]:
-    """In the order that breaks ties: A2 comes before A10."""
-    return sorted(pieces, key=lambda piece: _id_order(piece.id)) if pieces else pieces
+    """The pieces in the order that breaks ties: A2 comes before A10, and that before B1."""
+    return sorted(pieces, key=lambda piece: (piece.id.rstrip("0123456789"), len(piece.id), piece.id))

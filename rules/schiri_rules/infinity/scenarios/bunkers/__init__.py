@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from schiri_events.values import INCH, Layout, Text
-from schiri_rules.kernel.rulebook import Rulebook
-from schiri_rules.kernel.scenario import Scenario, Settings
+from schiri_rules.kit import INCH, Layout, Rulebook, Scenario, Settings, Text
 
 from ... import bots, game
 from ...troops.samples import SAMPLES, without_impetuous
@@ -18,7 +16,7 @@ from .bot import Evacuees
 
 
 def _layout_objections(layout: Layout, chosen: Settings) -> Iterator[Text]:
-    count, spacing = int(chosen[clauses.BUNKERS.id]), int(chosen[clauses.SPACING.id])
+    count, spacing = clauses.BUNKERS.of(chosen), clauses.SPACING.of(chosen)
     return game.layout_objections(layout, chosen, count, spacing, INCH * 3 // 2)
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from schiri_events.values import INCH, Piece, Pose
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount
+from schiri_rules.kit import INCH, Piece, Pose, Table
 
-from ...board.scene import Scene, apart
+from ...board.contact import apart
+from ...board.scene import Scene
 from ...bots.tactics import Tactics, Wish, nearest
 from ...procedures.objectives import even_poses
 from . import entrances, gas
@@ -24,14 +23,14 @@ class Evacuees(Tactics):
         usable = [bunker for bunker in table.of_kind(BUNKER) if not entrances.ban(table, piece, bunker)]
         if (bunker := nearest(piece, usable)) is None:
             return None
-        waits = entrances.SHUT in bunker.conditions and table.round < amount(table, clauses.FIRST_ROUND)
+        waits = entrances.SHUT in bunker.conditions and table.round < clauses.FIRST_ROUND.of(table)
         return None if waits and apart(piece, bunker) < _WAITING_DISTANCE else bunker
 
     def idle_wishes(self, table: Table) -> Iterator[Wish]:
         return (Wish(entrances.Close.kind, bunker.id, {}) for bunker in table.of_kind(BUNKER))
 
     def start_pose(self, board: Table, piece: Piece) -> Pose | None:
-        return list(even_poses(board, amount(board, clauses.BUNKERS)))[int(piece.id.removeprefix(BUNKER)) - 1]
+        return list(even_poses(board, clauses.BUNKERS.of(board)))[int(piece.id.removeprefix(BUNKER)) - 1]
 
     def after_move(self, board: Table, piece: Piece, trail: Sequence[Pose]) -> Iterator[Wish]:
         scene, answer = Scene(board), {"model": piece.id}

@@ -2,14 +2,26 @@
 
 from collections.abc import Iterator
 
-from schiri_events.outcomes import ConditionGained, ConditionLost, Removed
-from schiri_events.values import Base, Length, Piece, PieceId, Profile, RuleId, Side, Text
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount, by_default
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+from schiri_rules.kit import (
+    Action,
+    Base,
+    ConditionGained,
+    ConditionLost,
+    Length,
+    Piece,
+    PieceId,
+    Profile,
+    Referee,
+    Removed,
+    Rulebook,
+    RuleId,
+    Side,
+    Situation,
+    Table,
+    Text,
+)
 
-from ...board.scene import FIXTURE
+from ...board.terrain import FIXTURE
 from ...happenings import Errand, Errands, Performed, Survivors, TableSet, TurnStarting
 from ...procedures.harm import suffer
 from ...procedures.hits import Hit
@@ -57,7 +69,7 @@ def bans(
     table: Table, models: list[Piece], bunker: Piece, otherwise: RuleId | None = None
 ) -> dict[PieceId, RuleId | None]:
     """What keeps each of a side's models from having anything to do with a bunker."""
-    shared, rash = by_default(table, clauses.SHARING), Trait.IMPETUOUS
+    shared, rash = clauses.SHARING.of(table) == "shared", Trait.IMPETUOUS
     if not shared and any(p.side != models[0].side for p in sheltered(table, bunker=bunker.id)):
         otherwise = Clause.INSIDE
     return {model.id: Clause.NO_IMPETUOUS if rash in model.profile.traits else otherwise for model in models}
@@ -90,11 +102,11 @@ def close(ref: Referee, side: Side, bunker: PieceId) -> None:
 
 @rules.on(TableSet)
 async def set_out_bunkers(ref: Referee, _: TableSet) -> None:
-    numbers = range(1, amount(ref.table, clauses.BUNKERS) + 1)
-    size = amount(ref.table, clauses.SIZE)
+    numbers = range(1, clauses.BUNKERS.of(ref.table) + 1)
+    size = clauses.SIZE.of(ref.table)
     profile = Profile("Bunker", base=Base(size, size), traits=(FIXTURE,), label="bunkers.piece.bunker")
     pieces = [Piece(f"{BUNKER}{n}", BUNKER, None, profile, conditions={TRAPPED: True}) for n in numbers]
-    await set_out(ref, Clause.SETUP, pieces, amount(ref.table, clauses.SPACING))
+    await set_out(ref, Clause.SETUP, pieces, clauses.SPACING.of(ref.table))
 
 
 @rules.amends(Errands)
@@ -106,7 +118,7 @@ def bunker_skills(table: Table, errands: Errands) -> None:
             barred = bans(table, errands.models, bunker)
             errand = Errand(Disarm.kind, bunker.id, Clause.TRAP, barred, specialist_effort, will)
         else:
-            early = Clause.OPEN if table.round < amount(table, clauses.FIRST_ROUND) else None
+            early = Clause.OPEN if table.round < clauses.FIRST_ROUND.of(table) else None
             errand = Errand(
                 Open.kind, bunker.id, Clause.OPEN, bans(table, errands.models, bunker, early), long
             )
@@ -123,9 +135,7 @@ async def work_on_bunker(ref: Referee, performed: Performed) -> None:
         )
         _change(ref, bunker.id, TRAPPED, SHUT)
         if not disarmed:
-            await suffer(
-                ref, Hit(deed.piece, Ammo.SHOCK, amount(table, clauses.TRAP_DAMAGE), rule=Clause.TRAP)
-            )
+            await suffer(ref, Hit(deed.piece, Ammo.SHOCK, clauses.TRAP_DAMAGE.of(table), rule=Clause.TRAP))
     opens = deed.skill == Open.kind and SHUT in bunker.conditions
     if opens and ref.rule(Clause.OPEN, True, piece=deed.piece, target=bunker.id):
         _change(ref, bunker.id, SHUT, OPEN)
@@ -141,7 +151,7 @@ async def miss_the_lieutenant(ref: Referee, starting: TurnStarting) -> None:
 @rules.amends(Survivors)
 def count_the_sheltered(table: Table, survivors: Survivors) -> None:
     survivors.any = survivors.any or bool(sheltered(table, survivors.side))
-    if not by_default(table, clauses.MORALE):
+    if clauses.MORALE.of(table) == "less-sheltered":
         survivors.points -= points_saved(table, survivors.side)
 
 
@@ -150,9 +160,9 @@ def doors(situation: Situation) -> Iterator[Text]:
     table = situation.table
     bunkers = table.of_kind(BUNKER)
     if bunkers and not table.round and bunkers[-1].pose is None:
-        spacing = Length(amount(table, clauses.SPACING))
+        spacing = Length(clauses.SPACING.of(table))
         yield Text("bunkers.status.setup", {"count": len(bunkers), "spacing": spacing})
         return
     for state in TRAPPED, SHUT, OPEN:
-        if names := tuple([bunker.id for bunker in bunkers if state in bunker.conditions]):
+        if names := tuple(bunker.id for bunker in bunkers if state in bunker.conditions):
             yield Text(f"bunkers.status.{state}", {"members": names})

@@ -2,20 +2,37 @@
 
 from collections.abc import Iterator, Sequence
 
-from schiri_events.outcomes import ConditionGained, Entered, Moved, PhaseBegan
-from schiri_events.values import INCH, Figure, Length, Piece, PieceId, Point, Pose, Profile, Text
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount, by_default, holds
-from schiri_rules.geometry.bearings import bearing, distance
-from schiri_rules.geometry.shapes import pose_of
+from schiri_events.outcomes import PhaseBegan
 from schiri_rules.geometry.upright import at, off_segment
-from schiri_rules.kernel.forms import Choices
-from schiri_rules.kernel.offers import Fact, Measurement
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Rulebook, Situation
+from schiri_rules.kit import (
+    INCH,
+    Choices,
+    ConditionGained,
+    Entered,
+    Fact,
+    Figure,
+    Length,
+    Measurement,
+    Moved,
+    Piece,
+    PieceId,
+    Point,
+    Pose,
+    Profile,
+    Referee,
+    Rulebook,
+    Situation,
+    Table,
+    Text,
+    bearing,
+    distance,
+    pose_of,
+)
 
-from ...board.scene import CLOUD, OPAQUE, off_trail, radius
+from ...board.contact import radius
 from ...board.templates import CIRCLE, CIRCLE_RADIUS, drift, marked_direction
+from ...board.terrain import CLOUD, OPAQUE
+from ...board.trails import off_trail
 from ...happenings import TableSet, TurnStarting
 from ...names import Inputs, State
 from ...procedures.harm import suffer
@@ -37,8 +54,8 @@ PHASE = "gas"
 
 def _starting_spots(table: Table) -> list[Point]:
     """Each in the middle of an equal share of the table's depth or, by a setting, of its width."""
-    shares = 2 * amount(table, clauses.CLOUDS)
-    if by_default(table, clauses.GAS_START):
+    shares = 2 * clauses.CLOUDS.of(table)
+    if clauses.GAS_START.of(table) == "in-each-half":
         return [(table.width // 2, table.depth * middle // shares) for middle in range(1, shares, 2)]
     return [(table.width * middle // shares, table.depth // 2) for middle in range(1, shares, 2)]
 
@@ -48,7 +65,7 @@ async def release(ref: Referee, _: TableSet) -> None:
     """A cloud's facing is its mark 1."""
     table = ref.table
     centre = table.width // 2, table.depth // 2
-    traits = (CLOUD, OPAQUE) if holds(table, clauses.GAS_BLOCKS_SIGHT) else (CLOUD,)
+    traits = (CLOUD, OPAQUE) if clauses.GAS_BLOCKS_SIGHT.of(table) else (CLOUD,)
     profile = Profile("Gas", base=CIRCLE, traits=traits, label="bunkers.piece.gas")
     for number, spot in enumerate(_starting_spots(table), 1):
         ref.record(
@@ -67,11 +84,13 @@ async def expose(ref: Referee, name: PieceId, cloud: PieceId) -> None:
     unmask(ref, name)
     model = table.pieces[name]
     camouflaged = has(model, Trait.CAMOUFLAGE) and State.UNMASKED not in model.conditions
-    if camouflaged and ref.rule(Clause.GAS_CAMOUFLAGE, by_default(table, clauses.GAS_CAMOUFLAGE), piece=name):
+    if camouflaged and ref.rule(
+        Clause.GAS_CAMOUFLAGE, clauses.GAS_CAMOUFLAGE.of(table) == "lost", piece=name
+    ):
         ref.record(ConditionGained(name, State.UNMASKED))
-    breathes = by_default(table, clauses.GAS_VICTIMS) or not has_structure(model)
+    breathes = clauses.GAS_VICTIMS.of(table) == "everyone" or not has_structure(model)
     if ref.rule(Clause.GAS_DAMAGE, breathes, piece=name, cloud=cloud):
-        await suffer(ref, Hit(name, Ammo.GAS, amount(table, clauses.GAS_DAMAGE), rule=Clause.GAS_DAMAGE))
+        await suffer(ref, Hit(name, Ammo.GAS, clauses.GAS_DAMAGE.of(table), rule=Clause.GAS_DAMAGE))
 
 
 def _way(start: Point, end: Point) -> tuple[Figure, ...]:
@@ -88,9 +107,7 @@ def _swept(models: tuple[PieceId, ...], cloud: PieceId, start: Point, end: Point
     def measure(board: Table) -> Measurement:
         a, b = at(start), at(end)
         gaps = [(m.id, off_segment(a, b, at(m.pose)) - radius(m)) for m in troopers(board) if m.pose]
-        return Measurement(
-            tuple([name for name, gap in gaps if round(gap) <= CIRCLE_RADIUS]), _way(start, end)
-        )
+        return Measurement(tuple(name for name, gap in gaps if round(gap) <= CIRCLE_RADIUS), _way(start, end))
 
     field = Choices(f"victims-{cloud}", models, default=[])
     args: Inputs = {
@@ -104,7 +121,7 @@ def _swept(models: tuple[PieceId, ...], cloud: PieceId, start: Point, end: Point
 
 @rules.on(TurnStarting)
 async def stir(ref: Referee, starting: TurnStarting) -> None:
-    if (starting.opens_round or not by_default(ref.table, clauses.GAS_TIMING)) and ref.table.of_kind(GAS):
+    if (starting.opens_round or clauses.GAS_TIMING.of(ref.table) == "every-turn") and ref.table.of_kind(GAS):
         ref.later(DRIFT)
 
 
@@ -112,12 +129,12 @@ async def stir(ref: Referee, starting: TurnStarting) -> None:
 async def drift_clouds(ref: Referee, _: str) -> None:
     table = ref.table
     ref.record(PhaseBegan(PHASE))
-    facts, models = {}, tuple([model.id for model in troopers(table)])
+    facts, models = {}, tuple(model.id for model in troopers(table))
     figures: list[Figure] = []
     for cloud in sorted(table.of_kind(GAS), key=lambda cloud: pose_of(cloud).y):
         pose = pose_of(cloud)
         (face,), _changes = await roll(ref, Clause.GAS_DRIFT, cloud.id)
-        end = drift(table, pose.point, marked_direction(pose.facing, face), amount(table, clauses.GAS_MOVE))
+        end = drift(table, pose.point, marked_direction(pose.facing, face), clauses.GAS_MOVE.of(table))
         inputs: Inputs = {"piece": cloud.id, "die": face, "distance": Length(distance(pose.point, end))}
         way = _way(pose.point, end)
         if not ref.rule(Clause.GAS_DRIFT, True, figures=way, **inputs):

@@ -2,12 +2,7 @@
 
 from collections.abc import Iterator
 
-from schiri_events.values import Piece, Side, Text
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount, by_default
-from schiri_rules.kernel.offers import Prospect
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Rulebook, Situation
+from schiri_rules.kit import Piece, Prospect, Referee, Rulebook, Side, Situation, Table, Text
 
 from ...happenings import Finishing
 from ...names import DEAD, Inputs
@@ -23,7 +18,7 @@ _NOBODY_SAVED: Inputs = {"saved": 0, "complete": False}
 
 def _must_be_saved(table: Table, side: Side) -> list[Piece]:
     force = starting_force(table, side)
-    match table.settings[clauses.COMPLETE_ARMY.id]:
+    match clauses.COMPLETE_ARMY.of(table):
         case "not-impetuous":
             return [piece for piece in force if not has(piece, Trait.IMPETUOUS)]
         case "survivors":
@@ -35,8 +30,8 @@ def _prospect(table: Table, side: Side) -> Prospect:
     saved, wanted = points_saved(table, side), _must_be_saved(table, side)
     complete = bool(wanted) and all(piece.removed == SHELTERED for piece in wanted)
     steps = zip(clauses.THRESHOLDS, clauses.AWARDS, strict=True)
-    awards = [amount(table, award) for threshold, award in steps if saved >= amount(table, threshold)]
-    best = max((amount(table, clauses.COMPLETE_POINTS) * complete, *awards))
+    awards = [award.of(table) for threshold, award in steps if saved >= threshold.of(table)]
+    best = max((clauses.COMPLETE_POINTS.of(table) * complete, *awards))
     return Prospect(side, best, Clause.SCORE, {"saved": saved, "complete": complete})
 
 
@@ -59,7 +54,7 @@ async def score(ref: Referee, _: Finishing) -> None:
 @rules.status
 def saved_so_far(situation: Situation) -> Iterator[Text]:
     table = situation.table
-    inside, warns = sheltered(table), table.round <= 1 and by_default(table, clauses.COMPLETE_ARMY)
+    inside, warns = sheltered(table), table.round <= 1 and clauses.COMPLETE_ARMY.of(table) == "every-model"
     impetuous = Trait.IMPETUOUS
     rash = [piece for piece in table.pieces.values() if impetuous in piece.profile.traits] if warns else []
     for side in table.in_play() if inside or rash else ():

@@ -2,13 +2,9 @@
 
 from collections.abc import Iterator
 
-from schiri_events.values import Side
-from schiri_projections.table import Table
-from schiri_rules.kernel.offers import Barred, Offer
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Rulebook, Situation
+from schiri_rules.kit import Barred, Offer, Referee, Rulebook, Side, Situation, Table
 
-from ...board.scene import scene_of
+from ...board.scene import Scene
 from ...happenings import Resolved
 from ...names import Phase, Rule
 from ...screen import pool
@@ -61,7 +57,7 @@ async def breathe(ref: Referee, resolved: Resolved) -> None:
 async def offer_shelter(ref: Referee, resolved: Resolved) -> None:
     table, order = ref.table, resolved.order
     for name in (name for name in order.members if name in order.trails):
-        model, scene = table.pieces[name], scene_of(table)
+        model, scene = table.pieces[name], Scene(table)
         if not (model.side and is_conscious(model)) or is_immobilised(model) or is_locked(table, model):
             continue
         for bunker in table.of_kind(BUNKER):

@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
-from schiri_rules.kernel.settings import declared_in, flag, in_inches, number, pick
+from schiri_rules.kit import declared_in, flag, in_inches, number, pick
 
 from ...names import Rule
-from ...procedures.objectives import placement
+from ...settings import placement
 
 BUNKER, GAS = "bunker", "gas"
 """Kinds of piece."""

@@ -1,14 +1,20 @@
 """Going in, closing up and breathing gas, as reported from the table."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
-from schiri_events.values import Piece, PieceId, Side
-from schiri_projections.table import Table
-from schiri_rules.kernel.forms import Choices
-from schiri_rules.kernel.offers import Barred, Offer
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+from schiri_rules.kit import (
+    Action,
+    Barred,
+    Choices,
+    Offer,
+    Piece,
+    PieceId,
+    Referee,
+    Rulebook,
+    Side,
+    Situation,
+    Table,
+)
 
 from ...table.reports import is_playing, named, reportable
 from ...troops.troopers import conscious
@@ -31,7 +37,6 @@ class Breathe(Action, frozen=True):
     model: PieceId
 
 
-@lru_cache(maxsize=256)
 def _gas_offer(cloud: PieceId, models: tuple[PieceId, ...], aside: bool) -> Offer:
     breaths = [{"model": name} for name in models]
     return Offer(Breathe.kind, breaths, cloud, labels=named(models), rule=Clause.GAS_DAMAGE, aside=aside)
@@ -57,7 +62,7 @@ def reports(situation: Situation, side: Side) -> list[Offer | Barred]:
     force, waits = conscious(table, side), side != table.active
     opened = [] if waits else [b for b in table.of_kind(BUNKER) if entrances.OPEN in b.conditions]
     entries = list(_doors(table, side, force, opened)) if opened else []
-    if names := tuple([model.id for model in force]):
+    if names := tuple(model.id for model in force):
         entries += [_gas_offer(cloud.id, names, waits) for cloud in table.of_kind(GAS)]
     return entries
 

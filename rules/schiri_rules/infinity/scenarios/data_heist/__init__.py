@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from schiri_events.values import INCH, Layout, Text
-from schiri_rules.kernel.rulebook import Rulebook
-from schiri_rules.kernel.scenario import Scenario, Settings
+from schiri_rules.kit import INCH, Layout, Rulebook, Scenario, Settings, Text
 
 from ... import bots, game
 from . import robots, terminals
@@ -17,7 +15,7 @@ from .bot import Thieves
 
 
 def _layout_objections(layout: Layout, chosen: Settings) -> Iterator[Text]:
-    count, spacing = int(chosen[clauses.TERMINALS.id]), int(chosen[clauses.SPACING.id])
+    count, spacing = clauses.TERMINALS.of(chosen), clauses.SPACING.of(chosen)
     return game.layout_objections(layout, chosen, count, spacing, INCH * 3 // 2)
 
 

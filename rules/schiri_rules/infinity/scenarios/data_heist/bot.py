@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from schiri_events.values import INCH, Piece, Pose
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount
-from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kit import INCH, Piece, Pose, Table, pose_of
 
-from ...board.scene import Scene, apart, in_zone_of_control
+from ...board.contact import apart
+from ...board.scene import Scene
+from ...board.trails import in_zone_of_control
 from ...bots.tactics import Tactics, Wish, nearest
 from ...procedures.objectives import even_poses
 from ...troops.troopers import can_hack, has
@@ -34,7 +33,7 @@ class Thieves(Tactics):
         ]
         if has(piece, Trait.IMPETUOUS) or (terminal := nearest(piece, worthwhile)) is None:
             return None
-        too_early = table.round < amount(table, clauses.FIRST_ROUND)
+        too_early = table.round < clauses.FIRST_ROUND.of(table)
         return None if too_early and apart(piece, terminal) < _OUT_OF_THE_FLAMES + 4 * INCH else terminal
 
     def is_busy(self, table: Table, piece: Piece) -> bool:
@@ -43,7 +42,7 @@ class Thieves(Tactics):
         return isinstance(goal, Piece) and terminals.BREACHED in goal.conditions
 
     def start_pose(self, board: Table, piece: Piece) -> Pose | None:
-        poses = list(even_poses(board, amount(board, clauses.TERMINALS)))
+        poses = list(even_poses(board, clauses.TERMINALS.of(board)))
         pose = poses[int(piece.id.removeprefix(piece.kind)) - 1]
         return pose._replace(x=pose.x + piece.profile.base.width) if piece.kind == ROBOT else pose
 

@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from schiri_events.values import INCH, Figure, Piece, Pose
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount, by_default
-from schiri_rules.geometry.measure import SLACK
-from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at, point_of, share_nearest, unit
+from schiri_rules.kit import INCH, Figure, Piece, Pose, Table, pose_of
 
-from ...board.scene import Scene, Sight, radius, spread
-from ...board.templates import drift, flame_size
+from ...board.contact import radius
+from ...board.scene import Scene
+from ...board.sight import Sight
+from ...board.templates import drift
+from ...board.trails import spread
 from ...board.walking import Walker, facing_towards, route_length
 from ...screen.aiming import flame_reaches, sight_of
 from ...settings import LARGE_FLAME
-from ...troops.weapons import ARMS
 from . import settings as clauses
 from .robots import FLAMER, stride
 
@@ -28,7 +26,7 @@ class Pounce(NamedTuple):
     """Where it fires, if it does."""
 
 
-def advance(scene: Scene, robot: Piece, goal: Pose) -> Pose:
+def move_towards(scene: Scene, robot: Piece, goal: Pose) -> Pose:
     """Straight over everything, to the furthest spot that is clear of bases and solid scenery."""
     start, walker = pose_of(robot), Walker(scene, robot)
     way, facing = unit(at(goal) - at(start)), facing_towards(start, at(goal))
@@ -42,10 +40,8 @@ def advance(scene: Scene, robot: Piece, goal: Pose) -> Pose:
 def first_in_reach(
     scene: Scene, robot: Piece, origin: Pose, target: Piece, trail: Sequence[Pose]
 ) -> Pose | None:
-    track, (length, _) = scene.track(trail), flame_size(scene.table, ARMS[FLAMER].template)
-    if abs(track.middle - at(origin)) > length + radius(robot) + radius(target) + track.extent + SLACK:
-        return None
-    for aim in track.poses:
+    """The first point of a target's trail that the robot sees, and that its flames reach."""
+    for aim in spread(trail):
         in_reach = flame_reaches(scene, robot, FLAMER, Sight(origin, aim, False), target)
         if in_reach and sight_of(scene, robot, origin, target, aim, True):
             return aim
@@ -53,7 +49,7 @@ def first_in_reach(
 
 
 def pounce(scene: Scene, robot: Piece, target: Piece, trail: Sequence[Pose]) -> Pounce:
-    end = advance(scene, robot, trail[-1])
+    end = move_towards(scene, robot, trail[-1])
     return Pounce(end, first_in_reach(scene, robot, end, target, trail))
 
 
@@ -63,17 +59,17 @@ def arrow(start: Pose, end: Pose) -> Figure:
 
 def bolt(table: Table, robot: Piece, direction: int) -> Pose:
     """Where an overloaded robot ends."""
-    distance = amount(table, clauses.OVERLOAD_MOVE)
+    distance = clauses.OVERLOAD_MOVE.of(table)
     return Pose(*drift(table, pose_of(robot).point, direction, distance, radius(robot)), direction)
 
 
 def scorched(scene: Scene, robot: Piece, end: Pose) -> dict[str, Sight]:
     """The models that an overloaded robot reaches, each with its clearest line."""
     table = scene.table
-    way = spread([pose_of(robot), end]) if by_default(table, clauses.OVERLOAD_FLAMES) else [end]
+    way = spread([pose_of(robot), end]) if clauses.OVERLOAD_FLAMES.of(table) == "all-the-way" else [end]
     reached, clear = {}, scene.without_smoke()
     for model in (piece for piece in scene.bodies if piece.side):
-        pose, reach = pose_of(model), amount(table, LARGE_FLAME) + radius(robot) + radius(model)
+        pose, reach = pose_of(model), LARGE_FLAME.of(table) + radius(robot) + radius(model)
         leg = at(way[0]), at(way[-1])
         closest = Pose(*point_of(leg[0] + (leg[1] - leg[0]) * share_nearest(*leg, at(pose))))
         origins = (origin for origin in (closest, *way) if round(abs(at(origin) - at(pose))) <= reach)

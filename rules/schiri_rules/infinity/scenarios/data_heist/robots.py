@@ -3,16 +3,28 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from schiri_events.outcomes import ConditionGained, ConditionLost, Noted, PhaseBegan
-from schiri_events.values import INCH, Length, Piece, PieceId, Profile, RuleId, Term, Text
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount, by_default
-from schiri_rules.geometry.shapes import pose_of
+from schiri_events.outcomes import PhaseBegan
 from schiri_rules.geometry.upright import at
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Rulebook, Situation
+from schiri_rules.kit import (
+    INCH,
+    ConditionGained,
+    ConditionLost,
+    Length,
+    Noted,
+    Piece,
+    PieceId,
+    Profile,
+    Referee,
+    Rulebook,
+    RuleId,
+    Situation,
+    Table,
+    Term,
+    Text,
+    pose_of,
+)
 
-from ...board.scene import scene_of
+from ...board.scene import Scene
 from ...board.templates import marked_direction
 from ...happenings import Errand, Errands, Harming, Jammed, Performed, TurnOver
 from ...names import MARKER, State
@@ -45,9 +57,9 @@ class HackRobot(Use, frozen=True):
 
 def new_robot(table: Table, number: int) -> Piece:
     stats = {
-        Stat.MOV.value: amount(table, clauses.ROBOT_MOVE) // INCH,
+        Stat.MOV.value: clauses.ROBOT_MOVE.of(table) // INCH,
         Stat.MOV2.value: 0,
-        Stat.BTS.value: -amount(table, clauses.ROBOT_BTS),
+        Stat.BTS.value: -clauses.ROBOT_BTS.of(table),
     }
     traits = Trait.IMPETUOUS.value, Trait.SUPER_JUMP.value, ROOF_BREAKER
     profile = Profile(
@@ -68,12 +80,12 @@ def robots(table: Table) -> list[Piece]:
 
 
 def stride(table: Table) -> int:
-    return amount(table, clauses.ROBOT_MOVE)
+    return clauses.ROBOT_MOVE.of(table)
 
 
 def is_awake(table: Table, robot: Piece) -> bool:
     """Whether it has AROs."""
-    return not is_immobilised(robot) and (table.round > 1 or by_default(table, clauses.ROBOT_START))
+    return not is_immobilised(robot) and (table.round > 1 or clauses.ROBOT_START.of(table) == "watchful")
 
 
 def is_target(piece: Piece) -> bool:
@@ -87,7 +99,7 @@ def targets(table: Table) -> list[Piece]:
 
 def match_up(table: Table, active: Sequence[PieceId]) -> dict[PieceId, PieceId]:
     """The closest pair of a robot and a target, then the closest of the rest, and so on."""
-    scene = scene_of(table)
+    scene = Scene(table)
     models = [(model.id, at(model.pose)) for model in targets(table) if model.pose]
     pairs = [
         (round(abs(spot - start)), robot, model)
@@ -103,7 +115,7 @@ def match_up(table: Table, active: Sequence[PieceId]) -> dict[PieceId, PieceId]:
 
 
 def flame_hit(table: Table, robot: PieceId, victim: PieceId) -> Hit:
-    return Hit(victim, Ammo.FIRE, amount(table, clauses.ROBOT_DAMAGE), robot, rule=Clause.ROBOT_FLAME)
+    return Hit(victim, Ammo.FIRE, clauses.ROBOT_DAMAGE.of(table), robot, rule=Clause.ROBOT_FLAME)
 
 
 def wake(ref: Referee) -> list[PieceId]:
@@ -117,7 +129,7 @@ def wake(ref: Referee) -> list[PieceId]:
             and ref.rule(Clause.ROBOT_EM, "resets", piece=robot.id) == "resets"
         ):
             ref.record(ConditionLost(robot.id, State.DISABLED))
-            acts = by_default(ref.table, clauses.ROBOT_RESET)
+            acts = clauses.ROBOT_RESET.of(ref.table) == "acts-at-once"
         if State.GLUED in robot.conditions:
             acts, left = False, int(robot.conditions.get(_STUCK_FOR, 1)) - 1
             if (
@@ -143,7 +155,7 @@ def jam(ref: Referee, robot: PieceId, ammo: Ammo) -> None:
         jammed = ref.rule(Clause.ROBOT_EM, True, piece=robot)
         ref.record(ConditionGained(robot, State.DISABLED) if jammed else ConditionLost(robot, State.DISABLED))
     elif ref.rule(Clause.ROBOT_GLUE, True, piece=robot):
-        rounds = amount(ref.table, clauses.GLUE_ROUNDS)
+        rounds = clauses.GLUE_ROUNDS.of(ref.table)
         ref.record(ConditionGained(robot, State.GLUED), ConditionGained(robot, _STUCK_FOR, rounds))
 
 
@@ -164,7 +176,7 @@ def _failed(model: PieceId, robot: PieceId) -> str:
 
 
 def _hack_terms(table: Table, hacker: Piece) -> tuple[Term, ...]:
-    return *will(hacker), Term(Clause.ROBOT_HACK, -amount(table, clauses.ROBOT_BTS), Stat.BTS.value)
+    return *will(hacker), Term(Clause.ROBOT_HACK, -clauses.ROBOT_BTS.of(table), Stat.BTS.value)
 
 
 @rules.amends(Errands)
@@ -187,7 +199,7 @@ async def hack_robot(ref: Referee, performed: Performed) -> None:
         return
     terms = _hack_terms(table, table.pieces[deed.piece])
     if await attempt(ref, Clause.ROBOT_HACK, deed.piece, terms, target=deed.target):
-        jam(ref, deed.target, Ammo.EM if by_default(table, clauses.ROBOT_HACK) else Ammo.ADHESIVE)
+        jam(ref, deed.target, Ammo.EM if clauses.ROBOT_HACK.of(table) == "as-em" else Ammo.ADHESIVE)
     else:
         ref.record(Noted(_failed(deed.piece, deed.target), True, "round"))
 
@@ -201,8 +213,8 @@ async def activate(ref: Referee, over: TurnOver) -> None:
 @rules.status
 def reminder(situation: Situation) -> Iterator[Text]:
     table = situation.table
-    if table.round and (awake := tuple([robot.id for robot in robots(table) if is_awake(table, robot)])):
+    if table.round and (awake := tuple(robot.id for robot in robots(table) if is_awake(table, robot))):
         key = "heist.status.robots" if table.round > 1 else "heist.status.robots-rooted"
         yield Text(key, {"members": awake, "distance": Length(stride(table))})
-        if not by_default(table, clauses.ROBOT_ARO):
+        if clauses.ROBOT_ARO.of(table) == "once-a-model":
             yield Text("heist.status.once")

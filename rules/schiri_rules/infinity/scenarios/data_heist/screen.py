@@ -2,18 +2,31 @@
 
 from msgspec.structs import replace
 
-from schiri_events.outcomes import ConditionGained, Deployed, Moved, Noted, Removed
-from schiri_events.values import Figure, Length, Piece, PieceId, Pose, Text
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount, by_default
-from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at
-from schiri_rules.kernel.forms import Choices
-from schiri_rules.kernel.offers import Offer, Question
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Rulebook
+from schiri_rules.kit import (
+    Choices,
+    ConditionGained,
+    Deployed,
+    Figure,
+    Length,
+    Moved,
+    Noted,
+    Offer,
+    Piece,
+    PieceId,
+    Pose,
+    Question,
+    Referee,
+    Removed,
+    Rulebook,
+    Table,
+    Text,
+    pose_of,
+)
 
-from ...board.scene import Scene, apart, in_zone_of_control, radius, scene_of
+from ...board.contact import apart, radius
+from ...board.scene import Scene
+from ...board.trails import Track, in_zone_of_control
 from ...happenings import Placed, Reacting, Resolving
 from ...names import Effort, Inputs, Rule, Skill
 from ...procedures import throws
@@ -77,7 +90,7 @@ async def choose_targets(ref: Referee, _: str) -> None:
 
 
 def _fires(ref: Referee, robot: PieceId, target: PieceId, aim: Pose | None) -> Deed | None:
-    scene = scene_of(ref.table)
+    scene = Scene(ref.table)
     deed = Deed(robot, Skill.SHOOT, (target,), FLAMER, aim.point) if aim else None
     blast = flame(scene, Order(()), deed) if deed else None
     figures = (blast.figure(),) if blast else ()
@@ -95,8 +108,8 @@ async def strike(ref: Referee, name: str) -> None:
     target = table.pieces.get(str(robot.conditions.get(_QUARRY)))
     if target is None or target.pose is None or robot.pose is None or is_immobilised(robot):
         return
-    scene, start = scene_of(table), robot.pose
-    end = flames.advance(scene, robot, target.pose)
+    scene, start = Scene(table), robot.pose
+    end = flames.move_towards(scene, robot, target.pose)
     way = flames.arrow(start, end)
     if ref.rule(
         Clause.ROBOT_MOVE,
@@ -112,7 +125,7 @@ async def strike(ref: Referee, name: str) -> None:
         ref,
         name,
         target.id,
-        flames.first_in_reach(scene_of(table), robot, pose_of(robot), target, [target.pose]),
+        flames.first_in_reach(Scene(table), robot, pose_of(robot), target, [target.pose]),
     )
     order = Order((name,), spent=(Effort.MOVEMENT, Effort.SHORT), trails={name: (start, pose_of(robot))})
     await act_for_nobody(ref, replace(order, deeds=(deed,) if deed else ()))
@@ -130,7 +143,7 @@ def _reaction(scene: Scene, order: Order, robot: Piece, model: Piece) -> Deed | 
     if scene.table.round < 2 or all(scene.in_smoke(at(origin), at(pose)) for pose in trail):
         return None
     if in_zone_of_control(robot, trail) or track_in_sight(
-        scene, robot, scene.track([origin]), model, scene.track(trail), True
+        scene, robot, Track([origin]), model, Track(trail), True
     ):
         return Deed(robot.id, _PURSUE, (model.id,))
     return None
@@ -143,7 +156,7 @@ def reactions(table: Table, reacting: Reacting) -> None:
     if not (models := by_id([member for member in members if robots.is_target(member)])):
         return
     awake = [robot for robot in robots.robots(table) if robots.is_awake(table, robot)]
-    scene = scene_of(table)
+    scene = Scene(table)
     for robot in awake:
         fresh = [model for model in models if _noticed(robot.id, model.id) not in table.notes]
         deeds = [
@@ -157,13 +170,13 @@ async def react(ref: Referee, resolving: Resolving) -> None:
     table, order = ref.table, resolving.order
     for deed in ref.consult(Reacting(order)).deeds:
         robot, model = table.pieces[deed.piece], table.pieces[deed.target]
-        if not by_default(table, clauses.ROBOT_ARO):
+        if clauses.ROBOT_ARO.of(table) == "once-a-model":
             ref.record(Noted(_noticed(robot.id, model.id), True, "turn"))
         start = pose_of(robot)
         end, aim = (
             (start, Pose(*deed.spot))
             if deed.spot
-            else flames.pounce(scene_of(table), robot, model, order.trail(table, model.id))
+            else flames.pounce(Scene(table), robot, model, order.trail(table, model.id))
         )
         figures = () if end == start else (flames.arrow(start, end),)
         verdict = "stands-and-fires" if deed.spot else "closes-in"
@@ -198,8 +211,8 @@ async def overload(ref: Referee, name: str) -> None:
         return
     face, direction = await robots.roll_direction(ref, name)
     end = flames.bolt(table, robot, direction)
-    reached, way = flames.scorched(scene_of(table), robot, end), flames.arrow(robot.pose, end)
-    ring = Figure("ring", (end.point,), amount(table, LARGE_FLAME) + round(radius(robot)), "bad")
+    reached, way = flames.scorched(Scene(table), robot, end), flames.arrow(robot.pose, end)
+    ring = Figure("ring", (end.point,), LARGE_FLAME.of(table) + round(radius(robot)), "bad")
     inputs: Inputs = {
         "piece": name,
         "die": face,

@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
-from schiri_rules.kernel.settings import declared_in, in_inches, number, pick
+from schiri_rules.kit import declared_in, in_inches, number, pick
 
-from ...procedures.objectives import placement
 from ...procedures.throws import damage_setting
+from ...settings import placement
 
 TERMINAL, ROBOT = "terminal", "robot"
 """Kinds of piece. Each robot has the number of its terminal."""

@@ -1,22 +1,35 @@
 """The robots among real miniatures: Schiri walks the players through them."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 from msgspec.structs import replace
 
-from schiri_events.outcomes import Removed
-from schiri_events.values import Length, Piece, PieceId, Pose, Side, Text, Value
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount, by_default
-from schiri_rules.geometry.bearings import advance
-from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.kernel.forms import Choice, Choices
-from schiri_rules.kernel.offers import Fact, Measurement, Offer
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+from schiri_rules.kit import (
+    Action,
+    Choice,
+    Choices,
+    Fact,
+    Length,
+    Measurement,
+    Offer,
+    Piece,
+    PieceId,
+    Pose,
+    Referee,
+    Removed,
+    Rulebook,
+    Side,
+    Situation,
+    Table,
+    Text,
+    Value,
+    advance,
+    pose_of,
+)
 
-from ...board.scene import Scene, apart
+from ...board.contact import apart
+from ...board.scene import Scene
 from ...names import Skill
 from ...procedures.harm import suffer_all
 from ...procedures.rolling import establish
@@ -45,7 +58,6 @@ class Jam(Action, frozen=True):
     ammo: Ammo
 
 
-@lru_cache(maxsize=64)
 def _robot_offers(robot: PieceId, aside: bool) -> tuple[Offer, Offer]:
     kinds = Ammo.EM.value, Ammo.ADHESIVE.value
     labels = tuple(Text(f"heist.choice.{ammo}") for ammo in kinds)
@@ -75,7 +87,7 @@ async def jam(ref: Referee, side: Side, action: Jam) -> None:
 def _strike(board: Table, name: PieceId, target: Piece, moves: bool) -> Measurement:
     """On a bot's hidden board: the robot's move, and who is then under its template."""
     robot, aim = board.pieces[name], pose_of(target)
-    end = flames.advance(Scene(board), robot, aim) if moves else pose_of(robot)
+    end = flames.move_towards(Scene(board), robot, aim) if moves else pose_of(robot)
     after, moved = board.copy(), replace(robot, pose=end)
     after.put(moved)
     scene, victims = Scene(after), []
@@ -90,7 +102,7 @@ def _strike(board: Table, name: PieceId, target: Piece, moves: bool) -> Measurem
 def _victims(
     table: Table, phrase: str, robot: PieceId, measure: Callable[[Table], Measurement], **args: Value
 ) -> Fact:
-    field = Choices(f"victims-{robot}", tuple([model.id for model in troopers(table)]), default=[])
+    field = Choices(f"victims-{robot}", tuple(model.id for model in troopers(table)), default=[])
     return Fact(phrase, field, measure, {MOVER: robot, **args})
 
 
@@ -184,7 +196,7 @@ async def overload(ref: Referee, name: str) -> None:
     if table.pieces[name].removed:
         return
     face, direction = await robots.roll_direction(ref, name)
-    distance, centre = amount(table, clauses.OVERLOAD_MOVE), Pose(table.width // 2, table.depth // 2)
+    distance, centre = clauses.OVERLOAD_MOVE.of(table), Pose(table.width // 2, table.depth // 2)
     sketch = (flames.arrow(centre, advance(centre, distance, direction)),)
 
     def measure(board: Table) -> Measurement:
@@ -192,10 +204,12 @@ async def overload(ref: Referee, name: str) -> None:
         return Measurement(tuple(flames.scorched(Scene(board), robot, flames.bolt(board, robot, direction))))
 
     phrase = (
-        "heist.fact.overload" if by_default(table, clauses.OVERLOAD_FLAMES) else "heist.fact.overload-end"
+        "heist.fact.overload"
+        if clauses.OVERLOAD_FLAMES.of(table) == "all-the-way"
+        else "heist.fact.overload-end"
     )
     fact = _victims(
-        table, phrase, name, measure, distance=Length(distance), reach=Length(amount(table, LARGE_FLAME))
+        table, phrase, name, measure, distance=Length(distance), reach=Length(LARGE_FLAME.of(table))
     )
     victims = await ref.fact(speaker(table), fact, figures=sketch)
     if ref.rule(

@@ -2,14 +2,24 @@
 
 from collections.abc import Iterator
 
-from schiri_events.outcomes import ConditionGained, Entered
-from schiri_events.values import Length, Piece, PieceId, Profile, RuleId, Side, Text
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount, by_default
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Rulebook, Situation
+from schiri_rules.kit import (
+    ConditionGained,
+    Entered,
+    Length,
+    Piece,
+    PieceId,
+    Profile,
+    Referee,
+    Rulebook,
+    RuleId,
+    Side,
+    Situation,
+    Table,
+    Text,
+)
 
-from ...board.scene import FIXTURE, scene_of
+from ...board.scene import Scene
+from ...board.terrain import FIXTURE
 from ...happenings import Errand, Errands, Performed, TableSet
 from ...names import State
 from ...procedures.objectives import Use, set_out, short, specialist_effort, will
@@ -42,19 +52,19 @@ def _downloaded(side: Side | None) -> str:
 
 
 def has_data_for(table: Table, terminal: Piece, side: Side | None) -> bool:
-    takers = [side] if by_default(table, clauses.DOWNLOADS) else table.sides
+    takers = [side] if clauses.DOWNLOADS.of(table) == "once-a-side" else table.sides
     return not any(_downloaded(taker) in terminal.conditions for taker in takers)
 
 
 def has_tries_left(table: Table, model: Piece) -> bool:
-    return int(model.conditions.get(_TRIES, 0)) < amount(table, clauses.HACK_TRIES)
+    return int(model.conditions.get(_TRIES, 0)) < clauses.HACK_TRIES.of(table)
 
 
 def is_guarded(table: Table, terminal: Piece, model: Piece) -> bool:
     """Only where there is a board to tell; at the table the offer reminds the players of it."""
     if terminal.pose is None:
         return False
-    scene = scene_of(table)
+    scene = Scene(table)
     return any(
         foe.pose and are_hostile(model, foe) and scene.touch(foe, terminal) for foe in conscious(table)
     )
@@ -67,17 +77,17 @@ def _unfit(model: Piece) -> RuleId | None:
 
 
 def _bans(table: Table, models: list[Piece], otherwise: RuleId | None) -> dict[PieceId, RuleId | None]:
-    if table.round < amount(table, clauses.FIRST_ROUND):
+    if table.round < clauses.FIRST_ROUND.of(table):
         return dict.fromkeys([model.id for model in models], Clause.FROM_ROUND_TWO)
     return {model.id: _unfit(model) or otherwise for model in models}
 
 
 @rules.on(TableSet)
 async def set_out_terminals(ref: Referee, _: TableSet) -> None:
-    numbers = range(1, amount(ref.table, clauses.TERMINALS) + 1)
+    numbers = range(1, clauses.TERMINALS.of(ref.table) + 1)
     ref.record(*(Entered(new_robot(ref.table, number)) for number in numbers))
     pieces = [Piece(f"{TERMINAL}{number}", TERMINAL, None, _TERMINAL) for number in numbers]
-    await set_out(ref, Clause.SETUP, pieces, amount(ref.table, clauses.SPACING))
+    await set_out(ref, Clause.SETUP, pieces, clauses.SPACING.of(ref.table))
 
 
 @rules.amends(Errands)
@@ -108,12 +118,12 @@ async def use_terminal(ref: Referee, performed: Performed) -> None:
     model, terminal = table.pieces[deed.piece], table.pieces[deed.target]
     side, inputs = model.side or "", {"piece": model.id, "target": terminal.id}
     if deed.skill == Download.kind and has_data_for(table, terminal, side):
-        ref.score(side, amount(table, clauses.DOWNLOAD_POINTS), Clause.DOWNLOAD, **inputs)
+        ref.score(side, clauses.DOWNLOAD_POINTS.of(table), Clause.DOWNLOAD, **inputs)
         ref.record(ConditionGained(terminal.id, _downloaded(side)))
     elif deed.skill == HackTerminal.kind and BREACHED not in terminal.conditions:
         ref.record(ConditionGained(model.id, _TRIES, int(model.conditions.get(_TRIES, 0)) + 1, "round"))
         if await attempt(ref, Clause.HACK, model.id, will(model), target=terminal.id):
-            ref.score(side, amount(table, clauses.HACK_POINTS), Clause.HACK, **inputs)
+            ref.score(side, clauses.HACK_POINTS.of(table), Clause.HACK, **inputs)
             ref.record(ConditionGained(terminal.id, BREACHED))
             ref.later(OVERLOAD, terminal.id.replace(TERMINAL, ROBOT))
 
@@ -121,16 +131,16 @@ async def use_terminal(ref: Referee, performed: Performed) -> None:
 @rules.status
 def state_of_the_terminals(situation: Situation) -> Iterator[Text]:
     table = situation.table
-    terminals, first = table.of_kind(TERMINAL), amount(table, clauses.FIRST_ROUND)
+    terminals, first = table.of_kind(TERMINAL), clauses.FIRST_ROUND.of(table)
     if terminals and not table.round and terminals[-1].pose is None:
         yield Text(
-            "heist.status.setup", {"count": len(terminals), "spacing": Length(amount(table, clauses.SPACING))}
+            "heist.status.setup", {"count": len(terminals), "spacing": Length(clauses.SPACING.of(table))}
         )
     elif terminals and table.round < first:
         yield Text("heist.status.locked", {"round": first})
     elif terminals:
-        hacked = sum([BREACHED in terminal.conditions for terminal in terminals])
+        hacked = sum(BREACHED in terminal.conditions for terminal in terminals)
         yield Text("heist.status.terminals", {"hacked": hacked, "count": len(terminals)})
         hackers = [piece for piece in table.pieces.values() if _TRIES in piece.conditions]
-        if tried := tuple([p.id for p in hackers if is_conscious(p) and not has_tries_left(table, p)]):
+        if tried := tuple(p.id for p in hackers if is_conscious(p) and not has_tries_left(table, p)):
             yield Text("heist.status.tried", {"members": tried})

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from schiri_events.values import INCH, Piece, PieceId, Pose
-from schiri_projections.table import Table
-from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kit import INCH, Piece, PieceId, Pose, Table, pose_of
 
-from ...board.scene import Scene, in_zone_of_control
+from ...board.scene import Scene
+from ...board.trails import in_zone_of_control
 from ...bots.tactics import Tactics, Wish, nearest
 from ...procedures.objectives import even_poses
 from ...troops.weapons import guns
@@ -37,7 +36,7 @@ class Rescuers(Tactics):
         return scientists.ward_of(table, piece.id) is not None
 
     def start_pose(self, board: Table, piece: Piece) -> Pose | None:
-        poses = list(even_poses(board, board.number(clauses.SCIENTISTS.id)))
+        poses = list(even_poses(board, clauses.SCIENTISTS.of(board)))
         return (
             poses[int(piece.id.removeprefix(SCIENTIST)) - 1] if piece.id.startswith(SCIENTIST) else poses[0]
         )

@@ -2,14 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
-from schiri_events.outcomes import Disengaged, Engaged, Entered, Removed
-from schiri_events.values import INCH, Length, Piece, PieceId, Pose, Profile, Text
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount, by_default
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Rulebook, Situation
+from schiri_events.outcomes import Disengaged, Engaged
+from schiri_rules.kit import (
+    INCH,
+    Entered,
+    Length,
+    Piece,
+    PieceId,
+    Pose,
+    Profile,
+    Referee,
+    Removed,
+    Rulebook,
+    Situation,
+    Table,
+    Text,
+)
 
-from ...board.scene import apart, scene_of
+from ...board.contact import apart
+from ...board.scene import Scene
 from ...happenings import Fell, TurnOver
 from ...names import Skill, State
 from ...procedures import throws
@@ -36,7 +47,7 @@ def the_infected(table: Table) -> list[Piece]:
 
 
 def stride(table: Table) -> int:
-    return amount(table, clauses.INFECTED_MOVE) * INCH
+    return clauses.INFECTED_MOVE.of(table) * INCH
 
 
 def humans(table: Table) -> list[Piece]:
@@ -45,7 +56,7 @@ def humans(table: Table) -> list[Piece]:
 
 def choose_prey(table: Table, hunter: Piece) -> tuple[Piece, str] | None:
     """With the reason for it: prey that it touches, else a fallen human that it touches, else the nearest."""
-    scene, people = scene_of(table), [human for human in humans(table) if human.pose]
+    scene, people = Scene(table), [human for human in humans(table) if human.pose]
     touched = [human for human in people if scene.touch(hunter, human)]
     if touched:
         awake = [human for human in touched if is_conscious(human)]
@@ -67,7 +78,7 @@ def raise_up(ref: Referee, name: PieceId, pose: Pose | None) -> PieceId | None:
     """A new piece in the former's place, so that the log goes on calling that one by its own name."""
     table = ref.table
     former = table.pieces[name]
-    move, cc, ph, wounds = (amount(table, setting) for setting in clauses.INFECTED_STATS)
+    move, cc, ph, wounds = (setting.of(table) for setting in clauses.INFECTED_STATS)
     arm, bts = stat(former, Stat.ARM), stat(former, Stat.BTS)
     if not ref.rule(Clause.INFECTED, True, piece=name, arm=arm, bts=bts):
         return None
@@ -111,9 +122,9 @@ async def rise_or_stay_down(ref: Referee, fell: Fell) -> None:
     if not fell.dead:
         return
     if piece.kind == INFECTED and fell.by:
-        ref.score(fell.by, amount(table, clauses.INFECTED_POINTS), Clause.SCORE_INFECTED, piece=piece.id)
+        ref.score(fell.by, clauses.INFECTED_POINTS.of(table), Clause.SCORE_INFECTED, piece=piece.id)
     elif piece.side and fell.melee and fell.by is None:
-        rises = by_default(table, clauses.RISING) or is_human(piece)
+        rises = clauses.RISING.of(table) == "any-model" or is_human(piece)
         if ref.rule(Clause.CONTAGION, rises, piece=piece.id):
             await acquaint(ref, piece.id, Stat.ARM, Stat.BTS)
             raise_up(ref, piece.id, fell.pose)
@@ -121,7 +132,9 @@ async def rise_or_stay_down(ref: Referee, fell: Fell) -> None:
 
 @rules.on(TurnOver)
 async def stir(ref: Referee, over: TurnOver) -> None:
-    if (over.closes_round or by_default(ref.table, clauses.INFECTED_TIMING)) and the_infected(ref.table):
+    if (over.closes_round or clauses.INFECTED_TIMING.of(ref.table) == "every-turn") and the_infected(
+        ref.table
+    ):
         ref.later(ADVANCE)
 
 
@@ -129,7 +142,7 @@ async def stir(ref: Referee, over: TurnOver) -> None:
 def reminder(situation: Situation) -> Iterator[Text]:
     table = situation.table
     if count := len(the_infected(table)):
-        distance, wounds = Length(stride(table)), amount(table, clauses.INFECTED_W) + 1
+        distance, wounds = Length(stride(table)), clauses.INFECTED_W.of(table) + 1
         yield Text("zombies.status.infected", {"count": count, "distance": distance, "wounds": wounds})
-        if not by_default(table, clauses.INFECTED_ARO):
+        if clauses.INFECTED_ARO.of(table) == "once-a-turn":
             yield Text("zombies.status.once")

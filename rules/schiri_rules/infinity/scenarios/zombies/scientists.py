@@ -2,12 +2,21 @@
 
 from collections.abc import Iterator
 
-from schiri_events.outcomes import ConditionGained, ConditionLost
-from schiri_events.values import Length, Piece, PieceId, Profile, RuleId, Term, Text
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import amount, by_default, holds
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Rulebook, Situation
+from schiri_rules.kit import (
+    ConditionGained,
+    ConditionLost,
+    Length,
+    Piece,
+    PieceId,
+    Profile,
+    Referee,
+    Rulebook,
+    RuleId,
+    Situation,
+    Table,
+    Term,
+    Text,
+)
 
 from ...happenings import Errand, Errands, Fell, Harming, Performed, TableSet
 from ...names import Inputs, State
@@ -58,7 +67,7 @@ def may_persuade(model: Piece) -> bool:
 
 @rules.on(TableSet)
 async def set_out_scientists(ref: Referee, _: TableSet) -> None:
-    ph, wip, arm, bts, wounds = (amount(ref.table, setting) for setting in clauses.SCIENTIST_STATS)
+    ph, wip, arm, bts, wounds = (setting.of(ref.table) for setting in clauses.SCIENTIST_STATS)
     profile = Profile(
         "Scientist",
         troop=Troop.INFANTRY.value,
@@ -67,11 +76,11 @@ async def set_out_scientists(ref: Referee, _: TableSet) -> None:
         traits=(Trait.IRREGULAR.value,),
         label="zombies.piece.scientist",
     )
-    numbers = range(1, amount(ref.table, clauses.SCIENTISTS) + 1)
+    numbers = range(1, clauses.SCIENTISTS.of(ref.table) + 1)
     pieces = [
         Piece(f"{SCIENTIST}{n}", SCIENTIST, None, profile, conditions={RESISTANCE: wip}) for n in numbers
     ]
-    await set_out(ref, Clause.SETUP, pieces, amount(ref.table, clauses.SPACING))
+    await set_out(ref, Clause.SETUP, pieces, clauses.SPACING.of(ref.table))
 
 
 @rules.amends(Errands)
@@ -100,7 +109,7 @@ async def persuade(ref: Referee, performed: Performed) -> None:
 def _pardoned(ref: Referee, scientist: Piece, escort: Piece) -> bool:
     if not has(escort, Trait.DOCTOR):
         return False
-    holder = scientist if by_default(ref.table, clauses.PARDON) else escort
+    holder = scientist if clauses.PARDON.of(ref.table) == "per-scientist" else escort
     unspent = PARDONED not in ref.table.pieces[holder.id].conditions
     if pardoned := ref.rule(Clause.DOCTOR, unspent, piece=escort.id, target=scientist.id):
         ref.record(ConditionGained(holder.id, PARDONED))
@@ -111,7 +120,7 @@ async def _resists(ref: Referee, name: PieceId, escort: Piece) -> bool:
     scientist = ref.table.pieces[name]
     wip = int(scientist.conditions[RESISTANCE])
     passed = await attempt(ref, Clause.VIRUS, name, (Term(Clause.VIRUS, wip, Stat.WIP.value),))
-    ref.record(ConditionGained(name, RESISTANCE, wip - amount(ref.table, clauses.WIP_LOSS)))
+    ref.record(ConditionGained(name, RESISTANCE, wip - clauses.WIP_LOSS.of(ref.table)))
     return passed or _pardoned(ref, scientist, escort)
 
 
@@ -120,15 +129,15 @@ async def after_moving(ref: Referee, name: PieceId, moves: int, arrived: bool) -
     table = ref.table
     if (escort := escort_of(table, table.pieces[name])) is None:
         return
-    tests = 1 if by_default(table, clauses.VIRUS_TESTS) else moves
-    for _ in range(tests - (arrived and not holds(table, clauses.LAST_TEST))):
+    tests = 1 if clauses.VIRUS_TESTS.of(table) == "per-order" else moves
+    for _ in range(tests - (arrived and not clauses.LAST_TEST.of(table))):
         if not await _resists(ref, name, escort):
             risen = raise_up(ref, name, table.pieces[name].pose)
             if risen and ref.rule(Clause.FREE_ATTACK, True, piece=risen, target=escort.id):
                 await maul(ref, [risen], escort.id)
             return
     if arrived and escort.side:
-        ref.score(escort.side, amount(table, clauses.RESCUE_POINTS), Clause.SCORE_RESCUE, piece=name)
+        ref.score(escort.side, clauses.RESCUE_POINTS.of(table), Clause.SCORE_RESCUE, piece=name)
         ref.record(ConditionLost(name, State.FOLLOWS), ConditionGained(name, RESCUED, escort.side))
         ref.record(ConditionLost(name, RESISTANCE))
 
@@ -137,7 +146,9 @@ async def after_moving(ref: Referee, name: PieceId, moves: int, arrived: bool) -
 async def lose_escort_or_life(ref: Referee, fell: Fell) -> None:
     table = ref.table
     piece = table.pieces[fell.piece]
-    if (ward := ward_of(table, piece.id)) and (fell.dead or not by_default(table, clauses.ESCORT_ENDS)):
+    if (ward := ward_of(table, piece.id)) and (
+        fell.dead or clauses.ESCORT_ENDS.of(table) == "unconsciousness"
+    ):
         if ref.rule(Clause.ESCORT, "free", piece=ward.id, escort=piece.id) == "free":
             ref.record(ConditionLost(ward.id, State.FOLLOWS))
     elif (
@@ -146,7 +157,7 @@ async def lose_escort_or_life(ref: Referee, fell: Fell) -> None:
         and fell.by
         and piece.conditions.get(RESCUED, fell.by) != fell.by
     ):
-        ref.score(fell.by, amount(table, clauses.SCIENTIST_POINTS), Clause.SCORE_SCIENTIST, piece=piece.id)
+        ref.score(fell.by, clauses.SCIENTIST_POINTS.of(table), Clause.SCORE_SCIENTIST, piece=piece.id)
 
 
 @rules.forbids(Harming, rule=Clause.PROTECTED)
@@ -161,7 +172,7 @@ def whereabouts(situation: Situation) -> Iterator[Text]:
     table = situation.table
     scientists = table.of_kind(SCIENTIST)
     if not table.round and scientists and scientists[-1].pose is None:
-        spacing = Length(amount(table, clauses.SPACING))
+        spacing = Length(clauses.SPACING.of(table))
         yield Text("zombies.status.setup", {"count": len(scientists), "spacing": spacing})
         return
     safe = [scientist for scientist in scientists if RESCUED in scientist.conditions]
@@ -179,5 +190,5 @@ def whereabouts(situation: Situation) -> Iterator[Text]:
         yield Text("zombies.status.free", {"count": free})
     for side in table.sides if safe else ():
         if rescued := tuple(each.id for each in safe if each.conditions[RESCUED] == side):
-            points = amount(table, clauses.SCIENTIST_POINTS)
+            points = clauses.SCIENTIST_POINTS.of(table)
             yield Text("zombies.status.rescued", {"side": side, "members": rescued, "points": points})

@@ -2,16 +2,26 @@
 
 from msgspec.structs import replace
 
-from schiri_events.outcomes import ConditionGained, ConditionLost, Moved, PhaseBegan
-from schiri_events.values import Figure, Length, Piece, PieceId, Pose
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import by_default
-from schiri_rules.geometry.shapes import pose_of
+from schiri_events.outcomes import PhaseBegan
 from schiri_rules.geometry.upright import along, at, point_of
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Rulebook
+from schiri_rules.kit import (
+    ConditionGained,
+    ConditionLost,
+    Figure,
+    Length,
+    Moved,
+    Piece,
+    PieceId,
+    Pose,
+    Referee,
+    Rulebook,
+    Table,
+    pose_of,
+)
 
-from ...board.scene import apart, in_zone_of_control, radius, scene_of
+from ...board.contact import apart, radius
+from ...board.scene import Scene
+from ...board.trails import in_zone_of_control
 from ...board.walking import Walker, around, route_length
 from ...happenings import Reacting, Resolved, Resolving, Walked
 from ...names import Effort, Inputs, Skill
@@ -40,7 +50,7 @@ _SHAMBLE = "zombies.shamble"
 
 def heel(table: Table, scientist: Piece, escort: Piece) -> Pose | None:
     """Touching the escort, as near to directly behind as fits."""
-    scene, pose = scene_of(table), pose_of(escort)
+    scene, pose = Scene(table), pose_of(escort)
     walker, platform = Walker(scene, scientist), scene.platform(at(pose))
     places = around(at(pose), radius(escort) + radius(scientist), at(pose) - along(pose.facing))
     spot = next((spot for spot in places if walker.is_free(spot, platform)), None)
@@ -67,7 +77,7 @@ def hunt(table: Table, hunter: Piece, prey: Piece) -> tuple[Pose, ...]:
     """Its way towards the prey, for one move."""
     if is_immobilised(hunter) or is_locked(table, hunter):
         return ()
-    return Walker(scene_of(table), hunter).up_to(prey, stride(table))
+    return Walker(Scene(table), hunter).up_to(prey, stride(table))
 
 
 def way_figures(hunter: Piece, prey: Piece, route: tuple[Pose, ...]) -> tuple[Figure, ...]:
@@ -136,7 +146,7 @@ async def _close_in(ref: Referee, order: Order, name: PieceId, target: PieceId) 
             order = with_move(table, order, name, route)
             await moving.walk(ref, name, route)
     # Someone else may have stood in its way.
-    scene, hunter = scene_of(table), table.pieces[name]
+    scene, hunter = Scene(table), table.pieces[name]
     others = filter(is_conscious, humans(table))
     victim = next((model for model in (prey, *others) if scene.touch(hunter, model)), None)
     return replace(order, deeds=(*order.deeds, bite(name, victim.id))) if victim else order
@@ -148,7 +158,7 @@ def reactions(table: Table, reacting: Reacting) -> None:
     members = [piece for name in order.members if (piece := table.pieces[name]).side and piece.pose]
     if not members or not (hunters := the_infected(table)):
         return
-    scene = scene_of(table)
+    scene = Scene(table)
     for hunter in hunters:
         if is_immobilised(hunter):
             continue
@@ -174,7 +184,7 @@ async def react(ref: Referee, resolving: Resolving) -> None:
 
 async def _shamble(ref: Referee, hunter: Piece) -> None:
     table = ref.table
-    if not by_default(table, clauses.INFECTED_ARO):
+    if clauses.INFECTED_ARO.of(table) == "once-a-turn":
         ref.record(ConditionGained(hunter.id, _ROUSED, True, "turn"))
     if (prey := nearest_prey(table, hunter)) and (route := hunt(table, hunter, prey)):
         inputs: Inputs = {
@@ -203,7 +213,7 @@ async def _test_for_the_virus(ref: Referee, name: PieceId) -> None:
     if (
         escort
         and _MOVES not in table.pieces[name].conditions
-        and not scene_of(table).touch(escort, table.pieces[name])
+        and not Scene(table).touch(escort, table.pieces[name])
     ):
         await follow(ref, Walked(escort.id))
     if moves := int(table.pieces[name].conditions.get(_MOVES, 0)):

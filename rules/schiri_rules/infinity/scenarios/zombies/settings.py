@@ -2,9 +2,9 @@
 
 from enum import StrEnum
 
-from schiri_rules.kernel.settings import declared_in, flag, in_inches, number, pick
+from schiri_rules.kit import declared_in, flag, in_inches, number, pick
 
-from ...procedures.objectives import placement
+from ...settings import placement
 
 SCIENTIST, INFECTED = "scientist", "infected"
 """Kinds of piece."""

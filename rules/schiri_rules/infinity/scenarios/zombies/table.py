@@ -2,14 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
-from schiri_events.outcomes import ConditionGained, PhaseBegan
-from schiri_events.values import Answer, Length, Piece, PieceId, Side, Text
-from schiri_projections.table import Table
-from schiri_rules.compat.retired import by_default, steady
-from schiri_rules.kernel.forms import Choice
-from schiri_rules.kernel.offers import Fact, Measurement, Offer
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+from schiri_events.outcomes import PhaseBegan
+from schiri_rules.kit import (
+    Action,
+    Answer,
+    Choice,
+    ConditionGained,
+    Fact,
+    Length,
+    Measurement,
+    Offer,
+    Piece,
+    PieceId,
+    Referee,
+    Rulebook,
+    Side,
+    Situation,
+    Table,
+    Text,
+)
 
 from ...board.scene import Scene
 from ...names import Inputs, Rule, Skill
@@ -61,7 +72,7 @@ class CallReaction(Action, frozen=True):
 
 def _escort_offer(table: Table, scientist: Piece, aside: bool) -> Offer:
     answers: dict[str, Answer] = {"moved": {"arrived": False}, "arrived": {"arrived": True}}
-    if not by_default(table, clauses.VIRUS_TESTS):
+    if clauses.VIRUS_TESTS.of(table) == "per-move":
         answers |= {f"{name}-twice": answer | {"moves": 2} for name, answer in answers.items()}
     labels = tuple(Text(f"zombies.choice.{name}") for name in answers)
     return Offer(
@@ -93,7 +104,6 @@ def _reports(table: Table, side: Side) -> Iterator[Offer]:
         yield Offer(Bitten.kind, answers, labels=named(models), rule=Clause.CONTAGION, aside=True)
 
 
-@steady
 def _offers(table: Table, side: Side) -> list[Offer]:
     return list(_reports(table, side))
 
