@@ -1,23 +1,28 @@
 """A ninth scenario, for Warmaster: a side scores whenever it begins a turn holding the old tower."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
-from schiri_events.values import Layout, Piece, Side, Text
-from schiri_projections.table import Table
-from schiri_rules.geometry.measure import within
-from schiri_rules.geometry.shapes import footprint, ground
-from schiri_rules.kernel.forms import Choice
-from schiri_rules.kernel.offers import Fact, Measurement
-from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Rulebook
-from schiri_rules.kernel.scenario import Settings
-from schiri_rules.kernel.settings import in_centimetres, number
-from schiri_rules.warmaster.battlefield import lay_out, scenario
-from schiri_rules.warmaster.board.terrain import Kind
-from schiri_rules.warmaster.bots.aims import Aims, Goal
-from schiri_rules.warmaster.happenings import TurnStarted
+from schiri_rules.kit import (
+    Choice,
+    Fact,
+    Layout,
+    Measurement,
+    Piece,
+    Referee,
+    Rulebook,
+    Settings,
+    Side,
+    Table,
+    Text,
+    TurnStarted,
+    footprint,
+    ground,
+    in_centimetres,
+    number,
+    within,
+)
+from schiri_rules.kit.warmaster import Aims, Goal, Kind, lay_out, scenario
 
 HOLD, SCORE = "tower.hold", "tower.score"
 TOWER, NOBODY = "t1", "nobody"
@@ -55,7 +60,12 @@ def goal(table: Table, unit: Piece) -> Goal:
 
 
 LAYOUT = lay_out((Kind.BUILDING, 90, 60, 6, 6), (Kind.WOOD, 45, 60, 20, 14), (Kind.WOOD, 135, 60, 20, 14))
-SCENARIO = replace(
-    scenario("tower", rules, LAYOUT, (REACH, POINTS), objections, Aims(goal)),
+SCENARIO = scenario(
+    name="tower",
+    rules=rules,
+    layout=LAYOUT,
+    settings=(REACH, POINTS),
+    objections=objections,
+    aims=Aims(goal),
     texts=Path(__file__).parent / "texts",
 )

@@ -1,7 +1,8 @@
-"""What the four scenarios share: their declaration, their tables, and what holds without a board."""
+"""What scenarios share: declaring one, and laying out its table."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 from random import Random
 
 from schiri_events.values import CM, Layout, Mode, Piece, Pose, Terrain, Text
@@ -24,7 +25,10 @@ Objections = Callable[[Layout, Settings], Iterable[Text]]
 
 
 def lay_out(*pieces: tuple[Kind, float, float, float, float], houses: Iterable[str] = ()) -> Layout:
-    """Each piece as its kind, centre, width and depth, in centimetres. `houses` label the buildings."""
+    """A table of the usual size.
+
+    Each piece is its kind, centre, width and depth, in centimetres. `houses` label the buildings.
+    """
     labels = iter(houses)
     terrain = (
         Terrain(
@@ -56,7 +60,10 @@ def scenario(
     settings: tuple[Setting, ...],
     objections: Objections,
     aims: Aims,
+    *,
+    texts: Path | None = None,
 ) -> Scenario:
+    """Declares a scenario for two sides. Its rule ids begin with `name`, and `texts` is its own folder."""
     return Scenario(
         id=name,
         game=WARMASTER,
@@ -68,9 +75,10 @@ def scenario(
         bot=partial(_bot, aims),
         settings=settings,
         layout_objections=objections,
+        texts=texts,
     )
 
 
 def unseen(piece: Piece) -> bool:
-    """In play, but only the players can tell where."""
+    """Whether a piece is in play but only the players can tell where, as at the table."""
     return piece.removed is None and piece.pose is None

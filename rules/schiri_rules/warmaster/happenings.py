@@ -1,54 +1,48 @@
-"""What the battle tells a scenario, and what it asks of one. The same in both modes."""
+"""Warmaster's own happenings and queries. Those that every game has are in `kernel.hooks`."""
 
 from msgspec import Struct
 
 from schiri_events.values import PieceId, RuleId, Side, Term, Zone
-from schiri_rules.geometry.shapes import Shape
 
 
 class Arranging(Struct):
-    """The armies are mustered. A scenario may change how they are set up."""
+    """The armies are mustered, and no zone is marked yet. Change the fields to change the set-up."""
 
     depth: int
-    """Of the deployment zones."""
+    """The depth of the deployment zones."""
     bottom: Side
     """Who has the table edge at y = 0."""
     zones: dict[Side, Zone] = {}
-    """In place of the usual ones."""
+    """Deployment zones that replace the usual ones."""
     deploys_first: Side | None = None
-    """Sets up its whole army before the other."""
+    """Who sets up its whole army before the other does."""
     rule: RuleId | None = None
-    """The clause that says where and in which order."""
+    """The clause that says where the armies deploy, and in which order."""
     plays_first: Side | None = None
     picks_first: Side | None = None
-    """Decides after deployment who plays first."""
+    """Who decides after deployment who plays first."""
     first_rule: RuleId | None = None
     """The clause that says who plays first, or who decides it."""
 
 
-class Deploying(Struct):
-    """An attempt to set a piece down, which a scenario may forbid."""
-
-    piece: PieceId
-    parts: list[Shape]
-
-
-class TurnStarted(Struct):
-    side: Side
-
-
 class UnitMoved(Struct):
+    """On screen: a unit has finished a move. It repeats `MoveEnded`, for units alone."""
+
     unit: PieceId
 
 
 class UnitLeaving(Struct):
-    """A unit is about to be destroyed, or to leave the table."""
+    """A unit is about to be destroyed, or to leave the table. It repeats `Leaving`, for units alone."""
 
     unit: PieceId
 
 
 class Roaming(Struct):
-    """A neutral piece moves in a straight line. On screen, the battle fills in what halted it."""
+    """A scenario announces this to move a neutral piece in a straight line.
+
+    On screen the piece is moved, and the last three fields say what halted it. At the table the players are
+    told how to move it.
+    """
 
     piece: PieceId
     direction: int
@@ -61,30 +55,26 @@ class Roaming(Struct):
 
 
 class Duration(Struct):
-    """The clause that says how many rounds are played."""
+    """Asks which clause says how many rounds are played. The ruling that ends the last round cites it."""
 
     rule: RuleId
 
 
-class BattleEnding(Struct):
-    """The battle's own points are scored; now come the scenario's."""
-
-
 class OrderTerms(Struct):
-    """The sum that an order's roll must not exceed."""
+    """Asks for the terms of the sum that an order's roll must not exceed. Append a bonus or a penalty."""
 
     units: list[PieceId]
     terms: list[Term]
 
 
 class Stops(Struct):
-    """Pieces on which a unit's move in the Command phase ends, each with the rule that says so."""
+    """Asks on which pieces a unit's move in the Command phase ends, each with the rule that says so."""
 
     unit: PieceId
     pieces: dict[PieceId, RuleId] = {}
 
 
 class MoreToShoot(Struct):
-    """Whether a scenario has a reason to keep the Shooting phase open."""
+    """Asks whether a scenario has a reason to keep the Shooting phase open."""
 
     some: bool = False

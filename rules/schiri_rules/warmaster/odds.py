@@ -1,13 +1,12 @@
 """Exact chances of Warmaster's rolls."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
-from math import comb
+from math import prod
 from typing import NamedTuple
 
-Spread = dict[int, Fraction]
+from schiri_rules.kernel import odds as exact
 
 
 class Attack(NamedTuple):
@@ -19,89 +18,67 @@ class Attack(NamedTuple):
 
 
 class Volley(NamedTuple):
+    """The chance of each thing that shooting can do to a unit."""
+
     driven_back: Fraction
     confused: Fraction
     loses_stand: Fraction
 
 
 class Round(NamedTuple):
+    """The chance of each result of a round of combat."""
+
     win: Fraction
     draw: Fraction
     lose: Fraction
 
 
-def at_least(needed: int) -> Fraction:
-    """On one D6."""
-    return Fraction(min(6, max(0, 7 - needed)), 6)
-
-
 def any_of(dice: int, needed: int = 6) -> Fraction:
-    return 1 - (1 - at_least(needed)) ** dice
+    """That at least one of the dice shows `needed` or more."""
+    return exact.at_least_once(dice, exact.scores(needed))
 
 
 @lru_cache(maxsize=64)
 def total_above(dice: int, limit: int) -> Fraction:
-    totals = Counter({0: 1})
-    for _ in range(dice):
-        grown: Counter[int] = Counter()
-        for total, ways in totals.items():
-            for face in range(1, 7):
-                grown[total + face] += ways
-        totals = grown
-    return Fraction(sum(ways for total, ways in totals.items() if total > limit), 6**dice)
+    return exact.at_least(exact.dice_total(dice), limit + 1)
 
 
 def order(needed: int) -> Fraction:
+    """That an order succeeds: 2D6 show `needed` or less."""
     return 1 - total_above(2, needed)
 
 
 def orders_running(needed: int, count: int) -> Fraction:
-    chance = Fraction(1)
-    for earlier in range(count):
-        chance *= order(needed - earlier)
-    return chance
+    """That so many orders in a row to one unit succeed, each at 1 less than the last."""
+    return prod((order(needed - earlier) for earlier in range(count)), start=Fraction(1))
 
 
-def unsaved_hits(attacks: Iterable[Attack]) -> Spread:
-    spread = {0: Fraction(1)}
-    for dice, needed, armour in attacks:
-        each = at_least(needed) * (1 - at_least(armour) if armour else 1)
-        these = [comb(dice, hits) * each**hits * (1 - each) ** (dice - hits) for hits in range(dice + 1)]
-        grown: Spread = defaultdict(Fraction)
-        for before, chance in spread.items():
-            for hits, further in enumerate(these):
-                grown[before + hits] += chance * further
-        spread = grown
-    return spread
-
-
-@lru_cache(maxsize=256)
-def volley(attack: Attack, hits_left: int, cover: int = 0) -> Volley:
-    """`cover` is the number of drive-back dice that the target's position takes away."""
-    spread = unsaved_hits([attack]).items()
-    return Volley(
-        sum((chance for hits, chance in spread if hits > cover), Fraction()),
-        sum((chance * any_of(hits - cover) for hits, chance in spread if hits > cover), Fraction()),
-        sum((chance for hits, chance in spread if hits >= hits_left), Fraction()),
+def unsaved_hits(attacks: Iterable[Attack]) -> exact.Spread:
+    return exact.together(
+        exact.successes(dice, exact.scores(needed) * (1 - exact.scores(armour) if armour else 1))
+        for dice, needed, armour in attacks
     )
+
+
+def volley(attack: Attack, hits_left: int, cover: int = 0) -> Volley:
+    """What shots do to a unit. `cover` is the number of drive-back dice that its position takes away."""
+    hits = unsaved_hits([attack])
+    confused = sum((chance * any_of(dice) for dice, chance in enumerate(hits[cover:])), Fraction())
+    return Volley(exact.at_least(hits, cover + 1), confused, exact.at_least(hits, hits_left))
 
 
 def combat_round(
     ours: Iterable[Attack], theirs: Iterable[Attack], we_have: int, they_have: int, lead: int = 0
 ) -> Round:
-    """`we_have` and `they_have` are the hits that each side can still take; `lead` is ours from support."""
-    dealt, taken = _capped(unsaved_hits(ours), they_have), _capped(unsaved_hits(theirs), we_have)
+    """Who wins a round of combat.
+
+    `we_have` and `they_have` are the hits that each side can still take; `lead` is ours from support.
+    """
+    dealt, taken = exact.capped(unsaved_hits(ours), they_have), exact.capped(unsaved_hits(theirs), we_have)
     outcomes = {1: Fraction(), 0: Fraction(), -1: Fraction()}
-    for hits, chance in dealt.items():
-        for suffered, other in taken.items():
+    for hits, chance in enumerate(dealt):
+        for suffered, other in enumerate(taken):
             they_die, we_die = hits == they_have, suffered == we_have
             margin = they_die - we_die if they_die or we_die else hits + lead - suffered
             outcomes[(margin > 0) - (margin < 0)] += chance * other
     return Round(outcomes[1], outcomes[0], outcomes[-1])
-
-
-def _capped(spread: Spread, cap: int) -> Spread:
-    capped: Spread = defaultdict(Fraction)
-    for hits, chance in spread.items():
-        capped[min(hits, cap)] += chance
-    return capped

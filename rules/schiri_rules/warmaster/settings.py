@@ -1,62 +1,36 @@
-"""The readings of the base game and of the terrain rules that players may change."""
+"""The readings of the base game and of the terrain rules that players may change. Their order is recorded."""
 
-from schiri_projections.table import Table
-from schiri_rules.kernel.settings import Setting, flag, in_centimetres
+from schiri_rules.kernel.settings import Setting, declared_in, flag, in_centimetres, number, pick
 
 from .names import Rule
 
-ROUNDS = "rounds"
-ZONE_DEPTH = "zone-depth"
-ATTACKER = "attacker"
-CLASSIC = "classic"
-CLASSIC_BREAK = "classic-break"
-CLASSIC_ADVANCE = "classic-advance"
-ALL_DEFENDED = "all-defended"
-INITIATIVE_WADES = "initiative-wades"
-END_IN_RIVER = "end-in-river"
-FORDS_DROWN = "fords-drown"
-BANK_ALL_ROUND = "bank-all-round"
-HEIGHT_ALONG_CHARGE = "height-along-charge"
-CREST_MUTUAL = "crest-mutual"
-CREST_DEPTH = "crest-depth"
-ROCKS_DENSE = "rocks-dense"
-BUILT_UP_OPEN = "built-up-open"
-RAMPS_FORTIFY = "ramps-fortify"
-RAMP_CHARIOTS = "ramp-chariots"
-FIELDS_AS_WOODS = "fields-as-woods"
-FIELD_PURSUIT_PARTLY = "field-pursuit-partly"
+
+def rounds(*rules: str) -> Setting[int]:
+    """The length of the battle. A scenario that states it passes the id of its own clause."""
+    return number("rounds", 6, 1, 20, Rule.END, *rules, prominent=True)
+
+
+ROUNDS = rounds()
+ZONE_DEPTH = in_centimetres("zone-depth", 20, 10, 50, Rule.DEPLOY)
+CLASSIC = flag("classic", False, Rule.CLASSIC)
+CLASSIC_BREAK = flag("classic-break", True, Rule.CLASSIC, Rule.BREAK)
+CLASSIC_ADVANCE = in_centimetres("classic-advance", 10, 1, 20, Rule.CLASSIC, Rule.ADVANCE)
+ALL_DEFENDED = flag("all-defended", True, Rule.RIVER_BANK, Rule.BRIDGE, Rule.RAMPS, Rule.BUILT_UP)
+INITIATIVE_WADES = flag("initiative-wades", False, Rule.RIVER_INITIATIVE)
+END_IN_RIVER = flag("end-in-river", True, Rule.RIVER_CROSSING)
+FORDS_DROWN = flag("fords-drown", True, Rule.RIVER_RETREAT)
+BANK_ALL_ROUND = flag("bank-all-round", True, Rule.RIVER_BANK)
+HEIGHT_ALONG_CHARGE = flag("height-along-charge", False, Rule.HILL_DEFENDED)
+CREST_MUTUAL = flag("crest-mutual", True, Rule.HILL_SIGHT)
+CREST_DEPTH = in_centimetres("crest-depth", 2, 0, 20, Rule.HILL_SIGHT)
+ROCKS_DENSE = flag("rocks-dense", True, Rule.ROCKS)
+BUILT_UP_OPEN = flag("built-up-open", False, Rule.BUILT_UP)
+RAMPS_FORTIFY = flag("ramps-fortify", False, Rule.RAMPS)
+RAMP_CHARIOTS = flag("ramp-chariots", False, Rule.RAMPS)
+FIELDS_AS_WOODS = flag("fields-as-woods", True, Rule.FIELD_SWAMP)
+FIELD_PURSUIT_PARTLY = flag("field-pursuit-partly", True, Rule.FIELD_PURSUIT)
+SETTINGS = declared_in(globals())
 
 ROLL_OFF = "roll-off"
-
-
-def rounds(*rules: str) -> Setting:
-    return Setting(ROUNDS, 6, least=1, most=20, rules=(Rule.END, *rules), prominent=True)
-
-
-def is_on(table: Table, setting: str) -> bool:
-    return bool(table.settings[setting])
-
-
-WHO_ATTACKS = Setting(ATTACKER, ROLL_OFF, (ROLL_OFF, "A", "B"), rules=(Rule.ROLES,), prominent=True)
-
-SETTINGS = (
-    rounds(),
-    in_centimetres(ZONE_DEPTH, 20, 10, 50, Rule.DEPLOY),
-    flag(CLASSIC, False, Rule.CLASSIC),
-    flag(CLASSIC_BREAK, True, Rule.CLASSIC, Rule.BREAK),
-    in_centimetres(CLASSIC_ADVANCE, 10, 1, 20, Rule.CLASSIC, Rule.ADVANCE),
-    flag(ALL_DEFENDED, True, Rule.RIVER_BANK, Rule.BRIDGE, Rule.RAMPS, Rule.BUILT_UP),
-    flag(INITIATIVE_WADES, False, Rule.RIVER_INITIATIVE),
-    flag(END_IN_RIVER, True, Rule.RIVER_CROSSING),
-    flag(FORDS_DROWN, True, Rule.RIVER_RETREAT),
-    flag(BANK_ALL_ROUND, True, Rule.RIVER_BANK),
-    flag(HEIGHT_ALONG_CHARGE, False, Rule.HILL_DEFENDED),
-    flag(CREST_MUTUAL, True, Rule.HILL_SIGHT),
-    in_centimetres(CREST_DEPTH, 2, 0, 20, Rule.HILL_SIGHT),
-    flag(ROCKS_DENSE, True, Rule.ROCKS),
-    flag(BUILT_UP_OPEN, False, Rule.BUILT_UP),
-    flag(RAMPS_FORTIFY, False, Rule.RAMPS),
-    flag(RAMP_CHARIOTS, False, Rule.RAMPS),
-    flag(FIELDS_AS_WOODS, True, Rule.FIELD_SWAMP),
-    flag(FIELD_PURSUIT_PARTLY, True, Rule.FIELD_PURSUIT),
-)
+WHO_ATTACKS = pick("attacker", (ROLL_OFF, "A", "B"), Rule.ROLES, prominent=True)
+"""Not among the game's own settings: a scenario that has an attacker adds it to its list."""

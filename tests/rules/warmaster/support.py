@@ -60,7 +60,9 @@ def reserves() -> list[Piece]:
     ]
 
 
-def battle(*given, phase="command", scenario=hill.SCENARIO, round=1, active="A", **settings) -> Stage:
+def battle(
+    *given, phase="command", scenario=hill.SCENARIO, round=1, active="A", mode="screen", **settings
+) -> Stage:
     units = [piece for piece in given if isinstance(piece, Piece) and piece.stands]
     contacts = [
         Engaged(a.id, b.id)
@@ -70,7 +72,7 @@ def battle(*given, phase="command", scenario=hill.SCENARIO, round=1, active="A",
     ]
     chosen = {name.replace("_", "-"): value for name, value in settings.items()}
     start = TurnBegan(round, active), PhaseBegan(phase)
-    return Stage(scenario, *start, *reserves(), *given, *contacts, settings=chosen)
+    return Stage(scenario, *start, *reserves(), *given, *contacts, mode=mode, settings=chosen)
 
 
 def commanded(*given, **settings) -> Stage:

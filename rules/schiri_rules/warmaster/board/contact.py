@@ -43,7 +43,7 @@ def _zone_of(base: Base, right: float, ahead: float) -> Edge:
 
 
 def _zone_lines(base: Base, edge: Edge) -> list[tuple[float, float, float]]:
-    """Those that bound an edge's zone, in the stand's own axes."""
+    """The lines that bound an edge's zone, in the stand's own axes."""
     dx, dy = axis(OUTWARDS[edge])
     across, out = (base.width, base.depth) if edge in (Edge.FRONT, Edge.REAR) else (base.depth, base.width)
     return [(dx + dy, dy - dx, (out - across) / 2), (dx - dy, dy + dx, (out - across) / 2), (dx, dy, out / 2)]
@@ -64,7 +64,7 @@ def facing_edge(charger: Body, stand: Pose, base: Base) -> Edge:
 
 
 def _against(stand: Pose, base: Base, edge: Edge, own: Base, offset: float = 0) -> Pose:
-    """A stand with its front on that edge."""
+    """Where a stand is that has its front on that edge of another."""
     out = base.depth if edge in (Edge.FRONT, Edge.REAR) else base.width
     outwards = Pose(stand.x, stand.y, (stand.facing + OUTWARDS[edge]) % FULL_TURN)
     return beside(outwards, offset, (out + own.depth) / 2, HALF_TURN)
@@ -76,7 +76,7 @@ def _edge_length(base: Base, edge: Edge) -> int:
 
 @lru_cache(maxsize=256)
 def _places_round(stand: Pose, base: Base, own: Base) -> list[Pose]:
-    """Against each edge, flush with either of its corners."""
+    """The places against each edge of a stand, flush with either of its corners."""
     slacks = {edge: (_edge_length(base, edge) - own.width) / 2 for edge in OUTWARDS}
     return [
         _against(stand, base, edge, own, offset)
@@ -96,13 +96,11 @@ class _Placing:
         self.refusal: Refusal | None = None
         self.behind: list[Pose] = []
         self.spare = False
-        self._refusals: dict[Pose, Refusal | None] = {}
-        self._frontages: dict[Pose, tuple[int, int]] = {}
         unit = mover.unit
         self._storms = is_a(unit, Troop.INFANTRY) or flies(unit) or has(unit, Trait.GIANT)
 
     def fork(self) -> "_Placing":
-        """To go on in more than one way. What has been found out about places stays shared."""
+        """A copy, with which to go on in another way."""
         twin = copy(self)
         twin.placed, twin.behind = self.placed.copy(), self.behind.copy()
         return twin
@@ -118,31 +116,25 @@ class _Placing:
                 ):
                     raise Refusal(Rule.COVER, "wm.fortified", unit=mover.unit.id, other=foe.id)
 
-    def _refusal(self, place: Pose) -> Refusal | None:
+    def fits(self, place: Pose) -> bool:
+        """Whether a stand may be put there. The first reason why one may not is kept."""
+        shape = block(place, self.base)
+        if any(collide(shape, block(other, self.base)) for other, _, _ in self.placed.values()):
+            return False
         try:
             self.mover.check_place(place)
             if not self._storms:
                 self._check_fortified(place)
         except Refusal as refusal:
-            return refusal.with_traceback(None)
-        return None
-
-    def fits(self, place: Pose) -> bool:
-        shape = block(place, self.base)
-        for other, _, _ in self.placed.values():
-            if collide(shape, block(other, self.base)):
-                return False
-        if place not in self._refusals:
-            self._refusals[place] = self._refusal(place)
-        if refusal := self._refusals[place]:
-            self.refusal = self.refusal or refusal
-        return not refusal
+            self.refusal = self.refusal or refusal.with_traceback(None)
+            return False
+        return True
 
     def waiting(self) -> list[int]:
         return [index for index in range(len(self.starts)) if index not in self.placed]
 
     def send(self, place: Pose) -> bool:
-        """The nearest stand that can get there."""
+        """Sends the nearest stand that can get to a place there. False if none can."""
         refusals = []
         for index in sorted(self.waiting(), key=lambda index: stride(self.starts[index], place, self.base)):
             try:
@@ -171,15 +163,11 @@ class _Placing:
         return round(most / _SIDESTEP), touching
 
     def _alongside(self) -> dict[Pose, tuple[int, int]]:
-        """With their frontage, the best first."""
+        """The free places beside the front stands, each with its frontage, the best first."""
         width = self.base.width
         in_front = [place for place, _, _ in self.placed.values() if place not in self.behind]
         places = [beside(place, step, 0) for place in in_front for step in (-width, width)]
-        frontages = {}
-        for place in filter(self.fits, places):
-            if place not in self._frontages:
-                self._frontages[place] = self._frontage(place)
-            frontages[place] = self._frontages[place]
+        frontages = {place: self._frontage(place) for place in filter(self.fits, places)}
         return dict(sorted(frontages.items(), key=lambda entry: entry[1], reverse=True))
 
     def _round_the_flank(self) -> Iterator[Pose]:
@@ -202,7 +190,7 @@ class _Placing:
         return []
 
     def line_up(self, others: list[Pose], wrap: bool) -> None:
-        """The stands that `face_the_enemy` has left, given what it returned."""
+        """Places the stands that `face_the_enemy` has left over. `others` is what it returned."""
         while self.waiting():
             self.spare = True
             if not (wrap and any(map(self.send, self._round_the_flank()))) and not any(
@@ -225,7 +213,7 @@ class _Placing:
 
 
 def _places_on(stand: Pose, base: Base, edge: Edge, mover: Footing) -> Iterator[Pose]:
-    """Centred first, then further and further aside while enough of the edge is touched.
+    """The places along an edge: centred, then further and further aside while enough of it is touched.
 
     Of those aside, the ones that lie well inside another unit are left out.
     """
@@ -268,7 +256,7 @@ def _close_in(mover: Mover, target: Body, stands: Iterator[int], via: Sequence[P
     if first is None:
         hidden_by = view_of(mover.board, mover.body, target).hidden_by or Rule.SIGHT
         raise Refusal(hidden_by, "wm.not-visible", unit=mover.unit.id, other=target.id)
-    choose_edge = _nearest_edge if mover.table.settings[setting.CLASSIC] else facing_edge
+    choose_edge = _nearest_edge if setting.CLASSIC.of(mover.table) else facing_edge
     edge = choose_edge(mover.body, target.stands[first], base)
 
     def places() -> Iterator[Pose]:
@@ -299,7 +287,7 @@ def _straight_ahead(mover: Mover, stand: Pose, parts: Sequence[Shape]) -> Pose |
 
 
 def plan_pursuit(mover: Mover, target: Body, wrap: bool = False) -> Move:
-    """Stands that reach the enemy straight ahead must go there; the others line up with them."""
+    """A pursuit: stands that reach the enemy straight ahead must go there, and the others line up."""
     placing = _Placing(mover, target)
     for index, stand in enumerate(mover.unit.stands):
         place = _straight_ahead(mover, stand, target.parts)

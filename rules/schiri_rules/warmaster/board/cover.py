@@ -10,7 +10,6 @@ from schiri_rules.geometry.sliding import clip, collide, holds, meet
 
 from .. import settings as setting
 from ..names import Mark, Rule
-from ..settings import is_on
 from ..troops.pieces import flies, is_a
 from ..troops.vocabulary import Troop
 from .terrain import WATER, Kind, Landscape
@@ -52,7 +51,7 @@ def _on_bank(table: Table, land: Landscape, stand: Pose, shape: Shape, threat: T
     near = [part for part in land.water if meet(shape, part.shape, BANK)]
     if not near or land.lies_on(stand.point, Kind.BRIDGE):
         return False
-    return is_on(table, setting.BANK_ALL_ROUND) or any(
+    return setting.BANK_ALL_ROUND.of(table) or any(
         collide(threat.shape, water.shape) or clip(stand.point, threat.stand.point, water.shape)
         for water in land.of_kind(*WATER)
     )
@@ -60,16 +59,16 @@ def _on_bank(table: Table, land: Landscape, stand: Pose, shape: Shape, threat: T
 
 def _covers(table: Table, land: Landscape, unit: Piece, stand: Pose, threat: Threat) -> Iterator[Cover]:
     shape, foot = block(stand, unit.profile.base), _digs_in(unit)
-    if not (foot or is_on(table, setting.ALL_DEFENDED)) or any(collide(shape, w.shape) for w in land.water):
+    if not (foot or setting.ALL_DEFENDED.of(table)) or any(collide(shape, w.shape) for w in land.water):
         return
     enemy_level = land.level_at(threat.stand.point)
-    if threat.climbed_from is not None and is_on(table, setting.HEIGHT_ALONG_CHARGE):
+    if threat.climbed_from is not None and setting.HEIGHT_ALONG_CHARGE.of(table):
         enemy_level = min(enemy_level, threat.climbed_from)
     higher = land.level_at(stand.point) > enemy_level
     if foot and _at_wall(land, Kind.HIGH_WALL, stand, shape, threat):
         yield Cover(FORTIFIED, Rule.TERRAIN)
     if higher and land.lies_on(stand.point, Kind.RAMP):
-        yield Cover(FORTIFIED if is_on(table, setting.RAMPS_FORTIFY) else DEFENDED, Rule.RAMPS)
+        yield Cover(FORTIFIED if setting.RAMPS_FORTIFY.of(table) else DEFENDED, Rule.RAMPS)
     for feature in land.shelters:
         if (foot or feature.kind == Kind.BUILT_UP) and holds(feature.shape, stand.point):
             yield Cover(DEFENDED, feature.rule)
@@ -90,8 +89,8 @@ def cover_of(table: Table, land: Landscape, unit: Piece, stand: Pose, threat: Th
 
 
 def holds_fortification(table: Table, land: Landscape, unit: Piece) -> bool:
-    """Whoever might attack it."""
-    ramps = is_on(table, setting.RAMPS_FORTIFY) and (_digs_in(unit) or is_on(table, setting.ALL_DEFENDED))
+    """Whether a unit is fortified, from whichever side it might be attacked."""
+    ramps = setting.RAMPS_FORTIFY.of(table) and (_digs_in(unit) or setting.ALL_DEFENDED.of(table))
     if Mark.EXPOSED in unit.conditions or not (ramps or land.of_kind(Kind.HIGH_WALL)):
         return False
     return any(

@@ -62,7 +62,7 @@ def parallel(a: Pose, b: Pose) -> bool:
 
 @lru_cache(maxsize=4096)
 def formation_of(stands: Stands, base: Base) -> Formation | None:
-    """None for an irregular one. A single stand counts as a column."""
+    """Whether stands form a line or a column; None if neither. A single stand counts as a column."""
     if not all(parallel(stands[0], stand) for stand in stands):
         return None
     places = [to_local(stands[0], stand.point) for stand in stands]
@@ -88,7 +88,7 @@ def shapes_of(stands: Stands, base: Base) -> list[Shape]:
 
 
 def stride(start: Pose, end: Pose, base: Base) -> float:
-    """How far the corner travels that travels farthest."""
+    """The length of a stand's move, which is that of the corner that travels farthest."""
     if start.facing == end.facing:
         return dist(start[:2], end[:2])
     return max(map(dist, block(start, base).corners, block(end, base).corners))
@@ -126,7 +126,7 @@ def edge_touching(stand: Pose, base: Base, other: Shape) -> Edge | None:
 
 
 def backs_up(stand: Pose, fighter: Pose, base: Base, *, only_behind: bool = False) -> bool:
-    """Aligned, facing the same way, and directly beside or behind."""
+    """Whether a stand is placed to support another: facing the same way, directly beside or behind it."""
     if abs(stand.x - fighter.x) + abs(stand.y - fighter.y) > 2 * (base.width + base.depth):
         return False
     right, ahead = to_local(fighter, stand.point)

@@ -35,7 +35,7 @@ def shifted(stands: Stands, before: Pose, after: Pose) -> Stands:
 
 
 def _arranged(units: Sequence[Piece], goal: Pose, formation: str) -> list[Stands]:
-    """The first unit lands on the goal, and the others fall in around it."""
+    """Where each unit's stands end: the first unit on the goal, and the others around it."""
     if formation not in (Formation.LINE, Formation.COLUMN, Formation.RANKS):
         return [shifted(unit.stands, pose_of(units[0]), goal) for unit in units]
     abreast = formation == Formation.LINE
@@ -60,7 +60,10 @@ def _arranged(units: Sequence[Piece], goal: Pose, formation: str) -> list[Stands
 def manoeuvre(
     movers: Sequence[Mover], path: Sequence[Pose], formation: str, stands: Stands = ()
 ) -> list[Move]:
-    """`stands`, if given, are where the first unit's stands go, each on its own."""
+    """Checks the moves of units along a path, and returns them.
+
+    `stands`, if given, are where the first unit's stands go, each on its own.
+    """
     units = [mover.unit for mover in movers]
     places = _arranged(units, path[-1], formation)
     if stands:

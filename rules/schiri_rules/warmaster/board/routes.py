@@ -1,7 +1,6 @@
 """Whether a unit can get from where it is to where a player wants it."""
 
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 from itertools import combinations, pairwise
 from math import dist, inf
 from typing import NamedTuple
@@ -62,9 +61,6 @@ def squeezes(trail: Trail, radius: float, shape: Shape) -> bool:
     return False
 
 
-_gate = lru_cache(maxsize=256)(measure.nearest_points)
-
-
 class Footing:
     """Where the stands of a unit may be put. Its checks raise a Refusal that names the rule in the way."""
 
@@ -100,7 +96,7 @@ class Footing:
         for feature in close_to(self.barriers(column), shape):
             if collide(shape, feature.shape):
                 raise self._barred(feature)
-        if not self.table.settings[setting.END_IN_RIVER]:
+        if not setting.END_IN_RIVER.of(self.table):
             for feature in self.board.land.water:
                 if collide(shape, feature.shape):
                     raise Refusal(Rule.RIVER_CROSSING, "wm.ends-in-water", unit=self.unit.id)
@@ -110,14 +106,7 @@ class Footing:
                     raise Refusal(self.rule, "wm.in-the-way", unit=self.unit.id, other=other.id)
 
     def check_places(self, stands: Stands) -> None:
-        whole = shapes.stands(stands, self.base)
-        in_the_open = (
-            self.board.on_table(whole)
-            and not close_to(self.others, whole, -GIVE)
-            and not close_to(self.barriers(), whole, -GIVE)
-            and not close_to(self.board.land.water, whole)
-        )
-        for stand in () if in_the_open else stands:
+        for stand in stands:
             self.check_place(stand)
 
     def foe_within(self, stands: Stands, reach: int = TOUCH) -> Body | None:
@@ -158,7 +147,7 @@ class Mover(Footing):
             if squeezes(trail, radius, feature.shape):
                 raise self._barred(feature)
         for other in close_to(self.others, area, self.base.width):
-            if other is passing:
+            if passing and other.id == passing.id:
                 continue
             for part in other.parts:
                 if squeezes(trail, radius, part):
@@ -170,11 +159,11 @@ class Mover(Footing):
         frontage = self.base.width
         if not any(clip(a, b, part, frontage) for a, b in pairwise(trail) for part in foe.parts):
             return
-        others = close_to(self.others, foe.shape, frontage)
-        posts = [other.shape for other in others if other is not foe and other is not passing]
+        others, exempt = close_to(self.others, foe.shape, frontage), (foe.id, passing and passing.id)
+        posts = [other.shape for other in others if other.id not in exempt]
         for post in posts + [feature.shape for feature in close_to(self.barriers(), foe.shape, frontage)]:
             if 0 < apart(foe.shape, post) <= frontage:
-                gate = _gate(foe.shape, post)
+                gate = measure.nearest_points(foe.shape, post)
                 if any(cross(a, b, *gate) for a, b in pairwise(trail)):
                     raise Refusal(self.rule, "wm.gap-too-narrow", unit=self.unit.id, other=foe.id)
 
@@ -185,7 +174,7 @@ class Mover(Footing):
         return round(sum(map(dist, trail, trail[1:])) + turning - dist(trail[0], trail[-1]))
 
     def _trails(self, start: Pose, end: Pose, via: Sequence[Pose]) -> list[Trail]:
-        """Stands keep their place in the unit if they can, and else file through the waypoints."""
+        """The ways that a stand may take: keeping its place in the unit, or filing through the waypoints."""
         if not via:
             return [(start.point, end.point)]
         centre = self.unit.pose or start
@@ -200,7 +189,7 @@ class Mover(Footing):
         column: bool = False,
         passing: Body | None = None,
     ) -> tuple[int, Trail]:
-        """The way of one stand and its length."""
+        """The length and the trail of one stand's way. `passing` is the enemy that it is closing on."""
         refusals = []
         for trail in self._trails(start, end, via):
             try:
@@ -243,7 +232,7 @@ class Mover(Footing):
             raise Refusal(Rule.STAND, "wm.stands-overlap", unit=self.unit.id)
 
     def move_to(self, stands: Stands, via: Sequence[Pose] = ()) -> Move:
-        """A move that is no charge."""
+        """Checks a move that is no charge, and returns it."""
         column = formation_of(stands, self.base) is Formation.COLUMN
         ways = [
             self.reach(start, end, via, column or self.in_column)

@@ -27,7 +27,7 @@ _GRAZE = -1
 
 
 class View(NamedTuple):
-    """A clear line, or the first one tried with the rule that blocks it."""
+    """A line of sight: a clear one, or the first one tried with the rule that blocks it."""
 
     start: Vector
     end: Vector
@@ -39,11 +39,11 @@ class View(NamedTuple):
 
 
 class Eye(NamedTuple):
-    """How a stand looks."""
+    """How a stand sees: how wide a lane it needs between troops, and how far."""
 
     lane: int = 0
     overhead: bool = False
-    """Over troops, if one of the two stands higher."""
+    """Whether it sees over troops, if one of the two stands higher."""
     reach: int = SIGHT_RANGE
 
 
@@ -70,14 +70,15 @@ class _Between:
     def __init__(self, board: Board, area: Shape, target: Body, viewer: Body | None, eye: Eye) -> None:
         self.land, self.target, self.eye = board.land, target, eye
         lane = eye.lane
-        lowest = min(area.left, target.left), min(area.bottom, target.bottom)
-        box = segment(lowest, (max(area.right, target.right), max(area.top, target.top)))
+        seen = target.shape
+        lowest = min(area.left, seen.left), min(area.bottom, seen.bottom)
+        box = segment(lowest, (max(area.right, seen.right), max(area.top, seen.top)))
         self.troops = [
-            (part, -TOUCH if body is viewer else lane / 2 or 1)
+            (part, -TOUCH if viewer and body.id == viewer.id else lane / 2 or 1)
             for body in close_to(board.bodies, box, lane - _HAIR)
-            if body is not target
+            if body.id != target.id
             for part in body.parts
-            if part is not area
+            if part.corners != area.corners
         ]
         self.screens = [entry for entry in self.land.screens if boxes_within(entry[0].shape, box)]
         self.hills = close_to(self.land.of_kind(Kind.HILL), box)
@@ -91,21 +92,15 @@ class _Between:
             if part and (solid or round((part[1] - part[0]) * length) > SEEN_INTO):
                 return feature.rule
         for hill in self.hills:
-            looks_down = own >= hill.level and not land.readings[setting.CREST_MUTUAL]
+            looks_down = own >= hill.level and not setting.CREST_MUTUAL.of(land.readings)
             if hill.level > min(own, other) and not looks_down and (part := clip(start, end, hill.shape)):
                 between = hill.level > max(own, other) and 0 < part[0] < part[1] < 1
-                if between or round((part[1] - part[0]) * length) > int(land.readings[setting.CREST_DEPTH]):
+                if between or round((part[1] - part[0]) * length) > setting.CREST_DEPTH.of(land.readings):
                     return Rule.HILL_SIGHT
         return None
 
     def _crowded(self, start: Vector, end: Vector) -> bool:
-        troops = self.troops
-        for place, (shape, grow) in enumerate(troops):
-            if clip(start, end, shape, grow):
-                if place:
-                    troops.insert(0, troops.pop(place))  # It will most likely block the next line too.
-                return True
-        return False
+        return any(clip(start, end, shape, grow) for shape, grow in self.troops)
 
     def look(self, eyes: Sequence[Vector], origin: Pose, ahead: Vector | None, stand: Pose) -> View:
         own = other = 0
@@ -129,7 +124,7 @@ class _Between:
         return View(eyes[0], stand.point, hidden_by or Rule.SIGHT)
 
     def from_stand(self, pose: Pose, base: Base, stand: Pose) -> View:
-        """From the front edge of one stand to another."""
+        """The view from the front edge of one stand to another stand."""
         (right, ahead), half, front = to_local(pose, stand.point), base.width / 2 - 2, base.depth / 2
         right = max(-half, min(half, right))
         if ahead + hypot(self.target.base.width, self.target.base.depth) / 2 < front:
@@ -154,15 +149,11 @@ def _nearest_first(stands: Sequence[Pose], point: Vector) -> list[int]:
 
 def stand_sees(board: Board, viewer: Body, index: int, target: Body, eye: Eye = PLAIN) -> tuple[View, int]:
     """One stand's view of a unit, and which of its stands that shows."""
-
-    def look() -> tuple[View, int]:
-        between, pose = _Between(board, viewer.parts[index], target, viewer, eye), viewer.stands[index]
-        return _best(
-            (between.from_stand(pose, viewer.base, target.stands[n]), n)
-            for n in _nearest_first(target.stands, pose.point)
-        )
-
-    return board.remember((viewer, index, target, eye), look)
+    between, pose = _Between(board, viewer.parts[index], target, viewer, eye), viewer.stands[index]
+    return _best(
+        (between.from_stand(pose, viewer.base, target.stands[n]), n)
+        for n in _nearest_first(target.stands, pose.point)
+    )
 
 
 def view_of(board: Board, viewer: Body, target: Body, eye: Eye = PLAIN) -> View:
@@ -172,22 +163,16 @@ def view_of(board: Board, viewer: Body, target: Body, eye: Eye = PLAIN) -> View:
 
 def visible_stands(board: Board, viewer: Body, target: Body) -> Iterator[int]:
     """The target's stands that the unit sees, the nearest first."""
-    between: dict[int, _Between] = {}
-
-    def sees(own: int, index: int) -> bool:
-        view, at = stand_sees(board, viewer, own, target)
-        if view.hidden_by or at == index:
-            return not view.hidden_by
-        if own not in between:
-            between[own] = _Between(board, viewer.parts[own], target, viewer, PLAIN)
-        return not between[own].from_stand(viewer.stands[own], viewer.base, target.stands[index]).hidden_by
+    lookouts = [_Between(board, part, target, viewer, PLAIN) for part in viewer.parts]
 
     def nearness(index: int) -> tuple[int, float]:
         return apart(viewer.shape, target.parts[index]), dist(viewer.shape.centre, target.stands[index][:2])
 
-    order = _nearest_first(viewer.stands, target.shape.centre)
     for index in sorted(range(len(target.stands)), key=nearness):
-        if any(sees(own, index) for own in order):
+        if any(
+            not between.from_stand(pose, viewer.base, target.stands[index]).hidden_by
+            for between, pose in zip(lookouts, viewer.stands, strict=True)
+        ):
             yield index
 
 
@@ -201,16 +186,10 @@ def nearest_visible(
 
 
 def wizard_sees(board: Board, wizard: Pose, place: Shape, target: Body) -> View:
-    """All round, and out of any unit that the wizard stands in."""
-
-    def look() -> View:
-        between = _Between(board, place, target, None, PLAIN)
-        between.troops = [
-            (shape, grow) for shape, grow in between.troops if not holds(shape, wizard.point, grow)
-        ]
-        return _best(
-            (between.look([wizard.point], wizard, None, target.stands[n]), n)
-            for n in _nearest_first(target.stands, wizard.point)
-        )[0]
-
-    return board.remember((wizard, target), look)
+    """A wizard's view of a unit. Wizards see all round, and out of any unit that they stand in."""
+    between = _Between(board, place, target, None, PLAIN)
+    between.troops = [(shape, grow) for shape, grow in between.troops if not holds(shape, wizard.point, grow)]
+    return _best(
+        (between.look([wizard.point], wizard, None, target.stands[n]), n)
+        for n in _nearest_first(target.stands, wizard.point)
+    )[0]

@@ -56,28 +56,18 @@ def bumps(
     )
 
 
-def _across(shape: Shape, way: Vector) -> tuple[float, float]:
-    """From how far to how far a shape of rectangles extends at right angles to a way."""
-    dx, dy = way
-    sideways = [x * dy - y * dx for x, y in shape.corners]
-    return min(sideways), max(sideways)
-
-
 def _bumps(
     board: Board, unit: Piece, way: Vector, distance: int, gait: Gait, ignoring: Collection[PieceId]
 ) -> Iterator[Bump]:
     land, own = board.land, body_of(unit)
     dx, dy = way[0] * distance, way[1] * distance
+    box = own.shape
     swept = segment(
-        (own.left + min(0, dx), own.bottom + min(0, dy)), (own.right + max(0, dx), own.top + max(0, dy))
+        (box.left + min(0, dx), box.bottom + min(0, dy)), (box.right + max(0, dx), box.top + max(0, dy))
     )
     barriers = close_to(land.barriers(going(unit), gait), swept)
-    low, high = _across(own.shape, way)
     others = [
-        body
-        for body in close_to(board.bodies, swept)
-        if body.id != unit.id and body.id not in ignoring
-        if (span := _across(body.shape, way))[0] < high and span[1] > low
+        body for body in close_to(board.bodies, swept) if body.id != unit.id and body.id not in ignoring
     ]
     for index, part in enumerate(own.parts):
         for feature in barriers:
@@ -95,5 +85,6 @@ def _bumps(
 def clear_run(
     board: Board, unit: Piece, direction: int, distance: int, gait: Gait, ignoring: Collection[PieceId] = ()
 ) -> int:
+    """How far a unit can be pushed before it meets anything."""
     met = bumps(board, unit, direction, distance, gait, ignoring)
     return int(met[0].distance) if met else distance

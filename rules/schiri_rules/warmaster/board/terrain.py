@@ -8,7 +8,6 @@ from msgspec import Struct, structs
 
 from schiri_events.values import CM, PieceId, Pose, RuleId, Scalar, Terrain
 from schiri_projections.table import Table
-from schiri_rules.compat.retired import remembered
 from schiri_rules.geometry.bearings import Vector
 from schiri_rules.geometry.shapes import Shape, ground
 from schiri_rules.geometry.sliding import holds, without
@@ -52,11 +51,13 @@ class Sight(Enum):
 
 @dataclass(frozen=True)
 class Ground:
+    """What a kind of terrain does: whom it admits, and what it means for orders, cover and sight."""
+
     rule: RuleId
     admits: frozenset[str]
     dense: bool = False
     shelters: bool = False
-    """Defends the stands inside it."""
+    """Whether the stands inside it are defended."""
     sight: Sight = Sight.CLEAR
 
 
@@ -126,12 +127,12 @@ _READINGS = (
 
 def _as_read(readings: dict[str, Scalar]) -> dict[str, Ground]:
     grounds = dict(GROUNDS)
-    if readings[setting.BUILT_UP_OPEN] and not readings[setting.CLASSIC]:
+    if setting.BUILT_UP_OPEN.of(readings) and not setting.CLASSIC.of(readings):
         grounds[Kind.BUILT_UP] = replace(grounds[Kind.BUILT_UP], admits=_ALL)
-    if readings[setting.RAMP_CHARIOTS]:
+    if setting.RAMP_CHARIOTS.of(readings):
         grounds[Kind.RAMP] = replace(grounds[Kind.RAMP], admits=_ALL)
-    plain = [] if readings[setting.ROCKS_DENSE] else [Kind.ROCKS]
-    plain += [] if readings[setting.FIELDS_AS_WOODS] else [Kind.FIELD, Kind.MARSH]
+    plain = [] if setting.ROCKS_DENSE.of(readings) else [Kind.ROCKS]
+    plain += [] if setting.FIELDS_AS_WOODS.of(readings) else [Kind.FIELD, Kind.MARSH]
     return grounds | {kind: Ground(grounds[kind].rule, grounds[kind].admits) for kind in plain}
 
 
@@ -142,11 +143,10 @@ class Landscape:
         self, width: int, depth: int, sites: tuple[_Site, ...], readings: tuple[Scalar, ...]
     ) -> None:
         self.width, self.depth = width, depth
-        self.readings = dict(zip(_READINGS, readings, strict=True))
+        self.readings = {each.id: value for each, value in zip(_READINGS, readings, strict=True)}
         self.grounds = _as_read(self.readings)
         self.features = [self._feature(Terrain(*site)) for site in sites if site[1] in self.grounds]
         self._barriers: dict[tuple[str, Gait, bool, bool], list[Feature]] = {}
-        self._kinds: dict[tuple[str, ...], list[Feature]] = {}
 
     def _feature(self, terrain: Terrain) -> Feature:
         level = -(-terrain.height // LEVEL) if terrain.kind in (Kind.HILL, Kind.RAMP, Kind.BUILT_UP) else 0
@@ -154,11 +154,10 @@ class Landscape:
         return Feature(terrain.id, terrain.kind, ground(terrain), self.grounds[terrain.kind].rule, level)
 
     def of_kind(self, *kinds: str) -> list[Feature]:
-        if kinds not in self._kinds:
-            self._kinds[kinds] = [feature for feature in self.features if feature.kind in kinds]
-        return self._kinds[kinds]
+        return [feature for feature in self.features if feature.kind in kinds]
 
     def _less(self, feature: Feature, *kinds: str) -> list[Feature]:
+        """What is left of a feature once terrain of these kinds is cut out of it."""
         holes = [other.shape for other in self.of_kind(*kinds)]
         return [structs.replace(feature, shape=part) for part in without(feature.shape, holes)]
 
@@ -186,7 +185,7 @@ class Landscape:
 
     @cached_property
     def screens(self) -> list[tuple[Feature, Sight]]:
-        """All that hinders sight, but for hills."""
+        """The terrain that hinders sight, hills apart."""
         sights = [(feature, self.grounds[feature.kind].sight) for feature in self.features]
         return [(feature, sight) for feature, sight in sights if sight is not Sight.CLEAR]
 
@@ -231,13 +230,13 @@ class Landscape:
     def _water_rule(self, kind: str, troop: str, gait: Gait, at_water: bool) -> RuleId | None:
         admitted = troop in self.grounds[kind].admits
         if gait is Gait.RETREATING:
-            spared = kind == Kind.FORD and admitted and not self.readings[setting.FORDS_DROWN]
+            spared = kind == Kind.FORD and admitted and not setting.FORDS_DROWN.of(self.readings)
             return None if spared else Rule.RIVER_RETREAT
         if not admitted or gait is Gait.DRIVEN:
             return Rule.RIVER_CROSSING
         if gait is Gait.FALTERING or (gait is Gait.ORDERED and not at_water):
             return Rule.RIVER_HALT
-        if gait is Gait.INITIATIVE and kind == Kind.RIVER and not self.readings[setting.INITIATIVE_WADES]:
+        if gait is Gait.INITIATIVE and kind == Kind.RIVER and not setting.INITIATIVE_WADES.of(self.readings):
             return Rule.RIVER_INITIATIVE
         return None
 
@@ -245,8 +244,10 @@ class Landscape:
 _landscape = lru_cache(maxsize=128)(Landscape)
 
 
-@remembered(lambda table: (table.terrain, table.settings))
+def _survey(table: Table) -> Landscape:
+    sites = tuple((t.id, t.kind, t.pose, t.width, t.depth, t.oval, t.height) for t in table.terrain.values())
+    return _landscape(table.width, table.depth, sites, tuple(each.of(table) for each in _READINGS))
+
+
 def landscape_of(table: Table) -> Landscape:
-    terrain, settings = table.terrain, table.settings
-    sites = tuple((t.id, t.kind, t.pose, t.width, t.depth, t.oval, t.height) for t in terrain.values())
-    return _landscape(table.width, table.depth, sites, tuple(settings[name] for name in _READINGS))
+    return table.landscape(_survey)

@@ -18,16 +18,18 @@ class Goal(NamedTuple):
 
     shape: Shape
     solid: bool = True
-    """A unit goes up to it, rather than onto it."""
+    """Whether a unit goes up to it, rather than onto it."""
     fights: bool = True
-    """A unit on its way there still takes a good charge."""
+    """Whether a unit on its way there still takes a good charge."""
 
 
 class Aims(NamedTuple):
+    """How bots play for a scenario's objective."""
+
     goal: Callable[[Table, Piece], Goal | None]
-    """A unit without a goal looks for a fight."""
+    """Where a unit is to go. One without a goal looks for a fight."""
     action: Callable[[Table, Table, Side, Sequence[Offer]], Decision | None] = lambda *_: None
-    """One of the scenario's own offers, given the game's table and the board on which the units stand."""
+    """Picks one of the scenario's own offers, given the game's table and the one on which the units stand."""
 
 
 def _away(unit: Piece, goal: Goal) -> float:
@@ -41,7 +43,7 @@ def nearest(unit: Piece, goals: Sequence[Goal]) -> Goal | None:
 def share_out(
     table: Table, unit: Piece, goals: Sequence[Goal], able: Callable[[Piece], bool], each: int
 ) -> Goal | None:
-    """Every goal gets the able units that would be there soonest, `each` of them."""
+    """A unit's goal, when every goal gets the `each` able units that would be there soonest."""
     if not able(unit):
         return None
     units = [

@@ -21,8 +21,8 @@ from .general import General
 V = TypeVar("V", bool, int, str)
 
 
-class Rehearsal(Referee):
-    """Rolls its own dice and has a bot answer every question, so nothing ever waits."""
+class DryRun(Referee):
+    """A referee that records nothing. It rolls its own dice and has a bot answer, so nothing ever waits."""
 
     def __init__(self, table: Table, rules: Rulebook, general: General, random: Random) -> None:
         Situation.__init__(self, table, rules)
@@ -56,7 +56,7 @@ class Rehearsal(Referee):
         return [entry for entry in self.listed(side) if isinstance(entry, Offer)]
 
     def play(self, sides: Iterable[Side], until: Callable[[str | None], bool]) -> None:
-        """Until that is true of the task that is due next, or of None when a player is."""
+        """Plays on until `until` is true of the task that is due next, or of None when a player is to act."""
         sides = list(sides)
         while True:
             task = self.scheduled()

@@ -89,7 +89,7 @@ class General:
         return None
 
     def _order(self, situation: Situation, side: Side, offers: Sequence[Offer]) -> Decision | None:
-        """Heroes go before the general, since his failure ends everyone's orders."""
+        """The next order worth giving. Heroes go first, since the general's failure ends everyone's."""
         table, chain = situation.table, ChainOfCommand(situation.table, side)
         choices = []
         for offer in (offer for offer in offers if offer.subject not in self._idle):
@@ -123,7 +123,7 @@ class General:
         return move_for(situation, [unit], goal)
 
     def _follow_the_army(self, table: Table, side: Side, offers: Sequence[Offer]) -> Decision | None:
-        """Each character keeps behind a part of the line; a hero joins a fight that is near."""
+        """Moves a character to stay behind its part of the line, or a hero into a fight."""
         board, heroes = board_of(table), characters_of(table, side)
         units = sorted(units_of(table, side), key=lambda unit: pose_of(unit).x)
         zone = table.zone_of(side)

@@ -9,10 +9,11 @@ from schiri_events.outcomes import ConditionGained, PhaseBegan, Removed, TookCas
 from schiri_events.values import Piece, PieceId, Pose, Side
 from schiri_projections.table import Table
 from schiri_rules.kernel.engine.facts import as_answer
+from schiri_rules.kernel.hooks import TurnStarted
 from schiri_rules.kernel.offers import Offer, Question
 from schiri_rules.kernel.rulebook import Decision, Rulebook, Situation
 
-from ..happenings import Roaming, TurnStarted
+from ..happenings import Roaming
 from ..names import CHARACTER, Mark, Phase
 from ..procedures.losses import is_destroyed
 from ..procedures.setup import OPEN_BATTLE
@@ -25,11 +26,11 @@ from ..screen.shooting import phase as shooting
 from ..table.reports import Lose, roamings
 from ..troops.vocabulary import Stat, Troop, base_of
 from .aims import Aims
-from .dry_run import Rehearsal
+from .dry_run import DryRun
 from .general import General
 
 _PLAIN_STATS = {Stat.ATTACKS.value: 3, Stat.HITS.value: 3, Stat.COMMAND.value: 8}
-"""For lists that give only names and points."""
+"""The statistics of units from lists that give only names and points."""
 
 
 def _playable(piece: Piece) -> Piece:
@@ -44,12 +45,12 @@ class HiddenBoard:
     def __init__(self, aims: Aims, random: Random) -> None:
         self._aims, self._random = aims, random
         self._general = General(Aims(aims.goal), random)
-        self._battle: Rehearsal | None = None
+        self._battle: DryRun | None = None
         self._steps: Iterator[bool] = iter(())
         self._turn, self._may_act = 0, False
         self._last_seen: dict[PieceId, Pose] = {}
 
-    def _set_up(self, situation: Situation) -> Rehearsal:
+    def _set_up(self, situation: Situation) -> DryRun:
         rules = Rulebook(deployment.rules, command.rules, shooting.rules, combat.rules, roaming.rules)
         rules.amenders, rules.bans = situation.rules.amenders, situation.rules.bans
         table = situation.table.copy()
@@ -61,13 +62,13 @@ class HiddenBoard:
                     table.pieces[f"{side}1"].profile, troop=Troop.GENERAL.value, points=0, models=1
                 )
                 table.put(_playable(Piece(f"{side}0", CHARACTER, side, leader)))
-        battle = Rehearsal(table, rules, self._general, self._random)
+        battle = DryRun(table, rules, self._general, self._random)
         battle.record(PhaseBegan(Phase.DEPLOYMENT))
         battle.play(table.sides, until=lambda task: task == OPEN_BATTLE)
         return battle
 
-    def _catch_up(self, battle: Rehearsal, table: Table) -> None:
-        """With what the game knows and the hidden board does not: fires, captures, other players' reports."""
+    def _catch_up(self, battle: DryRun, table: Table) -> None:
+        """Brings to the hidden board what only the game knows: fires, captures, other players' reports."""
         board = battle.table
         board.terrain, board.settings = table.terrain, table.settings
         self._last_seen |= {piece.id: piece.pose for piece in board.on_board() if piece.pose}
@@ -84,8 +85,8 @@ class HiddenBoard:
                 if mark in piece.conditions and board.turn == self._turn and mark not in own.conditions:
                     battle.record(ConditionGained(piece.id, mark, piece.conditions[mark], "turn"))
 
-    def _play_turn(self, battle: Rehearsal, table: Table, side: Side) -> Iterator[bool]:
-        """Pauses after each part of the turn, and says if the scenario's own actions may follow it."""
+    def _play_turn(self, battle: DryRun, table: Table, side: Side) -> Iterator[bool]:
+        """Plays a turn, and pauses after each part to say if the scenario's own actions may follow it."""
         board = battle.table
         battle.record(TurnBegan(table.round, side))
         board.turn = table.turn
@@ -95,7 +96,7 @@ class HiddenBoard:
         for flight in moved:
             battle.run(battle.announce(flight))
         yield bool(moved)
-        battle.run(battle.announce(TurnStarted(side)))
+        battle.run(battle.announce(TurnStarted(side, side == table.order[0])))
         battle.play([side], until=lambda _: board.phase != Phase.COMMAND)
         yield True
         battle.play([side], until=lambda task: task == combat.END_COMBAT or someone_withdraws(board))

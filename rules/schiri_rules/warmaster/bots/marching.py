@@ -1,6 +1,5 @@
 """Where a bot sends a unit: a charge that looks good, or a step towards its goal."""
 
-from itertools import islice
 from math import dist
 
 from schiri_events.values import CM, DEGREE, FULL_TURN, Answer, Piece, Pose
@@ -23,7 +22,7 @@ STAND_OFF = 14 * CM
 _FAN = tuple(degrees * DEGREE for degrees in (25, -25, 55, -55, 90, -90))
 _WORTH_AN_ORDER = 3 * CM
 _COARSE = 12
-"""Fine enough to end in contact."""
+"""How exactly a bot finds the limit of a move: just fine enough to end in contact."""
 
 
 def might(unit: Piece) -> float:
@@ -33,12 +32,13 @@ def might(unit: Piece) -> float:
 
 
 def fancies(unit: Piece, foe: Piece) -> bool:
+    """Whether a unit thinks that it can take on an enemy."""
     return not is_a(unit, Troop.ARTILLERY) and (bool(foe.engaged) or might(unit) * 1.5 >= might(foe))
 
 
 def charge_for(steering: Steering) -> Answer | None:
     unit = steering.lead
-    for foe in islice(steering.board.enemies_within(body_of(unit), charge_range(unit) - 2 * CM), 2):
+    for foe in steering.board.enemies_within(body_of(unit), charge_range(unit) - 2 * CM)[:2]:
         if fancies(unit, steering.table.pieces[foe.id]):
             try:
                 steering.charging(foe)
@@ -49,7 +49,7 @@ def charge_for(steering: Steering) -> Answer | None:
 
 
 def fight_goal(table: Table, unit: Piece) -> Goal | None:
-    """Within charging or shooting distance of the nearest enemy."""
+    """A place within charging or shooting distance of the nearest enemy."""
     board, body = board_of(table), body_of(unit)
     foe = min(
         board.enemies(unit.side), key=lambda foe: dist(foe.shape.centre, body.shape.centre), default=None

@@ -33,7 +33,7 @@ def rule_on_cover(ref: Referee, target: PieceId, cover: Cover) -> int:
 
 
 async def strike(ref: Referee, attacker: Piece, target: Piece, attack: Attack) -> int:
-    """The hits that are not saved."""
+    """Rolls to hit and to save, and returns the hits that are not saved."""
     faces = await roll_faces(ref, attack.dice, Rule.HIT, attacker)
     hits = sum(face >= attack.needed for face in faces)
     hits = ref.rule(
@@ -46,7 +46,10 @@ async def strike(ref: Referee, attacker: Piece, target: Piece, attack: Attack) -
 
 
 def _first_to_fall(ref: Referee, unit: Piece, count: int, rather: Collection[int]) -> list[int]:
-    """End stands: the preferred ones, then those that touch no enemy, then from the rear."""
+    """Which stands a unit loses.
+
+    Only those at an end: first those in `rather`, then those that touch no enemy, then from the rear.
+    """
     body = body_of(unit)
     foes = [body_of(ref.table.pieces[foe]) for foe in unit.engaged]
     left, fallen = list(range(len(unit.stands))), list[int]()
@@ -81,6 +84,7 @@ async def lose_end_stands(
 
 
 async def suffer(ref: Referee, unit_id: PieceId, hits: int, rather: Collection[int] = ()) -> None:
+    """Takes hits on a unit, and removes the stands that they add up to."""
     unit = ref.table.pieces[unit_id]
     if hits and unit.removed is None:
         each = stat(unit, Stat.HITS)

@@ -3,14 +3,13 @@
 from schiri_events.outcomes import ConditionGained, Removed
 from schiri_events.values import Piece, PieceId, RuleId, Side
 from schiri_projections.table import Table
+from schiri_rules.kernel.hooks import Leaving
 from schiri_rules.kernel.offers import Prospect
 from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 
 from .. import settings as setting
-from ..happenings import UnitLeaving
 from ..names import UNIT, Fate, Mark, Rule
-from ..settings import is_on
 from ..troops.pieces import companions, has, is_a, marked
 from ..troops.vocabulary import STANDS, Trait, Troop
 
@@ -22,6 +21,7 @@ def is_destroyed(piece: Piece) -> bool:
 
 
 def is_remnant(unit: Piece) -> bool:
+    """Whether a unit of three or more stands is down to its last."""
     return unit.models == 1 and unit.profile.models >= STANDS
 
 
@@ -38,7 +38,7 @@ def worth(piece: Piece) -> tuple[int, RuleId, str]:
 
 
 def owed_for(table: Table, piece: Piece) -> Prospect:
-    """What has not been scored for it yet. Negative if an adjustment has brought it back."""
+    """The points that the enemy has yet to get for a piece; negative if an adjustment has brought it back."""
     points, rule, fate = worth(piece)
     inputs = {"unit": piece.id, "fate": fate}
     return Prospect(opponent(table, piece.side), points - marked(piece, Mark.SCORED), rule, dict(inputs))
@@ -49,6 +49,7 @@ def award(ref: Referee, prospect: Prospect) -> None:
 
 
 def settle(ref: Referee, piece_id: PieceId) -> None:
+    """Scores what is owed for a piece."""
     piece = ref.table.pieces[piece_id]
     owed = owed_for(ref.table, piece)
     if owed.points or (owed.rule == Rule.SLAYER and Mark.SCORED not in piece.conditions):
@@ -57,10 +58,10 @@ def settle(ref: Referee, piece_id: PieceId) -> None:
 
 
 async def destroy(ref: Referee, piece_id: PieceId) -> None:
-    """The characters that have joined a unit die with it."""
+    """Removes a piece and scores it. The characters that have joined a unit die with it."""
     piece = ref.table.pieces[piece_id]
-    if piece.kind == UNIT and piece.removed is None:
-        await ref.announce(UnitLeaving(piece_id))
+    if piece.removed is None:
+        await ref.announce(Leaving(piece_id))
     ref.record(Removed(piece_id, Fate.DESTROYED, opponent(ref.table, piece.side)))
     settle(ref, piece_id)
     for hero in companions(ref.table, piece):
@@ -70,13 +71,12 @@ async def destroy(ref: Referee, piece_id: PieceId) -> None:
 
 def breaking(table: Table, side: Side) -> tuple[int, int]:
     """An army's losses and its break point, both in half units."""
-    halves = not (is_on(table, setting.CLASSIC) and is_on(table, setting.CLASSIC_BREAK))
+    halves = not (setting.CLASSIC.of(table) and setting.CLASSIC_BREAK.of(table))
     units = [piece for piece in table.pieces.values() if piece.side == side and piece.kind == UNIT]
-    hurt = [unit for unit in units if unit.removed or unit.models == 1]
-    lost = sum(2 if is_destroyed(unit) else int(halves and is_remnant(unit)) for unit in hurt)
+    lost = sum(2 if is_destroyed(unit) else int(halves and is_remnant(unit)) for unit in units)
     return lost, 2 * -(-len(units) // 2)
 
 
 def slain_generals(table: Table) -> list[Side | None]:
-    """Their sides."""
+    """The sides whose generals are gone."""
     return [p.side for p in table.pieces.values() if p.removed and is_a(p, Troop.GENERAL)]

@@ -7,6 +7,7 @@ from schiri_events.values import CM, Figure, Length, Piece, PieceId
 from schiri_rules.geometry.bearings import follow
 from schiri_rules.geometry.shapes import Shape, block, footprint, pose_of
 from schiri_rules.geometry.sliding import clip, collide, holds
+from schiri_rules.kernel.hooks import MoveEnded
 from schiri_rules.kernel.pieces import opponent, owner
 from schiri_rules.kernel.referee import Referee
 
@@ -14,7 +15,6 @@ from ..board.board import Board, apart, board_of, body_of, in_contact
 from ..board.formations import Formation, Stands, centre_of, formation_of
 from ..board.routes import Move, at_water
 from ..board.terrain import Gait, Kind
-from ..happenings import UnitMoved
 from ..names import Mark, Phase, Rule
 from ..troops.pieces import characters_of, companions, confused, flies, units_of
 from .losses import destroy
@@ -29,6 +29,7 @@ def straight(unit: Piece, stands: Stands) -> Move:
 
 
 def update_contacts(ref: Referee, unit_id: PieceId) -> None:
+    """Records with which enemies a unit has made or broken contact."""
     unit = ref.table.pieces[unit_id]
     body = body_of(unit)
     foes = [foe for foe in units_of(ref.table, opponent(ref.table, unit.side)) if foe.stands]
@@ -83,6 +84,7 @@ async def _seek_refuge(ref: Referee, hero: Piece, foe: PieceId) -> None:
 
 
 async def relocate(ref: Referee, move: Move, how: str) -> None:
+    """Puts a unit where a move ends, and sees to its characters, its contacts and those that it runs over."""
     before = ref.table.pieces[move.piece]
     ref.record(Moved(move.piece, move.path, how, move.stands))
     unit = ref.table.pieces[move.piece]
@@ -91,7 +93,7 @@ async def relocate(ref: Referee, move: Move, how: str) -> None:
     for hero in characters_of(ref.table, opponent(ref.table, unit.side)):
         if hero.pose and Mark.JOINED not in hero.conditions and _runs_over(unit, move, footprint(hero)):
             await _seek_refuge(ref, hero, unit.id)
-    await ref.announce(UnitMoved(unit.id))
+    await ref.announce(MoveEnded(unit.id))
 
 
 def arrow(unit: Piece, move: Move) -> Figure:
@@ -129,7 +131,7 @@ def _keeps_to_road(board: Board, unit: Piece, move: Move) -> bool:
 
 
 async def march(ref: Referee, move: Move, gait: Gait, how: str) -> None:
-    """A move of the unit's own, with what rivers and roads have to say about it."""
+    """Makes a move of the unit's own, with the rulings on rivers and roads that go with it."""
     board, before = board_of(ref.table), ref.table.pieces[move.piece]
     if flies(before):
         if how in (Rule.MOVE, Rule.CHARGE):

@@ -5,8 +5,9 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from schiri_events.outcomes import ConditionGained
-from schiri_events.values import CM, Figure, Length, Piece, PieceId, Term, Text
+from schiri_events.values import CM, Figure, Length, Piece, PieceId, RuleId, Term, Text
 from schiri_projections.table import Table
+from schiri_rules.kernel.hooks import Charging, Moving
 from schiri_rules.kernel.offers import Odds, Refusal, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Situation
@@ -15,7 +16,6 @@ from .. import odds as chances
 from .. import settings as setting
 from ..happenings import OrderTerms
 from ..names import Mark, Rule
-from ..settings import is_on
 from ..troops.pieces import characters_of, flies, is_a, lost_stands, marked
 from ..troops.vocabulary import Troop
 from .rolling import roll_total
@@ -30,7 +30,7 @@ _RANGES: dict[str, int] = {Troop.HERO: 60 * CM, Troop.WIZARD: 20 * CM}
 
 
 class Circumstances(NamedTuple):
-    """For a brigade, the worst case of each."""
+    """What makes an order harder or easier. For a brigade, each is the worst case among its units."""
 
     distance: int
     earlier: int
@@ -81,15 +81,21 @@ def check_range(commander: Piece | None, unit: Piece, distance: int) -> None:
 
 
 def has_had_enough(table: Table, orders: int) -> bool:
-    return orders >= MOST_ORDERS and not is_on(table, setting.CLASSIC)
+    return orders >= MOST_ORDERS and not setting.CLASSIC.of(table)
 
 
 def able_commanders(table: Table, side: str | None) -> list[Piece]:
-    """Those whose orders no failure has ended."""
+    """The characters that may still give orders this turn. A general's failure ends everyone's."""
     characters = characters_of(table, side)
     if any(Mark.HALTED in hero.conditions and is_a(hero, Troop.GENERAL) for hero in characters):
         return []
     return [hero for hero in characters if Mark.HALTED not in hero.conditions]
+
+
+def ban_on_orders(situation: Situation, unit: PieceId) -> RuleId | None:
+    """The rule that leaves a unit nothing to do with an order: it may neither move nor charge."""
+    ban = situation.forbidden(Moving(unit))
+    return ban if ban and situation.forbidden(Charging(unit)) else None
 
 
 def order_terms(
@@ -113,7 +119,7 @@ def needed_for(terms: Sequence[Term]) -> int:
 
 
 def explained(terms: Sequence[Term]) -> tuple[tuple[Text, ...], tuple[Odds, ...]]:
-    """The sum in words, and the chance."""
+    """An order's sum in words, and its chance of success."""
     needed = needed_for(terms)
     hints = [Text("wm.order-base", {"command": terms[0].amount})] + [
         Text("wm.bonus" if term.amount > 0 else "wm.malus", {"amount": abs(term.amount), "reason": term.word})
@@ -132,7 +138,7 @@ async def roll_order(
     earlier: int,
     figures: tuple[Figure, ...] = (),
 ) -> Outcome:
-    """Rolls, and marks what a failure ends."""
+    """Rolls for an order. After a failure, the units and their commander are marked as halted."""
     ids, by = tuple(unit.id for unit in units), commander.id if commander else units[0].side
     needed = terms[0].amount
     for rule in dict.fromkeys(term.rule for term in terms[1:]):
@@ -153,7 +159,7 @@ async def roll_order(
     halted = (*ids, commander.id) if commander else ids
     ref.record(*(ConditionGained(piece, Mark.HALTED, Rule.FAILURE, "turn") for piece in halted))
     falters = not earlier and roll < BLUNDER
-    if falters and is_on(ref.table, setting.CLASSIC):
+    if falters and setting.CLASSIC.of(ref.table):
         falters = ref.rule(Rule.CLASSIC, "no-half-move", unit=ids) != "no-half-move"
     if ref.rule(Rule.FAILURE, falters, unit=ids, by=by):
         return Outcome.FALTERED

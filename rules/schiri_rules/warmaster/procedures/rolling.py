@@ -7,7 +7,7 @@ from schiri_rules.kernel.referee import Referee
 from ..names import Rule
 
 SCATTER = Dice(1, 180)
-"""Any direction is as likely as any other, in steps of two degrees."""
+"""The scatter die. Any direction is as likely as any other, in steps of two degrees."""
 HOURS = 12
 
 
@@ -20,7 +20,7 @@ async def roll_total(ref: Referee, count: int, rule: RuleId, piece: Piece) -> in
 
 
 def clock_hour(direction: int) -> int:
-    """12 is straight up the table."""
+    """A direction as the hour on a clock whose 12 points straight up the table."""
     return round(direction * HOURS / FULL_TURN) % HOURS or HOURS
 
 

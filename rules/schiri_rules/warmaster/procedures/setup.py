@@ -1,23 +1,18 @@
 """From the lobby to the first turn: armies, roles, table edges and who begins."""
 
-from collections.abc import Iterator
-
-from msgspec.structs import replace
-
 from schiri_events.outcomes import Entered, Noted, OrderSet, PhaseBegan, ZoneMarked
-from schiri_events.values import Army, Mode, Piece, RuleId, Side, Text, Zone
+from schiri_events.values import RuleId, Side, Text, Zone
 from schiri_projections.fold import SETTING_UP
 from schiri_projections.table import Table
-from schiri_rules.kernel.hooks import GameStarted
-from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.hooks import GameStarted, TableSet
 from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation, Task
 
 from .. import settings as setting
 from ..happenings import Arranging
-from ..names import CHARACTER, UNIT, Phase, Rule
-from ..troops.vocabulary import CHARACTERS, Stat, Troop, base_of
+from ..names import Phase, Rule
+from ..troops.armies import pieces_of_army
 from .turns import begin_turn
 
 rules = Rulebook()
@@ -30,41 +25,6 @@ _DEPLOYMENT_RULE, _PLAYS_FIRST, _PICKS_FIRST, _FIRST_RULE = (
     "picks-first",
     "first-rule",
 )
-MOST_PIECES, MOST_STANDS, HIGHEST_STAT = 120, 6, 200
-MOST_DICE = 20
-
-
-def check_army(army: Army, mode: Mode) -> None:
-    """At the table, names and points are enough."""
-    if not any(entry.troop not in CHARACTERS for entry in army.units):
-        raise Refusal(Rule.PROFILE, "wm.army-without-units")
-    if mode == "table":
-        return
-    if len(army.units) > MOST_PIECES:
-        raise Refusal(Rule.PROFILE, "wm.army-too-large", most=MOST_PIECES)
-    for entry in army.units:
-        needed = Stat.COMMAND if entry.troop in CHARACTERS else Stat.HITS
-        if entry.troop not in tuple(Troop) or entry.stats.get(needed, 0) < 1:
-            raise Refusal(Rule.PROFILE, "wm.army-lacks-stats", unit=entry.name)
-        for name, value in entry.stats.items():
-            if not 0 <= value <= (HIGHEST_STAT if name in (Stat.RANGE, Stat.PACE) else MOST_DICE):
-                raise Refusal(Rule.PROFILE, "wm.army-odd-stat", unit=entry.name, value=value)
-        if not 1 <= entry.models <= MOST_STANDS:
-            raise Refusal(Rule.STAND, "wm.army-odd-stands", unit=entry.name, most=MOST_STANDS)
-    if sum(entry.troop == Troop.GENERAL for entry in army.units) != 1:
-        raise Refusal(Rule.PROFILE, "wm.army-needs-general")
-
-
-def pieces_of_army(side: Side, army: Army) -> Iterator[Piece]:
-    for number, entry in enumerate(army.units, 1):
-        kind, models = (CHARACTER, 1) if entry.troop in CHARACTERS else (UNIT, max(1, entry.models))
-        base = base_of(entry.troop)
-        profile = (
-            entry
-            if entry.base == base and entry.models == models
-            else replace(entry, base=base, models=models)
-        )
-        yield Piece(f"{side}{number}", kind, side, profile, models)
 
 
 @rules.on(GameStarted)
@@ -79,8 +39,8 @@ def not_yet_arranged(situation: Situation) -> Task:
 
 
 async def settle_roles(ref: Referee) -> tuple[Side, Side]:
-    """The attacker and the defender."""
-    side = str(ref.table.settings[setting.ATTACKER])
+    """Decides who attacks, and returns the attacker and the defender."""
+    side = setting.WHO_ATTACKS.of(ref.table)
     if side not in ref.table.sides:
         side = (await ref.roll_off(ref.table.sides, Rule.ROLES))[0]
         if await ref.choose(side, "wm.pick-role", ["attack", "defend"], rule=Rule.ROLES) == "defend":
@@ -92,11 +52,16 @@ async def settle_roles(ref: Referee) -> tuple[Side, Side]:
 
 
 def roles(table: Table) -> tuple[Side, Side] | None:
+    """The attacker and the defender, once they are settled."""
     attacker = table.notes.get(ATTACKER)
     if attacker is None:
         return None
     one, other = table.sides
     return (one, other) if attacker == one else (other, one)
+
+
+def is_attacker(table: Table, side: Side | None) -> bool:
+    return side is not None and side == table.notes.get(ATTACKER)
 
 
 def deployment_rule(table: Table) -> RuleId:
@@ -109,7 +74,7 @@ def edge_zone(table: Table, side: Side, bottom: bool, depth: int) -> Zone:
 
 @rules.task(ARRANGE)
 async def arrange(ref: Referee, _: str) -> None:
-    plan = Arranging(min(ref.table.number(setting.ZONE_DEPTH), ref.table.depth // 2), ref.table.sides[0])
+    plan = Arranging(min(setting.ZONE_DEPTH.of(ref.table), ref.table.depth // 2), ref.table.sides[0])
     await ref.announce(plan)
     for side in ref.table.sides:
         ref.record(
@@ -122,7 +87,9 @@ async def arrange(ref: Referee, _: str) -> None:
         _PICKS_FIRST: plan.picks_first,
         _FIRST_RULE: plan.first_rule,
     }
-    ref.record(*(Noted(note, value) for note, value in notes.items() if value), PhaseBegan(Phase.DEPLOYMENT))
+    ref.record(*(Noted(note, value) for note, value in notes.items() if value))
+    await ref.announce(TableSet())
+    ref.record(PhaseBegan(Phase.DEPLOYMENT))
 
 
 async def open_battle(ref: Referee, _: str = "") -> None:

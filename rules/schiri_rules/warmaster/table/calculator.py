@@ -1,6 +1,6 @@
 """The order calculator. Players use it when they like, so the form asks how many orders came before."""
 
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import ClassVar
 
 import msgspec
@@ -12,13 +12,13 @@ from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ..memory import lasting
 from ..names import Mark, Phase, Rule
 from ..procedures.ordering import (
     BAND,
     Circumstances,
     Outcome,
     able_commanders,
+    ban_on_orders,
     check_range,
     explained,
     has_had_enough,
@@ -54,35 +54,32 @@ class Calculate(Action, frozen=True):
 
 
 @rules.offers_in(Phase.WHOLE_TURN)
-def calculator_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
-    return _calculators(situation.table, side)
-
-
-@lasting
-def _calculators(table: Table, side: Side) -> list[Offer | Barred]:
-    heroes, unnamed = able_commanders(table, side), not characters_of(table, side)
-    ids = tuple(hero.id for hero in heroes)
-    asks_command = not heroes or not all(stat(hero, Stat.COMMAND) for hero in heroes)
-    entries: list[Offer | Barred] = []
+def calculator_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    table = situation.table
+    heroes = able_commanders(table, side)
+    all_have_failed = not heroes and characters_of(table, side)
+    asked = _about_the_commander(heroes)
     for unit in units_of(table, side):
-        earlier = marked(unit, Mark.ORDERS) if unit.conditions else 0
-        if unit.conditions and (halted := unit.conditions.get(Mark.HALTED)):
-            entries.append(Barred(Calculate.kind, str(halted), unit.id))
-        elif earlier and has_had_enough(table, earlier):
-            entries.append(Barred(Calculate.kind, Rule.ORDER, unit.id))
-        elif not heroes and not unnamed:
-            entries.append(Barred(Calculate.kind, Rule.FAILURE, unit.id))
+        earlier = marked(unit, Mark.ORDERS)
+        if halted := unit.conditions.get(Mark.HALTED):
+            yield Barred(Calculate.kind, str(halted), unit.id)
+        elif has_had_enough(table, earlier):
+            yield Barred(Calculate.kind, Rule.ORDER, unit.id)
+        elif all_have_failed:
+            yield Barred(Calculate.kind, Rule.FAILURE, unit.id)
+        elif ban := ban_on_orders(situation, unit.id):
+            yield Barred(Calculate.kind, ban, unit.id)
         else:
-            entries.append(_form(unit.id, ids, asks_command, earlier))
-    return entries
+            count = Number("earlier", 0, _MOST_EARLIER, optional=True, default=min(earlier, _MOST_EARLIER))
+            fields = (*asked, _DISTANCE, count, *_CIRCUMSTANCES)
+            yield Offer(Calculate.kind, [{}], unit.id, fields, labels=_PLAIN, rule=Rule.ORDER)
 
 
-@lru_cache(maxsize=4096)
-def _form(unit: PieceId, commanders: tuple[PieceId, ...], asks_command: bool, earlier: int) -> Offer:
-    who = [Choice("commander", commanders, optional=True, default=commanders[0])] if commanders else []
-    count = Number("earlier", 0, _MOST_EARLIER, optional=True, default=min(earlier, _MOST_EARLIER))
-    fields: tuple[Field, ...] = (*who, *[_COMMAND] * asks_command, _DISTANCE, count, *_CIRCUMSTANCES)
-    return Offer(Calculate.kind, [{}], unit, fields, labels=_PLAIN, rule=Rule.ORDER)
+def _about_the_commander(heroes: list[Piece]) -> list[Field]:
+    """Who gives the order, and the Command value where the army's list does not have it."""
+    ids = tuple(hero.id for hero in heroes)
+    who: list[Field] = [Choice("commander", ids, optional=True, default=ids[0])] if ids else []
+    return who if heroes and all(stat(hero, Stat.COMMAND) for hero in heroes) else [*who, _COMMAND]
 
 
 def _commander(table: Table, unit: Piece, order: Calculate) -> Piece | None:
@@ -92,12 +89,15 @@ def _commander(table: Table, unit: Piece, order: Calculate) -> Piece | None:
 
 
 def _sum(situation: Situation, order: Calculate) -> tuple[Piece | None, list[Term], int]:
+    """The commander, the terms of the order's sum, and the number of earlier orders."""
     table = situation.table
     unit = table.pieces[order.piece]
     commander = _commander(table, unit, order)
     earlier = marked(unit, Mark.ORDERS) if order.earlier is None else order.earlier
     if order.band not in _BANDS or earlier < 0 or has_had_enough(table, earlier):
         raise Refusal(Rule.ORDER)
+    if ban := ban_on_orders(situation, unit.id):
+        raise Refusal(ban)
     distance = (_BANDS.index(order.band) + 1) * BAND
     check_range(commander, unit, distance)
     known = stat(commander, Stat.COMMAND) or USUAL_COMMAND.get(commander.profile.troop) if commander else None

@@ -1,35 +1,35 @@
 """Turns and losses as the players report them. A quiet turn is one tap."""
 
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import ClassVar
 
 from schiri_events.outcomes import Noted, PhaseBegan, TookCasualties
-from schiri_events.values import Figure, Length, PieceId, Pose, Side, Text
+from schiri_events.values import Figure, Length, Piece, PieceId, Pose, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, advance
+from schiri_rules.kernel.hooks import TurnStarted
 from schiri_rules.kernel.offers import Offer
 from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..board.terrain import Kind
-from ..happenings import Roaming, TurnStarted
-from ..memory import lasting
+from ..happenings import Roaming
 from ..names import Phase, Rule
 from ..procedures.losses import destroy
 from ..procedures.rolling import clock_hour
 from ..procedures.setup import DEPLOYS_FIRST, deployment_rule, open_battle
 from ..procedures.turns import end_battle, end_turn, is_last_turn, someone_withdraws
 from ..settings import CREST_DEPTH
+from ..troops.pieces import is_a
 from ..troops.vocabulary import Troop
 
 rules = Rulebook()
 
 ROAMING = "roaming."
-"""With a piece's id: the direction and the distance in which the players are to move it this turn."""
+"""Followed by a piece's id, the note of how the players are to move that piece this turn."""
 _LOSS_LABELS = (Text("wm.lost-one"), Text("wm.lost-two"))
 _DESTROYED = Text("wm.lost-all")
-_GENERAL = Troop.GENERAL
 _HILL = "wm.remember-hill"
 _REMINDERS = {
     "wm.remember-river": {Kind.RIVER},
@@ -67,9 +67,6 @@ class GeneralSlain(Action, frozen=True):
     army: Side
 
 
-_END_TURN = Offer(EndTurn.kind, [{}])
-
-
 @rules.on(TurnStarted)
 async def begin_whole_turn(ref: Referee, _: TurnStarted) -> None:
     ref.record(PhaseBegan(Phase.WHOLE_TURN))
@@ -81,6 +78,7 @@ async def note_roaming(ref: Referee, roaming: Roaming) -> None:
 
 
 def roamings(table: Table) -> list[tuple[PieceId, int, int]]:
+    """The neutral pieces that the players are to move this turn, with direction and distance."""
     found = []
     for note, value in table.notes.items():
         if isinstance(value, tuple) and note.startswith(ROAMING):
@@ -91,13 +89,14 @@ def roamings(table: Table) -> list[tuple[PieceId, int, int]]:
 
 
 def _directions(table: Table, side: Side) -> tuple[tuple[Text, ...], tuple[Figure, ...]]:
-    """As the hour on a clock whose 12 points away from the side's own edge, and as arrows on the sketch."""
-    if not (roaming := roamings(table)):
-        return (), ()
+    """How to move the roaming pieces, in words and as arrows on the sketch.
+
+    A direction is the hour on a clock whose 12 points away from the side's own edge.
+    """
     zone = table.zone_of(side)
     turned = HALF_TURN if zone and 2 * zone.y + zone.depth > table.depth else 0
     hints, arrows = [], []
-    for piece, direction, distance in roaming:
+    for piece, direction, distance in roamings(table):
         start = table.pieces[piece].pose or Pose(table.width // 2, table.depth // 2)
         hour = clock_hour(direction + turned)
         hints.append(
@@ -109,40 +108,18 @@ def _directions(table: Table, side: Side) -> tuple[tuple[Text, ...], tuple[Figur
     return tuple(hints), tuple(arrows)
 
 
-@lru_cache(maxsize=4096)
-def _loss_offer(piece: PieceId, stands: int, aside: bool) -> Offer:
-    partly = range(1, min(stands, 1 + len(_LOSS_LABELS)))
-    suggestions = [{"stands": lost} for lost in (*partly, stands)]
+def _loss_offer(piece: Piece, aside: bool = False) -> Offer:
+    partly = range(1, min(piece.models, 1 + len(_LOSS_LABELS)))
+    suggestions = [{"stands": lost} for lost in (*partly, piece.models)]
     labels = (*_LOSS_LABELS[: len(partly)], _DESTROYED)
-    return Offer(Lose.kind, suggestions, piece, labels=labels, rule=Rule.VP, aside=aside)
-
-
-@lasting
-def _own_losses(table: Table, side: Side) -> list[Offer]:
-    """What the side that waits may report."""
-    return [_loss_offer(piece.id, piece.models, True) for piece in table.pieces_of(side)]
-
-
-@lasting
-def _any_losses(table: Table) -> list[Offer]:
-    """What the active side may report."""
-    offers, unnamed = [], dict.fromkeys(table.sides)
-    for piece in table.pieces.values():
-        if piece.side:
-            if not piece.removed:
-                offers.append(_loss_offer(piece.id, piece.models, False))
-            if piece.profile.troop == _GENERAL:
-                unnamed.pop(piece.side, None)
-    if unnamed:
-        offers.append(Offer(GeneralSlain.kind, [{"army": army} for army in unnamed], rule=Rule.END))
-    return offers
+    return Offer(Lose.kind, suggestions, piece.id, labels=labels, rule=Rule.VP, aside=aside)
 
 
 def _turn_offer(table: Table, side: Side) -> Offer:
     hints, arrows = _directions(table, side)
     if is_last_turn(table) or someone_withdraws(table):
         return Offer(EndBattle.kind, [{}], hints=(*hints, Text("wm.report-losses-first")), figures=arrows)
-    return Offer(EndTurn.kind, [{}], hints=hints, figures=arrows) if hints else _END_TURN
+    return Offer(EndTurn.kind, [{}], hints=hints, figures=arrows)
 
 
 def _deployment_offer(table: Table) -> Offer:
@@ -153,30 +130,40 @@ def _deployment_offer(table: Table) -> Offer:
 
 
 @rules.offers
-def report_offers(situation: Situation, side: Side) -> list[Offer]:
+def deployment_report(situation: Situation, side: Side) -> list[Offer]:
+    return [_deployment_offer(situation.table)] if situation.table.phase == Phase.DEPLOYMENT else []
+
+
+@rules.offers_in(Phase.WHOLE_TURN)
+def report_offers(situation: Situation, side: Side) -> Iterator[Offer]:
+    """The active side ends its turn, and reports the losses of both armies."""
     table = situation.table
-    if table.phase != Phase.WHOLE_TURN:
-        return [_deployment_offer(table)] if table.phase == Phase.DEPLOYMENT else []
-    if side != table.active:
-        return _own_losses(table, side)
-    return [_turn_offer(table, side), *_any_losses(table)]
+    yield _turn_offer(table, side)
+    pieces = [piece for piece in table.pieces.values() if piece.side]
+    yield from (_loss_offer(piece) for piece in pieces if not piece.removed)
+    led = {piece.side for piece in pieces if is_a(piece, Troop.GENERAL)}
+    if without_general := [{"army": army} for army in table.sides if army not in led]:
+        yield Offer(GeneralSlain.kind, without_general, rule=Rule.END)
 
 
-@lasting
-def _reminders(table: Table) -> list[Text]:
-    kinds = {terrain.kind for terrain in table.terrain.values()}
-    crest = Length(table.number(CREST_DEPTH))
-    return [
-        Text(phrase, {"crest": crest} if phrase == _HILL else {})
-        for phrase, grounds in _REMINDERS.items()
-        if not kinds.isdisjoint(grounds)
-    ]
+@rules.asides
+def own_losses(situation: Situation, side: Side) -> list[Offer]:
+    """The side that waits may report its own losses."""
+    table = situation.table
+    waits = table.phase == Phase.WHOLE_TURN and side != table.active
+    return [_loss_offer(piece, aside=True) for piece in table.pieces_of(side) if waits]
 
 
 @rules.status
 def terrain_reminders(situation: Situation) -> list[Text]:
-    """Schiri cannot see when the ground's rules apply, so those of the ground on this table stay in view."""
-    return _reminders(situation.table) if situation.table.round else []
+    """Keeps the rules for this table's terrain in view, since Schiri cannot see when they apply."""
+    table = situation.table
+    kinds = {terrain.kind for terrain in table.terrain.values()}
+    return [
+        Text(phrase, {"crest": Length(CREST_DEPTH.of(table))} if phrase == _HILL else {})
+        for phrase, grounds in _REMINDERS.items()
+        if table.round and not kinds.isdisjoint(grounds)
+    ]
 
 
 @rules.performs(Deployed)

@@ -35,7 +35,7 @@ def confused(piece: Piece) -> bool:
 
 
 def marked(piece: Piece, mark: str) -> int:
-    """The number that a condition holds, or 0."""
+    """The number that one of a piece's conditions holds, or 0."""
     value = piece.conditions.get(mark, 0)
     return value if isinstance(value, int) else 0
 

@@ -15,14 +15,14 @@ from schiri_rules.geometry.shapes import Shape, block, disc
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 from schiri_rules.warmaster.board import contact
-from schiri_rules.warmaster.board.board import apart, board_of, body_of, nearest_points
+from schiri_rules.warmaster.board.board import Body, apart, board_of, body_of, nearest_points
 from schiri_rules.warmaster.board.contact import facing_edge
 from schiri_rules.warmaster.board.formations import OUTWARDS, Edge, beside
 from schiri_rules.warmaster.board.routes import Footing
+from schiri_rules.warmaster.board.sight import view_of
 from schiri_rules.warmaster.board.sliding import bumps
 from schiri_rules.warmaster.board.terrain import Gait
-from schiri_rules.warmaster.screen.command import initiative
-from schiri_rules.warmaster.screen.deployment import phase as deployment
+from schiri_rules.warmaster.screen.deployment import sites
 from tests.rules.warmaster.support import battle, ground, unit
 
 BASE = Base(400, 200)
@@ -161,28 +161,15 @@ def test_a_charger_faces_the_edge_whose_zone_holds_most_of_it():
         assert held[facing_edge(charger, stand, BASE)] == pytest.approx(max(held.values()), rel=1e-3)
 
 
-def test_no_distance_that_an_evade_allows_is_passed_over():
-    random, passed_over = Random(5), 0
-    for _ in range(25):
-        table = battle(*crowd(random, "A", 6, 70, 35, 30), *crowd(random, "B", 2, 70, 60, 20)).table
-        for number in range(2, 8):
-            evader, foe = table.pieces[f"A{number}"], body_of(table.pieces["B2"])
-            evasion = initiative._Evasion(Situation(table, Rulebook()), evader, foe)
-            barred = evasion._surely_barred()
-            assert not any(map(evasion._allows, barred))
-            passed_over += len(barred)
-    assert passed_over > 200
-
-
 def test_the_search_for_room_to_deploy_finds_the_first_place_that_passes_the_check():
     random, moved = Random(6), 0
     for _ in range(25):
         rocks = ground("rocks", "rocks", random.uniform(70, 100), 50, 10, 6)
         table = battle(unit("A1", "Billmen", 20, 20), rocks, *crowd(random, "A", 8, 70, 35, 30)).table
         form = random.choice(("line", "column"))
-        site = deployment._Site(Situation(table, Rulebook()), table.pieces["A1"], form, board_of(table))
+        site = sites.Site(Situation(table, Rulebook()), table.pieces["A1"], form)
         wanted = Pose(85 * CM, 50 * CM, random.choice((0, 9000, 18000, 4000)))
-        grid = [(0, 0), *(square for ring in range(1, 8) for square in deployment._ring(ring))]
+        grid = [(0, 0), *(square for ring in range(1, 8) for square in sites._ring(ring))]
         places = (Pose(wanted.x + 2 * CM * x, wanted.y + 2 * CM * y, wanted.facing) for x, y in grid)
         plain = next((pose for pose in places if passes(site, pose)), None)
         assert site.nearest(wanted, 2 * CM, 8) == plain
@@ -196,3 +183,11 @@ def passes(site, pose):
     except Refusal:
         return False
     return True
+
+
+def test_a_unit_hides_neither_itself_nor_its_view_whichever_copy_of_its_shape_is_asked_about():
+    board = board_of(battle(unit("A4", "Billmen", 90, 30), unit("B4", "Raiders", 90, 45)).table)
+    own, foe = (board.by_id[name] for name in ("A4", "B4"))
+    copies = [Body(body.id, body.side, body.stands, body.base) for body in (own, foe)]
+    assert view_of(board, *copies) == view_of(board, own, foe)
+    assert view_of(board, *copies).hidden_by is None

@@ -13,8 +13,10 @@ from schiri_events.outcomes import (
 from schiri_events.values import Piece, Pose, Profile
 from schiri_rules.kernel.staging import Stage
 from schiri_rules.warmaster.procedures.losses import breaking
-from schiri_rules.warmaster.procedures.setup import pieces_of_army
 from schiri_rules.warmaster.scenarios import hill, raid, river, village
+from schiri_rules.warmaster.scenarios.hill.rules import MARKER
+from schiri_rules.warmaster.scenarios.raid.wagons import WAGON_BASE
+from schiri_rules.warmaster.troops.armies import pieces_of_army
 from schiri_rules.warmaster.troops.samples import HORDE, LEAGUE
 from tests.rules.warmaster.support import FIGHT, at, battle, hits, unit, verdicts
 
@@ -104,7 +106,7 @@ def test_the_village_scores(houses, settings, expected):
 )
 def test_the_hill_scores(holders, settings, expected):
     markers = [
-        Piece(f"marker{n}", "objective", None, Profile("", base=hill.MARKER), pose=Pose(*at(30 * n, 60)))
+        Piece(f"marker{n}", "objective", None, Profile("", base=MARKER), pose=Pose(*at(30 * n, 60)))
         for n in range(1, 5)
     ]
     game = position(hill.SCENARIO, *markers, **settings).act("B", END)
@@ -133,7 +135,7 @@ def test_the_river_scores(crossed, settings, expected):
 
 
 def wagons(*carriers):
-    pieces = [Piece(f"wagon{n}", "wagon", None, Profile("", base=raid.WAGON_BASE)) for n in (1, 2)]
+    pieces = [Piece(f"wagon{n}", "wagon", None, Profile("", base=WAGON_BASE)) for n in (1, 2)]
     return *pieces, *(PickedUp(carrier, wagon.id) for carrier, wagon in zip(carriers, pieces, strict=True))
 
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from schiri_rules.kernel.engine.layouts import layout_objections
 from schiri_rules.kernel.offers import Refusal
-from schiri_rules.warmaster.procedures.setup import check_army
 from schiri_rules.warmaster.scenarios import hill, raid, river, village
+from schiri_rules.warmaster.troops.armies import check_army
 from schiri_rules.warmaster.troops.samples import HORDE, LEAGUE
 from tests.rules.warmaster.support import NAMES_ONLY, at, cm, drag, ground, offered, opening, place
 

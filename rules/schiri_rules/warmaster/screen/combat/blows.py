@@ -12,7 +12,6 @@ from ...board.board import body_of
 from ...board.cover import Cover, Threat, cover_of
 from ...board.formations import Edge, backs_up, edge_touching
 from ...board.terrain import landscape_of
-from ...memory import lasting
 from ...names import UNIT, Mark, Rule
 from ...troops.pieces import companions, confused, has, is_a, marked, stat, units_of
 from ...troops.vocabulary import Stat, Trait, Troop
@@ -23,14 +22,18 @@ _PRIORITY = {Edge.FRONT: 0, Edge.LEFT: 1, Edge.RIGHT: 1, Edge.REAR: 1, Edge.CORN
 
 
 class Touch(NamedTuple):
+    """A contact between a stand and one of an enemy's."""
+
     edge: Edge
-    """Of the own stand."""
+    """The edge with which the stand touches."""
     foe: Piece
     stand: int
-    """The enemy's."""
+    """Which of the enemy's stands it touches."""
 
 
 class Blow(NamedTuple):
+    """The attacks of one unit on those stands of an enemy that have the same cover."""
+
     attacker: PieceId
     target: PieceId
     cover: Cover
@@ -42,7 +45,7 @@ class Blow(NamedTuple):
 
 
 class Support(NamedTuple):
-    """One stand's."""
+    """The support that one stand of `unit` gives to a fighting unit."""
 
     unit: PieceId
     supported: PieceId
@@ -80,12 +83,9 @@ def supports_of(table: Table, fighters: Sequence[Piece]) -> list[Support]:
     return found
 
 
-@lasting
 def combats(table: Table) -> list[list[PieceId]]:
     """The units of each combat, supporters included."""
     engaged = [unit for unit in table.pieces.values() if unit.engaged and unit.kind == UNIT]
-    if not engaged:
-        return []
     links = {unit.id: list(unit.engaged) for unit in engaged}
     for supporter, supported in supports_of(table, engaged):
         links.setdefault(supporter, []).append(supported)

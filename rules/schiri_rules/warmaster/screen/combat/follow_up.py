@@ -10,9 +10,11 @@ from schiri_rules.geometry.bearings import advance, heading
 from schiri_rules.geometry.measure import covers
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.sliding import GIVE, collide
+from schiri_rules.kernel.hooks import Charging, Moving
 from schiri_rules.kernel.offers import Offer, Refusal
 from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Situation
 
 from ... import settings as setting
 from ...board.board import board_of, body_of
@@ -26,7 +28,6 @@ from ...board.terrain import Gait, Kind, landscape_of
 from ...names import Mark, Rule
 from ...procedures.moving import arrow, confuse, march, straight
 from ...procedures.rolling import roll_total
-from ...settings import is_on
 from ...troops.pieces import flies, full_pace, has, is_a, marked
 from ...troops.vocabulary import Trait, Troop
 from ..movement.charging import charge, close_in
@@ -52,13 +53,13 @@ class Stance(NamedTuple):
 
 def is_in_field(table: Table, unit: Piece) -> bool:
     fields, parts = landscape_of(table).of_kind(Kind.FIELD, Kind.MARSH), body_of(unit).parts
-    if is_on(table, setting.FIELD_PURSUIT_PARTLY):
+    if setting.FIELD_PURSUIT_PARTLY.of(table):
         return any(collide(part, field.shape) for field in fields for part in parts)
     return all(any(covers(field.shape, part) for field in fields) for part in parts)
 
 
 def may_fight_on(table: Table, unit: Piece) -> bool:
-    return marked(unit, Mark.ROUNDS) < ROUNDS_A_PHASE or is_on(table, setting.CLASSIC)
+    return marked(unit, Mark.ROUNDS) < ROUNDS_A_PHASE or setting.CLASSIC.of(table)
 
 
 def _gait(unit: Piece) -> Gait:
@@ -72,6 +73,7 @@ def _outruns(foe: Piece, unit: Piece) -> bool:
 
 
 def _needs_field(unit: Piece, foe: Piece, stances: Mapping[PieceId, Stance]) -> bool:
+    """Whether an enemy is too fast to be pursued, unless it is caught in a field or a swamp."""
     caught = stances[unit.id].charged not in ("", Edge.FRONT) or not stances[foe.id].regular
     return _outruns(foe, unit) and not caught
 
@@ -87,8 +89,8 @@ def _pursuit(table: Table, unit: Piece, foe: Piece, stances: Mapping[PieceId, St
 
 
 def _advance(table: Table, unit: Piece, wrap: bool) -> Charge:
-    board, late = board_of(table), is_on(table, setting.CLASSIC) and marked(unit, Mark.ROUNDS) > 1
-    reach = table.number(setting.CLASSIC_ADVANCE) if late else ADVANCE
+    board, late = board_of(table), setting.CLASSIC.of(table) and marked(unit, Mark.ROUNDS) > 1
+    reach = setting.CLASSIC_ADVANCE.of(table) if late else ADVANCE
     foe = None if Mark.ADVANCED in unit.conditions else nearest_visible(board, body_of(unit), reach)
     if foe is None:
         raise Refusal(Rule.ADVANCE, "wm.no-advance", unit=unit.id)
@@ -102,7 +104,11 @@ class _Option(NamedTuple):
     plan: Move | Charge
 
 
-def _options(table: Table, unit: Piece, stances: Mapping[PieceId, Stance]) -> Iterator[_Option | Refusal]:
+def _options(
+    situation: Situation, unit: Piece, stances: Mapping[PieceId, Stance]
+) -> Iterator[_Option | Refusal]:
+    """Each pursuit or advance that is open to a winner, or the reason why it is not."""
+    table = situation.table
     foes = [table.pieces[foe] for foe in stances[unit.id].foes if table.pieces[foe].removed is None]
     if is_a(unit, Troop.ARTILLERY) or holds_fortification(table, landscape_of(table), unit):
         yield Refusal(Rule.PURSUIT if foes else Rule.ADVANCE, "wm.holds-position", unit=unit.id)
@@ -112,6 +118,7 @@ def _options(table: Table, unit: Piece, stances: Mapping[PieceId, Stance]) -> It
         plans: list[Move | Charge] = []
         for wrap in (False, True)[: len(unit.stands)]:
             try:
+                situation.require(Moving(unit.id) if foe else Charging(unit.id))
                 plan = _pursuit(table, unit, foe, stances, wrap) if foe else _advance(table, unit, wrap)
             except Refusal as refusal:
                 if not plans:
@@ -135,7 +142,7 @@ class FollowUp:
         unit = ref.table.pieces[unit_id]
         if unit.removed or unit.engaged:
             return
-        found = list(_options(ref.table, unit, self.stances))
+        found = list(_options(ref, unit, self.stances))
         options = [option for option in found if isinstance(option, _Option)]
         refusals = [refusal for refusal in found if isinstance(refusal, Refusal)]
         escaped = tuple(foe for foe in self.stances[unit_id].foes if ref.table.pieces[foe].removed is None)
@@ -147,8 +154,9 @@ class FollowUp:
         ]
         eager = bool(options) and has(unit, Trait.SLAYER)
         if not (eager and ref.rule(Rule.SLAYER, True, unit=unit_id, deed="must-follow")):
-            choices += [{"deed": STAND}, {"deed": FALL}]
-            labels += [Text(f"word.{STAND}"), Text(f"word.{FALL}")]
+            deeds = [STAND] if ref.forbidden(Moving(unit_id)) else [STAND, FALL]
+            choices += [{"deed": deed} for deed in deeds]
+            labels += [Text(f"word.{deed}") for deed in deeds]
         hints = tuple(refusal.text for refusal in refusals)
         offer = Offer(FOLLOW_UP, choices, unit_id, labels=tuple(labels), rule=Rule.RESULT, hints=hints)
         answer = await ref.ask(owner(unit), offer) if len(choices) > 1 else choices[0]
@@ -189,7 +197,7 @@ class FollowUp:
             ref.record(ConditionGained(unit.id, Mark.FIGHTS_NEXT, until="phase"))
 
     def _is_clear(self, mover: Mover, stands: Stands) -> bool:
-        """Of enemies and of other combats. Friends in this one are about to fall back too."""
+        """Whether stands are 1 cm from enemies and from other combats. Friends in this one fall back too."""
         parts, pieces = shapes_of(stands, mover.base), self.ref.table.pieces
         return not any(
             other.is_within(part, CLEAR - 1)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
-from schiri_events.outcomes import ConditionGained, ConditionLost
+from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Piece, PieceId, Side, Term, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.offers import Draft, Offer, Preview, odds
@@ -16,7 +16,6 @@ from ... import odds as chances
 from ... import settings as setting
 from ...board.board import body_of
 from ...board.formations import formation_of
-from ...memory import lasting
 from ...names import Mark, Phase, Rule
 from ...odds import Attack
 from ...procedures.casualties import (
@@ -29,7 +28,6 @@ from ...procedures.casualties import (
     suffer,
 )
 from ...procedures.turns import end_turn
-from ...settings import is_on
 from ...troops.pieces import marked, stat, units_of
 from ...troops.vocabulary import Stat
 from .blows import Blow, Support, blows_of, combats, supports_of
@@ -115,7 +113,7 @@ def _stances(table: Table, fighters: Sequence[Piece], blows: Sequence[Blow]) -> 
 
 
 async def _exchange(ref: Referee, fighters: Sequence[Piece], blows: Sequence[Blow]) -> Counter[Side]:
-    """All strike before any stand falls. Returns the hits that count for each side."""
+    """Rolls all blows before any stand falls, and returns the hits that count for each side."""
     taken, scored = Counter[PieceId](), Counter[Side]()
     for blow in blows:
         attacker, target = ref.table.pieces[blow.attacker], ref.table.pieces[blow.target]
@@ -165,7 +163,7 @@ async def fight_round(ref: Referee, unit_id: PieceId) -> None:
     backs = {support.unit: stances[support.supported].back for support in supports}
     backs |= {unit: stance.back for unit, stance in stances.items()}
     hits = await _exchange(ref, fighters, blows)
-    if is_on(ref.table, setting.CLASSIC) and supports:
+    if setting.CLASSIC.of(ref.table) and supports:
         ref.rule(Rule.CLASSIC, "support-after-losses", unit=tuple(unit.id for unit in fighters))
         supports = supports_of(ref.table, [ref.table.pieces[unit.id] for unit in fighters])
     winner, margin = _decide(ref, fighters, hits, supports)
@@ -198,30 +196,26 @@ async def fight_on(ref: Referee, unit: str) -> None:
 
 @rules.due_in(Phase.COMBAT)
 def next_in_combat(situation: Situation) -> Task | None:
+    """A pursuit is fought at once. The phase ends when no combat is left that may be fought."""
     table = situation.table
-    if not combats(table):
-        return Task(END_COMBAT)
     for unit in table.pieces.values():
         if unit.engaged and Mark.FIGHTS_NEXT in unit.conditions:
             return Task(FIGHT_ON, unit.id)
-    return None if any(_unfought(table)) else Task(END_COMBAT)
+    leads = (next(unit.id for unit in fighters if unit.side == table.active) for fighters in _unfought(table))
+    return Task(END_COMBAT) if all(situation.forbidden(Fight(lead)) for lead in leads) else None
 
 
-@lasting
-def _untidy(table: Table) -> list[Piece]:
-    free = [unit for side in table.sides for unit in units_of(table, side) if not unit.engaged]
-    return [
-        u for u in free if not (u.conditions.keys().isdisjoint(_FOR_ONE_COMBAT) and body_of(u).in_one_piece)
-    ]
+def _is_split(unit: Piece) -> bool:
+    return bool(unit.stands) and not body_of(unit).in_one_piece
 
 
 async def tidy_up(ref: Referee) -> None:
-    for unit in _untidy(ref.table):
-        for mark in _FOR_ONE_COMBAT:
-            if mark in unit.conditions:
-                ref.record(ConditionLost(unit.id, mark))
-        if not body_of(unit).in_one_piece and ref.rule(Rule.BLOCKED, "split", unit=unit.id) == "split":
-            while (unit := ref.table.pieces[unit.id]).stands and not body_of(unit).in_one_piece:
+    """Units that are out of combat lose its conditions, and any stands that have been split off."""
+    table = ref.table
+    for unit in [unit for side in table.sides for unit in units_of(table, side) if not unit.engaged]:
+        ref.clear(unit.id, *_FOR_ONE_COMBAT)
+        if _is_split(unit) and ref.rule(Rule.BLOCKED, "split", unit=unit.id) == "split":
+            while _is_split(table.pieces[unit.id]):
                 await lose_end_stands(ref, unit.id, 1, 0)
     forget_hits(ref)
 

@@ -26,7 +26,10 @@ _SAME_WAY = 100
 
 
 def way_back(table: Table, unit: Piece) -> int:
-    """Away from the side that most enemy stands touch; among equals, the front counts first."""
+    """The direction of a unit's retreat: away from the side that most enemy stands touch.
+
+    Among equals, the front counts first.
+    """
     pressing = {
         (touch.foe.id, touch.stand, (stand.facing + OUTWARDS[touch.edge]) % FULL_TURN)
         for index, stand in enumerate(unit.stands)
@@ -76,7 +79,7 @@ async def _withdraw(ref: Referee, unit: Piece, direction: int, distance: int, fe
 async def retreat(
     ref: Referee, directions: Mapping[PieceId, int], margin: int, losers: int
 ) -> dict[PieceId, int]:
-    """Returns how many centimetres each unit has retreated."""
+    """Moves the losers back, the rearmost first, and returns how many centimetres each has retreated."""
 
     def rearmost(unit: PieceId) -> float:
         (dx, dy), centre = heading(directions[unit]), centre_of(ref.table.pieces[unit].stands)

@@ -28,7 +28,11 @@ _CLEARANCE = CM // 2
 
 
 def _way_out(board: Board, unit: Piece, direction: int) -> tuple[bool, int, bool]:
-    """Along one bearing: whether it ends beyond a full move from all enemies, how far, and if at the edge."""
+    """How a unit would back off in one direction.
+
+    Returns whether it gets more than a full move from all enemies, how far it goes, and whether it ends at
+    the table's edge.
+    """
     pace, foes = full_pace(unit), board.enemies(unit.side)
     met = bumps(board, unit, direction, 2 * pace, Gait.INITIATIVE)
     room = max(0, int(met[0].distance) - (_CLEARANCE if met[0].unit else 0)) if met else 2 * pace

@@ -1,17 +1,15 @@
 """Who may give an order to whom at this point of the turn, and what it would need."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from schiri_events.outcomes import Noted
 from schiri_events.values import Piece, PieceId, RuleId, Side
 from schiri_projections.lazy import lazy
 from schiri_projections.table import Table
-from schiri_rules.geometry.nearby import close_to
-from schiri_rules.geometry.shapes import Shape, footprint
-from schiri_rules.geometry.sliding import TOUCH, collide
+from schiri_rules.geometry.shapes import footprint
+from schiri_rules.geometry.sliding import collide
 
-from ...board.board import Body, apart, board_of, body_of, in_contact
+from ...board.board import apart, board_of, body_of, in_contact
 from ...names import Mark, Rule
 from ...procedures.ordering import (
     NEAR_ENEMY,
@@ -25,7 +23,7 @@ from ...troops.pieces import characters_of, confused, has, is_a, marked, stat, u
 from ...troops.vocabulary import Stat, Trait, Troop
 
 ORDERS_GIVEN = "orders-given"
-"""This phase's orders, each as its commander and its units."""
+"""The note that holds this phase's orders, each as its commander and its units."""
 LARGEST_BRIGADE = 4
 
 
@@ -39,8 +37,10 @@ def orders_given(table: Table) -> tuple[str, ...]:
 
 
 class ChainOfCommand:
-    def __init__(self, table: Table, side: Side, log: tuple[str, ...] | None = None) -> None:
-        self.table, self.side, self.log = table, side, orders_given(table) if log is None else log
+    """A side's commanders, and the orders that they have given in this phase."""
+
+    def __init__(self, table: Table, side: Side) -> None:
+        self.table, self.side, self.log = table, side, orders_given(table)
         self.given = [(words[0], words[1:]) for words in map(str.split, self.log)]
         self.current = self.given[-1][0] if self.given else None
         self.characters_moved = any(Mark.MOVED in hero.conditions for hero in characters_of(table, side))
@@ -55,15 +55,15 @@ class ChainOfCommand:
         return next((n for n in reversed(range(len(self.given))) if unit in self.given[n][1]), None)
 
     def _left_behind(self, unit: PieceId) -> bool:
-        """A unit's turn is over once an order goes to a unit that did not share its last one."""
-        last = self._last_order(unit) if self.given else None
+        """Whether a unit's turn is over, since an order has gone to one that did not share its last."""
+        last = self._last_order(unit)
         if last is None:
             return False
         commander, group = self.given[last]
         later = (other for _, units in self.given[last + 1 :] for other in units)
         return commander != self.current or any(other not in group for other in later)
 
-    def _bar(self, unit: Piece) -> tuple[RuleId, str] | None:
+    def bar(self, unit: Piece) -> tuple[RuleId, str] | None:
         """The rule by which a unit takes no order now, and the reason."""
         if unit.engaged:
             return Rule.ORDER, "in-combat"
@@ -86,48 +86,42 @@ class ChainOfCommand:
         return any(hero.id == self.current for hero in self.commanders)
 
     def commanders_for(self, unit: Piece) -> list[Piece]:
-        """Those in range: the one who is giving orders, then the likeliest, the general last among equals."""
-        shape, able = body_of(unit).shape, list[tuple[bool, int, bool, int, Piece]]()
-        fresh = Mark.ORDERS not in unit.conditions
-        for hero, place, command, general in self._posts:
-            if fresh or hero.id == self.current:
-                reach, distance = command_range(hero, unit), apart(place, shape)
-                if reach is None or distance <= reach:
-                    penalty = distance_penalty(distance) - command
-                    able.append((hero.id != self.current, penalty, general, len(able), hero))
-        return [entry[-1] for entry in sorted(able)]
+        """The characters that may order a unit.
 
-    @lazy
-    def _posts(self) -> list[tuple[Piece, Shape, int, bool]]:
-        return [
-            (hero, footprint(hero), stat(hero, Stat.COMMAND), is_a(hero, Troop.GENERAL))
-            for hero in self.commanders
-        ]
+        The one who is giving orders comes first, then the likeliest to succeed. Among equals the general
+        comes last.
+        """
 
-    @lazy
-    def bars(self) -> dict[PieceId, tuple[RuleId, str] | None]:
-        return {unit.id: self._bar(unit) for unit in units_of(self.table, self.side)}
+        def may_order(hero: Piece) -> bool:
+            reach = command_range(hero, unit)
+            in_range = reach is None or distance_between(hero, unit) <= reach
+            return in_range and (Mark.ORDERS not in unit.conditions or hero.id == self.current)
 
-    @lazy
-    def ready(self) -> list[Piece]:
-        return [self.table.pieces[unit] for unit, bar in self.bars.items() if not bar]
+        def rank(hero: Piece) -> tuple[bool, int, bool]:
+            penalty = distance_penalty(distance_between(hero, unit)) - stat(hero, Stat.COMMAND)
+            return hero.id != self.current, penalty, is_a(hero, Troop.GENERAL)
 
-    @lazy
-    def _brigades(self) -> dict[PieceId, list[Piece]]:
-        groups: dict[int | None, list[Piece]] = {}
-        for unit in self.ready:
-            if not has(unit, Trait.NO_BRIGADE):
-                groups.setdefault(self._last_order(unit.id) if self.given else None, []).append(unit)
-        found: dict[PieceId, list[Piece]] = {}
-        for group in groups.values():
-            for chain in _chains(tuple(map(body_of, group))):
-                brigade = [group[index] for index in chain]
-                found |= {unit.id: brigade for unit in brigade}
-        return found
+        return sorted(filter(may_order, self.commanders), key=rank)
 
     def brigade_mates(self, unit: Piece) -> list[PieceId]:
-        """Units that shared its last order, or like it have had none, and are linked to it by contact."""
-        return [mate.id for mate in self._brigades.get(unit.id, ()) if mate.id != unit.id]
+        """The units that shared its last order, or like it have had none, and are linked to it by contact."""
+        return next(
+            (
+                [mate.id for mate in brigade if mate.id != unit.id]
+                for brigade in self.brigades
+                if unit in brigade
+            ),
+            [],
+        )
+
+    @lazy
+    def brigades(self) -> list[list[Piece]]:
+        """The groups of touching units that could take an order together."""
+        groups: dict[int | None, list[Piece]] = {}
+        for unit in units_of(self.table, self.side):
+            if not self.bar(unit) and not has(unit, Trait.NO_BRIGADE):
+                groups.setdefault(self._last_order(unit.id), []).append(unit)
+        return [chain for group in groups.values() for chain in _chains(group)]
 
     def circumstances(self, commander: Piece, units: Sequence[Piece]) -> Circumstances:
         board, bodies = board_of(self.table), [body_of(unit) for unit in units]
@@ -142,18 +136,18 @@ class ChainOfCommand:
 
 
 def touching_chain(units: Sequence[Piece]) -> list[Piece]:
-    """The first unit, and those that contact links to it."""
-    return [units[index] for index in _chains(tuple(map(body_of, units)))[0]]
+    """The first unit, and those of the others that contact links to it."""
+    return _chains(units)[0]
 
 
-@lru_cache(maxsize=1024)
-def _chains(bodies: tuple[Body, ...]) -> list[list[int]]:
-    left, chains = list(range(len(bodies))), list[list[int]]()
+def _chains(units: Sequence[Piece]) -> list[list[Piece]]:
+    """Sorts units into the groups that contact links."""
+    bodies = {unit.id: body_of(unit) for unit in units}
+    left, chains = list(units), list[list[Piece]]()
     while left:
         chains.append([left.pop(0)])
         for member in chains[-1]:
-            near = close_to(bodies, bodies[member].shape, TOUCH)
-            if linked := [n for n in left if bodies[n] in near and in_contact(bodies[member], bodies[n])]:
-                chains[-1] += linked
-                left = [other for other in left if other not in linked]
+            linked = [other for other in left if in_contact(bodies[member.id], bodies[other.id])]
+            chains[-1] += linked
+            left = [other for other in left if other not in linked]
     return chains

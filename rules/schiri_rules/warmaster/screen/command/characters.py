@@ -1,18 +1,17 @@
 """Characters move once at the end of the Command phase, and may join a unit."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from math import dist
 from typing import ClassVar
 
 from schiri_events.outcomes import ConditionGained, ConditionLost, Moved
 from schiri_events.values import CM, Figure, Length, Piece, PieceId, Pose, Side, Text
-from schiri_projections.table import Table
 from schiri_rules.geometry.measure import furthest
 from schiri_rules.geometry.shapes import block, pose_of
 from schiri_rules.geometry.sliding import collide
 from schiri_rules.kernel.forms import Data, Route
+from schiri_rules.kernel.hooks import MoveEnded, Moving
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
@@ -44,7 +43,7 @@ def pace(hero: Piece) -> int:
 
 
 def check_walk(board: Board, hero: Piece, path: Sequence[Pose]) -> int:
-    """Returns its length."""
+    """Refuses a path that a character cannot take, and returns the length of one that it can."""
     trail = (pose_of(hero).point, *(pose.point for pose in path))
     length, place = round(sum(dist(a, b) for a, b in pairwise(trail))), block(path[-1], hero.profile.base)
     if length > pace(hero):
@@ -68,35 +67,36 @@ def _touched(board: Board, hero: Piece, pose: Pose) -> list[PieceId]:
     return [body.id for body in sorted(units, key=lambda body: dist(body.shape.centre, pose.point))]
 
 
-def character_offers(table: Table, side: Side) -> Iterator[Offer | Barred]:
-    for hero in characters_of(table, side):
+def character_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    for hero in characters_of(situation.table, side):
         if Mark.MOVED in hero.conditions:
             yield Barred(MoveCharacter.kind, Rule.CHARACTER, hero.id)
+        elif ban := situation.forbidden(Moving(hero.id)):
+            yield Barred(MoveCharacter.kind, ban, hero.id)
         elif hero.pose:
-            yield _move_offer(hero.id)
-
-
-@lru_cache(maxsize=256)
-def _move_offer(hero: PieceId) -> Offer:
-    return Offer(MoveCharacter.kind, [{}], hero, _FIELDS, labels=_STAY, rule=Rule.CHARACTER)
+            yield Offer(MoveCharacter.kind, [{}], hero.id, _FIELDS, labels=_STAY, rule=Rule.CHARACTER)
 
 
 @rules.performs(MoveCharacter)
 async def move_character(ref: Referee, side: Side, action: MoveCharacter) -> None:
+    ref.require(Moving(action.piece))
     hero, board = ref.table.pieces[action.piece], board_of(ref.table)
     path = checked_poses(ref.table, action.path)
     length = check_walk(board, hero, path) if path else 0
     if action.target and action.target not in _touched(board, hero, path[-1] if path else pose_of(hero)):
         raise Refusal(Rule.CHARACTER, "wm.join-by-touch", unit=hero.id)
     ref.record(ConditionGained(hero.id, Mark.MOVED, until="turn"))
-    if path and ref.rule(
+    moves = bool(path) and ref.rule(
         Rule.MOVE, True, unit=hero.id, distance=Length(length), allowance=Length(pace(hero))
-    ):
+    )
+    if moves:
         ref.record(Moved(hero.id, path, Rule.CHARACTER))
         if Mark.JOINED in hero.conditions:
             ref.record(ConditionLost(hero.id, Mark.JOINED))
     if action.target and ref.rule(Rule.CHARACTER, "joins", character=hero.id, unit=action.target) == "joins":
         ref.record(ConditionGained(hero.id, Mark.JOINED, action.target))
+    if moves:
+        await ref.announce(MoveEnded(hero.id))
 
 
 def walk_toward(

@@ -1,20 +1,18 @@
 """What units do on their own before orders are given: charge, evade, and fly home."""
 
 from collections.abc import Iterator
-from itertools import product
-from math import ceil, dist, floor, sqrt
+from math import dist
 from typing import ClassVar
 
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import CM, Answer, Length, Piece, PieceId, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry import measure, shapes
-from schiri_rules.geometry.bearings import bearing, heading
-from schiri_rules.geometry.frames import slide_through
+from schiri_rules.geometry.bearings import bearing
 from schiri_rules.geometry.nearby import close_to
 from schiri_rules.geometry.shapes import footprint
-from schiri_rules.geometry.sliding import GIVE
 from schiri_rules.kernel.forms import Number
+from schiri_rules.kernel.hooks import Moving
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
@@ -26,7 +24,6 @@ from ...board.routes import Move, Mover
 from ...board.sight import nearest_visible
 from ...board.sliding import bumps, slid
 from ...board.terrain import Gait
-from ...memory import lasting
 from ...names import Mark, Rule
 from ...procedures.moving import arrow, confuse, march, straight
 from ...procedures.rolling import roll_total
@@ -62,6 +59,7 @@ class Home(Action, frozen=True):
 
 
 def provoker(table: Table, unit: Piece) -> Body:
+    """The enemy to which a unit reacts on its initiative: the nearest that it sees within 20 cm."""
     foe = nearest_visible(board_of(table), body_of(unit), INITIATIVE_RANGE)
     if foe is None:
         raise Refusal(Rule.INITIATIVE)
@@ -83,11 +81,12 @@ def _charging(situation: Situation, unit: Piece, foe: Body, formation: str) -> P
 
 
 class _Evasion:
-    """Straight away from an enemy, through friends that are not in combat."""
+    """A unit's way straight back from an enemy. It may pass through friends that are not in combat."""
 
     def __init__(self, situation: Situation, unit: Piece, foe: Body) -> None:
         if flies(unit) or has(unit, Trait.SLAYER):
             raise Refusal(Rule.FLYER if flies(unit) else Rule.SLAYER)
+        situation.require(Moving(unit.id))
         table, board, body = situation.table, board_of(situation.table), body_of(unit)
         self.unit, self.direction = unit, bearing(*nearest_points(foe, body))
         self.dangers = [b for b in board.bodies if b.side != unit.side or table.pieces[b.id].engaged]
@@ -121,27 +120,9 @@ class _Evasion:
             return False
         return True
 
-    def _surely_barred(self) -> set[int]:
-        """Whole centimetres at which the unit would be well inside a friend, or well too near danger."""
-        body, way, barred = self.mover.body, heading(self.direction), set[int]()
-        friends = dict.fromkeys(bump.unit for bump in self.met if bump.unit)
-        margins = [(friend, -GIVE - 1.0) for friend in friends]
-        # Rectangles that are this close along each of their axes are at most √2 times as far apart.
-        margins += [
-            (danger, (EVADE_CLEAR - 2) / sqrt(2) - 1)
-            for danger in close_to(self.dangers, body.shape, EVADE_CLEAR)
-        ]
-        for other, margin in margins:
-            for own, theirs in product(body.shape.frames, other.shape.frames):
-                if stretch := slide_through(own, way, theirs, margin):
-                    first, last = max(stretch[0], 0), min(stretch[1], self.room)
-                    barred.update(range(ceil(first / CM) * CM, floor(last) + 1, CM))
-        return barred
-
     def extremes(self) -> list[int]:
         """The longest and the shortest evade, in whole centimetres."""
-        taken = self._surely_barred()
-        steps = [step for step in range(EVADE_AT_LEAST, self.room + 1, CM) if step not in taken]
+        steps = range(EVADE_AT_LEAST, self.room + 1, CM)
         longest = next(filter(self._allows, reversed(steps)), None)
         if longest is None:
             self.by(min(full_pace(self.unit), self.room + CM))
@@ -187,16 +168,13 @@ def _offers_against(situation: Situation, unit: Piece, foe: Body) -> Iterator[Of
         yield Offer(Evade.kind, suggestions, unit.id, (field,), dict(args), labels, Rule.EVADE)
 
 
-@lasting
-def _provoked(table: Table, side: Side) -> list[tuple[Piece, Body]]:
-    board = board_of(table)
-    free = [unit for unit in units_of(table, side) if not unit.engaged and Mark.HALTED not in unit.conditions]
-    return [(unit, foe) for unit in free if (foe := nearest_visible(board, body_of(unit), INITIATIVE_RANGE))]
-
-
 def initiative_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
     entries: list[Offer | Barred] = []
-    for unit, foe in _provoked(situation.table, side):
+    board = board_of(situation.table)
+    for unit in units_of(situation.table, side):
+        is_free = not unit.engaged and Mark.HALTED not in unit.conditions
+        if not (is_free and (foe := nearest_visible(board, body_of(unit), INITIATIVE_RANGE))):
+            continue
         if confused(unit):
             entries.append(Barred(ChargeOnInitiative.kind, Rule.CONFUSION, unit.id, {"target": foe.id}))
         else:
@@ -255,16 +233,23 @@ def preview_initiative(situation: Situation, side: Side, piece: PieceId | None, 
     return Preview(draft.answer, (ghost,), (arrow(unit, move),), move.length, move.allowance)
 
 
-def homing_offers(table: Table, side: Side) -> Iterator[Offer]:
-    for unit in units_of(table, side):
-        if flies(unit) and not unit.engaged and not unit.conditions.keys() & {Mark.HOMED, Mark.HALTED}:
-            heroes, shape = [hero for hero in characters_of(table, side) if hero.pose], body_of(unit).shape
-            if heroes and not any(near(footprint(hero), shape, HOME_RANGE) for hero in heroes):
-                yield Offer(Home.kind, [{"character": hero.id} for hero in heroes], unit.id, rule=Rule.FLYER)
+def homing_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    """Flyers that are more than 20 cm from every character may fly back towards one."""
+    heroes = [hero for hero in characters_of(situation.table, side) if hero.pose]
+    for unit in units_of(situation.table, side):
+        if not flies(unit) or unit.engaged or unit.conditions.keys() & {Mark.HOMED, Mark.HALTED}:
+            continue
+        if not heroes or any(near(footprint(hero), body_of(unit).shape, HOME_RANGE) for hero in heroes):
+            continue
+        if ban := situation.forbidden(Moving(unit.id)):
+            yield Barred(Home.kind, ban, unit.id)
+        else:
+            yield Offer(Home.kind, [{"character": hero.id} for hero in heroes], unit.id, rule=Rule.FLYER)
 
 
 @rules.performs(Home)
 async def home(ref: Referee, side: Side, action: Home) -> None:
+    ref.require(Moving(action.piece))
     unit, hero = ref.table.pieces[action.piece], footprint(ref.table.pieces[action.character])
     centre = body_of(unit).shape.centre
     rolled = await roll_total(ref, 1, Rule.FLYER, unit) * HOME_STEP

@@ -5,17 +5,17 @@ leaves the units marked as free to move: chargers then go one by one, and the re
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import ClassVar
 
 from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionGained, ConditionLost
-from schiri_events.values import FULL_TURN, Answer, Piece, PieceId, Side, Text
+from schiri_events.values import FULL_TURN, Answer, Piece, PieceId, RuleId, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.geometry.shapes import footprint, pose_of
 from schiri_rules.kernel.forms import Choice, Choices, Field
+from schiri_rules.kernel.hooks import Charging, Moving
 from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Refusal
 from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
@@ -24,7 +24,6 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 from ...board.board import board_of, body_of
 from ...board.formations import Formation
 from ...board.terrain import Gait
-from ...memory import lasting
 from ...names import Mark, Phase, Rule
 from ...procedures.ordering import Outcome, check_range, explained, order_terms, roll_order
 from ...troops.pieces import stat, units_of
@@ -53,33 +52,40 @@ class Stay(Action, frozen=True):
     kind: ClassVar[str] = "wm.stay"
 
 
-def order_offers(table: Table, chain: ChainOfCommand) -> Iterator[Offer | Barred]:
-    board = board_of(table)
-    for unit in units_of(table, chain.side):
-        bar = chain.bars[unit.id]
+def _may_charge(situation: Situation, unit: Piece) -> bool:
+    in_range = board_of(situation.table).threatened(body_of(unit), charge_range(unit))
+    return in_range and not situation.forbidden(Charging(unit.id))
+
+
+def _ban(situation: Situation, unit: Piece) -> RuleId | None:
+    """The rule that forbids a unit to move, if it has no charge to make either."""
+    ban = situation.forbidden(Moving(unit.id))
+    return ban if ban and not _may_charge(situation, unit) else None
+
+
+def order_offers(situation: Situation, chain: ChainOfCommand) -> Iterator[Offer | Barred]:
+    for unit in units_of(situation.table, chain.side):
+        bar = chain.bar(unit)
         commanders = () if bar else tuple(hero.id for hero in chain.commanders_for(unit))
         if not commanders:
             rule, reason = bar or (Rule.ORDER, "out-of-range")
             yield Barred(Order.kind, rule, unit.id, {"unit": unit.id, "reason": reason})
-            continue
-        may_charge = board.threatened(body_of(unit), charge_range(unit))
-        yield _order_offer(unit.id, commanders, tuple(chain.brigade_mates(unit)), may_charge)
-
-
-@lru_cache(maxsize=4096)
-def _order_offer(
-    unit: PieceId, commanders: tuple[PieceId, ...], mates: tuple[PieceId, ...], may_charge: bool
-) -> Offer:
-    fields: tuple[Field, ...] = (Choice("commander", commanders, optional=True, default=commanders[0]),)
-    if mates:
-        fields += (Choices("brigade", mates, most=LARGEST_BRIGADE - 1, optional=True),)
-    fields += move_fields(bool(mates), may_charge)
-    return Offer(Order.kind, [{}], unit, fields, labels=(Text("wm.roll-first"),), rule=Rule.ORDER)
+        elif ban := _ban(situation, unit):
+            yield Barred(Order.kind, ban, unit.id)
+        else:
+            fields: tuple[Field, ...] = (
+                Choice("commander", commanders, optional=True, default=commanders[0]),
+            )
+            if mates := tuple(chain.brigade_mates(unit)):
+                fields += (Choices("brigade", mates, most=LARGEST_BRIGADE - 1, optional=True),)
+            fields += move_fields(bool(mates), _may_charge(situation, unit))
+            yield Offer(Order.kind, [{}], unit.id, fields, labels=(Text("wm.roll-first"),), rule=Rule.ORDER)
 
 
 def _addressed(
     chain: ChainOfCommand, unit: PieceId, by: str, mates: Sequence[str]
 ) -> tuple[Piece, list[Piece]]:
+    """Checks who gives an order to whom, and returns the commander and the units."""
     lead = chain.table.pieces[unit]
     if not set(mates) <= set(chain.brigade_mates(lead)) or len(set(mates)) != len(mates):
         raise Refusal(Rule.BRIGADE)
@@ -102,6 +108,9 @@ def grant_move(ref: Referee, units: Sequence[Piece]) -> None:
 async def give_order(ref: Referee, side: Side, order: Order) -> None:
     chain = ChainOfCommand(ref.table, side)
     commander, units = _addressed(chain, order.piece, order.commander, order.brigade)
+    for unit in units:
+        if ban := _ban(ref, unit):
+            raise Refusal(ban, unit=unit.id)
     plan = None if order.is_empty else Steering(ref, units, Gait.ORDERED).plan(order)
     state = chain.circumstances(commander, units)
     terms = order_terms(ref, stat(commander, Stat.COMMAND), units, state)
@@ -125,6 +134,7 @@ async def give_order(ref: Referee, side: Side, order: Order) -> None:
 
 
 async def _half_move(ref: Referee, units: Sequence[Piece], order: Order) -> None:
+    """Offers the half move that a failed first order leaves, suggesting part of the way that was drawn."""
     lead, steering = units[0], Steering(ref, units, Gait.FALTERING)
     suggestions: list[Answer] = [{}]
     labels = [Text(Stay.kind)]
@@ -179,25 +189,29 @@ def preview_order(situation: Situation, side: Side, unit: PieceId | None, draft:
     return replace(shown, hints=shown.hints + hints, odds=odds, figures=(*shown.figures, line))
 
 
-@lasting
 def waiting_to_move(table: Table, side: Side | None) -> list[Piece]:
-    granted = Mark.MAY_MOVE
-    return [p for p in table.pieces.values() if granted in p.conditions and p.side == side and not p.removed]
+    """The units that have been granted a move and have not yet made it."""
+    return [unit for unit in table.pieces_of(side) if Mark.MAY_MOVE in unit.conditions]
 
 
-def _led_by(table: Table, lead: PieceId) -> list[Piece]:
-    unit = table.pieces[lead]
-    return [unit, *(other for other in waiting_to_move(table, unit.side) if other.id != lead)]
+def _led_by(situation: Situation, lead: PieceId) -> list[Piece]:
+    """A unit, and the others that are waiting to move along with it."""
+    unit = situation.table.pieces[lead]
+    others = [other for other in waiting_to_move(situation.table, unit.side) if other.id != lead]
+    return [unit, *(other for other in others if not situation.forbidden(Moving(other.id)))]
 
 
 @rules.offers_in(Phase.COMMAND, Phase.SHOOTING)
-def granted_moves(situation: Situation, side: Side) -> Iterator[Offer]:
+def granted_moves(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     units = waiting_to_move(situation.table, side)
     if units:
         yield Offer(Stay.kind, [{}])
     for unit in units:
-        fields = move_fields(len(units) > 1, may_charge=True)
-        yield Offer(MoveOn.kind, [{}], unit.id, fields, labels=(Text("wm.leave-out"),), rule=Rule.MOVE)
+        if ban := _ban(situation, unit):
+            yield Barred(MoveOn.kind, ban, unit.id)
+        else:
+            fields = move_fields(len(units) > 1, may_charge=True)
+            yield Offer(MoveOn.kind, [{}], unit.id, fields, labels=(Text("wm.leave-out"),), rule=Rule.MOVE)
 
 
 @rules.performs(MoveOn)
@@ -205,7 +219,7 @@ async def move_on(ref: Referee, side: Side, action: MoveOn) -> None:
     if action.is_empty:
         ref.record(ConditionLost(action.piece, Mark.MAY_MOVE))
         return
-    plan = Steering(ref, _led_by(ref.table, action.piece), Gait.ORDERED).plan(action)
+    plan = Steering(ref, _led_by(ref, action.piece), Gait.ORDERED).plan(action)
     await carry_out(ref, plan, Gait.ORDERED)
     moved = [move.piece for move in plan.moves]
     done = [
@@ -218,7 +232,7 @@ async def move_on(ref: Referee, side: Side, action: MoveOn) -> None:
 
 @rules.previews(MoveOn)
 def preview_move(situation: Situation, side: Side, unit: PieceId | None, draft: Draft) -> Preview:
-    return Steering(situation, _led_by(situation.table, str(unit)), Gait.ORDERED).preview(draft)
+    return Steering(situation, _led_by(situation, str(unit)), Gait.ORDERED).preview(draft)
 
 
 @rules.performs(Stay)

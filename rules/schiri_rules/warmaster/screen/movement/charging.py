@@ -7,6 +7,7 @@ from schiri_events.values import Length, Piece, PieceId, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import to_local
 from schiri_rules.geometry.sliding import collide
+from schiri_rules.kernel.hooks import Moving, Shooting
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
@@ -22,7 +23,6 @@ from ...names import Mark, Rule
 from ...odds import Attack
 from ...procedures.casualties import TO_HIT, strike, suffer
 from ...procedures.moving import arrow, march, relocate, straight
-from ...settings import is_on
 from ...troops.pieces import confused, flies, has, is_a, marked, stat, units_of
 from ...troops.vocabulary import Stat, Trait, Troop
 
@@ -67,7 +67,11 @@ async def close_in(ref: Referee, move: Move, gait: Gait, how: str) -> None:
     await march(ref, move, gait, how)
     ref.record(ConditionGained(move.piece, Mark.EXPOSED))
     leader = ref.table.pieces[move.piece]
-    along = _following(ref.table, follower, leader) if follower else None
+    along = (
+        _following(ref.table, follower, leader)
+        if follower and not ref.forbidden(Moving(follower.id))
+        else None
+    )
     if along and await ref.confirm(
         owner(leader), "wm.follow", subject=along.piece, rule=Rule.CHARGE, routine=True, other=leader.id
     ):
@@ -81,7 +85,7 @@ async def _follow(ref: Referee, move: Move, leader: Piece) -> None:
 
 
 def _closing_shots(table: Table, shooter: Piece, before: Piece, after: Piece) -> int:
-    """From the stands that were not in contact, and that have the charger before them as it comes."""
+    """The dice of the stands that were not yet in contact, and that have the charger before them."""
     if has(shooter, Trait.STONE_THROWER):
         return 0
     earlier = [body_of(table.pieces[foe]) for foe in shooter.engaged if foe != after.id]
@@ -96,7 +100,8 @@ def _closing_shots(table: Table, shooter: Piece, before: Piece, after: Piece) ->
 async def _closing_fire(ref: Referee, before: Piece) -> None:
     for foe in ref.table.pieces[before.id].engaged:
         shooter, charger = ref.table.pieces[foe], ref.table.pieces[before.id]
-        dice = _closing_shots(ref.table, shooter, before, charger) if charger.removed is None else 0
+        may_shoot = charger.removed is None and not ref.forbidden(Shooting(foe))
+        dice = _closing_shots(ref.table, shooter, before, charger) if may_shoot else 0
         if dice and ref.rule(Rule.CLOSING_FIRE, True, unit=foe, target=charger.id, dice=dice):
             hits = await strike(ref, shooter, charger, Attack(dice, TO_HIT, stat(charger, Stat.ARMOUR)))
             if hits:
@@ -117,13 +122,13 @@ def _lowest_level(board: Board, move: Move) -> int:
 
 
 async def charge(ref: Referee, plan: Charge, gait: Gait, rule: Rule = Rule.CHARGE) -> bool:
-    """Also an advance, under its own rule. False if a dispute has struck it out."""
+    """Carries out a charge, or under its own rule an advance. False if a dispute has struck it out."""
     board, move = board_of(ref.table), plan.move
     unit: PieceId = move.piece
     before, view = ref.table.pieces[unit], view_of(board, board.by_id[unit], board.by_id[plan.target])
     if not ref.rule(Rule.SIGHT, True, figures=(view.figure,), unit=unit, target=plan.target):
         return False
-    if is_on(ref.table, setting.CLASSIC):
+    if setting.CLASSIC.of(ref.table):
         ref.rule(Rule.CLASSIC, "nearest-edge", unit=unit)
     figures = (arrow(before, move),)
     if not ref.rule(
@@ -137,7 +142,7 @@ async def charge(ref: Referee, plan: Charge, gait: Gait, rule: Rule = Rule.CHARG
         allowance=Length(move.allowance),
     ):
         return False
-    if is_on(ref.table, setting.HEIGHT_ALONG_CHARGE):
+    if setting.HEIGHT_ALONG_CHARGE.of(ref.table):
         ref.record(ConditionGained(unit, Mark.CLIMBED_FROM, _lowest_level(board, move), "turn"))
     if rule is Rule.CHARGE:
         ref.record(ConditionGained(unit, Mark.CHARGED, plan.edge, "turn"))

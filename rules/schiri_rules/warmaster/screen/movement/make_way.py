@@ -52,7 +52,7 @@ async def roll_confusion(ref: Referee, unit_id: PieceId, dice: int, cause: Rule)
 async def clear_the_way(
     ref: Referee, unit_id: PieceId, met: Sequence[Bump], direction: int, distance: int
 ) -> None:
-    """Asks for each free friend among the bumps, the farthest first, which leaves room for the nearer."""
+    """Lets each free friend in the way step aside: the farthest first, which leaves room for the nearer."""
     unit, displaced = ref.table.pieces[unit_id], 0
     friends = dict.fromkeys(bump.unit.id for bump in met if bump.unit and bump.unit.side == unit.side)
     for friend in (ref.table.pieces[friend] for friend in reversed(friends)):

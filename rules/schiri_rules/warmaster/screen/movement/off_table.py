@@ -3,6 +3,7 @@
 from schiri_events.outcomes import ConditionGained, Deployed, Noted, Removed
 from schiri_events.values import CM, Piece, PieceId, Pose, Side
 from schiri_rules.geometry.bearings import QUARTER_TURN
+from schiri_rules.kernel.hooks import Leaving
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.referee import Referee
 
@@ -10,7 +11,6 @@ from ...board.board import board_of
 from ...board.formations import Stands, centre_of
 from ...board.routes import Footing
 from ...board.sliding import slid
-from ...happenings import UnitLeaving
 from ...names import Fate, Mark, Rule
 from ...procedures.losses import destroy
 from ...procedures.rolling import roll_total
@@ -35,24 +35,25 @@ async def _roll(ref: Referee, unit: Piece) -> str:
 
 
 async def leave_table(ref: Referee, unit_id: PieceId) -> None:
-    """The unit stands at the edge. If it comes back at once, it stays there."""
+    """Rolls for a unit that has been pushed to the table's edge. If it returns at once, it stays there."""
     unit = ref.table.pieces[unit_id]
     result = await _roll(ref, unit)
     if result == LOST:
         await destroy(ref, unit_id)
     elif result == STAYS_AWAY:
-        await ref.announce(UnitLeaving(unit_id))
+        await ref.announce(Leaving(unit_id))
         ref.record(Noted(_exit(unit_id), tuple(number for stand in unit.stands for number in stand)))
         ref.record(Removed(unit_id, Fate.OFF_TABLE))
         for hero in companions(ref.table, unit):
             if is_a(hero, Troop.GENERAL):
                 await destroy(ref, hero.id)
             else:
+                await ref.announce(Leaving(hero.id))
                 ref.record(Removed(hero.id, Fate.OFF_TABLE))
 
 
 def _room_near(ref: Referee, unit: Piece, stands: Stands) -> Stands | None:
-    """The exit point, or if that has been taken, the nearest free place."""
+    """Where a unit comes back: at its exit point, or if that is taken, at the nearest free place."""
     mover = Footing(ref.table, board_of(ref.table), unit, Rule.MOVE)
     for distance in range(_SEARCH):
         for quarter in range(4):

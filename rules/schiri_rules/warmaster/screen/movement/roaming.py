@@ -8,6 +8,7 @@ from schiri_rules.geometry.bearings import advance, heading
 from schiri_rules.geometry.nearby import close_to
 from schiri_rules.geometry.shapes import footprint, pose_of, segment
 from schiri_rules.geometry.sliding import TOUCH, clip, collide, free_run
+from schiri_rules.kernel.hooks import MoveEnded
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
@@ -20,7 +21,7 @@ rules = Rulebook()
 
 @rules.on(Roaming)
 async def roam(ref: Referee, roaming: Roaming) -> None:
-    """Until terrain, a unit, another piece of its kind or the table's edge is in the way."""
+    """Moves the piece until terrain, a unit, another piece of its kind or the table's edge is in the way."""
     table, board = ref.table, board_of(ref.table)
     piece, way = table.pieces[roaming.piece], heading(roaming.direction)
     own = footprint(piece)
@@ -42,3 +43,4 @@ async def roam(ref: Referee, roaming: Roaming) -> None:
     roaming.at_side_edge = at_edge and not margin < x < table.width - margin
     roaming.at_long_edge = at_edge and not roaming.at_side_edge
     ref.record(Moved(piece.id, (Pose(x, y, roaming.direction),), "roaming"))
+    await ref.announce(MoveEnded(piece.id))

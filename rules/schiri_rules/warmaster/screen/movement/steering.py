@@ -12,6 +12,7 @@ from schiri_rules.geometry.bearings import advance, bearing, heading
 from schiri_rules.geometry.shapes import block, footprint, pose_of
 from schiri_rules.geometry.sliding import collide, free_run, holds
 from schiri_rules.kernel.forms import Choice, Data, Field, Route
+from schiri_rules.kernel.hooks import Charging, Moving
 from schiri_rules.kernel.offers import Draft, Ghost, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Situation
@@ -78,29 +79,15 @@ def aimed(table: Table, draft: Draft, start: Pose) -> Pose:
     return Pose(min(table.width, max(0, x)), min(table.depth, max(0, y)), facing)
 
 
-def _fields(*formations: Formation) -> tuple[Field, ...]:
+def move_fields(brigade: bool = False, may_charge: bool = False) -> tuple[Field, ...]:
+    formations = [Formation.KEEP, Formation.LINE, Formation.COLUMN]
+    formations += [Formation.RANKS] * brigade + [Formation.WRAP] * may_charge
     return (
         Route("path", optional=True),
-        Choice(
-            "formation",
-            (Formation.KEEP, Formation.LINE, Formation.COLUMN, *formations),
-            optional=True,
-            default=Formation.KEEP,
-        ),
+        Choice("formation", tuple(formations), optional=True, default=Formation.KEEP),
         Data("stands", "drawn", optional=True),
         Data("target", "drawn", optional=True),
     )
-
-
-_FIELDS = {
-    (brigade, fight): _fields(*[Formation.RANKS] * brigade, *[Formation.WRAP] * fight)
-    for brigade in (False, True)
-    for fight in (False, True)
-}
-
-
-def move_fields(brigade: bool = False, may_charge: bool = False) -> tuple[Field, ...]:
-    return _FIELDS[brigade, may_charge]
 
 
 def charge_range(unit: Piece) -> int:
@@ -110,6 +97,7 @@ def charge_range(unit: Piece) -> int:
 
 
 def stops_for(situation: Situation, unit: Piece) -> list[Feature]:
+    """The pieces on which a scenario ends a unit's move."""
     table = situation.table
     if table.phase != Phase.COMMAND:
         return []
@@ -121,12 +109,14 @@ def stops_for(situation: Situation, unit: Piece) -> list[Feature]:
 
 
 def charger(situation: Situation, unit: Piece, gait: Gait) -> Mover:
+    """A unit about to charge. Refused if a ban forbids that."""
+    situation.require(Charging(unit.id))
     table, stops = situation.table, stops_for(situation, unit)
     return Mover(table, board_of(table), unit, gait, charge_range(unit), stops=stops, rule=Rule.CHARGE)
 
 
 def plan_charge(closing: Approach, wrap: bool) -> Plan:
-    """Whatever ends the unit's move on the way does so even now."""
+    """Completes a charge. If a piece that ends the unit's move lies on the way, it moves only that far."""
     mover, planned = closing.placing.mover, closing.charge(wrap)
     unit = mover.unit
     for stop in filter(None, map(mover.stop_on, unit.stands, planned.move.trails)):
@@ -141,7 +131,10 @@ def plan_charge(closing: Approach, wrap: bool) -> Plan:
 
 
 class Steering:
-    """The moves open to a unit, or to a brigade led by the first of its units."""
+    """The moves open to a unit, or to a brigade led by the first of its units.
+
+    An `allowance` is given for a move that the rules force on it, which is never a charge.
+    """
 
     def __init__(
         self,
@@ -154,7 +147,8 @@ class Steering:
     ) -> None:
         self.situation, self.table, self.board = situation, situation.table, board_of(situation.table)
         self.units, self.lead, self.gait, self.check = units, units[0], gait, check
-        self.may_charge = gait is not Gait.FALTERING and allowance is None
+        self.by_choice = allowance is None
+        self.may_charge = self.by_choice and gait is not Gait.FALTERING
         ids = [unit.id for unit in units]
         self.movers = [
             Mover(
@@ -172,6 +166,8 @@ class Steering:
 
     def _approved(self, moves: list[Move]) -> list[Move]:
         for mover, move in zip(self.movers, moves, strict=True):
+            if self.by_choice:
+                self.situation.require(Moving(move.piece))
             if self.gait is Gait.FALTERING and _supports(self.table, mover.unit, move.stands):
                 raise Refusal(Rule.FAILURE, "wm.no-support", unit=move.piece)
             if self.check:
@@ -179,7 +175,7 @@ class Steering:
         return moves
 
     def charging(self, target: Body, via: Sequence[Pose] = (), wrap: bool = False) -> Plan:
-        """The first unit alone."""
+        """Plans a charge by the first unit alone."""
         if not self.may_charge:
             raise Refusal(
                 Rule.FAILURE if self.gait is Gait.FALTERING else self.movers[0].rule, "wm.no-charge"
@@ -200,7 +196,7 @@ class Steering:
     def toward(
         self, path: Sequence[Pose], formation: str = Formation.KEEP, fine: int = 1
     ) -> tuple[list[Pose], list[Move], Refusal | None]:
-        """As far along the path as is legal."""
+        """The legal part of a path, the moves along it, and what cut it short."""
         legal, moves, stopped = as_far_as_legal(self.movers, path, formation, fine)
         try:
             return legal, self._approved(moves) if moves else [], stopped
@@ -282,7 +278,7 @@ def as_answer(**poses: Sequence[Pose]) -> Answer:
 
 
 def _drawn_to(stand: Pose, others: Stands, unit: Piece) -> Pose:
-    """Into contact with the nearest other stand, from just short of it or from on top of it."""
+    """Snaps a stand into contact with the nearest other, from just short of it or from on top of it."""
     if not others:
         return stand
     base, nearest = unit.profile.base, min(others, key=lambda other: dist(other.point, stand.point))
@@ -294,6 +290,7 @@ def _drawn_to(stand: Pose, others: Stands, unit: Piece) -> Pose:
 
 
 def _supports(table: Table, unit: Piece, stands: Stands) -> bool:
+    """Whether a unit that stood there would support a combat."""
     return is_a(unit, Troop.INFANTRY) and any(
         backs_up(stand, fighter, unit.profile.base)
         for friend in units_of(table, unit.side)

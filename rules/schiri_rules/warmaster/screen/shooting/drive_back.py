@@ -25,7 +25,7 @@ from ..movement.off_table import leave_table
 
 SHORT_OF_ENEMY = 1 * CM
 _UNDER_FIRE = "under-fire."
-"""With a unit's id: its unsaved hits, its cover, and where the nearest stand that shot at it is."""
+"""Followed by a unit's id, the note of its unsaved hits, its cover, and where the nearest shooter is."""
 
 
 def _fire_on(table: Table, unit: PieceId) -> list[int]:

@@ -7,14 +7,16 @@ from schiri_events.outcomes import ConditionGained
 from schiri_events.values import CM, Answer, Piece, PieceId, Side, Spell, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import footprint, pose_of
+from schiri_rules.kernel.hooks import Casting
+from schiri_rules.kernel.odds import scores
 from schiri_rules.kernel.offers import Barred, Offer, odds
 from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Action, Rulebook
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ...board.board import board_of
 from ...board.sight import wizard_sees
 from ...names import Mark, Rule
-from ...odds import Attack, at_least
+from ...odds import Attack
 from ...procedures.rolling import roll_total
 from ...troops.pieces import characters_of, confused
 from ...troops.vocabulary import CAST, SPELL_DICE, SPELL_RANGE, SpellKind
@@ -40,7 +42,7 @@ def _value(spell: Spell, name: str) -> int:
 
 
 def casting_value(spell: Spell) -> int:
-    """A 1 always fails and a 6 always works."""
+    """The least roll that casts a spell. A 1 always fails and a 6 always works."""
     return min(6, max(2, _value(spell, CAST)))
 
 
@@ -49,6 +51,7 @@ def _name(spell: Spell) -> str:
 
 
 def _touched_by(spell: Spell) -> str:
+    """The condition of a unit on which this spell has worked in this turn."""
     return f"spell.{spell.name}"
 
 
@@ -64,14 +67,18 @@ def _targets(table: Table, wizard: Piece, spell: Spell) -> Iterator[PieceId]:
 
 
 def _spells(wizard: Piece) -> dict[str, Spell]:
-    """Those that it may still try, by name."""
+    """The spells that a wizard may still try this turn, by name."""
     ready = wizard.pose and Mark.CAST not in wizard.conditions
     return {_name(spell): spell for spell in wizard.profile.spells if ready and spell.kind in _KINDS}
 
 
-def spell_offers(table: Table, side: Side) -> Iterator[Offer | Barred]:
+def spell_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    table = situation.table
     for wizard in characters_of(table, side):
         if not wizard.profile.spells or not wizard.pose:
+            continue
+        if ban := situation.forbidden(Casting(wizard.id)):
+            yield Barred(Cast.kind, ban, wizard.id)
             continue
         spells = _spells(wizard)
         choices = [(name, target) for name in spells for target in _targets(table, wizard, spells[name])]
@@ -81,7 +88,7 @@ def spell_offers(table: Table, side: Side) -> Iterator[Offer | Barred]:
         suggestions: list[Answer] = [{"spell": name, "target": target} for name, target in choices]
         labels = [Text("wm.spell-at", answer) for answer in suggestions]
         chances = [
-            odds(Text("wm.spell-works", {"spell": name}), at_least(casting_value(spell)))
+            odds(Text("wm.spell-works", {"spell": name}), scores(casting_value(spell)))
             for name, spell in spells.items()
         ]
         yield Offer(
@@ -91,6 +98,7 @@ def spell_offers(table: Table, side: Side) -> Iterator[Offer | Barred]:
 
 @rules.performs(Cast)
 async def cast(ref: Referee, side: Side, action: Cast) -> None:
+    ref.require(Casting(action.piece))
     wizard = ref.table.pieces[action.piece]
     spell, target = _spells(wizard)[action.spell], ref.table.pieces[action.target]
     ref.record(ConditionGained(wizard.id, Mark.CAST, until="turn"))

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from schiri_events.outcomes import Noted, PhaseBegan
-from schiri_events.values import Piece, PieceId, Side, Text
+from schiri_events.values import Piece, PieceId, RuleId, Side, Text
 from schiri_projections.table import Table
+from schiri_rules.kernel.hooks import Shooting
 from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
@@ -13,7 +14,6 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 from ... import odds as chances
 from ...board.board import board_of
 from ...happenings import MoreToShoot
-from ...memory import lasting
 from ...names import Mark, Phase, Rule
 from ...procedures.casualties import forget_hits
 from ...troops.pieces import stat, units_of
@@ -48,30 +48,32 @@ def _shooters(table: Table, side: Side | None) -> list[Piece]:
     ]
 
 
-def _shots(table: Table, side: Side) -> Iterator[Offer | Barred]:
-    board = board_of(table)
+def _ban(situation: Situation, unit: PieceId) -> RuleId | None:
+    """The rule that forbids a unit to shoot, alone or along with all the others."""
+    return situation.forbidden(Shooting(unit)) or situation.forbidden(Shoot(unit))
+
+
+def _shots_and_spells(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    table = situation.table
     for unit in _shooters(table, side):
-        if not unit.engaged and (volley := aim(table, board, unit)):
+        if ban := _ban(situation, unit.id):
+            yield Barred(Shoot.kind, ban, unit.id, {"target": "enemy"})
+        elif not unit.engaged and (volley := aim(table, board_of(table), unit)):
             yield Offer(Shoot.kind, [{}], unit.id, args={"target": volley.target}, rule=Rule.SHOOT)
         else:
             yield Barred(Shoot.kind, Rule.SHOOT, unit.id, {"target": "enemy"})
-
-
-_SHOOT_ALL, _END = Offer(ShootAll.kind, [{}], rule=Rule.SHOOT), Offer(EndShooting.kind, [{}])
-
-
-@lasting
-def _shots_and_spells(table: Table, side: Side) -> tuple[bool, list[Offer | Barred]]:
-    """Whether there is any to be had, and the phase's offers."""
-    entries = [*_shots(table, side), *magic.spell_offers(table, side)]
-    kinds = [entry.kind for entry in entries if isinstance(entry, Offer)]
-    return bool(kinds), [_SHOOT_ALL, _END, *entries] if Shoot.kind in kinds else [_END, *entries]
+    yield from magic.spell_offers(situation, side)
 
 
 @rules.offers_in(Phase.SHOOTING)
-def shooting_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
-    table = situation.table
-    return [] if waiting_to_move(table, side) else _shots_and_spells(table, side)[1]
+def shooting_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    if waiting_to_move(situation.table, side):
+        return
+    entries = list(_shots_and_spells(situation, side))
+    if any(isinstance(entry, Offer) and entry.kind == Shoot.kind for entry in entries):
+        yield Offer(ShootAll.kind, [{}], rule=Rule.SHOOT)
+    yield Offer(EndShooting.kind, [{}])
+    yield from entries
 
 
 async def _shoot(ref: Referee, unit_id: PieceId) -> None:
@@ -82,13 +84,15 @@ async def _shoot(ref: Referee, unit_id: PieceId) -> None:
 
 @rules.performs(Shoot)
 async def shoot(ref: Referee, side: Side, action: Shoot) -> None:
+    ref.require(Shooting(action.piece))
     await _shoot(ref, action.piece)
 
 
 @rules.performs(ShootAll)
 async def shoot_all(ref: Referee, side: Side, action: ShootAll) -> None:
     for unit in _shooters(ref.table, side):
-        await _shoot(ref, unit.id)
+        if not _ban(ref, unit.id):
+            await _shoot(ref, unit.id)
 
 
 @rules.previews(Shoot)
@@ -128,7 +132,7 @@ def after_shooting(situation: Situation) -> Task | None:
         return None
     if CEASEFIRE not in table.notes and (
         waiting_to_move(table, table.active)
-        or _shots_and_spells(table, table.active)[0]
+        or any(isinstance(entry, Offer) for entry in _shots_and_spells(situation, table.active))
         or situation.consult(MoreToShoot()).some
     ):
         return None

@@ -30,7 +30,7 @@ class Shot(NamedTuple):
     stand: Pose
     view: View
     at: int
-    """The target's stand."""
+    """Which of the target's stands it sees."""
 
 
 class Volley(NamedTuple):
@@ -52,7 +52,7 @@ def _shots(board: Board, unit: Piece, foe: Body, eye: Eye, blind: bool = False) 
 
 
 def aim(table: Table, board: Board, unit: Piece) -> Volley | None:
-    """At the nearest visible enemy that is not in combat."""
+    """The volley that a unit can shoot: at the nearest visible enemy that is not in combat."""
     body, hidden = body_of(unit), list[tuple[PieceId, RuleId]]()
     eye = Eye(LANE, is_a(unit, Troop.ARTILLERY), max(shooting_range(unit), Eye().reach))
     for foe in board.enemies_within(body, shooting_range(unit)):
@@ -101,7 +101,7 @@ def forecast_of(table: Table, unit: Piece, volley: Volley) -> tuple[Attack, int]
 async def shoot_at(
     ref: Referee, shooter: Piece, target_id: PieceId, source: Pose, attack: Attack, blind: bool = False
 ) -> None:
-    """`attack` is as against a target in the open. Exposed stands are hit and removed first."""
+    """Resolves shots at a unit. `attack` is as against one in the open; exposed stands are hit first."""
     target = ref.table.pieces[target_id]
     covers, pierces = covers_against(ref.table, target, source), has(shooter, Trait.CANNON)
     grade = rule_on_cover(ref, target_id, min(covers))

@@ -1,11 +1,12 @@
-"""The scenarios' clauses on screen."""
+"""The raid's clauses on screen."""
 
 import pytest
 
-from schiri_events.outcomes import Noted, PickedUp, Removed
+from schiri_events.outcomes import PickedUp
 from schiri_events.values import Piece, Pose, Profile
-from schiri_rules.warmaster.happenings import TurnStarted
-from schiri_rules.warmaster.scenarios import hill, raid, river, village
+from schiri_rules.kernel.hooks import TurnStarted
+from schiri_rules.warmaster.scenarios import raid
+from schiri_rules.warmaster.scenarios.raid.wagons import WAGON_BASE
 from tests.rules.warmaster.support import (
     FIGHT,
     ORDER,
@@ -19,126 +20,14 @@ from tests.rules.warmaster.support import (
     ground,
     hits,
     march,
-    offered,
     place,
     refusal,
     unit,
 )
 
-A_ATTACKS, FIRE = Noted("attacking-side", "A"), "village.set-fire"
-HOUSE = ground("t1", "building", 88, 42, 6, 4)
-
-
-def at_the_house(*given, **settings):
-    return battle(A_ATTACKS, HOUSE, *given, phase="shooting", scenario=village.SCENARIO, **settings)
-
-
-@pytest.mark.parametrize(
-    ("dice", "settings", "burns"), [([5, 5], {}, False), ([1, 6], {}, True), ([1, 5], {"burn_roll": 5}, True)]
-)
-def test_each_touching_stand_burns_a_building_on_a_six(dice, settings, burns):
-    game = at_the_house(unit("A4", "Billmen", 90, 39), **settings).act("A", FIRE, "A4", dice=dice)
-    assert (game.verdict("village.burn"), game.table.total("A")) == (burns, 100 * burns)
-    assert ("burnt" in game.table.terrain["t1"].conditions) is burns
-
-
-def test_only_attackers_that_touch_set_fires():
-    assert offered(at_the_house(unit("A4", "Billmen", 90, 38.9)), "A", FIRE)
-    assert not offered(at_the_house(unit("A4", "Billmen", 90, 38.8)), "A", FIRE)
-    assert not offered(at_the_house(unit("B4", "Raiders", 90, 39), active="B"), "B", FIRE)
-
-
-def test_flyers_and_units_in_or_supporting_a_combat_set_no_fires():
-    assert at_the_house(unit("A4", "Dusk Wings", 90, 38)).refusal("A", FIRE, "A4") == "village.no-flyers"
-    billmen = unit("A4", "Billmen", 90, 39, 180)
-    assert at_the_house(billmen, unit("B4", "Raiders", 90, 37, 0)).refusal("A", FIRE, "A4") == "village.burn"
-    fight = unit("A5", "Billmen", 90, 37, 180), unit("B4", "Raiders", 90, 35, 0)
-    assert at_the_house(billmen, *fight).refusal("A", FIRE, "A4") == "village.burn"
-
-
-def test_confused_units_set_fires_unless_read_otherwise():
-    billmen = unit("A4", "Billmen", 90, 39, confused=True)
-    assert offered(at_the_house(billmen), "A", FIRE)
-    assert at_the_house(billmen, confused_burn=False).refusal("A", FIRE, "A4") == "village.burn"
-
-
-@pytest.mark.parametrize(("settings", "shots"), [({}, 1), ({"burn_and_shoot": True}, 3)])
-def test_a_stand_that_tries_to_burn_does_not_shoot(settings, shots):
-    game = at_the_house(unit("A4", "Arbalests", 90, 39, 180), unit("B4", "Raiders", 90, 20), **settings)
-    game.act("A", FIRE, "A4", dice=[1, 1])
-    assert game.refusal("A", FIRE, "A4") == "village.burn"
-    assert game.act("A", SHOOT, "A4", dice=[1] * shots).rulings("wm.shoot")[0].inputs["stands"] == shots
-
-
-def test_a_burnt_building_scores_once():
-    game = at_the_house(unit("A4", "Billmen", 90, 39), unit("A5", "Billmen", 90, 45)).act(
-        "A", FIRE, "A4", dice=[6, 6]
-    )
-    assert (game.table.total("A"), game.table.active) == (100, "B")
-
-
-def holder(*given, **settings):
-    marker = Piece("marker1", "objective", None, Profile("", base=hill.MARKER), pose=Pose(*at(90, 60)))
-    game = battle(marker, *given, active="A", **settings)
-    game.act("A", "kernel.close").act("B", "kernel.vote", agree=True)
-    (ruling,) = game.rulings("hill.control") or game.rulings("hill.no-control")
-    return ruling.rule if ruling.verdict is True else ruling.verdict or ruling.inputs["touching"]
-
-
-def test_an_unconfused_unit_that_touches_a_marker_controls_it():
-    assert holder(unit("A4", "Billmen", 90, 57.66)) == "A"
-    assert holder(unit("A4", "Billmen", 90, 57.6)) == "nobody"
-    assert (
-        holder(unit("A4", "Billmen", 90, 59, confused=True))
-        == holder(unit("A1", "Marshal", 90, 60))
-        == "nobody"
-    )
-
-
-def test_an_unconfused_enemy_contests_a_marker():
-    billmen = unit("A4", "Billmen", 90, 59)
-    assert holder(billmen, unit("B4", "Raiders", 90, 61)) == "contested"
-    assert holder(billmen, unit("B4", "Raiders", 90, 61, confused=True)) == "A"
-
-
-@pytest.mark.parametrize("name", ["Dusk Wings", "Catapult", "Iron Crawler"])
-def test_flyers_artillery_and_machines_do_not_control_but_contest(name):
-    unfit, billmen = unit("B4", name, 90, 63), unit("A4", "Billmen", 90, 58)
-    assert holder(unfit) == "hill.no-control"
-    assert (holder(unfit, billmen), holder(unfit, billmen, all_contest=False)) == ("contested", "A")
-
-
-def taken_back(crosser, **settings):
-    water = ground("t1", "river", 90, 60, 180, 8), ground("t2", "bridge", 40, 60, 14, 12)
-    game = battle(
-        A_ATTACKS, *water, crosser, Removed("A20", "destroyed"), scenario=river.SCENARIO, **settings
-    )
-    return [prospect.points for prospect in game.game.outlook().prospects if prospect.rule == "river.theft"]
-
-
-def test_a_crosser_is_wholly_beyond_the_water_and_off_the_bridge():
-    assert (
-        taken_back(unit("A4", "Billmen", 90, 65, confused=True))
-        == taken_back(unit("A4", "Billmen", 40, 67))
-        == [-45]
-    )
-    assert taken_back(unit("A4", "Billmen", 90, 64.8)) == taken_back(unit("A4", "Billmen", 40, 66)) == []
-    assert taken_back(unit("A4", "Billmen", 90, 50)) == []
-    assert taken_back(unit("A4", "Billmen", 90, 64.8), wholly_across=False) == [-45]
-
-
-def test_a_crosser_has_two_stands_and_is_no_flyer():
-    assert taken_back(unit("A4", "Billmen", 90, 70, stands=2)) == [-45]
-    assert (
-        taken_back(unit("A4", "Billmen", 90, 70, stands=1))
-        == taken_back(unit("A4", "Dusk Wings", 90, 70))
-        == []
-    )
-    assert taken_back(unit("A4", "Billmen", 90, 70, stands=1), crosser_stands=1) == [-45]
-
 
 def wagon(x, y, number=1):
-    return Piece(f"wagon{number}", "wagon", None, Profile("", base=raid.WAGON_BASE), pose=Pose(*at(x, y)))
+    return Piece(f"wagon{number}", "wagon", None, Profile("", base=WAGON_BASE), pose=Pose(*at(x, y)))
 
 
 def bolt(*given, dice, **settings):

@@ -1,0 +1,55 @@
+"""What the players report at the table, where Schiri cannot see who touches a wagon."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from schiri_rules.kit import Action, Barred, Choice, Offer, PieceId, Referee, Rulebook, Side, Situation
+
+from ...battlefield import unseen
+from ...names import UNIT, Phase
+from .rules import can_capture, capture, escape, may_take
+from .settings import CAPTURE, EDGE, LONG_EDGES, NO_CAPTURE
+from .wagons import free_wagons
+
+rules = Rulebook()
+
+
+class Capture(Action, frozen=True):
+    kind: ClassVar[str] = "raid.report-capture"
+    piece: PieceId
+    unit: PieceId
+
+
+class Escape(Action, frozen=True):
+    kind: ClassVar[str] = "raid.report-escape"
+    piece: PieceId
+
+
+@rules.offers_in(Phase.WHOLE_TURN)
+def wagon_reports(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    table = situation.table
+    wagons, units = free_wagons(table), list(filter(unseen, table.of_kind(UNIT)))
+    if not (wagons and units):
+        return
+    own_first = sorted(units, key=lambda unit: unit.side != side)
+    takers = tuple(unit.id for unit in own_first if may_take(table, unit))
+    for wagon in wagons:
+        if takers:
+            yield Offer(
+                Capture.kind, [{"unit": takers[0]}], wagon.id, (Choice("unit", takers),), rule=CAPTURE
+            )
+        if not LONG_EDGES.of(table):
+            yield Offer(Escape.kind, [{}], wagon.id, rule=EDGE)
+    for unit in units:
+        if unit.side == side and not can_capture(unit):
+            yield Barred(Capture.kind, NO_CAPTURE, unit.id)
+
+
+@rules.performs(Capture)
+async def report_capture(ref: Referee, side: Side, action: Capture) -> None:
+    capture(ref, ref.table.pieces[action.unit], ref.table.pieces[action.piece])
+
+
+@rules.performs(Escape)
+async def report_escape(ref: Referee, side: Side, action: Escape) -> None:
+    await escape(ref, action.piece)

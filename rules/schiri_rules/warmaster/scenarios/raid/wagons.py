@@ -1,0 +1,39 @@
+"""The wagons as pieces: where they start, which are free, and who touches them."""
+
+from schiri_rules.kit import CM, Base, Piece, Pose, Settings, Table, footprint
+
+from ...board.board import body_of
+from .settings import COUNT, INSET
+
+WAGON = "wagon"
+WAGON_BASE = Base(4 * CM, 4 * CM, round=True)
+STILL = "standing-still"
+"""The condition of an abandoned wagon that does not bolt."""
+LEFT_BY = "left-by"
+"""The condition that names the unit which has left a wagon and has not yet moved away from it."""
+
+
+def starting_places(width: int, depth: int, settings: Settings) -> list[Pose]:
+    """The wagons' places on the centre line, spread evenly between the two outer ones."""
+    count, inset = COUNT.of(settings), INSET.of(settings)
+    spread = (
+        [inset + (width - 2 * inset) * n // (count - 1) for n in range(count)] if count > 1 else [width // 2]
+    )
+    return [Pose(min(width, max(0, x)), depth // 2) for x in spread]
+
+
+def free_wagons(table: Table) -> list[Piece]:
+    """The wagons that no unit holds."""
+    return [wagon for wagon in table.of_kind(WAGON) if wagon.carrier is None]
+
+
+def touches_wagon(unit: Piece, wagon: Piece) -> bool:
+    return bool(unit.stands and wagon.pose) and body_of(unit).touches(footprint(wagon))
+
+
+def dropping_place(table: Table, carrier: Piece) -> Pose | None:
+    """Where a unit leaves a wagon: under its middle stand, and wholly on the table."""
+    if not carrier.stands:
+        return None
+    (x, y, facing), margin = carrier.stands[len(carrier.stands) // 2], WAGON_BASE.width // 2
+    return Pose(min(table.width - margin, max(margin, x)), min(table.depth - margin, max(margin, y)), facing)

@@ -1,0 +1,188 @@
+"""Where a piece may be set down, and the search for the nearest such place."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from math import dist, inf
+
+from schiri_events.values import CM, Base, Piece, PieceId, Pose, Side, Zone
+from schiri_projections.table import Table
+from schiri_rules.geometry import shapes
+from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN
+from schiri_rules.geometry.measure import inside_box
+from schiri_rules.geometry.nearby import close_to
+from schiri_rules.geometry.shapes import Shape, block
+from schiri_rules.geometry.sliding import GIVE, collide
+from schiri_rules.kernel.hooks import Deploying
+from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.pieces import owner
+from schiri_rules.kernel.rulebook import Situation
+
+from ...board.board import board_of
+from ...board.formations import Formation, Stands, beside, in_column, in_line, parallel, shapes_of
+from ...board.routes import Footing
+from ...names import UNIT, Rule
+from ...procedures.setup import deployment_rule
+from ...troops.pieces import characters_of, units_of
+from ...troops.vocabulary import Troop
+
+FORMS: dict[str, Callable[[Pose, Base, int], Stands]] = {
+    Formation.LINE.value: in_line,
+    Formation.COLUMN.value: in_column,
+}
+_Box = tuple[float, float, float, float]
+"""Left, bottom, right and top."""
+_INTERVAL = 4 * CM
+"""The gap between pairs of units, when Schiri places them."""
+
+
+@lru_cache(maxsize=32)
+def _ring(ring: int) -> list[tuple[int, int]]:
+    """The squares of a grid at that distance, those to the side before those ahead and behind."""
+    around = [
+        (x, y)
+        for y in range(-ring, ring + 1)
+        for x in (range(-ring, ring + 1) if abs(y) == ring else (-ring, ring))
+    ]
+    return sorted(around, key=lambda offset: abs(offset[0]) + 1.5 * abs(offset[1]))
+
+
+def zone_for(table: Table, side: Side) -> Zone:
+    return table.zone_of(side) or Zone("", 0, 0, table.width, table.depth)
+
+
+def facing_in(table: Table, zone: Zone) -> int:
+    return 0 if zone.y + zone.depth / 2 <= table.depth / 2 else HALF_TURN
+
+
+def usual_poses(table: Table, side: Side) -> dict[PieceId, Pose]:
+    """Where Schiri would put an army: units in pairs along the zone's front, characters behind them."""
+    zone, units = zone_for(table, side), units_of(table, side)
+    facing = facing_in(table, zone)
+
+    def pose(x: float, back: int) -> Pose:
+        y = zone.y + (back if facing else zone.depth - back)
+        return Pose(round(zone.x + zone.width / 2 + x), y, facing)
+
+    widths = [unit.models * unit.profile.base.width for unit in units]
+    poses, left = {}, -(sum(widths) + len(units) // 2 * _INTERVAL) / 2
+    for place, (unit, width) in enumerate(zip(units, widths, strict=True)):
+        poses[unit.id] = pose(left + width / 2, 0)
+        left += width + _INTERVAL * (place % 2)
+    for place, hero in enumerate(characters_of(table, side)):
+        poses[hero.id] = pose((place + 1) // 2 * (-1) ** place * zone.width / 8, 8 * CM)
+    return poses
+
+
+class Site:
+    """Where one piece may be set down."""
+
+    def __init__(self, situation: Situation, piece: Piece, formation: str) -> None:
+        self.situation, self.table, self.piece = situation, situation.table, piece
+        self.form, self.board = FORMS.get(formation, in_line), board_of(self.table)
+        self.zone = zone_for(self.table, owner(piece))
+        self.footing = Footing(self.table, self.board, piece, Rule.DEPLOY)
+
+    def stands(self, pose: Pose) -> Stands:
+        return self.form(pose, self.piece.profile.base, self.piece.models) if self.piece.kind == UNIT else ()
+
+    def check(self, pose: Pose, anywhere: bool = False) -> None:
+        """Refuses a pose that is not legal. With `anywhere`, it need not lie in the zone."""
+        zone, piece, stands = self.zone, self.piece, self.stands(pose)
+        base = piece.profile.base
+        whole = shapes.stands(stands or (pose,), base)
+        if not anywhere:
+            if not inside_box(whole, zone.x, zone.y, zone.x + zone.width, zone.y + zone.depth):
+                raise Refusal(deployment_rule(self.table), "wm.outside-zone", unit=piece.id)
+            self.situation.require(Deploying(piece.id, shapes_of(stands or (pose,), base)))
+        if stands:
+            self.footing.check_places(stands)
+            if foe := self.footing.foe_within(stands):
+                raise Refusal(Rule.DEPLOY, "wm.no-contact", unit=piece.id, other=foe.id)
+            return
+        for ground in close_to(self.board.land.barriers(Troop.INFANTRY), whole):
+            if collide(block(pose, base), ground.shape):
+                raise Refusal(ground.rule, "wm.barred-ground", unit=piece.id, ground=ground.id)
+
+    def _allows(self, pose: Pose, anywhere: bool) -> bool:
+        try:
+            self.check(pose, anywhere)
+        except Refusal:
+            return False
+        return True
+
+    def nearest(self, wanted: Pose, step: int, rings: int, anywhere: bool = False) -> Pose | None:
+        """The first legal pose on a grid of that `step`, searched in rings around the wanted one."""
+        zone, base = self.zone, self.piece.profile.base
+        whole = shapes.stands(self.stands(wanted) or (wanted,), base)
+        dx = round(max(0, zone.x - whole.left) + min(0, zone.x + zone.width - whole.right))
+        dy = round(max(0, zone.y - whole.bottom) + min(0, zone.y + zone.depth - whole.top))
+        start = Pose(wanted.x + dx, wanted.y + dy, wanted.facing)
+        if self._allows(start, anywhere):
+            return start
+        (left, bottom, right, top), taken = self._room(whole, wanted, anywhere)
+        for ring in range(1, rings):
+            for across, along in _ring(ring):
+                x, y = start.x + across * step, start.y + along * step
+                if not (left <= x <= right and bottom <= y <= top):
+                    continue
+                for x0, y0, x1, y1 in taken:
+                    if x0 < x < x1 and y0 < y < y1:
+                        break
+                else:
+                    if self._allows(pose := Pose(x, y, start.facing), anywhere):
+                        return pose
+        return None
+
+    def _room(self, whole: Shape, pose: Pose, anywhere: bool) -> tuple[_Box, list[_Box]]:
+        """The box in which the pose must lie, and those in which it cannot. The search passes them over."""
+        left, right, bottom, top = (
+            pose.x - whole.left,
+            whole.right - pose.x,
+            pose.y - whole.bottom,
+            whole.top - pose.y,
+        )
+        zone, spare = self.zone, GIVE + 2
+        bounds = (
+            zone.x + left - spare,
+            zone.y + bottom - spare,
+            zone.x + zone.width - right + spare,
+            zone.y + zone.depth - top + spare,
+        )
+        obstacles: list[Shape] = []
+        if self.piece.kind == UNIT and not pose.facing % QUARTER_TURN:
+            obstacles += [ground.shape for ground in self.footing.barriers()]
+            for body in self.board.bodies:
+                obstacles += body.parts if body.side == self.piece.side else ()
+        taken = [
+            (
+                shape.left - right + spare,
+                shape.bottom - top + spare,
+                shape.right + left - spare,
+                shape.top + bottom - spare,
+            )
+            for shape in obstacles
+            if _fills_its_box(shape)
+        ]
+        return (-inf, -inf, inf, inf) if anywhere else bounds, taken
+
+    def drawn_to_neighbour(self, pose: Pose) -> Pose:
+        """Snaps a pose into line with a friend that is nearly alongside, so that the two form a brigade."""
+        base, half = self.piece.profile.base, (self.piece.models if self.form is in_line else 1) / 2
+        for body in self.board.bodies if self.piece.kind == UNIT else ():
+            for stand in (
+                body.stands if body.side == self.piece.side and parallel(body.stands[0], pose) else ()
+            ):
+                for sign in (-1, 1):
+                    right = sign * (body.base.width / 2 + half * base.width)
+                    place = beside(stand, right, (body.base.depth - base.depth) / 2)
+                    if dist(place.point, pose.point) <= CM and self.nearest(place, 0, 1) == place:
+                        return place
+        return pose
+
+
+def _fills_its_box(shape: Shape) -> bool:
+    """Whether a shape is a rectangle square to the table, and too thick for stands to part around it."""
+    if len(shape.corners) != 4 or not shape.frames:
+        return False
+    _, _, dx, dy, half_width, half_depth = shape.frames[0]
+    return not dx * dy and min(half_width, half_depth) > 2 * GIVE
