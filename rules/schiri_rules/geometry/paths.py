@@ -29,18 +29,19 @@ def shortest_way(
     queue: list[tuple[float, int, float, tuple[int, ...], tuple[Vector, ...]]] = [(0, 0, 0, (), (start,))]
     reached: set[Vector] = set()
     while queue:
-        _, _, walked, choices, spots = heappop(queue)
+        _, choice, walked, earlier, spots = heappop(queue)
         here = spots[-1]
-        if here in reached or (choices and not is_open(spots[-2], here)):
+        if here in reached or (len(spots) > 1 and not is_open(spots[-2], here)):
             continue
         if here == goal:
             return Way(spots[1:] or spots, walked)
         if len(reached) >= most_spots:
             break
         reached.add(here)
+        choices = (*earlier, choice)
         for choice, spot in enumerate(onward(here)):
             if spot not in reached:
                 length = walked + dist(here, spot)
                 promise = length + dist(spot, goal)
-                heappush(queue, (promise, choice, length, (*choices, choice), (*spots, spot)))
+                heappush(queue, (promise, choice, length, choices, (*spots, spot)))
     return None

@@ -17,6 +17,10 @@ def test_of_equal_ways_the_one_listed_first_is_taken():
     assert (way(NORTH, SOUTH).corners[0], way(SOUTH, NORTH).corners[0]) == (NORTH, SOUTH)
 
 
+def test_a_spot_on_a_straight_leg_is_no_corner():
+    assert way((20, 15), NORTH).corners == (NORTH, GOAL)
+
+
 def test_there_may_be_no_way_or_none_within_a_short_search():
     assert way() is None and way(NORTH, most_spots=1) is None and way(NORTH, most_spots=2)
 
