@@ -1,7 +1,6 @@
-"""What the parts of the game tell one another, and a scenario.
+"""Warhammer's own hooks. Those that every base game has are in `kernel/hooks.py`.
 
-Happenings are announced within an action. Queries are consulted and amended in place. Attempts can be
-forbidden. Offers are kept while only time passes, so bans and `Exits` must not read round, turn or scores.
+A happening is announced within an action, a query is amended in place, and an attempt can be forbidden.
 """
 
 from msgspec import Struct
@@ -14,7 +13,7 @@ from schiri_rules.kernel.rulebook import Situation
 
 
 class Placing(Struct):
-    """Attempt: to set a unit down. `piece` is as it would stand."""
+    """Attempt: to set a unit down in its zone. Unlike `Deploying`, `piece` is the unit as it would stand."""
 
     piece: Piece
 
@@ -24,14 +23,14 @@ class Placed(About):
 
 
 class ArmiesStand(Struct):
-    """The players have set up their miniatures."""
+    """All armies are deployed."""
 
 
-# The turn
+# Phases
 
 
 class PhaseOpening(Struct):
-    """Announced for every phase of every turn, also for one that is then skipped."""
+    """A phase is about to open. This is announced even if the phase is then skipped."""
 
     phase: str
     side: Side
@@ -45,6 +44,8 @@ class PhaseOpened(Struct):
 
 
 class PhaseClosing(Struct):
+    """A phase that had opened is about to end."""
+
     phase: str
     side: Side
 
@@ -86,7 +87,7 @@ class WalkedOff(About):
 
 
 class Frenzied(About):
-    """Attempt by the rules: to make a frenzied unit charge."""
+    """Attempt: to make a frenzied unit charge. A ban spares it the charge."""
 
 
 class Evading(About):
@@ -94,7 +95,7 @@ class Evading(About):
 
 
 class ChargeDeclared(Struct):
-    """The charger's nerve is tested here. Clear `goes_ahead` if it fails."""
+    """A charge is declared, and the charger's nerve is tested. Clear `goes_ahead` if it fails."""
 
     charger: PieceId
     target: PieceId
@@ -131,7 +132,7 @@ class ChargeAnswered(Struct):
 
 
 class StandingAndShooting(Struct):
-    """The volley is resolved here, and any panic that it causes."""
+    """A unit shoots at its charger. Listeners resolve the volley, and any panic that it causes."""
 
     shooter: PieceId
     charger: PieceId
@@ -141,7 +142,7 @@ class StandingAndShooting(Struct):
 
 
 class ChoosingDispeller(Struct):
-    """A spell of `side` is cast. `targets` own its named targets, in order. Set `dispeller`."""
+    """`side` casts a spell: set `dispeller`. `targets` are the owners of its targets, in order."""
 
     side: Side
     targets: tuple[Side, ...]
@@ -174,6 +175,8 @@ class Weakened(About):
 
 
 class Mishap(About):
+    """What `Destroyed` and `Fleeing` have in common: the piece, and a `Cause`."""
+
     cause: str
 
 

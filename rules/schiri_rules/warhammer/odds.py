@@ -26,7 +26,7 @@ SIX = Fraction(1, D6)
 
 
 def chance_of(needed: int) -> Fraction:
-    """That one die succeeds. A 1 always fails."""
+    """The chance that one die succeeds. A 1 always fails."""
     return scores(max(2, needed))
 
 
@@ -34,14 +34,14 @@ def chance_of(needed: int) -> Fraction:
 def leadership(
     needed: int, cold_blooded: bool = False, reroll: bool = False, insane: bool = False
 ) -> Fraction:
-    """Of rolling no more than `needed`. With `insane`, a double 1 always passes."""
+    """The chance to roll no more than `needed`. With `insane`, a double 1 always passes."""
     limit = max(needed, 2) if insane else needed
     once = chance(3 if cold_blooded else 2, lambda faces: dice.leadership_roll(faces) <= limit)
     return at_least_once(2, once) if reroll else once
 
 
 def catch_chance(pursuer_dice: int, flee_dice: int) -> Fraction:
-    """That a pursuer rolls at least as much as the fleeing unit."""
+    """The chance that a pursuer rolls at least as much as the fleeing unit."""
     pursuit = dice_total(pursuer_dice)
     return sum(
         (share * at_least(pursuit, fled) for fled, share in enumerate(dice_total(flee_dice))), Fraction(0)
@@ -70,7 +70,7 @@ def dispel(count: int, against: int) -> Fraction:
 
 @cache
 def takes_effect(count: int, value: int, dispel_dice: int) -> Fraction:
-    """A spell is cast and not dispelled."""
+    """The chance that a spell is cast and not dispelled."""
     survivors = (
         ways * (Fraction(1) if dice.irresistible(faces) else 1 - dispel(dispel_dice, sum(faces)))
         for faces, ways in throws(count)
@@ -88,7 +88,7 @@ def hit(blow: Blow) -> Fraction:
 
 
 def unsaved(blow: Blow, target: Target) -> Fraction:
-    """That one attack ends as a wound that stays."""
+    """The chance that one attack ends as an unsaved wound."""
     hits, poisoned = hit(blow), Fraction(0)
     if poisons(blow, target):
         poisoned = SIX * (2 - chance_of(total(blow.to_hit))) if blow.hatred else SIX
@@ -103,7 +103,7 @@ def unsaved(blow: Blow, target: Target) -> Fraction:
 
 
 def rolled_hits(count: int, bonus: int, each: Fraction) -> Spread:
-    """Of the wounds from `count` D6 plus `bonus` hits, such as a chariot's or a spell's."""
+    """The spread of wounds from `count` D6 plus `bonus` hits, such as a chariot's or a spell's."""
     one_die = [Fraction(0)] * (D6 + 1)
     for face in range(1, D6 + 1):
         for n, share in enumerate(successes(face, each)):
@@ -112,7 +112,7 @@ def rolled_hits(count: int, bonus: int, each: Fraction) -> Spread:
 
 
 def bolt_kills(blow: Blow, target: Target, ranks: int) -> list[Fraction]:
-    """Of at least one kill, at least two, and so on, as a bolt passes from rank to rank."""
+    """The chances of at least one kill, at least two, and so on, as a bolt passes from rank to rank."""
     deadly = chance(1, lambda faces: dice.d3(faces[0]) >= target.wounds)
     reached, kills = hit(blow), []
     for rank in range(ranks):
@@ -129,7 +129,7 @@ def ball_reaches(guess: int, overshoot: int, bounce: int | None) -> tuple[int, i
 
 
 def cannon_hit(beyond_guess: int, depth: int = 20 * MM) -> Fraction:
-    """That the ball touches something `depth` deep whose centre lies so far beyond the guess."""
+    """The chance that the ball touches something `depth` deep, whose centre lies so far beyond the guess."""
     flights = [ball_reaches(0, first, second) for first in ARTILLERY if first for second in ARTILLERY]
     near, far = beyond_guess - depth / 2, beyond_guess + depth / 2
     return Fraction(sum(landing <= far and stop >= near for landing, stop in flights), D6**2)

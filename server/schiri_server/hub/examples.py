@@ -17,7 +17,14 @@ from schiri_rules.kernel.engine import lobby
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.version import RULES
-from schiri_rules.warhammer.scenarios.treasure_hunt import SCENARIO, terms
+from schiri_rules.warhammer.scenarios.treasure_hunt import SCENARIO
+from schiri_rules.warhammer.scenarios.treasure_hunt.names import Clause
+from schiri_rules.warhammer.scenarios.treasure_hunt.settings import (
+    FIRST_ROLL,
+    HOLDER_WINS,
+    ROLL_WAITS,
+    ROUNDS,
+)
 from schiri_rules.warhammer.troops.samples import ARCHERS, MARSHAL, RIDERS, SAMPLES, unit
 from schiri_rules.warhammer.troops.vocabulary import Trait
 
@@ -25,7 +32,7 @@ EXAMPLE_PREFIX = "example-"
 GUEST = 1
 PLAYERS = 3
 MOST_SEEDS = 10
-SHORT_HUNT = {terms.ROUNDS.id: 6, terms.FIRST_ROLL.id: 4, terms.HOLDER_WINS.id: True}
+SHORT_HUNT = {ROUNDS.id: 6, FIRST_ROLL.id: 4, HOLDER_WINS.id: True}
 """The third search finds the treasure at the latest."""
 
 _PATROL = (replace(MARSHAL, traits=(*MARSHAL.traits, Trait.GENERAL)), unit(6, RIDERS), unit(10, ARCHERS))
@@ -68,7 +75,7 @@ class _Hunt:
         """The next player reads the search rule differently. The searcher objects, and the third decides."""
         history = self.game.history
         searcher = history.ledger.seats_of(history.truth.at(search).active or "")[0]
-        challenge = to_builtins(Challenge(search, Reread(terms.ROLL_WAITS.id, True)))
+        challenge = to_builtins(Challenge(search, Reread(ROLL_WAITS.id, True)))
         self._send(searcher % PLAYERS + 1, CHALLENGE, {"challenge": challenge, "reason": reason})
         while motion := history.ledger.open_motion:
             voter = motion.undecided()[0]
@@ -76,9 +83,7 @@ class _Hunt:
 
     def first_search(self) -> int | None:
         events = enumerate(self.game.history.events, 1)
-        return next(
-            (n for n, e in events if isinstance(e, Ruled) and e.rule == terms.Clause.SEARCH_ROLL), None
-        )
+        return next((n for n, e in events if isinstance(e, Ruled) and e.rule == Clause.SEARCH_ROLL), None)
 
 
 def practice_game(game_id: str, name: str, at: int) -> Game:
@@ -105,6 +110,6 @@ def finished_game(language: Language, at: int) -> Game:
             hunt.step()
             if not (hunt.game.ended or history.ledger.motions) and (search := hunt.first_search()):
                 hunt.dispute(search, _OBJECTION[language])
-        if history.table.result and history.table.result.rule == terms.Clause.VICTORY:
+        if history.table.result and history.table.result.rule == Clause.VICTORY:
             break
     return hunt.game

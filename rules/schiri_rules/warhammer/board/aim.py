@@ -34,7 +34,7 @@ def marksman(piece: Piece) -> Who:
 
 
 def shooters_on(piece: Piece) -> int:
-    """A chariot's whole crew shoot."""
+    """How many shoot from one model: a chariot's whole crew, otherwise one."""
     crew = nature_of(piece.profile).crew
     return crew.models if crew and piece.profile.troop == Troop.CHARIOT else 1
 
@@ -56,7 +56,7 @@ def shoots_all_round(unit: Piece) -> bool:
 
 
 def is_out_of_bounds(table: Table, shooter: Piece, target: Piece) -> bool:
-    """A unit in combat is; unless the players allow it and the fight is between two opponents."""
+    """Whether a target is safe for being in combat. A house rule allows a fight between two opponents."""
     if not target.engaged:
         return False
     allowed = SHOOT_INTO_COMBAT.of(table)
@@ -73,7 +73,7 @@ def _is_sheltered(table: Table, target: Piece) -> bool:
 
 
 def is_in_reach(one: Patch, other: Patch, reach: int) -> bool:
-    """Ranges are long beside units, so the distance between their middles mostly decides."""
+    """Whether two outlines are within a range of each other."""
     between = hypot(other.x - one.x, other.y - one.y)
     return between <= reach or (between - one.span - other.span <= reach + 1 and apart(one, other) <= reach)
 
@@ -85,7 +85,7 @@ def _nearest_first(own: Patch, units: list[tuple[Piece, Patch]]) -> list[Piece]:
 
 
 def enemies_within(table: Table, unit: Piece, reach: int | None) -> list[Piece]:
-    """Nearest first. None stands for any distance."""
+    """The enemies within reach, nearest first. A reach of None stands for any distance."""
     own = patch_of(unit)
     enemies = [(foe, patch) for foe, patch in board_of(table).units if foe.side != unit.side]
     return _nearest_first(
@@ -112,7 +112,7 @@ def sighted(table: Table, unit: Piece, reach: int | None, all_round: bool) -> li
 
 
 def cover_of(table: Table, shooter: Piece, target: Piece) -> Cover:
-    """The ground that the target's middle stands on, or an obstacle that it stands behind."""
+    """A target's cover, from the ground under its middle or an obstacle that it stands behind."""
     other, middle, best = patch_of(target), centre_of(target), Cover.OPEN
     for terrain in table.terrain.values():
         if terrain.kind in _COVER_INSIDE:
@@ -144,7 +144,7 @@ def ranges(unit: Piece, rank: int, other: Patch) -> Iterator[tuple[Vector, int]]
 def _in_range(
     table: Table, unit: Piece, target: Piece, moved: bool, at_charger: bool
 ) -> list[tuple[Vector, _Group]]:
-    """Each with its eye. A charger that starts out of range is shot at as it comes within it."""
+    """The shooters in range, each with where it looks from. A charger is shot at as it comes in range."""
     ranks, other = 2 if unit.ranks > 1 and (skirmishes(unit) or on_hill(table, unit)) else 1, patch_of(target)
     archers, last, missile = [], None, None
     for rank in range(ranks):
@@ -162,7 +162,7 @@ def _in_range(
 def _with_sight(
     table: Table, unit: Piece, target: Piece, archers: list[tuple[Vector, _Group]]
 ) -> list[_Group]:
-    """Each looks from the middle of its front. If only a corner of the unit sees, the model there shoots."""
+    """The shooters that see the target. If only a corner of the unit sees it, the model there shoots."""
     lookout = Lookout(board_of(table), unit.id, shoots_all_round(unit))
     vista = lookout.vista_of(target.id)
     seeing = [group for eye, group in archers if vista.line_from((eye,))]
@@ -174,7 +174,7 @@ def _with_sight(
 def volleys(
     table: Table, unit: Piece, target: Piece, multiple: bool, at_charger: bool = False
 ) -> list[Volley]:
-    """One for each group of models that need the same roll."""
+    """A unit's shots, as one volley for each group of models that need the same roll."""
     moved = not at_charger and Condition.MOVED in unit.conditions
     groups = _with_sight(table, unit, target, _in_range(table, unit, target, moved, at_charger))
     cover, found = cover_of(table, unit, target), []

@@ -102,7 +102,7 @@ class Onset:
             self.defenders = frontage(target) if face in (Face.FRONT, Face.REAR) else target.ranks
 
     def runs(self, distance: int) -> Iterator[_Run]:
-        """The best first: of those that wheel at once, and then of those that wheel half way."""
+        """The runs into contact, best first: those that wheel at once, then those that wheel half way."""
         course = self.course
         reach = (self.length + course.width) / 2 - self.base / 2
         points = [to_table(self.middle, reach * share, course.front) for share in _AIMS]

@@ -38,7 +38,7 @@ def touched(own: Patch, things: Iterable[tuple[T, Patch]]) -> list[T]:
 
 
 def surely_touches(table: Table, unit: Piece, thing: PieceId) -> bool:
-    """A piece or a terrain piece."""
+    """Whether a unit is known to touch a piece or a terrain piece. At the table it never is."""
     if not unit.pose:
         return False
     if terrain := table.terrain.get(thing):
@@ -52,7 +52,7 @@ def may_touch(table: Table, unit: Piece, thing: PieceId) -> bool:
 
 
 def surely_engaged(unit: Piece) -> bool:
-    """At the table a combat can end without anyone saying so."""
+    """Whether a unit is known to be fighting. At the table a combat can end without a report."""
     return bool(unit.engaged and unit.pose)
 
 
@@ -112,7 +112,7 @@ def _nearest(unit: PieceId, others: Sequence[PieceId], table: Table) -> Measurem
 
 
 async def nearest(ref: Referee, unit: Piece, others: Sequence[PieceId]) -> PieceId:
-    """Of equally near ones, the first."""
+    """The nearest of some units, measured or asked. Of equally near ones, the first."""
     if len(others) == 1:
         return others[0]
     field = Choice("nearest", tuple(others), default=others[0])
@@ -152,7 +152,7 @@ async def close_in(ref: Referee, unit: Piece, other: Piece) -> bool:
 
 
 def engage_touching(ref: Referee, piece: PieceId) -> None:
-    """With every steady enemy that it touches, corners included."""
+    """Engages a unit with every enemy that it touches and that is not fleeing, corners included."""
     unit = ref.table.pieces[piece]
     if unit.pose is None or is_fleeing(unit):
         return
@@ -164,7 +164,7 @@ def engage_touching(ref: Referee, piece: PieceId) -> None:
 
 
 def _step_up(table: Table, unit: Piece, other: Piece) -> Moved | None:
-    """Across the gap that losses have left, without letting go of anyone else."""
+    """The step across the gap that losses have left, if it loses touch with no other enemy."""
     if face_towards(unit, other) != Face.FRONT or is_fleeing(unit):
         return None
     pose = line_up(board_of(table), unit, other, face_touched(other, unit), pose_of(unit).point)
@@ -176,7 +176,7 @@ def _step_up(table: Table, unit: Piece, other: Piece) -> Moved | None:
 
 
 def release_the_fleeing(ref: Referee) -> None:
-    """For a combat whose aftermath the players have cut short."""
+    """Disengages fleeing units, which are left engaged if the players cut a pursuit short."""
     for piece in [piece.id for piece in ref.table.pieces.values() if piece.engaged and is_fleeing(piece)]:
         if ref.table.pieces[piece].engaged:
             ref.record(Disengaged(piece))

@@ -32,7 +32,7 @@ def nearest_edge(table: Table, unit: Piece) -> int:
 
 
 def run(table: Table, unit: Piece, direction: int, length: int) -> Escape:
-    """Straight through everything, and on past whatever it would end in."""
+    """A flight straight through everything, which goes on past whatever it would end in."""
     board = board_of(table)
     start, way = centred(unit, centre_of(unit), direction), heading(direction)
     body = patch_of(unit, start)
@@ -52,7 +52,7 @@ def run(table: Table, unit: Piece, direction: int, length: int) -> Escape:
 
 
 def _runs_into(body: Patch, direction: int, length: int, patches: list[Patch], margin: float) -> bool:
-    """Whatever the unit is turning away from does not count."""
+    """Whether a flight meets one of the patches. What the unit is turning away from does not count."""
     way = heading(direction)
     for patch in patches:
         if stretch := passage(body, way, length, patch, margin):

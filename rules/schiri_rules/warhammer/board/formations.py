@@ -23,19 +23,19 @@ def places(unit: Piece) -> int:
 
 
 def reshaped(unit: Piece, files: int, facing: int) -> Piece:
-    """About the same centre."""
+    """The unit with another width and facing, about the same centre."""
     shaped = replace(unit, files=files)
     return replace(shaped, pose=centred(shaped, centre_of(unit), facing % FULL_TURN))
 
 
 def turned(unit: Piece, angle: int) -> Piece:
-    """Every model turns on the spot, so after a quarter turn the ranks are files."""
+    """The unit after every model has turned on the spot. After a quarter turn its ranks are files."""
     files = unit.files if angle == HALF_TURN else unit.ranks
     return reshaped(unit, files, pose_of(unit).facing + angle)
 
 
 def settled(table: Table, shape: Piece) -> Pose:
-    """Facing about covers the same ground but for rounding, which must not push a unit into anything."""
+    """A free pose next to a shape's own, so that rounding a turn does not push the unit into anything."""
     board, (x, y, facing) = board_of(table), pose_of(shape)
     near = (Pose(x + dx, y + dy, facing) for dx in (0, 1, -1) for dy in (0, 1, -1))
     return next((pose for pose in near if board.has_room(patch_of(shape, pose), shape.id)), pose_of(shape))

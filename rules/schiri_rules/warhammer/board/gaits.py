@@ -140,5 +140,5 @@ def charge_gait(situation: Situation, unit: Piece) -> Gait:
 
 
 def flight_dice(situation: Situation, unit: Piece) -> int:
-    """For fleeing and for pursuing."""
+    """How many dice a unit rolls to flee or to pursue."""
     return 3 if movement(situation.table, unit) > 6 or can_fly(situation, unit) else 2

@@ -17,7 +17,7 @@ def rank_size(unit: Piece, rank: int) -> int:
 
 
 def bases(unit: Piece, rank: int) -> list[Patch]:
-    """From the left. A short rank is centred."""
+    """The bases of one rank, from the left. A short rank is centred."""
     pose, base, size = pose_of(unit), unit.profile.base, rank_size(unit, rank)
     front, back = base.depth * (0.5 - rank), base.depth * (-0.5 - rank)
     edges = [(file - size / 2) * base.width for file in range(size + 1)]
@@ -39,7 +39,7 @@ def leaders(table: Table, unit: Piece) -> list[Who]:
 
 
 def occupants(table: Table, unit: Piece, rank: int) -> list[Who]:
-    """From the left. Leaders stand in the middle of the front rank."""
+    """Who stands in one rank, from the left. Leaders stand in the middle of the front rank."""
     size = rank_size(unit, rank)
     named = leaders(table, unit)[:size] if rank == 0 else []
     left = (size - len(named)) // 2

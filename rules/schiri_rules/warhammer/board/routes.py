@@ -68,7 +68,7 @@ class Leg(Struct, frozen=True):
 
 
 def wheeled(unit: Piece, pose: Pose, angle: int) -> Pose:
-    """Forwards about the front corner on the side turned to."""
+    """The pose after a wheel forwards, about the front corner on the side turned to."""
     half = width_of(unit) / 2
     return pivot(pose, to_table(pose, half if angle > 0 else -half, unit.profile.base.depth / 2), angle)
 
@@ -111,7 +111,7 @@ def _near(box: Box, patch: Patch, margin: float = 0) -> bool:
 
 
 def _passes_too_near(lane: _Lane, length: int, limit: float, enemy: Frame, keep: int) -> bool:
-    """The limit was found with square corners, so between two corners there may be room after all."""
+    """Whether a move really comes too near an enemy. `limit` is only an estimate, with square corners."""
     if limit > 0 and round(distance_between(slid(lane.front, lane.way, limit), enemy)) < keep:
         return True
     return round(closest_approach(lane.front, lane.way, length, enemy)) < keep - 1
@@ -153,7 +153,7 @@ class Course:
         return frame_at(pose, self.width, self.front, self.back)
 
     def _keep_from(self, enemy: Patch) -> int:
-        """A unit that starts too near an enemy may move, but no nearer."""
+        """The gap to keep from an enemy. A unit that starts too near may move, but no nearer."""
         return min(apart(patch_of(self.unit), enemy), ENEMY_GAP)
 
     def follow(self, route: Sequence[Pose]) -> Leg:
@@ -186,7 +186,7 @@ class Course:
         return self.slide(before, way, ceil(ahead - ROUNDING) if ahead > 0.0 else 0)
 
     def _stride(self, before: Pose, after: Pose) -> Leg:
-        """From centre to centre, turning before or after, whichever leaves room."""
+        """The leg of a unit that moves freely. It turns before or after the move, whichever leaves room."""
         (x0, y0), (x1, y1) = centre_of(self.unit, before), centre_of(self.unit, after)
         length = hypot(x1 - x0, y1 - y0)
         if length <= ROUNDING or self.gait.flying:
@@ -211,7 +211,7 @@ class Course:
         return Leg(cost, rough, MoveRule.MARCH if rough and self.gait.marching else None)
 
     def _lane(self, pose: Pose, way: Vector, length: int) -> _Lane:
-        """The search for a limit tries the same line again and again, and the longest stretch first."""
+        """What lies along a line. The search for a limit reuses it for shorter stretches."""
         lane = self._last_lane
         if lane is None or lane.length < length or lane.way != way or lane.start != pose:
             lane = self._last_lane = self._survey(pose, way, length + DRIFT)

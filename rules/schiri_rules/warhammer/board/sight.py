@@ -69,7 +69,7 @@ def _with_middles(outline: Sequence[Vector]) -> list[Vector]:
 
 
 def _between(one: Patch, other: Patch, patches: list[Patch]) -> list[Patch]:
-    """Those that a line from the one to the other may meet."""
+    """The patches that a line from one outline to the other may meet."""
     left, right = min(one.left, other.left), max(one.right, other.right)
     bottom, top = min(one.bottom, other.bottom), max(one.top, other.top)
     x, y = one.x, one.y
@@ -153,7 +153,7 @@ class Lookout:
 
 
 def _line(table: Table, viewer: Piece, target: Piece, all_round: bool) -> Line | None:
-    """Between the two as they stand on the table."""
+    """A line of sight between two pieces. A character looks, and is seen, as his unit."""
     return Lookout(board_of(table), viewer.carrier or viewer.id, all_round).line_to(
         target.carrier or target.id
     )
@@ -172,7 +172,7 @@ def sees(table: Table, viewer: Piece, target: Piece, all_round: bool = False) ->
 
 
 def _zones(right: float, ahead: float, half: float, front: float, rear: float) -> list[Face]:
-    """Of a point in a block's own axes. Both zones for one on a 45° line."""
+    """The zone of a block that holds a point, given in the block's own axes; both on a 45° line."""
     beyond = (ahead - front, right - half, -ahead - rear, -right - half)
     least = max(beyond) - 1
     return [FACES[n] for n in range(4) if beyond[n] >= least]

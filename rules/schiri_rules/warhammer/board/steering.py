@@ -55,7 +55,7 @@ def aim(right: float, ahead: float, half: float, front: float) -> tuple[int, int
     return turn if right > 0 else -turn, round(rest)
 
 
-class _Helm:
+class _GrowingRoute:
     """A route that grows by as much of each wished-for leg as is legal."""
 
     def __init__(self, course: Course, route: Sequence[Pose], grain: int) -> None:
@@ -179,19 +179,19 @@ def steer(
     grain: int = 1,
 ) -> Steered:
     """Goes on from a legal route. A coarser `grain` finds the limit sooner, but stops short of it."""
-    helm = _Helm(course, route, grain)
+    growing = _GrowingRoute(course, route, grain)
     facing = None if facing is None else facing % FULL_TURN
     if not course.ranked:
-        helm.stride(target, facing)
-        return helm.steered()
+        growing.stride(target, facing)
+        return growing.steered()
     if target:
-        helm.drive(target)
-    if facing is not None and facing != helm.pose.facing:
-        helm.wheel(turn_between(helm.pose.facing, facing))
-    return helm.steered()
+        growing.drive(target)
+    if facing is not None and facing != growing.pose.facing:
+        growing.wheel(turn_between(growing.pose.facing, facing))
+    return growing.steered()
 
 
 def straight_ahead(course: Course, grain: int = 1) -> Steered:
-    helm = _Helm(course, (), grain)
-    helm.advance(course.gait.allowance)
-    return helm.steered()
+    growing = _GrowingRoute(course, (), grain)
+    growing.advance(course.gait.allowance)
+    return growing.steered()

@@ -57,7 +57,7 @@ def _shot(table: Table, offer: Offer) -> Answer:
 
 
 def _spell(table: Table, offer: Offer) -> Answer | None:
-    """Harm before help. A bot cannot apply a spell that Schiri does not know."""
+    """The spell to cast: harm before help, and none whose effect Schiri does not know."""
     wizard, choice = table.pieces[offer.subject or ""], offer.fields[0]
     found = (
         [option_named(table, wizard, name) for name in choice.options] if isinstance(choice, Choice) else []
@@ -91,7 +91,7 @@ def _orders(offer: Offer, random: Random) -> Answer:
 def decide(
     situation: Situation, side: Side, offers: Sequence[Offer], question: Question | None, random: Random
 ) -> Decision | None:
-    """None if there is nothing among these offers that it would do, or the first suggestion will serve."""
+    """A bot's shot, spell or combat orders. None if it has no use for these offers, or any answer will do."""
     for offer in offers:
         answer = None
         if offer.kind in (Shoot.kind, Bombard.kind):

@@ -5,15 +5,14 @@ Like players, they throw their own dice for what the scenario does not ask about
 
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from schiri_events.outcomes import Disengaged, Engaged, Event, Moved
-from schiri_events.values import INCH, Answer, Piece, PieceId, Pose, Side
+from schiri_events.values import INCH, Piece, PieceId, Side
 from schiri_projections.fold import fold
 from schiri_projections.table import Table
-from schiri_rules.geometry.bearings import HALF_TURN, distance, whole
+from schiri_rules.geometry.bearings import HALF_TURN, distance
 from schiri_rules.geometry.convex import centre_of
 from schiri_rules.kernel.engine.facts import as_answer
 from schiri_rules.kernel.hooks import Moving
@@ -29,12 +28,6 @@ from ..board.routes import Course
 from ..happenings import Exits
 from ..names import WHOLE_TURN, Condition, Mark
 from ..procedures.flight import direction_of_flight
-from ..scenarios.treasure_hunt.bot import goal_of, worth_charging
-from ..scenarios.treasure_hunt.carrying import PickUp
-from ..scenarios.treasure_hunt.searching import Search
-from ..scenarios.treasure_hunt.setup import NameSite
-from ..scenarios.treasure_hunt.terms import TREASURE
-from ..scenarios.treasure_hunt.treasure import can_lift, carries, is_dropped, open_sites
 from ..screen.deployment import find_place
 from ..screen.movement.declarations import bar_on_charging, targets, way_to
 from ..table.reports import (
@@ -48,21 +41,16 @@ from ..table.reports import (
 from ..table.turns import ReportExit
 from ..troops.units import allowance, frontage, is_fleeing, is_free, leadership, rank_bonus, stat, units_of
 from ..troops.vocabulary import Stat, Troop
+from .aims import Aims, Report
 from .marching import plan_move
 
 KILLS_PER_ATTACK = 0.25
 SPELL_RANGE = 24 * INCH
 
 
-class Report(NamedTuple):
-    kind: str
-    answer: Answer
-    subject: PieceId | None = None
-
-
-class TableBot:
-    def __init__(self, random: Random) -> None:
-        self._random = random
+class HiddenBoard:
+    def __init__(self, aims: Aims, random: Random) -> None:
+        self._aims, self._random = aims, random
         self._board = Table()
         self._turn = 0
         self._script: Iterator[Report] = iter(())
@@ -72,7 +60,7 @@ class TableBot:
         self, situation: Situation, side: Side, offers: Sequence[Offer], question: Question | None
     ) -> Decision | None:
         table = situation.table
-        if offers[0].kind == NameSite.kind:
+        if offers[0].kind in self._aims.set_up:
             return Decision(offers[0], self._random.choice(offers[0].suggestions))
         if table.phase != WHOLE_TURN:
             return None
@@ -102,10 +90,7 @@ class TableBot:
                 board.put(old if known == old else known)
             else:
                 board.put(replace(piece, engaged=()) if piece.engaged else piece)
-        if is_dropped(board) and not board.pieces[TREASURE].pose:
-            last = before.get(self._board.carrier_of(TREASURE) or "")
-            spot = centre_of(last) if last and last.pose else (board.width / 2, board.depth / 3)
-            board.put(replace(board.pieces[TREASURE], pose=Pose(*whole(spot))))
+        self._aims.place_markers(self._board, board)
         self._board, self._situation = board, Situation(board, situation.rules)
         for piece in list(board.pieces.values()):
             zone = piece.side and board.zone_of(piece.side)
@@ -119,7 +104,7 @@ class TableBot:
         return sum(self._random.randint(1, 6) for _ in range(dice))
 
     def _units(self, side: Side) -> Iterator[Piece]:
-        """Each as it is when its go comes."""
+        """A side's units on the board, each read afresh when its go comes."""
         for name in [unit.id for unit in units_of(self._board, side)]:
             if (unit := self._board.pieces[name]).pose:
                 yield unit
@@ -131,7 +116,7 @@ class TableBot:
             elif is_free(unit):
                 yield from self._charge(unit) or self._move(unit)
         for unit in self._units(side):
-            if unit.profile.spells and is_free(unit) and not carries(self._board, unit.id):
+            if unit.profile.spells and is_free(unit) and not self._aims.is_prized(self._board, unit.id):
                 yield self._cast(unit)
         for unit in self._units(side):
             if unit.engaged and not is_fleeing(unit):
@@ -156,10 +141,10 @@ class TableBot:
         situation = self._situation
         if unit.profile.troop == Troop.WAR_MACHINE or bar_on_charging(situation, unit):
             return []
-        for enemy in targets(situation, unit) if can_lift(self._board, unit) else ():
+        for enemy in targets(situation, unit):
             way = (
                 not is_fleeing(enemy)
-                and worth_charging(situation, unit, enemy)
+                and self._aims.worth_charging(situation, unit, enemy)
                 and way_to(situation, unit, enemy)
             )
             if way:
@@ -175,8 +160,8 @@ class TableBot:
 
     def _move(self, unit: Piece) -> Iterator[Report]:
         board, situation = self._board, self._situation
-        goal = None if situation.forbidden(Moving(unit.id)) else goal_of(board, unit)
-        if goal and not self._finds(unit):
+        goal = None if situation.forbidden(Moving(unit.id)) else self._aims.goal(board, unit)
+        if goal and not self._aims.reports(board, unit):
             plan = plan_move(situation, unit, goal)
             if plan.about:
                 spent = {Mark.SPENT.value: allowance(board, unit) // 4, Condition.MOVED.value: True}
@@ -190,14 +175,7 @@ class TableBot:
                 self._do(Moved(unit.id, plan.route))
                 if course.has_left(plan.route[-1]):
                     yield Report(ReportExit.kind, {}, unit.id)
-        yield from self._finds(board.pieces[unit.id])[:1]
-
-    def _finds(self, unit: Piece) -> list[Report]:
-        board = self._board
-        if is_dropped(board) and surely_touches(board, unit, TREASURE):
-            return [Report(PickUp.kind, {}, unit.id)]
-        sites = [site.id for site in open_sites(board) if surely_touches(board, unit, site.id)]
-        return [Report(Search.kind, {"site": site}, unit.id) for site in sites]
+        yield from self._aims.reports(board, board.pieces[unit.id])[:1]
 
     def _cast(self, wizard: Piece) -> Report:
         enemies = [piece for piece, _ in board_of(self._board).units if piece.side != wizard.side]

@@ -139,7 +139,7 @@ def plan_move(situation: Situation, unit: Piece, goal: Vector) -> Plan:
 
 
 def _back_off(course: Course, direction: int, round: int, may_turn: bool) -> Plan | None:
-    """Out of a jam, by a different way each round."""
+    """A way out of a jam, which is a different one each round."""
     if round % 2:
         return None
     if may_turn:

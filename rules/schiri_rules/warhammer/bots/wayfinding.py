@@ -16,7 +16,7 @@ Blocker = tuple[Patch, float]
 
 
 def blockers(board: Board, unit: Piece, goal: Vector, half_width: float) -> list[Blocker]:
-    """What stands on the goal is no obstacle, and what is near either end gets only the berth that it has."""
+    """What a unit must go round. What is near either end of the way gets only the berth that it has."""
     start = centre_of(unit)
     found = [(patch, half_width) for patch in board.land.impassable]
     found += [
@@ -33,7 +33,7 @@ def in_the_way(start: Vector, end: Vector, among: list[Blocker]) -> list[Blocker
 
 
 def _corners(patch: Patch, berth: float) -> list[Vector]:
-    """Of a box round it, with a little room to spare."""
+    """The corners of a box round a patch, with a little room to spare."""
     room = berth + INCH / 5
     if len(patch.corners) != 4:
         return [

@@ -83,7 +83,7 @@ async def roll_to_hit(ref: Referee, attacks: int, blow: Blow, attacker: Who, tar
 
 
 async def _roll_to_wound(ref: Referee, hits: Hits, blow: Blow, target: Target) -> tuple[int, int]:
-    """Plain wounds, and killing blows."""
+    """Rolls to wound, and returns the plain wounds and the killing blows."""
     victim, poisoned, wounds, killing = named(target.who), 0, 0, 0
     if hits.sixes and blows.poisons(blow, target):
         poisoned = clamp(ref.rule(Rule.POISON, hits.sixes, target=victim), hits.number)
@@ -153,7 +153,7 @@ class _Spread(Struct, frozen=True):
 
 
 def _spread(piece: Piece, which: Part, sizes: Sequence[int]) -> _Spread:
-    """Wounds pass from model to model, but those of a single hit stay with one."""
+    """Lays wounds on a piece. They pass from model to model, but those of a single hit stay with one."""
     whole = 1 if which == Part.CREW else max(1, blows.line_of(piece.profile, which).stats.get(Stat.W, 1))
     models = piece.models if which == Part.BODY else crew_left(piece) if which == Part.CREW else 1
     left, taken, felled = wounds_left(piece, which), 0, 0
@@ -237,7 +237,7 @@ def _share(hits: Hits, chosen: Sequence[int]) -> Hits:
 
 
 async def hit_model(ref: Referee, hits: Hits, blow: Blow, piece: Piece) -> Toll:
-    """Shots at a war machine or a ridden monster are shared out by dice."""
+    """Hits on one piece. Those on a war machine or a ridden monster are shared out by dice."""
     machine = piece.profile.troop == Troop.WAR_MACHINE and crew_left(piece) > 0
     if not hits.number or not (machine or ridden(piece.profile)):
         return await take_hits(ref, hits, blow, target_of(ref.table, main_body(ref.table, piece)))
@@ -255,7 +255,7 @@ async def hit_model(ref: Referee, hits: Hits, blow: Blow, piece: Piece) -> Toll:
 
 
 async def hit_unit(ref: Referee, hits: Hits, blow: Blow, unit_id: PieceId) -> Toll:
-    """Shots, spells and the like: characters are hit only in a unit too small to hide them."""
+    """Hits on a unit from shots or spells. Characters are hit only in a unit too small to hide them."""
     unit = ref.table.pieces[unit_id]
     exposed = characters_in(ref.table, unit) if unit.models < SHELTERING_TROOPERS else []
     if not exposed or not hits.number:
@@ -279,7 +279,7 @@ async def suffer_hits(
 
 
 async def lose_wounds(ref: Referee, piece: PieceId, wounds: int, by: Side | None = None) -> None:
-    """With no save. The rank and file go first, then the characters who have joined them."""
+    """Takes wounds off a unit with no save: first the rank and file, then its characters."""
     unit = ref.table.pieces[piece]
     for member in unit, *characters_in(ref.table, unit):
         crewed = member.profile.troop == Troop.WAR_MACHINE and crew_left(member)
@@ -288,7 +288,7 @@ async def lose_wounds(ref: Referee, piece: PieceId, wounds: int, by: Side | None
 
 
 def count_heads(ref: Referee, name: PieceId, source: PieceId | None = None) -> None:
-    """Before a unit is shot at, struck by a spell or fought."""
+    """Notes a unit's size before it is shot at, struck by a spell or fought, for the panic tests."""
     unit = ref.table.pieces[name]
     if Condition.BEGAN_WITH not in unit.conditions:
         ref.record(ConditionGained(name, Condition.BEGAN_WITH, unit.models + unit.guests, "phase"))

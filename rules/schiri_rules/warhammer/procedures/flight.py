@@ -41,7 +41,7 @@ async def roll_flight(ref: Referee, piece: PieceId) -> int:
 
 
 def direction_of_flight(table: Table, unit: Piece, away_from: PieceId | Vector | None) -> int:
-    """Away from the cause; without one, from the strongest enemy in touch, or else to the nearest edge."""
+    """The way to flee: from the cause, else from the strongest enemy in touch, else to the nearest edge."""
     if away_from is None and unit.engaged:
         away_from = max(unit.engaged, key=lambda foe: unit_strength(table, table.pieces[foe]))
     if isinstance(away_from, str):

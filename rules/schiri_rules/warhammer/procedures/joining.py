@@ -23,7 +23,7 @@ def may_join(hero: Piece, unit: Piece, unless_engaged: bool = True) -> bool:
 
 
 def join_ranks(ref: Referee, hero: Piece, unit: Piece) -> None:
-    """Whatever he carries becomes the unit's load."""
+    """Puts a character into a unit. Whatever he carries becomes the unit's load."""
     ref.rule(MoveRule.JOIN, True, hero=hero.id, unit=unit.id)
     ref.record(PickedUp(unit.id, hero.id), Reformed(unit.id, unit.files, unit.guests + 1))
     for load in ref.table.carried_by(hero.id):

@@ -42,7 +42,7 @@ def _in_range(unit: PieceId, leader: PieceId, table: Table) -> Measurement:
 
 
 def seems_near(table: Table, unit: Piece, leader: Piece | None) -> bool:
-    """For odds. At the table, only a leader in the unit is known to be near."""
+    """Whether a leader is known to be near, for odds. At the table, only one in the unit is."""
     return leader is not None and bool(_in_range(unit.id, leader.id, table).value)
 
 

@@ -60,7 +60,7 @@ async def aftermath(
     overrunners: Sequence[PieceId] = (),
     defended: Sequence[PieceId] = (),
 ) -> None:
-    """`units` fought one combat, and are still engaged as they were."""
+    """Resolves flight, pursuit and overrunning for the `units` of one combat, which are still engaged."""
     flights: dict[PieceId, Flight] = {}
     for piece in broken:
         await start_flight(ref, piece, Cause.BROKEN)
@@ -184,7 +184,7 @@ def _slips_past(unit: Piece, start: Pose, direction: int, length: int, neighbour
 
 
 def _clear_run(table: Table, unit: Piece, direction: int, length: int) -> _Run:
-    """It turns that way if there is room to, and goes until something stops it."""
+    """A pursuer's run. It turns that way if there is room, and goes on until something stops it."""
     board, way = board_of(table), heading(direction)
     start = centred(unit, centre_of(unit), direction)
     if not board.has_room(patch_of(unit, start), unit.id):

@@ -8,6 +8,7 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import QUARTER_TURN, advance, to_table, whole
 from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.shapes import pose_of
+from schiri_rules.kernel.hooks import Leaving
 from schiri_rules.kernel.referee import Referee
 
 from ..board.alignment import line_up
@@ -38,6 +39,8 @@ async def destroy(ref: Referee, piece: PieceId, cause: str, by: Side | None = No
     if ref.table.pieces[piece].removed:
         return
     await ref.announce(Destroyed(piece, cause, by))
+    if not ref.table.pieces[piece].removed:
+        await ref.announce(Leaving(piece))
     unit = ref.table.pieces[piece]
     if unit.removed:
         return
@@ -56,7 +59,7 @@ async def destroy(ref: Referee, piece: PieceId, cause: str, by: Side | None = No
 
 
 def _spots(unit: Piece, hero: Piece) -> Iterator[Pose]:
-    """In the front rank of the unit that was, then ever further from there."""
+    """Places for a survivor: in the front rank of his lost unit, then ever further from there."""
     pose, base = pose_of(unit), hero.profile.base
     level = (unit.profile.base.depth - base.depth) / 2
     for file in 0, 1, -1, 2, -2:
@@ -72,7 +75,7 @@ def _place_for(table: Table, unit: Piece, hero: Piece) -> Pose:
 
 
 def _stand_alone(ref: Referee, unit: Piece, hero: Piece) -> None:
-    """`unit` is as it was just before its removal."""
+    """Sets down a character who has outlived his unit. `unit` is as it was before its removal."""
     ref.record(Dropped(unit.id, hero.id, _place_for(ref.table, unit, hero) if unit.pose else None))
     for condition in _INHERITED:
         if condition in unit.conditions:

@@ -43,7 +43,7 @@ async def throw(
     chance: Fraction | None = None,
     sides: int = D6,
 ) -> Thrown:
-    """A player who throws by hand is shown what each die `needed`, or the `chance` of the whole roll."""
+    """Rolls dice. A player who throws by hand is shown what each die `needed`, or the roll's `chance`."""
     hints = (Text("wh.each-die-needs", {"needed": max(2, needed)}),) if needed else ()
     label, chance = ("wh.odds.each-die", chance_of(needed)) if needed else ("wh.odds.success", chance)
     chances = () if chance is None else (odds(Text(label), chance),)
@@ -52,7 +52,7 @@ async def throw(
 
 
 def clamp(verdict: int, most: int = MOST_DICE) -> int:
-    """A dispute can turn a count into any number."""
+    """Keeps a ruled count within bounds, since a dispute can turn it into any number."""
     return max(0, min(verdict, most))
 
 
@@ -68,7 +68,7 @@ async def pick(
     figures: tuple[Figure, ...] = (),
     **args: Value,
 ) -> str:
-    """One of the options, a tap each. Nobody is asked about a single one."""
+    """Asks a side for one of some options, a tap each. A single option is taken without asking."""
     if len(options) == 1:
         return options[0]
     answers = [{CHOICE: str(option)} for option in options]
@@ -81,6 +81,6 @@ async def roll_sum(ref: Referee, dice: int, rule: RuleId, piece: Piece) -> int:
 
 
 def mark(ref: Referee, piece: PieceId, condition: str, value: Scalar = True) -> None:
-    """For this turn."""
+    """Gives a piece a condition for this turn."""
     if ref.table.pieces[piece].conditions.get(condition) != value:
         ref.record(ConditionGained(piece, condition, value, "turn"))

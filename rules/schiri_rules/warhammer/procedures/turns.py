@@ -1,32 +1,59 @@
 """The sequence of turns and rounds, and the end of the game."""
 
+from collections.abc import Iterable
+from typing import NoReturn
+
 from schiri_events.outcomes import PhaseBegan
-from schiri_events.values import Side
-from schiri_rules.kernel.hooks import RoundEnded, TurnEnding, TurnStarted
+from schiri_events.values import RuleId, Side, Value
+from schiri_projections.table import Table
+from schiri_rules.kernel.hooks import GameClosed, GameEnding, RoundEnded, TurnEnding, TurnStarted
 from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook
 
 from ..happenings import PhaseOpening
 from ..names import START
 
 FIRST_TURN = "wh.first-turn"
-"""The task with which a scenario starts play, once it is set up."""
 NEXT_PHASE = "wh.next-phase"
 
 
+rules = Rulebook()
+
+
+def open_first_turn(ref: Referee) -> None:
+    """Starts play after the running action. A scenario calls this once it is set up."""
+    ref.later(FIRST_TURN)
+
+
 async def begin_turn(ref: Referee, round: int, side: Side, phase: str) -> None:
+    opens_round = round > ref.table.round
     ref.begin_turn(round, side)
     ref.record(PhaseBegan(phase))
     if phase == START:
         await ref.announce(PhaseOpening(START, side))
-    await ref.announce(TurnStarted(side))
+    await ref.announce(TurnStarted(side, opens_round))
+
+
+def _closes_round(table: Table, side: Side) -> bool:
+    return all(table.order.index(other) < table.order.index(side) for other in table.after(side))
 
 
 async def pass_turn(ref: Referee, phase: str) -> None:
     """Ends the turn, and begins the next with the given phase."""
-    side, order = ref.table.active or ref.table.order[0], ref.table.order
-    await ref.announce(TurnEnding(side))
+    side = ref.table.active or ref.table.order[0]
+    await ref.announce(TurnEnding(side, _closes_round(ref.table, side)))
     following = next(iter(ref.table.after(side)), side)
-    new_round = order.index(following) <= order.index(side)
-    if new_round:
+    if new_round := _closes_round(ref.table, side):
         await ref.announce(RoundEnded(ref.table.round))
     await begin_turn(ref, ref.table.round + new_round, following, phase)
+
+
+async def end_game(ref: Referee, rule: RuleId, winners: Iterable[Side], /, **inputs: Value) -> NoReturn:
+    """Ends the game, after a last chance to score. No winners means a draw."""
+    await ref.announce(GameEnding())
+    ref.end(rule, winners, **inputs)
+
+
+@rules.on(GameClosed)
+async def last_chance_to_score(ref: Referee, _: GameClosed) -> None:
+    await ref.announce(GameEnding())

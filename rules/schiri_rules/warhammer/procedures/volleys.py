@@ -34,7 +34,7 @@ async def _skewer(ref: Referee, blow: Blow, target: PieceId, ranks: int) -> None
 async def loose(
     ref: Referee, volleys: Sequence[Volley], target: PieceId, ranks: int, figures: tuple[Figure, ...] = ()
 ) -> None:
-    """`ranks` are those that a bolt could pass through."""
+    """Rolls a unit's volleys at a target. `ranks` are those that a bolt could pass through."""
     for one in volleys:
         if ref.table.pieces[target].removed:
             return

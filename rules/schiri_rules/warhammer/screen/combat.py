@@ -109,7 +109,7 @@ def combats_pending(table: Table, query: Pending) -> None:
 
 @rules.due_in(COMBAT)
 def after_the_blows(situation: Situation) -> Task | None:
-    """In the 6th edition nobody flees until every combat has been fought."""
+    """Starts flight and panic tests. In the 6th edition nobody flees until every combat is fought."""
     table = situation.table
     finished = _count(table, FINISHED)
     if table.active is None or not (seventh(table) or finished or not _any_to_fight(situation, table.active)):

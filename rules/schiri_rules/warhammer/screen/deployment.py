@@ -34,10 +34,10 @@ from ..board.board import board_of, patches_near
 from ..board.sight import arc_figure
 from ..happenings import Placed, Placing
 from ..names import DEPLOYMENT, Cause, MoveRule
+from ..procedures.deployment import unplaced
 from ..procedures.joining import join_ranks, may_join
 from ..procedures.removal import destroy
 from ..procedures.rolling import pick
-from ..troops.vocabulary import Kind
 
 PLACE_NEXT = "wh.place-next"
 ELBOW_ROOM = INCH // 2
@@ -62,12 +62,6 @@ class DeployRest(Action, frozen=True):
 
 def _automatic(side: Side) -> str:
     return f"deploys-automatically-{side}"
-
-
-def unplaced(table: Table, side: Side) -> list[Piece]:
-    """What a side may set down next: its units, and only then its characters."""
-    waiting = [piece for piece in table.pieces_of(side) if piece.pose is None and piece.carrier is None]
-    return [piece for piece in waiting if piece.kind != Kind.CHARACTER] or waiting
 
 
 def _ban_on_every_place(situation: Situation, unit: Piece) -> RuleId | None:

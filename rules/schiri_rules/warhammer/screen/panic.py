@@ -48,7 +48,7 @@ def _can_panic(table: Table, unit: Piece) -> bool:
 
 
 def _danger(table: Table, unit: Piece, source: PieceId | None) -> PieceId | None:
-    """If the cause has left the board, the nearest enemy stands in for it."""
+    """What a unit flees from. If the cause has left the board, that is the nearest enemy."""
     if source and source != unit.id and table.pieces[source].pose:
         return source
     enemies = [foe for foe in table.enemies_of(unit.side) if foe.pose]
@@ -56,7 +56,7 @@ def _danger(table: Table, unit: Piece, source: PieceId | None) -> PieceId | None
 
 
 async def take_fright(ref: Referee, name: PieceId, cause: str, source: PieceId | None) -> None:
-    """Flight after a failed test. From a combat that counts as breaking, if the players so wish."""
+    """A unit flees after a failed test. By a house rule, fleeing from a combat counts as breaking."""
     table, unit = ref.table, ref.table.pieces[name]
     if unit.engaged and PANIC_BREAKS.of(table):
         await aftermath(ref, (name, *unit.engaged), (name,))
@@ -110,7 +110,7 @@ def _friends_within(table: Table, piece: Piece, reach: int) -> list[Piece]:
 
 
 def _is_missed(table: Table, piece: Piece) -> bool:
-    """A destroyed unit is judged by its size as the phase began."""
+    """Whether losing a unit alarms its friends. It is judged by its size as the phase began."""
     if not seventh(table) and piece.kind != Kind.CHARACTER:
         return True
     models = max(piece.models, int(piece.conditions.get(Condition.BEGAN_WITH, 0)))

@@ -81,7 +81,7 @@ class WorkOutTest(Action, frozen=True):
 
 
 def _is_described(piece: Piece) -> bool:
-    """Lists may come without stat lines."""
+    """Whether a piece has a stat line. At the table a list may come without."""
     return bool(piece.profile.stats.get(Stat.T))
 
 
@@ -155,7 +155,7 @@ def _fits(field: Field, value: object) -> bool:
 
 def _drafted(situation: Situation, side: Side, draft: Draft, action: type[A]) -> tuple[A | None, Preview]:
     """The action that a form comes to, once it is filled in far enough."""
-    offer = next(offer for offer in calculators(situation, side) if offer.kind == action.kind)
+    offer = next(o for o in calculators(situation, side) if isinstance(o, Offer) and o.kind == action.kind)
     answer = {f.name: draft.answer[f.name] for f in offer.fields if _fits(f, draft.answer.get(f.name))}
     if any(field.name not in answer and not field.optional for field in offer.fields):
         return None, Preview()

@@ -233,7 +233,7 @@ def _names(value: object) -> list[PieceId]:
 
 @rules.performs(ReportBroken)
 async def report_broken(ref: Referee, side: Side, action: ReportBroken) -> None:
-    """Schiri rolls flight and pursuit only where a third player is involved; two players need no help."""
+    """A unit has broken. Schiri rolls flight and pursuit only if a third player is involved."""
     unit = ref.table.pieces[action.unit]
     await ref.announce(CombatLost(unit.id))
     contacts: dict[PieceId, list[PieceId]] = {}

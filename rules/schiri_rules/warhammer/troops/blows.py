@@ -86,14 +86,14 @@ def line_of(profile: Profile, which: Part) -> Profile:
 
 @per_profile
 def gear_of(profile: Profile, which: Part) -> tuple[str, ...]:
-    """Weapons, armour and special rules."""
+    """The weapons, armour and special rules of one part of a piece."""
     line = line_of(profile, which)
     shared = (*profile.weapons, *profile.traits) if which == Part.CHAMPION else ()
     return (*shared, *line.weapons, *line.traits)
 
 
 def wounds_left(piece: Piece, which: Part) -> int:
-    """Of the next model to fall."""
+    """The wounds that the next model to fall can still take."""
     suffered = piece.wounds if which == Part.BODY else int(piece.conditions.get(Condition.PART_WOUNDS, 0))
     return 1 if which == Part.CREW else max(1, line_of(piece.profile, which).stats.get(Stat.W, 1) - suffered)
 
@@ -142,7 +142,7 @@ def _armour(profile: Profile, which: Part, weapon: str | None, parries: bool) ->
 
 
 class _Build(Struct, frozen=True):
-    """As much of a `Target` as the list says."""
+    """The part of a `Target` that follows from the profile alone."""
 
     line: Profile
     fighter: Profile
@@ -176,7 +176,7 @@ def _build_of(profile: Profile, which: Part, weapon: str | None, parries: bool) 
 
 
 def target_of(table: Table, who: Who, weapon: str | None = None, frontal: bool = True) -> Target:
-    """`weapon` is what it holds in close combat; against shots and spells there is none."""
+    """A model as a target. `weapon` is what it holds in close combat; against shots there is none."""
     piece, late = table.pieces[who.piece], seventh(table)
     build = _build_of(piece.profile, who.part, weapon, frontal or not late)
     warded = host(table, piece).conditions.get(Condition.WARDED)
@@ -194,7 +194,7 @@ def target_of(table: Table, who: Who, weapon: str | None = None, frontal: bool =
 
 
 def to_hit_in_combat(attacker: int, defender: int) -> tuple[Term, ...]:
-    """By Weapon Skill."""
+    """The roll to hit, from the two Weapon Skills."""
     base = Term(Rule.TO_HIT, 4, "base")
     if attacker > defender:
         return base, Term(Rule.TO_HIT, -1, "higher-skill")
@@ -202,7 +202,7 @@ def to_hit_in_combat(attacker: int, defender: int) -> tuple[Term, ...]:
 
 
 def to_wound(blow: Blow, target: Target) -> tuple[Term, ...]:
-    """4, plus Toughness, less Strength; then what the table's ends add."""
+    """The roll to wound: 4, plus Toughness, less Strength, within the ends of the table."""
     terms = (
         Term(Rule.TO_WOUND, 4, "base"),
         Term(Rule.PROFILE, target.toughness, "toughness"),
@@ -218,7 +218,7 @@ def wrecks(blow: Blow, target: Target) -> bool:
 
 
 def to_save(blow: Blow, target: Target) -> tuple[Term, ...]:
-    """No terms if armour has no say."""
+    """The armour save as a sum of terms. There are none if no save is allowed."""
     if blow.ignores_armour or not target.armour or wrecks(blow, target):
         return ()
     terms = [Term(Rule.ARMOUR, 7, "base"), *target.armour]

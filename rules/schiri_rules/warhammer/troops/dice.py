@@ -13,7 +13,7 @@ SCATTER_HIT = 5
 
 
 def succeeds(face: int, needed: int) -> bool:
-    """A 1 always fails."""
+    """Whether a die reaches the number needed. A 1 always fails."""
     return face > 1 and face >= needed
 
 
@@ -31,7 +31,7 @@ def d3(face: int) -> int:
 
 
 def leadership_roll(faces: Sequence[int]) -> int:
-    """The two lowest, which matters to the cold-blooded."""
+    """The sum of the two lowest dice. Only the cold-blooded roll more than two."""
     return sum(sorted(faces)[:2])
 
 

@@ -34,7 +34,7 @@ class Missile(Struct, frozen=True):
 
     @property
     def handy(self) -> bool:
-        """Neither moving nor range makes it harder to hit."""
+        """Whether it hits as well after moving and at long range."""
         return self.rule in (Rule.THROWN, Rule.PISTOL)
 
 
@@ -101,7 +101,7 @@ def _furthest(profile: Profile, which: Part, arm: int, throw: int, late: bool) -
 
 
 def missile_of(table: Table, who: Who) -> Missile | None:
-    """Of several, the one that reaches furthest. A crew also has what its chariot or machine lists."""
+    """A model's missile weapon of the longest range. A crew also has its chariot's or machine's."""
     piece = table.pieces[who.piece]
     arm = stat(piece, Stat.S, line_of(piece.profile, who.part))
     return _furthest(piece.profile, who.part, arm, THROWN_RANGE.of(table), seventh(table))

@@ -1,4 +1,4 @@
-"""What follows from a profile alone. The rules ask for it all the time, so it is worked out once."""
+"""What follows from a profile alone."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -26,7 +26,7 @@ Arguments = TypeVarTuple("Arguments")
 
 
 def per_profile(function: Callable[[Profile, *Arguments], R]) -> Callable[[Profile, *Arguments], R]:
-    """Remembers a profile by identity, since it cannot be hashed. Further arguments must be hashable."""
+    """Caches a pure function of a profile. A profile cannot be hashed, so it goes by identity."""
     results: dict[object, tuple[R, Profile]] = {}
 
     @wraps(function)
@@ -57,6 +57,8 @@ def ridden(profile: Profile) -> Profile | None:
 
 
 class Nature(Struct, frozen=True):
+    """What a profile says about a model, its mount and its crew."""
+
     traits: frozenset[str]
     """Its own and its mount's."""
     dread: int

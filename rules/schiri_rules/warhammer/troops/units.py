@@ -81,7 +81,7 @@ def has(piece: Piece, trait: Trait) -> bool:
 
 
 def skirmishes(piece: Piece) -> bool:
-    """Skirmishers, flying units, and lone characters on foot."""
+    """Whether a piece moves loosely: skirmishers, flying units, and lone characters on foot."""
     if piece.kind == Kind.CHARACTER:
         return piece.profile.troop == Troop.INFANTRY
     return nature_of(piece.profile).loose
@@ -93,7 +93,7 @@ def model_strength(table: Table, profile: Profile) -> int:
 
 
 def unit_strength(table: Table, unit: Piece) -> int:
-    """With the characters who have joined it; 0 once it has left play."""
+    """A unit's strength, with the characters who have joined it. It is 0 once the unit has left play."""
     if unit.removed:
         return 0
     nature = nature_of(unit.profile)
@@ -121,7 +121,7 @@ def allowance(table: Table, unit: Piece) -> int:
 
 
 def own_leadership(piece: Piece) -> int:
-    """The best among a piece's riders, crew and champion. Mounts have no say."""
+    """The best Leadership among a piece's riders, crew and champion. Mounts do not count."""
     hiding = Condition.HIDING in piece.conditions
     if hiding and piece.kind == Kind.CHARACTER:
         return 0
@@ -133,7 +133,7 @@ def own_leadership(piece: Piece) -> int:
 
 
 def leadership(table: Table, unit: Piece) -> int:
-    """The best in the unit. `leadership.leadership_test` adds the general's, where it reaches."""
+    """The best Leadership in a unit. `leadership_test` also considers the general's."""
     return max(map(own_leadership, members(table, unit)))
 
 
@@ -148,7 +148,7 @@ def general_of(table: Table, side: Side | None) -> Piece | None:
 
 
 def lives(character: Piece) -> bool:
-    """A monster that has lost its rider is still in play, but no longer a character."""
+    """Whether a character is alive. A monster that has lost its rider is in play, but does not count."""
     return character.removed is None and is_character(character.profile)
 
 
@@ -158,7 +158,7 @@ def frontage(unit: Piece) -> int:
 
 
 def rank_bonus(table: Table, unit: Piece, absent: int = 0) -> int:
-    """For the ranks behind the first that are wide enough, less `absent` models."""
+    """The bonus for ranks behind the first that are wide enough. `absent` models are left out."""
     least = 5 if seventh(table) else 4
     if unit.files < least or skirmishes(unit) or has(unit, Trait.FAST_CAVALRY):
         return 0
@@ -167,7 +167,7 @@ def rank_bonus(table: Table, unit: Piece, absent: int = 0) -> int:
 
 
 def starting_files(profile: Profile, shoots: bool = False) -> int:
-    """Five wide; riders, large troops and those who shoot stand in one rank of up to twelve."""
+    """A unit's first width: five, but one rank of up to twelve for riders, large troops and shooters."""
     one_rank = shoots or profile.troop != Troop.INFANTRY
     if Trait.SKIRMISHER not in profile.traits and one_rank and profile.models <= 12:
         return max(1, profile.models)

@@ -42,7 +42,7 @@ INSANE_COURAGE = 2
 
 
 def _stubborn_leadership(table: Table, unit: Piece) -> int:
-    """0 for a unit that is not stubborn."""
+    """The Leadership on which a stubborn unit tests; 0 for any other unit."""
     stubborn = [piece for piece in members(table, unit) if Trait.STUBBORN in piece.profile.traits]
     if Trait.STUBBORN not in unit.profile.traits:
         return leadership(table, unit) if stubborn and seventh(table) else 0
@@ -102,7 +102,7 @@ async def _crumble(ref: Referee, unit: Piece, margin: int) -> None:
 
 
 async def holds(ref: Referee, piece: PieceId, margin: int, victors: Sequence[Piece]) -> bool:
-    """After losing to the `victors` that touch it. A unit that crumbles away has not broken."""
+    """Whether a unit holds after losing to the `victors` that touch it. Crumbling away is not breaking."""
     table, unit = ref.table, ref.table.pieces[piece]
     for member in members(table, unit):
         if is_frenzied(member) and not ref.rule(Rule.FRENZY, False, unit=member.id):

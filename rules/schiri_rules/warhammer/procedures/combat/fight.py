@@ -153,7 +153,7 @@ def _may_overrun(table: Table, unit: Piece) -> bool:
 
 
 async def fight(ref: Referee, melee: Melee, given: dict[PieceId, Orders]) -> Outcome:
-    """`given` holds the orders that came with the command to fight."""
+    """Fights one phase of a combat. `given` holds the orders that came with the command to fight."""
     table = ref.table
     await ref.announce(FightBegins(melee.side, melee.units))
     tactics = await _arm(ref, melee, await _take_orders(ref, melee, given))

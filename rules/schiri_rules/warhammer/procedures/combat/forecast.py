@@ -67,7 +67,7 @@ def margin_of(table: Table, melee: Melee, tactics: Tactics) -> float:
 
 
 def forecast(table: Table, melee: Melee, tactics: Tactics) -> Preview:
-    """Before any losses, in the order of the blows."""
+    """The attacks and odds of a combat before any losses, in the order of the blows."""
     hints, chances = [], []
     blunted = tuple(unit for unit in melee.units if Condition.NO_FIRST_ROUND in table.pieces[unit].conditions)
     tactics = replace(tactics, blunted=blunted)

@@ -48,7 +48,7 @@ class Melee(Struct, frozen=True):
 
 
 def _may_join(piece: Piece) -> bool:
-    """A pursuer that has run into a combat still to come fights a second time."""
+    """Whether a piece fights now. A pursuer that has run into a later combat fights a second time."""
     return not is_fleeing(piece) and (
         IN_COMBAT not in piece.conditions or Condition.CHARGED in piece.conditions
     )
@@ -68,7 +68,7 @@ def _has_yet_to_fight(table: Table, unit: Piece) -> bool:
 
 
 def combats_to_fight(table: Table, side: Side) -> list[tuple[PieceId, ...]]:
-    """The units of each, beginning with one of the side's own."""
+    """The combats that a side has yet to fight, each as its units, one of the side's own first."""
     combats: list[tuple[PieceId, ...]] = []
     taken: list[PieceId] = []
     for unit in table.pieces.values():

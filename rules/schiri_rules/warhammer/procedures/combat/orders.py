@@ -87,7 +87,7 @@ def _challenge_under_way(table: Table, melee: Melee) -> bool:
 
 
 def fields_for(table: Table, melee: Melee, unit: Piece) -> tuple[Choice, ...]:
-    """None where there is nothing to decide."""
+    """The choices that a unit has before the blows. There may be none."""
     fields: list[Choice] = []
     weapons = _weapons_worth_weighing(table, unit) if in_first_phase(unit) else []
     if len(weapons) > 1:
@@ -141,7 +141,7 @@ async def _pick(ref: Referee, side: str, kind: str, choice: Choice, challenger: 
 
 
 async def issue_challenge(ref: Referee, melee: Melee, challenger: Who) -> None:
-    """Of several opponents, each in turn order may take it up."""
+    """Issues a challenge. Of several opponents, each in turn order may take it up."""
     table, unit = ref.table, host(ref.table, ref.table.pieces[challenger.piece])
     rivals = _duellists(table, melee, _foes_of(table, melee, unit))
     for side in table.after(unit.side or melee.side):

@@ -134,7 +134,7 @@ def _is_above(melee: Melee, ours: Units, theirs: Units) -> bool:
 
 
 def score(table: Table, melee: Melee, tally: Tally, ours: Units, theirs: Units) -> tuple[Term, ...]:
-    """One side's, after the blows. Each bonus counts once."""
+    """One side's combat score after the blows. Each bonus counts once."""
     own, foes = tally.standing(table, ours), tally.standing(table, theirs)
     wounds = overkill = lead = 0
     for pair in product(ours, theirs):

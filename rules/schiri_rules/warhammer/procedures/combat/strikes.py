@@ -215,7 +215,7 @@ def _lines(table: Table, tactics: Tactics, owner: Who, front: Front, models: int
 
 
 def _troopers(table: Table, tactics: Tactics, unit: Piece, front: Front, places: int) -> int:
-    """Those in touch, with a second rank of spears and any who have lapped round."""
+    """How many rank and file fight on a front: those in touch, and a second rank of spears."""
     if front.face != Face.FRONT or Condition.CHARGED in unit.conditions:
         return places
     if weapon_of(table, tactics, Who(unit.id)) == Weapon.SPEAR and not rides(unit.profile):

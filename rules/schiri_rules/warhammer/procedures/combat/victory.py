@@ -17,7 +17,7 @@ class Defeat(Struct, frozen=True, order=True):
 
 
 class _Camp(Struct, frozen=True, order=True):
-    """The greater of two has won."""
+    """One side of a combat result. Of two, the greater has won."""
 
     survives: bool
     points: int
@@ -34,7 +34,7 @@ def _camp(ref: Referee, melee: Melee, tally: Tally, units: Units, foes: Units) -
 
 
 def _margin(ref: Referee, winner: _Camp, loser: _Camp) -> int:
-    """0 for a draw, which is ruled as False."""
+    """Rules on the margin of victory. A draw is ruled as False and returned as 0."""
     terms = [
         Term(Rule.COMBAT_SCORE, winner.points, "own-score"),
         Term(Rule.COMBAT_SCORE, -loser.points, "enemy-score"),

@@ -2,27 +2,22 @@
 
 from pathlib import Path
 
-from schiri_rules.kernel.rulebook import Rulebook
-from schiri_rules.kernel.scenario import Scenario
+from schiri_rules.kit import Rulebook
 
-from ...bots.general import make_bot
-from ...game import WARHAMMER
-from . import carrying, rivals, searching, setup
-from . import readings as ending
-from . import status as reminders
+from ...battlefield import scenario
+from . import carrying, readings, rules, searching, setup, status
+from .bot import AIMS
 from .limits import LAYOUT, army_objections, layout_objections
-from .terms import SETTINGS
+from .settings import SETTINGS
 
-SCENARIO = Scenario(
-    id="treasure-hunt",
-    game=WARHAMMER,
-    prefixes=("hunt",),
+SCENARIO = scenario(
+    "treasure-hunt",
+    prefix="hunt",
     players=(3, 4),
-    sides=None,
-    rules=Rulebook(reminders.rules, setup.rules, searching.rules, carrying.rules, rivals.rules, ending.rules),
+    rules=Rulebook(setup.rules, searching.rules, carrying.rules, rules.rules, readings.rules, status.rules),
     layout=LAYOUT,
-    bot=make_bot,
     settings=SETTINGS,
+    aims=AIMS,
     army_objections=army_objections,
     layout_objections=layout_objections,
     texts=Path(__file__).parent / "texts",

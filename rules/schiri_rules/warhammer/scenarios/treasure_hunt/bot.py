@@ -1,19 +1,28 @@
 """What a bot wants: to find the treasure, to bring it home, and to stop anyone else from doing so."""
 
-from schiri_events.values import INCH, Piece, Pose, Side
-from schiri_projections.table import Table
-from schiri_rules.geometry.bearings import Vector, bearing, distance, to_local, to_table, whole
-from schiri_rules.geometry.convex import centre_of, width_of
-from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.kernel.rulebook import Situation
+from functools import partial
 
+from msgspec.structs import replace
+
+from schiri_rules.geometry.bearings import Vector, to_local, to_table, whole
+from schiri_rules.geometry.convex import centre_of, width_of
+from schiri_rules.kit import INCH, Piece, PieceId, Pose, Side, Situation, Table, bearing, distance, pose_of
+
+from ...battlefield import bot_for
 from ...board.board import board_of
+from ...board.contact import surely_touches
+from ...bots.aims import Aims, Report
+from ...bots.general import General
+from ...bots.hidden_board import HiddenBoard
 from ...bots.wayfinding import blockers, in_the_way
 from ...screen.movement.declarations import way_to
 from ...troops.units import allowance, is_fleeing, rank_bonus, unit_strength
 from ...troops.vocabulary import Troop
-from .terms import TREASURE
-from .treasure import can_lift, is_dropped, open_sites
+from .carrying import PickUp
+from .names import TREASURE
+from .searching import Search
+from .setup import NameSite
+from .treasure import can_lift, carries, is_dropped, open_sites
 
 CROWDED = 7 * INCH
 """How much further a hiding place seems for each friend that is nearer to it."""
@@ -43,12 +52,12 @@ def way_home(table: Table, unit: Piece) -> Vector:
     return min(ways, key=lambda way: distance(here, way) + DETOUR * len(in_the_way(here, way, among)))
 
 
-def _steady(table: Table, side: Side | None, own: bool) -> list[Piece]:
+def _not_fleeing(table: Table, side: Side | None, own: bool) -> list[Piece]:
     return [p for p, _ in board_of(table).units if (p.side == side) == own and not is_fleeing(p)]
 
 
 def goal_of(table: Table, unit: Piece) -> Vector | None:
-    """None to stay."""
+    """Where a unit should go: home with the treasure, after it, or to a hiding place. None to stay."""
     here, holder = centre_of(unit), carrier(table)
     if holder and holder.id == unit.id:
         return way_home(table, unit)
@@ -56,7 +65,7 @@ def goal_of(table: Table, unit: Piece) -> Vector | None:
         return None
     if holder and holder.side == unit.side:
         there = centre_of(holder)
-        threats = [e for e in _steady(table, unit.side, False) if distance(centre_of(e), there) < CLOSE]
+        threats = [e for e in _not_fleeing(table, unit.side, False) if distance(centre_of(e), there) < CLOSE]
         threat = min(threats, key=lambda enemy: distance(centre_of(enemy), here), default=None)
         return _out_of_the_way(table, unit, holder) or (centre_of(threat) if threat else None)
     if holder:
@@ -67,10 +76,10 @@ def goal_of(table: Table, unit: Piece) -> Vector | None:
         return _out_of_the_way(table, unit, holder) if apart < CLOSE else None
     if is_dropped(table):
         spot = pose_of(table.pieces[TREASURE]).point
-        able = [p for p in _steady(table, unit.side, True) if can_lift(table, p) and not p.engaged]
+        able = [p for p in _not_fleeing(table, unit.side, True) if can_lift(table, p) and not p.engaged]
         quickest = min(able, key=lambda friend: _turns_to(table, friend, spot), default=unit)
         return spot if quickest.id == unit.id else None
-    friends = [centre_of(p) for p in _steady(table, unit.side, True) if can_lift(table, p)]
+    friends = [centre_of(p) for p in _not_fleeing(table, unit.side, True) if can_lift(table, p)]
 
     def effort(site: Vector) -> int:
         own = distance(here, site)
@@ -80,7 +89,7 @@ def goal_of(table: Table, unit: Piece) -> Vector | None:
 
 
 def _turns_to(table: Table, unit: Piece, spot: Vector) -> float:
-    """With two turns against a unit that would soon drop the treasure again."""
+    """How many turns a unit needs to get there, and two more if it would soon drop the treasure."""
     frail = unit_strength(table, unit) < STURDY
     return distance(centre_of(unit), spot) / max(1, 2 * allowance(table, unit)) + 2 * frail
 
@@ -98,7 +107,7 @@ def _out_of_the_way(table: Table, unit: Piece, holder: Piece) -> Vector | None:
 
 
 def _has_the_stomach(table: Table, unit: Piece) -> bool:
-    """A mauled unit, or one of a mauled army, keeps out of fights that it can avoid."""
+    """Whether a unit and its army are fresh enough to seek a fight."""
     army = [piece for piece in table.pieces.values() if piece.side == unit.side]
     left = sum(piece.models for piece in army if not piece.removed and not is_fleeing(piece))
     return unit.models >= FRESH * unit.profile.models and left >= FRESH * sum(p.profile.models for p in army)
@@ -113,7 +122,7 @@ def _fights_a_rival(table: Table, unit: Piece, enemy: Piece) -> bool:
 
 
 def worth_charging(situation: Situation, unit: Piece, enemy: Piece) -> bool:
-    """A rival's carrier, whoever is busy with a third, threatens the own carrier, or stands in the way."""
+    """Whether to charge: a rival's carrier, or one who fights a third, threatens ours or is in the way."""
     table, holder = situation.table, carrier(situation.table)
     if unit.carrier or not can_lift(table, unit):
         return False
@@ -130,3 +139,40 @@ def worth_charging(situation: Situation, unit: Piece, enemy: Piece) -> bool:
     else:
         wanted = False
     return wanted and way_to(situation, unit, enemy) is not None
+
+
+def _holds_back(table: Table, unit: PieceId) -> bool:
+    """Pursuit would lead away from the treasure."""
+    return is_dropped(table) or carries(table, unit)
+
+
+def _finds(board: Table, unit: Piece) -> list[Report]:
+    if is_dropped(board) and surely_touches(board, unit, TREASURE):
+        return [Report(PickUp.kind, {}, unit.id)]
+    sites = [site.id for site in open_sites(board) if surely_touches(board, unit, site.id)]
+    return [Report(Search.kind, {"site": site}, unit.id) for site in sites]
+
+
+def _place_the_treasure(before: Table, board: Table) -> None:
+    """On the hidden board, a dropped treasure lies where its carrier last stood."""
+    if is_dropped(board) and not board.pieces[TREASURE].pose:
+        last = carrier(before)
+        spot = centre_of(last) if last and last.pose else (board.width / 2, board.depth / 3)
+        board.put(replace(board.pieces[TREASURE], pose=Pose(*whole(spot))))
+
+
+AIMS = Aims(
+    goal=goal_of,
+    worth_charging=worth_charging,
+    is_prized=carries,
+    holds_back=_holds_back,
+    set_up=(NameSite.kind,),
+    actions=(PickUp.kind, Search.kind),
+    reports=_finds,
+    place_markers=_place_the_treasure,
+)
+
+# The hunt's bots, each made from a source of randomness alone.
+ScreenBot = partial(General, AIMS)
+TableBot = partial(HiddenBoard, AIMS)
+make_bot = partial(bot_for, AIMS)

@@ -5,14 +5,23 @@ from collections.abc import Collection, Iterable, Iterator
 
 from msgspec.structs import replace
 
-from schiri_events.values import DEGREE, INCH, Army, Layout, Length, Pose, Terrain, Text, Zone
-from schiri_rules.geometry.bearings import inches
-from schiri_rules.geometry.measure import overlaps
-from schiri_rules.geometry.shapes import ground, zone_shape
-from schiri_rules.kernel.scenario import Settings
+from schiri_rules.kit import (
+    INCH,
+    Army,
+    Layout,
+    Length,
+    Settings,
+    Terrain,
+    Text,
+    Zone,
+    ground,
+    overlaps,
+    zone_shape,
+)
 
+from ...battlefield import lay_out
 from ...troops.vocabulary import Slot
-from .terms import HEROES, POINTS, SITE_COUNT, WIDE_TABLE, ZONE_DEPTH, ZONE_WIDTH
+from .settings import HEROES, POINTS, SITE_COUNT, WIDE_TABLE, ZONE_DEPTH, ZONE_WIDTH
 
 WIDE = 72 * INCH
 CORNERS = ("north-west", "north-east", "south-east", "south-west")
@@ -20,7 +29,9 @@ CORNERS = ("north-west", "north-east", "south-east", "south-west")
 LEAST_CORE = 2
 MOST = {Slot.LORD: 0, Slot.SPECIAL: 3, Slot.RARE: 1}
 
-_TERRAIN = (
+LAYOUT = lay_out(
+    48,
+    48,
     # kind, x, y, bearing, width, depth, oval
     ("tower", 24, 24, 45, 2.5, 2.5, False),
     ("wood", 24, 39, 0, 7, 5, True),
@@ -31,28 +42,12 @@ _TERRAIN = (
     ("hill", 31.5, 18.5, 325, 7, 4.5, True),
     ("hedge", 31, 30, 45, 4, 0.5, False),
     ("wall", 17, 18, 45, 4, 0.5, False),
-)
-_LABELS = {6: "hunt.west-hill", 7: "hunt.east-hill"}
-LAYOUT = Layout(
-    48 * INCH,
-    48 * INCH,
-    tuple(
-        Terrain(
-            f"t{n}",
-            kind,
-            Pose(inches(x), inches(y), turn * DEGREE),
-            inches(width),
-            inches(depth),
-            oval,
-            label=_LABELS.get(n, ""),
-        )
-        for n, (kind, x, y, turn, width, depth, oval) in enumerate(_TERRAIN, 1)
-    ),
+    labels={"t6": "hunt.west-hill", "t7": "hunt.east-hill"},
 )
 
 
 def as_played(layout: Layout, settings: Settings) -> Layout:
-    """The wide table has the same terrain, spread out."""
+    """The layout as it is played. On the wide table the same terrain is spread out."""
     if not WIDE_TABLE.of(settings) or layout.width >= WIDE:
         return layout
     spread = (replace(t, pose=t.pose._replace(x=t.pose.x * WIDE // layout.width)) for t in layout.terrain)

@@ -2,12 +2,26 @@
 
 from fractions import Fraction
 
-from schiri_events.values import INCH, Base, Piece, PieceId, Profile, Terrain
-from schiri_projections.table import Table
+from schiri_rules.geometry.bearings import whole
+from schiri_rules.geometry.convex import centre_of
 from schiri_rules.kernel.odds import scores
+from schiri_rules.kit import (
+    INCH,
+    Base,
+    Dropped,
+    PickedUp,
+    Piece,
+    PieceId,
+    Pose,
+    Profile,
+    Referee,
+    Table,
+    Terrain,
+)
 
 from ...troops.units import host, is_fleeing, unit_strength
-from .terms import FIRST_ROLL, SEARCHED, SEARCHES, SITE, STRENGTH, TREASURE
+from .names import SEARCHED, SEARCHES, SITE, TREASURE, Clause
+from .settings import FIRST_ROLL, STRENGTH
 
 CHEST = Piece(TREASURE, TREASURE, None, Profile("Treasure", base=Base(INCH, INCH), label="hunt.treasure"))
 CERTAIN = 1
@@ -23,7 +37,7 @@ def is_dropped(table: Table) -> bool:
 
 
 def carries(table: Table, piece: PieceId) -> bool:
-    """Also true of a hero in the carrying unit."""
+    """Whether a unit carries the treasure, or a hero is in the unit that does."""
     return is_found(table) and table.pieces[TREASURE].carrier == host(table, table.pieces[piece]).id
 
 
@@ -41,7 +55,7 @@ def open_sites(table: Table) -> tuple[Terrain, ...]:
 
 
 def roll_needed(table: Table) -> int:
-    """For the next search. The last hiding place needs no roll."""
+    """The roll that the next search needs. The last hiding place needs none."""
     if len(open_sites(table)) <= 1:
         return CERTAIN
     return max(CERTAIN, FIRST_ROLL.of(table) - table.count(SEARCHES))
@@ -49,3 +63,12 @@ def roll_needed(table: Table) -> int:
 
 def chance_to_find(table: Table) -> Fraction:
     return scores(roll_needed(table))
+
+
+def take(ref: Referee, unit: PieceId) -> None:
+    ref.record(PickedUp(unit, TREASURE))
+    ref.rule(Clause.NO_MARCH, True, unit=unit)
+
+
+def let_go(ref: Referee, unit: Piece) -> None:
+    ref.record(Dropped(unit.id, TREASURE, Pose(*whole(centre_of(unit))) if unit.pose else None))

@@ -31,7 +31,7 @@ async def choose_dispeller(ref: Referee, side: Side, target: Piece | None) -> Si
 
 
 def entitled(table: Table, lasting: InPlay) -> Side | None:
-    """Whoever could have dispelled it as it was cast; if he is out, the next after the caster."""
+    """Who may dispel a lasting spell: whoever could as it was cast, else the next after the caster."""
     if lasting.dispeller in table.in_play():
         return lasting.dispeller
     return next(iter(table.after(table.pieces[lasting.caster].side or lasting.dispeller)), None)
@@ -51,7 +51,7 @@ def resistance(table: Table, side: Side | None, affected: Sequence[Piece]) -> in
 def dispel_offer(
     kind: str, spell: str, against: int, counts: range, free: int = 0, subject: PieceId | None = None
 ) -> Offer:
-    """The fewest dice with a good chance come first, else the most; none, if nothing could come of it."""
+    """The offer to dispel. It suggests the fewest dice with a good chance, else those with the best."""
     chances = {count: exact.dispel(count + free, against) for count in counts if count <= MOST_DICE_OFFERED}
     best = next(
         (n for n, chance in chances.items() if chance >= GOOD_CHANCE), max(chances, key=chances.__getitem__)

@@ -21,7 +21,7 @@ FORGOTTEN = "spells-forgotten"
 MAGIC_OVER = "magic-over"
 
 
-class Mishap(NamedTuple):
+class MiscastResult(NamedTuple):
     name: str
     up_to: int
     """The highest roll that gives it."""
@@ -35,16 +35,16 @@ class Mishap(NamedTuple):
 
 
 MILD_TABLE = (
-    Mishap("explosion", 2, 10, spreads=True),
-    Mishap("dazed", 7, silences=True),
-    Mishap("winds-fail", 11, ends_phase=True),
-    Mishap("spell-lost", 12, ends_phase=True, forgets=True),
+    MiscastResult("explosion", 2, 10, spreads=True),
+    MiscastResult("dazed", 7, silences=True),
+    MiscastResult("winds-fail", 11, ends_phase=True),
+    MiscastResult("spell-lost", 12, ends_phase=True, forgets=True),
 )
 HARSH_TABLE = (
-    Mishap("torn-apart", 2, 10, spreads=True, slays=True),
-    Mishap("backlash", 6, 6, spreads=True, silences=True),
-    Mishap("scorched", 9, 4, ends_phase=True),
-    Mishap("mind-seared", 12, 8, ends_phase=True, forgets=True),
+    MiscastResult("torn-apart", 2, 10, spreads=True, slays=True),
+    MiscastResult("backlash", 6, 6, spreads=True, silences=True),
+    MiscastResult("scorched", 9, 4, ends_phase=True),
+    MiscastResult("mind-seared", 12, 8, ends_phase=True, forgets=True),
 )
 
 

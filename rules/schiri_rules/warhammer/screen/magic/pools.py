@@ -24,7 +24,7 @@ def level(piece: Piece) -> int:
 
 
 def wizards(table: Table, side: Side) -> list[Piece]:
-    """Those who are not fleeing."""
+    """A side's wizards that are in play and not fleeing."""
     return [
         piece
         for piece in table.pieces.values()
@@ -84,7 +84,7 @@ def fill_power(ref: Referee, side: Side) -> None:
 
 
 def fill_dispel(ref: Referee, side: Side) -> None:
-    """When a side first needs its pool."""
+    """Fills a side's pool of dispel dice when it first needs it."""
     if _dispel_note(side) not in ref.table.notes:
         _note_dispel(ref, side, _fill(ref, side, "dispel-dice", dispel_terms(ref.table, side)))
 
@@ -99,7 +99,7 @@ def spend_dispel(ref: Referee, side: Side, dice: int) -> None:
 
 
 def spend_power(ref: Referee, side: Side, dice: int, wizard: Piece | None = None) -> None:
-    """A wizard's own dice go first."""
+    """Takes power dice from the pool. A wizard's own dice go first."""
     if wizard and (own := min(dice, own_dice(ref.table, wizard))):
         spent = int(wizard.conditions.get(OWN_DICE_SPENT, 0)) + own
         ref.record(ConditionGained(wizard.id, OWN_DICE_SPENT, spent, "phase"))

@@ -40,7 +40,7 @@ class InPlay(NamedTuple):
 
 
 def spells_of(wizard: Piece) -> tuple[Spell, ...]:
-    """One for each level."""
+    """A wizard's spells, one for each level."""
     return (*wizard.profile.spells, *[UNNAMED] * level(wizard))[: level(wizard)]
 
 
@@ -66,13 +66,13 @@ def in_play(table: Table) -> list[InPlay]:
 
 
 def spell_in(table: Table, lasting: InPlay) -> Spell:
-    """A rider who has fallen leaves a profile without spells."""
+    """The spell that is in play. If its caster fell from his mount, it is an unnamed one."""
     spells = table.pieces[lasting.caster].profile.spells
     return spells[lasting.number] if lasting.number < len(spells) else UNNAMED
 
 
 def targets(table: Table, wizard: Piece, spell: Spell, measured: bool = True) -> Sequence[Piece | None]:
-    """None stands for naming no target. Unless `measured`, enemies out of range are included."""
+    """A spell's targets, where None names no target. Unless `measured`, range does not count."""
     unit, anywhere = host(table, wizard), bool(spell.values.get(SpellValue.INTO_COMBAT))
     limit = reach(spell) if measured else None
     if spell.kind == SpellKind.MISSILE:

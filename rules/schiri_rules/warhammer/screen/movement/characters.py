@@ -37,7 +37,7 @@ def has_room_for(table: Table, unit: Piece, hero: Piece) -> bool:
 
 
 def join(ref: Referee, hero: Piece, unit: Piece, used: int) -> None:
-    """`used` is how far he has come this turn. The unit loses the same share of its own move."""
+    """A character joins after moving `used` this turn. The unit loses the same share of its own move."""
     own = allowance(ref.table, hero)
     join_ranks(ref, hero, unit)
     share = used * allowance(ref.table, ref.table.pieces[unit.id]) // max(1, own)
@@ -64,7 +64,7 @@ async def leave(ref: Referee, hero: Piece) -> bool:
 
 
 def could_leave(table: Table, hero: Piece) -> bool:
-    """Only before his unit has moved, and unless that is forbidden to move."""
+    """Whether a character could step out of his unit, bans aside: only before the unit has moved."""
     unit = table.pieces[hero.carrier or ""]
     return not unit.engaged and _STIRRED.isdisjoint(unit.conditions) and Mark.HALTED not in hero.conditions
 

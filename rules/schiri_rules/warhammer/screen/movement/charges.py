@@ -83,7 +83,7 @@ def _reactions(ref: Referee, charger: Piece, target: Piece) -> list[str]:
 
 
 def _comes_alarmingly(ref: Referee, charger: Piece, target: Piece, face: Face) -> bool:
-    """Nothing else can shake the target, so other charges' ways are sought only when they are taken."""
+    """Whether a charger that causes fear, or outflanks an engaged target, is within reach."""
     alarming = target.pose and ((target.engaged and face != Face.FRONT) or causes_fear(ref.table, charger))
     return bool(alarming and way_to(ref, charger, target, face))
 
@@ -164,7 +164,7 @@ async def _react_to_redirect(ref: Referee, piece: PieceId) -> None:
 
 
 def _advance(ref: Referee, charger: Piece, goal: tuple[float, float], gait: Gait, how: RuleId) -> Leg:
-    """As far as it gets along the line to a point."""
+    """Moves a charger as far as it gets along the line to a point."""
     course, start = Course(ref.table, charger, gait), pose_of(charger)
     steered = steer(course, advance(start, 2 * gait.allowance, bearing(start.point, goal)).point)
     if steered.route:

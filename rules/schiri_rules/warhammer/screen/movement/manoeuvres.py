@@ -60,7 +60,7 @@ class _Change(NamedTuple):
 
 
 def _left(unit: Piece, full: int) -> int:
-    """Of the normal move, before or after the unit's route."""
+    """What is left of a unit's normal move, before or after its route."""
     used = unit.conditions.get(Mark.WALKED, spent(unit))
     return full - used if isinstance(used, int) else -1
 
@@ -93,7 +93,7 @@ def manoeuvres(situation: Situation, side: Side) -> Iterator[Offer]:
 
 
 def _check_room(situation: Situation, unit: Piece, shape: Piece) -> None:
-    """Facing about in the same formation covers the same ground."""
+    """Refuses a formation that has no room. Facing about covers the same ground, so it always has."""
     turn = (pose_of(shape).facing - pose_of(unit).facing) % FULL_TURN
     if shape.files != unit.files or turn not in (0, HALF_TURN):
         gait = replace(walk(situation.table, unit), allowance=places(unit) * unit.profile.base.depth)

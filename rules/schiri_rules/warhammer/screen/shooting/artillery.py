@@ -48,7 +48,7 @@ def guesses(table: Table, missile: Missile) -> tuple[int, int]:
 
 
 def good_guess(table: Table, machine: Piece, missile: Missile, target: Piece) -> int:
-    """For those who may measure."""
+    """A sensible range to guess, for those who may measure."""
     least, most = guesses(table, missile)
     length = distance(muzzle(machine, target).point, centre_of(target))
     if missile.rule == Rule.CANNON:
@@ -66,7 +66,7 @@ def _flight(start: Pose, guess: int, overshoot: int, bounce: int | None) -> tupl
 
 
 def _drift(aim: Pose, hour: int, inches: int) -> Vector:
-    """12 o'clock is the line of fire."""
+    """Where a stone lands that scatters towards an hour of the clock, with 12 as the line of fire."""
     return advance(aim, inches * INCH, aim.facing + hour * FULL_TURN // CLOCK_FACE).point
 
 
@@ -75,7 +75,7 @@ def _under(stone: Shape, patch: Patch) -> bool:
 
 
 def chance_to_strike(machine: Piece, missile: Missile, target: Piece, guess: int) -> Fraction:
-    """That the ball or the stone touches the target at all."""
+    """The chance that the ball or the stone touches the target at all."""
     start, patch = muzzle(machine, target), patch_of(target)
     rolls = [inches for inches in ARTILLERY if inches]
     if missile.rule == Rule.CANNON:
@@ -99,7 +99,7 @@ def _models_near(table: Table, shape: Shape) -> Iterator[tuple[Piece, int, int, 
 
 
 async def _strike(ref: Referee, struck: list[tuple[PieceId, Who]], blow: Blow) -> None:
-    """A comrade's warning can save a character or champion."""
+    """Hits the models struck. A comrade's warning can save a character or champion."""
     table, hits = ref.table, Counter[Who]()
     for name, who in struck:
         unit = table.pieces[name]

@@ -84,7 +84,7 @@ def _reach(table: Table, armed: _Armed) -> int | None:
 
 
 def _targets(table: Table, armed: _Armed) -> tuple[list[Piece], list[Piece]]:
-    """And the characters whom nearby troops shelter. Guessed shots know no such thing."""
+    """A unit's targets, and the characters whom nearby troops shelter from all but guessed shots."""
     aimed = armed.missiles[0].rule not in GUESSED
     exposed: list[Piece] = []
     hidden: list[Piece] = []
@@ -94,7 +94,7 @@ def _targets(table: Table, armed: _Armed) -> tuple[list[Piece], list[Piece]]:
 
 
 def _has_a_target(table: Table, armed: _Armed) -> bool:
-    """The nearest enemy in sight is never sheltered."""
+    """Whether any enemy is in sight and range. The nearest of them is never sheltered."""
     return any(in_sight(table, armed.unit, _reach(table, armed), shoots_all_round(armed.unit)))
 
 
