@@ -87,6 +87,13 @@ function Question({ session, offer, onBack }: { session: Session; offer: Offer; 
   );
 }
 
+/** Tells the members of an unfolded group. One of asides takes in those that a newer list brings. */
+function groupOf(members: Offer[]): (offer: Offer) => boolean {
+  if (members.some(({ aside }) => !aside)) return (offer) => members.map(nameOf).includes(nameOf(offer));
+  const kinds = new Set(members.map(({ kind }) => kind));
+  return ({ aside, kind }) => !!aside && (kinds.size > 1 || kinds.has(kind));
+}
+
 /** The offer whose form is open. A report outlasts the pause in which another player is asked something. */
 function useOpened(session: Session, offers: Offer[], name?: string): Offer | undefined {
   const last = useRef<Offer | undefined>(undefined);
@@ -101,14 +108,14 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
   const [view, words] = [session.view.value, session.words.value];
   const offers = session.offers.value.filter((offer) => !isProceeding(offer));
   const flow = offers.filter((offer) => !offer.aside);
-  const [open, setOpen] = useState<{ offer?: string; group?: string[]; title?: string }>({});
+  const [open, setOpen] = useState<{ offer?: string; group?: (offer: Offer) => boolean; title?: string }>({});
   const settling = useSettling(session);
   const region = useRef<HTMLElement>(null);
 
   const hasBoard = view.mode === "screen";
   const other = session.actingFor.value;
   const opened = useOpened(session, offers, open.offer);
-  const group = offers.filter((offer) => open.group?.includes(nameOf(offer)));
+  const group = offers.filter((offer) => open.group?.(offer));
   const [question] = flow.length === 1 ? flow.filter((offer) => !isOneTap(offer) && !isDrawn(offer)) : [];
   const back = () => setOpen({});
   const stopAnswering = () => {
@@ -123,7 +130,7 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
       if (isOneTap(offer) && !unread) session.act(offer, offer.suggestions[0]).then(back);
       else setOpen(isDrawn(offer) ? {} : { offer: nameOf(offer) });
     },
-    unfold: (title, members) => setOpen({ title, group: members.map(nameOf) }),
+    unfold: (title, members) => setOpen({ title, group: groupOf(members) }),
   };
 
   useEffect(() => {
