@@ -1,4 +1,4 @@
-"""What the base game tells its scenarios, and what it asks of them."""
+"""Infinity's own hooks. Those that every base game has are in `kernel/hooks.py`."""
 
 from collections.abc import Callable
 
@@ -11,88 +11,37 @@ from .troops.order import Deed, Order
 from .troops.vocabulary import Stat
 from .troops.weapons import Ammo
 
-
-class TableSet(Struct):
-    """Zones are marked and the forces are beside the table: time for the objectives."""
+# Happenings
 
 
-class Placing(Struct):
-    """These objectives go on the centre line, at least `spacing` apart."""
+class PlacingObjectives(Struct):
+    """Tells the base game to place these objectives on the centre line, at least `spacing` apart."""
 
     rule: RuleId
     pieces: tuple[PieceId, ...]
     spacing: int
 
 
-class Placed(Struct):
-    """The objectives stand."""
-
-
-class TurnStarting(Struct):
-    """Tasks queued now run before the side counts its orders."""
-
-    side: Side
-    opens_round: bool
-
-
-class TurnOver(Struct):
-    """Tasks queued now run before the next turn, or the end of the game."""
-
-    side: Side
-    closes_round: bool
+class ObjectivesPlaced(Struct):
+    """The objectives have been placed. At the table they have no pose."""
 
 
 class CountingOrders(Struct):
-    """The base game's own step between a turn's start and its first order."""
+    """A side counts its orders: its turn has begun, and Retreat and Loss of Lieutenant are settled."""
 
     side: Side
 
 
-class Finishing(Struct):
-    """The last chance to score."""
+class Resolving(Struct):
+    """On screen: all is declared, and the dice come next. Neutral pieces add their AROs to `order`."""
 
-
-class Survivors(Struct):
-    """Whether a side still has someone to play for, and the points that its Retreat threshold rests on."""
-
-    side: Side
-    any: bool
-    points: int
-
-
-class Errand(Struct, frozen=True):
-    """A scenario's skill that models could use on a piece."""
-
-    skill: str
-    target: PieceId
-    rule: RuleId
-    bans: dict[PieceId, RuleId | None]
-    """The models that have the skill, each with the rule that bars it, if one does."""
-    effort: Callable[[Piece], Effort]
-    terms: Callable[[Piece], tuple[Term, ...]] = lambda _: ()
-    """Of its roll, if it has one."""
-
-
-class Errands(Struct):
-    """What one or more models of a side could do. `reaches` says if a piece is within so much of them."""
-
-    models: list[Piece]
-    reaches: Callable[[Piece, int], bool]
-    found: list[Errand] = []
+    order: Order
 
 
 class Performed(Struct):
-    """A scenario's skill takes effect, after the order's rolls."""
+    """A scenario's skill takes effect. On screen that is after the order's rolls, before its saves."""
 
     deed: Deed
-
-
-class Harming(Struct):
-    """An attack that a scenario may forbid, and whose hits then do nothing."""
-
-    side: Side | None
-    target: Piece
-    ammo: Ammo
 
 
 class Jammed(Struct):
@@ -112,25 +61,6 @@ class Fell(Struct):
     pose: Pose | None = None
 
 
-class Walked(Struct):
-    """On screen: a model has gone somewhere, and not merely turned."""
-
-    piece: PieceId
-
-
-class Reacting(Struct):
-    """On screen: the AROs of nobody's pieces to an order, as it stands."""
-
-    order: Order
-    deeds: list[Deed] = []
-
-
-class Resolving(Struct):
-    """On screen: all is declared. Nobody's pieces add their AROs to `order` before the dice are rolled."""
-
-    order: Order
-
-
 class Resolved(Struct):
     """On screen: an order is over. It includes the moves of those who dodged or lost their nerve."""
 
@@ -142,3 +72,57 @@ class Unsure(Struct):
 
     piece: PieceId
     stats: tuple[Stat, ...]
+
+
+# Queries
+
+
+class Survivors(Struct):
+    """Whether a side still has someone to play for, and the points that its Retreat threshold rests on."""
+
+    side: Side
+    any: bool
+    points: int
+
+
+class ObjectiveSkill(Struct, frozen=True):
+    """A scenario's skill that models could use on one piece. It is an entry of `ObjectiveSkills.found`."""
+
+    skill: str
+    target: PieceId
+    rule: RuleId
+    bans: dict[PieceId, RuleId | None]
+    """The models that have the skill, each with the rule that bars it, if one does."""
+    effort: Callable[[Piece], Effort]
+    terms: Callable[[Piece], tuple[Term, ...]] = lambda _: ()
+    """What adds up to the target of its roll, if it has one."""
+
+
+class ObjectiveSkills(Struct):
+    """Which of a scenario's skills some models of one side could use. Add each to `found`.
+
+    `reaches(piece, distance)` says whether they are that near to a piece, where 0 means base contact.
+    At the table it always holds, since the players see to it.
+    """
+
+    models: list[Piece]
+    reaches: Callable[[Piece, int], bool]
+    found: list[ObjectiveSkill] = []
+
+
+class Reacting(Struct):
+    """On screen: how the pieces of neither side would react to an order. Add their AROs to `deeds`."""
+
+    order: Order
+    deeds: list[Deed] = []
+
+
+# Attempts
+
+
+class Harming(Struct):
+    """To attack a piece. A banned attack is not offered, and hits that land all the same do nothing."""
+
+    side: Side | None
+    target: Piece
+    ammo: Ammo

@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Any
 
 Inputs = dict[str, Any]
-"""Of a ruling or a phrase."""
+"""The inputs of a ruling, or the arguments of a phrase."""
 
 MODEL, MARKER, SMOKE = "model", "marker", "smoke"
 """Kinds of piece."""

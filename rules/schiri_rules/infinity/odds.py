@@ -1,15 +1,94 @@
-"""Exact odds from bare numbers, by way of the functions that read the real dice."""
+"""Exact odds, from the same functions that read the real dice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from schiri_events.values import Piece, Profile
+from schiri_projections.table import Table
+from schiri_rules.kernel.dice import total
+from schiri_rules.kernel.odds import at_least, at_least_once, chance, successes, together
 
 from .names import MODEL
-from .procedures.hits import Hit, chance_to_burn, chance_to_harm
-from .procedures.rolls import Dice, chance_to_tell, chance_to_win
+from .procedures.hits import Hit, adhesive_terms, save_terms, wounds
+from .procedures.rolls import D20, FACES, FAILED, NO_DICE, Dice, Rank, is_critical, prevailing, rank
+from .procedures.throws import Throw, hit_of
 from .troops.vocabulary import Stat
 from .troops.weapons import Ammo
+
+Effect = Callable[[bool, bool], Fraction]
+"""The chance that a prevailing die tells, given whether it is critical and whether the opponent succeeded."""
+
+
+@lru_cache(maxsize=512)
+def _best_ranks(dice: Dice) -> tuple[tuple[Rank, Fraction], ...]:
+    """Each rank with the chance that it is the best of the dice."""
+    chances, below = [], Fraction(0)
+    for best in sorted({FAILED, *(rank(face, dice.target) for face in FACES)}):
+        at_most = 1 - at_least_once(dice.number, Fraction(len(prevailing(FACES, dice.target, best)), D20))
+        chances.append((best, at_most - below))
+        below = at_most
+    return tuple(chances)
+
+
+def chance_to_tell(dice: Dice, against: Dice, effect: Effect) -> Fraction:
+    """That at least one die prevails and then has its effect."""
+    effects = {(crit, opposed): effect(crit, opposed) for crit in (False, True) for opposed in (False, True)}
+    found = Fraction(0)
+    for best, share in _best_ranks(against):
+        faces = prevailing(FACES, dice.target, best)
+        criticals = sum(is_critical(face, dice.target) for face in faces)
+        opposed = best != FAILED
+        one = (criticals * effects[True, opposed] + (len(faces) - criticals) * effects[False, opposed]) / D20
+        found += share * at_least_once(dice.number, one)
+    return found
+
+
+@lru_cache(maxsize=4096)
+def chance_to_win(dice: Dice, against: Dice = NO_DICE) -> Fraction:
+    return chance_to_tell(dice, against, lambda critical, opposed: Fraction(1))
+
+
+def face_to_face_odds(first: Dice, second: Dice) -> tuple[Fraction, Fraction, Fraction]:
+    """The chances that the first wins, that neither does, and that the second wins."""
+    one, other = chance_to_win(first, second), chance_to_win(second, first)
+    return one, 1 - one - other, other
+
+
+def _chance_to_fail_save(piece: Piece, hit: Hit) -> Fraction:
+    terms = save_terms(piece, hit)
+    return chance(1, lambda faces: wounds(faces[0], terms), D20)
+
+
+def chance_to_harm(piece: Piece, hit: Hit) -> Fraction:
+    """That the hit wounds at least once, or has its other effect."""
+    if hit.critical or hit.ammo is Ammo.HACKING:
+        return Fraction(1)
+    if hit.ammo is Ammo.ADHESIVE:
+        return 1 - chance_to_win(Dice(total(adhesive_terms(piece))))
+    return at_least_once(hit.saves, _chance_to_fail_save(piece, hit))
+
+
+def chance_to_burn(piece: Piece, hit: Hit, at_least: int) -> Fraction:
+    """That fire or gas deals so many wounds in a row."""
+    return _chance_to_fail_save(piece, hit) ** at_least
+
+
+def chance_to_hit(attack: Throw, answer: Throw | None) -> Fraction:
+    against = answer.dice if answer else NO_DICE
+    return 1 - chance_to_win(against) if attack.is_direct else chance_to_win(attack.dice, against)
+
+
+def chance_to_wound(table: Table, attack: Throw, answer: Throw | None, victim: Piece) -> Fraction:
+    def effect(critical: bool, answered: bool) -> Fraction:
+        return chance_to_harm(victim, hit_of(table, attack, answer, critical=critical, answered=answered))
+
+    if attack.is_direct:
+        return chance_to_hit(attack, answer) * effect(False, False)
+    return chance_to_tell(attack.dice, answer.dice if answer else NO_DICE, effect)
+
+
+# From bare numbers, for the command line
 
 
 def _victim(armour: int) -> Piece:
@@ -29,8 +108,5 @@ def wounds_in_a_row(damage: int, armour: int, at_least: int) -> Fraction:
 
 def passes_in_a_row(targets: Sequence[int], pardons: int = 0) -> Fraction:
     """That normal rolls on these targets have no more failures than are pardoned."""
-    if not targets:
-        return Fraction(1)
-    passed = chance_to_win(Dice(targets[0]))
-    pardoned = passes_in_a_row(targets[1:], pardons - 1) if pardons else 0
-    return passed * passes_in_a_row(targets[1:], pardons) + (1 - passed) * pardoned
+    failures = together(successes(1, 1 - chance_to_win(Dice(target))) for target in targets)
+    return 1 - at_least(failures, pardons + 1)

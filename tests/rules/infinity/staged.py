@@ -75,7 +75,8 @@ def battle(*given, scenario="zombies", active="A", round=2, orders=10, led=True,
         Zone("north", 0, inches(36), inches(48), inches(12), "B"),
     )
     turn = TurnBegan(round, active), PhaseBegan("orders"), Noted("pool-1", orders, "turn")
-    return Stage(find_scenario(scenario), *zones, *turn, *extra, *given, **options)
+    scenario = find_scenario(scenario) if isinstance(scenario, str) else scenario
+    return Stage(scenario, *zones, *turn, *extra, *given, **options)
 
 
 def state(stage, name):

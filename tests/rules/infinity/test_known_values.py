@@ -14,18 +14,17 @@ from schiri_rules.infinity.procedures.rolls import (
     NO_DICE,
     Dice,
     best_rank,
-    face_to_face_odds,
     is_critical,
     prevailing,
 )
-from schiri_rules.infinity.scenarios.zombies.infected import bite
+from schiri_rules.infinity.scenarios.zombies.pieces import bite
 from schiri_rules.infinity.troops.order import Deed
 from schiri_rules.infinity.troops.vocabulary import Weapon
 from schiri_rules.infinity.troops.weapons import Ammo
 from schiri_rules.kernel.offers import Draft
 from schiri_server.cli.odds.infinity import app
+from tests.rules.infinity.scenarios.test_zombies import infected
 from tests.rules.infinity.staged import ORDER, battle, react, trooper
-from tests.rules.infinity.test_zombies import infected
 
 
 @pytest.mark.parametrize(
@@ -38,7 +37,7 @@ from tests.rules.infinity.test_zombies import infected
     ],
 )
 def test_face_to_face_odds(first, second, shares, whole):
-    assert face_to_face_odds(first, second) == tuple(Fraction(share, whole) for share in shares)
+    assert odds.face_to_face_odds(first, second) == tuple(Fraction(share, whole) for share in shares)
 
 
 def test_the_odds_are_those_of_reading_every_possible_throw():
@@ -46,7 +45,7 @@ def test_the_odds_are_those_of_reading_every_possible_throw():
         bool(prevailing(mine, 9, best_rank([theirs], 14)))
         for *mine, theirs in product(range(1, 21), repeat=3)
     )
-    assert face_to_face_odds(Dice(9, 2), Dice(14))[0] == Fraction(throws_won, 8000)
+    assert odds.face_to_face_odds(Dice(9, 2), Dice(14))[0] == Fraction(throws_won, 8000)
 
 
 def test_three_unopposed_shots():
@@ -79,15 +78,15 @@ def test_a_shot_against_an_aro_is_shown_before_it_is_declared():
 def test_the_free_attack():
     table = battle(trooper("A1", 24, 20), infected("z1", 24, 21)).table
     attack = throws.fight(table, bite("z1", "A1"))
-    assert throws.chance_to_wound(table, attack, None, table.pieces["A1"]) == Fraction(37, 100)
+    assert odds.chance_to_wound(table, attack, None, table.pieces["A1"]) == Fraction(37, 100)
 
 
 def test_an_infected_against_the_brawler():
     table = battle(trooper("A1", 24, 20, Weapon.MELEE_WEAPON, cc=16, ph=12), infected("z1", 24, 21)).table
     deeds = bite("z1", "A1"), Deed("A1", Skill.FIGHT, ("z1",), Weapon.MELEE_WEAPON)
     its, his = throws.with_i_kohl(table, [throws.fight(table, deed) for deed in deeds])
-    assert throws.chance_to_wound(table, its, his, table.pieces["A1"]) == Fraction(463, 2000)
-    assert throws.chance_to_wound(table, his, its, table.pieces["z1"]) == Fraction(547, 2000)
+    assert odds.chance_to_wound(table, its, his, table.pieces["A1"]) == Fraction(463, 2000)
+    assert odds.chance_to_wound(table, his, its, table.pieces["z1"]) == Fraction(547, 2000)
 
 
 def test_a_trap_kills():

@@ -7,9 +7,9 @@ import pytest
 from schiri_events.wording import LANGUAGES
 from schiri_rules.bots.simulation import Simulation
 from schiri_rules.infinity.names import Rule
-from schiri_rules.infinity.scenarios.bunkers import settings as bunkers
-from schiri_rules.infinity.scenarios.data_heist import settings as heist
-from schiri_rules.infinity.scenarios.zombies import settings as zombies
+from schiri_rules.infinity.scenarios.bunkers import names as bunkers
+from schiri_rules.infinity.scenarios.data_heist import names as heist
+from schiri_rules.infinity.scenarios.zombies import names as zombies
 from schiri_rules.infinity.troops.vocabulary import Stat, Trait, Troop, Weapon
 from schiri_rules.kernel.catalogue import catalogue
 from schiri_rules.registry import find_scenario

@@ -25,7 +25,7 @@ def marked_direction(first_mark: int, face: int) -> int:
 
 
 def drift(table: Table, start: Point, direction: int, distance: int, margin: float = 0) -> Point:
-    """Straight on, but no further than to `margin` from a table edge."""
+    """Where a straight move ends that stops `margin` short of a table edge."""
     way, reach = along(direction), float(distance)
     for origin, step, limit in (start[0], way.real, table.width), (start[1], way.imag, table.depth):
         if abs(step) > 1e-9:
@@ -34,7 +34,7 @@ def drift(table: Table, start: Point, direction: int, distance: int, margin: flo
 
 
 def flame_size(table: Table, template: Template | None) -> tuple[int, int]:
-    """Length and greatest width."""
+    """A flame template's length and greatest width."""
     if template is Template.LARGE_TEARDROP:
         return settings.LARGE_FLAME.of(table), settings.LARGE_FLAME_WIDTH.of(table)
     return settings.SMALL_FLAME.of(table), settings.SMALL_FLAME_WIDTH.of(table)

@@ -7,7 +7,7 @@ from heapq import heapify, heappop, heappush
 from itertools import chain, pairwise
 from math import hypot, pi
 
-from schiri_events.values import INCH, Piece, Pose
+from schiri_events.values import INCH, Figure, Piece, Pose
 from schiri_rules.geometry.bearings import bearing
 from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import pose_of
@@ -27,6 +27,12 @@ _DETOURS_TRIED = 6
 
 def route_length(start: Pose, route: Sequence[Pose]) -> int:
     return round(sum(hypot(b.x - a.x, b.y - a.y) for a, b in pairwise((start, *route))))
+
+
+def route_arrow(start: Pose, route: Sequence[Pose]) -> Figure:
+    """The arrow that shows the move of a neutral piece."""
+    way = tuple(pose.point for pose in (start, *route))
+    return Figure("arrow", way, tone="bad", length=route_length(start, route))
 
 
 def facing_towards(start: Pose, spot: complex) -> int:
@@ -53,7 +59,7 @@ class Walker:
         return other.id != self.piece.id and other.conditions.get(State.FOLLOWS) != self.piece.id
 
     def _foes(self, start: complex, end: complex) -> list[tuple[complex, float]]:
-        """Those near a leg that bar the way, each with the room that it takes."""
+        """The enemies near a leg that bar the way, each as its centre and the distance of contact."""
         return [
             (base.centre, radius(base.piece) + self.size)
             for base in near_line(start, end, self.size, self.scene.bases)
@@ -73,7 +79,7 @@ class Walker:
         )
 
     def is_open(self, start: complex, end: complex) -> bool:
-        """No scenery in the way, and no edge to fall from."""
+        """Whether a straight leg has no scenery in its way, and no edge to fall from."""
         if self.platform:
             return self.platform.gap(end) < 0
         for block in near_line(start, end, self.size, self.scene.solid):
@@ -99,7 +105,7 @@ class Walker:
         return True
 
     def can_leap(self, end: Pose, rise: float) -> bool:
-        """Straight over or onto scenery whose top is at most `rise` above, or down from it."""
+        """Whether it can go straight over or onto scenery at most `rise` higher, or down from it."""
         start, spot = at(self.start), at(end)
         level = self.scene.elevation(start)
         crossed = [block for block in self.scene.solid if block.blocks(start, spot, self.size)]
@@ -168,7 +174,7 @@ class Walker:
         return ()
 
     def towards(self, goal: complex, allowance: int) -> tuple[Pose, ...]:
-        """To a spot or, if scenery covers it, to the side of that scenery."""
+        """The route towards a spot or, if scenery covers it, towards the side of that scenery."""
         table = self.scene.table
         x = min(max(goal.real, self.size), table.width - self.size)
         goal = complex(x, min(max(goal.imag, self.size), table.depth - self.size))
@@ -178,14 +184,14 @@ class Walker:
         return self.follow(self.way_to(goal) or [goal], allowance)
 
     def places_touching(self, other: Piece) -> Iterator[complex]:
-        """The free ones, nearest first."""
+        """The free places in contact with a piece, nearest first."""
         block = piece_block(other, pose_of(other))
         for spot in around(block.centre, block.reach + self.size + INCH, at(self.start)):
             if self.is_free(place := block.beside(spot, self.size), self.platform):
                 yield place
 
     def up_to(self, other: Piece, allowance: int) -> tuple[Pose, ...]:
-        """By the shortest way into contact with a piece, as far as the allowance goes."""
+        """The shortest route into contact with a piece, as far as the allowance goes."""
         if self.scene.touch(self.piece, other, self.start):
             return ()
         for place, _ in zip(self.places_touching(other), range(_DETOURS_TRIED), strict=False):
@@ -204,7 +210,7 @@ class Walker:
 
 
 def _bars_way(piece: Piece, other: Piece) -> bool:
-    """Conscious enemies do, and so do armed pieces of nobody's."""
+    """Whether the other bars the way, as conscious enemies and armed neutral pieces do."""
     return are_hostile(piece, other) and is_conscious(other) and bool(other.side or other.profile.weapons)
 
 

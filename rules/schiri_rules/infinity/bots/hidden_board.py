@@ -13,14 +13,15 @@ from schiri_rules.kernel.rulebook import Decision, Situation
 
 from ..board.scene import Scene
 from ..names import DEAD, Skill, State
+from ..odds import chance_to_wound
+from ..procedures.rolling import MOVER
 from ..procedures.secrets import NAME_LIEUTENANT
-from ..procedures.throws import chance_to_wound
 from ..procedures.turns import LEADERLESS, Appoint
 from ..screen import moving
 from ..screen.aiming import throws_of
 from ..screen.deployment import usual_pose
 from ..screen.pool import LEADERLESS_ORDERS
-from ..table.reports import MOVER, Report, Reveal
+from ..table.reports import Report, Reveal
 from ..troops.order import Deed, Order
 from ..troops.troopers import are_hostile, conscious, is_conscious, is_marker
 from ..troops.vocabulary import ATTRIBUTES, USUAL_STATS
@@ -114,7 +115,7 @@ class HiddenBoardBot:
         self._wishes += [Wish(Reveal.kind, piece.id, {}), *wishes] if wishes and is_marker(piece) else wishes
 
     def _shoots(self, board: Table, piece: Piece) -> bool:
-        """With the real odds, but dice of its own."""
+        """Shoots if there is a worthwhile target, with the real odds but with dice of its own."""
         scene = Scene(board)
         foes = [foe for foe in scene.bodies if are_hostile(piece, foe) and not is_marker(foe)]
         targets = [foe for foe in foes if self.tactics.is_prize(piece, foe)]

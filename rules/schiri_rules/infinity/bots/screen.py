@@ -19,14 +19,14 @@ from ..screen.orders import GiveOrder
 from ..screen.skills import is_second_move
 from ..settings import ROUNDS
 from ..troops.order import Order, open_order
-from ..troops.troopers import is_conscious, is_locked
+from ..troops.troopers import is_conscious
 from .tactics import Tactics, goal_of, granted, next_to_act, route_to
 
 _BASE_SKILLS = frozenset(Skill)
 
 
 def name_lieutenant(offer: Offer, random: Random) -> Decision:
-    """At random, since the sample forces' own lieutenants are known to all."""
+    """Picks at random, since the sample forces' own lieutenants are known to all."""
     field = offer.fields[0]
     assert isinstance(field, Choice)
     return Decision(offer, {field.name: random.choice(field.options)})
@@ -59,7 +59,7 @@ class ScreenBot:
             return next(filter(None, (granted(wish, offers) for wish in wishes)), None)
         goal, offer = goal_of(self.tactics, table, piece), orders[piece.id]
         arrived = isinstance(goal, Piece) and Scene(table).touch(piece, goal)
-        if goal is None or arrived or is_locked(table, piece) or State.PRONE in piece.conditions:
+        if goal is None or arrived or not offer.fields or State.PRONE in piece.conditions:
             return Decision(offer, {})
         if route := route_to(table, piece, goal, moving.speed(piece)):
             return Decision(offer, moving.answer_for(route))
@@ -68,6 +68,8 @@ class ScreenBot:
 
     def _skill(self, table: Table, order: Order, offers: Sequence[Offer]) -> Decision | None:
         piece = table.pieces[order.waiting[0]]
+        if piece.removed:
+            return None
         skills = {offer.kind: offer for offer in offers if offer.subject == piece.id}
         goal = goal_of(self.tactics, table, piece)
         for kind, offer in skills.items():

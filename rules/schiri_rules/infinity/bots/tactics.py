@@ -42,7 +42,7 @@ def nearest(piece: Piece, others: Iterable[Piece]) -> Piece | None:
 
 
 class Tactics:
-    """The defaults simply fight."""
+    """How bots go about a scenario. Override what applies: by default they have no goal, and only react."""
 
     aggression = 0.5
     """How readily a bot shoots at the enemy rather than hurry on."""
@@ -56,7 +56,7 @@ class Tactics:
         return False
 
     def is_busy(self, table: Table, piece: Piece) -> bool:
-        """Whether the model's errand comes before all others."""
+        """Whether the model should get its orders before all others."""
         return False
 
     def idle_wishes(self, table: Table) -> Iterable[Wish]:
@@ -64,7 +64,7 @@ class Tactics:
         return ()
 
     def start_pose(self, board: Table, piece: Piece) -> Pose | None:
-        """On the hidden board, for a piece of nobody's."""
+        """On the hidden board: where a neutral piece starts."""
         return None
 
     def after_move(self, board: Table, piece: Piece, trail: Sequence[Pose]) -> Iterable[Wish]:

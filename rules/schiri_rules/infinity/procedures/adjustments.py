@@ -1,6 +1,5 @@
 """A player's changes, applied so that a model's state follows its wounds."""
 
-from schiri_events.outcomes import Removed
 from schiri_events.proceedings import Casualties, Condition
 from schiri_rules.kernel.hooks import Adjusting
 from schiri_rules.kernel.referee import Referee
@@ -8,7 +7,7 @@ from schiri_rules.kernel.rulebook import Rulebook
 
 from ..names import DEAD, State
 from ..troops.troopers import full_wounds, is_marker, wounds_left
-from .harm import set_wounds
+from .harm import set_wounds, take_out
 
 rules = Rulebook()
 
@@ -24,7 +23,7 @@ async def adjust_wounds(ref: Referee, adjusting: Adjusting) -> None:
     if is_marker(piece):
         # Anyone can adjust, so this must not turn on the W of the model that a marker hides.
         if isinstance(change, Casualties) and change.models > 0:
-            ref.record(Removed(piece.id, DEAD))
+            await take_out(ref, piece.id, DEAD)
             adjusting.done = True
     elif isinstance(change, Casualties):
         left = -1 if change.models > 0 else min(full_wounds(piece), wounds_left(piece) - change.wounds)

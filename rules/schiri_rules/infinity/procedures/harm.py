@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from schiri_events.outcomes import ConditionGained, ConditionLost, Removed, TookCasualties
 from schiri_events.values import PieceId, Side, Text
 from schiri_rules.kernel.dice import total
+from schiri_rules.kernel.hooks import Leaving
 from schiri_rules.kernel.referee import Referee
 
 from .. import settings
@@ -14,12 +15,12 @@ from ..troops.troopers import full_wounds, has, has_structure, is_conscious, is_
 from ..troops.vocabulary import Stat, Trait
 from ..troops.weapons import Ammo
 from .hits import LINGERING, Hit, adhesive_terms, save_terms, wounds
-from .rolling import acquaint, passes, roll
+from .rolling import passes, roll, with_known_stats
 from .secrets import unmask
 
 
 async def suffer_all(ref: Referee, hits: Sequence[Hit]) -> None:
-    """The active side's hits come first, which settles who gets the credit for a kill."""
+    """Resolves the hits, the active side's first, which settles who gets the credit for a kill."""
     for hit in sorted(hits, key=lambda hit: hit.side != ref.table.active):
         await suffer(ref, hit)
 
@@ -60,7 +61,7 @@ async def _glue(ref: Referee, hit: Hit) -> None:
 
 
 async def _fails_save(ref: Referee, hit: Hit) -> bool:
-    piece = await acquaint(ref, hit.piece, hit.shield, Stat.W)
+    piece = await with_known_stats(ref, hit.piece, hit.shield, Stat.W)
     hint = Text("inf.hint.saves", {"above": total(save_terms(piece, hit))})
     (face,), changes = await roll(ref, Rule.SAVE, piece.id, hint=hint)
     terms = save_terms(piece, hit._replace(bonuses=hit.bonuses + changes))
@@ -78,7 +79,7 @@ def _scorch(ref: Referee, name: PieceId) -> None:
 async def _wound(ref: Referee, hit: Hit) -> None:
     if hit.ammo is Ammo.FIRE:
         _scorch(ref, hit.piece)
-    piece = await acquaint(ref, hit.piece, hit.shield, Stat.W)
+    piece = await with_known_stats(ref, hit.piece, hit.shield, Stat.W)
     frail = full_wounds(piece) == 1
     killer = {Ammo.SHOCK: Rule.SHOCK} | ({} if has_structure(piece) else {Ammo.VIRAL: Rule.VIRAL})
     left, saves, critical = wounds_left(piece), hit.saves, hit.critical
@@ -112,7 +113,7 @@ async def set_wounds(
         state = "standing"
     state = ref.rule(Rule.WOUNDS, state, piece=name, left=left)
     if state == DEAD:
-        ref.record(Removed(name, DEAD, by))
+        await take_out(ref, name, DEAD, by)
         await ref.announce(Fell(name, True, by, melee, piece.pose))
         return
     ref.record(TookCasualties(name, 0, max(0, full_wounds(piece) - max(left, 0)), by))
@@ -124,3 +125,9 @@ async def set_wounds(
         if not is_machine(piece):
             ref.record(ConditionGained(name, State.PRONE))
         await ref.announce(Fell(name, False, by, melee, piece.pose))
+
+
+async def take_out(ref: Referee, name: PieceId, why: str, by: Side | None = None) -> None:
+    """Removes a piece from play, once those who listen for that have heard."""
+    await ref.announce(Leaving(name))
+    ref.record(Removed(name, why, by))

@@ -1,18 +1,25 @@
 """How the rules call on the referee for dice and facts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from schiri_events.values import Figure, Piece, PieceId, RuleId, Side, Term, Text, Value
 from schiri_projections.fold import ADJUSTMENT
+from schiri_projections.table import Table
 from schiri_rules.kernel.dice import D20, total
-from schiri_rules.kernel.offers import Fact
+from schiri_rules.kernel.forms import Choices
+from schiri_rules.kernel.offers import Fact, Measurement
 from schiri_rules.kernel.referee import Referee
 
 from ..happenings import Unsure
-from ..names import Rule
+from ..names import Inputs, Rule
+from ..troops.troopers import troopers
 from ..troops.vocabulary import Stat
 from .rolls import succeeds
+
+NOBODY = "nobody"
+MOVER = "mover"
+"""The argument of a fact that names the piece which the players move before they answer."""
 
 
 async def roll(
@@ -24,7 +31,10 @@ async def roll(
     side: Side | None = None,
     hint: Text | None = None,
 ) -> tuple[tuple[int, ...], tuple[Term, ...]]:
-    """The faces, and a player's adjustment as a term of the target. Schiri rolls for nobody's pieces."""
+    """Rolls d20s, and gives their faces with any modifier that a player has added.
+
+    Schiri itself rolls for a piece of neither side.
+    """
     piece = ref.table.pieces.get(subject)
     nobodys = side is None and piece is not None and piece.side is None
     hints = (hint,) if hint else ()
@@ -36,19 +46,19 @@ def needing(target: int) -> Text:
     return Text("inf.hint.needs", {"needed": target})
 
 
-async def attempt(
+async def normal_roll(
     ref: Referee, rule: RuleId, piece: PieceId, terms: tuple[Term, ...], /, **inputs: Value
 ) -> bool:
-    """A normal roll whose result is the verdict under that rule."""
-    return await _normal_roll(ref, rule, rule, piece, terms, inputs)
+    """Makes a normal roll, whose result is the verdict under that rule."""
+    return await _roll_and_rule(ref, rule, rule, piece, terms, inputs)
 
 
 async def passes(ref: Referee, rule: RuleId, piece: PieceId, terms: tuple[Term, ...]) -> bool:
-    """A normal roll that the rule goes on from."""
-    return await _normal_roll(ref, rule, Rule.NORMAL_ROLL, piece, terms, {"using": rule})
+    """Makes a normal roll with a ruling of its own, for a rule that gives its verdict afterwards."""
+    return await _roll_and_rule(ref, rule, Rule.NORMAL_ROLL, piece, terms, {"using": rule})
 
 
-async def _normal_roll(
+async def _roll_and_rule(
     ref: Referee,
     rule: RuleId,
     ruling: RuleId,
@@ -62,21 +72,39 @@ async def _normal_roll(
     return ref.rule(ruling, succeeds(faces[0], needed), terms=terms + changes, figures=(), **inputs)
 
 
-async def acquaint(ref: Referee, name: PieceId, *stats: Stat) -> Piece:
-    """The piece, with these attributes known."""
+async def with_known_stats(ref: Referee, name: PieceId, *stats: Stat) -> Piece:
+    """The piece, once its player has been asked for any of these attributes that the list left out."""
     profile = ref.table.pieces[name].profile
     if unknown := tuple(stat for stat in stats if stat not in profile.stats or stat in profile.guessed):
         await ref.announce(Unsure(name, unknown))
     return ref.table.pieces[name]
 
 
-async def establish(
+async def ask_facts(
     ref: Referee,
     side: Side,
     facts: Sequence[Fact],
     title: Text | None = None,
     figures: tuple[Figure, ...] = (),
 ) -> dict[str, Any]:
-    """The facts by the names of their fields."""
+    """Measures or asks the facts, and gives their values by the names of their fields."""
     values = await ref.facts(side, facts, title=title, figures=figures)
     return {fact.field.name: value for fact, value in zip(facts, values, strict=True)}
+
+
+def speaker(table: Table) -> Side:
+    """The side that is asked about the pieces of neither side."""
+    return table.active or table.in_play()[0]
+
+
+def victims_fact(
+    table: Table, phrase: str, source: PieceId, measure: Callable[[Table], Measurement], args: Inputs
+) -> Fact:
+    """The question of which models a neutral piece has caught under its template."""
+    field = Choices(f"victims-{source}", tuple(model.id for model in troopers(table)), default=[])
+    return Fact(phrase, field, measure, args)
+
+
+def upheld(ref: Referee, rule: RuleId, verdict: str, /, **inputs: Any) -> bool:
+    """Records a ruling whose verdict is a word, and says whether no dispute has changed it."""
+    return ref.rule(rule, verdict, **inputs) == verdict

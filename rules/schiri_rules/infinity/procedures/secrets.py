@@ -74,7 +74,7 @@ def _topic(side: Side) -> str:
 
 
 def lieutenant(table: Table, side: Side) -> Piece | None:
-    """The one last named, whatever has become of it."""
+    """The side's lieutenant as last named, whatever has become of that model."""
     name = table.notes.get(_topic(side))
     return table.pieces[name] if isinstance(name, str) else None
 

@@ -1,10 +1,9 @@
 """The rolls that declared skills call for, and which of them oppose each other."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
-from schiri_events.values import Figure, Piece, PieceId, RuleId, Term
+from schiri_events.values import Figure, PieceId, RuleId, Term
 from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.settings import Setting
@@ -14,8 +13,8 @@ from ..troops.order import Deed
 from ..troops.troopers import has, has_structure, is_conscious, is_machine
 from ..troops.vocabulary import Stat, Trait
 from ..troops.weapons import ARMS, Ammo, damage_of
-from .hits import Hit, attribute, chance_to_harm
-from .rolls import NO_DICE, Dice, chance_to_tell, chance_to_win
+from .hits import Hit, attribute
+from .rolls import Dice
 
 COVER = 3
 MELEE_FRIEND = 3
@@ -48,7 +47,7 @@ class Throw(NamedTuple):
 
     @property
     def ammo(self) -> Ammo | None:
-        """None if it is no attack."""
+        """What it attacks with, or None if it is no attack."""
         if self.deed.skill == Skill.HACK:
             return Ammo.HACKING
         ammo = ARMS[self.deed.weapon].ammo if self.deed.weapon else None
@@ -113,7 +112,7 @@ def damage_setting(kind: str) -> str:
 
 
 def hit_of(table: Table, attack: Throw, answer: Throw | None, *, critical: bool, answered: bool) -> Hit:
-    """`answered` says that the loser's own die was a success."""
+    """The hit that a winning die deals. `answered` says that the loser's own die was a success."""
     attacker, melee = table.pieces[attack.piece], attack.deed.skill == Skill.FIGHT
     bonuses = [Term(Rule.COVER, COVER)] if attack.cover else []
     if melee and answered and answer and answer.deed.skill == Skill.FIGHT:
@@ -126,17 +125,3 @@ def hit_of(table: Table, attack: Throw, answer: Throw | None, *, critical: bool,
     return Hit(
         attack.target, ammo, damage, attacker.id, critical, tuple(bonuses), melee, Rule.WEAPONS, attacker.side
     )
-
-
-def chance_to_hit(attack: Throw, answer: Throw | None) -> Fraction:
-    against = answer.dice if answer else NO_DICE
-    return 1 - chance_to_win(against) if attack.is_direct else chance_to_win(attack.dice, against)
-
-
-def chance_to_wound(table: Table, attack: Throw, answer: Throw | None, victim: Piece) -> Fraction:
-    def effect(critical: bool, answered: bool) -> Fraction:
-        return chance_to_harm(victim, hit_of(table, attack, answer, critical=critical, answered=answered))
-
-    if attack.is_direct:
-        return chance_to_hit(attack, answer) * effect(False, False)
-    return chance_to_tell(attack.dice, answer.dice if answer else NO_DICE, effect)

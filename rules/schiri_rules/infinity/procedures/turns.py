@@ -5,12 +5,21 @@ from collections.abc import Iterator
 from schiri_events.outcomes import Noted, PhaseBegan, ZoneMarked
 from schiri_events.values import Side, Text, Zone
 from schiri_projections.table import Table
-from schiri_rules.kernel.hooks import GameClosed, GameStarted, SideLeft
+from schiri_rules.kernel.hooks import (
+    GameClosed,
+    GameEnding,
+    GameStarted,
+    RoundEnded,
+    SideLeft,
+    TableSet,
+    TurnEnding,
+    TurnStarted,
+)
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
 from .. import settings
-from ..happenings import CountingOrders, Finishing, Survivors, TableSet, TurnOver, TurnStarting
+from ..happenings import CountingOrders, Survivors
 from ..names import DEAD, Inputs, Phase, Rule, State
 from ..troops.troopers import conscious, starting_force
 from . import secrets
@@ -18,9 +27,8 @@ from . import secrets
 rules = Rulebook()
 
 _NEXT = "next"
-"""The note that names the base game's next step. It waits for whatever a scenario has queued."""
 PREPARE, NEXT_TURN = "inf.prepare", "inf.next-turn"
-_COUNT_ORDERS = "inf.count-orders"
+_NEXT_ROUND, _COUNT_ORDERS = "inf.next-round", "inf.count-orders"
 LEADERLESS, RETREATING = "leaderless", "retreating"
 """Notes that hold for the active side's turn."""
 
@@ -33,7 +41,8 @@ class Appoint(Action, frozen=True):
     kind = "inf.appoint"
 
 
-def then(ref: Referee, task: str | None) -> None:
+def go_on_with(ref: Referee, task: str | None) -> None:
+    """Names the base game's next step, which starts once the tasks that a scenario has queued are done."""
     ref.record(Noted(_NEXT, task))
 
 
@@ -60,7 +69,7 @@ async def muster(ref: Referee, _: GameStarted) -> None:
     for side in ref.table.sides:
         secrets.field_force(ref, side)
     ref.later("inf.name-lieutenants")
-    then(ref, PREPARE)
+    go_on_with(ref, PREPARE)
     await ref.announce(TableSet())
 
 
@@ -74,30 +83,43 @@ async def name_lieutenants(ref: Referee, _: str) -> None:
 @rules.performs(EndTurn)
 async def end_turn(ref: Referee, side: Side, _: EndTurn) -> None:
     ref.record(PhaseBegan(Phase.TURN_END))
-    then(ref, NEXT_TURN)
-    await ref.announce(TurnOver(side, side == ref.table.order[-1]))
+    go_on_with(ref, NEXT_TURN)
+    await ref.announce(TurnEnding(side, side == ref.table.order[-1]))
 
 
 @rules.task(NEXT_TURN)
 async def next_turn(ref: Referee, _: str) -> None:
     table = ref.table
-    opens_round = table.round == 0 or table.active == table.order[-1]
-    if opens_round and table.round:
-        wiped_out = tuple(side for side in table.sides if not survivors(ref, side).any)
-        last = table.is_last_round(settings.ROUNDS.of(table))
-        if ref.rule(Rule.LENGTH, last or bool(wiped_out), round=table.round, **_wiped_out(wiped_out)):
-            then(ref, None)
-            await finish(ref, GameClosed())
-            return
-    side = table.order[0 if opens_round else 1]
-    ref.begin_turn(table.round + opens_round, side)
+    if not table.round or table.active != table.order[-1]:
+        await _begin_turn(ref, opens_round=not table.round)
+        return
+    await ref.announce(RoundEnded(table.round))
+    if table.queue:
+        go_on_with(ref, _NEXT_ROUND)
+    else:
+        await next_round(ref, "")
+
+
+@rules.task(_NEXT_ROUND)
+async def next_round(ref: Referee, _: str) -> None:
+    """The game ends after its last round, or once a side has nobody left. Otherwise a round begins."""
+    table = ref.table
+    wiped_out = tuple(side for side in table.sides if not survivors(ref, side).any)
+    inputs: Inputs = {"wiped-out": wiped_out} if wiped_out else {}
+    last = table.is_last_round(settings.ROUNDS.of(table))
+    if ref.rule(Rule.LENGTH, last or bool(wiped_out), round=table.round, **inputs):
+        go_on_with(ref, None)
+        await finish(ref, GameClosed())
+    else:
+        await _begin_turn(ref, opens_round=True)
+
+
+async def _begin_turn(ref: Referee, *, opens_round: bool) -> None:
+    side = ref.table.order[0 if opens_round else 1]
+    ref.begin_turn(ref.table.round + opens_round, side)
     ref.record(PhaseBegan(Phase.TURN_START))
-    then(ref, _COUNT_ORDERS)
-    await ref.announce(TurnStarting(side, opens_round))
-
-
-def _wiped_out(sides: tuple[Side, ...]) -> Inputs:
-    return {"wiped-out": sides} if sides else {}
+    go_on_with(ref, _COUNT_ORDERS)
+    await ref.announce(TurnStarted(side, opens_round))
 
 
 def survivors(situation: Situation, side: Side) -> Survivors:
@@ -123,7 +145,7 @@ def _retreats(ref: Referee, side: Side) -> bool:
 async def check_morale(ref: Referee, _: str) -> None:
     table = ref.table
     side = table.active or table.order[0]
-    then(ref, None)
+    go_on_with(ref, None)
     retreating = _retreats(ref, side)
     if retreating:
         ref.record(Noted(RETREATING, True, "turn"))
@@ -136,7 +158,10 @@ async def check_morale(ref: Referee, _: str) -> None:
 
 
 def may_appoint(table: Table, side: Side) -> bool:
-    """In Loss of Lieutenant the former one has been dismissed in public, so this tells nothing."""
+    """Whether the side may name a new lieutenant.
+
+    In Loss of Lieutenant the former one has been dismissed in public, so the answer tells no secret.
+    """
     vacant = LEADERLESS in table.notes and secrets.lieutenant(table, side) is None
     return vacant and RETREATING not in table.notes and bool(conscious(table, side))
 
@@ -148,12 +173,12 @@ async def appoint_successor(ref: Referee, side: Side) -> None:
 
 @rules.on(GameClosed)
 async def finish(ref: Referee, _: GameClosed) -> None:
-    await ref.announce(Finishing())
+    await ref.announce(GameEnding())
     ref.end_on_points(Rule.VICTORY)
 
 
 @rules.on(SideLeft)
-async def walk_over(ref: Referee, _: SideLeft) -> None:
+async def win_by_concession(ref: Referee, _: SideLeft) -> None:
     ref.end(Rule.VICTORY, ref.table.in_play())
 
 

@@ -11,6 +11,7 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at
 from schiri_rules.kernel.forms import Route
+from schiri_rules.kernel.hooks import Moving
 from schiri_rules.kernel.offers import Offer, Question
 from schiri_rules.kernel.referee import Referee
 
@@ -19,7 +20,7 @@ from ..board.scene import Scene
 from ..board.walking import Walker, around
 from ..names import Rule, Skill, State
 from ..procedures.exchange import Outcome
-from ..procedures.objectives import will
+from ..procedures.objectives import wip_terms
 from ..procedures.rolling import passes
 from ..procedures.rolls import FAILED, best_rank, prevailing
 from ..procedures.secrets import is_led
@@ -41,12 +42,18 @@ def outruns(dodge: Outcome, blast: Outcome) -> bool:
 
 
 def with_move(table: Table, order: Order, name: PieceId, route: Sequence[Pose]) -> Order:
-    """Call it before the model is moved."""
+    """The order, with a route added to a model's trail. Call it before the model is moved."""
     return replace(order, trails=order.trails | {name: (*order.trail(table, name), *route)})
 
 
 def _is_free_to_move(piece: Piece) -> bool:
     return piece.side is not None and is_conscious(piece) and not is_immobilised(piece)
+
+
+def _is_held(ref: Referee, name: PieceId) -> bool:
+    """Whether a scenario forbids the model to move. The ruling tells why no step is offered."""
+    ban = ref.forbidden(Moving(name))
+    return ban is not None and not ref.rule(ban, False, piece=name)
 
 
 def _escapes(scene: Scene, piece: Piece, reach: int, danger: complex) -> Iterator[tuple[Pose, ...]]:
@@ -91,17 +98,19 @@ def _step_question(
 
 
 async def slip_away(ref: Referee, order: Order, name: PieceId) -> Order:
+    """Lets a model that has dodged take its step."""
     piece = ref.table.pieces[name]
     reach = moving.allowance(ref.table, piece, Skill.DODGE)
-    if not (_is_free_to_move(piece) and reach):
+    if not (_is_free_to_move(piece) and reach) or _is_held(ref, name):
         return order
     options: dict[str, Answer] = {"inf.choice.stay": {}}
     foes = [ref.table.pieces[foe].pose for foe in piece.engaged]
     if foes and foes[0] and (escape := next(_escapes(Scene(ref.table), piece, reach, at(foes[0])), None)):
         options = {"inf.choice.break-away": moving.answer_for(escape)} | options
-    return (
-        await _step(ref, order, piece, _step_question(ref, piece, SLIP_AWAY, Rule.DODGE, reach, options))
-    )[0]
+    order, _ = await _step(
+        ref, order, piece, _step_question(ref, piece, SLIP_AWAY, Rule.DODGE, reach, options)
+    )
+    return order
 
 
 def _better_cover(scene: Scene, piece: Piece, shooter: Piece | None, reach: int) -> tuple[Pose, ...]:
@@ -138,11 +147,12 @@ async def _holds_its_ground(ref: Referee, piece: Piece) -> bool:
     if choice == STEADIED:
         ref.record(Noted(LIEUTENANTS_ORDER))
     if choice == ROLL:
-        return await passes(ref, Rule.GUTS, piece.id, will(piece))
+        return await passes(ref, Rule.GUTS, piece.id, wip_terms(piece))
     return bool(choice != DUCK)
 
 
-async def test_guts(ref: Referee, order: Order, name: PieceId, shooter: PieceId | None) -> Order:
+async def roll_guts(ref: Referee, order: Order, name: PieceId, shooter: PieceId | None) -> Order:
+    """A model that was hit holds its ground, or else steps aside or drops prone."""
     piece = ref.table.pieces[name]
     if not _is_free_to_move(piece) or is_locked(ref.table, piece):
         return order
@@ -152,9 +162,9 @@ async def test_guts(ref: Referee, order: Order, name: PieceId, shooter: PieceId 
     options: dict[str, Answer] = {"inf.choice.stay" if is_machine(piece) else "inf.choice.drop": {}}
     if route := _better_cover(scene, piece, ref.table.pieces.get(shooter or ""), reach):
         options = {"inf.choice.take-cover": moving.answer_for(route)} | options
-    order, moved = await _step(
-        ref, order, piece, _step_question(ref, piece, FLINCH, Rule.GUTS, reach, options)
-    )
+    question, moved = _step_question(ref, piece, FLINCH, Rule.GUTS, reach, options), False
+    if not _is_held(ref, name):
+        order, moved = await _step(ref, order, piece, question)
     if not (moved or is_machine(piece)):
         ref.record(ConditionGained(name, State.PRONE))
     return order

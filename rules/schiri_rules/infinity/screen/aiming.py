@@ -40,7 +40,7 @@ def sight_of(
 
 
 def best_sight(scene: Scene, order: Order, viewer: Piece, target: Piece, bands: Bands = ()) -> Sight | None:
-    """Of all the points that either passed, those that suit the viewer best; without bands, the nearest."""
+    """The viewer's best line of fire between any points that the two passed; without bands, the shortest."""
 
     def worth(distance: int, cover: bool) -> tuple[int, int]:
         modifier = range_modifier(bands, distance) if bands else 0
@@ -122,7 +122,7 @@ def _shot(scene: Scene, order: Order, deed: Deed, target: Piece, count: int) -> 
         yield Throw(deed, Rule.BURST, tuple(terms), count, target.id, sight.cover, figures)
 
 
-def under(scene: Scene, order: Order, blast: Blast, source: Piece) -> list[tuple[Piece, bool]]:
+def models_under(scene: Scene, order: Order, blast: Blast, source: Piece) -> list[tuple[Piece, bool]]:
     """Every model that a template reaches at any point of its way, and whether it has cover there."""
     reached = []
     ruthless = ROOF_BREAKER in source.profile.traits
@@ -161,7 +161,7 @@ def flame(scene: Scene, order: Order, deed: Deed) -> Blast | None:
 def _flames(scene: Scene, order: Order, deed: Deed) -> Iterator[Throw]:
     if blast := flame(scene, order, deed):
         figures = (blast.figure(),)
-        for victim, cover in under(scene, order, blast, scene.table.pieces[deed.piece]):
+        for victim, cover in models_under(scene, order, blast, scene.table.pieces[deed.piece]):
             yield Throw(deed, Rule.TEMPLATES, (), 0, victim.id, cover, figures)
 
 
@@ -220,7 +220,7 @@ def _screened(smoke: Throw, others: Sequence[Throw]) -> Throw:
 
 
 def throws_of(scene: Scene, order: Order, deeds: Sequence[Deed]) -> list[Throw]:
-    """Both the odds and the real dice start from here."""
+    """The rolls that the deeds call for. Both the odds and the real dice start from here."""
     pieces = scene.table.pieces
     able = [d for d in deeds if is_conscious(pieces[d.piece]) and not is_immobilised(pieces[d.piece])]
     found = [throw for deed in able for throw in _throws(scene, order, deed)]

@@ -1,6 +1,6 @@
 """Who may react to an order, and with what. All reacting sides are asked at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -23,7 +23,8 @@ from ..troops.order import Deed, Order
 from ..troops.troopers import can_hack, is_conscious, is_immobilised, is_locked, is_marker, is_wired
 from ..troops.vocabulary import Weapon
 from ..troops.weapons import ARMS, Ammo, blades, guns, range_modifier, working_weapons
-from .chances import foresee
+from .bans import ban_on
+from .chances import preview_odds
 
 ARO = "inf.react"
 PASS, HOLD = "pass", "hold"
@@ -32,7 +33,7 @@ _UNSEEN = (Skill.FACE, Skill.DISCOVER, PASS, HOLD)
 
 
 def tried_to_discover(piece: PieceId, marker: PieceId) -> str:
-    """A note for the turn."""
+    """The note that a model has tried to discover a marker in this turn."""
     return f"sought-{marker}-by-{piece}"
 
 
@@ -44,7 +45,7 @@ def may_harm(situation: Situation, piece: Piece, target: Piece, ammo: Ammo) -> b
     return not is_marker(target) and not situation.forbidden(Harming(piece.side, target, ammo))
 
 
-def promise(scene: Scene, weapon: str, distance: float) -> int:
+def suitability(scene: Scene, weapon: str, distance: float) -> int:
     """How well a weapon suits a distance; negative if it cannot reach."""
     arms = ARMS[weapon]
     if arms.is_direct:
@@ -75,7 +76,7 @@ def _against(situation: Situation, scene: Scene, order: Order, piece: Piece, foe
     hopeless: list[Deed] = []
     if sees:
         promises = {
-            weapon: promise(scene, weapon, distance)
+            weapon: suitability(scene, weapon, distance)
             for weapon in guns(piece)
             if may_harm(situation, piece, foe, ARMS[weapon].ammo)
         }
@@ -105,6 +106,7 @@ def _label(deed: Deed) -> Text:
 
 
 def _choices(situation: Situation, order: Order) -> Iterator[tuple[Piece, dict[str, Deed]]]:
+    """Each model that may react, with its reactions by their keys, the one proposed first."""
     scene = Scene(situation.table)
     members = [scene.table.pieces[name] for name in order.members if scene.table.pieces[name].pose]
     for piece in scene.bodies:
@@ -130,7 +132,18 @@ def _chosen(choices: dict[PieceId, dict[str, Deed]], answer: Answer) -> list[Dee
     return [deed for deed in picked if deed]
 
 
-def _question(ref: Referee, order: Order, side: Side, choices: dict[PieceId, dict[str, Deed]]) -> Question:
+def _barred(situation: Situation, deeds: Iterable[Deed]) -> Iterator[Text]:
+    """A line for each model and skill that a scenario forbids, which names the rule."""
+    for piece, skill in dict.fromkeys((deed.piece, deed.skill) for deed in deeds):
+        if ban := ban_on(situation, piece, skill):
+            yield Text("inf.aro.barred", {"piece": piece, "skill": skill, "rule": ban})
+
+
+def _question(ref: Referee, order: Order, side: Side, every: dict[PieceId, dict[str, Deed]]) -> Question:
+    choices = {
+        name: {key: deed for key, deed in options.items() if not ban_on(ref, name, deed.skill)}
+        for name, options in every.items()
+    }
     usual = {name: next(iter(options)) for name, options in choices.items()}
     suggestions, labels = [usual], [Text("inf.aro.usual")]
     if set(usual.values()) != {PASS}:
@@ -150,7 +163,7 @@ def _question(ref: Referee, order: Order, side: Side, choices: dict[PieceId, dic
     def preview(draft: Draft) -> Preview:
         answer = usual | {deed.piece: _key(deed) for deed in _chosen(choices, draft.answer)}
         deeds = _chosen(choices, answer)
-        return foresee(ref, replace(order, reactions=(*order.reactions, *deeds)), side, answer)
+        return preview_odds(ref, replace(order, reactions=(*order.reactions, *deeds)), side, answer)
 
     offer = Offer(
         ARO,
@@ -159,13 +172,14 @@ def _question(ref: Referee, order: Order, side: Side, choices: dict[PieceId, dic
         args={"target": order.members},
         labels=tuple(labels),
         rule=Rule.ARO,
+        hints=tuple(_barred(ref, (deed for options in every.values() for deed in options.values()))),
         private=any(is_marker(ref.table.pieces[name]) for name in choices),
     )
     return Question(side, offer, preview=preview)
 
 
 async def gather(ref: Referee, order: Order) -> Order:
-    """Asks those who qualify and have not yet had their chance."""
+    """Asks for the AROs of the models that qualify and have not yet had their chance."""
     by_side: dict[Side, dict[PieceId, dict[str, Deed]]] = {}
     for piece, options in _choices(ref, order):
         if piece.side:

@@ -11,15 +11,15 @@ from .. import settings
 from ..board.scene import Scene
 from ..happenings import Reacting
 from ..names import Inputs, Skill
-from ..procedures.rolls import chance_to_win
-from ..procedures.throws import Throw, answer_to, chance_to_hit, chance_to_wound
+from ..odds import chance_to_hit, chance_to_win, chance_to_wound
+from ..procedures.throws import Throw, answer_to
 from ..troops.order import Deed, Order
 from ..troops.troopers import is_marker
 from .aiming import throws_of
 
 
 def waves(order: Order, further: Sequence[Deed] = ()) -> list[list[Deed]]:
-    """Attacks out of camouflage are rolled before all else, and unopposed."""
+    """The deeds in the groups in which they are rolled. Attacks out of camouflage come first, unopposed."""
     first = [d for d in order.deeds if d.piece in order.ambushers and d.skill in (Skill.SHOOT, Skill.FIGHT)]
     rest = [deed for deed in (*order.deeds, *order.reactions, *further) if deed not in first]
     return [wave for wave in (first, rest) if wave]
@@ -43,8 +43,8 @@ def _odds(table: Table, throw: Throw, throws: Sequence[Throw]) -> Iterator[Odds]
     )
 
 
-def foresee(situation: Situation, order: Order, side: Side, answer: Answer | None) -> Preview:
-    """Whatever would rest on the profile behind another side's marker is left out."""
+def preview_odds(situation: Situation, order: Order, side: Side, answer: Answer | None) -> Preview:
+    """The order's odds and lines of fire, without whatever rests on the profile behind an enemy marker."""
     table = situation.table
     if not settings.PREMEASURING.of(table):
         return Preview(answer)

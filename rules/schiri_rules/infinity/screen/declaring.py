@@ -1,7 +1,6 @@
 """Declaring the skills of the open order, and previewing them."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import cycle, islice
 from typing import Any
 
@@ -13,8 +12,8 @@ from schiri_events.values import Length, Piece, PieceId, Point, Pose, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at
-from schiri_rules.kernel.dice import total
-from schiri_rules.kernel.offers import Draft, Preview, Refusal, odds
+from schiri_rules.kernel.hooks import Moving
+from schiri_rules.kernel.offers import Draft, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
@@ -23,17 +22,17 @@ from ..board.contact import apart
 from ..board.scene import Scene
 from ..board.templates import circle
 from ..board.walking import Walker, route_length
-from ..happenings import Errand, Harming
+from ..happenings import Harming
 from ..names import MARKER, Effort, Inputs, Rule, Skill, State
 from ..procedures.objectives import Use
-from ..procedures.rolls import Dice, chance_to_win
 from ..procedures.turns import RETREATING
 from ..troops.order import Deed, Order, open_order
 from ..troops.troopers import are_hostile, conscious, is_immobilised, is_locked, is_marker
 from ..troops.vocabulary import Weapon
 from ..troops.weapons import ARMS, blades, grenades, guns
 from . import moving, sequence
-from .chances import foresee
+from .bans import ban_on
+from .chances import preview_odds
 from .skills import EFFORTS, Skills, burst_of, is_second_move
 
 rules = Rulebook()
@@ -67,14 +66,14 @@ class Shoot(Action, frozen=True):
     first: int | None = None
 
 
-class Throw(Action, frozen=True):
+class ThrowGrenade(Action, frozen=True):
     kind = Skill.THROW.value
     piece: PieceId
     weapon: str
     spot: Point
 
 
-class Lob(Throw, frozen=True):
+class Lob(ThrowGrenade, frozen=True):
     kind = Skill.LOB.value
 
 
@@ -114,7 +113,7 @@ class Repair(Use, frozen=True):
     kind = Skill.REPAIR.value
 
 
-def quarry(table: Table, piece: Piece) -> Piece | None:
+def nearest_enemy(table: Table, piece: Piece) -> Piece | None:
     """The nearest enemy, which an impetuous model runs at."""
     foes = [foe for foe in conscious(table) if are_hostile(piece, foe) and foe.pose]
     return min(foes, key=lambda foe: apart(piece, foe), default=None)
@@ -128,10 +127,11 @@ def _home(table: Table, piece: Piece) -> complex:
 def _lure(table: Table, piece: Piece) -> complex:
     if RETREATING in table.notes:
         return _home(table, piece)
-    return at(pose_of(quarry(table, piece) or piece))
+    return at(pose_of(nearest_enemy(table, piece) or piece))
 
 
 async def rush(ref: Referee, order: Order, name: PieceId) -> None:
+    """Runs a model at the nearest enemy or, in Retreat, towards its own table edge."""
     table = ref.table
     piece = table.pieces[name]
     walker, reach = Walker(Scene(table), piece), moving.speed(piece, is_second_move(order, piece))
@@ -140,18 +140,21 @@ async def rush(ref: Referee, order: Order, name: PieceId) -> None:
         if RETREATING in table.notes:
             if ref.rule(Rule.RETREAT, "runs", piece=name):
                 route = walker.towards(_home(table, piece), reach)
-        elif (foe := quarry(table, piece)) and ref.rule(Rule.IMPETUOUS, True, piece=name, target=foe.id):
+        elif (foe := nearest_enemy(table, piece)) and ref.rule(
+            Rule.IMPETUOUS, True, piece=name, target=foe.id
+        ):
             route = walker.up_to(foe, reach)
     await sequence.move(ref, order, name, Skill.RUSH, route or (pose_of(piece),))
 
 
 @rules.performs(Rush)
 async def rush_on(ref: Referee, side: Side, action: Rush) -> None:
+    ref.require(Moving(action.piece))
     await rush(ref, sequence.present_order(ref), action.piece)
 
 
 def _strays(table: Table, order: Order, piece: Piece, route: tuple[Pose, ...]) -> bool:
-    """An impetuous model may climb or jump, but not away from what it runs at."""
+    """Whether an impetuous model would end further from what it runs at, which it may not."""
     if not order.impetuous:
         return False
     lure = _lure(table, piece)
@@ -167,6 +170,7 @@ def _check_move(table: Table, order: Order, piece: Piece, skill: str, route: tup
 
 
 async def travel(ref: Referee, order: Order, name: PieceId, skill: str, route: tuple[Pose, ...]) -> None:
+    ref.require(Moving(name))
     piece, route = ref.table.pieces[name], moving.route_in({moving.ROUTE: route})
     reach = _check_move(ref.table, order, piece, skill, route)
     # A marker's allowance would help to tell what it hides.
@@ -221,7 +225,7 @@ def _shot(situation: Situation, order: Order, action: Shoot) -> Deed:
     return Deed(piece.id, Skill.SHOOT, (*[targets[0]] * first, *rest), action.weapon)
 
 
-def _thrown(situation: Situation, order: Order, action: Throw) -> Deed:
+def _thrown(situation: Situation, order: Order, action: ThrowGrenade) -> Deed:
     table = situation.table
     piece, (x, y) = table.pieces[action.piece], action.spot
     if action.weapon not in grenades(piece) or (
@@ -243,9 +247,11 @@ def _used(situation: Situation, order: Order, action: Use) -> Deed:
 
 
 def _declares(action_type: type[Any], deed_of: Callable[[Situation, Order, Any], Deed]) -> None:
-    """A skill that is rolled for, and whose odds are shown first."""
+    """Registers a skill that is rolled for, with a preview of its odds."""
 
-    async def perform(ref: Referee, side: Side, action: Action) -> None:
+    async def perform(ref: Referee, side: Side, action: Any) -> None:
+        if ban := ban_on(ref, action.piece, action.kind):
+            raise Refusal(ban)
         order = sequence.present_order(ref)
         await sequence.declare(ref, order, deed_of(ref, order, action), EFFORTS[action.kind])
 
@@ -253,7 +259,7 @@ def _declares(action_type: type[Any], deed_of: Callable[[Situation, Order, Any],
         answer = draft.answer | ({"spot": list(draft.target)} if draft.target and is_thrown else {})
         if is_thrown and "weapon" not in answer:
             carried = grenades(situation.table.pieces[name or ""])
-            answer["weapon"] = Weapon.SMOKE_GRENADES.value if action_type is Throw else carried[0]
+            answer["weapon"] = Weapon.SMOKE_GRENADES.value if action_type is ThrowGrenade else carried[0]
         try:
             action = msgspec.convert(answer | {"piece": name}, action_type)
         except msgspec.ValidationError:
@@ -267,20 +273,20 @@ def _declares(action_type: type[Any], deed_of: Callable[[Situation, Order, Any],
             return Preview(rule=refusal.rule)
         hidden = is_marker(situation.table.pieces[deed.piece])
         ambushers = (*order.ambushers, deed.piece) if hidden else order.ambushers
-        preview = foresee(
+        preview = preview_odds(
             situation, replace(order, deeds=(*order.deeds, deed), ambushers=ambushers), side, answer
         )
         return replace(
             preview, figures=preview.figures or ((circle(deed.spot).figure(),) if deed.spot else ())
         )
 
-    is_thrown = issubclass(action_type, Throw)
+    is_thrown = issubclass(action_type, ThrowGrenade)
     rules.performs(action_type)(perform)
     rules.previews(action_type)(preview)
 
 
 def _is_offered(situation: Situation, order: Order, action: Action) -> bool:
-    """A draft may name any piece at all, and a preview must not measure what is not on offer."""
+    """Whether the action is on offer. A draft may name any piece, and a preview must not measure to it."""
     if not isinstance(action, Use):
         return True
     entries = Skills(situation, order, situation.table.pieces[action.piece]).listed()
@@ -298,7 +304,7 @@ for _type in (Move, Climb, Jump):
     rules.performs(_type)(_move)
     _previews_move(_type)
 _declares(Shoot, _shot)
-for _throw in (Throw, Lob):
+for _throw in (ThrowGrenade, Lob):
     _declares(_throw, _thrown)
 for _use in (Discover, Fight, Dodge, Hack, Heal, Repair):
     _declares(_use, _used)
@@ -323,35 +329,3 @@ async def hide(ref: Referee, side: Side, action: Hide) -> None:
     if ref.rule(Rule.CAMOUFLAGE, "hidden", piece=action.piece):
         ref.record(Transformed(action.piece, MARKER, side, ref.table.pieces[action.piece].profile))
     await sequence.declare(ref, sequence.present_order(ref), Deed(action.piece, action.kind), Effort.LONG)
-
-
-def _errand(situation: Situation, name: PieceId, skill: str, target: object) -> Errand | None:
-    order = open_order(situation.table)
-    errands = Skills(situation, order, situation.table.pieces[name]).errands() if order else []
-    return next((e for e in errands if (e.skill, e.target) == (skill, target) and not e.bans[name]), None)
-
-
-def declarable(book: Rulebook, *actions: type[Use]) -> None:
-    """Lets a scenario's skills be declared in an order."""
-
-    async def perform(ref: Referee, side: Side, action: Use) -> None:
-        if (errand := _errand(ref, action.piece, action.kind, action.target)) is None:
-            raise Refusal(Rule.SKILLS)
-        deed = Deed(action.piece, action.kind, (action.target,))
-        await sequence.declare(
-            ref, sequence.present_order(ref), deed, errand.effort(ref.table.pieces[deed.piece])
-        )
-
-    def previews(skill: str, situation: Situation, side: Side, name: PieceId | None, draft: Draft) -> Preview:
-        if (errand := _errand(situation, name or "", skill, draft.answer.get("target"))) is None:
-            return Preview()
-        piece = situation.table.pieces[name or ""]
-        terms, effort = errand.terms(piece), errand.effort(piece)
-        args: Inputs = {"piece": name, "skill": skill, "needed": total(terms)}
-        chance = odds(Text("inf.odds.passes", args), chance_to_win(Dice(total(terms))))
-        shown = terms and settings.PREMEASURING.of(situation.table)
-        return Preview(draft.answer, hints=(Text(f"inf.effort.{effort}"),), odds=(chance,) if shown else ())
-
-    for action in actions:
-        book.performs(action)(perform)
-        book.previews(action)(partial(previews, action.kind))

@@ -7,6 +7,7 @@ from schiri_events.values import FULL_TURN, INCH, Answer, Figure, Length, Piece,
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at, point_of, unit
+from schiri_rules.kernel.hooks import MoveEnded
 from schiri_rules.kernel.offers import Draft, Ghost, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.settings import Setting
@@ -15,7 +16,6 @@ from .. import settings
 from ..board.contact import radius
 from ..board.scene import Scene
 from ..board.walking import Walker, facing_towards, route_length
-from ..happenings import Walked
 from ..names import Rule, Skill, State
 from ..troops.troopers import are_hostile, has, is_marker, stat
 from ..troops.vocabulary import Stat, Trait
@@ -56,7 +56,7 @@ def rule_of(piece: Piece, skill: str) -> RuleId:
 
 
 def route_in(answer: Answer) -> tuple[Pose, ...]:
-    """A draft's answer has not been checked against its form."""
+    """The route in an answer. It may be a draft's, which has not been checked against its form."""
     try:
         poses = tuple(Pose(*(int(part) for part in pose)) for pose in answer.get(ROUTE) or ())
     except (TypeError, ValueError, OverflowError) as error:
@@ -95,7 +95,7 @@ def _leap(walker: Walker, goal: complex, skill: str, reach: int) -> tuple[Pose, 
 
 
 def _leg(walker: Walker, goal: complex, reach: int) -> tuple[Pose, ...]:
-    """A finger that lets go on or next to another base means contact with it."""
+    """The way to where a finger has let go. On or next to another base, that means contact with it."""
     scene, piece, pose = walker.scene, walker.piece, Pose(*point_of(goal))
     others = [
         p for p in scene.table.on_board() if p.id != piece.id and p.conditions.get(State.FOLLOWS) != piece.id
@@ -132,9 +132,14 @@ def drag(table: Table, piece: Piece, draft: Draft, skill: str, reach: int, rule:
     if not route:
         return Preview(None, (), tuple(figures), used, reach, rule=rule if draft.target else None)
     figures.append(Figure("arrow", tuple(pose.point for pose in (start, *route)), length=used))
-    short = draft.target is not None and abs(at(draft.target) - at(end)) > _SNAP + 2 * radius(piece)
+    stopped = draft.target is not None and abs(at(draft.target) - at(end)) > _SNAP + 2 * radius(piece)
     return Preview(
-        answer_for(route), (Ghost(piece.id, end),), tuple(figures), used, reach, rule=rule if short else None
+        answer_for(route),
+        (Ghost(piece.id, end),),
+        tuple(figures),
+        used,
+        reach,
+        rule=rule if stopped else None,
     )
 
 
@@ -143,7 +148,7 @@ async def walk(ref: Referee, piece: PieceId, route: Sequence[Pose], how: str = "
     if any(pose != start for pose in route):
         ref.record(Moved(piece, tuple(route), how))
     if any(pose.point != start.point for pose in route):
-        await ref.announce(Walked(piece))
+        await ref.announce(MoveEnded(piece))
 
 
 def _fights(piece: Piece) -> bool:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from schiri_events.outcomes import ConditionLost, Noted
 from schiri_events.values import Answer, Piece, PieceId, Pose, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.forms import Choices, Route
+from schiri_rules.kernel.hooks import Moving
 from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
@@ -24,7 +27,7 @@ MOST_COORDINATED = 4
 
 
 class GiveOrder(Action, frozen=True):
-    """With a route, its first skill is that Move."""
+    """Spends an order on a model. With a route, its first skill is that Move."""
 
     kind = "inf.order"
     piece: PieceId
@@ -37,7 +40,7 @@ class Coordinate(Action, frozen=True):
 
 
 class GoOn(Action, frozen=True):
-    """Those who have not declared the present skill let it go."""
+    """In a coordinated order, the members that have not declared the present skill do without it."""
 
     kind = "inf.go-on"
 
@@ -46,7 +49,7 @@ class FinishOrder(Action, frozen=True):
     kind = "inf.finish-order"
 
 
-class Charge(Action, frozen=True):
+class ImpetuousOrder(Action, frozen=True):
     kind = "inf.impetuous-order"
     piece: PieceId
 
@@ -66,9 +69,9 @@ def orders(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     if order := open_order(table):
         yield from _skills(situation, order)
     elif rushers := pool.rushers(table, side):
-        yield from _impetuous(table, rushers)
+        yield from _impetuous(situation, rushers)
     else:
-        yield from _idle(table, side)
+        yield from _idle(situation, side)
 
 
 def _skills(situation: Situation, order: Order) -> Iterator[Offer | Barred]:
@@ -79,17 +82,23 @@ def _skills(situation: Situation, order: Order) -> Iterator[Offer | Barred]:
             yield from Skills(situation, order, piece).listed()
 
 
-def _impetuous(table: Table, rushers: list[Piece]) -> Iterator[Offer | Barred]:
+def _must_pay_to_restrain(situation: Situation, name: PieceId) -> bool:
+    """Holding an impetuous model back costs an order, unless a scenario forbids its impetuous order."""
+    return not situation.forbidden(ImpetuousOrder(name))
+
+
+def _impetuous(situation: Situation, rushers: list[Piece]) -> Iterator[Offer | Barred]:
     for piece in rushers:
-        yield Offer(Charge.kind, [{}], piece.id, rule=Rule.IMPETUOUS)
-        if pool.orders_for(table, piece):
+        yield Offer(ImpetuousOrder.kind, [{}], piece.id, rule=Rule.IMPETUOUS)
+        if pool.orders_for(situation.table, piece) or not _must_pay_to_restrain(situation, piece.id):
             yield Offer(Restrain.kind, [{}], piece.id, rule=Rule.IMPETUOUS)
         else:
             yield Barred(Restrain.kind, Rule.POOL, piece.id)
     yield Barred(EndTurn.kind, Rule.IMPETUOUS)
 
 
-def _idle(table: Table, side: Side) -> Iterator[Offer | Barred]:
+def _idle(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    table = situation.table
     yield Offer(EndTurn.kind, [{}], hints=tuple(pool.orders_left(table)))
     able = []
     for piece in conscious(table, side):
@@ -97,7 +106,9 @@ def _idle(table: Table, side: Side) -> Iterator[Offer | Barred]:
             yield Barred(GiveOrder.kind, Rule.POOL, piece.id)
             continue
         able.append(piece)
-        rooted = is_immobilised(piece) or is_locked(table, piece)
+        if ban := situation.forbidden(Moving(piece.id)):
+            yield Barred(Skill.MOVE, ban, piece.id)
+        rooted = ban or is_immobilised(piece) or is_locked(table, piece)
         fields = () if rooted else (Route(moving.ROUTE, optional=True),)
         labels = (Text("inf.choice.skills"),)
         yield Offer(GiveOrder.kind, [{}], piece.id, fields, labels=labels, private=is_marker(piece))
@@ -122,6 +133,7 @@ async def give_order(ref: Referee, side: Side, action: GiveOrder) -> None:
     pool.pay(ref, action.piece)
     order = sequence.begin(ref, [action.piece])
     if action.route:
+        ref.require(declaring.Move(action.piece, action.route))
         await declaring.travel(ref, order, action.piece, Skill.MOVE, action.route)
     else:
         sequence.wait_for_skill(ref, order)
@@ -132,7 +144,15 @@ def preview_order(situation: Situation, side: Side, name: PieceId | None, draft:
     piece = situation.table.pieces[name or ""]
     if is_immobilised(piece) or is_locked(situation.table, piece):
         return Preview(rule=Rule.IMMOBILISED if is_immobilised(piece) else Rule.CLOSE_COMBAT)
-    return declaring.preview_move(situation, piece, draft, Skill.MOVE)
+    if ban := situation.forbidden(Moving(piece.id)):
+        return Preview(rule=ban)
+    preview = declaring.preview_move(situation, piece, draft, Skill.MOVE)
+    ban = (
+        situation.forbidden(declaring.Move(piece.id, moving.route_in(preview.answer)))
+        if preview.answer
+        else None
+    )
+    return replace(preview, answer=None, rule=ban) if ban else preview
 
 
 @rules.performs(Coordinate)
@@ -153,8 +173,8 @@ rules.performs(GoOn)(go_on)
 rules.performs(FinishOrder)(go_on)
 
 
-@rules.performs(Charge)
-async def charge(ref: Referee, side: Side, action: Charge) -> None:
+@rules.performs(ImpetuousOrder)
+async def impetuous_order(ref: Referee, side: Side, action: ImpetuousOrder) -> None:
     ref.record(ConditionLost(action.piece, State.MUST_RUSH))
     await declaring.rush(ref, sequence.begin(ref, [action.piece], impetuous=True), action.piece)
 
@@ -162,7 +182,8 @@ async def charge(ref: Referee, side: Side, action: Charge) -> None:
 @rules.performs(Restrain)
 async def restrain(ref: Referee, side: Side, action: Restrain) -> None:
     if not ref.rule(Rule.IMPETUOUS, False, piece=action.piece):
-        pool.pay(ref, action.piece)
+        if _must_pay_to_restrain(ref, action.piece):
+            pool.pay(ref, action.piece)
         ref.record(ConditionLost(action.piece, State.MUST_RUSH))
         sequence.end_impetuous_phase(ref)
 

@@ -56,7 +56,7 @@ def draw(ref: Referee, orders: int, pool: str = _COMMON_POOL) -> None:
 
 
 def pay(ref: Referee, name: PieceId) -> None:
-    """With the model's own order while it has one."""
+    """Spends an order on a model: its own while it has one, else one from its pool."""
     piece = ref.table.pieces[name]
     if own_orders(piece):
         set_own_orders(ref, name, own_orders(piece) - 1)

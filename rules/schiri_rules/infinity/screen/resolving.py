@@ -26,7 +26,7 @@ from ..troops.order import Order
 from ..troops.troopers import is_conscious, is_locked, wounds_left
 from ..troops.weapons import ARMS, Ammo
 from . import aftermath
-from .aiming import friends_in_melee, is_out_of_range, throws_of, under
+from .aiming import friends_in_melee, is_out_of_range, models_under, throws_of
 from .aros import tried_to_discover
 from .chances import waves
 from .moving import settle_engagements, walk
@@ -58,7 +58,7 @@ def _landing(ref: Referee, outcome: Outcome, spot: Point) -> Point | None:
 
 
 def _burst(ref: Referee, order: Order, outcome: Outcome, outcomes: Sequence[Outcome]) -> list[Hit]:
-    """The hits of a grenade beyond the one on its target; or its smoke."""
+    """The hits of a grenade besides the one on its target. A smoke grenade leaves a cloud instead."""
     throw = outcome.throw
     if throw.deed.spot is None or (spot := _landing(ref, outcome, throw.deed.spot)) is None:
         return []
@@ -71,7 +71,7 @@ def _burst(ref: Referee, order: Order, outcome: Outcome, outcomes: Sequence[Outc
         return []
     dodges = {other.throw.piece: other for other in outcomes if other.throw.deed.skill == Skill.DODGE}
     hits = []
-    for victim, cover in under(Scene(ref.table), order, blast, ref.table.pieces[throw.piece]):
+    for victim, cover in models_under(Scene(ref.table), order, blast, ref.table.pieces[throw.piece]):
         if outcome.succeeded and victim.id == throw.target:
             continue
         dodged = victim.id in dodges and aftermath.outruns(dodges[victim.id], outcome)
@@ -148,7 +148,7 @@ async def resolve(ref: Referee, order: Order) -> None:
         if name not in order.members or is_locked(ref.table, ref.table.pieces[name]):
             order = await aftermath.slip_away(ref, order, name)
     for name, shooter in {hit.piece: hit.by for hit in shots}.items():
-        order = await aftermath.test_guts(ref, order, name, shooter)
+        order = await aftermath.roll_guts(ref, order, name, shooter)
     settle_engagements(ref)
     await ref.announce(Resolved(order))
     settle_engagements(ref)

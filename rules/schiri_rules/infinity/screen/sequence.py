@@ -4,22 +4,22 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from schiri_events.outcomes import ConditionGained, ConditionLost, PhaseBegan, Removed
+from schiri_events.outcomes import ConditionGained, ConditionLost, PhaseBegan
 from schiri_events.values import PieceId, Pose
 from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.kernel.hooks import ChangeApplied
+from schiri_rules.kernel.hooks import ChangeApplied, TurnEnding, TurnStarted
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
 from ..board.contact import radius
 from ..board.scene import Scene
-from ..happenings import TurnOver, TurnStarting
 from ..names import LEFT, Effort, Phase, Rule, Skill, State
+from ..procedures.harm import take_out
 from ..procedures.secrets import unmask
 from ..procedures.turns import RETREATING
-from ..troops.order import Deed, Order, noted, open_order
+from ..troops.order import Deed, Order, open_order, order_note
 from ..troops.troopers import are_hostile, is_conscious, is_marker
 from ..troops.weapons import guns
 from . import aros, pool
@@ -43,7 +43,7 @@ def begin(ref: Referee, members: Sequence[PieceId], *, impetuous: bool = False) 
 
 
 def wait_for_skill(ref: Referee, order: Order) -> None:
-    """Lines of fire are worked out here, once, so that listing the skills needs no geometry."""
+    """Keeps the order on the table until its next skill, with the enemies that each member can see."""
     scene = Scene(ref.table)
     in_sight = {}
     if order.has_room_for(Effort.MOVEMENT):
@@ -54,7 +54,7 @@ def wait_for_skill(ref: Referee, order: Order) -> None:
                 foes = [foe for foe in foes if is_marker(foe)]
             if seen := tuple(foe.id for foe in foes if has_sight(scene, order, member, foe)):
                 in_sight[name] = seen
-    ref.record(noted(replace(order, in_sight=in_sight)))
+    ref.record(order_note(replace(order, in_sight=in_sight)))
 
 
 async def move(ref: Referee, order: Order, name: PieceId, skill: str, route: Sequence[Pose]) -> None:
@@ -80,13 +80,13 @@ async def declare(ref: Referee, order: Order, deed: Deed, effort: Effort) -> Non
         deeds=(*order.deeds, deed),
     )
     if order.waiting:
-        ref.record(noted(order))
+        ref.record(order_note(order))
     else:
         await close_skill(ref, order)
 
 
 async def close_skill(ref: Referee, order: Order) -> None:
-    """Every member has declared, or has let the skill go."""
+    """Once every member has declared a skill or done without: the AROs, then a second skill or the dice."""
     if order.effort is not None:
         order = replace(
             order, spent=(*order.spent, order.effort), skill="", effort=None, waiting=order.members
@@ -96,15 +96,15 @@ async def close_skill(ref: Referee, order: Order) -> None:
             wait_for_skill(ref, order)
             return
     if open_order(ref.table):
-        ref.record(noted(None))
+        ref.record(order_note(None))
     if order.spent:
         if order.reactions:
             ref.rule(Rule.SEQUENCE, len(order.reactions), piece=order.members)
         await resolve(ref, order)
-    _end(ref, order)
+    await _end(ref, order)
 
 
-def _end(ref: Referee, order: Order) -> None:
+async def _end(ref: Referee, order: Order) -> None:
     table = ref.table
     for name in order.members:
         piece = table.pieces[name]
@@ -115,7 +115,7 @@ def _end(ref: Referee, order: Order) -> None:
             edge = table.depth if zone and zone.y else 0
             out = abs(pose_of(piece).y - edge) <= radius(piece) + SLACK
             if out and ref.rule(Rule.RETREAT, "gone", piece=name):
-                ref.record(Removed(name, LEFT))
+                await take_out(ref, name, LEFT)
     end_impetuous_phase(ref)
 
 
@@ -126,26 +126,26 @@ def end_impetuous_phase(ref: Referee) -> None:
 
 
 async def act_for_nobody(ref: Referee, order: Order) -> None:
-    """For pieces that have already moved and declared: both sides react, and then the dice decide."""
+    """Resolves an order of neutral pieces that have moved and declared. Both sides may react to it."""
     settle_engagements(ref)
     await resolve(ref, await aros.gather(ref, order))
 
 
 @rules.on(ChangeApplied)
-async def look_again(ref: Referee, _: ChangeApplied) -> None:
+async def follow_up_a_change(ref: Referee, _: ChangeApplied) -> None:
     settle_engagements(ref)
     if order := open_order(ref.table):
         wait_for_skill(ref, order)
 
 
-@rules.on(TurnOver, TurnStarting)
+@rules.on(TurnEnding, TurnStarted)
 async def let_the_smoke_clear(ref: Referee, _: object) -> None:
-    """Also as a turn starts: smoke thrown against a scenario's pieces lasts only for their phase."""
+    """Smoke clears as a turn ends. That thrown in a scenario's own phase clears as the next one starts."""
     clear_smoke(ref)
 
 
-@rules.on(TurnOver)
-async def shake_off_hacks(ref: Referee, _: TurnOver) -> None:
+@rules.on(TurnEnding)
+async def shake_off_hacks(ref: Referee, _: TurnEnding) -> None:
     for piece in ref.table.on_board():
         until = piece.conditions.get(State.HACKED)
         if isinstance(until, int) and until <= ref.table.turn:

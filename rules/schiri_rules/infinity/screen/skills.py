@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from schiri_events.values import INCH, Answer, Piece, Pose, RuleId, Text
 from schiri_rules.geometry.bearings import advance
 from schiri_rules.geometry.shapes import pose_of
@@ -17,7 +19,7 @@ from ..board.contact import apart, radius
 from ..board.scene import Scene
 from ..board.trails import off_trail
 from ..board.walking import Walker
-from ..happenings import Errand, Errands, Harming
+from ..happenings import Harming, ObjectiveSkill, ObjectiveSkills
 from ..names import Effort, Rule, Skill, State
 from ..troops.order import Order
 from ..troops.troopers import (
@@ -35,7 +37,8 @@ from ..troops.troopers import (
 from ..troops.vocabulary import Trait, Weapon
 from ..troops.weapons import ARMS, Ammo, blades, grenades, guns
 from . import moving
-from .aros import may_discover, may_harm, promise
+from .aros import may_discover, may_harm, suitability
+from .bans import ban_on
 
 EFFORTS: dict[str, Effort] = {
     **dict.fromkeys((Skill.MOVE, Skill.CLIMB, Skill.JUMP, Skill.RUSH), Effort.MOVEMENT),
@@ -63,7 +66,7 @@ def is_second_move(order: Order, piece: Piece) -> bool:
 
 
 class Skills:
-    """Of one member of the open order."""
+    """The skills of one member of the open order."""
 
     def __init__(self, situation: Situation, order: Order, piece: Piece) -> None:
         self.situation, self.table, self.order, self.piece = situation, situation.table, order, piece
@@ -90,27 +93,29 @@ class Skills:
             return round(off_trail(self.trail, at(other.pose))) <= reach
         return self.scene.touch(self.piece, other)
 
-    def errands(self) -> list[Errand]:
-        return self.situation.consult(Errands([self.piece], self.reaches)).found
+    def objective_skills(self) -> list[ObjectiveSkill]:
+        return self.situation.consult(ObjectiveSkills([self.piece], self.reaches)).found
 
     def listed(self) -> Iterator[Offer | Barred]:
+        """The skills on offer, and those greyed out. For a marker, only a scenario's bans grey one out."""
         private = is_marker(self.piece)
-        for entry in (*self._errands(), *self._own()):
-            if isinstance(entry, Offer):
-                entry.private = private
-                yield entry
+        for entry in (*self._on_objectives(), *self._own()):
+            if ban := ban_on(self.situation, self.piece.id, entry.kind):
+                yield Barred(entry.kind, ban, self.piece.id)
+            elif isinstance(entry, Offer):
+                yield replace(entry, private=private)
             elif not private:
                 yield entry
 
-    def _errands(self) -> Iterator[Offer | Barred]:
-        piece, errands = self.piece, sorted(self.errands(), key=lambda errand: (errand.skill, errand.target))
-        for skill, group in groupby(errands, key=lambda errand: errand.skill):
-            verdicts = [(e, e.bans[piece.id] or self.ban(skill, e.effort(piece))) for e in group]
-            if targets := [errand.target for errand, ban in verdicts if not ban]:
-                yield self._aimed(skill, targets, verdicts[0][0].rule)
+    def _on_objectives(self) -> Iterator[Offer | Barred]:
+        piece, found = self.piece, sorted(self.objective_skills(), key=lambda use: (use.skill, use.target))
+        for skill, uses in groupby(found, key=lambda use: use.skill):
+            verdicts = [(use, use.bans[piece.id] or self.ban(skill, use.effort(piece))) for use in uses]
+            first, first_ban = verdicts[0]
+            if targets := [use.target for use, ban in verdicts if not ban]:
+                yield self._aimed(skill, targets, first.rule)
             else:
-                errand, ban = verdicts[0]
-                yield Barred(skill, ban or errand.rule, self.piece.id, {"target": errand.target})
+                yield Barred(skill, first_ban or first.rule, piece.id, {"target": first.target})
 
     def _own(self) -> Iterator[Offer | Barred]:
         for skill, make in self._makers.items():
@@ -132,9 +137,9 @@ class Skills:
         return self._aimed(skill, [piece.id for piece in pieces], rule) if pieces else None
 
     def _foes(self, pieces: Sequence[Piece]) -> list[Piece]:
-        """A coordinated order keeps to the target that its first attack named."""
-        named = {deed.target for deed in self.order.deeds if deed.skill in _ATTACKS}
-        foes = [p for p in pieces if p.pose and are_hostile(self.piece, p) and (not named or p.id in named)]
+        """The enemies among the pieces, nearest first. A coordinated order keeps to its first target."""
+        first = {deed.target for deed in self.order.deeds if deed.skill in _ATTACKS}
+        foes = [p for p in pieces if p.pose and are_hostile(self.piece, p) and (not first or p.id in first)]
         return sorted(foes, key=lambda foe: (not is_conscious(foe), apart(self.piece, foe)))
 
     def _in_sight(self) -> list[Piece]:
@@ -156,12 +161,9 @@ class Skills:
         return offer
 
     def _leap(self, skill: str) -> Offer | None:
-        """Offered where it can do what a plain move cannot."""
-        here, reach = (
-            at(pose_of(self.piece)),
-            moving.allowance(self.table, self.piece, skill) + radius(self.piece),
-        )
-        near = any(block.gap(here) < reach for block in self.scene.solid)
+        """A climb or a jump. It is offered only near solid scenery, where it does what a move cannot."""
+        reach = moving.allowance(self.table, self.piece, skill) + radius(self.piece)
+        near = any(block.gap(at(pose_of(self.piece))) < reach for block in self.scene.solid)
         return self._move(skill) if near and State.PRONE not in self.piece.conditions else None
 
     def _rush(self, skill: str) -> Offer | None:
@@ -189,7 +191,9 @@ class Skills:
             usable = [weapon for weapon in weapons if may_harm(self.situation, piece, foe, ARMS[weapon].ammo)]
             distance = off_trail(self.trail, at(pose_of(foe)))
             if usable:
-                shots.append((foe.id, max(usable, key=lambda weapon: promise(self.scene, weapon, distance))))
+                shots.append(
+                    (foe.id, max(usable, key=lambda weapon: suitability(self.scene, weapon, distance)))
+                )
         if not shots:
             return Barred(skill, self._why_no_target(seen), piece.id)
         most = 1 if self.order.is_coordinated else max(ARMS[weapon].burst for weapon in weapons)

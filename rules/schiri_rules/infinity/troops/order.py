@@ -26,12 +26,14 @@ class Deed(Frozen, frozen=True):
 
     @property
     def particulars(self) -> Inputs:
-        """For the ruling that declares it."""
+        """Its target and weapon, as inputs of the ruling that declares it."""
         aimed: Inputs = {"target": tuple(dict.fromkeys(self.targets)), "weapon": self.weapon}
         return {name: value for name, value in aimed.items() if value}
 
 
 class Order(Frozen, frozen=True):
+    """An order in progress. It is stored as JSON in records, so its fields must keep their names."""
+
     members: tuple[PieceId, ...]
     waiting: tuple[PieceId, ...] = ()
     """The members that have yet to declare the present skill."""
@@ -70,5 +72,5 @@ def open_order(table: Table) -> Order | None:
     return msgspec.json.decode(text, type=Order) if isinstance(text, str) else None
 
 
-def noted(order: Order | None) -> Noted:
+def order_note(order: Order | None) -> Noted:
     return Noted(_NOTE, msgspec.json.encode(order).decode() if order else None)

@@ -40,7 +40,7 @@ def is_human(piece: Piece) -> bool:
 
 
 def is_wired(piece: Piece) -> bool:
-    """Hacking and E/M can immobilise it."""
+    """Whether hacking and E/M can immobilise it."""
     return piece.profile.troop in _WIRED
 
 
@@ -62,7 +62,7 @@ def are_hostile(one: Piece, other: Piece) -> bool:
 
 
 def is_locked(table: Table, piece: Piece) -> bool:
-    """In close combat with someone who can still fight."""
+    """Whether it is in close combat with someone who can still fight."""
     return any(is_conscious(table.pieces[foe]) for foe in piece.engaged)
 
 

@@ -76,7 +76,7 @@ _GUNS = {name for name, arms in ARMS.items() if (arms.bands or arms.template) an
 
 
 def range_modifier(bands: Bands, distance: int) -> int | None:
-    """None past the last band."""
+    """The modifier at a distance, or None past the last band."""
     for reach, modifier in bands:
         if distance <= reach * INCH:
             return modifier

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from schiri_rules.infinity import odds
-from schiri_rules.infinity.procedures.rolls import NO_DICE, Dice, chance_to_win, face_to_face_odds
+from schiri_rules.infinity.procedures.rolls import NO_DICE, Dice
 from schiri_rules.infinity.troops.weapons import Ammo
 
 from ..console import AsJson
@@ -24,7 +24,7 @@ _WOUNDING = Ammo.NORMAL, Ammo.SHOCK, Ammo.VIRAL, Ammo.FIRE, Ammo.GAS
 @app.command()
 def roll(target: Target, burst: Burst = 1, as_json: AsJson = False) -> None:
     """That a normal roll has at least one success."""
-    show({"success": chance_to_win(Dice(target, burst))}, as_json)
+    show({"success": odds.chance_to_win(Dice(target, burst))}, as_json)
 
 
 @app.command()
@@ -32,7 +32,7 @@ def face_to_face(
     target: Target, enemy_target: Target, burst: Burst = 1, enemy_burst: Burst = 1, as_json: AsJson = False
 ) -> None:
     """Who wins a face-to-face roll."""
-    chances = face_to_face_odds(Dice(target, burst), Dice(enemy_target, enemy_burst))
+    chances = odds.face_to_face_odds(Dice(target, burst), Dice(enemy_target, enemy_burst))
     show(dict(zip(("first", "neither", "second"), chances, strict=True)), as_json)
 
 

@@ -1,33 +1,20 @@
 """Into the hole: get your force underground while gas drifts over the table."""
 
-from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
-from schiri_rules.kit import INCH, Layout, Rulebook, Scenario, Settings, Text
+from schiri_rules.kit import Rulebook, inches
 
-from ... import bots, game
+from ...battlefield import mirrored_table, room_for, scenario
 from ...troops.samples import SAMPLES, without_impetuous
-from . import entrances, gas, scoring
-from . import screen as onscreen
-from . import settings as clauses
-from . import table as tabletop
+from . import rules, screen, settings, status, table
 from .bot import Evacuees
 
-
-def _layout_objections(layout: Layout, chosen: Settings) -> Iterator[Text]:
-    count, spacing = clauses.BUNKERS.of(chosen), clauses.SPACING.of(chosen)
-    return game.layout_objections(layout, chosen, count, spacing, INCH * 3 // 2)
-
-
-SCENARIO = Scenario(
+SCENARIO = scenario(
     "bunkers",
-    game.INFINITY,
-    ("bunkers",),
-    (2, 4),
-    2,
-    Rulebook(entrances.rules, gas.rules, scoring.rules),
-    game.mirrored_table(
+    rules=Rulebook(rules.rules, status.rules),
+    rules_by_mode={"screen": screen.rules, "table": table.rules},
+    settings=settings.SETTINGS,
+    layout=mirrored_table(
         ("building", 17, 16.5, 6, 5),
         ("building", 41, 17, 7, 5),
         ("building", 30, 24, 3, 6),
@@ -38,11 +25,8 @@ SCENARIO = Scenario(
         ("crate", 4, 23, 2, 2),
         ("tower", 34, 6, 3, 3),
     ),
-    partial(bots.bot, Evacuees()),
-    clauses.SETTINGS,
-    game.army_objections,
-    _layout_objections,
-    {name: without_impetuous(army) for name, army in SAMPLES.items()},
+    objections=room_for(settings.BUNKERS, settings.SPACING, inches(1.5)),
+    tactics=Evacuees(),
+    samples={name: without_impetuous(army) for name, army in SAMPLES.items()},
     texts=Path(__file__).parent / "texts",
-    rules_by_mode={"screen": onscreen.rules, "table": tabletop.rules},
 )

@@ -1,29 +1,10 @@
-"""The scenario's clauses, house rules and pieces."""
-
-from enum import StrEnum
+"""The scenario's house rules. The defaults are the text's numbers and Schiri's readings."""
 
 from schiri_rules.kit import declared_in, flag, in_inches, number, pick
 
 from ...names import Rule
 from ...settings import placement
-
-BUNKER, GAS = "bunker", "gas"
-"""Kinds of piece."""
-
-
-class Clause(StrEnum):
-    SETUP = "bunkers.setup"
-    TRAP = "bunkers.trap"
-    OPEN = "bunkers.open"
-    CLOSE = "bunkers.close"
-    INSIDE = "bunkers.inside"
-    LIEUTENANT = "bunkers.lieutenant"
-    NO_IMPETUOUS = "bunkers.no-impetuous"
-    GAS_DRIFT = "bunkers.gas-drift"
-    GAS_DAMAGE = "bunkers.gas-damage"
-    GAS_CAMOUFLAGE = "bunkers.gas-camouflage"
-    SCORE = "bunkers.score"
-
+from .names import Clause
 
 BUNKERS = number("bunkers", 3, 1, 5, Clause.SETUP)
 SPACING = in_inches("spacing", 8, 4, 24, Clause.SETUP)
@@ -46,8 +27,4 @@ AWARDS = tuple(number(f"saved-{n}-points", n, 0, 20, Clause.SCORE) for n in (1, 
 COMPLETE_POINTS = number("complete-points", 4, 0, 20, Clause.SCORE)
 COMPLETE_ARMY = pick("complete-army", ("every-model", "not-impetuous", "survivors"), Clause.SCORE)
 
-SETTINGS = (
-    *declared_in(globals()),
-    *THRESHOLDS,
-    *AWARDS,
-)
+SETTINGS = (*declared_in(globals()), *THRESHOLDS, *AWARDS)

@@ -7,22 +7,22 @@ from schiri_rules.kit import (
     Barred,
     Choices,
     Offer,
-    Piece,
     PieceId,
     Referee,
     Rulebook,
     Side,
     Situation,
-    Table,
 )
 
-from ...table.reports import is_playing, named, reportable
+from ...names import Phase
+from ...table.objectives import reportable
+from ...table.reports import both_sides_report, piece_labels
 from ...troops.troopers import conscious
-from . import entrances, gas
-from .settings import BUNKER, GAS, Clause
+from .names import BUNKER, GAS, OPEN, Clause
+from .rules import Close, Disarm, Open, ban, closable, close, enter, expose
 
 rules = Rulebook()
-reportable(rules, entrances.Disarm, entrances.Open)
+reportable(rules, Disarm, Open)
 
 
 class Enter(Action, frozen=True):
@@ -37,47 +37,40 @@ class Breathe(Action, frozen=True):
     model: PieceId
 
 
-def _gas_offer(cloud: PieceId, models: tuple[PieceId, ...], aside: bool) -> Offer:
-    breaths = [{"model": name} for name in models]
-    return Offer(Breathe.kind, breaths, cloud, labels=named(models), rule=Clause.GAS_DAMAGE, aside=aside)
-
-
-def _doors(table: Table, side: Side, force: list[Piece], bunkers: list[Piece]) -> Iterator[Offer | Barred]:
-    for bunker in bunkers if force else ():
-        bans = entrances.bans(table, force, bunker)
-        if able := tuple(name for name, ban in bans.items() if not ban):
+@rules.offers_in(Phase.ORDERS)
+def entrance_reports(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    table, force = situation.table, conscious(situation.table, side)
+    for bunker in table.of_kind(BUNKER):
+        if not force or OPEN not in bunker.conditions:
+            continue
+        if able := tuple(model.id for model in force if not ban(table, model, bunker)):
             fields = (Choices("models", able, 1),)
             yield Offer(Enter.kind, [{"models": [able[0]]}], bunker.id, fields, rule=Clause.INSIDE)
         else:
-            yield Barred(Enter.kind, bans[force[0].id] or Clause.INSIDE, bunker.id)
-    for bunker in entrances.closable(table, side):
-        yield Offer(entrances.Close.kind, [{}], bunker.id, rule=Clause.CLOSE)
+            yield Barred(Enter.kind, ban(table, force[0], bunker) or Clause.INSIDE, bunker.id)
+    for bunker in closable(table, side):
+        yield Offer(Close.kind, [{}], bunker.id, rule=Clause.CLOSE)
 
 
-@rules.offers
-def reports(situation: Situation, side: Side) -> list[Offer | Barred]:
-    table = situation.table
-    if not is_playing(table):
-        return []
-    force, waits = conscious(table, side), side != table.active
-    opened = [] if waits else [b for b in table.of_kind(BUNKER) if entrances.OPEN in b.conditions]
-    entries = list(_doors(table, side, force, opened)) if opened else []
-    if names := tuple(model.id for model in force):
-        entries += [_gas_offer(cloud.id, names, waits) for cloud in table.of_kind(GAS)]
-    return entries
+@both_sides_report(rules)
+def gas_reports(situation: Situation, side: Side) -> Iterator[Offer]:
+    if models := tuple(model.id for model in conscious(situation.table, side)):
+        answers, labels = [{"model": name} for name in models], piece_labels(models)
+        for cloud in situation.table.of_kind(GAS):
+            yield Offer(Breathe.kind, answers, cloud.id, labels=labels, rule=Clause.GAS_DAMAGE)
 
 
 @rules.performs(Enter)
-async def enter(ref: Referee, side: Side, action: Enter) -> None:
+async def report_entering(ref: Referee, side: Side, action: Enter) -> None:
     for model in action.models:
-        entrances.enter(ref, model, action.piece)
+        await enter(ref, model, action.piece)
 
 
-@rules.performs(entrances.Close)
-async def close(ref: Referee, side: Side, action: entrances.Close) -> None:
-    entrances.close(ref, side, action.piece)
+@rules.performs(Close)
+async def report_closing(ref: Referee, side: Side, action: Close) -> None:
+    close(ref, side, action.piece)
 
 
 @rules.performs(Breathe)
 async def breathe(ref: Referee, side: Side, action: Breathe) -> None:
-    await gas.expose(ref, action.model, action.piece)
+    await expose(ref, action.model, action.piece)

@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from schiri_rules.geometry.upright import at, point_of, share_nearest, unit
-from schiri_rules.kit import INCH, Figure, Piece, Pose, Table, pose_of
+from schiri_rules.kit import INCH, Piece, Pose, Table, pose_of
 
 from ...board.contact import radius
 from ...board.scene import Scene
 from ...board.sight import Sight
 from ...board.templates import drift
 from ...board.trails import spread
-from ...board.walking import Walker, facing_towards, route_length
+from ...board.walking import Walker, facing_towards
 from ...screen.aiming import flame_reaches, sight_of
 from ...settings import LARGE_FLAME
-from . import settings as clauses
-from .robots import FLAMER, stride
+from ...troops.vocabulary import Weapon
+from . import settings
 
+FLAMER = Weapon.HEAVY_FLAMETHROWER.value
 _BACK_OFF = INCH // 16
 
 
@@ -27,10 +28,12 @@ class Pounce(NamedTuple):
 
 
 def move_towards(scene: Scene, robot: Piece, goal: Pose) -> Pose:
-    """Straight over everything, to the furthest spot that is clear of bases and solid scenery."""
+    """Where a robot's move ends: straight over everything, as far as there is room for its base."""
     start, walker = pose_of(robot), Walker(scene, robot)
     way, facing = unit(at(goal) - at(start)), facing_towards(start, at(goal))
-    for length in range(min(stride(scene.table), round(abs(at(goal) - at(start)))), 0, -_BACK_OFF):
+    for length in range(
+        min(settings.ROBOT_MOVE.of(scene.table), round(abs(at(goal) - at(start)))), 0, -_BACK_OFF
+    ):
         end = Pose(*point_of(at(start) + way * length), facing)
         if walker.is_free(at(end)):
             return end
@@ -49,24 +52,21 @@ def first_in_reach(
 
 
 def pounce(scene: Scene, robot: Piece, target: Piece, trail: Sequence[Pose]) -> Pounce:
+    """A robot's ARO against a model out of reach: it moves towards the trail's end, and fires if it can."""
     end = move_towards(scene, robot, trail[-1])
     return Pounce(end, first_in_reach(scene, robot, end, target, trail))
 
 
-def arrow(start: Pose, end: Pose) -> Figure:
-    return Figure("arrow", (start.point, end.point), tone="bad", length=route_length(start, [end]))
-
-
 def bolt(table: Table, robot: Piece, direction: int) -> Pose:
     """Where an overloaded robot ends."""
-    distance = clauses.OVERLOAD_MOVE.of(table)
+    distance = settings.OVERLOAD_MOVE.of(table)
     return Pose(*drift(table, pose_of(robot).point, direction, distance, radius(robot)), direction)
 
 
 def scorched(scene: Scene, robot: Piece, end: Pose) -> dict[str, Sight]:
     """The models that an overloaded robot reaches, each with its clearest line."""
     table = scene.table
-    way = spread([pose_of(robot), end]) if clauses.OVERLOAD_FLAMES.of(table) == "all-the-way" else [end]
+    way = spread([pose_of(robot), end]) if settings.OVERLOAD_FLAMES.of(table) == "all-the-way" else [end]
     reached, clear = {}, scene.without_smoke()
     for model in (piece for piece in scene.bodies if piece.side):
         pose, reach = pose_of(model), LARGE_FLAME.of(table) + radius(robot) + radius(model)

@@ -17,7 +17,6 @@ from schiri_rules.kit import (
     Pose,
     Question,
     Referee,
-    Removed,
     Rulebook,
     Table,
     Text,
@@ -27,31 +26,45 @@ from schiri_rules.kit import (
 from ...board.contact import apart, radius
 from ...board.scene import Scene
 from ...board.trails import Track, in_zone_of_control
-from ...happenings import Placed, Reacting, Resolving
+from ...board.walking import route_arrow
+from ...happenings import ObjectivesPlaced, Reacting, Resolving
 from ...names import Effort, Inputs, Rule, Skill
 from ...procedures import throws
 from ...procedures.exchange import exchange
-from ...procedures.harm import suffer_all
+from ...procedures.harm import suffer_all, take_out
+from ...procedures.rolling import upheld
 from ...procedures.secrets import unmask
 from ...procedures.throws import Throw
 from ...screen import aftermath
 from ...screen.aiming import flame, track_in_sight
-from ...screen.declaring import declarable
 from ...screen.moving import settle_engagements
+from ...screen.objectives import declarable
 from ...screen.sequence import act_for_nobody
 from ...settings import LARGE_FLAME
 from ...troops.order import Deed, Order
 from ...troops.troopers import by_id, is_conscious, is_immobilised, is_marker
-from . import flames, robots, terminals
-from . import settings as clauses
-from .robots import FLAMER
-from .settings import ROBOT, TERMINAL, Clause
+from . import settings
+from .flames import FLAMER, bolt, first_in_reach, move_towards, pounce, scorched
+from .names import ACTIVATION, BURNT_OUT, OVERLOAD, ROBOT, TERMINAL, Clause
+from .rules import (
+    Download,
+    HackRobot,
+    HackTerminal,
+    break_the_roof,
+    is_awake,
+    is_target,
+    match_up,
+    moves_in_reaction,
+    roll_direction,
+    wake,
+)
 
 rules = Rulebook()
-declarable(rules, terminals.HackTerminal, terminals.Download, robots.HackRobot)
+declarable(rules, HackTerminal, Download, HackRobot)
 
 _STRIKE = "heist.strike"
 _QUARRY = "quarry"
+"""Holds a robot's target during the robots' phase."""
 _PURSUE = "heist.pursue"
 
 
@@ -61,23 +74,23 @@ def beside_terminal(table: Table, robot: Piece) -> Pose:
     return pose._replace(x=pose.x + round(radius(terminal) + radius(robot)))
 
 
-@rules.on(Placed)
-async def post_robots(ref: Referee, _: Placed) -> None:
-    ref.record(*(Deployed(robot.id, beside_terminal(ref.table, robot)) for robot in robots.robots(ref.table)))
+@rules.on(ObjectivesPlaced)
+async def post_robots(ref: Referee, _: ObjectivesPlaced) -> None:
+    ref.record(*(Deployed(robot.id, beside_terminal(ref.table, robot)) for robot in ref.table.of_kind(ROBOT)))
 
 
-@rules.task(robots.ACTIVATION)
+@rules.task(ACTIVATION)
 async def choose_targets(ref: Referee, _: str) -> None:
-    table, active = ref.table, robots.wake(ref)
+    table, active = ref.table, wake(ref)
     if markers := tuple(piece.id for piece in table.on_board() if is_marker(piece) and active):
         ref.rule(Clause.ROBOT_BLIND, True, members=markers)
     chosen: dict[PieceId, PieceId] = {}
-    for name, target in robots.match_up(table, active).items():
+    for name, target in match_up(table, active).items():
         robot, model = table.pieces[name], table.pieces[target]
         line = Figure("line", (pose_of(robot).point, pose_of(model).point), length=apart(robot, model))
         inputs: Inputs = {
             "piece": name,
-            "distance": Length(apart(robot, model)),
+            "distance": Length(line.length or 0),
             "taken": tuple(chosen.values()),
         }
         chosen[name] = ref.rule(Clause.ROBOT_TARGETS, target, figures=(line,), **inputs)
@@ -96,51 +109,42 @@ def _fires(ref: Referee, robot: PieceId, target: PieceId, aim: Pose | None) -> D
     figures = (blast.figure(),) if blast else ()
     if not ref.rule(Clause.ROBOT_FLAME, deed is not None, figures=figures, piece=robot, target=target):
         return None
-    if aim and scene.is_indoors(aim):
-        ref.rule(Clause.NO_SHELTER, True, piece=robot, target=target)
+    if aim:
+        break_the_roof(ref, robot, target, aim)
     return deed or Deed(robot, Skill.SHOOT, (target,), FLAMER, pose_of(ref.table.pieces[target]).point)
 
 
 @rules.task(_STRIKE)
 async def strike(ref: Referee, name: str) -> None:
+    """One robot moves and fires, as an order to which both sides may react."""
     table = ref.table
     robot = table.pieces[name]
     target = table.pieces.get(str(robot.conditions.get(_QUARRY)))
     if target is None or target.pose is None or robot.pose is None or is_immobilised(robot):
         return
     scene, start = Scene(table), robot.pose
-    end = flames.move_towards(scene, robot, target.pose)
-    way = flames.arrow(start, end)
-    if ref.rule(
-        Clause.ROBOT_MOVE,
-        True,
-        figures=(way,),
-        piece=name,
-        target=target.id,
-        distance=Length(way.length or 0),
-    ):
+    end = move_towards(scene, robot, target.pose)
+    way = route_arrow(start, [end])
+    distance = Length(way.length or 0)
+    if ref.rule(Clause.ROBOT_MOVE, True, figures=(way,), piece=name, target=target.id, distance=distance):
         ref.record(Moved(name, (end,)))
     robot = table.pieces[name]
-    deed = _fires(
-        ref,
-        name,
-        target.id,
-        flames.first_in_reach(Scene(table), robot, pose_of(robot), target, [target.pose]),
-    )
+    aim = first_in_reach(Scene(table), robot, pose_of(robot), target, [target.pose])
+    deed = _fires(ref, name, target.id, aim)
     order = Order((name,), spent=(Effort.MOVEMENT, Effort.SHORT), trails={name: (start, pose_of(robot))})
     await act_for_nobody(ref, replace(order, deeds=(deed,) if deed else ()))
 
 
 def _noticed(robot: PieceId, model: PieceId) -> str:
-    """A note for the turn."""
+    """The note that a robot has reacted to a model in this turn."""
     return f"noticed-{model}-by-{robot}"
 
 
 def _reaction(scene: Scene, order: Order, robot: Piece, model: Piece) -> Deed | None:
     trail, origin = order.trail(scene.table, model.id), pose_of(robot)
-    if aim := flames.first_in_reach(scene, robot, origin, model, trail):
+    if aim := first_in_reach(scene, robot, origin, model, trail):
         return Deed(robot.id, Skill.SHOOT, (model.id,), FLAMER, aim.point)
-    if scene.table.round < 2 or all(scene.in_smoke(at(origin), at(pose)) for pose in trail):
+    if not moves_in_reaction(scene.table) or all(scene.in_smoke(at(origin), at(pose)) for pose in trail):
         return None
     if in_zone_of_control(robot, trail) or track_in_sight(
         scene, robot, Track([origin]), model, Track(trail), True
@@ -153,9 +157,9 @@ def _reaction(scene: Scene, order: Order, robot: Piece, model: Piece) -> Deed | 
 def reactions(table: Table, reacting: Reacting) -> None:
     order = reacting.order
     members = [table.pieces[name] for name in order.members]
-    if not (models := by_id([member for member in members if robots.is_target(member)])):
+    if not (models := by_id([member for member in members if is_target(member)])):
         return
-    awake = [robot for robot in robots.robots(table) if robots.is_awake(table, robot)]
+    awake = [robot for robot in table.of_kind(ROBOT) if is_awake(table, robot)]
     scene = Scene(table)
     for robot in awake:
         fresh = [model for model in models if _noticed(robot.id, model.id) not in table.notes]
@@ -170,17 +174,17 @@ async def react(ref: Referee, resolving: Resolving) -> None:
     table, order = ref.table, resolving.order
     for deed in ref.consult(Reacting(order)).deeds:
         robot, model = table.pieces[deed.piece], table.pieces[deed.target]
-        if clauses.ROBOT_ARO.of(table) == "once-a-model":
+        if settings.ROBOT_ARO.of(table) == "once-a-model":
             ref.record(Noted(_noticed(robot.id, model.id), True, "turn"))
         start = pose_of(robot)
         end, aim = (
             (start, Pose(*deed.spot))
             if deed.spot
-            else flames.pounce(Scene(table), robot, model, order.trail(table, model.id))
+            else pounce(Scene(table), robot, model, order.trail(table, model.id))
         )
-        figures = () if end == start else (flames.arrow(start, end),)
+        figures = () if end == start else (route_arrow(start, [end]),)
         verdict = "stands-and-fires" if deed.spot else "closes-in"
-        if ref.rule(Clause.ROBOT_ARO, verdict, figures=figures, piece=robot.id, target=model.id) != verdict:
+        if not upheld(ref, Clause.ROBOT_ARO, verdict, figures=figures, piece=robot.id, target=model.id):
             continue
         if end != start:
             ref.record(Moved(robot.id, (end,)))
@@ -203,25 +207,22 @@ async def _dodgers(ref: Referee, victims: list[Piece]) -> list[PieceId]:
     return [name for answer in (await ref.ask_all(questions)).values() for name in answer["dodgers"]]
 
 
-@rules.task(robots.OVERLOAD)
+@rules.task(OVERLOAD)
 async def overload(ref: Referee, name: str) -> None:
     table = ref.table
     robot = table.pieces[name]
     if robot.pose is None:
         return
-    face, direction = await robots.roll_direction(ref, name)
-    end = flames.bolt(table, robot, direction)
-    reached, way = flames.scorched(Scene(table), robot, end), flames.arrow(robot.pose, end)
+    face, direction = await roll_direction(ref, name)
+    end = bolt(table, robot, direction)
+    reached, way = scorched(Scene(table), robot, end), route_arrow(robot.pose, [end])
     ring = Figure("ring", (end.point,), LARGE_FLAME.of(table) + round(radius(robot)), "bad")
-    inputs: Inputs = {
-        "piece": name,
-        "die": face,
-        "distance": Length(way.length or 0),
-        "victims": tuple(reached),
-    }
+    distance = Length(way.length or 0)
+    inputs: Inputs = {"piece": name, "die": face, "distance": distance, "victims": tuple(reached)}
     if not ref.rule(Clause.OVERLOAD, True, figures=(way, ring), **inputs):
         return
-    ref.record(Moved(name, (end,)), Removed(name, robots.BURNT_OUT))
+    ref.record(Moved(name, (end,)))
+    await take_out(ref, name, BURNT_OUT)
     for victim in reached:
         unmask(ref, victim)
     dodgers = await _dodgers(ref, [table.pieces[victim] for victim in reached])
@@ -233,5 +234,5 @@ async def overload(ref: Referee, name: str) -> None:
     hits = [hit for outcome in outcomes for hit in outcome.hits]
     await suffer_all(ref, hits)
     for hit in hits:
-        await aftermath.test_guts(ref, Order(()), hit.piece, None)
+        await aftermath.roll_guts(ref, Order(()), hit.piece, None)
     settle_engagements(ref)

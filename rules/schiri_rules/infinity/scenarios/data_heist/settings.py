@@ -1,36 +1,10 @@
-"""The scenario's clauses, house rules and pieces."""
-
-from enum import StrEnum
+"""The scenario's house rules. The defaults are the text's numbers and Schiri's readings."""
 
 from schiri_rules.kit import declared_in, in_inches, number, pick
 
 from ...procedures.throws import damage_setting
 from ...settings import placement
-
-TERMINAL, ROBOT = "terminal", "robot"
-"""Kinds of piece. Each robot has the number of its terminal."""
-
-
-class Clause(StrEnum):
-    SETUP = "heist.setup"
-    FROM_ROUND_TWO = "heist.from-round-two"
-    HACK = "heist.hack"
-    HACK_ONCE = "heist.hack-once"
-    DOWNLOAD = "heist.download"
-    ACCESS = "heist.access"
-    NO_IMPETUOUS = "heist.no-impetuous"
-    ROBOT_MOVE = "heist.robot-move"
-    ROBOT_TARGETS = "heist.robot-targets"
-    ROBOT_FLAME = "heist.robot-flame"
-    ROBOT_ARO = "heist.robot-aro"
-    ROBOT_BLIND = "heist.robot-blind"
-    ROBOT_EM = "heist.robot-em"
-    ROBOT_HACK = "heist.robot-hack"
-    ROBOT_GLUE = "heist.robot-glue"
-    ROBOT_IMMUNE = "heist.robot-immune"
-    OVERLOAD = "heist.overload"
-    NO_SHELTER = "heist.no-shelter"
-
+from .names import ROBOT, Clause
 
 TERMINALS = number("terminals", 3, 1, 5, Clause.SETUP)
 SPACING = in_inches("spacing", 8, 4, 24, Clause.SETUP)

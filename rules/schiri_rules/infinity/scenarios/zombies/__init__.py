@@ -1,32 +1,19 @@
 """Zombies!!! Rescue the scientists before the virus takes them."""
 
-from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
-from schiri_rules.kit import INCH, Layout, Rulebook, Scenario, Settings, Text
+from schiri_rules.kit import INCH, Rulebook
 
-from ... import bots, game
-from . import infected, scientists
-from . import screen as onscreen
-from . import settings as clauses
-from . import table as tabletop
+from ...battlefield import mirrored_table, room_for, scenario
+from . import rules, screen, settings, status, table
 from .bot import Rescuers
 
-
-def _layout_objections(layout: Layout, chosen: Settings) -> Iterator[Text]:
-    count, spacing = clauses.SCIENTISTS.of(chosen), clauses.SPACING.of(chosen)
-    return game.layout_objections(layout, chosen, count, spacing, INCH)
-
-
-SCENARIO = Scenario(
+SCENARIO = scenario(
     "zombies",
-    game.INFINITY,
-    ("zombies",),
-    (2, 4),
-    2,
-    Rulebook(scientists.rules, infected.rules),
-    game.mirrored_table(
+    rules=Rulebook(rules.rules, status.rules),
+    rules_by_mode={"screen": screen.rules, "table": table.rules},
+    settings=settings.SETTINGS,
+    layout=mirrored_table(
         ("building", 13, 17, 7, 5),
         ("building", 33, 17.5, 8, 5),
         ("building", 4, 24, 4, 6),
@@ -37,10 +24,7 @@ SCENARIO = Scenario(
         ("crate", 14.5, 23, 2, 2),
         ("tower", 29, 7, 3, 3),
     ),
-    partial(bots.bot, Rescuers()),
-    clauses.SETTINGS,
-    game.army_objections,
-    _layout_objections,
+    objections=room_for(settings.SCIENTISTS, settings.SPACING, INCH),
+    tactics=Rescuers(),
     texts=Path(__file__).parent / "texts",
-    rules_by_mode={"screen": onscreen.rules, "table": tabletop.rules},
 )

@@ -3,13 +3,12 @@
 from msgspec.structs import replace
 
 from schiri_events.outcomes import PhaseBegan
-from schiri_rules.geometry.upright import along, at, point_of
 from schiri_rules.kit import (
     ConditionGained,
     ConditionLost,
-    Figure,
     Length,
     Moved,
+    MoveEnded,
     Piece,
     PieceId,
     Pose,
@@ -19,25 +18,25 @@ from schiri_rules.kit import (
     pose_of,
 )
 
-from ...board.contact import apart, radius
+from ...board.contact import apart
 from ...board.scene import Scene
 from ...board.trails import in_zone_of_control
-from ...board.walking import Walker, around, route_length
-from ...happenings import Reacting, Resolved, Resolving, Walked
+from ...board.walking import route_length
+from ...happenings import Reacting, Resolved, Resolving
 from ...names import Effort, Inputs, Skill
 from ...screen import moving
 from ...screen.aftermath import with_move
-from ...screen.declaring import declarable
+from ...screen.objectives import declarable
 from ...screen.sequence import act_for_nobody
 from ...troops.order import Deed, Order
 from ...troops.troopers import is_conscious, is_immobilised, is_locked, is_marker
-from . import scientists
-from . import settings as clauses
-from .infected import ADVANCE, PHASE, bite, choose_prey, humans, nearest_prey, stride, the_infected
-from .settings import SCIENTIST, Clause
+from . import settings
+from .names import ADVANCE, PHASE, SCIENTIST, Clause
+from .pieces import bite, escort_of, heel, humans, hunt, the_infected, ward_of, way_figures
+from .rules import Persuade, after_moving, bites_in_reaction, choose_prey, is_home, move_as_one, nearest_prey
 
 rules = Rulebook()
-declarable(rules, scientists.Persuade)
+declarable(rules, Persuade)
 
 _ATTACK = "zombies.attack"
 _HUNTS = "hunts"
@@ -45,46 +44,20 @@ _HUNTS = "hunts"
 _MOVES = "moves"
 """How often a scientist has moved in the present order."""
 _ROUSED = "roused"
+"""It has moved as an ARO in this turn, and the house rules allow that only once."""
 _SHAMBLE = "zombies.shamble"
 
 
-def heel(table: Table, scientist: Piece, escort: Piece) -> Pose | None:
-    """Touching the escort, as near to directly behind as fits."""
-    scene, pose = Scene(table), pose_of(escort)
-    walker, platform = Walker(scene, scientist), scene.platform(at(pose))
-    places = around(at(pose), radius(escort) + radius(scientist), at(pose) - along(pose.facing))
-    spot = next((spot for spot in places if walker.is_free(spot, platform)), None)
-    return None if spot is None else Pose(*point_of(spot), pose.facing)
-
-
-def is_home(table: Table, scientist: Piece, escort: Piece) -> bool:
-    zone = table.zone_of(escort.side or "")
-    return zone is not None and zone.y <= pose_of(scientist).y <= zone.y + zone.depth
-
-
-@rules.on(Walked)
-async def follow(ref: Referee, walked: Walked) -> None:
+@rules.on(MoveEnded)
+async def follow(ref: Referee, moved: MoveEnded) -> None:
+    """A scientist follows each move of its escort."""
     table = ref.table
-    if (ward := scientists.ward_of(table, walked.piece)) is None:
+    if (ward := ward_of(table, moved.piece)) is None:
         return
-    pose = heel(table, ward, table.pieces[walked.piece])
-    if pose and ref.rule(Clause.ESCORT, True, piece=ward.id, escort=walked.piece):
+    pose = heel(table, ward, table.pieces[moved.piece])
+    if pose and ref.rule(Clause.ESCORT, True, piece=ward.id, escort=moved.piece):
         ref.record(Moved(ward.id, (pose,)))
     ref.record(ConditionGained(ward.id, _MOVES, int(ward.conditions.get(_MOVES, 0)) + 1, "turn"))
-
-
-def hunt(table: Table, hunter: Piece, prey: Piece) -> tuple[Pose, ...]:
-    """Its way towards the prey, for one move."""
-    if is_immobilised(hunter) or is_locked(table, hunter):
-        return ()
-    return Walker(Scene(table), hunter).up_to(prey, stride(table))
-
-
-def way_figures(hunter: Piece, prey: Piece, route: tuple[Pose, ...]) -> tuple[Figure, ...]:
-    start = pose_of(hunter)
-    line = Figure("line", (start.point, pose_of(prey).point), tone="faint", length=apart(hunter, prey))
-    way = tuple(pose.point for pose in (start, *route))
-    return (line, Figure("arrow", way, tone="bad", length=route_length(start, route))) if route else (line,)
 
 
 def _pick(ref: Referee, hunter: Piece) -> PieceId | None:
@@ -117,6 +90,7 @@ def _queue_next_group(ref: Referee) -> None:
 
 @rules.task(_ATTACK)
 async def attack(ref: Referee, _: str) -> None:
+    """The next pack closes in on its target and attacks, as one order."""
     table = ref.table
     if not (restless := _restless(table)):
         return
@@ -124,8 +98,7 @@ async def attack(ref: Referee, _: str) -> None:
     group = tuple(hunter.id for hunter in restless if hunter.conditions[_HUNTS] == target)
     ref.record(*(ConditionLost(name, _HUNTS) for name in group))
     if any(human.id == target for human in humans(table)):
-        if len(group) > 1:
-            ref.rule(Clause.COORDINATED, True, members=group, target=target)
+        move_as_one(ref, group, target)
         order = Order(group, spent=(Effort.MOVEMENT, Effort.SHORT))
         for name in group:
             order = await _close_in(ref, order, name, target)
@@ -133,18 +106,20 @@ async def attack(ref: Referee, _: str) -> None:
     _queue_next_group(ref)
 
 
+def _ruled_route(ref: Referee, clause: Clause, hunter: Piece, prey: Piece) -> tuple[Pose, ...]:
+    """An infected's move towards its prey, if it has one and the ruling on it stands."""
+    route = hunt(ref.table, hunter, prey)
+    figures, distance = way_figures(hunter, prey, route), Length(route_length(pose_of(hunter), route))
+    inputs: Inputs = {"piece": hunter.id, "target": prey.id, "distance": distance}
+    return route if route and ref.rule(clause, True, figures=figures, **inputs) else ()
+
+
 async def _close_in(ref: Referee, order: Order, name: PieceId, target: PieceId) -> Order:
     table = ref.table
     hunter, prey = table.pieces[name], table.pieces[target]
-    if route := hunt(table, hunter, prey):
-        inputs: Inputs = {
-            "piece": name,
-            "target": target,
-            "distance": Length(route_length(pose_of(hunter), route)),
-        }
-        if ref.rule(Clause.ADVANCE, True, figures=way_figures(hunter, prey, route), **inputs):
-            order = with_move(table, order, name, route)
-            await moving.walk(ref, name, route)
+    if route := _ruled_route(ref, Clause.ADVANCE, hunter, prey):
+        order = with_move(table, order, name, route)
+        await moving.walk(ref, name, route)
     # Someone else may have stood in its way.
     scene, hunter = Scene(table), table.pieces[name]
     others = filter(is_conscious, humans(table))
@@ -176,24 +151,17 @@ async def react(ref: Referee, resolving: Resolving) -> None:
     deeds = [
         deed
         for deed in ref.consult(Reacting(order)).deeds
-        if deed.skill != Skill.FIGHT
-        or ref.rule(Clause.ARO, "bites", piece=deed.piece, target=deed.target) == "bites"
+        if deed.skill != Skill.FIGHT or bites_in_reaction(ref, deed.piece, deed.target)
     ]
     resolving.order = replace(order, reactions=(*order.reactions, *deeds))
 
 
 async def _shamble(ref: Referee, hunter: Piece) -> None:
     table = ref.table
-    if clauses.INFECTED_ARO.of(table) == "once-a-turn":
+    if settings.INFECTED_ARO.of(table) == "once-a-turn":
         ref.record(ConditionGained(hunter.id, _ROUSED, True, "turn"))
-    if (prey := nearest_prey(table, hunter)) and (route := hunt(table, hunter, prey)):
-        inputs: Inputs = {
-            "piece": hunter.id,
-            "target": prey.id,
-            "distance": Length(route_length(pose_of(hunter), route)),
-        }
-        if ref.rule(Clause.ARO, True, figures=way_figures(hunter, prey, route), **inputs):
-            await moving.walk(ref, hunter.id, route)
+    if (prey := nearest_prey(table, hunter)) and (route := _ruled_route(ref, Clause.ARO, hunter, prey)):
+        await moving.walk(ref, hunter.id, route)
 
 
 @rules.on(Resolved)
@@ -208,15 +176,12 @@ async def after_the_order(ref: Referee, resolved: Resolved) -> None:
 
 async def _test_for_the_virus(ref: Referee, name: PieceId) -> None:
     table = ref.table
-    escort = scientists.escort_of(table, table.pieces[name])
-    # Won over by a model that went on in the same order.
-    if (
-        escort
-        and _MOVES not in table.pieces[name].conditions
-        and not Scene(table).touch(escort, table.pieces[name])
-    ):
-        await follow(ref, Walked(escort.id))
+    scientist = table.pieces[name]
+    escort = escort_of(table, scientist)
+    # It may have been won over by a model that went on in the same order.
+    if escort and _MOVES not in scientist.conditions and not Scene(table).touch(escort, scientist):
+        await follow(ref, MoveEnded(escort.id))
     if moves := int(table.pieces[name].conditions.get(_MOVES, 0)):
         ref.record(ConditionLost(name, _MOVES))
         if escort:
-            await scientists.after_moving(ref, name, moves, is_home(table, table.pieces[name], escort))
+            await after_moving(ref, name, moves, is_home(table, table.pieces[name], escort))

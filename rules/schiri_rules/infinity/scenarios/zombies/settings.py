@@ -1,33 +1,9 @@
-"""The scenario's clauses, house rules and pieces."""
-
-from enum import StrEnum
+"""The scenario's house rules. The defaults are the text's numbers and Schiri's readings."""
 
 from schiri_rules.kit import declared_in, flag, in_inches, number, pick
 
 from ...settings import placement
-
-SCIENTIST, INFECTED = "scientist", "infected"
-"""Kinds of piece."""
-
-
-class Clause(StrEnum):
-    SETUP = "zombies.setup"
-    PERSUADE = "zombies.persuade"
-    WHO_PERSUADES = "zombies.who-persuades"
-    ESCORT = "zombies.escort"
-    VIRUS = "zombies.virus"
-    FREE_ATTACK = "zombies.free-attack"
-    DOCTOR = "zombies.doctor"
-    PROTECTED = "zombies.protected"
-    INFECTED = "zombies.infected"
-    ADVANCE = "zombies.advance"
-    COORDINATED = "zombies.coordinated"
-    CONTAGION = "zombies.contagion"
-    ARO = "zombies.aro"
-    SCORE_RESCUE = "zombies.score-rescue"
-    SCORE_SCIENTIST = "zombies.score-scientist"
-    SCORE_INFECTED = "zombies.score-infected"
-
+from .names import Clause
 
 VIRUS_TESTS = pick("virus-tests", ("per-order", "per-move"), Clause.VIRUS, prominent=True)
 SCIENTISTS = number("scientists", 4, 1, 8, Clause.SETUP)

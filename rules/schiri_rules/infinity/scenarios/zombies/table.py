@@ -25,24 +25,24 @@ from schiri_rules.kit import (
 from ...board.scene import Scene
 from ...names import Inputs, Rule, Skill
 from ...procedures.harm import set_wounds
-from ...procedures.rolling import establish
-from ...table.reports import MOVER, NOBODY, is_playing, named, reportable, speaker
+from ...procedures.rolling import MOVER, NOBODY, ask_facts, speaker
+from ...table.objectives import reportable
+from ...table.reports import both_sides_report, is_playing, piece_labels
 from ...troops.order import Deed
 from ...troops.troopers import conscious, is_conscious, is_marker, troopers
 from ...troops.vocabulary import Weapon
 from ...troops.weapons import blades
-from . import scientists
-from . import settings as clauses
-from .infected import ADVANCE, PHASE, choose_prey, humans, maul, stride, the_infected
-from .screen import hunt, way_figures
-from .settings import INFECTED, SCIENTIST, Clause
+from . import settings
+from .names import ADVANCE, INFECTED, PHASE, RESCUED, SCIENTIST, Clause
+from .pieces import escort_of, humans, hunt, maul, stride, the_infected, way_figures
+from .rules import Persuade, after_moving, bites_in_reaction, choose_prey, move_as_one
 
 rules = Rulebook()
-reportable(rules, scientists.Persuade)
+reportable(rules, Persuade)
 
 _FIGHT, _DODGE, _NOTHING = "fight", "dodge", "nothing"
 _LAST_PREY = "last-prey"
-"""What the next question about its prey starts with."""
+"""Holds the model that an infected last hunted, which is proposed when the players are next asked."""
 
 
 class Escort(Action, frozen=True):
@@ -59,7 +59,7 @@ class Kill(Action, frozen=True):
 
 
 class Bitten(Action, frozen=True):
-    """For a melee that the players rolled themselves."""
+    """An infected has killed the model, in a melee that the players rolled themselves."""
 
     kind = "zombies.bitten"
     model: PieceId
@@ -70,52 +70,44 @@ class CallReaction(Action, frozen=True):
     piece: PieceId
 
 
-def _escort_offer(table: Table, scientist: Piece, aside: bool) -> Offer:
+def _escort_offer(table: Table, scientist: Piece) -> Offer:
     answers: dict[str, Answer] = {"moved": {"arrived": False}, "arrived": {"arrived": True}}
-    if clauses.VIRUS_TESTS.of(table) == "per-move":
+    if settings.VIRUS_TESTS.of(table) == "per-move":
         answers |= {f"{name}-twice": answer | {"moves": 2} for name, answer in answers.items()}
     labels = tuple(Text(f"zombies.choice.{name}") for name in answers)
-    return Offer(
-        Escort.kind, list(answers.values()), scientist.id, labels=labels, rule=Clause.VIRUS, aside=aside
-    )
+    return Offer(Escort.kind, list(answers.values()), scientist.id, labels=labels, rule=Clause.VIRUS)
 
 
-def _kill_offer(piece: Piece, sides: Sequence[Side], aside: bool) -> Offer:
+def _kill_offer(piece: Piece, sides: Sequence[Side]) -> Offer:
     labels = tuple(Text("zombies.choice.by", {"side": side}) for side in sides)
-    return Offer(Kill.kind, [{"by": side} for side in sides], piece.id, labels=labels, aside=aside)
+    return Offer(Kill.kind, [{"by": side} for side in sides], piece.id, labels=labels)
 
 
-def _reports(table: Table, side: Side) -> Iterator[Offer]:
-    waits = side != table.active
+@both_sides_report(rules)
+def reports(situation: Situation, side: Side) -> Iterator[Offer]:
+    table = situation.table
     for scientist in table.of_kind(SCIENTIST):
-        if (
-            (escort := scientists.escort_of(table, scientist))
-            and escort.side == side
-            and is_conscious(escort)
-        ):
-            yield _escort_offer(table, scientist, waits)
-        elif scientist.conditions.get(scientists.RESCUED, side) != side:
-            yield _kill_offer(scientist, [side], waits)
+        if (escort := escort_of(table, scientist)) and escort.side == side and is_conscious(escort):
+            yield _escort_offer(table, scientist)
+        elif scientist.conditions.get(RESCUED, side) != side:
+            yield _kill_offer(scientist, [side])
     for hunter in the_infected(table):
-        yield Offer(CallReaction.kind, [{}], hunter.id, rule=Clause.ARO, aside=waits)
-        yield _kill_offer(hunter, [side, *table.after(side)], waits)
-    if table.of_kind(INFECTED) and (models := tuple(p.id for p in troopers(table, side) if not is_marker(p))):
+        yield Offer(CallReaction.kind, [{}], hunter.id, rule=Clause.ARO)
+        yield _kill_offer(hunter, [side, *table.after(side)])
+
+
+@rules.asides
+def bite_reports(situation: Situation, side: Side) -> Iterator[Offer]:
+    table = situation.table
+    models = tuple(model.id for model in troopers(table, side) if not is_marker(model))
+    if models and is_playing(table) and table.of_kind(INFECTED):
         answers = [{"model": model} for model in models]
-        yield Offer(Bitten.kind, answers, labels=named(models), rule=Clause.CONTAGION, aside=True)
-
-
-def _offers(table: Table, side: Side) -> list[Offer]:
-    return list(_reports(table, side))
-
-
-@rules.offers
-def reports(situation: Situation, side: Side) -> list[Offer]:
-    return _offers(situation.table, side) if is_playing(situation.table) else []
+        yield Offer(Bitten.kind, answers, labels=piece_labels(models), rule=Clause.CONTAGION, aside=True)
 
 
 @rules.performs(Escort)
 async def escort(ref: Referee, side: Side, action: Escort) -> None:
-    await scientists.after_moving(ref, action.piece, action.moves, action.arrived)
+    await after_moving(ref, action.piece, action.moves, action.arrived)
 
 
 @rules.performs(Kill)
@@ -190,7 +182,7 @@ async def advance(ref: Referee, _: str) -> None:
     ref.record(PhaseBegan(PHASE))
     hunters = [hunter.id for hunter in the_infected(table)]
     facts = [fact(table, name) for name in hunters for fact in (_prey_fact, _outcome_fact)]
-    told = await establish(ref, speaker(table), facts, Text("zombies.ask.advance"))
+    told = await ask_facts(ref, speaker(table), facts, Text("zombies.ask.advance"))
     groups: dict[PieceId, list[PieceId]] = {}
     for name in hunters:
         prey = told[f"prey-{name}"]
@@ -200,8 +192,7 @@ async def advance(ref: Referee, _: str) -> None:
             ref.record(ConditionGained(name, _LAST_PREY, prey))
             groups.setdefault(prey, []).append(name)
     for prey, group in groups.items():
-        if len(group) > 1:
-            ref.rule(Clause.COORDINATED, True, members=tuple(group), target=prey)
+        move_as_one(ref, group, prey)
         if biters := [name for name in group if told[f"outcome-{name}"] == "reaches"]:
             await _melee(ref, biters, prey)
     for name in hunters:
@@ -222,8 +213,8 @@ async def react(ref: Referee, side: Side, action: CallReaction) -> None:
 
     field = Choice("touches", (NOBODY, *acting), default=NOBODY)
     fact = Fact("zombies.fact.touches", field, measure, {MOVER: name, "distance": Length(stride(table))})
-    victim = (await establish(ref, side, [fact]))["touches"]
+    victim = (await ask_facts(ref, side, [fact]))["touches"]
     if victim == NOBODY:
         ref.rule(Clause.ARO, True, piece=name, distance=Length(stride(table)))
-    elif ref.rule(Clause.ARO, "bites", piece=name, target=victim) == "bites":
+    elif bites_in_reaction(ref, name, victim):
         await _melee(ref, [name], victim)

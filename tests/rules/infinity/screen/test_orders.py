@@ -4,9 +4,9 @@ import pytest
 
 from schiri_events.values import Army, Layout, Profile
 from schiri_rules.bots.simulation import Simulation
-from schiri_rules.infinity import game
+from schiri_rules.infinity import battlefield, game
 from schiri_rules.infinity.names import Rule, Skill
-from schiri_rules.infinity.screen.deployment import initiative
+from schiri_rules.infinity.screen.initiative import initiative
 from schiri_rules.infinity.troops.samples import HARBOUR_GUARD
 from schiri_rules.infinity.troops.vocabulary import Trait, Weapon
 from schiri_rules.kernel.offers import Draft, Refusal
@@ -297,8 +297,8 @@ def test_the_game_ends_with_the_round_in_which_a_side_is_wiped_out():
 
 
 def test_a_force_above_the_points_is_objected_to():
-    assert list(game.army_objections(HARBOUR_GUARD, {"points": 200})) == []
-    assert [text.key for text in game.army_objections(HARBOUR_GUARD, {"points": 199})] == [
+    assert list(battlefield.army_objections(HARBOUR_GUARD, {"points": 200})) == []
+    assert [text.key for text in battlefield.army_objections(HARBOUR_GUARD, {"points": 199})] == [
         "inf.objection.points"
     ]
 

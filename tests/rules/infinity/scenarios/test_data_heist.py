@@ -11,11 +11,12 @@ from schiri_rules.infinity.names import Rule, Skill
 from schiri_rules.infinity.procedures.harm import suffer
 from schiri_rules.infinity.procedures.hits import Hit
 from schiri_rules.infinity.scenarios.data_heist import SCENARIO
-from schiri_rules.infinity.scenarios.data_heist.robots import match_up, new_robot
-from schiri_rules.infinity.scenarios.data_heist.settings import Clause
+from schiri_rules.infinity.scenarios.data_heist.names import Clause
+from schiri_rules.infinity.scenarios.data_heist.rules import match_up, new_robot
 from schiri_rules.infinity.troops.vocabulary import SMALL_BASE, Trait, Weapon
 from schiri_rules.infinity.troops.weapons import Ammo
 from tests.rules.infinity import staged
+from tests.rules.infinity.scenarios.test_zombies import set_up
 from tests.rules.infinity.staged import (
     BASE,
     END_TURN,
@@ -39,7 +40,6 @@ from tests.rules.infinity.staged import (
     walk,
     way,
 )
-from tests.rules.infinity.test_zombies import set_up
 
 HACK, DOWNLOAD, HACK_ROBOT = "heist.do.hack", "heist.do.download", "heist.do.hack-robot"
 DEFAULTS = {setting.id: setting.default for setting in SCENARIO.settings}

@@ -1,15 +1,17 @@
 """Zombies!!!, clause by clause."""
 
+from random import Random
+
 import pytest
 from msgspec.structs import replace
 
-from schiri_events.outcomes import Engaged
+from schiri_events.outcomes import Engaged, Removed
 from schiri_events.values import Piece, Profile
 from schiri_rules.bots.simulation import Simulation
 from schiri_rules.infinity.names import Rule, Skill
 from schiri_rules.infinity.scenarios.zombies import SCENARIO
-from schiri_rules.infinity.scenarios.zombies.scientists import set_out_scientists
-from schiri_rules.infinity.scenarios.zombies.settings import Clause
+from schiri_rules.infinity.scenarios.zombies.names import Clause
+from schiri_rules.infinity.scenarios.zombies.rules import set_out_scientists
 from schiri_rules.infinity.troops.vocabulary import SMALL_BASE, Trait, Weapon, attributes
 from tests.rules.infinity.staged import (
     BASE,
@@ -401,3 +403,10 @@ def test_at_the_table_only_a_model_that_may_have_a_melee_weapon_strikes_back(kit
     )
     stage.act("A", "zombies.fact.touches", touches="A1")
     assert ({"skill": "fight"} in stage.offer("A", "zombies.defend").suggestions) == fights
+
+
+def test_the_bot_goes_on_when_its_acting_model_is_adjusted_away():
+    stage = battle(trooper("A1", 24, 10), trooper("A2", 5, 5), scientist(24, 24)).act("A", ORDER, "A1")
+    situation = stage.given(Removed("A1", "adjusted")).game.runner.situation("A")
+    assert SCENARIO.bot("screen", Random(0)).decide(situation, "A", stage.menu("A").offers, None) is None
+    assert END_TURN in kinds(stage.act("A", FINISH), "A")

@@ -6,10 +6,12 @@ from msgspec.structs import replace
 from schiri_events.outcomes import Removed
 from schiri_events.values import Base, Piece, Profile
 from schiri_rules.infinity.names import Rule, Skill
-from schiri_rules.infinity.scenarios.bunkers import SCENARIO, gas
-from schiri_rules.infinity.scenarios.bunkers.settings import Clause
+from schiri_rules.infinity.scenarios.bunkers import SCENARIO
+from schiri_rules.infinity.scenarios.bunkers.names import Clause
+from schiri_rules.infinity.scenarios.bunkers.rules import release
 from schiri_rules.infinity.troops.vocabulary import Trait, Weapon
 from tests.rules.infinity import staged
+from tests.rules.infinity.scenarios.test_zombies import set_up
 from tests.rules.infinity.staged import (
     BASE,
     END_TURN,
@@ -30,7 +32,6 @@ from tests.rules.infinity.staged import (
     walk,
     way,
 )
-from tests.rules.infinity.test_zombies import set_up
 
 DISARM, OPEN, CLOSE, ENTER = "bunkers.do.disarm", "bunkers.do.open", "bunkers.do.close", "bunkers.ask.enter"
 DOOR = 24 - 1.5 * BASE
@@ -59,7 +60,7 @@ def at_door(door, *kit, given=(), **options):
 
 
 def gassed(*given, **options):
-    return battle(*given, **options).run(lambda ref: gas.release(ref, None))
+    return battle(*given, **options).run(lambda ref: release(ref, None))
 
 
 def drifted(*given, dice, **options):

@@ -1,0 +1,306 @@
+"""Into the hole, clause by clause in the order of the text.
+
+A "Reading" is Schiri's own, where the text leaves something open. Going in and breathing gas are seen on
+the board in `screen.py`, and reported by the players in `table.py`.
+"""
+
+from collections.abc import Iterator
+
+from schiri_events.outcomes import PhaseBegan
+from schiri_rules.kit import (
+    Action,
+    Base,
+    ConditionGained,
+    ConditionLost,
+    Entered,
+    Fact,
+    Figure,
+    GameEnding,
+    Length,
+    Moved,
+    Piece,
+    PieceId,
+    Pose,
+    Profile,
+    Prospect,
+    Referee,
+    Rulebook,
+    RuleId,
+    Side,
+    Situation,
+    Table,
+    TableSet,
+    Text,
+    TurnStarted,
+    bearing,
+    distance,
+    pose_of,
+)
+
+from ...board.templates import CIRCLE, drift, marked_direction
+from ...board.terrain import CLOUD, FIXTURE, OPAQUE
+from ...happenings import ObjectiveSkill, ObjectiveSkills, Performed, Survivors
+from ...names import DEAD, Inputs, State
+from ...procedures.harm import suffer, take_out
+from ...procedures.hits import Hit
+from ...procedures.objectives import Use, long_skill, set_out, specialist_effort, wip_terms
+from ...procedures.rolling import normal_roll, roll, speaker
+from ...procedures.secrets import lieutenant, unmask
+from ...troops.troopers import has, has_structure, starting_force, troopers
+from ...troops.vocabulary import Trait
+from ...troops.weapons import Ammo
+from . import settings
+from .gas import starting_spots, swept_fact, way_figures
+from .names import BUNKER, DRIFT, GAS, OPEN, PHASE, SHELTERED, SHUT, TRAPPED, Clause
+
+rules = Rulebook()
+
+
+# ---- Set-up
+
+
+# bunkers.setup
+@rules.on(TableSet)
+async def set_out_bunkers(ref: Referee, _: TableSet) -> None:
+    """Three entrances of 2 by 2 bases stand along the centre line, at least 8″ apart, and give cover."""
+    numbers = range(1, settings.BUNKERS.of(ref.table) + 1)
+    size = settings.SIZE.of(ref.table)
+    profile = Profile("Bunker", base=Base(size, size), traits=(FIXTURE,), label="bunkers.piece.bunker")
+    pieces = [Piece(f"{BUNKER}{n}", BUNKER, None, profile, conditions={TRAPPED: True}) for n in numbers]
+    await set_out(ref, Clause.SETUP, pieces, settings.SPACING.of(ref.table))
+
+
+@rules.on(TableSet)
+async def release(ref: Referee, _: TableSet) -> None:
+    """Two clouds of gas start with their mark 1, which is their facing, towards the table's centre.
+
+    Reading: one lies in the middle of each table half, and they block sight like smoke.
+    """
+    table = ref.table
+    centre = table.width // 2, table.depth // 2
+    traits = (CLOUD, OPAQUE) if settings.GAS_BLOCKS_SIGHT.of(table) else (CLOUD,)
+    profile = Profile("Gas", base=CIRCLE, traits=traits, label="bunkers.piece.gas")
+    for number, spot in enumerate(starting_spots(table), 1):
+        ref.record(
+            Entered(Piece(f"{GAS}{number}", GAS, None, profile, pose=Pose(*spot, bearing(spot, centre))))
+        )
+
+
+# ---- The aim of the game
+
+
+# bunkers.score
+@rules.forecast
+def prospects(situation: Situation) -> Iterator[Prospect]:
+    """Saving 51 army points gives 1 point, 101 give 2, 151 give 3, and the whole army gives 4.
+
+    Reading: only the best step counts.
+    """
+    table = situation.table
+    for side in table.in_play():
+        saved, wanted = points_saved(table, side), _whole_army(table, side)
+        complete = bool(wanted) and all(piece.removed == SHELTERED for piece in wanted)
+        steps = zip(settings.THRESHOLDS, settings.AWARDS, strict=True)
+        awards = [award.of(table) for threshold, award in steps if saved >= threshold.of(table)]
+        best = max((settings.COMPLETE_POINTS.of(table) if complete else 0, *awards))
+        yield Prospect(side, best, Clause.SCORE, {"saved": saved, "complete": complete})
+
+
+def _whole_army(table: Table, side: Side) -> list[Piece]:
+    """Reading: the whole army is every model that the side began with."""
+    force = starting_force(table, side)
+    match settings.COMPLETE_ARMY.of(table):
+        case "not-impetuous":
+            return [piece for piece in force if not has(piece, Trait.IMPETUOUS)]
+        case "survivors":
+            return [piece for piece in force if piece.removed != DEAD]
+    return force
+
+
+@rules.on(GameEnding)
+async def score(ref: Referee, _: GameEnding) -> None:
+    for prospect in prospects(ref):
+        ref.score(prospect.side, prospect.points, prospect.rule, **prospect.inputs)
+
+
+def sheltered(table: Table, side: Side | None = None, bunker: PieceId | None = None) -> list[Piece]:
+    """The models that have gone in: all of them, or those of a side, or those in one bunker."""
+    inside = [piece for piece in table.pieces.values() if piece.removed == SHELTERED]
+    return [p for p in inside if side in (None, p.side) and bunker in (None, p.conditions.get(SHELTERED))]
+
+
+def points_saved(table: Table, side: Side) -> int:
+    return sum(piece.profile.points for piece in sheltered(table, side))
+
+
+# ---- The bunkers
+
+
+# bunkers.trap
+class Disarm(Use, frozen=True):
+    kind = "bunkers.do.disarm"
+
+
+@rules.on(Performed)
+async def disarm(ref: Referee, performed: Performed) -> None:
+    """Disarming an entrance takes a WIP roll. On a failure the trap goes off: damage 13, shock."""
+    deed, table = performed.deed, ref.table
+    if deed.skill == Disarm.kind and TRAPPED in table.pieces[deed.target].conditions:
+        terms = wip_terms(table.pieces[deed.piece])
+        disarmed = await normal_roll(ref, Clause.TRAP, deed.piece, terms, target=deed.target)
+        _change(ref, deed.target, TRAPPED, SHUT)
+        if not disarmed:
+            await suffer(ref, Hit(deed.piece, Ammo.SHOCK, settings.TRAP_DAMAGE.of(table), rule=Clause.TRAP))
+
+
+# bunkers.open
+class Open(Use, frozen=True):
+    kind = "bunkers.do.open"
+
+
+@rules.on(Performed)
+async def open_up(ref: Referee, performed: Performed) -> None:
+    """Once its trap is gone, an entrance can be opened."""
+    deed = performed.deed
+    opens = deed.skill == Open.kind and SHUT in ref.table.pieces[deed.target].conditions
+    if opens and ref.rule(Clause.OPEN, True, piece=deed.piece, target=deed.target):
+        _change(ref, deed.target, SHUT, OPEN)
+
+
+@rules.amends(ObjectiveSkills)
+def bunker_skills(table: Table, skills: ObjectiveSkills) -> None:
+    """Disarming is a long skill, or a short one for hackers and engineers. Opening is long, from round 2."""
+    early = Clause.OPEN if table.round < settings.FIRST_ROUND.of(table) else None
+    for bunker in table.of_kind(BUNKER):
+        if OPEN in bunker.conditions or not skills.reaches(bunker, 0):
+            continue
+        bans = {model.id: ban(table, model, bunker) for model in skills.models}
+        if TRAPPED in bunker.conditions:
+            use = ObjectiveSkill(Disarm.kind, bunker.id, Clause.TRAP, bans, specialist_effort, wip_terms)
+        else:
+            bans = {name: rule or early for name, rule in bans.items()}
+            use = ObjectiveSkill(Open.kind, bunker.id, Clause.OPEN, bans, long_skill)
+        skills.found.append(use)
+
+
+def _change(ref: Referee, bunker: PieceId, before: str, after: str) -> None:
+    ref.record(ConditionLost(bunker, before), ConditionGained(bunker, after))
+
+
+# bunkers.close
+class Close(Action, frozen=True):
+    kind = "bunkers.do.close"
+    piece: PieceId
+
+
+def closable(table: Table, side: Side) -> list[Piece]:
+    """An entrance can be closed again from inside, with a long skill. Reading: that takes an order."""
+    return [b for b in table.of_kind(BUNKER) if OPEN in b.conditions and sheltered(table, side, b.id)]
+
+
+def close(ref: Referee, side: Side, bunker: PieceId) -> None:
+    if ref.rule(Clause.CLOSE, True, side=side, target=bunker):
+        _change(ref, bunker, OPEN, SHUT)
+
+
+# bunkers.inside
+async def enter(ref: Referee, model: PieceId, bunker: PieceId) -> None:
+    """A model that has gone in gives no more orders. Reading: it never comes out again."""
+    unmask(ref, model)
+    points = ref.table.pieces[model].profile.points
+    if ref.rule(Clause.INSIDE, True, piece=model, target=bunker, points=points):
+        ref.record(ConditionGained(model, SHELTERED, bunker))
+        await take_out(ref, model, SHELTERED)
+
+
+@rules.amends(Survivors)
+def count_the_sheltered(table: Table, survivors: Survivors) -> None:
+    """Those inside do not count towards Retreat. Reading: it still rests on the starting points."""
+    survivors.any = survivors.any or bool(sheltered(table, survivors.side))
+    if settings.MORALE.of(table) == "less-sheltered":
+        survivors.points -= points_saved(table, survivors.side)
+
+
+# bunkers.lieutenant
+@rules.on(TurnStarted)
+async def miss_the_lieutenant(ref: Referee, starting: TurnStarted) -> None:
+    """A lieutenant who goes in puts the army into Loss of Lieutenant.
+
+    Reading: from its next turn. A ruling any sooner would tell who the lieutenant is.
+    """
+    if (leader := lieutenant(ref.table, starting.side)) and leader.removed == SHELTERED:
+        ref.rule(Clause.LIEUTENANT, True, side=starting.side)
+
+
+# bunkers.no-impetuous
+def ban(table: Table, model: Piece, bunker: Piece) -> RuleId | None:
+    """Impetuous models cannot disarm, open, close or enter a bunker. Reading: both sides may share one."""
+    if has(model, Trait.IMPETUOUS):
+        return Clause.NO_IMPETUOUS
+    if settings.SHARING.of(table) == "first-come":
+        return Clause.INSIDE if any(p.side != model.side for p in sheltered(table, None, bunker.id)) else None
+    return None
+
+
+# ---- The gas
+
+
+# bunkers.gas-drift
+@rules.on(TurnStarted)
+async def stir(ref: Referee, starting: TurnStarted) -> None:
+    """From the start of round 1 each cloud drifts 8″ in a random direction. Reading: once a round."""
+    if (starting.opens_round or settings.GAS_TIMING.of(ref.table) == "every-turn") and ref.table.of_kind(GAS):
+        ref.later(DRIFT)
+
+
+@rules.task(DRIFT)
+async def drift_clouds(ref: Referee, _: str) -> None:
+    """The gas reaches the models under the start, the way and the end of each cloud's move.
+
+    Reading: the southern cloud moves first. A d20 names one of its ten marks, and a table edge stops it.
+    """
+    table = ref.table
+    ref.record(PhaseBegan(PHASE))
+    facts: dict[PieceId, Fact] = {}
+    figures: tuple[Figure, ...] = ()
+    for cloud in sorted(table.of_kind(GAS), key=lambda cloud: pose_of(cloud).y):
+        start, first_mark = pose_of(cloud).point, pose_of(cloud).facing
+        (face,), _changes = await roll(ref, Clause.GAS_DRIFT, cloud.id)
+        end = drift(table, start, marked_direction(first_mark, face), settings.GAS_MOVE.of(table))
+        inputs: Inputs = {"piece": cloud.id, "die": face, "distance": Length(distance(start, end))}
+        if not ref.rule(Clause.GAS_DRIFT, True, figures=way_figures(start, end), **inputs):
+            end = start
+        ref.record(Moved(cloud.id, (Pose(*end, first_mark),)))
+        facts[cloud.id] = swept_fact(table, cloud.id, start, end)
+        figures += way_figures(start, end)
+    if troopers(table):
+        title = Text("bunkers.ask.gas")
+        told = await ref.facts(speaker(table), list(facts.values()), title=title, figures=figures)
+        for name, victims in zip(facts, told, strict=True):
+            for victim in (victim for victim in victims if victim in table.pieces):
+                await expose(ref, victim, name)
+
+
+# bunkers.gas-damage
+async def expose(ref: Referee, name: PieceId, cloud: PieceId) -> None:
+    """A model that the gas reaches, or that acts in it, rolls BTS against damage 13, and on as for fire.
+
+    Reading: once for each cloud and drift, order or ARO. Machines and the unconscious are not spared.
+    """
+    table = ref.table
+    if table.pieces[name].removed:
+        return
+    _lose_camouflage(ref, name)
+    breathes = settings.GAS_VICTIMS.of(table) == "everyone" or not has_structure(table.pieces[name])
+    if ref.rule(Clause.GAS_DAMAGE, breathes, piece=name, cloud=cloud):
+        await suffer(ref, Hit(name, Ammo.GAS, settings.GAS_DAMAGE.of(table), rule=Clause.GAS_DAMAGE))
+
+
+# bunkers.gas-camouflage
+def _lose_camouflage(ref: Referee, name: PieceId) -> None:
+    """The gas switches off all camouflage that it touches. Reading: for good."""
+    unmask(ref, name)
+    model, for_good = ref.table.pieces[name], settings.GAS_CAMOUFLAGE.of(ref.table) == "lost"
+    camouflaged = has(model, Trait.CAMOUFLAGE) and State.UNMASKED not in model.conditions
+    if camouflaged and ref.rule(Clause.GAS_CAMOUFLAGE, for_good, piece=name):
+        ref.record(ConditionGained(name, State.UNMASKED))

@@ -1,0 +1,38 @@
+"""The ids of the scenario's clauses, and the words that its events use."""
+
+from enum import StrEnum
+
+TERMINAL, ROBOT = "terminal", "robot"
+"""Kinds of piece. Each robot has the number of its terminal."""
+BREACHED = "breached"
+"""The condition of a terminal that has been hacked."""
+TRIES = "hack-tries"
+"""Holds how often a model has tried to hack a terminal in this round."""
+STUCK_FOR = "stuck-for"
+"""Holds how many activations a glued robot has yet to miss."""
+BURNT_OUT = "burnt-out"
+"""Why a robot was removed."""
+ACTIVATION, OVERLOAD = "heist.activation", "heist.overload"
+"""The robots' tasks. Each mode has its own workers for them."""
+PHASE = "robots"
+
+
+class Clause(StrEnum):
+    SETUP = "heist.setup"
+    FROM_ROUND_TWO = "heist.from-round-two"
+    HACK = "heist.hack"
+    HACK_ONCE = "heist.hack-once"
+    DOWNLOAD = "heist.download"
+    ACCESS = "heist.access"
+    NO_IMPETUOUS = "heist.no-impetuous"
+    ROBOT_MOVE = "heist.robot-move"
+    ROBOT_TARGETS = "heist.robot-targets"
+    ROBOT_FLAME = "heist.robot-flame"
+    ROBOT_ARO = "heist.robot-aro"
+    ROBOT_BLIND = "heist.robot-blind"
+    ROBOT_EM = "heist.robot-em"
+    ROBOT_HACK = "heist.robot-hack"
+    ROBOT_GLUE = "heist.robot-glue"
+    ROBOT_IMMUNE = "heist.robot-immune"
+    OVERLOAD = "heist.overload"
+    NO_SHELTER = "heist.no-shelter"
