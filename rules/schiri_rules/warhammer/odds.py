@@ -1,11 +1,12 @@
 """Exact odds of each kind of roll."""
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 from schiri_events.values import INCH, MM
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.odds import (
+    Faces,
     Spread,
     at_least,
     at_least_once,
@@ -130,6 +131,9 @@ def ball_reaches(guess: int, overshoot: int, bounce: int | None) -> tuple[int, i
 
 def cannon_hit(beyond_guess: int, depth: int = 20 * MM) -> Fraction:
     """The chance that the ball touches something `depth` deep, whose centre lies so far beyond the guess."""
-    flights = [ball_reaches(0, first, second) for first in ARTILLERY if first for second in ARTILLERY]
-    near, far = beyond_guess - depth / 2, beyond_guess + depth / 2
-    return Fraction(sum(landing <= far and stop >= near for landing, stop in flights), D6**2)
+
+    def touches(overshoot: int, bounce: Faces) -> bool:
+        landing, stop = ball_reaches(0, overshoot, ARTILLERY[bounce[0] - 1])
+        return landing <= beyond_guess + depth / 2 and stop >= beyond_guess - depth / 2
+
+    return SIX * sum(chance(1, partial(touches, overshoot)) for overshoot in ARTILLERY if overshoot)

@@ -8,6 +8,7 @@ from schiri_rules.bots.simulation import Simulation
 from schiri_rules.kernel.audit import audit
 from schiri_rules.kernel.catalogue import catalogue
 from schiri_rules.kernel.dice import total
+from schiri_rules.warhammer import names
 from schiri_rules.warhammer.scenarios.treasure_hunt import SCENARIO
 from schiri_rules.warhammer.troops import vocabulary as words
 from tests.rules.test_texts import Proofreader
@@ -26,7 +27,7 @@ def test_a_game_of_every_kind_of_troop_is_explained_adds_up_and_verifies(edition
     sums = [
         event
         for event in events
-        if isinstance(event, Ruled) and event.terms and event.rule in tuple(words.Rule)
+        if isinstance(event, Ruled) and event.terms and event.rule in tuple(names.Rule)
     ]
     assert {"wh.to-wound", "wh.shoot-hit", "wh.cast"} <= {ruling.rule for ruling in sums}
     for ruling in sums:
@@ -51,4 +52,4 @@ def test_the_whole_vocabulary_has_its_words(language):
     )
     keys = [f"word.{word}" for kind in named for word in kind] + [f"stat.{stat}" for stat in words.Stat]
     assert [key for key in keys if key not in texts.phrases] == []
-    assert [rule for rule in words.Rule if rule not in texts.rules] == []
+    assert [rule for rule in names.Rule if rule not in texts.rules] == []

@@ -16,6 +16,7 @@ from .. import odds
 from ..names import Condition, Rule
 from ..troops.dice import leadership_roll
 from ..troops.units import (
+    dread_of,
     general_of,
     host,
     is_fleeing,
@@ -132,3 +133,14 @@ def never_flees(unit: Piece) -> RuleId | None:
     if Trait.IMMUNE in traits:
         return Rule.IMMUNE
     return Rule.FRENZY if is_frenzied(unit) else None
+
+
+def would_fear(table: Table, unit: Piece, foe: Piece) -> bool:
+    """Whether a foe is more frightening than the unit itself. Those who cause fear fear only terror."""
+    dread = dread_of(table, foe)
+    return dread > 0 and dread > dread_of(table, unit)
+
+
+def fears(table: Table, unit: Piece, foe: Piece) -> bool:
+    """Whether a unit fears a foe, and is not immune to it."""
+    return would_fear(table, unit, foe) and not never_flees(unit)

@@ -12,13 +12,12 @@ from schiri_rules.kernel.rulebook import Rulebook
 from ..happenings import ChargeComing, ChargeDeclared, Destroyed, Weakened
 from ..names import Cause, Condition, Rule
 from ..procedures.casualties import lose_wounds
-from ..procedures.leadership import leadership_test, never_flees, roll_leadership
+from ..procedures.leadership import leadership_test, never_flees, roll_leadership, would_fear
 from ..procedures.removal import destroy
 from ..procedures.rolling import clamp, throw
 from ..troops.units import (
     causes_fear,
     causes_terror,
-    dread_of,
     general_of,
     is_character,
     is_fleeing,
@@ -41,23 +40,13 @@ LEAVES, RAMPAGES, GUARDS = "wanders-off", "rampages", "guards"
 rules = Rulebook()
 
 
-def _would_fear(table: Table, unit: Piece, foe: Piece) -> bool:
-    dread = dread_of(table, foe)
-    return dread > 0 and dread > dread_of(table, unit)
-
-
-def fears(table: Table, unit: Piece, foe: Piece) -> bool:
-    """Those who cause fear are themselves afraid only of those who cause terror."""
-    return _would_fear(table, unit, foe) and not never_flees(unit)
-
-
 def _terrified(table: Table, unit: Piece, foe: Piece) -> bool:
     untested = Condition.TERROR_TESTED not in unit.conditions
     return untested and causes_terror(table, foe) and not causes_fear(table, unit)
 
 
 def _unmoved(ref: Referee, unit: Piece, foe: Piece) -> bool:
-    if is_fleeing(unit) or not _would_fear(ref.table, unit, foe):
+    if is_fleeing(unit) or not would_fear(ref.table, unit, foe):
         return True
     rule = never_flees(unit)
     return rule is not None and ref.rule(rule, True, unit=unit.id)

@@ -11,7 +11,6 @@ from schiri_rules.kernel.referee import Referee
 
 from ... import odds
 from ...names import Condition, Rule
-from ...screen.psychology import fears
 from ...settings import FEAR_BREAKS_STUBBORN
 from ...troops.units import (
     is_frenzied,
@@ -27,6 +26,7 @@ from ..casualties import lose_wounds
 from ..leadership import (
     NEAR_BATTLE_STANDARD,
     battle_standard,
+    fears,
     find_leadership,
     is_cold_blooded,
     is_near,
