@@ -16,6 +16,7 @@ from schiri_projections.table import Table
 
 from ..mends import Mend, as_recorded, is_unchecked
 from .chance import Chance
+from .ties import OWN_TRIGONOMETRY, with_recorded_ties
 
 Decided = TypeVar("Decided", Ruled, Measured)
 
@@ -75,10 +76,16 @@ class Journal:
     def decided(self, ours: Decided) -> Decided:
         """A ruling or a measurement as it is to be written: ours, unless its rule of that time is gone."""
         recorded = self.upcoming() or self.record.get(self.next_seq)
-        if not isinstance(recorded, type(ours)) or not is_unchecked(ours, self._mends, self.table):
+        if not isinstance(recorded, type(ours)):
             return ours
-        self.unchecked.add(self.next_seq)
-        return ours if ours.corrects else cast(Decided, as_recorded(ours, recorded))
+        if is_unchecked(ours, self._mends, self.table):
+            self.unchecked.add(self.next_seq)
+            return ours if ours.corrects else cast(Decided, as_recorded(ours, recorded))
+        return (
+            ours
+            if OWN_TRIGONOMETRY.in_force(self.table)
+            else cast(Decided, with_recorded_ties(ours, recorded))
+        )
 
     def accept(self) -> int:
         """Takes the upcoming line as it stands, and passes the asides behind it."""
