@@ -1,13 +1,11 @@
 """The units on the board as shapes, and the distances between them."""
 
 from functools import lru_cache
-from math import hypot, inf
 
-from schiri_events.values import Base, Piece, PieceId, Point, Side
+from schiri_events.values import Base, Piece, PieceId, Side
 from schiri_projections.lazy import lazy
 from schiri_projections.table import Table
 from schiri_rules.geometry import measure, shapes
-from schiri_rules.geometry.frames import distance_between
 from schiri_rules.geometry.nearby import close_to
 from schiri_rules.geometry.shapes import Shape
 from schiri_rules.geometry.sliding import TOUCH, meet
@@ -17,44 +15,16 @@ from ..troops.pieces import flies
 from .formations import Stands, connected, shapes_of
 from .terrain import FLYER, Landscape, landscape_of
 
-_FEW_PAIRS = 3
-_TIE = 1e-6
-
-
-def _nearest_parts(a: Shape, b: Shape) -> list[tuple[float, int, int]]:
-    """The pairs of rectangles of two shapes that may be the nearest: distance and indices, nearest first."""
-    sizes = [(x, y, hypot(width, depth)) for x, y, _, _, width, depth in b.frames]
-    hopes = [
-        (hypot(x - other_x, y - other_y) - size - other_size, one, other)
-        for one, (x, y, _, _, width, depth) in enumerate(a.frames)
-        for size in [hypot(width, depth)]
-        for other, (other_x, other_y, other_size) in enumerate(sizes)
-    ]
-    found, least = [], inf
-    for hope, one, other in sorted(hopes):
-        if hope > least + _TIE:
-            break
-        length = distance_between(a.frames[one], b.frames[other])
-        found.append((length, one, other))
-        if length < least:
-            least = length
-    return sorted(found)
-
 
 @lru_cache(maxsize=16384)
 def apart(a: Shape, b: Shape) -> int:
     """The distance between two shapes."""
-    if len(a.frames) * len(b.frames) <= _FEW_PAIRS:
-        return measure.gap(a, b)
-    return max(0, round(_nearest_parts(a, b)[0][0] - a.radius - b.radius))
+    return measure.gap(a, b)
 
 
 def near(a: Shape, b: Shape, reach: int) -> bool:
     """Whether two shapes are at most `reach` apart."""
-    if not measure.boxes_within(a, b, reach + 1):
-        return False
-    (ax, ay), (bx, by) = a.corners[0], b.corners[0]
-    return hypot(ax - bx, ay - by) <= reach or apart(a, b) <= reach
+    return measure.boxes_within(a, b, reach + 1) and apart(a, b) <= reach
 
 
 class Body:
@@ -77,13 +47,6 @@ class Body:
         if not measure.boxes_within(self.shape, shape, reach):
             return False
         return any(meet(own, shape, reach + 1) and near(own, shape, reach) for own in self.parts)
-
-
-def nearest_points(a: Body, b: Body) -> tuple[Point, Point]:
-    (length, one, other), *others = _nearest_parts(a.shape, b.shape)
-    if length < _TIE or (others and others[0][0] < length + _TIE):
-        return measure.nearest_points(a.shape, b.shape)
-    return measure.nearest_points(a.parts[one], b.parts[other])
 
 
 _body = lru_cache(maxsize=4096)(Body)

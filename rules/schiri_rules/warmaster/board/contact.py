@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import lru_cache
+from itertools import chain
 from math import dist, hypot, inf
 from typing import NamedTuple
 
 from schiri_events.values import CM, FULL_TURN, Base, Pose
-from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, advance, heading, to_local
-from schiri_rules.geometry.frames import axis, slide_through
+from schiri_rules.geometry.bearings import HALF_TURN, advance, heading, to_local
+from schiri_rules.geometry.frames import axis
 from schiri_rules.geometry.nearby import close_to
 from schiri_rules.geometry.shapes import Shape, block
-from schiri_rules.geometry.sliding import GIVE, TOUCH, area_beyond, collide, free_run, meet
+from schiri_rules.geometry.sliding import TOUCH, area_beyond, collide, free_run, meet
 from schiri_rules.kernel.offers import Refusal
 
 from .. import settings as setting
@@ -21,7 +22,7 @@ from ..troops.vocabulary import Trait, Troop
 from .board import Body, apart
 from .cover import FORTIFIED, Threat, cover_of
 from .formations import OUTWARDS, Edge, beside, connected, edge_touching, shapes_of, stride
-from .routes import Footing, Move, Mover, Trail
+from .routes import Move, Mover, Trail
 from .sight import view_of, visible_stands
 
 FREE_EDGE = 1 * CM
@@ -212,25 +213,11 @@ class _Placing:
         return Move(self.mover.unit.id, stands, max(lengths), self.mover.allowance, tuple(self.via), trails)
 
 
-def _places_on(stand: Pose, base: Base, edge: Edge, mover: Footing) -> Iterator[Pose]:
-    """The places along an edge: centred, then further and further aside while enough of it is touched.
-
-    Of those aside, the ones that lie well inside another unit are left out.
-    """
-    own = mover.base
-    yield (centred := _against(stand, base, edge, own))
-    limit, shape = (_edge_length(base, edge) + own.width) // 2 - FREE_EDGE, block(centred, own)
-    aside = heading(centred.facing - QUARTER_TURN)
-    taken = [
-        stretch
-        for other in close_to(mover.others, shape, limit)
-        for frame in other.shape.frames
-        if (stretch := slide_through(shape.frames[0], aside, frame, -GIVE - 2))
-    ]
-    for offset in range(_SIDESTEP, limit + 1, _SIDESTEP):
-        for signed in offset, -offset:
-            if not any(first < signed < last for first, last in taken):
-                yield _against(stand, base, edge, own, signed)
+def _places_on(stand: Pose, base: Base, edge: Edge, own: Base) -> Iterator[Pose]:
+    """The places along an edge: centred, then further and further aside while enough of it is touched."""
+    limit = (_edge_length(base, edge) + own.width) // 2 - FREE_EDGE
+    for offset in range(0, max(0, limit) + 1, _SIDESTEP):
+        yield from (_against(stand, base, edge, own, signed) for signed in dict.fromkeys((offset, -offset)))
 
 
 def _nearest_edge(charger: Body, stand: Pose, base: Base) -> Edge:
@@ -260,9 +247,8 @@ def _close_in(mover: Mover, target: Body, stands: Iterator[int], via: Sequence[P
     edge = choose_edge(mover.body, target.stands[first], base)
 
     def places() -> Iterator[Pose]:
-        yield from _places_on(target.stands[first], base, edge, mover)
-        for index in stands:
-            yield from _places_on(target.stands[index], base, edge, mover)
+        for index in chain([first], stands):
+            yield from _places_on(target.stands[index], base, edge, mover.base)
         if mover.table.pieces[target.id].engaged:
             corner = (_edge_length(base, edge) + mover.base.width) / 2
             for stand in target.stands:

@@ -1,7 +1,6 @@
 """Who sees whom."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from math import dist, hypot
 from typing import NamedTuple
 
@@ -55,13 +54,8 @@ def _marks(eye: Vector, stand: Pose, base: Base) -> Iterator[Vector]:
     right, ahead = to_local(stand, eye)
     half_width, half_depth = base.width / 2, base.depth / 2
     yield to_table(stand, max(-half_width, min(half_width, right)), max(-half_depth, min(half_depth, ahead)))
-    yield from _inner_marks(stand, base)
-
-
-@lru_cache(maxsize=1024)
-def _inner_marks(stand: Pose, base: Base) -> list[Vector]:
-    inner = base.depth / 2 - TOUCH
-    return [stand.point, *corners(stand, base.width - 2 * TOUCH, inner, inner)]
+    yield stand.point
+    yield from corners(stand, base.width - 2 * TOUCH, half_depth - TOUCH, half_depth - TOUCH)
 
 
 class _Between:
@@ -82,7 +76,6 @@ class _Between:
         ]
         self.screens = [entry for entry in self.land.screens if boxes_within(entry[0].shape, box)]
         self.hills = close_to(self.land.of_kind(Kind.HILL), box)
-        self.is_uneven = bool(self.hills) or eye.overhead
 
     def _terrain(self, start: Vector, end: Vector, own: int, other: int) -> RuleId | None:
         land, length = self.land, dist(start, end)
@@ -103,9 +96,7 @@ class _Between:
         return any(clip(start, end, shape, grow) for shape, grow in self.troops)
 
     def look(self, eyes: Sequence[Vector], origin: Pose, ahead: Vector | None, stand: Pose) -> View:
-        own = other = 0
-        if self.is_uneven:
-            own, other = self.land.level_at(origin[:2]), self.land.level_at(stand[:2])
+        own, other = self.land.level_at(origin[:2]), self.land.level_at(stand[:2])
         overhead, reach = self.eye.overhead and own != other, self.eye.reach
         hidden_by: RuleId | None = None
         for start in eyes:
@@ -113,9 +104,6 @@ class _Between:
                 if ahead and (end[0] - start[0]) * ahead[0] + (end[1] - start[1]) * ahead[1] < 1:
                     continue
                 if round(dist(start, end)) > reach:
-                    continue
-                # Whether troops also block a line cannot matter if the same ground hides it as the last.
-                if hidden_by and self._terrain(start, end, own, other) == hidden_by:
                     continue
                 if overhead or not self._crowded(start, end):
                     hidden_by = self._terrain(start, end, own, other)

@@ -1,6 +1,5 @@
 """The quick geometry against the plain answer, in seeded random positions."""
 
-from itertools import product
 from math import inf
 from random import Random
 
@@ -14,11 +13,9 @@ from schiri_rules.geometry.bearings import heading, to_table
 from schiri_rules.geometry.shapes import Shape, block, disc
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.rulebook import Rulebook, Situation
-from schiri_rules.warmaster.board import contact
-from schiri_rules.warmaster.board.board import Body, apart, board_of, body_of, nearest_points
+from schiri_rules.warmaster.board.board import Body, apart, board_of, body_of
 from schiri_rules.warmaster.board.contact import facing_edge
 from schiri_rules.warmaster.board.formations import OUTWARDS, Edge, beside
-from schiri_rules.warmaster.board.routes import Footing
 from schiri_rules.warmaster.board.sight import view_of
 from schiri_rules.warmaster.board.sliding import bumps
 from schiri_rules.warmaster.board.terrain import Gait
@@ -107,7 +104,6 @@ def test_units_are_as_far_apart_as_measuring_every_pair_of_stands_makes_them():
         assert list(board.enemies_within(own, 20 * CM)) == within
         for foe in foes:
             assert apart(own.shape, foe.shape) == gaps[foe]
-            assert nearest_points(foe, own) == measure.nearest_points(foe.shape, own.shape)
 
 
 def test_a_slide_meets_every_unit_that_one_of_its_stands_runs_into():
@@ -126,24 +122,6 @@ def test_a_slide_meets_every_unit_that_one_of_its_stands_runs_into():
         assert {(bump.stand, bump.unit.id) for bump in found if bump.unit} == plain
         met += len(plain)
     assert met > 50
-
-
-def test_a_charge_passes_over_no_free_place_along_an_edge():
-    random, left_out = Random(10), 0
-    for _ in range(30):
-        table = battle(unit("A1", "Billmen", 20, 20), *crowd(random, "B", 5, 70, 40, 20)).table
-        footing = Footing(table, board_of(table), table.pieces["A1"], "wm.charge")
-        for stand, edge in product(table.pieces["B2"].stands, OUTWARDS):
-            tried = set(contact._places_on(stand, BASE, edge, footing))
-            limit = (contact._edge_length(BASE, edge) + BASE.width) // 2 - contact.FREE_EDGE
-            for offset in range(0, limit + 1, contact._SIDESTEP):
-                for place in {
-                    contact._against(stand, BASE, edge, BASE, o) for o in (offset, -offset)
-                } - tried:
-                    with pytest.raises(Refusal):
-                        footing.check_place(place)
-                    left_out += 1
-    assert left_out > 200
 
 
 def zone(stand, edge):

@@ -17,7 +17,7 @@ from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Ref
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ...board.board import Body, board_of, body_of, near, nearest_points
+from ...board.board import Body, board_of, body_of, near
 from ...board.contact import Approach, approach
 from ...board.formations import Formation, centre_of, shapes_of
 from ...board.routes import Move, Mover
@@ -88,7 +88,7 @@ class _Evasion:
             raise Refusal(Rule.FLYER if flies(unit) else Rule.SLAYER)
         situation.require(Moving(unit.id))
         table, board, body = situation.table, board_of(situation.table), body_of(unit)
-        self.unit, self.direction = unit, bearing(*nearest_points(foe, body))
+        self.unit, self.direction = unit, bearing(*measure.nearest_points(foe.shape, body.shape))
         self.dangers = [b for b in board.bodies if b.side != unit.side or table.pieces[b.id].engaged]
         self.met = bumps(board, unit, self.direction, full_pace(unit), Gait.INITIATIVE)
         self.wall = next((bump for bump in self.met if not bump.unit or bump.unit in self.dangers), None)

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from math import dist, inf
+from math import dist
 
 from schiri_events.values import CM, Base, Piece, PieceId, Pose, Side, Zone
 from schiri_projections.table import Table
 from schiri_rules.geometry import shapes
-from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN
+from schiri_rules.geometry.bearings import HALF_TURN
 from schiri_rules.geometry.measure import inside_box
 from schiri_rules.geometry.nearby import close_to
-from schiri_rules.geometry.shapes import Shape, block
-from schiri_rules.geometry.sliding import GIVE, collide
+from schiri_rules.geometry.shapes import block
+from schiri_rules.geometry.sliding import collide
 from schiri_rules.kernel.hooks import Deploying
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.pieces import owner
@@ -29,8 +29,6 @@ FORMS: dict[str, Callable[[Pose, Base, int], Stands]] = {
     Formation.LINE.value: in_line,
     Formation.COLUMN.value: in_column,
 }
-_Box = tuple[float, float, float, float]
-"""Left, bottom, right and top."""
 _INTERVAL = 4 * CM
 """The gap between pairs of units, when Schiri places them."""
 
@@ -117,53 +115,9 @@ class Site:
         dx = round(max(0, zone.x - whole.left) + min(0, zone.x + zone.width - whole.right))
         dy = round(max(0, zone.y - whole.bottom) + min(0, zone.y + zone.depth - whole.top))
         start = Pose(wanted.x + dx, wanted.y + dy, wanted.facing)
-        if self._allows(start, anywhere):
-            return start
-        (left, bottom, right, top), taken = self._room(whole, wanted, anywhere)
-        for ring in range(1, rings):
-            for across, along in _ring(ring):
-                x, y = start.x + across * step, start.y + along * step
-                if not (left <= x <= right and bottom <= y <= top):
-                    continue
-                for x0, y0, x1, y1 in taken:
-                    if x0 < x < x1 and y0 < y < y1:
-                        break
-                else:
-                    if self._allows(pose := Pose(x, y, start.facing), anywhere):
-                        return pose
-        return None
-
-    def _room(self, whole: Shape, pose: Pose, anywhere: bool) -> tuple[_Box, list[_Box]]:
-        """The box in which the pose must lie, and those in which it cannot. The search passes them over."""
-        left, right, bottom, top = (
-            pose.x - whole.left,
-            whole.right - pose.x,
-            pose.y - whole.bottom,
-            whole.top - pose.y,
-        )
-        zone, spare = self.zone, GIVE + 2
-        bounds = (
-            zone.x + left - spare,
-            zone.y + bottom - spare,
-            zone.x + zone.width - right + spare,
-            zone.y + zone.depth - top + spare,
-        )
-        obstacles: list[Shape] = []
-        if self.piece.kind == UNIT and not pose.facing % QUARTER_TURN:
-            obstacles += [ground.shape for ground in self.footing.barriers()]
-            for body in self.board.bodies:
-                obstacles += body.parts if body.side == self.piece.side else ()
-        taken = [
-            (
-                shape.left - right + spare,
-                shape.bottom - top + spare,
-                shape.right + left - spare,
-                shape.top + bottom - spare,
-            )
-            for shape in obstacles
-            if _fills_its_box(shape)
-        ]
-        return (-inf, -inf, inf, inf) if anywhere else bounds, taken
+        squares = (square for ring in range(rings) for square in _ring(ring))
+        poses = (Pose(start.x + x * step, start.y + y * step, start.facing) for x, y in squares)
+        return next((pose for pose in poses if self._allows(pose, anywhere)), None)
 
     def drawn_to_neighbour(self, pose: Pose) -> Pose:
         """Snaps a pose into line with a friend that is nearly alongside, so that the two form a brigade."""
@@ -178,11 +132,3 @@ class Site:
                     if dist(place.point, pose.point) <= CM and self.nearest(place, 0, 1) == place:
                         return place
         return pose
-
-
-def _fills_its_box(shape: Shape) -> bool:
-    """Whether a shape is a rectangle square to the table, and too thick for stands to part around it."""
-    if len(shape.corners) != 4 or not shape.frames:
-        return False
-    _, _, dx, dy, half_width, half_depth = shape.frames[0]
-    return not dx * dy and min(half_width, half_depth) > 2 * GIVE
