@@ -31,7 +31,7 @@ def placeholders(template: str) -> set[str]:
 
 
 def fill(template: str, args: Mapping[str, T], show: Callable[[T | None], str]) -> str:
-    """A tuple counts as so many as it holds."""
+    """Puts the arguments into a template. For a plural, a tuple counts as so many as it holds."""
 
     def replacement(found: re.Match[str]) -> str:
         value = args.get(found[1])
@@ -58,7 +58,7 @@ class Phrasebook:
         return Message(self, key, args)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Message:
     """A phrase with its arguments, for a reader whose language is not known yet. As a string it is English.
 
@@ -70,12 +70,37 @@ class Message:
     args: Mapping[str, object]
 
     def say(self, language: Language) -> str:
-        def show(value: object) -> str:
-            if isinstance(value, Message):
-                return value.say(language)
-            return ", ".join(map(show, value)) if isinstance(value, tuple) else str(value)
-
-        return fill(in_language(self.book.phrases[self.key], language), self.args, show)
+        return say(in_language(self.book.phrases[self.key], language), self.args, language)
 
     def __str__(self) -> str:
         return self.say("en")
+
+    def __repr__(self) -> str:
+        return repr(str(self))
+
+
+class WordedError(Exception):
+    """An error that is raised with a `Message`, and so can be told in either language. `str` is English."""
+
+    def message(self, language: Language) -> str:
+        return _show(self.args[0], language) if len(self.args) == 1 else str(self)
+
+
+def say(template: str, args: Mapping[str, object], language: Language) -> str:
+    """Fills a template. Messages and worded errors among the arguments are told in the same language."""
+    return fill(template, args, lambda value: _show(value, language))
+
+
+def _show(value: object, language: Language) -> str:
+    match value:
+        case Message():
+            return value.say(language)
+        case WordedError():
+            return value.message(language)
+        case tuple():
+            return ", ".join(_show(part, language) for part in value)
+    return str(value)
+
+
+TEXTS = Phrasebook(Path(__file__).parent / "texts")
+"""This package's own phrases: on parsing, records and stores."""

@@ -1,8 +1,8 @@
-"""Where games are kept: SQLite or PostgreSQL, through the recorders of the `eventsourcing` library."""
+"""Where games are kept: SQLite or PostgreSQL, in the tables of the `eventsourcing` library."""
 
 from pathlib import Path
 
-from .errors import Conflict, DiskFull, Locked, StoreError, Unavailable, Unusable
+from .errors import Conflict, DiskFull, Locked, StoreError, Unavailable, Unusable, unusable
 from .sqlite import SQLiteDatabase
 from .streams import Change, Listing, Store
 
@@ -30,10 +30,10 @@ def open_store(location: str | Path, *, create: bool = True) -> Store:
     if not is_postgres(location):
         if "://" in str(location):
             scheme = str(location).partition("://")[0]
-            raise Unusable(f"Games are kept in a folder or at a postgresql:// URL, not at {scheme}://.")
+            raise unusable("other-scheme", scheme=scheme)
         return Store(SQLiteDatabase(Path(location), create=create))
     try:
         from .postgres import PostgresDatabase
     except ImportError as error:
-        raise Unusable("PostgreSQL needs its driver: pip install 'psycopg[binary,pool]'.") from error
+        raise unusable("no-driver") from error
     return Store(PostgresDatabase(str(location), create=create))

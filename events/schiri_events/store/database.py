@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from threading import Event
 from typing import Any, NamedTuple, Protocol
 
-from .errors import Unusable
+from ..wording import Message
+from .errors import unusable
 
 STORE_FORMAT = 1
 POLL_SECONDS = 0.5
@@ -18,7 +19,7 @@ LIST_GAME = (
 
 
 Row = tuple[str, int, str, bytes]
-"""Stream, version, topic and state. The library's `StoredEvent` takes many times as long to make."""
+"""Stream, version, topic and state: a row of the library's table of events."""
 
 
 class Listing(NamedTuple):
@@ -40,13 +41,13 @@ class Database(Protocol):
     """Whether it is meant for several servers, which must then look before they answer."""
 
     def insert(self, events: Sequence[Row], listings: Sequence[Listing]) -> None:
-        """One durable transaction."""
+        """Stores both in one durable transaction."""
 
     def select(self, stream: str, after: int) -> Sequence[tuple[int, bytes]]:
-        """Versions and states."""
+        """The versions and states of a stream that follow version `after`."""
 
     def query(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
-        """Reads. `?` stands for a value."""
+        """The rows of a SELECT. `?` stands for a value."""
 
     def clear_listings(self) -> None: ...
 
@@ -56,9 +57,6 @@ class Database(Protocol):
     def close(self) -> None: ...
 
 
-def check_format(found: int, name: str) -> None:
+def check_format(found: int, name: str | Message) -> None:
     if found > STORE_FORMAT:
-        raise Unusable(
-            f"{name} is a store of format {found}, and this Schiri knows format {STORE_FORMAT}. "
-            "Install a newer Schiri. Nothing was changed."
-        )
+        raise unusable("newer", name=name, found=found, known=STORE_FORMAT)

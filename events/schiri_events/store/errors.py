@@ -1,4 +1,9 @@
-class StoreError(Exception):
+"""What a store raises."""
+
+from ..wording import TEXTS, WordedError
+
+
+class StoreError(WordedError):
     pass
 
 
@@ -20,3 +25,13 @@ class Locked(Unavailable):
 
 class Unusable(StoreError):
     """There is no store at that place that this version may open. It was left untouched."""
+
+
+def unusable(key: str, **args: object) -> Unusable:
+    return Unusable(TEXTS.message(f"store.{key}", **args))
+
+
+def failure(kind: type[StoreError], error: Exception) -> StoreError:
+    """One of ours for an error of the database's driver."""
+    key = {Conflict: "conflict", DiskFull: "disk-full", Locked: "locked"}.get(kind, "failed")
+    return kind(TEXTS.message(f"store.{key}", detail=str(error)))

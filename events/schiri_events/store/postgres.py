@@ -2,20 +2,21 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from inspect import unwrap
+from itertools import starmap
 from threading import Event
 from typing import Any, TypeVar
 
 import psycopg
-from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError, StoredEvent
+from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.rows import dict_row, tuple_row
 from psycopg.sql import SQL, Identifier
 from psycopg_pool import PoolTimeout
 
+from ..wording import TEXTS
 from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, STORE_FORMAT, Listing, Row, check_format
-from .errors import Conflict, DiskFull, Locked, Unavailable, Unusable
+from .errors import Conflict, DiskFull, Locked, Unavailable, failure, unusable
 
 T = TypeVar("T")
 log = logging.getLogger("schiri.store")
@@ -42,21 +43,8 @@ _FAILURES: dict[type, type[Unavailable]] = {
 }
 
 
-class _Recorder(PostgresApplicationRecorder):
-    """Without the library's ten attempts at everything, which keep players waiting for up to a minute."""
-
-    def insert_events(self, stored_events: Sequence[StoredEvent], **more: Any) -> None:
-        with self.datastore.transaction(commit=True) as cursor:
-            # First the events, which take the table lock: two servers then cannot deadlock over listings.
-            self._insert_stored_events(cursor, stored_events)
-            if more["listings"]:
-                cursor.executemany(LIST_GAME.replace("?", "%s"), more["listings"])
-
-    select_events = unwrap(PostgresApplicationRecorder.select_events)
-
-
 def _has_foreign_tables(connection: psycopg.Connection[Any]) -> bool:
-    """A set-up that was interrupted leaves no more than an empty table of events."""
+    """Whether another program's tables are there. An interrupted set-up leaves only an empty one."""
     games, events = connection.execute(
         "SELECT to_regclass('games'), to_regclass('stored_events')"
     ).fetchall()[0]
@@ -71,17 +59,19 @@ class PostgresDatabase:
             parts: dict[str, Any] = CONNECTION_DEFAULTS | conninfo_to_dict(url)
         except psycopg.Error:
             # The parser's own message may quote the password.
-            raise Unusable(
-                "That is no PostgreSQL URL like postgresql://user:password@host/database."
-            ) from None
-        self.name = f"PostgreSQL database {parts.get('dbname', '')!r} on {parts.get('host', 'this machine')}"
+            raise unusable("bad-url") from None
+        host = parts.get("host") or TEXTS.message("store.this-machine")
+        self._title = TEXTS.message("store.postgres", database=repr(parts.get("dbname", "")), host=host)
+        self.name = str(self._title)
         parts["options"] = f"{parts.get('options', '')} -c synchronous_commit=on"
         self._conninfo = make_conninfo(**parts)
         try:
             with psycopg.connect(self._conninfo, autocommit=True) as connection:
                 self._set_up(connection, create)
         except (psycopg.Error, PersistenceError) as error:
-            raise Unavailable(f"{self.name} cannot be opened: {error}") from error
+            raise Unavailable(
+                TEXTS.message("store.cannot-open", name=self._title, detail=str(error))
+            ) from error
 
     def _set_up(self, connection: psycopg.Connection[Any], create: bool) -> None:
         # Servers that start together would trip over each other's CREATE statements.
@@ -90,14 +80,12 @@ class PostgresDatabase:
         schema, is_set_up = found.fetchall()[0]
         if is_set_up:
             check_format(
-                connection.execute("SELECT max(format) FROM schiri_store").fetchall()[0][0], self.name
+                connection.execute("SELECT max(format) FROM schiri_store").fetchall()[0][0], self._title
             )
         elif not create:
-            raise Unusable(f"There is no store in the {self.name}.")
+            raise unusable("no-tables", name=self._title)
         elif _has_foreign_tables(connection):
-            raise Unusable(
-                f"The {self.name} has another program's tables. Give Schiri a database of its own."
-            )
+            raise unusable("foreign-tables", name=self._title)
         self._datastore = PostgresDatastore(
             *[""] * 5,
             schema=schema or "",
@@ -114,7 +102,7 @@ class PostgresDatabase:
         pool.conninfo, pool.kwargs = self._conninfo, {"row_factory": dict_row}
         # The pool doubles its pauses until this time is up, and would sleep through the database's return.
         pool.reconnect_timeout = 2
-        self._recorder = _Recorder(self._datastore)
+        self._recorder = PostgresApplicationRecorder(self._datastore)
         if not is_set_up:
             self._recorder.create_table()
             with connection.transaction():
@@ -134,17 +122,38 @@ class PostgresDatabase:
                 self._datastore.pool.check()
                 return work()
         except IntegrityError as error:
-            raise Conflict(str(error)) from error
+            raise failure(Conflict, error) from error
         except PersistenceError as error:
-            raise _FAILURES.get(type(error.__cause__), Unavailable)(str(error)) from error
+            raise failure(_FAILURES.get(type(error.__cause__), Unavailable), error) from error
 
     def insert(self, events: Sequence[Row], listings: Sequence[Listing]) -> None:
-        stored = [StoredEvent(*row) for row in events]
-        self._attempt(lambda: self._recorder.insert_events(stored, listings=listings))
+        """Runs the recorder's statements in a transaction that also changes the game list.
+
+        Its `insert_events` commits by itself. Like its `select_events`, it also makes ten attempts, which
+        would keep players waiting for up to a minute.
+        """
+        recorder = self._recorder
+        stored = list(starmap(recorder.construct_pg_stored_event, events))
+
+        def write() -> None:
+            with self._datastore.transaction(commit=True) as cursor:
+                # The table lock comes first, so two servers cannot deadlock over listings.
+                for statement in recorder.lock_table_statements:
+                    cursor.execute(statement, prepare=True)
+                cursor.execute(SQL("NOTIFY {}").format(Identifier(recorder.channel_name)))
+                cursor.execute(recorder.insert_events_statement, (stored,))
+                if listings:
+                    cursor.executemany(LIST_GAME.replace("?", "%s"), listings)
+
+        self._attempt(write)
 
     def select(self, stream: str, after: int) -> Sequence[tuple[int, bytes]]:
-        rows: Sequence[StoredEvent] = self._attempt(lambda: self._recorder.select_events(stream, gt=after))
-        return [(row.originator_version, row.state) for row in rows]
+        return self.query(
+            "SELECT originator_version, state FROM stored_events "
+            "WHERE originator_id = ? AND originator_version > ? ORDER BY originator_version",
+            stream,
+            after,
+        )
 
     def query(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
         def read() -> list[tuple[Any, ...]]:

@@ -6,75 +6,39 @@ from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from threading import Event
-from typing import Any, cast
+from typing import Any
+from weakref import WeakSet
 
 from eventsourcing.persistence import IntegrityError, PersistenceError
-from eventsourcing.sqlite import (
-    SQLiteApplicationRecorder,
-    SQLiteConnection,
-    SQLiteConnectionPool,
-    SQLiteCursor,
-    SQLiteDatastore,
-)
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteConnection, SQLiteCursor, SQLiteDatastore
 
 from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, STORE_FORMAT, Listing, Row, check_format
-from .errors import Conflict, DiskFull, Locked, Unavailable, Unusable
+from .errors import Conflict, DiskFull, Locked, Unavailable, failure, unusable
 
 FILE_NAME = "schiri.sqlite"
 APPLICATION_ID = int.from_bytes(b"Schi")
-MOST_ROWS, ROUND_ROWS = 240, 16
+MARKS = f"PRAGMA application_id={APPLICATION_ID}", f"PRAGMA user_version={STORE_FORMAT}"
+# The library turns on WAL, but leaves syncing to SQLite's build. macOS needs `fullfsync` to reach the disk.
+DURABILITY = "PRAGMA synchronous=FULL", "PRAGMA fullfsync=ON"
+GAME_LIST = (
+    "CREATE TABLE IF NOT EXISTS games "
+    "(game TEXT PRIMARY KEY, place TEXT NOT NULL, ended BOOLEAN NOT NULL, summary BLOB NOT NULL)",
+    "CREATE INDEX IF NOT EXISTS games_by_place ON games (place)",
+)
+MOST_ROWS = 240
 _ROW = "(?,?,?,?)"
 _FAILURES = {sqlite3.SQLITE_FULL: DiskFull, sqlite3.SQLITE_BUSY: Locked}
 
 
-class _DurablePool(SQLiteConnectionPool):
-    def _create_connection(self) -> SQLiteConnection:
-        # The library's connections keep a single prepared statement, so each commit would be parsed anew.
-        connection = sqlite3.connect(
-            self.db_name, LOCK_SECONDS, isolation_level=None, check_same_thread=False, uri=True
-        )
-        # Without `fullfsync`, macOS leaves a commit in the drive's cache.
-        for setting in "journal_mode=WAL", "synchronous=FULL", "fullfsync=ON":
-            connection.execute(f"PRAGMA {setting}")
-        return SQLiteConnection(connection, self.max_age)
-
-    def get_connection(self, timeout: float | None = None, **_: object) -> SQLiteConnection:
-        # Without the library's lock for writers, which stays locked for ever once a connection fails to open.
-        return super().get_connection(timeout)
-
-
 def _datastore(file: Path) -> SQLiteDatastore:
-    datastore = SQLiteDatastore(file.as_uri(), originator_id_type="text")
-    datastore.pool = _DurablePool(db_name=file.as_uri())
-    return datastore
+    return SQLiteDatastore(file.as_uri(), lock_timeout=LOCK_SECONDS, originator_id_type="text")
 
 
 def _insert(cursor: SQLiteCursor, statement: str, rows: Sequence[Sequence[object]]) -> None:
-    """Many rows to a statement: after each statement this thread must win the GIL back from a busy server."""
-    while rows:
-        # Round numbers of rows make few different statements, which then stay prepared.
-        count = min(MOST_ROWS, len(rows) - len(rows) % ROUND_ROWS) or len(rows)
-        values = list(chain.from_iterable(rows[:count]))
-        cursor.execute(statement.replace(_ROW, ",".join([_ROW] * count)), values)
-        rows = rows[count:]
-
-
-class _Recorder(SQLiteApplicationRecorder):
-    def construct_create_table_statements(self) -> list[str]:
-        return [
-            *super().construct_create_table_statements(),
-            "CREATE TABLE IF NOT EXISTS games "
-            "(game TEXT PRIMARY KEY, place TEXT NOT NULL, ended BOOLEAN NOT NULL, summary BLOB NOT NULL)",
-            "CREATE INDEX IF NOT EXISTS games_by_place ON games (place)",
-            f"PRAGMA application_id={APPLICATION_ID}",
-            f"PRAGMA user_version={STORE_FORMAT}",
-        ]
-
-    def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[Any], **more: Any) -> range:
-        _insert(c, self.insert_events_statement, stored_events)
-        last: int = c.lastrowid or 0
-        _insert(c, LIST_GAME, more["listings"])
-        return range(last - len(stored_events) + 1, last + 1)
+    """Inserts many rows with each statement, since after each this thread must win the GIL back."""
+    for start in range(0, len(rows), MOST_ROWS):
+        some = rows[start : start + MOST_ROWS]
+        cursor.execute(statement.replace(_ROW, ",".join([_ROW] * len(some))), list(chain.from_iterable(some)))
 
 
 @contextmanager
@@ -82,15 +46,15 @@ def _translated() -> Iterator[None]:
     try:
         yield
     except IntegrityError as error:
-        raise Conflict(str(error)) from error
+        raise failure(Conflict, error) from error
     except (PersistenceError, sqlite3.Error) as error:
         # The low byte of an extended result code is the primary one.
         code = getattr(error.__cause__ or error, "sqlite_errorcode", 0) & 0xFF
-        raise _FAILURES.get(code, Unavailable)(str(error)) from error
+        raise failure(_FAILURES.get(code, Unavailable), error) from error
 
 
 def _is_set_up(file: Path) -> bool:
-    """Looks read-only, since the library switches whatever it opens to WAL."""
+    """Whether the file is a store already. It is only read, since the library switches a file to WAL."""
     if not file.exists():
         return False
     # Even a reader would create the log and its index, and could not remove them again.
@@ -101,9 +65,9 @@ def _is_set_up(file: Path) -> bool:
             (found,) = connection.execute("PRAGMA user_version").fetchone()
             (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
     except sqlite3.Error as error:
-        raise Unusable(f"{file} cannot be opened as a store: {error}.") from error
+        raise unusable("bad-file", file=file, detail=str(error)) from error
     if tables and owner != APPLICATION_ID:
-        raise Unusable(f"{file} is the database of another program.")
+        raise unusable("foreign-file", file=file)
     check_format(found, str(file))
     return bool(tables)
 
@@ -119,48 +83,66 @@ class SQLiteDatabase:
         is_set_up = _is_set_up(self.file)
         if not is_set_up:
             if not create:
-                raise Unusable(f"There is no store at {self.file}.")
+                raise unusable("no-file", file=self.file)
             try:
                 self.file.parent.mkdir(parents=True, exist_ok=True)
                 self.file.touch(mode=0o600)
             except OSError as error:
-                raise Unusable(f"{self.file} cannot be created: {error.strerror}.") from error
+                raise unusable("cannot-create", file=self.file, detail=error.strerror) from error
         # Apart, since a connection empties its cache of pages whenever another one has written.
         self.datastore, self._reading = _datastore(self.file), _datastore(self.file)
-        self._recorder = _Recorder(self.datastore)
+        self._recorder = SQLiteApplicationRecorder(self._reading)
+        self._durable: WeakSet[SQLiteConnection] = WeakSet()
         with _translated():
             if not is_set_up:
-                self._recorder.create_table()
+                with self._writing() as cursor:
+                    for statement in (*GAME_LIST, *MARKS):
+                        cursor.execute(statement)
+            self._recorder.create_table()
             self._known_row = self._recorder.max_notification_id() or 0
 
+    @contextmanager
+    def _writing(self) -> Iterator[SQLiteCursor]:
+        """A transaction that is on the disk when it ends."""
+        # Not as the pool's one writer, whose lock stays locked for ever once a connection fails to open.
+        connection = self.datastore.pool.get_connection()
+        try:
+            if connection not in self._durable:
+                for statement in DURABILITY:
+                    connection.cursor().execute(statement)
+                self._durable.add(connection)
+            with connection.transaction(commit=True) as cursor:
+                yield cursor
+        finally:
+            self.datastore.pool.put_connection(connection)
+
     def insert(self, events: Sequence[Row], listings: Sequence[Listing]) -> None:
-        with _translated():
-            rows = self._recorder.insert_events(cast(Any, events), listings=listings)
+        # The recorder's `insert_events` commits by itself, and the game list must change with the lines.
+        with _translated(), self._writing() as cursor:
+            _insert(cursor, self._recorder.insert_events_statement, events)
+            last_row = cursor.lastrowid
+            _insert(cursor, LIST_GAME, listings)
         # If no other process has written in between, there is nothing to follow.
-        if rows and rows[0] == self._known_row + 1:
-            self._known_row = rows[-1]
+        if events and last_row == self._known_row + len(events):
+            self._known_row = last_row
 
     def select(self, stream: str, after: int) -> Sequence[tuple[int, bytes]]:
-        # The library's own events would take half of the time that opening a game does.
-        return self.query(
-            "SELECT originator_version, state FROM stored_events "
-            "WHERE originator_id = ? AND originator_version > ? ORDER BY originator_version",
-            stream,
-            after,
-        )
+        with _translated():
+            events = self._recorder.select_events(stream, gt=after)
+        return [(event.originator_version, event.state) for event in events]
 
     def query(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
         with _translated(), self._reading.transaction(commit=False) as cursor:
             cursor.execute(statement, values)
-            return list(cursor.fetchall())
+            return list(map(tuple, cursor.fetchall()))
 
     def clear_listings(self) -> None:
-        with _translated(), self.datastore.transaction(commit=True) as cursor:
-            cursor.execute("DROP TABLE IF EXISTS games")
-            self._recorder._create_table(cursor)
+        with _translated(), self._writing() as cursor:
+            for statement in ("DROP TABLE IF EXISTS games", *GAME_LIST):
+                cursor.execute(statement)
 
     def follow(self, heard: Callable[[str, int], None], stop: Event) -> None:
-        """For `schiri restore` during play, and for a second server started by mistake."""
+        """Polls for the lines of `schiri restore` during play, or of a second server on the same file."""
         while not stop.wait(POLL_SECONDS):
             with suppress(Unavailable):
                 for stream, version, row in self.query(

@@ -112,12 +112,13 @@ def test_reading_does_not_create_a_store(place):
         open_store(place, create=False)
 
 
-def test_every_sqlite_connection_syncs_fully_in_wal_mode(tmp_path):
+def test_every_sqlite_connection_that_commits_syncs_fully_in_wal_mode(tmp_path):
     with open_store(tmp_path / "a folder #1 100%?") as store:
-        pool = store.database.datastore.pool
-        for connection in [pool.get_connection() for _ in range(3)]:
-            cursor = connection.cursor()
-            for pragma, expected in (("synchronous", 2), ("journal_mode", "wal")):
+        for seq in 1, 2, 3:
+            store.commit(Change("g", lines(seq, seq)))
+            # It is not put back, so the next commit needs a new one.
+            cursor = store.database.datastore.pool.get_connection().cursor()
+            for pragma, expected in (("synchronous", 2), ("fullfsync", 1), ("journal_mode", "wal")):
                 cursor.execute(f"PRAGMA {pragma}")
                 assert cursor.fetchone()[0] == expected
 
