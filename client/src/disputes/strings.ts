@@ -36,8 +36,8 @@ export const t = strings({
   ],
   would: ["What it would change", "Was sich ändern würde"],
   undoes: [
-    "{n} move or answer is undone|{n} moves and answers are undone",
-    "{n} Eingabe wird zurückgenommen|{n} Eingaben werden zurückgenommen",
+    "{n} {n:move or answer is|moves and answers are} undone",
+    "{n} {n:Eingabe wird|Eingaben werden} zurückgenommen",
   ],
   undid: ["Asked to be undone", "Soll zurückgenommen werden"],
   keptDice: ["Dice already rolled keep their faces.", "Schon gefallene Würfel bleiben liegen."],

@@ -19,7 +19,7 @@ import type { Session } from "../session/session";
 import "./evening.css";
 
 const t = strings({
-  call: ["{who}, your move!|{who}, your move!", "{who}, du bist dran!|{who}, ihr seid dran!"],
+  call: ["{who}, your move!", "{who}, {n:du bist|ihr seid} dran!"],
   join: ["Scan to join", "Scannen und mitspielen"],
   watch: ["Scan to watch", "Scannen und zuschauen"],
   ready: ["ready", "bereit"],

@@ -18,7 +18,7 @@ const t = strings({
   umpire: ["Umpire", "Spielleitung"],
   seat: ["Seat {n}", "Platz {n}"],
   zone: ["Zone {n}", "Zone {n}"],
-  wounds: ["{n} wound|{n} wounds", "{n} Wunde|{n} Wunden"],
+  wounds: ["{n} {n:wound|wounds}", "{n} {n:Wunde|Wunden}"],
   yes: ["yes", "ja"],
   no: ["no", "nein"],
 });
@@ -66,7 +66,7 @@ export class Words {
     const named = [speaker, ...placeholders(template).map((name) => args[name])];
     const lengths = [...new Set(named.filter(isLength).map(({ length }) => length))];
     const readAlike = new Set(lengths.map((length) => this.length(length))).size < lengths.length;
-    return interpolate(template, (name) => {
+    return interpolate(template, args, (name) => {
       const value = args[name];
       return readAlike && isLength(value) ? this.length(value.length, EXACT) : this.show(value, named);
     });

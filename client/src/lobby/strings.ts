@@ -33,6 +33,6 @@ export const t = strings({
   apply: ["Apply for everyone", "Für alle übernehmen"],
   table: ["The table", "Der Tisch"],
   waiting: ["Waiting for {who}", "Warten auf {who}"],
-  openSeats: ["{n} more player|{n} more players", "{n} weiteren Spieler|{n} weitere Spieler"],
+  openSeats: ["{n} more {n:player|players}", "{n} {n:weiteren|weitere} Spieler"],
   chat: ["Chat", "Chat"],
 });

@@ -7,10 +7,7 @@ export const t = strings({
   suggestion: ["Suggestion {n}", "Vorschlag {n}"],
   none: ["None", "Keine"],
   rule: ["Rule: {title}", "Regel: {title}"],
-  throwDice: [
-    "Tap what the die shows|Tap what each die shows",
-    "Tippe an, was der Würfel zeigt|Tippe an, was jeder Würfel zeigt",
-  ],
+  throwDice: ["Tap what {n:the|each} die shows", "Tippe an, was {n:der|jeder} Würfel zeigt"],
   lastDie: ["Take the last die back", "Letzten Würfel zurücknehmen"],
   yourEdge: ["Your table edge is at the bottom.", "Unten ist deine Tischkante."],
   lowerEdge: ["Turned like the set-up diagram.", "Ausgerichtet wie der Aufbauplan."],
