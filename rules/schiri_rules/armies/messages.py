@@ -1,26 +1,24 @@
 """What the readers tell a player, in German and English."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 from schiri_events.values import Text, Value
-from schiri_events.wording import Language
+from schiri_events.wording import Language, Message, Phrasebook, WordedError, in_language
 
 from .limits import MAX_BYTES, MEGABYTE
 
 TEXTS = Path(__file__).parent / "texts"
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _LINE_NUMBER = re.compile(r"\d+(?::|$)")
 _LONGEST_QUOTE = 80
+_book = cache(Phrasebook)
 
 
 @cache
 def phrases(folder: Path, language: Language) -> dict[str, str]:
-    files = (tomllib.loads(file.read_text("utf-8")) for file in sorted(folder.glob("*.toml")))
-    return {key: texts[language] for file in files for key, texts in file.get("phrase", {}).items()}
+    return {key: in_language(versions, language) for key, versions in _book(folder).phrases.items()}
 
 
 def phrase(key: str, language: Language) -> str:
@@ -28,7 +26,7 @@ def phrase(key: str, language: Language) -> str:
 
 
 def text(key: str, /, **args: Value) -> Text:
-    """Strings among the arguments come from the file, so they are cut short and made printable."""
+    """A phrase with its arguments. Strings come from the file, so they are cut short and made printable."""
     return Text(
         f"list.{key}", {name: _quote(arg) if isinstance(arg, str) else arg for name, arg in args.items()}
     )
@@ -40,26 +38,32 @@ def _quote(words: str) -> str:
 
 
 def say(message: Text, language: Language, label: Callable[[str], str] = str) -> str:
-    """A tuple among the arguments holds keys, which `label` translates. `where` may start with a line."""
+    """The text in words. `label` translates the keys in a tuple, and `where` may begin with a line."""
+    args: dict[str, object] = dict(message.args)
+    for name, value in message.args.items():
+        if isinstance(value, tuple):
+            args[name] = tuple(label(str(key)) for key in value)
+        elif name == "where" and _LINE_NUMBER.match(str(value)):
+            args[name] = f"{phrase('line', language)} {value}"
+    return Message(_book(TEXTS), message.key, args).say(language)
 
-    def show(found: re.Match[str]) -> str:
-        value = message.args[found[1]]
-        if found[1] == "where" and _LINE_NUMBER.match(str(value)):
-            return f"{phrase('line', language)} {value}"
-        return ", ".join(label(str(key)) for key in value) if isinstance(value, tuple) else str(value)
 
-    return _PLACEHOLDER.sub(show, phrases(TEXTS, language)[message.key])
-
-
-class UnreadableList(ValueError):
+class UnreadableList(WordedError, ValueError):
     """The input is no list that Schiri can read. `text` names the cause."""
 
-    def __init__(self, cause: str, /, **args: Value) -> None:
-        self.text = text(cause, **args)
+    def __init__(self, cause: str, /, **args: Value | Message) -> None:
+        self._cause, self._details = cause, args
+        self.text = self._text("en")
         super().__init__(self.message("en"))
 
+    def _text(self, language: Language) -> Text:
+        plain = {name: arg for name, arg in self._details.items() if not isinstance(arg, Message)}
+        said = {name: arg.say(language) for name, arg in self._details.items() if isinstance(arg, Message)}
+        quoted = text(self._cause, **plain)
+        return Text(quoted.key, {**quoted.args, **said})
+
     def message(self, language: Language) -> str:
-        return say(self.text, language)
+        return say(self._text(language), language)
 
     @classmethod
     def too_large(cls) -> "UnreadableList":

@@ -55,7 +55,7 @@ def read_list(data: bytes | str, game: str | None = None, language: Language = "
     if len(data) > MAX_BYTES:
         raise UnreadableList.too_large()
     wanted = dialect_of(game) if game else None
-    listing = recognise(data if isinstance(data, bytes) else data.encode("utf-8", "replace"), game)
+    listing = recognise(data, game)
     dialect = dialect_of(listing.game or game or DEFAULT_GAME)
     if wanted and wanted is not dialect:
         raise UnreadableList("other-game", found=dialect.title, wanted=wanted.title)

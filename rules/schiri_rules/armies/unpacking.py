@@ -1,6 +1,5 @@
 """From bytes to text, XML or JSON, within the limits."""
 
-import codecs
 import io
 import json
 import re
@@ -23,31 +22,38 @@ _FOREIGN = {
     b"\xd0\xcf\x11\xe0": "other-office",
     b"{\\rtf": "other-office",
 }
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 # What spreadsheets on Windows, old Macs and DOS write in western Europe.
-_LEGACY_ENCODINGS = ("cp1252", "mac_roman", "cp850")
-_LIKELY = re.compile(
-    r"[a-zA-Z][äöüßéèàçñ]|(?<![a-zA-Z])[äöüÄÖÜ](?=[a-z])|(?<=[A-Z])[ÄÖÜ]|\s[–„“]|[’“”](?:s?\b|\s)"
-)
+_CODE_PAGES = ("cp1252", "mac-roman", "cp850")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *_CODE_PAGES)
 _NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|\xc3[\x84\x96\x9c\x9f\xa4\xa9\xb6\xbc]")
+"""Another script, or UTF-8 in between. A code page would read either as nonsense, without an error."""
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _FENCE = re.compile(r"\A```\w*|```\s{0,9}\Z")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 
 
 def decode(data: bytes) -> str:
+    """A file's text, in whichever of the usual encodings it was saved."""
+    # Here, so that only those who read a list wait for it.
+    import chardet
+
     for signature, cause in _FOREIGN.items():
         if data.startswith(signature):
             raise UnreadableList(cause)
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES, compat_names=False)
+    encoding = found["encoding"]
+    if encoding in _CODE_PAGES and _NOT_WESTERN.search(data):
+        raise UnreadableList("encoding")
     try:
-        words = data.decode(_encoding(data))
+        return data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
-        raise UnreadableList("encoding") from None
+        raise UnreadableList("encoding" if encoding else "binary") from None
+
+
+def checked_text(words: str) -> str:
+    """A list's text without what surrounds it. Control characters are refused."""
+    if _SURROGATE.search(words):
+        raise UnreadableList("encoding")
     words = words.lstrip("\ufeff").rstrip("\x00\x1a")
     if found := _CONTROL.findall(words):
         line = words.count("\n", 0, words.index(found[0])) + 1
@@ -56,25 +62,6 @@ def decode(data: bytes) -> str:
         )
     # Chats and forums fence a pasted list. Its lines keep their numbers.
     return _FENCE.sub("", words)
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:200]
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if high_bytes.count(0) * 2 > len(high_bytes):
-            return encoding
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        if b"\x00" in data:
-            raise UnreadableList("binary") from None
-        if _NOT_WESTERN.search(data):
-            raise
-        return max(_LEGACY_ENCODINGS, key=lambda name: len(_LIKELY.findall(data.decode(name, "replace"))))
-    return "utf-8"
 
 
 def unzip(data: bytes) -> dict[str, bytes]:

@@ -182,3 +182,18 @@ def test_the_manuals_example_is_ready_for_the_screen():
         ("infantry", 4, "champion"),
     ]
     assert (reading.points, notes(reading), notes(reading, "missing")) == (229, [], [])
+
+
+def test_a_spanish_list_in_windows_1252_keeps_its_accents():
+    file = Path(__file__).with_name("spanish-windows-1252.csv")
+    assert summary(read_list(file.read_bytes())) == [("Guardia Real de Aragón y Cádiz", 80, 10)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_a_wide_encoding_is_read_also_if_the_list_is_mostly_figures(encoding):
+    sheet = "Unit,Models,Points\n" + "Jäger,10,100\n" * 20
+    assert summary(read_list(sheet.encode(encoding))) == [("Jäger", 100, 10)] * 20
+
+
+def test_pasted_text_is_taken_as_it_is():
+    assert summary(read_list("Unit,Points\nÃ¤ Витязи,5")) == [("Ã¤ Витязи", 5, 1)]

@@ -4,7 +4,7 @@ import re
 
 from ..listing import StatedList
 from ..messages import UnreadableList
-from ..unpacking import ZIP_SIGNATURES, decode, parse_json, parse_xml, split_lines, unzip
+from ..unpacking import ZIP_SIGNATURES, checked_text, decode, parse_json, parse_xml, split_lines, unzip
 from . import infinity_army, old_world_builder, own, roster, selector, spreadsheet, tables
 from .selections import roster_from_json, roster_from_xml
 
@@ -14,8 +14,8 @@ _WEB_PAGE = re.compile(r"<(?:!doctype html|html)", re.I)
 _JSON = re.compile(r"(?://.*\n)?\{|\[\s*[{\[\]\"]")
 
 
-def recognise(data: bytes, game: str | None) -> StatedList:
-    if data.startswith(ZIP_SIGNATURES):
+def recognise(data: bytes | str, game: str | None) -> StatedList:
+    if isinstance(data, bytes) and data.startswith(ZIP_SIGNATURES):
         files = unzip(data)
         if _WORKBOOK in files:
             return spreadsheet.read("xlsx", tables.of_workbook(files), game)
@@ -24,7 +24,7 @@ def recognise(data: bytes, game: str | None) -> StatedList:
         if len(files) != 1:
             raise UnreadableList("not-one-file", files=len(files))
         (data,) = files.values()
-    words = decode(data)
+    words = checked_text(decode(data) if isinstance(data, bytes) else data)
     start = words.lstrip()
     if not start:
         raise UnreadableList("empty")

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import msgspec
 
+from schiri_events.parsing import fault_in
 from schiri_events.values import Army, Profile, Spell
 
 from ..dialects import Dialect, dialect_of
@@ -20,7 +21,7 @@ def read(document: object) -> StatedList:
     try:
         army = msgspec.convert(document, Army)
     except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
-        raise UnreadableList("bad-army", fault=str(error)) from None
+        raise UnreadableList("bad-army", fault=fault_in(error)) from None
     dialect = dialect_of(army.game)
     listing = StatedList("schiri", army.game, army.name, army.faction)
     for unit in army.units:
