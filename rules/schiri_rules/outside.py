@@ -5,12 +5,15 @@ import re
 import sys
 import traceback
 from collections.abc import Callable, Container, Iterator
+from contextlib import redirect_stdout
 from functools import partial
 from hashlib import sha256
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import NamedTuple
+
+import msgspec
 
 from schiri_events.wording import LANGUAGES
 from schiri_rules.kernel.catalogue import catalogue
@@ -36,11 +39,11 @@ class Outside(NamedTuple):
 
 
 class _Unfit(Exception):
-    """Its message is the whole cause."""
+    """A scenario is left out. The message is the whole cause."""
 
 
 def _files_in(path: Path) -> list[Path]:
-    """A package is one scenario. Of other folders, the files that mention `SCENARIO` count."""
+    """The files to run: a package's `__init__.py`, or those in a folder that mention `SCENARIO`."""
     if not path.is_dir():
         return [path]
     if (path / "__init__.py").exists():
@@ -83,7 +86,7 @@ def _sources(broken: list[Broken]) -> Iterator[tuple[str, Callable[[], object]]]
 
 
 def _checked(loaded: object, *taken: Container[str]) -> Scenario:
-    """Tries what the start page and a new game will need of it."""
+    """The scenario, once all that the start page and a new game need of it has been tried."""
     scenario = getattr(loaded, "SCENARIO", loaded)
     if not isinstance(scenario, Scenario):
         raise _Unfit("it defines no SCENARIO that is a Scenario.")
@@ -91,7 +94,9 @@ def _checked(loaded: object, *taken: Container[str]) -> Scenario:
         raise _Unfit(f"its id {scenario.id!r} is not made of up to 64 small letters, digits and hyphens.")
     if any(scenario.id in ids for ids in taken):
         raise _Unfit(f"another scenario has the id {scenario.id!r}.")
-    if not 1 <= scenario.players[0] <= scenario.players[1] <= 4:
+    fewest, most = msgspec.convert(scenario.players, tuple[int, int])
+    msgspec.convert(scenario.sides, int | None)
+    if not 1 <= fewest <= most <= 4:
         raise _Unfit("a game has one to four players.")
     if scenario.texts and not scenario.texts.is_dir():
         raise _Unfit(f"its folder of texts, {scenario.texts}, is missing.")
@@ -111,13 +116,14 @@ def _cause(error: BaseException, source: str) -> str:
     return f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")
 
 
-def load_outside(taken: Container[str]) -> Outside:
-    outside = Outside({}, [])
+def load_outside(outside: Outside, taken: Container[str]) -> None:
+    """Adds each scenario as it is loaded, so that a later one can build on it."""
     for source, load in _sources(outside.broken):
         try:
-            scenario = _checked(load(), taken, outside.scenarios)
+            # What a file prints must not end up in a command's JSON.
+            with redirect_stdout(sys.stderr):
+                scenario = _checked(load(), taken, outside.scenarios)
         except (Exception, SystemExit) as error:
             outside.broken.append(Broken(source, _cause(error, source)))
         else:
             outside.scenarios[scenario.id] = scenario
-    return outside

@@ -3,8 +3,8 @@
 Each of its own is imported when it is first needed. Those from outside are loaded together, when one is.
 """
 
-from functools import cache
 from importlib import import_module
+from threading import RLock
 
 from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.outside import Broken, Outside, load_outside
@@ -20,6 +20,8 @@ _MODULES = {
     "bunkers": "schiri_rules.infinity.scenarios.bunkers",
 }
 _registered: dict[str, Scenario] = {}
+_loaded: Outside | None = None
+_loading = RLock()
 
 
 class UnknownScenario(LookupError):
@@ -33,9 +35,14 @@ def register(scenario: Scenario) -> None:
     _registered[scenario.id] = scenario
 
 
-@cache
 def _outside() -> Outside:
-    return load_outside(taken=_MODULES)
+    """Loads them on the first call. A scenario that asks while it is being loaded gets those before it."""
+    global _loaded
+    with _loading:
+        if _loaded is None:
+            _loaded = Outside({}, [])
+            load_outside(_loaded, taken=_MODULES)
+        return _loaded
 
 
 def broken_scenarios() -> list[Broken]:

@@ -291,6 +291,9 @@ def test_pages_get_the_index_and_no_path_leads_out_of_the_clients_folder(server,
         "static/index.html"
     }
     assert "immutable" in call(server, "GET", "/main-ABCD1234.js").headers["cache-control"]
+    index = call(server, "GET", "/")
+    assert (index.headers["cache-control"], index.headers["content-type"][:9]) == ("no-cache", "text/html")
+    assert call(server, "GET", "/", headers={"If-None-Match": index.headers["etag"]}).status_code == 304
     for path in ("/missing.js", "/%2e%2e/private.txt", "/..%5cprivate.txt", f"/{tmp_path}/private.txt"):
         assert call(server, "GET", path).status_code == 404
 

@@ -47,8 +47,8 @@ def audit(lines: Sequence[Line], head: str | None = None, language: Language = "
     report = Audit(False, len(lines), digest(lines[-1].data), rules=_versions(events))
     report.ended = any(isinstance(event, Ended) for event in events)
     report.rulings = sum(isinstance(event, Ruled) for event in events)
-    forged_secrets = list(check_secrets(events))
-    report.problems += [*check_chain(lines), *check_dice(events), *forged_secrets]
+    forged_secrets = list(check_secrets(events, language))
+    report.problems += [*check_chain(lines, language), *check_dice(events, language), *forged_secrets]
     revealed = {event.of for event in events if isinstance(event, pro.Revealed)}
     sealed = (line for line, event in zip(lines, events, strict=True) if isinstance(event, pro.Sealed))
     report.unchecked = [line.seq for line in sealed if line.seq not in revealed and not line.secret]

@@ -5,6 +5,8 @@ import sys
 
 import typer
 
+from schiri_rules.registry import broken_scenarios
+
 from ..process.tuning import tune_collector
 from . import data, odds
 from .army import army
@@ -26,6 +28,14 @@ for command in serve, scenarios, rules, army, simulate, verify, replay, report, 
 for command_of_data in data.export, data.import_, data.backup, data.restore, data.copy, data.rebuild:
     app.command(command_of_data.__name__.rstrip("_"))(command_of_data)
 app.add_typer(odds.app, name="odds")
+
+
+@app.callback()
+def _name_broken_scenarios(context: typer.Context) -> None:
+    # The server names them in its log.
+    if context.invoked_subcommand != "serve":
+        for broken in broken_scenarios():
+            typer.echo(str(broken), err=True)
 
 
 def main() -> None:

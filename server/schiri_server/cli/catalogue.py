@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from rich.table import Table
 
-from schiri_rules.kernel.catalogue import catalogue
+from schiri_rules.kernel.catalogue import RuleText, catalogue
 from schiri_rules.kernel.scenario import MODES
 from schiri_rules.registry import find_scenario, scenario_ids
 
@@ -15,7 +15,9 @@ from .console import AsJson, Lang, LangOption, console, print_json, scenario_nam
 def scenarios(lang: LangOption = Lang.EN, as_json: AsJson = False) -> None:
     """List the scenarios."""
     known = [find_scenario(name) for name in scenario_ids()]
-    titles = {each.id: catalogue(each, lang.code).phrases[f"scenario.{each.id}"] for each in known}
+    titles = {
+        each.id: catalogue(each, lang.code).phrases.get(f"scenario.{each.id}", each.id) for each in known
+    }
     if as_json:
         return print_json(
             [
@@ -36,7 +38,11 @@ def rules(
 ) -> None:
     """Print the rule catalogue."""
     chosen = [scenario_named(name) for name in ([scenario] if scenario else scenario_ids())]
-    texts = {rule: text for each in chosen for rule, text in catalogue(each, lang.code).rules.items()}
+    texts: dict[str, RuleText] = {}
+    for each in chosen:
+        # Where an outside scenario rewords a shared rule, the first wording stands.
+        for rule, text in catalogue(each, lang.code).rules.items():
+            texts.setdefault(rule, text)
     if as_json:
         entries = [
             {"id": rule, "title": t.title, "text": t.text, "reading": t.reading} for rule, t in texts.items()

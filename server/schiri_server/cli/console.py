@@ -58,13 +58,13 @@ def scenario_named(name: str) -> Scenario:
 
 
 def lines_in(file: Path) -> list[Line]:
-    """Raises a RecordError."""
+    """The lines of a record or an archive. Raises a `RecordError`."""
     with file.open("rb") as stream:
         content = stream.read(LARGEST_RECORD + 1)
     try:
         return read_record(record_in(content))
     except BadArchive as error:
-        raise RecordError(0, str(error)) from error
+        raise RecordError(0, error) from error
 
 
 def refuse_to_overwrite(out: Path, force: bool, as_json: bool) -> None:

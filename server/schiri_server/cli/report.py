@@ -39,9 +39,9 @@ def report(
     try:
         lines = lines_in(file)
     except RecordError as error:
-        fail(f"{file}: {error}", as_json)
-    if problems := audit(lines).problems:
-        fail(f"{file}, line {problems[0].seq}: {problems[0].message}", as_json)
+        fail(f"{file}: {error.message(lang.code)}", as_json)
+    if problems := audit(lines, language=lang.code).problems:
+        fail(f"{file}: {RecordError(problems[0].seq, problems[0].message).message(lang.code)}", as_json)
     history = History(lines)
     with explained(as_json):
         out.write_bytes(render_report(history, lang.code).encode())

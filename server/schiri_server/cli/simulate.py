@@ -15,6 +15,7 @@ from rich.progress import track
 
 from schiri_events.record_file import write_record
 from schiri_events.values import Army, Mode, Scalar
+from schiri_events.wording import Language
 from schiri_rules.armies import UnreadableList, read_list
 from schiri_rules.bots.balance import Summary, balance_of, summarise
 from schiri_rules.bots.simulation import Simulation, Style
@@ -87,10 +88,10 @@ def simulate(
 ) -> None:
     """Let bots play, and report wins by side, zone and turn order, and the length of the games."""
     chosen = scenario_named(scenario)
-    armies = [_army(file, chosen, as_json) for file in army or ()]
+    armies = [_army(file, chosen, lang.code, as_json) for file in army or ()]
     settings = dict(map(_setting, setting or ()))
     job = Job(scenario, players, mode.value, bots.value, armies, settings, out)
-    _check(job, chosen, as_json)
+    _check(job, chosen, lang.code, as_json)
     played = _play_all(job, range(seed, seed + games), jobs or os.cpu_count() or 1)
     progress = Console(stderr=True)
     quiet = not progress.is_terminal
@@ -107,11 +108,11 @@ def simulate(
     raise typer.Exit(1 if balance.faults else 0)
 
 
-def _army(file: Path, scenario: Scenario, as_json: bool) -> Army:
+def _army(file: Path, scenario: Scenario, language: Language, as_json: bool) -> Army:
     try:
         return read_list(file.read_bytes(), scenario.game.id).army
     except UnreadableList as error:
-        fail(f"{file}: {error.message('en')}", as_json)
+        fail(f"{file}: {error.message(language)}", as_json)
 
 
 def _setting(written: str) -> tuple[str, Scalar]:
@@ -123,9 +124,9 @@ def _setting(written: str) -> tuple[str, Scalar]:
     )
 
 
-def _check(job: Job, scenario: Scenario, as_json: bool) -> None:
+def _check(job: Job, scenario: Scenario, language: Language, as_json: bool) -> None:
     """Goes through one lobby, so that what is wrong with the input is said once and plainly."""
-    texts = catalogue(scenario, "en")
+    texts = catalogue(scenario, language)
     try:
         simulation = job.prepare(0)
     except Refusal as refusal:

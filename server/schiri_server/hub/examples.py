@@ -28,6 +28,8 @@ from schiri_rules.warhammer.scenarios.treasure_hunt.settings import (
 from schiri_rules.warhammer.troops.samples import ARCHERS, MARSHAL, RIDERS, SAMPLES, unit
 from schiri_rules.warhammer.troops.vocabulary import Trait
 
+from ..texts import TEXTS
+
 EXAMPLE_PREFIX = "example-"
 GUEST = 1
 PLAYERS = 3
@@ -37,10 +39,6 @@ SHORT_HUNT = {ROUNDS.id: 6, FIRST_ROLL.id: 4, HOLDER_WINS.id: True}
 
 _PATROL = (replace(MARSHAL, traits=(*MARSHAL.traits, Trait.GENERAL)), unit(6, RIDERS), unit(10, ARCHERS))
 _NAMES: dict[Language, tuple[str, ...]] = {"en": ("Red", "Blue", "Amber"), "de": ("Rot", "Blau", "Gelb")}
-_OBJECTION: dict[Language, str] = {
-    "en": "Searching takes the whole turn, so the die is only rolled as the next one starts.",
-    "de": "Die Suche dauert den ganzen Zug, also wird erst zu Beginn des nächsten gewürfelt.",
-}
 
 
 class _Hunt:
@@ -109,7 +107,7 @@ def finished_game(language: Language, at: int) -> Game:
         while not hunt.game.ended:
             hunt.step()
             if not (hunt.game.ended or history.ledger.motions) and (search := hunt.first_search()):
-                hunt.dispute(search, _OBJECTION[language])
+                hunt.dispute(search, TEXTS.message("example.objection").say(language))
         if history.table.result and history.table.result.rule == Clause.VICTORY:
             break
     return hunt.game

@@ -4,7 +4,7 @@ from schiri_events.store.annex import CodeIssued, Role
 from schiri_events.values import UMPIRE, Seat
 from schiri_rules.kernel.game import Game
 
-from ..errors import FORBIDDEN, MALFORMED, ServerError
+from ..errors import FORBIDDEN, ServerError, malformed
 from . import tokens
 from .hub import OPERATOR, Hub
 from .room import ExtraWrites, Room
@@ -47,7 +47,7 @@ async def replacement_link(hub: Hub, room: Room, role: Role, seat: Seat | None) 
     """A new token for a seat, from the operator. The game's log shows it, and the old token ends."""
     token, holder = tokens.random_token(), UMPIRE if role == Role.UMPIRE else seat
     if holder is None or (role == Role.SEAT and holder == UMPIRE):
-        raise ServerError(MALFORMED, why="`seat` must name one of the game's seats.")
+        raise malformed("seat")
 
     def step(game: Game, extra: ExtraWrites) -> None:
         game.issue_link(holder, at=hub.now())

@@ -14,8 +14,17 @@ from schiri_projections.game_list import summary_grounds, summary_of
 from schiri_projections.history import History
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
+from schiri_rules.registry import UnknownScenario
 
-from ..errors import NO_SUCH_GAME, OUTPACED, TOO_MANY_LINES, TOO_MANY_LINKS, ServerError, storage_error
+from ..errors import (
+    NO_SUCH_GAME,
+    OUTPACED,
+    SCENARIO_GONE,
+    TOO_MANY_LINES,
+    TOO_MANY_LINKS,
+    ServerError,
+    storage_error,
+)
 from ..limits import Limits
 from ..messages import Closing
 from ..process import metrics
@@ -207,7 +216,10 @@ class Room:
             lines, entries = store.read(self.id, len(known), annex_version)
             if not known and not lines:
                 raise ServerError(NO_SUCH_GAME)
-            return (game, lines, entries) if game else (Game(History([*known, *lines])), [], entries)
+            try:
+                return (game, lines, entries) if game else (Game(History([*known, *lines])), [], entries)
+            except UnknownScenario as error:
+                raise ServerError(SCENARIO_GONE, name=error.name[:80]) from error
 
         loaded, lines, entries = await self._storage.read(read)
         if game is None or lines:

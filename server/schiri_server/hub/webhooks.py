@@ -11,14 +11,12 @@ import msgspec
 
 from schiri_events.store.annex import WebhookSet
 
+from ..texts import TEXTS
+
 log = logging.getLogger("schiri.webhook")
 
 TIMEOUT_SECONDS = 5
 MOST_WAITING = 200
-_CALL = {
-    "en": ("{name}, it is your move: {link}", "Umpire"),
-    "de": ("{name}, du bist dran: {link}", "Schiedsrichter"),
-}
 _PLAIN_URL = re.compile(r"https?://[A-Za-z0-9.:-]+(/[!-~]*)?")
 
 
@@ -36,8 +34,9 @@ class Webhooks:
     def call(self, hook: WebhookSet, game: str, name: str | None) -> None:
         # Checked again, since the operator may have withdrawn a host, and hooks arrive with imported games.
         if hook.url and self.allows(hook.url) and self._slots.acquire(blocking=False):
-            call, umpire = _CALL.get(hook.language, _CALL["en"])
-            text = call.format(name=name or umpire, link=f"{hook.address}/g/{game}")
+            name_shown = name or TEXTS.message("webhook.umpire")
+            call = TEXTS.message("webhook.call", name=name_shown, link=f"{hook.address}/g/{game}")
+            text = call.say("de" if hook.language == "de" else "en")
             self._threads.submit(self._post, urlsplit(hook.url), text, game)
 
     def _post(self, url: SplitResult, text: str, game: str) -> None:

@@ -11,7 +11,7 @@ import uvicorn
 from schiri_events.store import Store
 from schiri_events.wording import LANGUAGES
 from schiri_rules.kernel.catalogue import catalogue
-from schiri_rules.registry import find_scenario, scenario_ids
+from schiri_rules.registry import broken_scenarios, find_scenario, scenario_ids
 
 from ..hub.bots import BotPool
 from ..hub.hub import Hub
@@ -39,7 +39,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def _load_rules() -> None:
-    """Before the first request, so that none waits for an import and no two threads race for one."""
+    """Loads every scenario before the first request, so that none waits and no two threads race."""
+    for broken in broken_scenarios():
+        log.warning("a scenario is left out", extra={"scenario": broken.source, "cause": broken.cause})
     for name in scenario_ids():
         try:
             scenario = find_scenario(name)

@@ -15,17 +15,20 @@ import msgspec
 from msgspec import Struct
 
 from schiri_events.chain import Line, digest
+from schiri_events.parsing import UNREADABLE, fault_in
 from schiri_events.proceedings import Sealed
 from schiri_events.record_file import RecordError, read_record, write_record
 from schiri_events.store import Change, Store
 from schiri_events.store.annex import CodeIssued, Entry, PhotoAdded, Role
 from schiri_events.values import Seat
+from schiri_events.wording import Language, WordedError
 from schiri_projections.game_list import summary_of
 from schiri_projections.history import History
 from schiri_rules.kernel.audit import audit
 
 from ..hub.tokens import GAME_ID, grant, random_token
 from ..limits import ARCHIVE_BYTES, MIB, PHOTO_BYTES, UNLIMITED, Limits
+from ..texts import TEXTS
 from .listings import listing_of
 from .photos import media_type_of
 
@@ -34,8 +37,12 @@ MOST_MEMBERS = 1000
 LATEST_TIME = 2**34
 
 
-class BadArchive(Exception):
-    pass
+class BadArchive(WordedError):
+    """A file is no archive or record that may be imported."""
+
+
+def _bad(key: str, **args: object) -> BadArchive:
+    return BadArchive(TEXTS.message(f"archive.{key}", **args))
 
 
 class _Private(Struct):
@@ -86,27 +93,27 @@ def pack(parcel: Parcel, *, private: bool) -> bytes:
 
 
 def _members(data: bytes) -> Iterator[tuple[str, bytes]]:
+    name = ""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [member for member in archive.infolist() if not member.is_dir()]
             if len(members) > MOST_MEMBERS or sum(member.file_size for member in members) > ARCHIVE_BYTES:
-                raise BadArchive(f"Unpacked, it is over {ARCHIVE_BYTES // MIB} MB or {MOST_MEMBERS} files.")
+                raise _bad("unpacks-too-large", megabytes=ARCHIVE_BYTES // MIB, files=MOST_MEMBERS)
             for member in members:
+                name = member.filename[:80]
                 if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    raise BadArchive(
-                        f"{member.filename[:80]} is not packed by deflate, as a zip file usually is."
-                    )
+                    raise _bad("not-deflate", file=name)
                 with archive.open(member) as file:
                     # With a size, so that a member which lies about its own is not unpacked any further.
                     yield member.filename, file.read(member.file_size + 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError) as error:
-        raise BadArchive(f"The archive is damaged or cut off: {error}") from error
+        raise _bad("damaged-member" if name else "damaged", file=name) from error
 
 
 def _contents(data: bytes) -> dict[str, bytes]:
     members = dict(_members(data)) if data.startswith(b"PK") else {RECORD: data}
     if RECORD not in members:
-        raise BadArchive(f"The archive holds no {RECORD}.")
+        raise _bad("no-record", file=RECORD)
     return members
 
 
@@ -115,26 +122,26 @@ def record_in(data: bytes) -> bytes:
     return _contents(data)[RECORD]
 
 
-def unpack(data: bytes, limits: Limits = UNLIMITED) -> tuple[Parcel, History]:
-    """Reads an archive or a bare record, and checks it as `schiri verify` does."""
+def unpack(data: bytes, limits: Limits = UNLIMITED, language: Language = "en") -> tuple[Parcel, History]:
+    """Reads an archive or a bare record, and checks it as `schiri verify` does, in that language."""
     if len(data) > ARCHIVE_BYTES:
-        raise BadArchive(f"The file is larger than {ARCHIVE_BYTES // MIB} MB.")
+        raise _bad("too-large", megabytes=ARCHIVE_BYTES // MIB)
     members = _contents(data)
     photos = dict(_photos(members))
     try:
         lines = read_record(members[RECORD])
         private = msgspec.json.decode(members.get(PRIVATE, b'{"secrets":{},"annex":[]}'), type=_Private)
     except RecordError as error:
-        raise BadArchive(str(error)) from error
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise BadArchive(f"{PRIVATE} is damaged: {error}") from error
+        raise BadArchive(error) from error
+    except UNREADABLE as error:
+        raise _bad("bad-private", file=PRIVATE, fault=fault_in(error)) from error
     if len(lines) > limits.lines or len(photos) > limits.photos:
-        raise BadArchive(f"A game has at most {limits.lines} lines and {limits.photos} photos here.")
+        raise _bad("over-limits", lines=limits.lines, photos=limits.photos)
     lines = [line.with_secret(private.secrets.get(line.seq)) for line in lines]
-    history = _checked(lines)
+    history = _checked(lines, language)
     seats = (None, *range(len(history.ledger.players) + 1))
     if any(getattr(entry, "seat", None) not in seats for entry in private.annex):
-        raise BadArchive(f"{PRIVATE} names a seat that the game does not have.")
+        raise _bad("no-seat", file=PRIVATE)
     if history.key is None:
         # The dice of the other server are unknown here, so the game will commit to new ones.
         opening = history.ledger.origin_seq
@@ -148,30 +155,25 @@ def _photos(members: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
     for name, photo in members.items():
         if name.startswith(PHOTOS):
             if name != PHOTOS + digest(photo) or len(photo) > PHOTO_BYTES or not media_type_of(photo):
-                raise BadArchive(f"{name[:80]} is not the photo that its name stands for.")
+                raise _bad("other-photo", file=name[:80])
             yield digest(photo), photo
 
 
-def _checked(lines: list[Line]) -> History:
-    report = audit(lines)
+def _checked(lines: list[Line], language: Language) -> History:
+    report = audit(lines, language=language)
     if not report.ok:
         first = report.problems[0]
-        raise BadArchive(f"Line {first.seq}: {first.message}")
+        raise _bad("finding", line=first.seq, finding=first.message)
     if report.cut_off:
-        raise BadArchive(f"Line {len(lines)}: the record is cut off in the middle of an action.")
+        raise _bad("cut-off", line=len(lines))
     history = History(lines)
     if not 0 <= summary_of(history).created < LATEST_TIME:
-        raise BadArchive(f"Line {history.ledger.origin_seq + 1}: `at` is no time in seconds since 1970.")
+        raise _bad("bad-time", line=history.ledger.origin_seq + 1)
     if not GAME_ID.fullmatch(history.ledger.game):
-        raise BadArchive(
-            f"Line 1: a game's id is at most 64 letters and digits, unlike {history.ledger.game[:80]!r}."
-        )
+        raise _bad("bad-id", game=repr(history.ledger.game[:80]))
     for line, event in zip(lines, history.events, strict=True):
         if isinstance(event, Sealed) and line.secret is not None and digest(line.secret) != event.digest:
-            raise BadArchive(f"Line {line.seq}: the secret in {PRIVATE} is not the one that was sealed.")
+            raise _bad("other-secret", line=line.seq, file=PRIVATE)
     if missing := sorted(history.unreadable):
-        raise BadArchive(
-            f"Line {missing[0]} is still sealed, and its secret is not in this file. "
-            "Until the game ends, only its server's operator can export it whole."
-        )
+        raise _bad("still-sealed", line=missing[0])
     return history

@@ -15,13 +15,10 @@ from schiri_rules.kernel.catalogue import Catalogue, catalogue
 from schiri_rules.registry import UnknownScenario, find_scenario
 
 from .. import STATIC
+from ..texts import TEXTS
 
 _UNSEEN = (Asked, Declared, Measured, Rolled, Ruled)
 """Lines after which the view is as it was."""
-_NEEDS_SCRIPT: dict[Language, str] = {
-    "en": "Allow this file's script to see the pictures, the disputes and the replay.",
-    "de": "Erlaube das Skript dieser Datei, um Bilder, Einsprüche und Wiederholung zu sehen.",
-}
 _PAGE = """<!doctype html>
 <html lang="{language}">
 <head>
@@ -62,7 +59,7 @@ def render_report(history: History, language: Language) -> str:
         allowed=f"script-src {_hash_source(script)}; style-src {_hash_source(style)}",
         title=escape(f"{scenario}: {', '.join(names.values())}"),
         scores="".join(f"<li>{escape(names[side])}: {points}</li>" for side, points in view.scores.items()),
-        needs_script=_NEEDS_SCRIPT[language],
+        needs_script=TEXTS.message("report.needs-script").say(language),
         style=style,
         # Without a "<", nothing that a player typed can end the element.
         data=msgspec.json.encode(data).decode().replace("<", "\\u003c"),

@@ -6,6 +6,8 @@ from typing import Any
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
@@ -16,8 +18,9 @@ from schiri_rules.armies import UnreadableList
 from schiri_rules.kernel.offers import Refusal
 
 from ..api import Problem
-from ..errors import ERROR, MALFORMED, NOT_FOUND, WRONG_METHOD, ServerError, storage_error
+from ..errors import ERROR, NOT_FOUND, WRONG_METHOD, ServerError, malformed, storage_error
 from ..hub.hub import Hub
+from ..limits import KIB
 from ..process import metrics
 from .context import RequestContext
 from .examples import ExampleRoutes
@@ -54,7 +57,7 @@ async def _answer_error(request: Request, error: Exception) -> Response:
         case HTTPException():
             failure = ServerError(NOT_FOUND)
         case ClientDisconnect():
-            failure = ServerError(MALFORMED, why="The body was cut off.")
+            failure = malformed("cut-off")
         case _:
             # Starlette raises it again afterwards, and uvicorn logs it.
             metrics.ERRORS.inc()
@@ -80,4 +83,7 @@ def routes_of(hub: Hub) -> list[BaseRoute]:
 def create_app(hub: Hub) -> ASGIApp:
     errors = ServerError, Refusal, UnreadableList, StoreError, HTTPException, ClientDisconnect, Exception
     handlers: dict[Any, Callable[..., Any]] = dict.fromkeys(errors, _answer_error)
-    return Guard(Starlette(routes=routes_of(hub), exception_handlers=handlers), hub.options)
+    # What takes more than a moment to pack is packed on a thread, so that no game waits for it.
+    packing = Middleware(GZipMiddleware, minimum_size=200, compresslevel=6, thread_minimum_size=16 * KIB)
+    app = Starlette(routes=routes_of(hub), middleware=[packing], exception_handlers=handlers)
+    return Guard(app, hub.options)

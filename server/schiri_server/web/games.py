@@ -27,7 +27,16 @@ from ..records.archive import Parcel, pack
 from ..records.photos import media_type_of
 from ..records.report import render_report
 from .context import RequestContext
-from .http import as_download, bearer_of, language_of, number_in_query, packed, read_bytes, read_json, reply
+from .http import (
+    bearer_of,
+    download,
+    language_of,
+    number_in_query,
+    read_bytes,
+    read_json,
+    reply,
+    reply_bytes,
+)
 from .joining import GAME
 from .sharing import public_address
 
@@ -66,40 +75,39 @@ class GameRoutes:
                 raise ServerError(NO_SUCH_LINE, last=history.seq)
             return encode(view_of(history, history.ledger.side_of(grant.seat), at))
 
-        return packed(request, await self._look(request, look))
+        return reply_bytes(await self._look(request, look))
 
     async def record(self, request: Request) -> Response:
         lines = await self._look(request, lambda history, _: history.lines.copy())
-        download = as_download(f"{request.path_params['game']}.jsonl")
+        name = f"{request.path_params['game']}.jsonl"
 
         def write() -> Response:
-            return packed(request, write_record(lines), "application/x-ndjson", download)
+            return download(write_record(lines), "application/x-ndjson", name)
 
         return await self._hub.chore(self._context.gate.metered(request, write))
 
     async def turns(self, request: Request) -> Response:
-        return packed(request, await self._look(request, lambda history, _: encode(turn_index(history))))
+        return reply_bytes(await self._look(request, lambda history, _: encode(turn_index(history))))
 
     async def dice(self, request: Request) -> Response:
-        return packed(request, await self._look(request, lambda history, _: encode(dice_stats(history))))
+        return reply_bytes(await self._look(request, lambda history, _: encode(dice_stats(history))))
 
     async def export(self, request: Request) -> Response:
         is_operator, game = await self._grant(request) is OPERATOR, request.path_params["game"]
         self._context.gate.allow_heavy(request)
         parcel = await self._hub.storage.read(lambda store: Parcel.from_store(store, game))
         archive = await self._hub.chore(lambda: pack(parcel, private=is_operator))
-        headers = as_download(f"{game}.schiri.zip") | {"Cache-Control": "no-store"}
-        return Response(archive, 200, headers, "application/zip")
+        return download(archive, "application/zip", f"{game}.schiri.zip")
 
     async def report(self, request: Request) -> Response:
         # Without the secrets beside the lines, the report cannot tell one.
         lines = await self._look(request, lambda history, _: [x.with_secret(None) for x in history.lines])
         self._context.gate.allow_heavy(request)
-        download = as_download(f"{request.path_params['game']}.html")
+        name = f"{request.path_params['game']}.html"
 
         def render() -> Response:
             page = render_report(History(lines), language_of(request))
-            return packed(request, page.encode(), "text/html", download)
+            return download(page.encode(), "text/html", name)
 
         return await self._hub.chore(render)
 

@@ -1,9 +1,7 @@
 """Reading requests and writing replies."""
 
 import asyncio
-import gzip
 import re
-from collections.abc import Mapping
 from hashlib import sha256
 from typing import TypeVar
 
@@ -11,19 +9,20 @@ import msgspec
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 
+from schiri_events.parsing import UNREADABLE
 from schiri_events.wording import Language
 from schiri_rules.kernel.catalogue import catalogue
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.scenario import Scenario
 
 from ..api import Problem
-from ..errors import MALFORMED, TOO_LARGE, TOO_SLOW, ServerError
+from ..errors import TOO_LARGE, TOO_SLOW, ServerError, malformed, unreadable
 from ..limits import BODY_BYTES, BODY_SECONDS, KIB, MIB
 
 T = TypeVar("T")
 JSON = "application/json"
 PRIVATE = {"Cache-Control": "no-store"}
-WORTH_PACKING = 1400
+_WISH = re.compile(r"(?P<language>de|en)[\w-]*(?:;q=(?P<weight>[01](?:\.[0-9]*)?))?")
 _NUMBER = re.compile("[0-9]{1,12}")
 
 
@@ -32,8 +31,14 @@ def address_of(connection: HTTPConnection) -> str:
 
 
 def language_of(connection: HTTPConnection) -> Language:
-    wish = connection.query_params.get("lang") or connection.headers.get("accept-language", "")
-    return "de" if wish.lower().startswith("de") else "en"
+    """The one of Schiri's languages that `?lang=` or `Accept-Language` ranks highest, or else English."""
+    wishes = connection.query_params.get("lang") or connection.headers.get("accept-language", "")
+    best: Language = "en"
+    best_weight = 0.0
+    for wish in wishes.lower().replace(" ", "").split(","):
+        if (found := _WISH.fullmatch(wish)) and (weight := float(found["weight"] or 1)) > best_weight:
+            best, best_weight = "de" if found["language"] == "de" else "en", weight
+    return best
 
 
 def bearer_of(request: Request) -> str:
@@ -44,7 +49,7 @@ def bearer_of(request: Request) -> str:
 def number_in_query(request: Request, name: str) -> int | None:
     text = request.query_params.get(name)
     if text is not None and not _NUMBER.fullmatch(text):
-        raise ServerError(MALFORMED, why=f"`{name}` must be a whole number from 1.")
+        raise malformed("number", name=name)
     return None if text is None else int(text)
 
 
@@ -69,29 +74,21 @@ async def read_json(request: Request, kind: type[T]) -> T:
     body = await read_bytes(request, BODY_BYTES)
     try:
         return msgspec.json.decode(body, type=kind)
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise ServerError(MALFORMED, why=str(error)[:200]) from error
-    except RecursionError as error:
-        raise ServerError(MALFORMED, why="It is nested too deeply.") from error
-
-
-def accepts_gzip(request: Request) -> bool:
-    return "gzip" in request.headers.get("accept-encoding", "")
+    except UNREADABLE as error:
+        raise unreadable(error) from error
 
 
 def reply(content: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(content), status, PRIVATE, JSON)
 
 
-def packed(request: Request, body: bytes, kind: str = JSON, headers: Mapping[str, str] = {}) -> Response:
-    """For what is large and made for one request."""
-    if len(body) > WORTH_PACKING and accepts_gzip(request):
-        body, headers = gzip.compress(body, 3), {**headers, "Content-Encoding": "gzip"}
-    return Response(body, 200, {**PRIVATE, **headers}, kind)
+def reply_bytes(body: bytes, kind: str = JSON) -> Response:
+    return Response(body, 200, PRIVATE, kind)
 
 
-def as_download(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{name}"'}
+def download(body: bytes, kind: str, name: str) -> Response:
+    """A file that the browser saves under that name."""
+    return Response(body, 200, PRIVATE | {"Content-Disposition": f'attachment; filename="{name}"'}, kind)
 
 
 def problem(connection: HTTPConnection, failure: ServerError) -> Response:
@@ -110,17 +107,13 @@ def refused(
 
 
 class Resource:
-    """The same bytes for everyone: packed once, and sent again only if they have changed."""
+    """JSON that is the same for everyone. A browser that has it already gets a 304."""
 
-    def __init__(self, body: bytes, kind: str = JSON, caching: str = "no-cache") -> None:
-        self._body, self._kind = body, kind
-        self._packed = gzip.compress(body, mtime=0)
-        self._tag = f'W/"{sha256(body).hexdigest()[:20]}"'
-        self._headers = {"ETag": self._tag, "Cache-Control": caching, "Vary": "Accept-Encoding"}
+    def __init__(self, body: bytes) -> None:
+        self._body = body
+        self._headers = {"ETag": f'W/"{sha256(body).hexdigest()[:20]}"', "Cache-Control": "no-cache"}
 
     def reply(self, request: Request) -> Response:
-        if self._tag in request.headers.get("if-none-match", ""):
+        if self._headers["ETag"] in request.headers.get("if-none-match", ""):
             return Response(None, 304, self._headers)
-        if accepts_gzip(request) and len(self._packed) < len(self._body):
-            return Response(self._packed, 200, self._headers | {"Content-Encoding": "gzip"}, self._kind)
-        return Response(self._body, 200, self._headers, self._kind)
+        return Response(self._body, 200, self._headers, JSON)

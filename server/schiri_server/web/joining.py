@@ -18,7 +18,7 @@ from ..hub.examples import EXAMPLE_PREFIX
 from ..limits import ARCHIVE_BYTES
 from ..records.archive import BadArchive, Parcel, unpack
 from .context import RequestContext, scenario_named
-from .http import address_of, bearer_of, read_bytes, read_json, refused, reply
+from .http import address_of, bearer_of, language_of, read_bytes, read_json, refused, reply
 from .sharing import share_link
 
 GAME = "/api/games/{game}"
@@ -115,7 +115,7 @@ class JoiningRoutes:
             file = await read_bytes(request, ARCHIVE_BYTES)
             # One at a time, since an audit is slow and other games need the threads for chores too.
             async with self._auditing:
-                return await self._hub.chore(lambda: unpack(file, limits))
+                return await self._hub.chore(lambda: unpack(file, limits, language_of(request)))
         except BadArchive as error:
             raise ServerError(BAD_RECORD, why=error) from error
         finally:

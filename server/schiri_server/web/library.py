@@ -23,10 +23,10 @@ from schiri_rules.kernel.settings import check_settings
 from schiri_rules.registry import scenario_ids
 
 from .. import api
-from ..errors import NOT_FOUND, ServerError
+from ..errors import NOT_FOUND, TOO_LARGE, ServerError
 from ..limits import ARCHIVE_BYTES, BODY_BYTES, PHOTO_BYTES
 from .context import RequestContext, scenario_named
-from .http import Resource, language_of, packed, read_bytes, read_json, reply
+from .http import Resource, language_of, read_bytes, read_json, reply, reply_bytes
 from .sharing import public_address
 
 _NEEDED_LATER = re.compile(
@@ -82,8 +82,9 @@ def _scenario_catalogue(scenario: Scenario, language: Language, brief: bool) -> 
 
 @cache
 def _home_catalogue(names: tuple[str, ...], language: Language) -> Resource:
+    """The kernel's texts, and from each scenario only its own title and summary."""
     kernel = catalogue(None, language)
-    titles = {
+    titles = {f"scenario.{name}": name for name in names} | {
         key: phrase
         for name in names
         for key, phrase in catalogue(scenario_named(name), language).phrases.items()
@@ -169,18 +170,18 @@ class LibraryRoutes:
         try:
             file = await read_bytes(request, armies.MAX_BYTES)
         except ServerError as failure:
+            if failure.cause is not TOO_LARGE:
+                raise
             error = armies.UnreadableList.too_large()
             return reply(api.Problem(failure.cause.error, error.message(language_of(request))), 413)
         game, language = request.query_params.get("game") or None, language_of(request)
-        return packed(request, await self._chore(lambda: encode(armies.read_list(file, game, language))))
+        return reply_bytes(await self._chore(lambda: encode(armies.read_list(file, game, language))))
 
     async def export_army(self, request: Request) -> Response:
         self._context.gate.allow_heavy(request)
         army, kind = await read_bytes(request, BODY_BYTES), request.query_params.get("format", "")
         file = await self._chore(lambda: armies.write_list(army, kind, language_of(request)))
-        return packed(request, file.content, file.media_type)
+        return reply_bytes(file.content, file.media_type)
 
     async def glossary(self, request: Request) -> Response:
-        return packed(
-            request, encode(armies.glossary(request.path_params["base_game"], language_of(request)))
-        )
+        return reply_bytes(encode(armies.glossary(request.path_params["base_game"], language_of(request))))

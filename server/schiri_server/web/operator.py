@@ -9,12 +9,12 @@ from starlette.routing import Route
 from schiri_events.store.annex import Role
 
 from .. import api
-from ..errors import MALFORMED, ServerError
+from ..errors import malformed
 from ..hub import links
 from ..records.listings import decode_summary
 from ..records.results import results_csv
 from .context import RequestContext
-from .http import as_download, bearer_of, language_of, packed, read_json, reply
+from .http import bearer_of, download, language_of, read_json, reply
 from .sharing import share_link
 
 GAMES_A_PAGE = 100
@@ -33,7 +33,7 @@ class OperatorRoutes:
         self._context.gate.allow_operator(request)
         before = request.query_params.get("before", "")
         if not re.fullmatch(r"[\w.-]*", before, re.ASCII):
-            raise ServerError(MALFORMED, why="`before` must be the `next` of an earlier page.")
+            raise malformed("before")
         listings = await self._hub.storage.read(lambda store: store.listings(before, GAMES_A_PAGE + 1))
         page, more = listings[:GAMES_A_PAGE], listings[GAMES_A_PAGE:]
         return reply(
@@ -45,7 +45,7 @@ class OperatorRoutes:
         table = await self._hub.storage.read(
             lambda store: results_csv(store.all_listings(), language_of(request))
         )
-        return packed(request, table, "text/csv", as_download("schiri-results.csv"))
+        return download(table, "text/csv", "schiri-results.csv")
 
     async def link(self, request: Request) -> Response:
         self._context.gate.allow_operator(request)

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from schiri_events.parsing import place_of
 from schiri_events.values import FULL_TURN, Answer, Value
 from schiri_events.vocabulary import encode
 
@@ -64,7 +65,8 @@ def decode(value: object, kind: type[T]) -> T:
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
-        raise malformed("shape", cause=str(error)[:200]) from None
+        # The phrase names the place. `cause` is the parser's English, for programs.
+        raise malformed("shape", place=place_of(error) or "$", cause=str(error)[:200]) from None
 
 
 def admit(offer: Offer, answer: Answer) -> Answer:
