@@ -67,3 +67,9 @@ def test_the_table_holds_only_released_names():
     old = [(module, name) for module, names in compat.NAMES.items() for name in names]
     assert [module for module in compat.MODULES if module not in RELEASED] == []
     assert [(module, name) for module, name in old if name not in RELEASED[module]] == []
+
+
+def test_a_star_import_brings_the_names_that_have_moved():
+    names = {}
+    exec("from schiri_rules.warhammer.happenings import *", names)
+    assert {name for name in RELEASED["schiri_rules.warhammer.happenings"] if "." not in name} <= names.keys()

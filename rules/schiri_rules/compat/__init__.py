@@ -60,7 +60,14 @@ class _WithOldNames(Loader):
         self._loader = loader
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__getattr__"] = lambda name: _moved_name(module.__name__, name)
+        names, old = vars(module), NAMES[module.__name__]
+
+        def look_up(name: str) -> object:
+            if name == "__all__":
+                return [*(name for name in names if name[0] != "_"), *old]
+            return _moved_name(module.__name__, name)
+
+        names.update(__getattr__=look_up, __dir__=lambda: [*names, *old])
         self._loader.exec_module(module)
 
     def __getattr__(self, name: str) -> object:
