@@ -22,7 +22,7 @@ _QUALIFIER = re.compile(r"\s*(?:[\[(].*|\b(?:L|N|Lv)\d)$", re.I)
 class Infinity(Dialect):
     game = vocabulary.GAME
     title = "Infinity"
-    texts = Path(vocabulary.__file__).parent / "texts"
+    texts = Path(__file__).parents[2] / "infinity" / "texts"
     headings = {
         Stat.MOV: Heading("MOV", "MOV", "BEW, MOV 1, BEW 1", most=12),
         Stat.MOV2: Heading("MOV 2", "MOV 2", "BEW 2", most=12),

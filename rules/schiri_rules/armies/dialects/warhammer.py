@@ -58,7 +58,7 @@ _TOMB_KINGS = re.compile("tomb king|khemri|gruftkonig")
 class Warhammer(Dialect):
     game = vocabulary.GAME
     title = "Warhammer"
-    texts = Path(vocabulary.__file__).parents[1] / "texts"
+    texts = Path(__file__).parents[2] / "warhammer" / "texts"
     headings = words.HEADINGS
     main_stats = PROFILE_STATS
     troop_names = words.TROOPS

@@ -55,7 +55,7 @@ _ALONE = (*CHARACTERS, Troop.MONSTER, Troop.MACHINE, Troop.ARTILLERY)
 class Warmaster(Dialect):
     game = vocabulary.GAME
     title = "Warmaster"
-    texts = Path(vocabulary.__file__).parent / "texts"
+    texts = Path(__file__).parents[2] / "warmaster" / "texts"
     headings = {
         Stat.ATTACKS: Heading("Attacks", "Attacken", "Attack, Att, A", most=20),
         Stat.HITS: Heading("Hits", "Treffer", "Trefferpunkte, H", 1, 20),
