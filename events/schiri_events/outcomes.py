@@ -1,6 +1,8 @@
 """Events that change the table. All base games share them, so a game folds without running a rule."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from .values import (
     Army,
@@ -17,6 +19,8 @@ from .values import (
     Value,
     Zone,
 )
+
+MOST_TRACKS = 8
 
 
 def _kebab(name: str) -> str:
@@ -179,6 +183,8 @@ class Scored(Event, frozen=True):
     points: int
     rule: RuleId
     ruling: int
+    track: Annotated[int, Meta(ge=0, lt=MOST_TRACKS)] = 0
+    """Where a scenario scores on several tracks, a later one only breaks ties."""
 
 
 class Forecast(Event, frozen=True):
@@ -200,3 +206,5 @@ class Ended(Event, frozen=True):
     rule: RuleId
     winners: tuple[Side, ...]
     ruling: int
+    places: tuple[tuple[Side, ...], ...] = ()
+    """The sides from first to last, where the scenario ranks them. Those who tie stand together."""

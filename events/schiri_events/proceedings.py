@@ -8,6 +8,8 @@ from .outcomes import Event
 from .values import Answer, DiceMode, Mode, PieceId, Pose, RuleId, Scalar, Seat, Side, Text, Value
 
 FORMAT = 1
+FORMAT_WITH_SCENARIO = 2
+"""Of a record that holds its scenario's definition, so that a Schiri which would ignore that refuses it."""
 
 
 class Created(Event, frozen=True):
@@ -23,6 +25,8 @@ class Created(Event, frozen=True):
     seats: tuple[Side, ...]
     settings: dict[str, Scalar]
     at: int = 0
+    definition: str | None = None
+    """The text of the scenario's file, if it came from one."""
 
 
 class Branched(Event, frozen=True):
@@ -31,6 +35,8 @@ class Branched(Event, frozen=True):
     game: str
     origin: str
     at: int = 0
+    bots: tuple[Seat, ...] | None = None
+    """The seats that bots take; all others are open. Without it, the origin's bots keep their seats."""
 
 
 class RulesUpdated(Event, frozen=True):
@@ -42,6 +48,24 @@ class SeatTaken(Event, frozen=True):
     name: str
     bot: bool = False
     at: int = 0
+
+
+class SeatFreed(Event, frozen=True):
+    """In the lobby, a seat is open again. The army of `side` goes too, if nobody else plays it."""
+
+    seat: Seat
+    side: Side | None = None
+
+
+class SeatsChanged(Event, frozen=True):
+    """In the lobby, another number of players. `seats` names the side of each seat."""
+
+    seats: tuple[Side, ...]
+
+
+class Renamed(Event, frozen=True):
+    seat: Seat
+    name: str
 
 
 class SeatHandedOver(Event, frozen=True):
@@ -56,6 +80,12 @@ class SeatLeft(Event, frozen=True):
     cause: Literal["conceded", "retired"]
 
 
+class SeatReturned(Event, frozen=True):
+    """A seat is back in the game, since its leaving was taken back."""
+
+    seat: Seat
+
+
 class LinkIssued(Event, frozen=True):
     """Whoever runs the server gave out a new link for a seat, or for the umpire."""
 
@@ -67,6 +97,20 @@ class Lapsed(Event, frozen=True):
     """The server's clock passed a deadline."""
 
     at: int
+
+
+class Paused(Event, frozen=True):
+    """A seat stops the clocks, or starts them again. Playing on starts them too."""
+
+    seat: Seat
+    paused: bool
+
+
+class ClockJumped(Event, frozen=True):
+    """The server was down, or its clock was set: of the time up to `at`, `by` seconds did not count."""
+
+    at: int
+    by: int
 
 
 class SettingsChanged(Event, frozen=True):
@@ -252,7 +296,8 @@ class Amend(_Tagged, frozen=True, tag="amend"):
 
 
 Matter = Challenge | Takeback | Replace | EndAction | LastRound | Close | Amend
-Method = Literal["agreement", "umpire", "vote", "roll-off", "unopposed", "withdrawn", "lapsed"]
+Method = Literal["agreement", "umpire", "vote", "roll-off", "unopposed", "withdrawn", "lapsed", "dice-stand"]
+"""How a motion was settled. With `dice-stand`, nobody upheld a challenge to what the dice had decided."""
 
 
 class Proposed(Event, frozen=True):

@@ -54,6 +54,16 @@ def _rules_updated(table: Table, event: pro.RulesUpdated, seq: int) -> None:
     table.rules = event.rules
 
 
+@_folds(pro.SeatsChanged)
+def _seats_changed(table: Table, event: pro.SeatsChanged, seq: int) -> None:
+    table.sides = tuple(dict.fromkeys(event.seats))
+
+
+@_folds(pro.SeatFreed)
+def _seat_freed(table: Table, event: pro.SeatFreed, seq: int) -> None:
+    table.armies = _without(table.armies, event.side or "")
+
+
 @_folds(pro.SettingsChanged)
 def _settings_changed(table: Table, event: pro.SettingsChanged, seq: int) -> None:
     table.settings = table.settings | event.settings
@@ -61,7 +71,7 @@ def _settings_changed(table: Table, event: pro.SettingsChanged, seq: int) -> Non
 
 @_folds(pro.Started)
 def _started(table: Table, event: pro.Started, seq: int) -> None:
-    table.phase, table.phase_line, table.last_input = SETTING_UP, seq, {}
+    table.phase, table.phase_line, table.last_input, table.acted = SETTING_UP, seq, {}, ()
 
 
 @_folds(out.TableLaid)
@@ -215,7 +225,7 @@ def _turn_began(table: Table, event: out.TurnBegan, seq: int) -> None:
         _expire(table, "round")
     _expire(table, "phase", "turn")
     table.round, table.active, table.phase_line, table.rolls = event.round, event.side, seq, {}
-    table.turn += 1
+    table.turn, table.acted = table.turn + 1, ()
 
 
 @_folds(out.PhaseBegan)
@@ -247,7 +257,7 @@ def _withdrew(table: Table, event: out.Withdrew, seq: int) -> None:
 
 @_folds(out.Ended)
 def _ended(table: Table, event: out.Ended, seq: int) -> None:
-    table.result, table.awaiting = Result(event.rule, event.winners, event.ruling), ()
+    table.result, table.awaiting = Result(event.rule, event.winners, event.ruling, places=event.places), ()
 
 
 @_folds(pro.Amended)
@@ -255,14 +265,18 @@ def _amended(table: Table, event: pro.Amended, seq: int) -> None:
     if result := table.result:
         verdict = event.verdict
         winners = result.winners if verdict.winners is None else verdict.winners
-        table.result = replace(result, winners=winners, amendments=(*result.amendments, seq))
+        was_on_points = result.places == table.ranking(table.sides)
         table.scores += tuple(out.Scored(side, n, AMENDMENT, seq) for side, n in verdict.points.items())
+        places = table.ranking(table.sides) if was_on_points else result.places
+        if places and winners:
+            places = winners, *filter(None, (tuple(s for s in place if s not in winners) for place in places))
+        table.result = replace(result, winners=winners, amendments=(*result.amendments, seq), places=places)
 
 
 @_folds(why.Acted, why.Answered)
 def _input(table: Table, event: why.Input, seq: int) -> None:
     if type(event) is why.Acted:
-        table.action = seq
+        table.action, table.acted = seq, (*table.acted, event)
     elif table.awaiting:
         table.awaiting = tuple(side for side in table.awaiting if side != event.side)
     if event.seat is not None:

@@ -27,6 +27,9 @@ class GameSummary(Struct, frozen=True):
     ending: RuleId | None
     """The rule by which the game ended."""
     winners: tuple[Side, ...]
+    places: tuple[tuple[Side, ...], ...] = ()
+    amended: bool = False
+    """Whether a verdict was added after the end."""
 
 
 def summary_grounds(history: History) -> object:
@@ -53,4 +56,6 @@ def summary_of(history: History) -> GameSummary:
         scores={side: table.total(side) for side in table.sides},
         ending=table.result.rule if table.result else None,
         winners=table.result.winners if table.result else (),
+        places=table.result.places if table.result else (),
+        amended=bool(table.result and table.result.amendments),
     )

@@ -60,6 +60,11 @@ class Ledger(Struct):
     waiting_since: int = 0
     thinking: dict[Side, int] = {}
     """The seconds that each side has kept the game waiting."""
+    stopped_since: int = 0
+    """When the clocks were stopped, by a pause or by a motion that is open."""
+    paused: bool = False
+    seated: int = 0
+    """The latest line at which a seat changed hands."""
 
     def copy(self) -> "Ledger":
         return replace(self)
@@ -87,6 +92,11 @@ class Ledger(Struct):
             return
         self.time = max(self.time, getattr(event, "at", 0))
         match event:
+            case pro.ClockJumped():
+                self._skip(event)
+            case pro.Paused():
+                self._stop_clocks(event.paused)
+                self.paused = event.paused
             case pro.DiceCommitted():
                 self.dice = self.dice.with_commitment(event)
             case pro.Rewound():
@@ -95,29 +105,42 @@ class Ledger(Struct):
                 pass
             case pro.Proposed():
                 self.motions = (*self.motions, Motion(seq, event))
+                self._stop_clocks(True)
+                self.paused = False
             case pro.Polled():
                 self._change_motion(poll=event, polled_at=seq, votes=())
             case pro.Voted():
                 self._change_motion(votes=(*self.motions[-1].votes, event))
             case pro.Settled():
                 self._change_motion(outcome=event)
+                self._stop_clocks(False)
             case _:
                 self._fold_seating(event, seq)
 
     def clock(self, event: Input) -> None:
-        if event.at > self.time:
-            self.time = event.at
-        if not event.at or not self.started:
+        self.time = max(self.time, event.at)
+        if not (event.at and self.started and event.side) or type(event) is Requested:
             return
-        if event.side and type(event) is not Requested:
-            waited = event.at - self.waiting_since
-            if waited > 0 or event.side not in self.thinking:
-                self.thinking = self.thinking | {
-                    event.side: self.thinking.get(event.side, 0) + max(0, waited)
-                }
-            self.waiting_since = event.at
-        elif self.open_motion:
-            self.waiting_since = event.at
+        self._stop_clocks(False)
+        waited = max(0, event.at - self.waiting_since)
+        if waited or event.side not in self.thinking:
+            self.thinking = self.thinking | {event.side: self.thinking.get(event.side, 0) + waited}
+        self.waiting_since, self.paused = event.at, False
+
+    def _stop_clocks(self, stopped: bool) -> None:
+        """The time for which they stand is charged to nobody, and the time before it is not forgiven."""
+        if stopped:
+            self.stopped_since = self.stopped_since or self.time
+        elif self.stopped_since:
+            self.waiting_since += self.time - self.stopped_since
+            self.stopped_since = 0
+
+    def _skip(self, jump: pro.ClockJumped) -> None:
+        self.time = jump.at
+        self.waiting_since += jump.by if self.waiting_since else 0
+        self.stopped_since += jump.by if self.stopped_since else 0
+        if (motion := self.open_motion) and motion.poll and motion.poll.deadline:
+            self._change_motion(poll=replace(motion.poll, deadline=motion.poll.deadline + jump.by))
 
     def _fold_seating(self, event: Event, seq: int) -> None:
         match event:
@@ -127,15 +150,31 @@ class Ledger(Struct):
             case pro.Branched():
                 self.game, self.origin, self.origin_seq = event.game, event.origin, seq - 1
                 self.umpire, self.waiting_since = False, event.at
-                self.players = tuple(replace(p, taken=p.bot or p.left) for p in self.players)
+                self.stopped_since, self.paused = event.at if self.open_motion else 0, False
+                bots = [p.seat for p in self.players if p.bot] if event.bots is None else event.bots
+                self.players = tuple(
+                    replace(p, bot=p.seat in bots, taken=p.seat in bots or p.left) for p in self.players
+                )
             case pro.RulesUpdated():
                 self.rules = event.rules
             case pro.SeatTaken():
                 self._change_player(event.seat, name=event.name, bot=event.bot, taken=True)
+                self.seated = seq
+            case pro.SeatFreed():
+                self._change_player(event.seat, name="", bot=False, taken=False, ready=False, automatic=False)
+                self.armies = {side: army for side, army in self.armies.items() if side != event.side}
+                self.seated = seq
+                self._ask_everyone_again()
+            case pro.SeatsChanged():
+                added = (Player(seat, side) for seat, side in enumerate(event.seats, 1))
+                self.players = (*self.players[: len(event.seats)], *list(added)[len(self.players) :])
+                self._ask_everyone_again()
+            case pro.Renamed():
+                self._change_player(event.seat, name=event.name)
             case pro.SeatHandedOver():
                 self._change_player(event.seat, bot=event.bot)
-            case pro.SeatLeft():
-                self._change_player(event.seat, left=True)
+            case pro.SeatLeft() | pro.SeatReturned():
+                self._change_player(event.seat, left=isinstance(event, pro.SeatLeft))
             case pro.LinkIssued():
                 self.umpire = self.umpire or event.seat == UMPIRE
             case pro.Preferred():

@@ -1,6 +1,6 @@
 """The state of play. It follows rewinds, unlike the ledger."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from msgspec import Struct, field
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from schiri_events.outcomes import Forecast, Queued, Scored
 from schiri_events.proceedings import Adjusted
+from schiri_events.reasons import Acted
 from schiri_events.values import (
     Army,
     Frozen,
@@ -37,6 +38,7 @@ class Result(Frozen, frozen=True):
     winners: tuple[Side, ...]
     ruling: int
     amendments: tuple[int, ...] = ()
+    places: tuple[tuple[Side, ...], ...] = ()
 
 
 class Table(Struct, dict=True):
@@ -82,6 +84,8 @@ class Table(Struct, dict=True):
 
     rules: int = 0
     """The version of the rules that decides the running action, or the next one."""
+    acted: tuple[Acted, ...] = ()
+    """The actions that players have opened in this turn."""
 
     @lazy
     def scrap(self) -> dict[object, Any]:
@@ -161,8 +165,24 @@ class Table(Struct, dict=True):
     def number(self, setting: str) -> int:
         return int(self.settings[setting])
 
-    def total(self, side: Side) -> int:
-        return sum(line.points for line in self.scores if line.side == side)
+    def total(self, side: Side, track: int = 0) -> int:
+        return sum(line.points for line in self.scores if line.side == side and line.track == track)
+
+    def totals(self, side: Side) -> tuple[int, ...]:
+        """On each track, in their order."""
+        tracks = 1 + max((line.track for line in self.scores), default=0)
+        return tuple(self.total(side, track) for track in range(tracks))
+
+    def ranking(self, sides: Iterable[Side]) -> tuple[tuple[Side, ...], ...]:
+        """From first to last by points. Those who tie stand together."""
+        totals = {side: self.totals(side) for side in sides}
+        best_first = sorted(set(totals.values()), reverse=True)
+        return tuple(tuple(side for side in totals if totals[side] == points) for points in best_first)
+
+    def leader(self) -> tuple[Side, ...]:
+        """The side in play that alone has the most points, if there is one."""
+        ranking = self.ranking(self.in_play())
+        return ranking[0] if ranking and len(ranking[0]) == 1 else ()
 
     def in_play(self) -> list[Side]:
         """The sides that are not out, in turn order once there is one."""

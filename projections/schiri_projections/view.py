@@ -65,15 +65,21 @@ class View(Struct, frozen=True, gc=False):
     motions: tuple[Motion, ...]
     thinking: dict[Side, int]
     waiting_since: int
+    stopped_since: int = 0
+    """When the clocks were stopped, by a pause or an open motion; 0 while they run."""
+    paused: bool = False
+    tracks: tuple[dict[Side, int], ...] = ()
+    """The points on the tracks after the first, which `scores` holds. The phrase `track.<n>` names each."""
 
 
 def view_of(history: History, side: Side | None, at: int | None = None) -> View:
     """The state now, or after line `at`, with no secret that is still hidden from `side`."""
     header, table = history.header, history.table_for(side, at)
     ledger = history.ledger if at is None else history.ledger_at(at)
-    scores = dict.fromkeys(table.sides, 0)
+    tracks = [dict.fromkeys(table.sides, 0)]
     for line in table.scores:
-        scores[line.side] += line.points
+        tracks += [dict.fromkeys(table.sides, 0) for _ in range(len(tracks), line.track + 1)]
+        tracks[line.track][line.side] += line.points
     return View(
         game=history.ledger.game,
         origin=history.ledger.origin,
@@ -103,12 +109,15 @@ def view_of(history: History, side: Side | None, at: int | None = None) -> View:
         active=table.active,
         phase=table.phase,
         score_lines=table.scores,
-        scores=scores,
+        scores=tracks[0],
         forecasts=table.forecasts,
         result=table.result,
         motions=ledger.motions,
         thinking=ledger.thinking,
         waiting_since=ledger.waiting_since,
+        stopped_since=ledger.stopped_since,
+        paused=ledger.paused,
+        tracks=tuple(tracks[1:]),
     )
 
 

@@ -6,6 +6,7 @@ Each of its own is imported when it is first needed. Those from outside are load
 from importlib import import_module
 from threading import RLock
 
+from schiri_events.proceedings import Created
 from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.outside import Broken, Outside, load_outside
 
@@ -52,6 +53,11 @@ def broken_scenarios() -> list[Broken]:
 
 def scenario_ids() -> list[str]:
     return list(_MODULES | _outside().scenarios | _registered)
+
+
+def scenario_of(header: Created) -> Scenario:
+    """The scenario of a game, from its first line."""
+    return find_scenario(header.scenario)
 
 
 def find_scenario(name: str) -> Scenario:

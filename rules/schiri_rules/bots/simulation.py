@@ -9,10 +9,11 @@ from typing import Literal
 from schiri_events.values import Army, DiceMode, Mode, RuleId, Scalar
 from schiri_rules.kernel.engine import gate, lobby
 from schiri_rules.kernel.game import Game, RuleError
-from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.offers import INSIST, Doubted, Refusal
 from schiri_rules.kernel.rulebook import Decision
 from schiri_rules.kernel.scenario import Scenario
 
+from ..kernel.engine.doubts import TWICE
 from .player import BotPlayer, FirstSuggestions, RandomPlay, first_suggestion, open_offers
 
 Style = Literal["objective", "random", "first"]
@@ -71,10 +72,18 @@ class Simulation:
         seat = awaited[self.actions % len(awaited)].seat
         self.objections.update(barred.rule for barred in game.menu(seat).barred)
         self.actions += 1
+        decision = self._decide(seat)
         try:
-            self._send(seat, self._decide(seat))
+            self._send(seat, decision)
         except RuleError:
             raise
+        except Doubted as doubt:
+            # Simulated players have seen every earlier report, so none of theirs is made twice.
+            if doubt.rule != TWICE and self.style != "objective":
+                raise
+            self.objections[doubt.rule] += 1
+            insisting = Decision(decision.offer, decision.answer | {INSIST: True})
+            self._send(seat, insisting if doubt.rule == TWICE else first_suggestion(game, seat))
         except Refusal as refusal:
             if self.style != "objective" or not game.history.ledger.started:
                 raise

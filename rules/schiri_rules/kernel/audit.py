@@ -45,7 +45,8 @@ def audit(lines: Sequence[Line], head: str | None = None, language: Language = "
     """`lines` are as `read_record` gives them. `head` is a hash that the last line is known to have had."""
     events = [decode_event(line.data) for line in lines]
     report = Audit(False, len(lines), digest(lines[-1].data), rules=_versions(events))
-    report.ended = any(isinstance(event, Ended) for event in events)
+    turns = [event for event in events if isinstance(event, Ended | pro.Rewound)]
+    report.ended = bool(turns) and isinstance(turns[-1], Ended)
     report.rulings = sum(isinstance(event, Ruled) for event in events)
     forged_secrets = list(check_secrets(events, language))
     report.problems += [*check_chain(lines, language), *check_dice(events, language), *forged_secrets]

@@ -24,7 +24,7 @@ A text that is written in one language only is shown in that language to everyon
 
 import tomllib
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -48,7 +48,9 @@ class RuleText(Frozen, frozen=True, forbid_unknown_fields=True):
     refusal: str = ""
 
 
-class _File(Frozen, frozen=True, forbid_unknown_fields=True):
+class Texts(Frozen, frozen=True, forbid_unknown_fields=True):
+    """What one file holds."""
+
     rule: dict[RuleId, dict[Language, RuleText]] = {}
     phrase: dict[str, dict[Language, str]] = {}
 
@@ -97,17 +99,17 @@ class Catalogue(Frozen, frozen=True):
 
 
 @cache
-def _read(folder: Path) -> tuple[_File, ...]:
+def _read(folder: Path) -> tuple[Texts, ...]:
     files = []
     for file in sorted(folder.glob("*.toml")):
         try:
-            files.append(msgspec.convert(tomllib.loads(file.read_text("utf-8-sig")), _File))
+            files.append(msgspec.convert(tomllib.loads(file.read_text("utf-8-sig")), Texts))
         except (ValueError, msgspec.ValidationError) as error:
             raise ValueError(f"{file}: {error}") from None
     return tuple(files)
 
 
-@cache
+@lru_cache(maxsize=256)
 def catalogue(scenario: Scenario | None, language: Language) -> Catalogue:
     """The texts of the kernel, and of a scenario with its base game."""
     folders, prefixes = [KERNEL_TEXTS], {"kernel"}
@@ -115,6 +117,7 @@ def catalogue(scenario: Scenario | None, language: Language) -> Catalogue:
         folders += [scenario.game.texts, *([scenario.texts] if scenario.texts else [])]
         prefixes |= {scenario.game.prefix, *scenario.prefixes}
     files = [file for folder in folders for file in _read(folder)]
+    files += [scenario.own_texts] if scenario and scenario.own_texts else []
     rules = {rule: in_language(texts, language) for file in files for rule, texts in file.rule.items()}
     return Catalogue(
         language,

@@ -4,7 +4,7 @@ Every method either raises a Refusal and changes nothing, or leaves new lines in
 caller to commit. The one exception is `RuleError`, which keeps the dice that were rolled before it.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from msgspec.structs import replace
@@ -23,15 +23,15 @@ from .disputes import motions, out_of_turn, remedies
 from .disputes.remedies import Foresight
 from .engine import gate, lobby
 from .engine.chance import Chance, KeyedChance
+from .engine.mended import DOUBTED_REPORTS
 from .engine.menus import NO_MENU, Awaited, Menu, Menus
 from .engine.runner import SIMULTANEOUS, Runner, seal_for
+from .engine.seats import SEATS, fit_name, free_seat
 from .hooks import MayMeasure
 from .offers import Draft, Offer, Outlook, Preview, Refusal
 from .scenario import Scenario
-from .settings import CLOSES_AT, check_settings
+from .settings import CLOSES_AT, MINUTES_A_SIDE, check_settings
 
-LONGEST_NAME = 40
-SEATS = "kernel.seats"
 STALE = "kernel.stale"
 
 
@@ -48,7 +48,7 @@ def starts_commit(event: Event) -> bool:
         return event.id is not None
     if isinstance(event, pro.SeatTaken):
         return not event.bot
-    return isinstance(event, pro.LinkIssued | pro.Lapsed | pro.Branched)
+    return isinstance(event, pro.LinkIssued | pro.Lapsed | pro.ClockJumped | pro.Branched)
 
 
 def _checked_count(scenario: Scenario, players: int) -> int:
@@ -64,7 +64,7 @@ class Game:
     ) -> None:
         """Call `recover` next."""
         self.history = history
-        self.scenario = scenario or registry.find_scenario(history.header.scenario)
+        self.scenario = scenario or registry.scenario_of(history.header)
         self._has_chance = chance is not None or history.key is not None
         self.runner = Runner(history, self.scenario, chance or KeyedChance(history.key or b""))
         self._menus = Menus(self.runner)
@@ -105,7 +105,9 @@ class Game:
         check_settings(scenario.all_settings(header.mode), header.settings)
         seats = scenario.seating(_checked_count(scenario, len(header.seats)))
         history = History()
-        history.append(replace(header, base_game=scenario.game.id, seats=seats), key)
+        format = pro.FORMAT_WITH_SCENARIO if scenario.definition else pro.FORMAT
+        known = {"scenario": scenario.id, "base_game": scenario.game.id, "definition": scenario.definition}
+        history.append(replace(header, format=format, seats=seats, **known), key)
         created = cls(history, chance, scenario)
         created.runner.journal.commit_to_dice()
         history.append(TableLaid(scenario.layout))
@@ -158,14 +160,15 @@ class Game:
         status: list[Text] = []
         for reporter in reversed(public.rules.reporters):
             status += reporter(public)
-        return Outlook(tuple(status), tuple(public.prospects()), public.consult(MayMeasure()).allowed)
+        return Outlook(
+            tuple(status),
+            tuple(self.scenario.on_their_tracks(public.prospects())),
+            public.consult(MayMeasure()).allowed,
+        )
 
     def take_seat(self, name: str, at: int = 0, seat: Seat | None = None) -> Seat:
-        name = " ".join(name.split())
-        gate.check_text(name)
-        if not 0 < len(name) <= LONGEST_NAME:
-            raise Refusal(SEATS, f"{SEATS}.name", most=LONGEST_NAME)
-        seat = lobby.free_seat(self.runner, seat)
+        name = fit_name(self.history.ledger, name, None)
+        seat = free_seat(self.runner, seat)
         self._transact(partial(self.history.append, pro.SeatTaken(seat, name, at=at)))
         return seat
 
@@ -210,7 +213,12 @@ class Game:
         side = self.history.ledger.side_of(owner)
         is_kernels = offer.kind in out_of_turn.HANDLERS or (offer.kind in lobby.HANDLERS and offer.aside)
         question = self.runner.question_for(side) if side and not is_kernels else None
-        answer = self.runner.check(question, answer) if question else gate.admit(offer, answer)
+        if question:
+            answer = self.runner.check(question, answer)
+        else:
+            is_report = self.history.header.mode == "table" and not offer.kind.startswith("kernel.")
+            may_insist = is_report and DOUBTED_REPORTS.in_force(self.history.table)
+            answer = (gate.admit_report if may_insist else gate.admit)(offer, answer)
         given = (Requested if is_kernels else Answered if question else Acted)(
             id=action_id,
             seat=owner,
@@ -255,6 +263,17 @@ class Game:
             motions.count_votes(runner)
 
     @property
+    def is_timed(self) -> bool:
+        """Whether a clock or a vote's deadline is running."""
+        table, ledger = self.history.table, self.history.ledger
+        return bool(ledger.started and not self.ended and (MINUTES_A_SIDE.of(table) or ledger.open_motion))
+
+    def skip_time(self, at: int, seconds: int) -> None:
+        """So many seconds before `at` do not count, since the server was down or its clock was set."""
+        if self.is_timed and not self.lacks_secrets:
+            self._transact(partial(self.history.append, pro.ClockJumped(at, seconds)))
+
+    @property
     def deadline(self) -> int | None:
         """When `lapse` is next due."""
         table, ledger = self.history.table, self.history.ledger
@@ -289,8 +308,11 @@ class Game:
             updates = self.notes_updates and not self.lacks_secrets
             if updates and not self._has_own_dice:
                 self._renew_foreign_dice()
+            if updates and self.ended:
+                # A finished game has no offers that newer rules could change.
+                self.update_rules(version.RULES)
             work()
-            if updates and self.history.ledger.rules <= version.RULES:
+            if updates and not self.ended:
                 self.update_rules(version.RULES)
             self.forget_menus()
             # Listed now, so that a rule which cannot list the next offers fails this action and not the game.
@@ -311,7 +333,7 @@ class Game:
     def update_rules(self, rules: int) -> None:
         """Only between two actions, so that one version of the rules decides the whole of each."""
         table = self.history.table
-        if table.rules < rules and not (table.awaiting or table.result):
+        if table.rules < rules >= self.history.ledger.rules and not table.awaiting:
             self.history.append(pro.RulesUpdated(rules))
             self.runner.settle()
 
@@ -357,8 +379,11 @@ class Game:
         gate.check_plain(gate.as_json(challenge))
         return remedies.foresee(self.runner, seat, challenge)
 
-    def branch(self, seq: int, game: str, key: bytes, at: int = 0) -> "Game":
-        """A new game that goes on, with fresh dice, from the first pause at or after line `seq`."""
+    def branch(self, seq: int, game: str, key: bytes, at: int = 0, bots: Iterable[Seat] = ()) -> "Game":
+        """A new game that goes on, with fresh dice, from the first pause at or after line `seq`.
+
+        Its seats are open, but for those that `bots` names.
+        """
         history = self.history
         if any(
             seal.topic != SIMULTANEOUS or n not in history.undone for n, seal in history.unrevealed.items()
@@ -373,7 +398,10 @@ class Game:
         # The origin's key stays behind: it would tell the dice still to come there.
         lines = [Line(line.seq, line.data, history.plain_texts.get(line.seq)) for line in history.lines[:end]]
         copy = History(lines)
-        copy.append(pro.Branched(game, history.ledger.game, at), key)
+        seated = tuple(sorted(set(bots)))
+        if not set(seated) <= {player.seat for player in copy.ledger.players}:
+            raise Refusal(SEATS, f"{SEATS}.taken")
+        copy.append(pro.Branched(game, history.ledger.game, at, seated), key)
         branched = Game(copy, scenario=self.scenario)
         branched.runner.journal.commit_to_dice(replace=True)
         branched.recover()

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from schiri_events.outcomes import Event
 from schiri_events.reasons import Measured, Ruled
 from schiri_events.values import Frozen, RuleId
+from schiri_projections.ledger import Ledger
 from schiri_projections.table import Table
 
 from . import version
@@ -24,8 +25,8 @@ class Mend(Frozen, frozen=True):
     version: int
     unchecked: tuple[RuleId, ...] = ()
 
-    def in_force(self, table: Table) -> bool:
-        return self.version <= (table.rules or version.RULES)
+    def in_force(self, game: Table | Ledger) -> bool:
+        return self.version <= (game.rules or version.RULES)
 
 
 def declared_in(module: Mapping[str, object]) -> tuple[Mend, ...]:

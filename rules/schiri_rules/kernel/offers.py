@@ -24,6 +24,9 @@ from schiri_projections.table import Table
 
 from .forms import Field
 
+INSIST = "insist"
+"""Set to true in an answer, it has a doubted report accepted, and marked in the log."""
+
 
 class Refusal(Exception):
     """An action breaks a rule. Raise it before rolling: then nothing has changed.
@@ -35,6 +38,19 @@ class Refusal(Exception):
         super().__init__(rule, phrase, args)
         self.rule = rule
         self.text = Text(phrase or rule, args)
+
+
+class Doubted(Refusal):
+    """A report contradicts what Schiri knows. The miniatures are the truth, so the player may insist."""
+
+
+class Doubt(Frozen, frozen=True):
+    """An answer that would be a suggestion, but for what Schiri knows. `why` is its refusal's text."""
+
+    answer: Answer
+    rule: RuleId
+    why: Text
+    label: Text | None = None
 
 
 class Odds(Frozen, frozen=True):
@@ -77,6 +93,10 @@ class Offer(Struct, omit_defaults=True, dict=True):
     aside: bool = False
     """Outside the flow of play: nobody waits for it."""
     id: str = ""
+    doubts: tuple[Doubt, ...] = ()
+    """At the table: answers that are taken only from a player who insists. The kernel sets them."""
+    final: bool = False
+    """It ends the game, or is hard to undo: a client has it confirmed."""
 
     @property
     def name(self) -> str:
@@ -172,6 +192,8 @@ class Prospect(Frozen, frozen=True):
     points: int
     rule: RuleId
     inputs: dict[str, Value] = {}
+    track: int = 0
+    """The kernel sets it."""
 
 
 class Outlook(Frozen, frozen=True):

@@ -12,15 +12,19 @@ from schiri_events.values import Answer, Figure, PieceId, RuleId, Scalar, Side, 
 from . import forms
 from .dice import D6, Dice, Roll
 from .engine.facts import declared_value, fact_offer
+from .engine.gate import MALFORMED
 from .engine.journal import Diverged, Journal, Seal
-from .offers import Draft, Fact, Odds, Offer, Preview, Question
+from .offers import Draft, Fact, Odds, Offer, Preview, Question, Refusal
 from .rulebook import Rulebook, Situation
 from .scenario import Scenario
 
 THROW = "kernel.throw"
 REROLL = "kernel.reroll"
 LARGEST_MODIFIER = 20
+MOST_DICE = 5000
+"""In one roll. No army comes near it, but a correction of a count could."""
 
+Places = tuple[tuple[Side, ...], ...]
 V = TypeVar("V", bool, int, str)
 H = TypeVar("H")
 
@@ -117,28 +121,29 @@ class Referee(Situation):
 
     def score(self, side: Side, points: int, rule: RuleId, /, **inputs: Value) -> None:
         """A ruling whose verdict is the points, with `side` among its inputs, and the score itself."""
-        points = self.rule(rule, points, terms=(), figures=(), **{"side": side} | inputs)
-        self.record(Scored(side, points, rule, self.last_ruling))
+        if (track := self._scenario.track_of(rule)) is not None:
+            points = self.rule(rule, points, terms=(), figures=(), **{"side": side} | inputs)
+            self.record(Scored(side, points, rule, self.last_ruling, track))
 
-    def end(self, rule: RuleId, winners: Iterable[Side], /, **inputs: Value) -> NoReturn:
+    def end(
+        self, rule: RuleId, winners: Iterable[Side], /, *, places: Places = (), **inputs: Value
+    ) -> NoReturn:
         """No winners means a draw."""
         won, self._seal = tuple(winners), None
         self.rule(rule, bool(won), terms=(), figures=(), **{"winners": won} | inputs)
-        self.record(Ended(rule, won, self.last_ruling))
+        self.record(Ended(rule, won, self.last_ruling, places))
         raise GameOver
 
     def end_on_points(self, rule: RuleId) -> NoReturn:
-        totals = {side: self.table.total(side) for side in self.table.in_play()}
-        best = [side for side, total in totals.items() if total == max(totals.values())]
-        self.end(rule, best if len(best) == 1 else ())
+        self.end(rule, self.table.leader())
 
     def begin_turn(self, round: int, side: Side | None) -> None:
         """Also notes how the round before would have ended, for the score chart."""
         table = self.table
         if 0 < table.round < round and (self.rules.forecasters or table.scores):
             scores = {each: table.total(each) for each in table.sides}
-            for prospect in self.prospects():
-                scores[prospect.side] += prospect.points
+            for prospect in self._scenario.on_their_tracks(self.prospects()):
+                scores[prospect.side] += 0 if prospect.track else prospect.points
             self.record(Forecast(table.round, scores))
         self.record(TurnBegan(round, side))
 
@@ -272,6 +277,8 @@ class Referee(Situation):
         """
         if dice.count <= 0:
             return Roll(())
+        if dice.count > MOST_DICE:
+            raise Refusal(MALFORMED, f"{THROW}.too-many", most=MOST_DICE)
         owner = self.table.pieces[subject].side if subject in self.table.pieces else None
         side = None if by_referee else side or owner or self.table.active or self.table.in_play()[0]
         adjustment, change = self._adjustment_for(side, rule)

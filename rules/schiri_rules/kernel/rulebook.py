@@ -1,8 +1,9 @@
 """How rules join the kernel: each module keeps a `Rulebook` and registers its functions with it."""
 
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
@@ -13,7 +14,8 @@ from schiri_events.values import Answer, PieceId, RuleId, Side, Text
 from schiri_projections.table import Table
 
 from .engine import gate
-from .offers import Barred, Draft, Offer, Preview, Prospect, Refusal
+from .engine.mended import DOUBTED_REPORTS
+from .offers import Barred, Doubt, Draft, Offer, Preview, Prospect, Refusal
 
 if TYPE_CHECKING:
     from .referee import Referee
@@ -23,6 +25,10 @@ class Action(Struct, frozen=True):
     """A decoded answer to an offer of kind `kind`. The offer's subject arrives in the field `piece`."""
 
     kind: ClassVar[str]
+
+    def counted_once(self) -> Hashable | None:
+        """What a report tells of, such as a unit's loss, if two devices must not both report that."""
+        return None
 
 
 class Task(NamedTuple):
@@ -36,6 +42,7 @@ Lister = Callable[["Situation", Side], Iterable[Offer | Barred]]
 Performer = Callable[["Referee", Side, A], Awaitable[None]]
 Previewer = Callable[["Situation", Side, PieceId | None, Draft], Preview]
 Listener = Callable[["Referee", H], Awaitable[None]]
+Doubter = Callable[["Situation", Side, A], Iterable[Refusal]]
 Worker = Callable[["Referee", str], Awaitable[None]]
 Scheduler = Callable[["Situation"], Task | None]
 Reporter = Callable[["Situation"], Iterable[Text]]
@@ -59,6 +66,7 @@ class Rulebook:
         self.listeners: dict[type, list[Listener[Any]]] = defaultdict(list)
         self.amenders: dict[type, list[Callable[[Table, Any], None]]] = defaultdict(list)
         self.bans: dict[type, list[tuple[RuleId, Callable[[Table, Any], bool]]]] = defaultdict(list)
+        self.doubters: dict[type, list[Doubter[Any]]] = defaultdict(list)
         for part in parts:
             self._include(part)
 
@@ -176,6 +184,16 @@ class Rulebook:
 
         return register
 
+    def doubts(self, *reports: type[A]) -> Callable[[Doubter[A]], Doubter[A]]:
+        """Yields each way in which a report contradicts the table. The player may then insist on it."""
+
+        def register(doubter: Doubter[A]) -> Doubter[A]:
+            for report in reports:
+                self.doubters[report].append(doubter)
+            return doubter
+
+        return register
+
     def status(self, reporter: Reporter) -> Reporter:
         """Lines for the scenario's state and standing reminders, from the public table.
 
@@ -188,6 +206,16 @@ class Rulebook:
         """What would still be scored if the game ended now."""
         self.forecasters.append(forecaster)
         return forecaster
+
+
+def _without(offer: Offer, objections: Sequence[object]) -> Offer:
+    """Less the suggestions that meet an objection. Play cannot wait for an offer that has none left."""
+    return replace(
+        offer,
+        suggestions=[answer for answer, out in zip(offer.suggestions, objections, strict=True) if not out],
+        labels=tuple(label for label, out in zip(offer.labels, objections, strict=False) if not out),
+        aside=offer.aside or all(objections),
+    )
 
 
 class Situation:
@@ -206,6 +234,10 @@ class Situation:
         if rule := self.forbidden(attempt):
             raise Refusal(rule)
 
+    def doubts(self, side: Side, report: Action) -> Iterator[Refusal]:
+        for doubter in self.rules.doubters.get(type(report), ()):
+            yield from doubter(self, side, report)
+
     def consult(self, query: H) -> H:
         for amender in self.rules.amenders.get(type(query), ()):
             amender(self.table, query)
@@ -221,9 +253,23 @@ class Situation:
         ]
 
     def entries(self, lister: Lister, side: Side) -> list[Offer | Barred]:
-        return [
-            self._under_bans(entry) if isinstance(entry, Offer) else entry for entry in lister(self, side)
+        entries = [self._under_bans(e) if isinstance(e, Offer) else e for e in lister(self, side)]
+        return [self._with_doubts(e, side) if isinstance(e, Offer) else e for e in entries]
+
+    def _with_doubts(self, offer: Offer, side: Side) -> Offer:
+        action, _ = self.rules.performers.get(offer.kind, (Action, None))
+        if action not in self.rules.doubters or not DOUBTED_REPORTS.in_force(self.table):
+            return offer
+        answers = gate.as_json(offer.suggestions)
+        found = [
+            next(self.doubts(side, self.rules.action(offer.kind, offer.subject, a)), None) for a in answers
         ]
+        doubts = [
+            Doubt(answer, doubt.rule, doubt.text, label)
+            for answer, doubt, label in zip_longest(answers, found, offer.labels)
+            if doubt
+        ]
+        return replace(_without(offer, found), doubts=tuple(doubts)) if doubts else offer
 
     def _under_bans(self, offer: Offer) -> Offer | Barred:
         """An offer loses its banned suggestions, and is barred if no answer is left to it."""
@@ -238,13 +284,7 @@ class Situation:
             return offer
         if all(bans) and not offer.fields:
             return Barred(offer.kind, rule, offer.subject, offer.args)
-        return replace(
-            offer,
-            suggestions=[answer for answer, ban in zip(offer.suggestions, bans, strict=True) if not ban],
-            labels=tuple(label for label, ban in zip(offer.labels, bans, strict=False) if not ban),
-            # Play cannot wait for a form to which no legal answer is known.
-            aside=offer.aside or all(bans),
-        )
+        return _without(offer, bans)
 
     def _bans_every_answer(self, action: type[Action], subject: PieceId | None) -> RuleId | None:
         """The rule of a ban that holds without a look at the answer."""

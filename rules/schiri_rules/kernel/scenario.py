@@ -1,18 +1,23 @@
 """What a base game and a scenario tell the kernel about themselves."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
+
+from msgspec.structs import replace
 
 from schiri_events.values import Army, Layout, Mode, RuleId, Scalar, Side, Text
 
 from .mends import Mend
-from .offers import Offer, Question
+from .offers import Offer, Prospect, Question
 from .rulebook import Decision, Rulebook, Situation
 from .settings import Setting, kernel_settings
+
+if TYPE_CHECKING:
+    from .catalogue import Texts
 
 MODES: tuple[Mode, ...] = ("screen", "table")
 Settings = Mapping[str, Scalar]
@@ -78,6 +83,15 @@ class Scenario:
     rules_by_mode: Mapping[Mode, Rulebook] = field(default_factory=dict)
     """For automata and reports that exist in one mode only."""
     mends: tuple[Mend, ...] = ()
+    tracks: tuple[tuple[RuleId, ...] | None, ...] = (None,)
+    """The rules that score on each track; a later track only breaks ties. None stands for all other rules.
+
+    Without a None those do not score at all. The phrase `track.<n>` names a track, from 0.
+    """
+    definition: str | None = None
+    """The text of the file that it was read from. Each of its games records that."""
+    own_texts: "Texts | None" = None
+    """Rule texts and phrases that are in no folder."""
 
     @cached_property
     def rulebooks(self) -> dict[Mode, Rulebook]:
@@ -94,6 +108,15 @@ class Scenario:
         """A scenario's setting replaces a base game's of the same id."""
         every = (*self.game.settings, *self.settings, *kernel_settings(mode))
         return tuple({setting.id: setting for setting in every}.values())
+
+    def track_of(self, rule: RuleId) -> int | None:
+        named = (track for track, rules in enumerate(self.tracks) if rules and rule in rules)
+        return next(named, self.tracks.index(None) if None in self.tracks else None)
+
+    def on_their_tracks(self, prospects: Iterable[Prospect]) -> Iterator[Prospect]:
+        for prospect in prospects:
+            if (track := self.track_of(prospect.rule)) is not None:
+                yield replace(prospect, track=track)
 
     def with_defaults(self, settings: Settings, mode: Mode = "screen") -> dict[str, Scalar]:
         return {setting.id: setting.default for setting in self.all_settings(mode)} | dict(settings)

@@ -86,6 +86,7 @@ def declared_in(module: Mapping[str, object]) -> tuple[Setting, ...]:
 
 WHO_DECIDES = pick(DISPUTES, ("umpire", "vote", "roll-off"))
 SECONDS_TO_VOTE = number(PATIENCE, 180, 5, 7 * 24 * 3600)
+MINUTES_A_SIDE = number(CLOCK, 0, 0, 600)
 CLOSES_AT = Setting(CLOSING_TIME, 0, most=2**40, unit="time")
 
 
@@ -94,7 +95,7 @@ def acting_for_others(mode: Mode) -> Setting[bool]:
 
 
 def kernel_settings(mode: Mode) -> tuple[Setting, ...]:
-    return WHO_DECIDES, SECONDS_TO_VOTE, acting_for_others(mode), number(CLOCK, 0, 0, 600), CLOSES_AT
+    return WHO_DECIDES, SECONDS_TO_VOTE, acting_for_others(mode), MINUTES_A_SIDE, CLOSES_AT
 
 
 def check_settings(known: Iterable[Setting], values: Mapping[str, object]) -> None:

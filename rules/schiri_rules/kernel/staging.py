@@ -27,7 +27,7 @@ from schiri_projections.table import Table
 from .engine.chance import KeyedChance
 from .engine.menus import Menu
 from .game import Game, RuleError
-from .offers import Draft, Offer, Preview, Refusal
+from .offers import INSIST, Draft, Offer, Preview, Refusal
 from .referee import Referee
 from .scenario import Scenario
 
@@ -145,7 +145,8 @@ class Stage:
     ) -> Self:
         """As `act`, for an answer that has a field called `dice`."""
         offer, name = self.offer(who, kind, piece), f"step-{self.game.history.seq}"
-        answer = answer or (offer.suggestions[0] if offer.suggestions else {})
+        if not answer.keys() - {INSIST}:
+            answer = next(iter([*offer.suggestions, *(doubt.answer for doubt in offer.doubts)]), {}) | answer
         return self._step(lambda: self.game.act(self._seat(who), offer.id, answer, name), dice)
 
     def refusal(self, who: Side | Seat, kind: str, piece: PieceId | None = None, /, **answer: Any) -> RuleId:

@@ -70,6 +70,7 @@ from schiri_rules.kernel.hooks import (
     TurnEnding,
     TurnStarted,
 )
+from schiri_rules.kernel.mends import Mend
 from schiri_rules.kernel.offers import (
     Barred,
     Draft,
@@ -126,6 +127,7 @@ __all__ = [
     "Length",
     "MayMeasure",
     "Measurement",
+    "Mend",
     "Mode",
     "MoveEnded",
     "Moved",

@@ -69,14 +69,17 @@ def _versions(played: list[int]) -> str:
 
 def case(
     files: Annotated[list[Path], typer.Argument(help="Situations as TOML.", exists=True, dir_okay=False)],
+    strict: Annotated[bool, typer.Option("--strict", help="Fail a case that draws a warning.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Play written situations, and compare the rulings with those that they expect."""
-    results = [(str(file), play_case(file.read_text("utf-8-sig", "replace"))) for file in files]
+    results = [(str(file), play_case(file.read_text("utf-8-sig", "replace"), strict)) for file in files]
     if as_json:
         print_json([{"file": file} | msgspec.to_builtins(result) for file, result in results])
     else:
         for file, result in results:
+            for warning in result.warnings:
+                console.print(f"{file}: {warning}", style="yellow", soft_wrap=True)
             outcome = f"ok, {len(result.rulings)} rulings" if result.ok else result.problem
             console.print(f"{file}: {outcome}", style="green" if result.ok else "red", soft_wrap=True)
     raise typer.Exit(0 if all(result.ok for _, result in results) else 1)

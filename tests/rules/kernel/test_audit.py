@@ -4,7 +4,7 @@ from schiri_events import dice
 from schiri_events import outcomes as out
 from schiri_events import proceedings as pro
 from schiri_events.chain import Line
-from schiri_events.reasons import Rolled, Ruled
+from schiri_events.reasons import Measured, Rolled, Ruled
 from schiri_events.record_file import RecordError, read_record, write_record
 from schiri_rules.kernel.audit import audit
 from schiri_rules.kernel.game import starts_commit
@@ -22,7 +22,8 @@ def game():
     game.do(1, "kernel.take-back")
     game.do(3, "kernel.chat", text="Grüße <b>")
     game.do(2, "kernel.adjust", change={"kind": "points", "side": "B", "points": 2}, reason="Bonus")
-    game.challenge(2, game.attack(), "correct", value=False)
+    game.attack()
+    game.challenge(2, game.last(Measured), "correct", value=False)
     game.wait(180)
     game.attack(1, "A2")
     game.finish()

@@ -62,7 +62,7 @@ def test_without_agreement_the_umpire_decides(evening):
 @pytest.mark.parametrize(("votes", "method"), [((True, True), "vote"), ((True, False), "roll-off")])
 def test_without_an_umpire_the_uninvolved_vote_and_a_tie_is_rolled_off(evening, votes, method):
     game = evening(needed=13)
-    game.challenge(1, game.attack(), "correct", value=True)
+    game.challenge(1, game.attack(), "reread", setting="needed", value=2)
     game.do(2, "kernel.vote", agree=False)
     assert game.awaited() == [3, 4]
     for seat, agree in zip((3, 4), votes, strict=True):
@@ -74,7 +74,7 @@ def test_without_an_umpire_the_uninvolved_vote_and_a_tie_is_rolled_off(evening, 
 @pytest.mark.parametrize("key", [b"a", b"b", b"c", b"d"])
 def test_a_roll_off_goes_to_the_higher_die(evening, key):
     game = evening(needed=13, disputes="roll-off", key=key)
-    game.challenge(1, game.attack(), "correct", value=True)
+    game.challenge(1, game.attack(), "reread", setting="needed", value=2)
     game.do(2, "kernel.vote", agree=False)
     ours, theirs = (game.latest(Rolled, rule="kernel.roll-off", side=side).faces for side in "AB")
     assert ours != theirs and outcome(game) == (ours > theirs, "roll-off")
@@ -83,7 +83,7 @@ def test_a_roll_off_goes_to_the_higher_die(evening, key):
 def test_absent_players_cannot_block_a_challenge(evening):
     game = evening(needed=13)
     game.game.issue_link(0)
-    game.challenge(1, game.attack(), "correct", value=True)
+    game.challenge(1, game.attack(), "reread", setting="needed", value=2)
     for _ in range(3):
         game.restart()
         game.wait(180)

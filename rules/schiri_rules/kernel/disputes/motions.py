@@ -13,7 +13,8 @@ from ..engine.runner import Runner
 from ..engine.tasks import CLOSE
 from ..offers import Refusal
 from ..settings import SECONDS_TO_VOTE, WHO_DECIDES
-from . import remedies
+from . import ladder, remedies, slips
+from .ladder import FALLBACKS
 from .remedies import CHALLENGE, Plan
 
 MOTION = "kernel.motion"
@@ -21,7 +22,6 @@ TAKEBACK = "kernel.take-back"
 ROLL_OFF = "kernel.roll-off"
 MOST_FAILED = 3
 """Motions that a seat may lose or withdraw before play has moved on."""
-FALLBACKS: tuple[pro.Method, ...] = ("umpire", "vote", "roll-off")
 
 Groups = tuple[tuple[Seat, ...], ...]
 
@@ -32,12 +32,6 @@ def _groups(history: History, sides: Iterable[Side | None], but: Side | None) ->
     return tuple(group for group in groups if group)
 
 
-def _concerned(history: History, proposal: pro.Proposed, challenge: pro.Challenge) -> set[Side]:
-    own = history.ledger.side_of(proposal.seat)
-    named = remedies.sides_named(history, remedies.challenged_line(history, challenge.of)[0])
-    return named if _groups(history, named, own) else set(history.table.sides)
-
-
 def _must_agree(history: History, proposal: pro.Proposed) -> Groups:
     ledger, matter, everyone = history.ledger, proposal.matter, history.table.sides
     own = ledger.side_of(proposal.seat)
@@ -45,8 +39,11 @@ def _must_agree(history: History, proposal: pro.Proposed) -> Groups:
     match matter:
         case pro.Challenge():
             return _groups(
-                history, {*_concerned(history, proposal, matter), *map(ledger.side_of, senders)}, own
+                history, {*ladder.sides_concerned(history, own, matter), *map(ledger.side_of, senders)}, own
             )
+        case pro.Takeback() if history.table.result:
+            people = [player for player in ledger.players if not player.bot and player.side != own]
+            return tuple(filter(None, (tuple(p.seat for p in people if p.side == side) for side in everyone)))
         case pro.Takeback():
             seats = sorted(
                 seat for seat in senders if seat == UMPIRE or (seat and not ledger.players[seat - 1].left)
@@ -69,6 +66,10 @@ def _returns_to(runner: Runner, matter: pro.Matter) -> int | None:
         return remedies.plan_for(runner, matter).to
     if not isinstance(matter, pro.Takeback):
         return None
+    if history.table.result:
+        if matter.action != slips.what_ended_it(history):
+            raise Refusal(TAKEBACK, f"{TAKEBACK}.no-action")
+        return matter.action - 1
     stands = history.ledger.started < matter.action <= history.seq and matter.action not in history.undone
     if not stands or not isinstance(history.event(matter.action), Acted | Began):
         raise Refusal(TAKEBACK, f"{TAKEBACK}.no-action")
@@ -93,9 +94,9 @@ def must_let_play_go_on(history: History, seat: Seat) -> bool:
     return sum(seq > history.table.action for seq in lost) >= MOST_FAILED
 
 
-def propose(runner: Runner, seat: Seat, matter: pro.Matter, reason: str) -> None:
+def propose(runner: Runner, seat: Seat, matter: pro.Matter, reason: str, needs_consent: bool = True) -> None:
     history = runner.history
-    if must_let_play_go_on(history, seat):
+    if needs_consent and must_let_play_go_on(history, seat):
         raise Refusal(MOTION, f"{MOTION}.too-many", most=MOST_FAILED)
     to = _returns_to(runner, matter)
     if isinstance(matter, pro.Challenge):
@@ -108,7 +109,7 @@ def propose(runner: Runner, seat: Seat, matter: pro.Matter, reason: str) -> None
     history.append(proposal)
     if seat == UMPIRE:
         settle(runner, True, "umpire")
-    elif voters := _must_agree(history, proposal):
+    elif needs_consent and (voters := _must_agree(history, proposal)):
         _poll(history, "agreement", voters)
     else:
         settle(runner, True, "unopposed")
@@ -127,7 +128,7 @@ def count_votes(runner: Runner, lapsed: bool = False) -> None:
     if motion is None or motion.poll is None:
         return None
     is_running = history.table.result is None
-    if not is_running and not isinstance(motion.proposal.matter, pro.Amend):
+    if history.table.result and motion.seq < history.table.result.ruling:
         return settle(runner, False, "lapsed")
     gone = {player.seat for player in history.ledger.players if player.left and is_running}
     silent = [seat for seat in motion.undecided() if seat not in gone]
@@ -162,7 +163,9 @@ def _count_on_replacing(runner: Runner, motion: Motion, seat: Seat, silent: list
 def _without_agreement(runner: Runner, motion: Motion, refused: bool) -> None:
     matter = motion.proposal.matter
     if isinstance(matter, pro.Challenge):
-        _fall_back(runner, motion, FALLBACKS.index(WHO_DECIDES.of(runner.history.table)))
+        first = FALLBACKS.index(WHO_DECIDES.of(runner.history.table))
+        skips_all = FALLBACKS[first] == "roll-off" and ladder.would_reverse_dice(runner.history, matter)
+        _fall_back(runner, motion, 0 if skips_all else first)
     elif refused:
         settle(runner, False, "agreement")
     else:
@@ -174,14 +177,14 @@ def _fall_back(runner: Runner, motion: Motion, stage: int) -> None:
     history, challenge = runner.history, motion.proposal.matter
     assert isinstance(challenge, pro.Challenge)
     own = history.ledger.side_of(motion.proposal.seat)
-    involved = _concerned(history, motion.proposal, challenge) | {own}
-    jury = tuple(
-        (p.seat,) for p in history.ledger.players if p.side not in involved and not (p.left or p.bot)
-    )
+    involved = ladder.sides_concerned(history, own, challenge) | {own}
+    jury = ladder.jury(history, own, challenge)
     if "umpire" in FALLBACKS[stage:] and history.ledger.umpire:
         _poll(history, "umpire", ((UMPIRE,),))
     elif "vote" in FALLBACKS[stage:] and jury:
         _poll(history, "vote", jury)
+    elif ladder.would_reverse_dice(history, challenge):
+        settle(runner, False, "dice-stand")
     else:
         objector = next((history.ledger.side_of(vote.seat) for vote in motion.votes if not vote.agree), None)
         opponent = (
@@ -213,6 +216,8 @@ def _enact(runner: Runner, motion: Motion) -> None:
         case pro.Challenge():
             _overturn(runner, motion, matter)
         case pro.Takeback():
+            if isinstance(left := history.event(matter.action), pro.SeatLeft):
+                history.append(pro.SeatReturned(left.seat))
             remedies.rewind(
                 runner, Plan(matter.action - 1), pro.Rewound(matter.action - 1, "takeback", motion.seq)
             )

@@ -2,23 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import cast
 
 from msgspec.structs import replace
 
 from schiri_events import proceedings as pro
-from schiri_events.values import UMPIRE, Answer, Seat, Text
-from schiri_projections.fold import ADJUSTMENT, AMENDMENT
+from schiri_events.reasons import Answered
+from schiri_events.values import UMPIRE, Answer, Seat, Side, Text
+from schiri_projections.fold import ADJUSTMENT, AMENDMENT, fold
 from schiri_projections.history import History
-from schiri_projections.table import LAST_ROUND
+from schiri_projections.table import LAST_ROUND, Table
 
 from .. import forms
 from ..engine import gate
+from ..engine.mended import PAUSES, UMPIRE_STEPS_IN, WINNER_FOLLOWS_POINTS
 from ..engine.runner import Runner
 from ..engine.tasks import CLOSE, MOST_POINTS, WITHDRAW, check_change
 from ..offers import Offer, Refusal
-from . import motions
+from ..settings import MINUTES_A_SIDE
+from . import motions, slips
 from .motions import TAKEBACK
-from .remedies import CHALLENGE
+from .remedies import CHALLENGE, MEND_DICE
 
 CHAT = "kernel.chat"
 VOTE = "kernel.vote"
@@ -29,6 +33,7 @@ CALL_LAST_ROUND = "kernel.last-round"
 AUTOPILOT = "kernel.autopilot"
 AUTOMATIC = "kernel.automatic"
 CLAIM = "kernel.claim"
+PAUSE = "kernel.pause"
 
 Handler = Callable[[Runner, Seat, Answer], None]
 HANDLERS: dict[str, Handler] = {}
@@ -50,9 +55,11 @@ _ADJUST = _aside(ADJUSTMENT, forms.Data("change", "change"), _REASON)
 _CHALLENGE = _aside(CHALLENGE, forms.Data("challenge", "challenge"), _REASON)
 _AMEND = _aside(AMENDMENT, forms.Data("verdict", "amend"), _REASON)
 _CONCEDE = _aside(WITHDRAW, forms.YesNo("confirm"))
-_END_ACTION, _LAST_ROUND, _CLOSE = (_aside(kind) for kind in (END_ACTION, CALL_LAST_ROUND, CLOSE))
+_END_ACTION, _LAST_ROUND, _CLOSE = (
+    replace(_aside(kind), final=True) for kind in (END_ACTION, CALL_LAST_ROUND, CLOSE)
+)
 _REPLACE = _aside(REPLACE, forms.Number("seat", 1, 4), forms.Choice("by", ("bot", "nobody")))
-_SWITCHES = {(kind, on): _switch(kind, on) for kind in (AUTOPILOT, AUTOMATIC) for on in (True, False)}
+_SWITCHES = {(kind, on): _switch(kind, on) for kind in (AUTOPILOT, AUTOMATIC, PAUSE) for on in (True, False)}
 _TAKEBACK = _aside(
     TAKEBACK, forms.Number("action", 1, gate.LARGEST_NUMBER, optional=True), replace(_REASON, optional=True)
 )
@@ -67,7 +74,7 @@ def aside_offers(runner: Runner, seat: Seat) -> Iterator[Offer]:
     if is_running and player and player.left:
         yield CHAT_OFFER
         return
-    if motion and seat in motion.undecided():
+    if motion and (seat in motion.undecided() or (seat == UMPIRE and UMPIRE_STEPS_IN.in_force(ledger))):
         suggestions = [{"agree": True}, {"agree": False}]
         name = f"{VOTE}@{motion.polled_at}"
         yield Offer(
@@ -79,11 +86,15 @@ def aside_offers(runner: Runner, seat: Seat) -> Iterator[Offer]:
     if not is_running:
         if not motion:
             yield _AMEND
+            if line := slips.what_ended_it(runner.history):
+                yield replace(_TAKEBACK, suggestions=[{}], args={"action": line}, id=f"{TAKEBACK}@{line}")
         return
     if not motion:
         yield from (_ADJUST, _CHALLENGE, _REPLACE, _CLOSE)
         if LAST_ROUND not in table.settings:
             yield _LAST_ROUND
+        if PAUSES.in_force(ledger) and MINUTES_A_SIDE.of(table):
+            yield _SWITCHES[PAUSE, not ledger.paused]
     if player:
         yield _CONCEDE
         yield _SWITCHES[AUTOPILOT, not player.bot]
@@ -105,6 +116,13 @@ def passing_offers(history: History, seat: Seat) -> list[Offer]:
         is_open = bool(latest) and not (ledger.motions and motions.must_let_play_go_on(history, seat))
         name, args = f"{TAKEBACK}@{latest}.{ledger.rewinds}", {"action": action}
         offers.append(replace(_TAKEBACK, suggestions=[{}] if is_open else [], args=args, id=name))
+    if line := slips.just_typed(history, seat):
+        typed = history.event(line)
+        assert isinstance(typed, Answered)
+        faces = forms.Faces(
+            "faces", len(typed.answer["faces"]), cast(int, typed.args["sides"]), default=typed.answer["faces"]
+        )
+        offers.append(replace(_aside(MEND_DICE, faces), args=typed.args, id=f"{MEND_DICE}@{line}"))
     return offers
 
 
@@ -147,12 +165,40 @@ def _amend(runner: Runner, seat: Seat, answer: Answer) -> None:
         raise Refusal(AMENDMENT, f"{ADJUSTMENT}.amount")
     if verdict.of is not None and not 1 <= verdict.of <= history.seq:
         raise Refusal(AMENDMENT, f"{CHALLENGE}.no-line")
+    if verdict.winners is None and verdict.points and WINNER_FOLLOWS_POINTS.in_force(history.ledger):
+        verdict = replace(verdict, winners=_winners_after(history.table, verdict))
     motions.propose(runner, seat, verdict, answer["reason"])
+
+
+def _winners_after(table: Table, verdict: pro.Amend) -> tuple[Side, ...] | None:
+    """Other winners, if the points decided the game and the verdict's would decide it otherwise."""
+    assert table.result
+    amended = table.copy()
+    fold(amended, pro.Amended(0, verdict, ""), 0)
+    was_on_points = table.result.winners == table.leader()
+    return amended.leader() if was_on_points and amended.leader() != table.leader() else None
+
+
+@_handles(MEND_DICE)
+def _mend_dice(runner: Runner, seat: Seat, answer: Answer) -> None:
+    line = runner.history.table.last_input[seat][0]
+    typed = runner.history.event(line)
+    assert isinstance(typed, Answered)
+    challenge = pro.Challenge(line, pro.Reanswer(typed.answer | answer))
+    motions.propose(runner, seat, challenge, "", needs_consent=False)
+
+
+@_handles(PAUSE)
+def _pause(runner: Runner, seat: Seat, answer: Answer) -> None:
+    runner.history.append(pro.Paused(seat, answer["on"]))
 
 
 @_handles(TAKEBACK)
 def _take_back(runner: Runner, seat: Seat, answer: Answer) -> None:
-    action = answer.get("action") or runner.history.table.last_input.get(seat, (0, 0))[1]
+    history = runner.history
+    action = (
+        answer.get("action") or slips.what_ended_it(history) or history.table.last_input.get(seat, (0, 0))[1]
+    )
     motions.propose(runner, seat, pro.Takeback(action), answer.get("reason", ""))
 
 
@@ -165,7 +211,10 @@ def _replace(runner: Runner, seat: Seat, answer: Answer) -> None:
 
 @_handles(VOTE)
 def _vote(runner: Runner, seat: Seat, answer: Answer) -> None:
-    runner.history.append(pro.Voted(runner.history.ledger.motions[-1].seq, seat, answer["agree"]))
+    motion = runner.history.ledger.motions[-1]
+    runner.history.append(pro.Voted(motion.seq, seat, answer["agree"]))
+    if seat not in motion.undecided():
+        motions.settle(runner, answer["agree"], "umpire")
 
 
 @_handles(WITHDRAW)

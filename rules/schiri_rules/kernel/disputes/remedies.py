@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from schiri_events import proceedings as pro
 from schiri_events.dice import DiceState
-from schiri_events.outcomes import Event
+from schiri_events.outcomes import Event, Scored
 from schiri_events.reasons import Acted, Answered, Declared, Input, Measured, Requested, Rolled, Ruled
-from schiri_events.values import Frozen, Seat, Side
+from schiri_events.values import Frozen, Length, Seat, Side, Value
 from schiri_events.vocabulary import AnyEvent, is_flow
 from schiri_projections.history import History
 from schiri_projections.view import View, view_of
@@ -16,14 +16,18 @@ from schiri_projections.view import View, view_of
 from ..engine import gate
 from ..engine.facts import as_answer
 from ..engine.journal import Diverged
+from ..engine.mended import BOUNDED_CORRECTIONS
 from ..engine.runner import SIMULTANEOUS, Runner
-from ..engine.tasks import check_change
+from ..engine.tasks import MOST_POINTS, check_change
 from ..offers import Offer, Refusal
 from ..referee import Correction
 from ..rulebook import Situation
 from ..settings import check_settings
 
 CHALLENGE = "kernel.challenge"
+MEND_DICE = "kernel.mend-dice"
+LARGEST_COUNT = 400
+"""A number can be corrected up to this, or to twice what it was. Points and lengths have their own bounds."""
 
 
 class Plan(NamedTuple):
@@ -49,6 +53,14 @@ def _refuse(why: str) -> Refusal:
     return Refusal(CHALLENGE, f"{CHALLENGE}.{why}")
 
 
+def _is_final(history: History, event: Event) -> bool:
+    """A correction is, unless a player made it alone to mend dice that they had mistyped."""
+    if (corrected := getattr(event, "corrects", None)) is None:
+        return False
+    motion = getattr(history.events[history.undone[corrected] - 1], "motion", None)
+    return not (motion and getattr(history.events[motion - 2], "kind", None) == MEND_DICE)
+
+
 def challenged_line(history: History, of: int) -> tuple[int, Event]:
     """The line that a challenge is about; for a revealed secret, the line that sealed it."""
     if not history.ledger.started < of <= history.seq:
@@ -62,7 +74,7 @@ def challenged_line(history: History, of: int) -> tuple[int, Event]:
         raise _refuse("no-line")
     if of in history.undone:
         raise _refuse("undone")
-    if getattr(event, "corrects", None) is not None:
+    if _is_final(history, event):
         raise _refuse("settled")
     return of, event
 
@@ -96,6 +108,24 @@ def _adjustment_behind(history: History, opener: int) -> int:
     return min(before.keys() - after.keys(), default=opener)
 
 
+def _check_size(history: History, of: int, old: Value, value: Value) -> None:
+    """A count may become a heap of dice, or the length of a loop."""
+    if isinstance(value, Length):
+        size, most = value.length, gate.FARTHEST
+    elif isinstance(value, int) and of < history.seq and isinstance(history.event(of + 1), Scored):
+        size, most = value, MOST_POINTS
+    else:
+        size = len(value) if isinstance(value, tuple) else value if isinstance(value, int) else 0
+        most = max(LARGEST_COUNT, 2 * abs(old) if isinstance(old, int) else 0)
+    if not BOUNDED_CORRECTIONS.in_force(history.ledger):
+        # Older games had no bound, but none that was played on can hold a count beyond this.
+        most = gate.FARTHEST if most == LARGEST_COUNT else gate.LARGEST_NUMBER
+    if abs(size) > most:
+        raise Refusal(
+            CHALLENGE, f"{CHALLENGE}.too-large", most=Length(most) if isinstance(value, Length) else most
+        )
+
+
 def _correction(history: History, of: int, event: Event, remedy: pro.Correct | pro.Reanswer) -> Correction:
     value: Any = remedy.value if isinstance(remedy, pro.Correct) else remedy.answer
     if isinstance(event, Ruled | Measured):
@@ -104,6 +134,7 @@ def _correction(history: History, of: int, event: Event, remedy: pro.Correct | p
             raise _refuse("wrong-type")
         if value == old:
             raise _refuse("no-change")
+        _check_size(history, of, old, value)
         return Correction(of, value)
     field = None
     if isinstance(event, Declared):
@@ -115,7 +146,7 @@ def _correction(history: History, of: int, event: Event, remedy: pro.Correct | p
         raise _refuse("wrong-type")
     if isinstance(remedy, pro.Correct):
         value = answered.answer | {field: as_answer(value)}
-    if answered.corrects is not None:
+    if _is_final(history, answered):
         raise _refuse("settled")
     if value == answered.answer:
         raise _refuse("no-change")
@@ -205,7 +236,7 @@ def _would_be_offered(runner: Runner, opener: int) -> bool:
     for offer in Situation(table, runner.rules).listed(acted.side):
         if isinstance(offer, Offer) and (offer.kind, offer.subject) == (acted.kind, acted.subject):
             with suppress(Refusal):
-                gate.admit(offer, acted.answer)
+                gate.admit_report(offer, acted.answer)
                 return True
     return False
 

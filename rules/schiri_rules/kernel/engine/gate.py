@@ -4,13 +4,14 @@ import re
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from schiri_events.parsing import place_of
 from schiri_events.values import FULL_TURN, Answer, Value
 from schiri_events.vocabulary import encode
 
 from .. import forms
-from ..offers import Offer, Refusal
+from ..offers import INSIST, Offer, Refusal
 
 MALFORMED = "kernel.malformed"
 DEEPEST = 12
@@ -67,6 +68,13 @@ def decode(value: object, kind: type[T]) -> T:
     except msgspec.ValidationError as error:
         # The phrase names the place. `cause` is the parser's English, for programs.
         raise malformed("shape", place=place_of(error) or "$", cause=str(error)[:200]) from None
+
+
+def admit_report(offer: Offer, answer: Answer) -> Answer:
+    """Like `admit`, where a player may insist. The rules then say whether they doubt the answer."""
+    plain = {name: value for name, value in answer.items() if name != INSIST}
+    heard = replace(offer, suggestions=[*offer.suggestions, *(doubt.answer for doubt in offer.doubts)])
+    return admit(heard, plain) | ({INSIST: True} if answer.get(INSIST) is True else {})
 
 
 def admit(offer: Offer, answer: Answer) -> Answer:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from schiri_events.outcomes import Mustered, Queued, TableLaid
-from schiri_events.proceedings import ArmyAnnounced, Readied, SeatTaken, SettingsChanged, Started
-from schiri_events.values import CM, Answer, Army, Layout, Profile, Scalar, Seat, Side, Text
+from schiri_events.proceedings import ArmyAnnounced, Readied, SettingsChanged, Started
+from schiri_events.values import CM, Answer, Army, Layout, Profile, Scalar, Side, Text
 from schiri_projections.ledger import Player
 from schiri_projections.table import Table
 
@@ -14,7 +14,7 @@ from .. import forms
 from ..offers import Draft, Offer, Preview, Refusal
 from ..scenario import Scenario
 from ..settings import check_settings
-from . import gate
+from . import gate, seats
 from .journal import Seal
 from .layouts import layout_objections
 from .runner import Runner
@@ -24,7 +24,6 @@ ARMY = "kernel.army"
 READY = "kernel.ready"
 SETTINGS = "kernel.settings"
 LAYOUT = "kernel.layout"
-ADD_BOT = "kernel.add-bot"
 MOST_UNITS = 100
 MOST_MODELS = 200
 MOST_PARTS = 12
@@ -34,7 +33,6 @@ LONGEST_NAME = 120
 
 _SETTINGS = Offer(SETTINGS, [], fields=(forms.Data("settings", "settings"),), aside=True, id=SETTINGS)
 _LAYOUT = Offer(LAYOUT, [], fields=(forms.Data("layout", "layout"),), previews=True, aside=True, id=LAYOUT)
-ADD_BOT_OFFER = Offer(ADD_BOT, [{}], aside=True, id=ADD_BOT)
 
 
 def _objections_to_the_table(table: Table, scenario: Scenario) -> list[Text]:
@@ -71,8 +69,7 @@ def lobby_offers(runner: Runner, player: Player) -> Iterator[Offer]:
     yield _army_offer(runner.scenario, table.sides.index(player.side), has_army)
     yield _SETTINGS
     yield _LAYOUT
-    if not all(other.taken for other in ledger.players):
-        yield ADD_BOT_OFFER
+    yield from seats.seat_offers(runner, player)
 
 
 def _check_profile(profile: Profile) -> None:
@@ -148,16 +145,4 @@ def lay_table(runner: Runner, _: Player, answer: Answer) -> None:
     runner.history.append(TableLaid(layout))
 
 
-def free_seat(runner: Runner, wanted: Seat | None = None) -> Seat:
-    for player in runner.history.ledger.players:
-        if not player.taken and wanted in (None, player.seat):
-            return player.seat
-    raise Refusal("kernel.seats", "kernel.seats.full" if wanted is None else "kernel.seats.taken")
-
-
-def add_bot(runner: Runner, _: Player, __: Answer) -> None:
-    seat = free_seat(runner)
-    runner.history.append(SeatTaken(seat, f"Bot {seat}", bot=True))
-
-
-HANDLERS = {ARMY: muster, READY: get_ready, SETTINGS: change_settings, LAYOUT: lay_table, ADD_BOT: add_bot}
+HANDLERS = {ARMY: muster, READY: get_ready, SETTINGS: change_settings, LAYOUT: lay_table} | seats.HANDLERS

@@ -13,8 +13,9 @@ from ..disputes.out_of_turn import CHAT_OFFER, aside_offers, passing_offers
 from ..offers import Barred, Offer
 from ..rulebook import Lister
 from ..settings import acting_for_others
-from .lobby import ADD_BOT_OFFER, lobby_offers
+from .lobby import lobby_offers
 from .runner import Runner
+from .seats import ADD_BOT_OFFER
 
 
 class Menu(Struct, frozen=True):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from schiri_events.reasons import Ruled
-from schiri_events.values import Side
+from schiri_events.values import Side, Text
 from schiri_projections.history import History
 
 from ..catalogue import Catalogue
@@ -43,6 +43,11 @@ def sentence(ruling: Ruled, catalogue: Catalogue, name_of: Namer) -> str:
     verdict = catalogue.show(ruling.verdict, name_of)
     if text is None:
         return f"{ruling.rule}: {verdict}"
+    if ruling.corrects is not None:
+        # The usual sentence would give a reason that the dispute has set aside.
+        return catalogue.say(
+            Text("kernel.story.overturned", {"rule": ruling.rule, "verdict": ruling.verdict}), name_of
+        )
     plain = text.yes if ruling.verdict is True else text.no if ruling.verdict is False else ""
     args = {"verdict": ruling.verdict} | ruling.inputs
     for template in plain, text.says:

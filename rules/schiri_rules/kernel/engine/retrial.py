@@ -143,7 +143,7 @@ class Retrial:
     def _begin(self) -> None:
         header = self._events[0]
         assert isinstance(header, pro.Created)
-        scenario = self._with_recorded_table(registry.find_scenario(header.scenario), header)
+        scenario = self._with_recorded_table(registry.scenario_of(header), header)
         self._samples = dict(scenario.sample_armies)
         chance = _RecordedChance(self._events, self._secrets)
         self._game = Game.begin(replace(scenario, samples=self._samples), header, b"", chance)
@@ -181,6 +181,8 @@ class Retrial:
                 game.issue_link(event.seat, event.at)
             case pro.Lapsed():
                 game.lapse(event.at)
+            case pro.ClockJumped():
+                game.skip_time(event.at, event.by)
             case _:
                 self._take_over(game, event)
                 game.forget_menus()

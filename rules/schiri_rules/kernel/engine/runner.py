@@ -21,6 +21,7 @@ from ..rulebook import Rulebook, Situation, Task
 from ..scenario import Scenario
 from . import gate
 from .chance import Chance
+from .doubts import hear_doubts
 from .journal import Diverged, Journal, Seal
 from .tasks import DUTIES, WITHDRAW
 
@@ -33,13 +34,14 @@ def seal_for(offer: Offer, side: Side | None) -> Seal | None:
     return Seal(side, offer.subject or offer.kind) if offer.sealed and side else None
 
 
-async def _perform(ref: Referee, opener: Acted | Began) -> None:
+async def _perform(ref: Referee, opener: Acted | Began, is_bots: bool) -> None:
     """It holds no runner, so that a game which is let go in the middle of an action leaves memory at once."""
     if isinstance(opener, Began):
         return await ref.rules.workers[opener.task](ref, opener.subject)
     _, performer = ref.rules.performers[opener.kind]
     action = ref.rules.action(opener.kind, opener.subject, opener.answer)
     ref.require(action)
+    hear_doubts(ref, opener, action, is_bots)
     return await performer(ref, opener.side or "", action)
 
 
@@ -134,7 +136,10 @@ class Runner:
     def _start(self, opener: Acted | Began, correction: Correction | None) -> None:
         self._referee = Referee(self.journal, self.scenario, self.rules)
         self._referee.correction = correction
-        self._action = _perform(self._referee, opener)
+        seat = opener.seat if isinstance(opener, Acted) else None
+        self._action = _perform(
+            self._referee, opener, bool(seat and self.history.ledger.players[seat - 1].bot)
+        )
         self.questions, self.replies = {}, {}
         self.go_on()
 
