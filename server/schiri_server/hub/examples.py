@@ -14,6 +14,7 @@ from schiri_rules.bots.player import BotPlayer, first_suggestion
 from schiri_rules.kernel.disputes.out_of_turn import VOTE
 from schiri_rules.kernel.disputes.remedies import CHALLENGE
 from schiri_rules.kernel.engine import lobby
+from schiri_rules.kernel.engine.seats import ADD_BOT
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.version import RULES
@@ -50,7 +51,7 @@ class _Hunt:
         for name in names:
             self.game.take_seat(name, at)
         for _ in range(PLAYERS - len(names)):
-            self._send(GUEST, lobby.ADD_BOT, {})
+            self._send(GUEST, ADD_BOT, {})
         for seat, army in zip(range(1, PLAYERS + 1), SAMPLES.values(), strict=False):
             self._send(seat, lobby.ARMY, {"army": to_builtins(replace(army, units=_PATROL))})
 

@@ -13,7 +13,8 @@ from schiri_events.store.annex import Entry, Role
 from schiri_events.values import Seat
 from schiri_projections.game_list import summary_of
 from schiri_projections.history import History
-from schiri_rules.kernel.engine.lobby import ADD_BOT, LAYOUT
+from schiri_rules.kernel.engine.lobby import LAYOUT
+from schiri_rules.kernel.engine.seats import ADD_BOT
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.scenario import Scenario
