@@ -68,7 +68,7 @@ def test_without_an_umpire_the_uninvolved_vote_and_a_tie_is_rolled_off(evening, 
     for seat, agree in zip((3, 4), votes, strict=True):
         game.do(seat, "kernel.vote", agree=agree)
     assert outcome(game)[1] == method
-    assert game.table.total("A") == outcome(game)[0]
+    assert game.table.settings["needed"] == (2 if outcome(game)[0] else 13)
 
 
 @pytest.mark.parametrize("key", [b"a", b"b", b"c", b"d"])
