@@ -5,11 +5,19 @@ from typing import Literal
 from msgspec import Struct
 
 from .outcomes import Event
-from .values import Answer, DiceMode, Mode, PieceId, Pose, RuleId, Scalar, Seat, Side, Text, Value
+from .values import Answer, DiceMode, Frozen, Mode, PieceId, Pose, RuleId, Scalar, Seat, Side, Text, Value
 
 FORMAT = 1
 FORMAT_WITH_SCENARIO = 2
 """Of a record that holds its scenario's definition, so that a Schiri which would ignore that refuses it."""
+
+
+class Terms(Frozen, frozen=True):
+    """Of a tournament's game: its house rules, table and seats are fixed, and only the umpire changes a result."""
+
+    tournament: str
+    fixed_armies: bool = False
+    """Whether a side's first army is its last."""
 
 
 class Created(Event, frozen=True):
@@ -27,6 +35,7 @@ class Created(Event, frozen=True):
     at: int = 0
     definition: str | None = None
     """The text of the scenario's file, if it came from one."""
+    terms: Terms | None = None
 
 
 class Branched(Event, frozen=True):
@@ -90,6 +99,20 @@ class LinkIssued(Event, frozen=True):
     """Whoever runs the server gave out a new link for a seat, or for the umpire."""
 
     seat: Seat
+    at: int = 0
+
+
+class UmpireCalled(Event, frozen=True):
+    """In a tournament, a table calls for a judge, or the call is over. Meanwhile no vote lapses."""
+
+    called: bool
+    at: int = 0
+
+
+class Decreed(Event, frozen=True):
+    """A tournament sets the game's closing time, or a reading that holds for all tables."""
+
+    settings: dict[str, Scalar]
     at: int = 0
 
 

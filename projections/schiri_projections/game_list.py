@@ -30,6 +30,7 @@ class GameSummary(Struct, frozen=True):
     places: tuple[tuple[Side, ...], ...] = ()
     amended: bool = False
     """Whether a verdict was added after the end."""
+    tournament: str | None = None
 
 
 def summary_grounds(history: History) -> object:
@@ -57,5 +58,6 @@ def summary_of(history: History) -> GameSummary:
         ending=table.result.rule if table.result else None,
         winners=table.result.winners if table.result else (),
         places=table.result.places if table.result else (),
+        tournament=ledger.terms.tournament if ledger.terms else None,
         amended=bool(table.result and table.result.amendments),
     )

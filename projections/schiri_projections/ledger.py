@@ -65,6 +65,8 @@ class Ledger(Struct):
     paused: bool = False
     seated: int = 0
     """The latest line at which a seat changed hands."""
+    terms: pro.Terms | None = None
+    umpire_called: bool = False
 
     def copy(self) -> "Ledger":
         return replace(self)
@@ -145,11 +147,13 @@ class Ledger(Struct):
     def _fold_seating(self, event: Event, seq: int) -> None:
         match event:
             case pro.Created():
-                self.game, self.rules = event.game, event.rules
+                self.game, self.rules, self.terms = event.game, event.rules, event.terms
+                self.umpire = event.terms is not None
                 self.players = tuple(Player(seat, side) for seat, side in enumerate(event.seats, 1))
             case pro.Branched():
                 self.game, self.origin, self.origin_seq = event.game, event.origin, seq - 1
                 self.umpire, self.waiting_since = False, event.at
+                self.terms, self.umpire_called = None, False
                 self.stopped_since, self.paused = event.at if self.open_motion else 0, False
                 bots = [p.seat for p in self.players if p.bot] if event.bots is None else event.bots
                 self.players = tuple(
@@ -177,6 +181,8 @@ class Ledger(Struct):
                 self._change_player(event.seat, left=isinstance(event, pro.SeatLeft))
             case pro.LinkIssued():
                 self.umpire = self.umpire or event.seat == UMPIRE
+            case pro.UmpireCalled():
+                self.umpire_called = event.called
             case pro.Preferred():
                 self._change_player(event.seat, automatic=event.automatic)
             case pro.Claimed():

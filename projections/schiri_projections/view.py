@@ -68,6 +68,8 @@ class View(Struct, frozen=True, gc=False):
     stopped_since: int = 0
     """When the clocks were stopped, by a pause or an open motion; 0 while they run."""
     paused: bool = False
+    tournament: str | None = None
+    umpire_called: bool = False
     tracks: tuple[dict[Side, int], ...] = ()
     """The points on the tracks after the first, which `scores` holds. The phrase `track.<n>` names each."""
 
@@ -117,6 +119,8 @@ def view_of(history: History, side: Side | None, at: int | None = None) -> View:
         waiting_since=ledger.waiting_since,
         stopped_since=ledger.stopped_since,
         paused=ledger.paused,
+        tournament=ledger.terms.tournament if ledger.terms else None,
+        umpire_called=ledger.umpire_called,
         tracks=tuple(tracks[1:]),
     )
 

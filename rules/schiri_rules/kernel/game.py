@@ -13,7 +13,7 @@ from schiri_events import proceedings as pro
 from schiri_events.chain import Line
 from schiri_events.outcomes import Event, TableLaid
 from schiri_events.reasons import Acted, Answered, Input, Requested, Rolled
-from schiri_events.values import UMPIRE, Answer, DiceMode, Mode, Scalar, Seat, Text
+from schiri_events.values import UMPIRE, Answer, DiceMode, Layout, Mode, Scalar, Seat, Text
 from schiri_projections.history import History, Savepoint
 from schiri_projections.table import LAST_ROUND
 from schiri_rules import registry
@@ -34,6 +34,8 @@ from .settings import CLOSES_AT, MINUTES_A_SIDE, check_settings
 
 STALE = "kernel.stale"
 
+_SERVERS_OWN = pro.LinkIssued, pro.Lapsed, pro.ClockJumped, pro.UmpireCalled, pro.Decreed, pro.Branched
+
 
 class RuleError(Refusal):
     """A fault in a rule failed the action; `__cause__` is the fault. There may be lines to commit."""
@@ -48,7 +50,7 @@ def starts_commit(event: Event) -> bool:
         return event.id is not None
     if isinstance(event, pro.SeatTaken):
         return not event.bot
-    return isinstance(event, pro.LinkIssued | pro.Lapsed | pro.ClockJumped | pro.Branched)
+    return isinstance(event, _SERVERS_OWN)
 
 
 def _checked_count(scenario: Scenario, players: int) -> int:
@@ -85,21 +87,27 @@ class Game:
         at: int = 0,
         chance: Chance | None = None,
         rules: int | None = None,
+        terms: pro.Terms | None = None,
+        layout: Layout | None = None,
     ) -> "Game":
         """`key` is 32 secret random bytes. `chance` and `rules` are for playing a recorded game again."""
-        seats, values = (
-            scenario.seating(_checked_count(scenario, players)),
-            scenario.with_defaults(settings or {}, mode),
-        )
+        seats = scenario.seating(_checked_count(scenario, players))
+        values = scenario.with_defaults(settings or {}, mode)
         rules = rules or version.RULES
         header = pro.Created(
             pro.FORMAT, game, scenario.id, scenario.game.id, rules, mode, dice, seats, values, at
         )
-        return cls.begin(scenario, header, key, chance)
+        table = lobby.checked_layout(layout, scenario, values) if layout else None
+        return cls.begin(scenario, replace(header, terms=terms), key, chance, table)
 
     @classmethod
     def begin(
-        cls, scenario: Scenario, header: pro.Created, key: bytes, chance: Chance | None = None
+        cls,
+        scenario: Scenario,
+        header: pro.Created,
+        key: bytes,
+        chance: Chance | None = None,
+        layout: Layout | None = None,
     ) -> "Game":
         """From a first line, which may lack settings that are newer than it."""
         check_settings(scenario.all_settings(header.mode), header.settings)
@@ -110,7 +118,7 @@ class Game:
         history.append(replace(header, format=format, seats=seats, **known), key)
         created = cls(history, chance, scenario)
         created.runner.journal.commit_to_dice()
-        history.append(TableLaid(scenario.layout))
+        history.append(TableLaid(layout or scenario.layout))
         return created
 
     @property
@@ -177,6 +185,25 @@ class Game:
         if seat != UMPIRE and not any(p.seat == seat and p.taken for p in self.history.ledger.players):
             raise Refusal(SEATS, f"{SEATS}.empty")
         self._transact(partial(self.history.append, pro.LinkIssued(seat, at)))
+
+    def call_umpire(self, called: bool, at: int = 0) -> None:
+        """In a tournament. While the umpire is called, no vote lapses and no roll-off decides."""
+        if self.history.ledger.terms and called != self.history.ledger.umpire_called:
+            self._transact(partial(self.history.append, pro.UmpireCalled(called, at)))
+
+    def decree(self, settings: Mapping[str, Scalar], at: int = 0) -> None:
+        """A tournament changes settings of a game that has not ended. More time calls off the last round."""
+        table = self.history.table
+        changed = {
+            name: value
+            for name, value in settings.items()
+            if name != LAST_ROUND and table.settings.get(name) != value
+        }
+        check_settings(self.scenario.all_settings(self.history.header.mode), changed)
+        if CLOSES_AT.of(changed) > at and table.settings.get(LAST_ROUND):
+            changed[LAST_ROUND] = 0
+        if changed and self.history.ledger.terms and not self.ended:
+            self._transact(partial(self.history.append, pro.Decreed(changed, at)))
 
     def _offer(self, seat: Seat, offer_id: str, acting_for: Seat | None) -> Offer:
         if self.lacks_secrets:
@@ -282,8 +309,8 @@ class Game:
         if self.ended or not ledger.started or self.lacks_secrets:
             return None
         motion = ledger.open_motion
-        closing = 0 if LAST_ROUND in table.settings else CLOSES_AT.of(table)
-        polling = motion.poll.deadline if motion and motion.poll else None
+        closing = 0 if table.settings.get(LAST_ROUND) else CLOSES_AT.of(table)
+        polling = motion.poll.deadline if motion and motion.poll and not ledger.umpire_called else None
         return min(filter(None, (closing, polling)), default=None)
 
     def lapse(self, at: int) -> None:
@@ -294,9 +321,9 @@ class Game:
     def _lapse(self, at: int) -> None:
         history, motion = self.history, self.history.ledger.open_motion
         history.append(pro.Lapsed(at))
-        if LAST_ROUND not in history.table.settings and 0 < CLOSES_AT.of(history.table) <= at:
+        if not history.table.settings.get(LAST_ROUND) and 0 < CLOSES_AT.of(history.table) <= at:
             motions.call_last_round(history)
-        if motion and motion.poll and (motion.poll.deadline or 0) <= at:
+        if motion and motion.poll and (motion.poll.deadline or 0) <= at and not history.ledger.umpire_called:
             motions.count_votes(self.runner, lapsed=True)
             self.runner.go_on()
             self.runner.settle()

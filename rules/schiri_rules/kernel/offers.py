@@ -183,6 +183,8 @@ class Question(Struct, frozen=True):
     routine: bool = False
     """The first suggestion is the only sensible answer, and is given for players who have asked for that."""
     facts: tuple[Fact, ...] = ()
+    barred: tuple[Barred, ...] = ()
+    """The answers that a player would expect, and that are banned."""
 
 
 class Prospect(Frozen, frozen=True):

@@ -109,10 +109,21 @@ def propose(runner: Runner, seat: Seat, matter: pro.Matter, reason: str, needs_c
     history.append(proposal)
     if seat == UMPIRE:
         settle(runner, True, "umpire")
+    elif _is_for_the_umpire(history, matter):
+        _poll(history, "umpire", ((UMPIRE,),))
     elif needs_consent and (voters := _must_agree(history, proposal)):
         _poll(history, "agreement", voters)
     else:
         settle(runner, True, "unopposed")
+
+
+def _is_for_the_umpire(history: History, matter: pro.Matter) -> bool:
+    """A tournament's readings are the same at every table, so players cannot agree on another."""
+    return (
+        bool(history.ledger.terms)
+        and isinstance(matter, pro.Challenge)
+        and isinstance(matter.remedy, pro.Reread)
+    )
 
 
 def _poll(history: History, method: pro.Method, voters: Groups) -> None:
@@ -179,7 +190,9 @@ def _fall_back(runner: Runner, motion: Motion, stage: int) -> None:
     own = history.ledger.side_of(motion.proposal.seat)
     involved = ladder.sides_concerned(history, own, challenge) | {own}
     jury = ladder.jury(history, own, challenge)
-    if "umpire" in FALLBACKS[stage:] and history.ledger.umpire:
+    if _is_for_the_umpire(history, challenge):
+        settle(runner, False, "lapsed")
+    elif history.ledger.umpire_called or ("umpire" in FALLBACKS[stage:] and history.ledger.umpire):
         _poll(history, "umpire", ((UMPIRE,),))
     elif "vote" in FALLBACKS[stage:] and jury:
         _poll(history, "vote", jury)

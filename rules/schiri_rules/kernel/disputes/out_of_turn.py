@@ -84,20 +84,21 @@ def aside_offers(runner: Runner, seat: Seat) -> Iterator[Offer]:
         yield replace(_aside(WITHDRAW_MOTION), id=f"{WITHDRAW_MOTION}@{motion.seq}")
     yield CHAT_OFFER
     if not is_running:
-        if not motion:
+        if not motion and (seat == UMPIRE or not ledger.terms):
             yield _AMEND
             if line := slips.what_ended_it(runner.history):
                 yield replace(_TAKEBACK, suggestions=[{}], args={"action": line}, id=f"{TAKEBACK}@{line}")
         return
     if not motion:
         yield from (_ADJUST, _CHALLENGE, _REPLACE, _CLOSE)
-        if LAST_ROUND not in table.settings:
+        if not table.settings.get(LAST_ROUND):
             yield _LAST_ROUND
         if PAUSES.in_force(ledger) and MINUTES_A_SIDE.of(table):
             yield _SWITCHES[PAUSE, not ledger.paused]
     if player:
         yield _CONCEDE
-        yield _SWITCHES[AUTOPILOT, not player.bot]
+        if player.bot or not ledger.terms:
+            yield _SWITCHES[AUTOPILOT, not player.bot]
         yield _SWITCHES[AUTOMATIC, not player.automatic]
         if len(ledger.seats_of(player.side)) > 1:
             own = tuple(piece.id for piece in table.pieces.values() if piece.side == player.side)

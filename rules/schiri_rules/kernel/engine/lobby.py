@@ -12,7 +12,7 @@ from schiri_projections.table import Table
 
 from .. import forms
 from ..offers import Draft, Offer, Preview, Refusal
-from ..scenario import Scenario
+from ..scenario import Scenario, Settings
 from ..settings import check_settings
 from . import gate, seats
 from .journal import Seal
@@ -66,10 +66,10 @@ def lobby_offers(runner: Runner, player: Player) -> Iterator[Offer]:
             if army.objections
         ]
         yield Offer(READY, [{}], hints=(*accepting, *_objections_to_the_table(table, runner.scenario)))
-    yield _army_offer(runner.scenario, table.sides.index(player.side), has_army)
-    yield _SETTINGS
-    yield _LAYOUT
-    yield from seats.seat_offers(runner, player)
+    if not (has_army and ledger.terms and ledger.terms.fixed_armies):
+        yield _army_offer(runner.scenario, table.sides.index(player.side), has_army)
+    if not ledger.terms:
+        yield from (_SETTINGS, _LAYOUT, *seats.seat_offers(runner, player))
 
 
 def _check_profile(profile: Profile) -> None:
@@ -136,13 +136,17 @@ def preview_layout(runner: Runner, draft: Draft) -> Preview:
     return Preview(hints=objections, rule=LAYOUT) if objections else Preview(draft.answer)
 
 
-def lay_table(runner: Runner, _: Player, answer: Answer) -> None:
-    layout = gate.decode(answer["layout"], Layout)
+def checked_layout(layout: Layout, scenario: Scenario, settings: Settings) -> Layout:
     # What has happened to terrain is for the rules to say.
     layout = replace(layout, terrain=tuple(replace(terrain, conditions={}) for terrain in layout.terrain))
-    for objection in layout_objections(layout, runner.scenario, runner.history.table.settings):
+    for objection in layout_objections(layout, scenario, settings):
         raise Refusal(LAYOUT, objection.key, **objection.args)
-    runner.history.append(TableLaid(layout))
+    return layout
+
+
+def lay_table(runner: Runner, _: Player, answer: Answer) -> None:
+    layout = gate.decode(answer["layout"], Layout)
+    runner.history.append(TableLaid(checked_layout(layout, runner.scenario, runner.history.table.settings)))
 
 
 HANDLERS = {ARMY: muster, READY: get_ready, SETTINGS: change_settings, LAYOUT: lay_table} | seats.HANDLERS

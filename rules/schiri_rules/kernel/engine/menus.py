@@ -113,7 +113,10 @@ class Menus:
             return NO_MENU if player.side in table.out else self._listed(player, brief)
         if question := self._runner.question_for(player.side):
             name = f"{question.offer.kind}@{table.question}.{ledger.rewinds}"
-            return Menu([replace(question.offer, id=name, previews=question.preview is not None)])
+            return Menu(
+                [replace(question.offer, id=name, previews=question.preview is not None)],
+                [] if brief else list(question.barred),
+            )
         return NO_MENU
 
     def _listed(self, player: Player, brief: bool) -> Menu:
@@ -155,5 +158,5 @@ class Menus:
         if brief and not table.result:
             return [o for o in aside_offers(self._runner, seat) if not o.aside] if ledger.open_motion else []
         offers = [*passing_offers(self._history, seat), *aside_offers(self._runner, seat)]
-        has_room = seat != UMPIRE and not all(player.taken for player in ledger.players)
+        has_room = seat != UMPIRE and not ledger.terms and not all(player.taken for player in ledger.players)
         return [*offers, ADD_BOT_OFFER] if has_room else offers

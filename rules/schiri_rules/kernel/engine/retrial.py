@@ -181,6 +181,10 @@ class Retrial:
                 game.issue_link(event.seat, event.at)
             case pro.Lapsed():
                 game.lapse(event.at)
+            case pro.UmpireCalled():
+                game.call_umpire(event.called, event.at)
+            case pro.Decreed():
+                game.decree(event.settings, event.at)
             case pro.ClockJumped():
                 game.skip_time(event.at, event.by)
             case _:
