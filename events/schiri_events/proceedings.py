@@ -13,7 +13,7 @@ FORMAT_WITH_SCENARIO = 2
 
 
 class Terms(Frozen, frozen=True):
-    """Of a tournament's game: its house rules, table and seats are fixed, and only the umpire changes a result."""
+    """Of a tournament's game: rules, table and seats are fixed, and only the umpire changes a result."""
 
     tournament: str
     fixed_armies: bool = False
