@@ -8,11 +8,11 @@ export type Answer = Record<string, unknown>;
 export type Mode = "screen" | "table";
 export type DiceMode = "physical" | "server";
 export type Language = "de" | "en";
-export type GameEvent = Acted | ActionEnded | Adjusted | Amended | Answered | ArmyAnnounced | Asked | Began | Branched | Claimed | ConditionGained | ConditionLost | Counted | Created | Declared | Deployed | DiceCommitted | Disengaged | Dropped | Ended | Engaged | Entered | Forecast | Lapsed | LinkIssued | Measured | Moved | Mustered | Noted | OrderSet | PhaseBegan | PickedUp | Polled | Preferred | Proposed | Queued | Readied | Reformed | Removed | Requested | Revealed | Rewound | Rolled | Ruled | RulesUpdated | Said | Scored | Sealed | SeatHandedOver | SeatLeft | SeatTaken | SettingsChanged | Settled | Started | TableLaid | TerrainPlaced | TookCasualties | Transformed | TurnBegan | Voted | Withdrew | ZoneMarked;
+export type GameEvent = Acted | ActionEnded | Adjusted | Amended | Answered | ArmyAnnounced | Asked | Began | Branched | Claimed | ClockJumped | ConditionGained | ConditionLost | Counted | Created | Declared | Decreed | Deployed | DiceCommitted | Disengaged | Dropped | Ended | Engaged | Entered | Forecast | Lapsed | LinkIssued | Measured | Moved | Mustered | Noted | OrderSet | Paused | PhaseBegan | PickedUp | Polled | Preferred | Proposed | Queued | Readied | Reformed | Removed | Renamed | Requested | Revealed | Rewound | Rolled | Ruled | RulesUpdated | Said | Scored | Sealed | SeatFreed | SeatHandedOver | SeatLeft | SeatReturned | SeatTaken | SeatsChanged | SettingsChanged | Settled | Started | TableLaid | TerrainPlaced | TookCasualties | Transformed | TurnBegan | UmpireCalled | Voted | Withdrew | ZoneMarked;
 export type Change = Casualties | Condition | NextRoll | Points | Position;
 export type Remedy = AdjustNow | Correct | Reanswer | Reread | Strike;
 export type Matter = Amend | Challenge | Close | EndAction | LastRound | Replace | Takeback;
-export type Method = "agreement" | "lapsed" | "roll-off" | "umpire" | "unopposed" | "vote" | "withdrawn";
+export type Method = "agreement" | "dice-stand" | "lapsed" | "roll-off" | "umpire" | "unopposed" | "vote" | "withdrawn";
 export type Field = ChoiceField | ChoicesField | DataField | FacesField | NumberField | RouteField | SpotField | WordsField | YesNoField;
 export type Incoming = Act | AskMenu | AskPreview | Foresee | Hello | Ping | Signal;
 export type Outgoing = Done | Foreseen | Listed | Pong | Presence | Previewed | Refused | Signal | Update;
@@ -159,6 +159,7 @@ export interface Branched {
   game: string;
   origin: string;
   at?: number;
+  bots?: null | number[];
 }
 
 export interface Casualties {
@@ -210,6 +211,12 @@ export interface Claimed {
   pieces: string[];
 }
 
+export interface ClockJumped {
+  type: "clock-jumped";
+  at: number;
+  by: number;
+}
+
 export interface Close {
   kind: "close";
 }
@@ -258,6 +265,8 @@ export interface Created {
   seats: string[];
   settings: Record<string, Scalar>;
   at?: number;
+  definition?: null | string;
+  terms?: Terms | null;
 }
 
 export interface DataField {
@@ -277,6 +286,12 @@ export interface Declared {
   answer: number;
   field: string;
   inputs?: Record<string, Value>;
+}
+
+export interface Decreed {
+  type: "decreed";
+  settings: Record<string, Scalar>;
+  at?: number;
 }
 
 export interface Deployed {
@@ -305,6 +320,13 @@ export interface Done {
   seq: number;
 }
 
+export interface Doubt {
+  answer: Answer;
+  rule: string;
+  why: Text;
+  label?: Text | null;
+}
+
 export interface Draft {
   answer?: Answer;
   target?: Point | null;
@@ -328,6 +350,7 @@ export interface Ended {
   rule: string;
   winners: string[];
   ruling: number;
+  places?: string[][];
 }
 
 export interface Engaged {
@@ -416,6 +439,9 @@ export interface GameSummary {
   scores: Record<string, number>;
   ending: null | string;
   winners: string[];
+  places?: string[][];
+  amended?: boolean;
+  tournament?: null | string;
 }
 
 export interface Ghost {
@@ -640,6 +666,8 @@ export interface Offer {
   sealed?: boolean;
   aside?: boolean;
   id?: string;
+  doubts?: Doubt[];
+  final?: boolean;
 }
 
 export interface Opened {
@@ -656,6 +684,12 @@ export interface Outlook {
   status?: Text[];
   prospects?: Prospect[];
   may_measure?: boolean; // true
+}
+
+export interface Paused {
+  type: "paused";
+  seat: number;
+  paused: boolean;
 }
 
 export interface PhaseBegan {
@@ -715,7 +749,7 @@ export interface Points {
 export interface Polled {
   type: "polled";
   motion: number;
-  method: "agreement" | "lapsed" | "roll-off" | "umpire" | "unopposed" | "vote" | "withdrawn";
+  method: "agreement" | "dice-stand" | "lapsed" | "roll-off" | "umpire" | "unopposed" | "vote" | "withdrawn";
   voters: number[][];
   deadline?: null | number;
 }
@@ -797,6 +831,7 @@ export interface Prospect {
   points: number;
   rule: string;
   inputs?: Record<string, Value>;
+  track?: number;
 }
 
 export interface Queued {
@@ -850,6 +885,12 @@ export interface Removed {
   by?: null | string;
 }
 
+export interface Renamed {
+  type: "renamed";
+  seat: number;
+  name: string;
+}
+
 export interface Replace {
   kind: "replace";
   seat: number;
@@ -881,6 +922,7 @@ export interface Result {
   winners: string[];
   ruling: number;
   amendments?: number[];
+  places?: string[][];
 }
 
 export interface Revealed {
@@ -994,6 +1036,7 @@ export interface Scored {
   points: number;
   rule: string;
   ruling: number;
+  track?: number;
 }
 
 export interface Sealed {
@@ -1003,6 +1046,12 @@ export interface Sealed {
   topic?: string;
   id?: null | string;
   entropy?: null | string;
+}
+
+export interface SeatFreed {
+  type: "seat-freed";
+  seat: number;
+  side?: null | string;
 }
 
 export interface SeatHandedOver {
@@ -1017,6 +1066,11 @@ export interface SeatLeft {
   cause: "conceded" | "retired";
 }
 
+export interface SeatReturned {
+  type: "seat-returned";
+  seat: number;
+}
+
 export interface SeatTaken {
   type: "seat-taken";
   seat: number;
@@ -1028,6 +1082,11 @@ export interface SeatTaken {
 export interface Seated {
   seat: number;
   token: string;
+}
+
+export interface SeatsChanged {
+  type: "seats-changed";
+  seats: string[];
 }
 
 export interface ServerInfo {
@@ -1061,7 +1120,7 @@ export interface Settled {
   type: "settled";
   motion: number;
   carried: boolean;
-  method: "agreement" | "lapsed" | "roll-off" | "umpire" | "unopposed" | "vote" | "withdrawn";
+  method: "agreement" | "dice-stand" | "lapsed" | "roll-off" | "umpire" | "unopposed" | "vote" | "withdrawn";
 }
 
 export interface Signal {
@@ -1126,6 +1185,11 @@ export interface Term {
   word?: string;
 }
 
+export interface Terms {
+  tournament: string;
+  fixed_armies?: boolean;
+}
+
 export interface Terrain {
   id: string;
   kind: string;
@@ -1148,6 +1212,11 @@ export interface TerrainPlaced {
 export interface Text {
   key: string;
   args?: Record<string, Value>;
+}
+
+export interface Texts {
+  rule?: Record<string, Record<string, RuleText>>;
+  phrase?: Record<string, Record<string, string>>;
 }
 
 export interface TookCasualties {
@@ -1179,6 +1248,12 @@ export interface TurnBegan {
   type: "turn-began";
   round: number;
   side: null | string;
+}
+
+export interface UmpireCalled {
+  type: "umpire-called";
+  called: boolean;
+  at?: number;
 }
 
 export interface Update {
@@ -1235,6 +1310,11 @@ export interface View {
   motions: Motion[];
   thinking: Record<string, number>;
   waiting_since: number;
+  stopped_since?: number;
+  paused?: boolean;
+  tournament?: null | string;
+  umpire_called?: boolean;
+  tracks?: Record<string, number>[];
 }
 
 export interface Voted {
