@@ -64,8 +64,13 @@ def _seat_freed(table: Table, event: pro.SeatFreed, seq: int) -> None:
     table.armies = _without(table.armies, event.side or "")
 
 
-@_folds(pro.SettingsChanged, pro.Decreed)
-def _settings_changed(table: Table, event: pro.SettingsChanged | pro.Decreed, seq: int) -> None:
+@_folds(pro.SettingsChanged)
+def _settings_changed(table: Table, event: pro.SettingsChanged, seq: int) -> None:
+    table.settings = table.settings | event.settings
+
+
+@_folds(pro.Decreed)
+def _decreed(table: Table, event: pro.Decreed, seq: int) -> None:
     table.settings = table.settings | event.settings
 
 

@@ -12,7 +12,7 @@ from tests.released.names import parameters
 
 FOLDER = Path(__file__).parent
 RELEASED = json.loads((FOLDER / "names-6781281.json").read_text("utf-8"))
-DELETED = {row for file in FOLDER.glob("deleted*.txt") for row in file.read_text("utf-8").split()}
+DELETED = set((FOLDER / "deleted.txt").read_text("utf-8").split())
 """Inner helpers that were merged away or deleted, as `module` or `module:name`."""
 _KERNEL = """rulebook referee offers forms settings scenario staging cases memory dice pieces catalogue game
     audit"""

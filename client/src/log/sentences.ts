@@ -50,6 +50,7 @@ export const t = strings({
   disagrees: ["{who} disagrees.", "{who} lehnt ab."],
   carried: ["Carried: {method}.", "Angenommen: {method}."],
   rejected: ["Not carried: {method}.", "Nicht angenommen: {method}."],
+  "dice-stand": ["the dice stand", "die Würfel gelten"],
   agreement: ["by the players", "von den Spielern entschieden"],
   umpire: ["by the umpire", "von der Spielleitung entschieden"],
   vote: ["by vote", "per Abstimmung"],

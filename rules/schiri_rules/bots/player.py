@@ -16,7 +16,7 @@ DRAG_CHANCE = 0.6
 
 
 def open_offers(game: Game, seat: Seat) -> list[Offer]:
-    return [offer for offer in game.menu(seat, brief=True).offers if not offer.aside]
+    return [offer for offer in game.menu(seat).offers if not offer.aside]
 
 
 def is_kernels(offer: Offer) -> bool:

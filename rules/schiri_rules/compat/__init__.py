@@ -1,6 +1,6 @@
 """Keeps released names importable from the places that they have left.
 
-Each row of the table in this folder is an old name and where it is now:
+Each row of `moved.txt` is an old name and where it is now:
 
     old.module new.module [another.module ...]
     old.module:Name new.module[:NewName]
@@ -86,11 +86,10 @@ class _Finder(MetaPathFinder):
 
 
 def install() -> None:
-    for table in Path(__file__).parent.glob("*.txt"):
-        for old, *homes in map(str.split, table.read_text("utf-8").splitlines()):
-            module, _, name = old.partition(":")
-            if name:
-                NAMES[module][name] = homes[0]
-            else:
-                MODULES[module] = homes
+    for old, *homes in map(str.split, Path(__file__).with_name("moved.txt").read_text("utf-8").splitlines()):
+        module, _, name = old.partition(":")
+        if name:
+            NAMES[module][name] = homes[0]
+        else:
+            MODULES[module] = homes
     sys.meta_path.insert(0, _Finder())

@@ -57,7 +57,7 @@ class RoundEnded(Struct):
 
 
 class GameEnding(Struct):
-    """The last chance to score, however the game ends, unless it is by concession."""
+    """The last chance to score. After a concession only Warmaster announces it."""
 
 
 # Happenings out of turn

@@ -125,9 +125,7 @@ class Referee(Situation):
             points = self.rule(rule, points, terms=(), figures=(), **{"side": side} | inputs)
             self.record(Scored(side, points, rule, self.last_ruling, track))
 
-    def end(
-        self, rule: RuleId, winners: Iterable[Side], /, *, places: Places = (), **inputs: Value
-    ) -> NoReturn:
+    def end(self, rule: RuleId, winners: Iterable[Side], places: Places = (), /, **inputs: Value) -> NoReturn:
         """No winners means a draw."""
         won, self._seal = tuple(winners), None
         self.rule(rule, bool(won), terms=(), figures=(), **{"winners": won} | inputs)

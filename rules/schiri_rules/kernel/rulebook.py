@@ -96,7 +96,7 @@ class Rulebook:
         return register
 
     def asides(self, lister: Lister) -> Lister:
-        """Like `offers`, for nothing but asides and barred choices. It is called only on request."""
+        """Like `offers`, for what play does not need in order to go on. It is called only on request."""
         self.aside_listers.append(lister)
         return self.offers(lister)
 

@@ -6,11 +6,12 @@ from typing import Annotated
 import msgspec
 import typer
 
+from schiri_events.parsing import UnreadableText, toml_text
 from schiri_events.proof import Finding
 from schiri_events.record_file import RecordError
 from schiri_rules.kernel import version
 from schiri_rules.kernel.audit import Audit, audit
-from schiri_rules.kernel.cases import play_case
+from schiri_rules.kernel.cases import CaseResult, play_case
 
 from .console import AsJson, RecordFile, console, lines_in, print_json
 
@@ -67,13 +68,20 @@ def _versions(played: list[int]) -> str:
     return named if played == [version.RULES] else f"{named} (this Schiri's newest is {version.RULES})"
 
 
+def _played(file: Path, strict: bool) -> CaseResult:
+    try:
+        return play_case(toml_text(file.read_bytes()), strict)
+    except UnreadableText as error:
+        return CaseResult(False, problem=f"The file: {error}")
+
+
 def case(
     files: Annotated[list[Path], typer.Argument(help="Situations as TOML.", exists=True, dir_okay=False)],
     strict: Annotated[bool, typer.Option("--strict", help="Fail a case that draws a warning.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Play written situations, and compare the rulings with those that they expect."""
-    results = [(str(file), play_case(file.read_text("utf-8-sig", "replace"), strict)) for file in files]
+    results = [(str(file), _played(file, strict)) for file in files]
     if as_json:
         print_json([{"file": file} | msgspec.to_builtins(result) for file, result in results])
     else:

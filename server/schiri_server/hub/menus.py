@@ -7,7 +7,8 @@ from msgspec.json import encode
 
 from schiri_events.values import Seat
 from schiri_rules.kernel.engine.menus import NO_MENU, Menu
-from schiri_rules.kernel.game import SEATS, Game, RuleError
+from schiri_rules.kernel.engine.seats import SEATS
+from schiri_rules.kernel.game import Game, RuleError
 from schiri_rules.kernel.offers import Refusal
 
 from ..messages import AskMenu, Listed
