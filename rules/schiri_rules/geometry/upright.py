@@ -15,6 +15,7 @@ from .bearings import heading
 from .clipping import within_bands
 from .frames import Stretch
 from .measure import SLACK
+from .trigonometry import cosine, sine
 
 
 def at(point: Point | Pose) -> complex:
@@ -50,6 +51,11 @@ def unit(vector: complex) -> complex:
 
 def along(bearing: int) -> complex:
     return complex(*heading(bearing))
+
+
+def polar(length: float, angle: float) -> complex:
+    """The vector at an angle to the x axis, anticlockwise and in radians."""
+    return complex(length * cosine(angle), length * sine(angle))
 
 
 def share_nearest(start: complex, end: complex, spot: complex) -> float:

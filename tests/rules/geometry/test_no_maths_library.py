@@ -8,7 +8,6 @@ import pytest
 import schiri_rules
 
 ROOT = Path(schiri_rules.__file__).parent
-SCANNED = ("geometry",)
 EXACT = {
     "ceil",
     "comb",
@@ -38,6 +37,8 @@ def uses(source, powers_allowed=False):
                 yield node.lineno
             case ast.ImportFrom("cmath" | "numpy" | "shapely.affinity"):
                 yield node.lineno
+            case ast.BinOp(ast.Constant(int()), ast.Pow(), ast.Constant(int())):
+                pass
             case ast.BinOp(op=ast.Pow()) | ast.AugAssign(op=ast.Pow()) if not powers_allowed:
                 yield node.lineno
             case ast.Call(ast.Name("pow")) if not powers_allowed:
@@ -51,7 +52,7 @@ def is_bot(path):
 
 
 def test_the_rules_use_no_maths_library():
-    files = [path for folder in SCANNED for path in (ROOT / folder).rglob("*.py")]
+    files = list(ROOT.rglob("*.py"))
     found = [
         f"{path.relative_to(ROOT)}:{line}"
         for path in files

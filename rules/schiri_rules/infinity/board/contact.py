@@ -9,7 +9,7 @@ from schiri_events.values import INCH, Piece, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.geometry.upright import Block, at, piece_block
+from schiri_rules.geometry.upright import Block, at, length_of, piece_block
 
 from .. import settings
 from ..names import SMOKE, State
@@ -83,7 +83,7 @@ class Board:
         return [
             (one.piece, other.piece)
             for one, other in combinations(sorted(self.bases, key=lambda base: base.centre.real), 2)
-            if abs(other.centre - one.centre) <= one.reach + other.reach + 2 * SLACK
+            if length_of(other.centre - one.centre) <= one.reach + other.reach + 2 * SLACK
         ]
 
     def gap(self, one: Piece, other: Piece, pose: Pose | None = None) -> float:

@@ -6,7 +6,7 @@ from copy import copy
 from schiri_events.values import Piece, Pose
 from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.geometry.upright import Block, along, at, near_line, piece_block
+from schiri_rules.geometry.upright import Block, along, at, near_line, over, piece_block
 
 from .. import settings
 from ..names import State
@@ -34,7 +34,7 @@ class Scene(Board):
     ) -> Sight | None:
         """The line of fire from the centre of the viewer to the middle or either edge of the target."""
         eye, spot, size = at(origin), at(aim), radius(target)
-        if not all_round and ((spot - eye) / along(origin.facing)).real < -size:
+        if not all_round and over(spot - eye, along(origin.facing)).real < -size:
             return None
         near = near_line(eye, spot, size, self._screens)
         screens = screens_between(near, eye, radius(viewer), spot, size)
@@ -85,7 +85,7 @@ class Scene(Board):
             for eye, pose in zip(own.spots, own.poses, strict=True)
             for ahead in [along(pose.facing)]
             for spot in other.spots
-            if all_round or ((spot - eye) / ahead).real >= -size
+            if all_round or over(spot - eye, ahead).real >= -size
         ]
         if not lines:
             return False

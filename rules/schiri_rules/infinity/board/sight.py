@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from schiri_events.values import INCH, Pose
 from schiri_rules.geometry.measure import SLACK
-from schiri_rules.geometry.upright import Block, unit
+from schiri_rules.geometry.upright import Block, length_of, times, unit
 
 from .terrain import HOLLOW, reaches_into
 
@@ -29,7 +29,7 @@ class Sight(Struct, frozen=True):
 
 def aiming_points(eye: complex, spot: complex, size: float) -> tuple[complex, ...]:
     """The middle and the two edges of a base, as the eye sees it."""
-    side = unit(spot - eye) * 1j * (size - HAIR)
+    side = times(unit(spot - eye), 1j) * (size - HAIR)
     return spot, spot + side, spot - side
 
 
@@ -54,7 +54,7 @@ def screens_between(
 def is_deep_inside(block: Block, inner: complex, outer: complex, size: float) -> bool:
     """Whether a base inside hollow terrain is too far from the edge at which a line from outside comes in."""
     span = None if block.rim else block.span(inner, outer)
-    depth = span[1] * abs(outer - inner) + SLACK if span else -block.gap(inner)
+    depth = span[1] * length_of(outer - inner) + SLACK if span else -block.gap(inner)
     return round(depth - size) > WINDOW
 
 

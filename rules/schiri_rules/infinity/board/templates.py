@@ -1,12 +1,12 @@
 """Circles, teardrops and random directions."""
 
-from cmath import rect
-from math import asin, pi
+from math import pi
 from typing import NamedTuple
 
 from schiri_events.values import FULL_TURN, MM, Base, Figure, Piece, Point, Pose
 from schiri_projections.table import Table
-from schiri_rules.geometry.upright import along, at, point_of, unit
+from schiri_rules.geometry.trigonometry import asin
+from schiri_rules.geometry.upright import along, at, length_of, over, point_of, polar, times, unit
 
 from .. import settings
 from ..troops.weapons import Template
@@ -49,24 +49,26 @@ class Blast(NamedTuple):
 
     def touches(self, piece: Piece, pose: Pose) -> bool:
         spot, size = at(pose), radius(piece)
-        if round(abs(spot - self.centre) - self.radius - size) <= 0:
+        if round(length_of(spot - self.centre) - self.radius - size) <= 0:
             return True
         axis = self.centre - self.tip
-        if abs(axis) <= self.radius:
+        length = length_of(axis)
+        if length <= self.radius:
             return False
-        local = (spot - self.tip) / unit(axis)
-        beside = complex(local.real, abs(local.imag)) / rect(1, asin(self.radius / abs(axis)))
+        local = over(spot - self.tip, unit(axis))
+        beside = over(complex(local.real, abs(local.imag)), polar(1, asin(self.radius / length)))
         if beside.real < 0:
-            return abs(local) <= size
-        return beside.real**2 <= abs(axis) ** 2 - self.radius**2 and beside.imag <= size
+            return length_of(local) <= size
+        alongside = beside.real * beside.real <= length * length - self.radius * self.radius
+        return alongside and beside.imag <= size
 
     def figure(self) -> Figure:
         axis = self.centre - self.tip
-        if abs(axis) <= self.radius:
+        if length_of(axis) <= self.radius:
             return Figure("ring", (point_of(self.centre),), round(self.radius), "bad")
-        half = pi / 2 + asin(self.radius / abs(axis))
+        half = pi / 2 + asin(self.radius / length_of(axis))
         way, (tip, centre, size) = unit(axis), self
-        arc = [centre + way * rect(size, half * share) for share in _ARC]
+        arc = [centre + times(way, polar(size, half * share)) for share in _ARC]
         return Figure("area", tuple(map(point_of, (tip, *arc))), tone="bad")
 
 

@@ -6,7 +6,7 @@ from math import ceil
 
 from schiri_events.values import INCH, Piece, Pose
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.geometry.upright import at, off_segment
+from schiri_rules.geometry.upright import at, length_of, off_segment
 
 from .. import settings
 
@@ -18,7 +18,7 @@ def spread(trail: Sequence[Pose]) -> list[Pose]:
     poses = [trail[0]]
     for start, end in pairwise(trail):
         a, b = at(start), at(end)
-        steps = max(1, ceil(abs(b - a) / _STEP))
+        steps = max(1, ceil(length_of(b - a) / _STEP))
         for n in range(1, steps + 1):
             spot = a + (b - a) * n / steps
             poses.append(Pose(round(spot.real), round(spot.imag), end.facing))
@@ -32,7 +32,7 @@ class Track:
         self.poses = spread(trail)
         self.corners, self.spots = list(map(at, trail)), list(map(at, self.poses))
         self.middle = (self.corners[0] + self.corners[-1]) / 2
-        self.extent = max(abs(spot - self.middle) for spot in self.spots)
+        self.extent = max(length_of(spot - self.middle) for spot in self.spots)
 
 
 def off_trail(trail: Sequence[Pose], spot: complex) -> float:

@@ -1,17 +1,29 @@
 """Where a model can stand, and the shortest way there."""
 
-from cmath import rect
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from heapq import heapify, heappop, heappush
 from itertools import chain, pairwise
-from math import hypot, pi
+from math import hypot, pi, sqrt
 
 from schiri_events.values import INCH, Figure, Piece, Pose
 from schiri_rules.geometry.bearings import bearing
 from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.paths import shortest_way
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.geometry.upright import Block, at, near_line, off_segment, piece_block, point_of, unit
+from schiri_rules.geometry.trigonometry import total
+from schiri_rules.geometry.upright import (
+    Block,
+    at,
+    length_of,
+    near_line,
+    off_segment,
+    over,
+    piece_block,
+    point_of,
+    polar,
+    times,
+    unit,
+)
 
 from ..names import State
 from ..troops.troopers import are_hostile, is_conscious
@@ -26,7 +38,7 @@ _DETOURS_TRIED = 6
 
 
 def route_length(start: Pose, route: Sequence[Pose]) -> int:
-    return round(sum(hypot(b.x - a.x, b.y - a.y) for a, b in pairwise((start, *route))))
+    return round(total(hypot(b.x - a.x, b.y - a.y) for a, b in pairwise((start, *route))))
 
 
 def route_arrow(start: Pose, route: Sequence[Pose]) -> Figure:
@@ -44,7 +56,7 @@ def around(centre: complex, distance: float, towards: complex) -> Iterator[compl
     first = unit(towards - centre) * distance
     for step in range(_PLACES_ROUND_A_BASE):
         turns = (step + 1) // 2 * (1 if step % 2 else -1)
-        yield centre + first * rect(1, 2 * pi * turns / _PLACES_ROUND_A_BASE)
+        yield centre + times(first, polar(1, 2 * pi * turns / _PLACES_ROUND_A_BASE))
 
 
 class Walker:
@@ -72,7 +84,7 @@ class Walker:
         if not (size <= spot.real <= table.width - size and size <= spot.imag <= table.depth - size):
             return False
         for base in self.scene.bases:
-            if abs(spot - base.centre) < radius(base.piece) + size and self._minds(base.piece):
+            if length_of(spot - base.centre) < radius(base.piece) + size and self._minds(base.piece):
                 return False
         return not any(
             block is not platform and reaches_into(block, spot, size) for block in self.scene.solid
@@ -89,7 +101,7 @@ class Walker:
 
     def meets_foe(self, start: complex, end: complex) -> bool:
         for centre, room in self._foes(start, end):
-            if off_segment(start, end, centre) < min(room, abs(start - centre)) - SLACK:
+            if off_segment(start, end, centre) < min(room, length_of(start - centre)) - SLACK:
                 return True
         return False
 
@@ -122,41 +134,23 @@ class Walker:
             return None
         table = self.scene.table
         corners = _corners(self.scene.solid, self.size, table.width, table.depth)
-        # A* that tests a leg only once it is the most promising, since most never are.
-        queue: list[tuple[float, int, float, tuple[int, ...]]] = []
-        spots = [*corners, goal]
-        left = [abs(goal - spot) for spot in spots]
-        queue += [
-            (abs(c - start) + left[index], index, abs(c - start), ()) for index, c in enumerate(corners)
-        ]
-        heapify(queue)
-        reached: set[int] = set()
-        while queue:
-            _, index, walked, way = heappop(queue)
-            spot = spots[index]
-            if index in reached or not self.is_open(spots[way[-1]] if way else start, spot):
-                continue
-            reached.add(index)
-            if index == len(corners):
-                return [spots[step] for step in (*way, index)]
-            way = (*way, index)
-            for other, corner in enumerate(spots):
-                if other not in reached:
-                    total = walked + abs(corner - spot)
-                    heappush(queue, (total + left[other], other, total, way))
-        return None
+        here, *spots = [(spot.real, spot.imag) for spot in (start, *corners, goal)]
+        way = shortest_way(
+            here, spots[-1], lambda _: spots, lambda a, b: self.is_open(complex(*a), complex(*b))
+        )
+        return [complex(*corner) for corner in way.corners] if way else None
 
     def _until_contact(self, way: Sequence[complex]) -> float:
         walked = 0.0
         for a, b in pairwise((at(self.start), *way)):
             stops = []
             for centre, room in self._foes(a, b):
-                if off_segment(a, b, centre) < min(room, abs(a - centre)) - SLACK:
-                    local = (centre - a) / unit(b - a)
-                    stops.append(max(0, local.real - max(0, room**2 - local.imag**2) ** 0.5))
+                if off_segment(a, b, centre) < min(room, length_of(a - centre)) - SLACK:
+                    local = over(centre - a, unit(b - a))
+                    stops.append(max(0, local.real - sqrt(max(0, room * room - local.imag * local.imag))))
             if stops:
                 return walked + float(min(stops))
-            walked += abs(b - a)
+            walked += length_of(b - a)
         return walked
 
     def follow(self, way: Sequence[complex], allowance: int) -> tuple[Pose, ...]:
@@ -228,7 +222,7 @@ def _corners(solid: tuple[Block, ...], size: float, width: int, depth: int) -> t
 def _cut(start: Pose, way: Sequence[complex], budget: float) -> tuple[Pose, ...]:
     route, last = [], start
     for spot in way:
-        leg = abs(spot - at(last))
+        leg = length_of(spot - at(last))
         if leg >= 1 and budget >= 1:
             end = spot if leg <= budget else at(last) + unit(spot - at(last)) * budget
             last = Pose(*point_of(end), facing_towards(last, spot))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from schiri_events.values import Figure, Piece, Pose, Term
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.geometry.upright import at, off_segment
+from schiri_rules.geometry.upright import at, length_of, off_segment
 
 from .. import settings
 from ..board.contact import radius
@@ -50,7 +50,7 @@ def best_sight(scene: Scene, order: Order, viewer: Piece, target: Piece, bands: 
 
     own, other = (Track(order.trail(scene.table, piece.id)) for piece in (viewer, target))
     hopes = [
-        (worth(round(abs(spot - eye)), False), origin, aim)
+        (worth(round(length_of(spot - eye)), False), origin, aim)
         for origin, eye in zip(own.poses, own.spots, strict=True)
         for aim, spot in zip(other.poses, other.spots, strict=True)
     ]
@@ -167,7 +167,7 @@ def _flames(scene: Scene, order: Order, deed: Deed) -> Iterator[Throw]:
 
 def _lob(scene: Scene, order: Order, deed: Deed, spot: tuple[int, int]) -> Throw:
     thrower = scene.table.pieces[deed.piece]
-    origin = min(order.trail(scene.table, thrower.id), key=lambda pose: abs(at(pose) - at(spot)))
+    origin = min(order.trail(scene.table, thrower.id), key=lambda pose: length_of(at(pose) - at(spot)))
     sight = Sight(origin, Pose(*spot), False)
     terms = [attribute(thrower, Stat.PH), _range_term(ARMS[deed.weapon].bands, sight.range)]
     if deed.skill == Skill.LOB:

@@ -11,7 +11,7 @@ from schiri_events.outcomes import ConditionGained, ConditionLost, Transformed
 from schiri_events.values import Length, Piece, PieceId, Point, Pose, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.geometry.upright import at
+from schiri_rules.geometry.upright import at, length_of
 from schiri_rules.kernel.hooks import Moving
 from schiri_rules.kernel.offers import Draft, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
@@ -158,7 +158,7 @@ def _strays(table: Table, order: Order, piece: Piece, route: tuple[Pose, ...]) -
     if not order.impetuous:
         return False
     lure = _lure(table, piece)
-    return abs(at(route[-1]) - lure) > abs(at(pose_of(piece)) - lure)
+    return length_of(at(route[-1]) - lure) > length_of(at(pose_of(piece)) - lure)
 
 
 def _check_move(table: Table, order: Order, piece: Piece, skill: str, route: tuple[Pose, ...]) -> int:

@@ -6,7 +6,7 @@ from schiri_events.outcomes import Disengaged, Engaged, Moved
 from schiri_events.values import FULL_TURN, INCH, Answer, Figure, Length, Piece, PieceId, Pose, RuleId
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.geometry.upright import at, point_of, unit
+from schiri_rules.geometry.upright import at, length_of, point_of, unit
 from schiri_rules.kernel.hooks import MoveEnded
 from schiri_rules.kernel.offers import Draft, Ghost, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
@@ -87,7 +87,7 @@ def check_route(
 def _leap(walker: Walker, goal: complex, skill: str, reach: int) -> tuple[Pose, ...]:
     start = walker.start
     way, facing = unit(goal - at(start)), facing_towards(start, goal)
-    for length in range(min(reach - 1, round(abs(goal - at(start)))), 0, -INCH // 16):
+    for length in range(min(reach - 1, round(length_of(goal - at(start)))), 0, -INCH // 16):
         end = Pose(*point_of(at(start) + way * length), facing)
         if walker.can_leap(end, _rise(walker.piece, skill, reach)):
             return (end,)
@@ -132,7 +132,7 @@ def drag(table: Table, piece: Piece, draft: Draft, skill: str, reach: int, rule:
     if not route:
         return Preview(None, (), tuple(figures), used, reach, rule=rule if draft.target else None)
     figures.append(Figure("arrow", tuple(pose.point for pose in (start, *route)), length=used))
-    stopped = draft.target is not None and abs(at(draft.target) - at(end)) > _SNAP + 2 * radius(piece)
+    stopped = draft.target is not None and length_of(at(draft.target) - at(end)) > _SNAP + 2 * radius(piece)
     return Preview(
         answer_for(route),
         (Ghost(piece.id, end),),

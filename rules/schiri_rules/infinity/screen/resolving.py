@@ -6,7 +6,7 @@ from schiri_events.outcomes import ConditionLost, Counted, Entered, Noted, Remov
 from schiri_events.values import Figure, Length, Piece, PieceId, Point, Pose, Profile
 from schiri_rules.geometry.bearings import bearing
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.geometry.upright import at
+from schiri_rules.geometry.upright import at, length_of
 from schiri_rules.kernel.referee import Referee
 
 from .. import settings
@@ -54,7 +54,7 @@ def _landing(ref: Referee, outcome: Outcome, spot: Point) -> Point | None:
     inputs: Inputs = {"piece": throw.piece, "die": outcome.faces[0], "distance": Length(distance)}
     if not ref.rule(Rule.DISPERSION, True, figures=figures, **inputs):
         return spot
-    return end if round(abs(at(end) - at(spot))) >= distance - 1 else None
+    return end if round(length_of(at(end) - at(spot))) >= distance - 1 else None
 
 
 def _burst(ref: Referee, order: Order, outcome: Outcome, outcomes: Sequence[Outcome]) -> list[Hit]:

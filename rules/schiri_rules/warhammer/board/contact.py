@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from math import dist
 from typing import TypeVar
 
 from schiri_events.outcomes import Disengaged, Engaged, Moved
@@ -124,7 +125,7 @@ def _way_into_contact(table: Table, unit: Piece, other: Piece) -> Moved | None:
     """The shortest step, within charge reach, that puts a unit's front against another."""
     start, board = pose_of(unit), board_of(table)
     places = [pose for face in FACES if (pose := line_up(board, unit, other, face, start.point))]
-    lengths = {pose: round(abs(complex(pose.x - start.x, pose.y - start.y))) for pose in places}
+    lengths = {pose: round(dist(pose.point, start.point)) for pose in places}
     best = min(places, key=lengths.__getitem__, default=None)
     within = best is not None and lengths[best] <= 2 * allowance(table, unit)
     return Moved(unit.id, (best,), MoveRule.ALIGN) if best and within else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from math import asin, atan2, cos, hypot
+from math import hypot
 
 from msgspec import Struct
 
@@ -18,6 +18,7 @@ from schiri_rules.geometry.bearings import (
 )
 from schiri_rules.geometry.convex import centre_of, centred, width_of
 from schiri_rules.geometry.measure import furthest
+from schiri_rules.geometry.trigonometry import asin, atan2, cosine
 
 from ..names import MoveRule
 from .routes import Course, Leg, wheel_length, wheeled
@@ -48,7 +49,7 @@ def aim(right: float, ahead: float, half: float, front: float) -> tuple[int, int
         angle, rest = 2 * asin(min(1.0, hypot(right, ahead) / (2 * half))), 0.0
     else:
         lean = asin(half / radius)
-        angle, rest = (atan2(across, along) + lean) % (FULL_TURN * RADIANS), radius * cos(lean) + front
+        angle, rest = (atan2(across, along) + lean) % (FULL_TURN * RADIANS), radius * cosine(lean) + front
     turn = round(angle / RADIANS)
     if turn >= HALF_TURN:
         turn, rest = HALF_TURN - 1, 0

@@ -13,6 +13,7 @@ from schiri_rules.geometry.frames import axis
 from schiri_rules.geometry.nearby import close_to
 from schiri_rules.geometry.shapes import Shape, block
 from schiri_rules.geometry.sliding import TOUCH, area_beyond, collide, free_run, meet
+from schiri_rules.geometry.trigonometry import total
 from schiri_rules.kernel.offers import Refusal
 
 from .. import settings as setting
@@ -59,7 +60,7 @@ def facing_edge(charger: Body, stand: Pose, base: Base) -> Edge:
 
     def held(edge: Edge) -> int:
         lines = _zone_lines(base, edge)
-        return round(sum([area_beyond(part, lines) for part in parts]))
+        return round(total([area_beyond(part, lines) for part in parts]))
 
     return max(OUTWARDS, key=held)
 

@@ -12,6 +12,7 @@ from schiri_rules.geometry.bearings import Vector
 from schiri_rules.geometry.nearby import close_to
 from schiri_rules.geometry.shapes import Shape, block, segment
 from schiri_rules.geometry.sliding import GIVE, TOUCH, clip, collide, cross, free_run, holds, meet
+from schiri_rules.geometry.trigonometry import total
 from schiri_rules.kernel.offers import Refusal
 
 from .. import settings as setting
@@ -171,7 +172,7 @@ class Mover(Footing):
         turning = stride(start, end, self.base)
         if len(trail) == 2:
             return round(turning)
-        return round(sum(map(dist, trail, trail[1:])) + turning - dist(trail[0], trail[-1]))
+        return round(total(map(dist, trail, trail[1:])) + turning - dist(trail[0], trail[-1]))
 
     def _trails(self, start: Pose, end: Pose, via: Sequence[Pose]) -> list[Trail]:
         """The ways that a stand may take: keeping its place in the unit, or filing through the waypoints."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from schiri_rules.geometry.upright import at, point_of, share_nearest, unit
+from schiri_rules.geometry.upright import at, length_of, point_of, share_nearest, unit
 from schiri_rules.kit import INCH, Piece, Pose, Table, pose_of
 
 from ...board.contact import radius
@@ -32,7 +32,7 @@ def move_towards(scene: Scene, robot: Piece, goal: Pose) -> Pose:
     start, walker = pose_of(robot), Walker(scene, robot)
     way, facing = unit(at(goal) - at(start)), facing_towards(start, at(goal))
     for length in range(
-        min(settings.ROBOT_MOVE.of(scene.table), round(abs(at(goal) - at(start)))), 0, -_BACK_OFF
+        min(settings.ROBOT_MOVE.of(scene.table), round(length_of(at(goal) - at(start)))), 0, -_BACK_OFF
     ):
         end = Pose(*point_of(at(start) + way * length), facing)
         if walker.is_free(at(end)):
@@ -72,7 +72,7 @@ def scorched(scene: Scene, robot: Piece, end: Pose) -> dict[str, Sight]:
         pose, reach = pose_of(model), LARGE_FLAME.of(table) + radius(robot) + radius(model)
         leg = at(way[0]), at(way[-1])
         closest = Pose(*point_of(leg[0] + (leg[1] - leg[0]) * share_nearest(*leg, at(pose))))
-        origins = (origin for origin in (closest, *way) if round(abs(at(origin) - at(pose))) <= reach)
+        origins = (origin for origin in (closest, *way) if round(length_of(at(origin) - at(pose))) <= reach)
         sights = [sight for origin in origins if (sight := sight_of(clear, robot, origin, model, pose, True))]
         if sights:
             reached[model.id] = min(sights, key=lambda sight: sight.cover)

@@ -80,7 +80,7 @@ def chance_to_strike(machine: Piece, missile: Missile, target: Piece, guess: int
     rolls = [inches for inches in ARTILLERY if inches]
     if missile.rule == Rule.CANNON:
         flights = (_flight(start, guess, first, second) for first in rolls for second in ARTILLERY)
-        return Fraction(sum(_crosses(*flight, patch) for flight in flights), D6**2)
+        return Fraction(sum(_crosses(*flight, patch) for flight in flights), D6 * D6)
     aim, true = advance(start, guess), Fraction(D6 + 1 - SCATTER_HIT, D6)
     drifts = [_drift(aim, hour, inches) for hour in range(CLOCK_FACE) for inches in rolls]
     astray = Fraction(sum(_under(disc(spot, STONE_RADIUS), patch) for spot in drifts), len(drifts))

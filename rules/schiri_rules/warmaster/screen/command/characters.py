@@ -10,6 +10,7 @@ from schiri_events.values import CM, Figure, Length, Piece, PieceId, Pose, Side,
 from schiri_rules.geometry.measure import furthest
 from schiri_rules.geometry.shapes import block, pose_of
 from schiri_rules.geometry.sliding import collide
+from schiri_rules.geometry.trigonometry import total
 from schiri_rules.kernel.forms import Data, Route
 from schiri_rules.kernel.hooks import MoveEnded, Moving
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
@@ -45,7 +46,7 @@ def pace(hero: Piece) -> int:
 def check_walk(board: Board, hero: Piece, path: Sequence[Pose]) -> int:
     """Refuses a path that a character cannot take, and returns the length of one that it can."""
     trail = (pose_of(hero).point, *(pose.point for pose in path))
-    length, place = round(sum(dist(a, b) for a, b in pairwise(trail))), block(path[-1], hero.profile.base)
+    length, place = round(total(dist(a, b) for a, b in pairwise(trail))), block(path[-1], hero.profile.base)
     if length > pace(hero):
         lengths = {"distance": Length(length), "allowance": Length(pace(hero))}
         raise Refusal(Rule.CHARACTER, "wm.too-far", unit=hero.id, **lengths)

@@ -67,7 +67,7 @@ def usual_poses(table: Table, side: Side) -> dict[PieceId, Pose]:
         poses[unit.id] = pose(left + width / 2, 0)
         left += width + _INTERVAL * (place % 2)
     for place, hero in enumerate(characters_of(table, side)):
-        poses[hero.id] = pose((place + 1) // 2 * (-1) ** place * zone.width / 8, 8 * CM)
+        poses[hero.id] = pose((place + 1) // 2 * (-1 if place % 2 else 1) * zone.width / 8, 8 * CM)
     return poses
 
 
