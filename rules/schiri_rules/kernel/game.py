@@ -143,6 +143,10 @@ class Game:
         """A brief menu has only what carries play on. A fault in listing the rest is a `RuleError`."""
         return self._listing(self._menus.of, seat, brief)
 
+    def kernel_menu(self, seat: Seat) -> Menu:
+        """Chat, challenges and the like. No rule is asked, so they work even when one is at fault."""
+        return NO_MENU if self.lacks_secrets else Menu(self._menus.out_of_turn(seat, brief=False))
+
     def menus(self) -> Mapping[Seat, Menu]:
         """The players', by seat."""
         players = () if self.lacks_secrets else self.history.ledger.players
@@ -209,6 +213,8 @@ class Game:
         if self.lacks_secrets:
             raise Refusal("kernel.replay-only")
         if acting_for in (None, seat):
+            if offer_id.startswith("kernel.") and (offer := self.kernel_menu(seat).find(offer_id)):
+                return offer
             menu = partial(self.menu, seat)
         elif acting_for not in range(1, len(self.history.ledger.players) + 1):
             raise Refusal(SEATS, f"{SEATS}.empty")

@@ -57,6 +57,7 @@ def test_a_fault_in_listing_asides_does_not_stop_play(rules, begin):
     game.do(1, Pass.kind)
     with pytest.raises(RuleError):
         game.game.menu(2)
+    game.game.act(2, "kernel.chat", {"text": "Still here"}, "a-word")
     game.game.act(2, game.game.menu(2, brief=True).offers[0].id, {}, "a-pass")
     assert game.table.turn == 3
 

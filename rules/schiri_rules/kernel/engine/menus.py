@@ -60,9 +60,7 @@ class Menus:
     def of(self, seat: Seat, brief: bool = False) -> Menu:
         if (seat, brief) not in self._menus:
             playing = self._playing(seat, brief)
-            self._menus[seat, brief] = Menu(
-                [*playing.offers, *self._out_of_turn(seat, brief)], playing.barred
-            )
+            self._menus[seat, brief] = Menu([*playing.offers, *self.out_of_turn(seat, brief)], playing.barred)
         return self._menus[seat, brief]
 
     def shared(self, seat: Seat, brief: bool = False) -> Menu:
@@ -151,7 +149,7 @@ class Menus:
     def _last_input(self, seat: Seat) -> int:
         return self._history.table.last_input.get(seat, (0, 0))[0]
 
-    def _out_of_turn(self, seat: Seat, brief: bool) -> list[Offer]:
+    def out_of_turn(self, seat: Seat, brief: bool) -> list[Offer]:
         table, ledger = self._history.table, self._history.ledger
         if not ledger.started:
             return [CHAT_OFFER]

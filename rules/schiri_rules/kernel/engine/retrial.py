@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from schiri_events import proceedings as pro
 from schiri_events import seals
@@ -192,8 +193,9 @@ class Retrial:
                 game.forget_menus()
 
     def _offer_for(self, game: Game, seat: int, given: Input) -> str:
-        for brief in True, False:
-            for offer in game.menu(seat, brief).offers:
+        """As the game looks for it, so that no rule is asked that was not asked then."""
+        for menu in game.kernel_menu, partial(game.menu, brief=True), game.menu:
+            for offer in menu(seat).offers:
                 if (offer.kind, offer.subject) == (given.kind, given.subject):
                     return offer.id
         return ""
