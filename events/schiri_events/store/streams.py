@@ -1,10 +1,11 @@
 """How games are laid out as streams. This is store format 1.
 
-    stream                  version   topic    state
-    GAME                    seq       line     the line; then, if it has one, a line feed and its secret
-    GAME/annex              from 1    annex    an entry, as JSON
-    GAME/photo/SHA256       1         photo    the picture
-    /code/CODE              1         code     the game's id
+    stream               version   topic        state
+    GAME                 seq       line         the line; then, if it has one, a line feed and its secret
+    GAME/annex           from 1    annex        an entry, as JSON
+    GAME/photo/SHA256    1         photo        the picture
+    /code/CODE           1         code         the game's id
+    /tournament/ID       seq       tournament   as for a game's line
 
 The unique key of stream and version is the only lock.
 """
@@ -35,12 +36,14 @@ class Change(Struct, frozen=True):
     annex_version: int = 0
     photos: Mapping[str, bytes] = {}
     listing: Listing | None = None
+    topic: str = "line"
+    """With another topic the lines are no game's, and `game` is the name of their stream."""
 
 
 def _rows(change: Change) -> list[Row]:
-    game = change.game
+    game, topic = change.game, change.topic
     rows: list[Row] = [
-        (game, line.seq, "line", line.data if line.secret is None else b"%b\n%b" % (line.data, line.secret))
+        (game, line.seq, topic, line.data if line.secret is None else b"%b\n%b" % (line.data, line.secret))
         for line in change.lines
     ]
     for version, entry in enumerate(change.entries, change.annex_version + 1):
@@ -101,10 +104,23 @@ class Store:
 
     def games(self) -> list[str]:
         """From the events, not from the game list."""
-        first_lines = (
-            "SELECT originator_id FROM stored_events WHERE originator_version = 1 AND topic = 'line'"
-        )
-        return sorted(game for (game,) in self.database.query(first_lines))
+        return self.streams("line")
+
+    def streams(self, topic: str) -> list[str]:
+        first_lines = "SELECT originator_id FROM stored_events WHERE originator_version = 1 AND topic = ?"
+        return sorted(stream for (stream,) in self.database.query(first_lines, topic))
+
+    def lengths(self, streams: Sequence[str]) -> dict[str, int]:
+        """The latest version of each stream, or 0."""
+        lengths: dict[str, int] = {}
+        for start in range(0, len(streams), PAGE):
+            some = streams[start : start + PAGE]
+            latest = (
+                "SELECT column1, (SELECT coalesce(max(originator_version), 0) FROM stored_events "
+                f"WHERE originator_id = column1) FROM (VALUES {','.join(['(?)'] * len(some))}) AS wanted"
+            )
+            lengths.update(self.database.query(latest, *some))
+        return lengths
 
     def count(self) -> int:
         return int(self.database.query("SELECT count(*) FROM games")[0][0])

@@ -38,6 +38,13 @@ def test_lines_and_their_secrets_come_back_byte_for_byte_after_reopening(place):
         assert store.lines("other") == []
 
 
+def test_a_stream_of_another_topic_is_no_game(store):
+    store.commit(Change("g", lines(1, 3)), Change("/tournament/t", lines(1, 2), topic="tournament"))
+    assert (store.games(), store.streams("tournament")) == (["g"], ["/tournament/t"])
+    assert store.lines("/tournament/t") == lines(1, 2)
+    assert store.lengths(["g", "/tournament/t", "none"]) == {"g": 3, "/tournament/t": 2, "none": 0}
+
+
 def test_one_commit_takes_thousands_of_lines(store):
     store.commit(Change("g", lines(1, 2001)))
     assert store.lines("g") == lines(1, 2001)
