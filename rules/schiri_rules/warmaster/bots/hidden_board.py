@@ -1,17 +1,16 @@
-"""At the table, bots fight the battle on a board of their own and report what happens there."""
+"""Warmaster on the bots' hidden board. They report lost stands, and the scenario's own actions."""
 
-from collections.abc import Iterator, Sequence
 from random import Random
 
 from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionGained, PhaseBegan, Removed, TookCasualties, TurnBegan
 from schiri_events.values import Piece, PieceId, Pose, Side
-from schiri_projections.table import Table
-from schiri_rules.kernel.engine.facts import as_answer
+from schiri_rules.bots import hidden_board
+from schiri_rules.bots.dry_run import DryRun
+from schiri_rules.bots.hidden_board import Script, within_limits
 from schiri_rules.kernel.hooks import TurnStarted
-from schiri_rules.kernel.offers import Offer, Question
-from schiri_rules.kernel.rulebook import Decision, Rulebook, Situation
+from schiri_rules.kernel.rulebook import Decision, Rulebook
 
 from ..happenings import Roaming
 from ..names import CHARACTER, Mark, Phase
@@ -26,7 +25,6 @@ from ..screen.shooting import phase as shooting
 from ..table.reports import Lose, roamings
 from ..troops.vocabulary import Stat, Troop, base_of
 from .aims import Aims
-from .dry_run import DryRun
 from .general import General
 
 _PLAIN_STATS = {Stat.ATTACKS.value: 3, Stat.HITS.value: 3, Stat.COMMAND.value: 8}
@@ -41,20 +39,16 @@ def _playable(piece: Piece) -> Piece:
     return replace(piece, profile=replace(piece.profile, troop=troop, stats=stats, base=base_of(troop)))
 
 
-class HiddenBoard:
+class HiddenBoard(hidden_board.HiddenBoard):
     def __init__(self, aims: Aims, random: Random) -> None:
-        self._aims, self._random = aims, random
-        self._general = General(Aims(aims.goal), random)
-        self._battle: DryRun | None = None
-        self._steps: Iterator[bool] = iter(())
-        self._turn, self._may_act = 0, False
+        super().__init__(random)
+        self._aims = aims
         self._last_seen: dict[PieceId, Pose] = {}
 
-    def _set_up(self, situation: Situation) -> DryRun:
-        rules = Rulebook(deployment.rules, command.rules, shooting.rules, combat.rules, roaming.rules)
-        rules.amenders, rules.bans = situation.rules.amenders, situation.rules.bans
-        table = situation.table.copy()
-        for piece in situation.table.pieces.values():
+    def set_up(self) -> DryRun:
+        screen = Rulebook(deployment.rules, command.rules, shooting.rules, combat.rules, roaming.rules)
+        table = self.game.table.copy()
+        for piece in self.game.table.pieces.values():
             table.put(_playable(piece))
         for side in table.sides:
             if not any(piece.kind == CHARACTER for piece in table.pieces_of(side)):
@@ -62,14 +56,14 @@ class HiddenBoard:
                     table.pieces[f"{side}1"].profile, troop=Troop.GENERAL.value, points=0, models=1
                 )
                 table.put(_playable(Piece(f"{side}0", CHARACTER, side, leader)))
-        battle = DryRun(table, rules, self._general, self._random)
+        general = General(Aims(self._aims.goal), self.random)
+        battle = DryRun(table, within_limits(screen, self.game.rules), general, self.random)
         battle.record(PhaseBegan(Phase.DEPLOYMENT))
         battle.play(table.sides, until=lambda task: task == OPEN_BATTLE)
         return battle
 
-    def _catch_up(self, battle: DryRun, table: Table) -> None:
-        """Brings to the hidden board what only the game knows: fires, captures, other players' reports."""
-        board = battle.table
+    def catch_up(self) -> None:
+        battle, board, table = self.battle, self.battle.table, self.game.table
         board.terrain, board.settings = table.terrain, table.settings
         self._last_seen |= {piece.id: piece.pose for piece in board.on_board() if piece.pose}
         for piece in table.pieces.values():
@@ -82,12 +76,11 @@ class HiddenBoard:
             elif piece.models < own.models:
                 battle.record(TookCasualties(piece.id, own.models - piece.models))
             for mark in (Mark.HALTED, Mark.BUSY_STANDS):
-                if mark in piece.conditions and board.turn == self._turn and mark not in own.conditions:
+                if mark in piece.conditions and board.turn == self.turn and mark not in own.conditions:
                     battle.record(ConditionGained(piece.id, mark, piece.conditions[mark], "turn"))
 
-    def _play_turn(self, battle: DryRun, table: Table, side: Side) -> Iterator[bool]:
-        """Plays a turn, and pauses after each part to say if the scenario's own actions may follow it."""
-        board = battle.table
+    def play_turn(self, side: Side) -> Script:
+        battle, board, table = self.battle, self.battle.table, self.game.table
         battle.record(TurnBegan(table.round, side))
         board.turn = table.turn
         moved = [
@@ -95,40 +88,25 @@ class HiddenBoard:
         ]
         for flight in moved:
             battle.run(battle.announce(flight))
-        yield bool(moved)
+        yield from self._reports(side, may_act=bool(moved))
         battle.run(battle.announce(TurnStarted(side, side == table.order[0])))
         battle.play([side], until=lambda _: board.phase != Phase.COMMAND)
-        yield True
+        yield from self._reports(side, may_act=True)
         battle.play([side], until=lambda task: task == combat.END_COMBAT or someone_withdraws(board))
         battle.run(combat.tidy_up(battle))
-        yield False
+        yield from self._reports(side, may_act=False)
 
-    def _loss(self, board: Table, table: Table, offers: Sequence[Offer]) -> Decision | None:
-        for offer in (offer for offer in offers if offer.kind == Lose.kind):
-            known, own = table.pieces[str(offer.subject)], board.pieces[str(offer.subject)]
-            if is_destroyed(own):
-                return Decision(offer, offer.suggestions[-1])
-            if own.models < known.models:
-                return Decision(offer, offer.suggestions[0])
+    def _reports(self, side: Side, may_act: bool) -> Script:
+        """The scenario's own actions, if they may be taken at this point of the turn, and all losses."""
+        while decision := (self._action(side) if may_act else None) or self._loss():
+            yield decision
+
+    def _action(self, side: Side) -> Decision | None:
+        return self.believed(self._aims.action(self.game.table, self.battle.table, side, self.offers))
+
+    def _loss(self) -> Decision | None:
+        for offer in (offer for offer in self.offers if offer.kind == Lose.kind and offer.suggestions):
+            known, own = (ref.table.pieces[str(offer.subject)] for ref in (self.game, self.battle))
+            if is_destroyed(own) or own.models < known.models:
+                return Decision(offer, offer.suggestions[-1 if is_destroyed(own) else 0])
         return None
-
-    def decide(
-        self, situation: Situation, side: Side, offers: Sequence[Offer], question: Question | None
-    ) -> Decision | None:
-        table = situation.table
-        if not table.round:
-            return Decision(offers[0], self._random.choice(offers[0].suggestions))
-        battle = self._battle = self._battle or self._set_up(situation)
-        self._catch_up(battle, table)
-        if question:
-            facts = {fact.field.name: as_answer(fact.measure(battle.table).value) for fact in question.facts}
-            return Decision(offers[0], facts) if facts else None
-        if self._turn != table.turn:
-            self._turn, self._may_act, self._steps = table.turn, False, self._play_turn(battle, table, side)
-        while True:
-            action = self._aims.action(table, battle.table, side, offers) if self._may_act else None
-            if decision := action or self._loss(battle.table, table, offers):
-                return decision
-            if (step := next(self._steps, None)) is None:
-                return None
-            self._may_act = step
