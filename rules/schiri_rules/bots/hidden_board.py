@@ -61,14 +61,13 @@ class HiddenBoard(ABC):
     @abstractmethod
     def play_turn(self, side: Side) -> Script: ...
 
+    def prepare(self, offer: Offer, question: Question | None) -> Decision | None:
+        """Before the first turn, when there is no board yet."""
+        return Decision(offer, self.random.choice(offer.suggestions))
+
     def as_asked(self) -> Table:
         """The board on which the referee's questions are measured."""
         return self.battle.table
-
-    def look(self) -> None:
-        if not self._is_set_up:
-            self.battle, self._is_set_up = self.set_up(), True
-        self.catch_up()
 
     def believed(self, decision: Decision | None) -> Decision | None:
         """None for a report that the referee would doubt, since a bot never insists."""
@@ -92,8 +91,10 @@ class HiddenBoard(ABC):
     ) -> Decision | None:
         table, self.game, self.offers = situation.table, situation, offers
         if not table.round:
-            return Decision(offers[0], self.random.choice(offers[0].suggestions))
-        self.look()
+            return self.prepare(offers[0], question)
+        if not self._is_set_up:
+            self.battle, self._is_set_up = self.set_up(), True
+        self.catch_up()
         if question:
             return self.answer(offers[0], question)
         if side != table.active:

@@ -100,10 +100,6 @@ def patch_of(piece: Piece, pose: Pose | None = None) -> Patch:
     return oblong(pose, width, ahead, behind) if pose else _kept_oblong(pose_of(piece), width, ahead, behind)
 
 
-def vacate(pose: Pose | None) -> None:
-    """Does nothing: a patch needs no letting go."""
-
-
 def frame_of(piece: Piece, pose: Pose | None = None) -> Frame:
     frame = patch_of(piece, pose).frame
     assert frame

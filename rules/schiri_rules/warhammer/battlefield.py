@@ -32,7 +32,7 @@ def lay_out(
 
 
 def bot_for(aims: Aims, mode: Mode, random: Random) -> Strategy:
-    return General(aims, random) if mode == "screen" else HiddenBoard(aims, random)
+    return General(aims, random) if mode == "screen" else HiddenBoard(aims, random, WARHAMMER.rules["screen"])
 
 
 def scenario(

@@ -1,16 +1,15 @@
 """What a scenario tells its bots."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
 from schiri_events.values import Answer, Piece, PieceId, Pose
 from schiri_projections.table import Table
+from schiri_rules.bots.hidden_board import on_offer
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at
-from schiri_rules.kernel.engine.gate import admit
-from schiri_rules.kernel.offers import Offer, Refusal
+from schiri_rules.kernel.offers import Offer
 from schiri_rules.kernel.rulebook import Decision
 
 from ..board.contact import apart
@@ -30,11 +29,7 @@ class Wish(NamedTuple):
 
 
 def granted(wish: Wish, offers: Iterable[Offer]) -> Decision | None:
-    for offer in offers:
-        if (offer.kind, offer.subject) == (wish.kind, wish.subject):
-            with suppress(Refusal):
-                return Decision(offer, admit(offer, wish.answer))
-    return None
+    return on_offer(offers, *wish)
 
 
 def nearest(piece: Piece, others: Iterable[Piece]) -> Piece | None:

@@ -44,7 +44,7 @@ class Aims(NamedTuple):
     worth_charging: Callable[[Situation, Piece, Piece], bool] = within_reach
     """Whether a unit should charge an enemy that it sees."""
     is_prized: Callable[[Table, PieceId], bool] = lambda *_: False
-    """Whether the game hangs on a unit. Enemies charge it first, and at the table it casts no spells."""
+    """Whether the game hangs on a unit. Enemies charge it first."""
     holds_back: Callable[[Table, PieceId], bool] = lambda *_: False
     """Whether a unit would rather not pursue."""
     set_up: tuple[str, ...] = ()

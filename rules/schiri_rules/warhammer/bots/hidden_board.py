@@ -1,215 +1,171 @@
-"""Bots at the table. They play on a board of their own, moving as the rules allow, and report what happens.
+"""Warhammer on the bots' hidden board. They report charges, spells, losses, flight and rallying."""
 
-Like players, they throw their own dice for what the scenario does not ask about, and they fight roughly.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from random import Random
+from typing import TypeVar
 
 from msgspec.structs import replace
 
-from schiri_events.outcomes import Disengaged, Engaged, Event, Moved
-from schiri_events.values import INCH, Piece, PieceId, Side
-from schiri_projections.fold import fold
+from schiri_events.values import Piece, PieceId, Side
 from schiri_projections.table import Table
-from schiri_rules.geometry.bearings import HALF_TURN, distance
-from schiri_rules.geometry.convex import centre_of
-from schiri_rules.kernel.engine.facts import as_answer
-from schiri_rules.kernel.hooks import Moving
-from schiri_rules.kernel.offers import Offer, Question
-from schiri_rules.kernel.rulebook import Decision, Situation
+from schiri_rules.bots import hidden_board
+from schiri_rules.bots.dry_run import DryRun
+from schiri_rules.bots.hidden_board import Script, within_limits
+from schiri_rules.geometry.bearings import Vector
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook
 
-from ..board.board import board_of
-from ..board.contact import surely_touches
-from ..board.escape import nearest_edge, way_round
-from ..board.formations import turned
-from ..board.gaits import flight_dice, walk
-from ..board.routes import Course
-from ..happenings import Exits
-from ..names import WHOLE_TURN, Condition, Mark
-from ..procedures.flight import direction_of_flight
-from ..screen.deployment import find_place
-from ..screen.movement.declarations import bar_on_charging, targets, way_to
-from ..table.reports import (
-    AskDispeller,
-    ReportBroken,
-    ReportCharge,
-    ReportDestroyed,
-    ReportLosses,
-    ReportRally,
-)
+from ..happenings import ChargeStruck, ChoosingDispeller, Fleeing, WalkedOff
+from ..names import MOVEMENT, START, Cause
+from ..procedures.adjustments import take_losses
+from ..procedures.deployment import unplaced
+from ..procedures.removal import destroy
+from ..procedures.turns import begin_turn
+from ..screen.deployment import place_next
+from ..table import reports
 from ..table.turns import ReportExit
-from ..troops.units import allowance, frontage, is_fleeing, is_free, leadership, rank_bonus, stat, units_of
-from ..troops.vocabulary import Stat, Troop
+from ..troops.units import is_fleeing, is_free, units_of
+from ..troops.vocabulary import Stat
 from .aims import Aims, Report
-from .marching import plan_move
+from .general import General
 
-KILLS_PER_ATTACK = 0.25
-SPELL_RANGE = 24 * INCH
+V = TypeVar("V")
+
+_PLAIN_STATS: dict[str, int] = {
+    **dict.fromkeys((Stat.WS, Stat.BS, Stat.S, Stat.T, Stat.I), 3),
+    Stat.M: 4,
+    Stat.W: 1,
+    Stat.A: 1,
+    Stat.LD: 7,
+}
+"""The statistics of units from lists that give only names and points."""
 
 
-class HiddenBoard:
-    def __init__(self, aims: Aims, random: Random) -> None:
-        self._aims, self._random = aims, random
-        self._board = Table()
-        self._turn = 0
-        self._script: Iterator[Report] = iter(())
-        self._situation: Situation
+def _playable(piece: Piece) -> Piece:
+    profile = piece.profile
+    if piece.side is None or any(Stat.T in line.stats for line in (profile, *profile.parts)):
+        return piece
+    return replace(piece, profile=replace(profile, stats=_PLAIN_STATS | profile.stats))
 
-    def decide(
-        self, situation: Situation, side: Side, offers: Sequence[Offer], question: Question | None
-    ) -> Decision | None:
-        table = situation.table
-        if offers[0].kind in self._aims.set_up:
-            return Decision(offers[0], self._random.choice(offers[0].suggestions))
-        if table.phase != WHOLE_TURN:
-            return None
-        self._look_at(situation)
-        if question:
-            return self._answer(offers[0], question)
-        if self._turn != table.turn:
-            self._turn, self._script = table.turn, self._play_turn(side)
-        for report in self._script:
-            for offer in offers:
-                fits = offer.fields or report.answer in offer.suggestions
-                if (offer.kind, offer.subject) == (report.kind, report.subject) and fits:
-                    return Decision(offer, report.answer)
-        return None
 
-    def _answer(self, offer: Offer, question: Question) -> Decision | None:
-        facts = {fact.field.name: as_answer(fact.measure(self._board).value) for fact in question.facts}
-        return Decision(offer, facts) if facts else None
+def _following(own: Mapping[str, V], before: Mapping[str, V], now: Mapping[str, V]) -> dict[str, V]:
+    """The board's own entries, changed as the game's have changed."""
+    kept = {name: value for name, value in own.items() if name in now or name not in before}
+    return kept | {name: value for name, value in now.items() if before.get(name) != value}
 
-    def _look_at(self, situation: Situation) -> None:
-        """Takes over all that the referee knows, and keeps only where things stand and what they touch."""
-        before, board = self._board.pieces, situation.table.copy()
-        for name, piece in board.pieces.items():
-            if (old := before.get(name)) and not piece.removed and not piece.carrier:
-                foes = tuple(foe for foe in old.engaged if not board.pieces[foe].removed)
-                known = replace(piece, pose=old.pose, files=old.files, engaged=foes)
-                board.put(old if known == old else known)
-            else:
-                board.put(replace(piece, engaged=()) if piece.engaged else piece)
-        self._aims.place_markers(self._board, board)
-        self._board, self._situation = board, Situation(board, situation.rules)
-        for piece in list(board.pieces.values()):
-            zone = piece.side and board.zone_of(piece.side)
-            if zone and not (piece.pose or piece.removed or piece.carrier):
-                board.put(find_place(self._situation, piece, zone) or piece)
 
-    def _do(self, event: Event) -> None:
-        fold(self._board, event, 0)
+class HiddenBoard(hidden_board.HiddenBoard):
+    def __init__(self, aims: Aims, random: Random, screen: Rulebook) -> None:
+        super().__init__(random)
+        self._aims, self._screen, self._known = aims, screen, Table()
+        self._happened: list[tuple[Report, Table]] = []
+        """What is still to be reported, each with the board as it was then."""
+        self._then = Table()
 
-    def _roll(self, dice: int) -> int:
-        return sum(self._random.randint(1, 6) for _ in range(dice))
+    def set_up(self) -> DryRun:
+        rules = within_limits(self._screen, self.game.rules)
+        # The bots listen first, to see the units before anything follows from the happening.
+        ears = Rulebook()
+        ears.on(ChargeStruck, ChoosingDispeller, Fleeing, WalkedOff)(self._note)
+        general = General(self._aims._replace(goal=self._goal), self.random)
+        return DryRun(self.game.table.copy(), Rulebook(ears, rules), general, self.random)
 
-    def _units(self, side: Side) -> Iterator[Piece]:
-        """A side's units on the board, each read afresh when its go comes."""
-        for name in [unit.id for unit in units_of(self._board, side)]:
-            if (unit := self._board.pieces[name]).pose:
-                yield unit
+    def _goal(self, board: Table, unit: Piece) -> Vector | None:
+        return None if self._aims.reports(board, unit) else self._aims.goal(board, unit)
 
-    def _play_turn(self, side: Side) -> Iterator[Report]:
-        for unit in self._units(side):
-            if is_fleeing(unit):
-                yield from self._rally(unit)
-            elif is_free(unit):
-                yield from self._charge(unit) or self._move(unit)
-        for unit in self._units(side):
-            if unit.profile.spells and is_free(unit) and not self._aims.is_prized(self._board, unit.id):
-                yield self._cast(unit)
-        for unit in self._units(side):
-            if unit.engaged and not is_fleeing(unit):
-                yield from self._fight(unit.id, unit.engaged[0])
+    async def _note(self, ref: Referee, happening: object) -> None:
+        match happening:
+            case ChargeStruck(charger, target):
+                report = Report(reports.ReportCharge.kind, {"charger": charger, "target": target})
+            case ChoosingDispeller(side, targets):
+                report = Report(reports.AskDispeller.kind, {"targets": sorted(set(targets) - {side})})
+            case Fleeing(piece, cause):
+                flight = reports.ReportBroken if cause == Cause.BROKEN else reports.ReportFlight
+                report = Report(flight.kind, {"unit": piece})
+            case WalkedOff(piece):
+                report = Report(ReportExit.kind, {}, piece)
+        self._happened.append((report, ref.table.copy()))
 
-    def _rally(self, unit: Piece) -> Iterator[Report]:
-        if 4 * unit.models >= unit.profile.models and self._roll(2) <= leadership(self._board, unit):
-            yield Report(ReportRally.kind, {"unit": unit.id})
-        else:
-            yield from self._run(unit, nearest_edge(self._board, unit))
+    def catch_up(self) -> None:
+        battle, board, table, known = self.battle, self.battle.table, self.game.table, self._known
+        before, self._known = board.copy(), table.copy()
+        board.terrain, board.settings, board.zones = table.terrain, table.settings, table.zones
+        board.order, board.out, board.scores = table.order, table.out, table.scores
+        board.notes = _following(board.notes, known.notes, table.notes)
+        board.counters = _following(board.counters, known.counters, table.counters)
+        for piece in table.pieces.values():
+            if piece != known.pieces.get(piece.id):
+                self._follow(piece, known.pieces.get(piece.id))
+        self._aims.place_markers(self._as_it_was(before), board)
+        for side in table.sides:
+            while waiting := unplaced(board, side):
+                battle.run(place_next(battle, waiting[0].id))
 
-    def _run(self, unit: Piece, direction: int) -> Iterator[Report]:
-        length = self._roll(flight_dice(self._situation, unit)) * INCH
-        self._do(Disengaged(unit.id))
-        escape = way_round(self._board, unit, direction, length, wary=False)
-        if escape is None or escape.off_table:
-            yield Report(ReportDestroyed.kind, {"unit": unit.id})
-        else:
-            self._do(Moved(unit.id, escape.route))
+    def _follow(self, piece: Piece, known: Piece | None) -> None:
+        """Does to a piece on the board what has been done to it in the game."""
+        battle, own = self.battle, self.battle.table.pieces.get(piece.id)
+        if own is None or known is None:
+            battle.table.put(replace(_playable(piece), engaged=()))
+        elif piece.side is None:
+            battle.table.put(replace(piece, pose=None if piece.carrier or piece.removed else own.pose))
+        elif piece.removed:
+            battle.run(destroy(battle, piece.id, piece.removed))
+        elif not own.removed:
+            own = replace(own, conditions=_following(own.conditions, known.conditions, piece.conditions))
+            battle.table.put(own)
+            if piece.models < own.models:
+                battle.run(take_losses(battle, own, own.models - piece.models))
 
-    def _charge(self, unit: Piece) -> list[Report]:
-        situation = self._situation
-        if unit.profile.troop == Troop.WAR_MACHINE or bar_on_charging(situation, unit):
-            return []
-        for enemy in targets(situation, unit):
-            way = (
-                not is_fleeing(enemy)
-                and self._aims.worth_charging(situation, unit, enemy)
-                and way_to(situation, unit, enemy)
-            )
-            if way:
-                self._do(Moved(unit.id, way.route))
-                if way.target_pose:
-                    self._do(Moved(enemy.id, (way.target_pose,)))
-                for other, _ in board_of(self._board).units:
-                    hostile = other.side != unit.side and not is_fleeing(other)
-                    if hostile and surely_touches(self._board, self._board.pieces[unit.id], other.id):
-                        self._do(Engaged(unit.id, other.id))
-                return [Report(ReportCharge.kind, {"charger": unit.id, "target": enemy.id})]
-        return []
+    def _as_it_was(self, board: Table) -> Table:
+        """The board with the units where they stood when that happened which was reported last."""
+        past = board.copy()
+        for unit in self._then.on_board():
+            if unit.side:
+                past.put(unit)
+        return past
 
-    def _move(self, unit: Piece) -> Iterator[Report]:
-        board, situation = self._board, self._situation
-        goal = None if situation.forbidden(Moving(unit.id)) else self._aims.goal(board, unit)
-        if goal and not self._aims.reports(board, unit):
-            plan = plan_move(situation, unit, goal)
-            if plan.about:
-                spent = {Mark.SPENT.value: allowance(board, unit) // 4, Condition.MOVED.value: True}
-                unit = replace(turned(unit, HALF_TURN), conditions=unit.conditions | spent)
-                board.put(unit)
-                plan = plan_move(situation, unit, goal)
-            if plan.shape:
-                board.put(plan.shape)
-            elif plan.route:
-                course = Course(board, unit, walk(board, unit), situation.consult(Exits(unit.id)))
-                self._do(Moved(unit.id, plan.route))
-                if course.has_left(plan.route[-1]):
-                    yield Report(ReportExit.kind, {}, unit.id)
-        yield from self._aims.reports(board, board.pieces[unit.id])[:1]
+    def as_asked(self) -> Table:
+        return self._as_it_was(self.battle.table)
 
-    def _cast(self, wizard: Piece) -> Report:
-        enemies = [piece for piece, _ in board_of(self._board).units if piece.side != wizard.side]
-        near = [
-            enemy.side for enemy in enemies if distance(centre_of(enemy), centre_of(wizard)) <= SPELL_RANGE
-        ]
-        return Report(AskDispeller.kind, {"targets": near[:1] if self._random.random() < 0.7 else []})
+    def play_turn(self, side: Side) -> Script:
+        battle, board, table = self.battle, self.battle.table, self.game.table
+        if (board.turn, board.active) != (table.turn, side) or board.phase != START:
+            battle.run(begin_turn(battle, table.round, side, START))
+            board.turn = table.turn
+        busy: set[PieceId] = set()
+        while board.turn == self.turn:
+            self._then = board.copy()
+            battle.step([side], battle.due())
+            yield from (self.report(*report) for report in self._news(side, busy))
 
-    def _kills(self, unit: Piece, foe: Piece) -> int:
-        attacks = (
-            frontage(unit) * max(1, stat(unit, Stat.A)) * (2 if Condition.CHARGED in unit.conditions else 1)
-        )
-        wounds = sum(self._random.random() < KILLS_PER_ATTACK for _ in range(attacks))
-        return min(foe.models, wounds // max(1, stat(foe, Stat.W)))
+    def _news(self, side: Side, busy: set[PieceId]) -> Iterator[Report]:
+        board, start = self.battle.table, self._then
+        for known in list(self.game.table.pieces.values()):
+            if (
+                known.side
+                and not known.removed
+                and 0 < (left := board.pieces[known.id].models) < known.models
+            ):
+                yield Report(reports.ReportLosses.kind, {"unit": known.id, "lost": known.models - left})
+        while self._happened:
+            report, self._then = self._happened.pop(0)
+            yield report
+        self._then = start
+        for name in list(board.pieces):
+            yield from self._changes(board.pieces[name])
+        self._then = Table()
+        for unit in units_of(board, side) if board.phase == MOVEMENT and not board.queue else ():
+            if unit.id not in busy and is_free(unit) and (deeds := self._aims.reports(board, unit)):
+                busy.add(unit.id)
+                yield deeds[0]
 
-    def _fight(self, one: PieceId, other: PieceId) -> Iterator[Report]:
-        scores: dict[PieceId, int] = {}
-        for name, foe in (one, other), (other, one):
-            unit = self._board.pieces[name]
-            if unit.removed:
-                return
-            kills = self._kills(unit, self._board.pieces[foe])
-            scores[name] = kills + rank_bonus(self._board, unit) + len(self._board.pieces[foe].engaged)
-            if kills:
-                yield Report(ReportLosses.kind, {"unit": foe, "lost": kills})
-        loser = self._board.pieces[min(scores, key=scores.__getitem__)]
-        margin = abs(scores[one] - scores[other])
-        if (
-            margin
-            and loser.pose
-            and loser.engaged
-            and self._roll(2) + margin > leadership(self._board, loser)
-        ):
-            direction = direction_of_flight(self._board, loser, None)
-            yield Report(ReportBroken.kind, {"unit": loser.id})
-            if (loser := self._board.pieces[loser.id]).pose and is_fleeing(loser):
-                yield from self._run(loser, direction)
+    def _changes(self, piece: Piece) -> Iterator[Report]:
+        known = self.game.table.pieces.get(piece.id)
+        if known is None or known.removed or piece.side is None:
+            return
+        if piece.removed:
+            yield Report(reports.ReportDestroyed.kind, {"unit": piece.id})
+        elif piece.carrier != known.carrier:
+            yield Report(reports.ReportHero.kind, {"hero": piece.id, "unit": piece.carrier or reports.ALONE})
+        elif is_fleeing(known) and not is_fleeing(piece):
+            yield Report(reports.ReportRally.kind, {"unit": piece.id})

@@ -13,7 +13,6 @@ from ...board.board import board_of
 from ...board.contact import surely_touches
 from ...bots.aims import Aims, Report
 from ...bots.general import General
-from ...bots.hidden_board import HiddenBoard
 from ...bots.wayfinding import blockers, in_the_way
 from ...screen.movement.declarations import way_to
 from ...troops.units import allowance, is_fleeing, rank_bonus, unit_strength
@@ -174,5 +173,5 @@ AIMS = Aims(
 
 # The hunt's bots, each made from a source of randomness alone.
 ScreenBot = partial(General, AIMS)
-TableBot = partial(HiddenBoard, AIMS)
+TableBot = partial(bot_for, AIMS, "table")
 make_bot = partial(bot_for, AIMS)
