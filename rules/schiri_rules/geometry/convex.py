@@ -319,3 +319,20 @@ def centre_of(piece: Piece, pose: Pose | None = None) -> Vector:
     pose = pose or piece.pose or pose_of(piece)
     (dx, dy), behind = heading(pose.facing), _rear_ranks(piece)
     return pose.x - behind * dx, pose.y - behind * dy
+
+
+def patches_between(one: Patch, other: Patch, patches: list[Patch]) -> list[Patch]:
+    """The patches that a line from one outline to the other may meet."""
+    left, right = min(one.left, other.left), max(one.right, other.right)
+    bottom, top = min(one.bottom, other.bottom), max(one.top, other.top)
+    x, y = one.x, one.y
+    dx, dy = other.x - x, other.y - y
+    length, lane = hypot(dx, dy), max(one.span, other.span) + 1.0
+    return [
+        p
+        for p in patches
+        if left < p.right and p.left < right and bottom < p.top and p.bottom < top
+        if p is not one
+        and p is not other
+        and abs((p.x - x) * dy - (p.y - y) * dx) <= (lane + p.span) * length
+    ]

@@ -181,3 +181,15 @@ def without(shape: Shape, holes: Sequence[Shape]) -> list[Shape]:
         parts += [part] if convex else list(shapely.get_parts(shapely.constrained_delaunay_triangles(part)))
     rings = [shapely.get_coordinates(part).tolist()[:-1] for part in parts if part.area > TOUCH * TOUCH]
     return [Shape([(x, y) for x, y in ring]) for ring in rings]
+
+
+def run_to_edge(shape: Shape, way: Vector, width: int, depth: int) -> float:
+    """How far a shape can slide before it reaches an edge of the table."""
+    runs = [inf]
+    for rate, low, high, size in (
+        (way[0], shape.left, shape.right, width),
+        (way[1], shape.bottom, shape.top, depth),
+    ):
+        if abs(rate) > 1e-6:
+            runs.append((size - high if rate > 0 else -low) / rate)
+    return max(0.0, min(runs))

@@ -4,12 +4,13 @@ A spot is a complex number. Add and subtract spots, and scale them by floats, wi
 rest use `length_of`, `times` and `over`, since the last bit of Python's own differs among computers.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from math import hypot, inf
+from itertools import pairwise
+from math import ceil, hypot, inf
 from typing import Protocol, TypeVar
 
-from schiri_events.values import Piece, PieceId, Point, Pose, Terrain
+from schiri_events.values import INCH, Piece, PieceId, Point, Pose, Terrain
 
 from .bearings import heading
 from .clipping import within_bands
@@ -194,3 +195,26 @@ def terrain_block(terrain: Terrain, height: int) -> Block:
 def piece_block(piece: Piece, pose: Pose, top: float = inf) -> Block:
     base = piece.profile.base
     return _block(piece.id, piece.kind, pose, top, base.width, base.depth, base.round)
+
+
+def spread(trail: Sequence[Pose]) -> list[Pose]:
+    """Poses along a trail, at most an inch apart."""
+    poses = [trail[0]]
+    for start, end in pairwise(trail):
+        a, b = at(start), at(end)
+        steps = max(1, ceil(length_of(b - a) / INCH))
+        for n in range(1, steps + 1):
+            spot = a + (b - a) * n / steps
+            poses.append(Pose(round(spot.real), round(spot.imag), end.facing))
+    return poses
+
+
+def off_trail(trail: Sequence[Pose], spot: complex) -> float:
+    """The distance from a spot to the nearest point of a trail."""
+    legs = pairwise(trail) if len(trail) > 1 else [(trail[0], trail[0])]
+    return min(off_segment(at(start), at(end), spot) for start, end in legs)
+
+
+def reaches_into(block: Block, spot: complex, size: float = 0) -> bool:
+    """Whether a spot, or a base of that radius around it, lies in the block at all."""
+    return length_of(spot - block.centre) < block.reach + size and block.gap(spot) < size

@@ -9,12 +9,12 @@ from schiri_events.values import INCH, Piece, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.geometry.upright import Block, at, length_of, piece_block
+from schiri_rules.geometry.upright import Block, at, length_of, piece_block, reaches_into
 
 from .. import settings
 from ..names import SMOKE, State
 from ..troops.vocabulary import LARGE_BASE
-from .terrain import BUILDING, CLOUD, FIXTURE, OPAQUE, Landscape, reaches_into
+from .terrain import BUILDING, CLOUD, FIXTURE, OPAQUE, Landscape
 
 
 def radius(piece: Piece) -> float:

@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from schiri_events.values import INCH, Pose
 from schiri_rules.geometry.measure import SLACK
-from schiri_rules.geometry.upright import Block, length_of, times, unit
+from schiri_rules.geometry.upright import Block, length_of, reaches_into, times, unit
 
-from .terrain import HOLLOW, reaches_into
+from .terrain import HOLLOW
 
 WINDOW = INCH
 """How near the edge of hollow terrain a base must be to see out and be seen."""

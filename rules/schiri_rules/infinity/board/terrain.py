@@ -2,7 +2,7 @@
 
 from schiri_events.values import INCH
 from schiri_projections.table import Table
-from schiri_rules.geometry.upright import Block, length_of, terrain_block
+from schiri_rules.geometry.upright import terrain_block
 
 TERRAIN_KINDS = (
     "building",
@@ -42,8 +42,3 @@ class Landscape:
         ]
         self.solid = tuple(block for block in blocks if block.kind not in HOLLOW)
         self.hollow = tuple(block for block in blocks if block.kind in HOLLOW)
-
-
-def reaches_into(block: Block, spot: complex, size: float = 0) -> bool:
-    """Whether a spot, or a base of that radius around it, lies in the block at all."""
-    return length_of(spot - block.centre) < block.reach + size and block.gap(spot) < size

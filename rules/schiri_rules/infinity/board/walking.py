@@ -21,6 +21,7 @@ from schiri_rules.geometry.upright import (
     piece_block,
     point_of,
     polar,
+    reaches_into,
     times,
     unit,
 )
@@ -29,7 +30,6 @@ from ..names import State
 from ..troops.troopers import are_hostile, is_conscious
 from .contact import radius
 from .scene import Scene
-from .terrain import reaches_into
 
 _CLEARANCE = 2 * SLACK
 _BACK_OFF = INCH // 8

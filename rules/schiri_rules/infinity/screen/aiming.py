@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from schiri_events.values import Figure, Piece, Pose, Term
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.geometry.upright import at, length_of, off_segment
+from schiri_rules.geometry.upright import at, length_of, off_segment, spread
 
 from .. import settings
 from ..board.contact import radius
 from ..board.scene import Scene
 from ..board.sight import Sight
 from ..board.templates import CIRCLE_RADIUS, Blast, circle, flame_size, teardrop
-from ..board.trails import Track, spread
+from ..board.trails import Track
 from ..names import Rule, Skill, State
 from ..procedures import throws
 from ..procedures.hits import attribute

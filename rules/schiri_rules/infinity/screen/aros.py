@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from schiri_events.values import Answer, Piece, PieceId, Side, Text
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.geometry.upright import at
+from schiri_rules.geometry.upright import at, off_trail
 from schiri_rules.kernel.forms import Choice
 from schiri_rules.kernel.offers import Draft, Offer, Preview, Question
 from schiri_rules.kernel.referee import Referee
@@ -15,7 +15,6 @@ from schiri_rules.kernel.rulebook import Situation
 from .. import settings
 from ..board.scene import Scene
 from ..board.templates import flame_size
-from ..board.trails import off_trail
 from ..happenings import Harming
 from ..names import Inputs, Rule, Skill
 from ..procedures.secrets import unmask

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from schiri_events.values import INCH, Answer, Piece, Pose, RuleId, Text
 from schiri_rules.geometry.bearings import advance
 from schiri_rules.geometry.shapes import pose_of
-from schiri_rules.geometry.upright import at, point_of, unit
+from schiri_rules.geometry.upright import at, off_trail, point_of, unit
 from schiri_rules.kernel.forms import Choice, Choices, Field, Number, Route, Spot
 from schiri_rules.kernel.offers import Barred, Offer
 from schiri_rules.kernel.rulebook import Situation
@@ -17,7 +17,6 @@ from schiri_rules.kernel.rulebook import Situation
 from .. import settings
 from ..board.contact import apart, radius
 from ..board.scene import Scene
-from ..board.trails import off_trail
 from ..board.walking import Walker
 from ..happenings import Harming, ObjectiveSkill, ObjectiveSkills
 from ..names import Effort, Rule, Skill, State

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from copy import copy
+from operator import itemgetter
 
 from schiri_events.values import Piece
 from schiri_projections.table import Table
 from schiri_rules.geometry.convex import Patch, apart, collides, patch_of
-from schiri_rules.geometry.measure import SLACK, boxes_within
+from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.nearby import near
 from schiri_rules.geometry.shapes import Shape
 
 from .terrain import Landscape
@@ -39,7 +41,7 @@ class Board:
 
     def units_near(self, patch: Shape, reach: float) -> list[tuple[Piece, Patch]]:
         """All units within reach, and some that are a little further."""
-        return [entry for entry in self.units if boxes_within(patch, entry[1], reach)]
+        return near(self.units, patch, reach, itemgetter(1))
 
     def enemies_within(self, unit: Piece, reach: int) -> Iterator[tuple[Piece, int]]:
         """The enemies within reach of a unit, each with its distance."""
@@ -47,11 +49,6 @@ class Board:
         for other, patch in self.units_near(own, reach + 1):
             if other.side != unit.side and (distance := apart(own, patch)) <= reach:
                 yield other, distance
-
-
-def patches_near(patch: Patch, reach: float, patches: list[Patch]) -> list[Patch]:
-    """All patches within reach, and some that are a little further."""
-    return [other for other in patches if boxes_within(patch, other, reach)]
 
 
 def board_of(table: Table) -> Board:

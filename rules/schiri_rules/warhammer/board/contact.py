@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 from math import dist
+from operator import itemgetter
 from typing import TypeVar
 
 from schiri_events.outcomes import Disengaged, Engaged, Moved
 from schiri_events.values import Piece, PieceId
 from schiri_projections.table import Table
 from schiri_rules.geometry.convex import Patch, collides, patch_of, terrain_patch
-from schiri_rules.geometry.measure import SLACK, boxes_within, gap, gap_figure, touches
+from schiri_rules.geometry.measure import SLACK, gap, gap_figure, touches
+from schiri_rules.geometry.nearby import near
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.forms import Choice, YesNo
 from schiri_rules.kernel.offers import Fact, Measurement
@@ -35,7 +37,7 @@ def _in_touch(a: Patch, b: Patch) -> bool:
 
 
 def touched(own: Patch, things: Iterable[tuple[T, Patch]]) -> list[T]:
-    return [thing for thing, patch in things if boxes_within(own, patch, _NEAR) and _in_touch(own, patch)]
+    return [thing for thing, patch in near(things, own, _NEAR, itemgetter(1)) if _in_touch(own, patch)]
 
 
 def surely_touches(table: Table, unit: Piece, thing: PieceId) -> bool:

@@ -6,9 +6,10 @@ from schiri_events.values import DEGREE, FULL_TURN, INCH, Piece, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, QUARTER_TURN, advance, bearing, heading, turn_between
 from schiri_rules.geometry.convex import Patch, centre_of, centred, collides, crossing, passage, patch_of
+from schiri_rules.geometry.nearby import patches_near
 
 from ..troops.units import is_fleeing, unit_strength
-from .board import board_of, patches_near
+from .board import board_of
 from .routes import ENEMY_GAP
 
 WIDE_BERTH = 4 * INCH

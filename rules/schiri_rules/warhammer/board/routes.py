@@ -31,7 +31,6 @@ from schiri_rules.geometry.convex import (
     width_of,
 )
 from schiri_rules.geometry.frames import (
-    Box,
     Frame,
     box_round,
     closest_approach,
@@ -39,13 +38,14 @@ from schiri_rules.geometry.frames import (
     frame_at,
     slid,
 )
-from schiri_rules.geometry.measure import SLACK, boxes_within, furthest
+from schiri_rules.geometry.measure import SLACK, furthest
+from schiri_rules.geometry.nearby import in_box, near, patches_near, swept_box
 from schiri_rules.geometry.shapes import pose_of
 
 from ..happenings import Exits
 from ..names import MoveRule
 from .alignment import ROUNDING
-from .board import board_of, patches_near
+from .board import board_of
 from .gaits import Gait, Handling
 
 ENEMY_GAP = INCH
@@ -92,24 +92,6 @@ class _Lane(Struct):
     obstacles: list[float] = []
 
 
-def _swept(box: Box, way: Vector, length: float) -> Box:
-    """The box round all that a box passes over."""
-    left, bottom, right, top = box
-    dx, dy = way[0] * length, way[1] * length
-    return left + min(dx, 0), bottom + min(dy, 0), right + max(dx, 0), top + max(dy, 0)
-
-
-def _near(box: Box, patch: Patch, margin: float = 0) -> bool:
-    """Whether the patch's own box reaches into a box, or into a margin round it."""
-    left, bottom, right, top = box
-    return (
-        patch.left < right + margin
-        and patch.right > left - margin
-        and patch.bottom < top + margin
-        and patch.top > bottom - margin
-    )
-
-
 def _passes_too_near(lane: _Lane, length: int, limit: float, enemy: Frame, keep: int) -> bool:
     """Whether a move really comes too near an enemy. `limit` is only an estimate, with square corners."""
     if limit > 0 and round(distance_between(slid(lane.front, lane.way, limit), enemy)) < keep:
@@ -140,13 +122,13 @@ class Course:
         """The block's measures, from its pose."""
         reach = gait.allowance + 2 * own.span + ENEMY_GAP
         land = self.board.land
-        near = [(piece, patch) for piece, patch in self.board.units_near(own, reach) if piece.id != unit.id]
+        units = [(piece, patch) for piece, patch in self.board.units_near(own, reach) if piece.id != unit.id]
         self.blocks: list[tuple[Patch, RuleId]] = [
-            *((patch, MoveRule.BASES) for piece, patch in near if piece.id not in (through or ())),
+            *((patch, MoveRule.BASES) for piece, patch in units if piece.id not in (through or ())),
             *((patch, MoveRule.TERRAIN) for patch in patches_near(own, reach, land.impassable)),
         ]
-        self.enemies = [patch for piece, patch in near if through is None and piece.side != unit.side]
-        self.rough = [(patch, rate) for patch, rate in land.rough if boxes_within(own, patch, reach)]
+        self.enemies = [patch for piece, patch in units if through is None and piece.side != unit.side]
+        self.rough = near(land.rough, own, reach, itemgetter(0))
         self.obstacles = patches_near(own, reach, land.obstacles)
 
     def body(self, pose: Pose) -> Frame:
@@ -230,15 +212,15 @@ class Course:
 
     def _survey(self, pose: Pose, way: Vector, length: int) -> _Lane:
         front = frame_at(pose, self.width, self.front, self.front if self.ranked else self.back)
-        lane, box = _Lane(pose, way, length, front), _swept(box_round(front), way, length)
+        lane, box = _Lane(pose, way, length, front), swept_box(box_round(front), way, length)
         for p, rule in self.blocks:
-            if _near(box, p):
+            if in_box(box, p):
                 stretch = sweeps(front, way, length, p)
                 # A unit that has been put into something by hand may walk out of it.
                 if stretch and not (stretch[0] < 0.0 and collides(patch_of(self.unit), p)):
                     lane.blocks.append((stretch[0], rule))
         for p in self.enemies:
-            if _near(box, p, ENEMY_GAP) and p.frame:
+            if in_box(box, p, ENEMY_GAP) and p.frame:
                 keep = self._keep_from(p)
                 if keep > SLACK and (stretch := sweeps(front, way, length, p, keep - 1.5)):
                     lane.enemies.append((stretch[0], p.frame, keep))
@@ -248,13 +230,13 @@ class Course:
 
     def _survey_ground(self, lane: _Lane) -> None:
         body, way, length = self.body(lane.start), lane.way, lane.length
-        box = _swept(box_round(body), way, length)
+        box = swept_box(box_round(body), way, length)
         for p, rate in self.rough:
-            if _near(box, p) and (deep := sweeps(body, way, length, p)):
+            if in_box(box, p) and (deep := sweeps(body, way, length, p)):
                 enter, leave = sweeps(body, way, length, p, 0.0) or deep
                 lane.rough.append((deep[0], max(0.0, enter), leave, rate))
         for p in self.obstacles:
-            if _near(box, p) and (stretch := sweeps(body, way, length, p)) and stretch[0] >= 0.0:
+            if in_box(box, p) and (stretch := sweeps(body, way, length, p)) and stretch[0] >= 0.0:
                 lane.obstacles.append(stretch[0])
 
     def _terrain_cost(self, lane: _Lane, length: int) -> tuple[int, bool]:
@@ -297,12 +279,12 @@ class Course:
         box = corner[0] - swing, corner[1] - swing, corner[0] + swing, corner[1] + swing
         rates, crossed = [1] * len(poses), 0
         for p, rate in self.rough:
-            if _near(box, p):
+            if in_box(box, p):
                 for step, at in enumerate(poses):
                     if rate > rates[step] and meets(self.body(at), p):
                         rates[step] = rate
         for p in self.obstacles:
-            if _near(box, p) and not meets(self.body(start), p):
+            if in_box(box, p) and not meets(self.body(start), p):
                 crossed += any(meets(self.body(at), p) for at in poses)
         cost = round(length * sum(rates) / len(poses)) + crossed * self.gait.obstacle_cost
         return cost, bool(crossed) or max(rates) > 1
@@ -310,10 +292,10 @@ class Course:
     def _bar_on(self, body: Frame) -> RuleId | None:
         box = box_round(body)
         for p, rule in self.blocks:
-            if _near(box, p) and meets(body, p):
+            if in_box(box, p) and meets(body, p):
                 return rule
         for p in self.enemies:
-            if _near(box, p, ENEMY_GAP) and p.frame:
+            if in_box(box, p, ENEMY_GAP) and p.frame:
                 distance = round(distance_between(body, p.frame))
                 if distance < ENEMY_GAP and distance < self._keep_from(p):
                     return MoveRule.MOVE

@@ -1,22 +1,32 @@
 """Arcs, the sides of a unit, and lines of sight."""
 
 from collections.abc import Sequence
-from math import hypot, sqrt
+from math import sqrt
 
 from msgspec import Struct
 
 from schiri_events.values import FULL_TURN, INCH, Figure, Piece, PieceId, Point, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector, heading, to_table, whole
-from schiri_rules.geometry.convex import Patch, clipped, holds, patch_of, runs_through, unhidden, width_of
+from schiri_rules.geometry.convex import (
+    Patch,
+    clipped,
+    holds,
+    patch_of,
+    patches_between,
+    runs_through,
+    unhidden,
+    width_of,
+)
 from schiri_rules.geometry.frames import axis
 from schiri_rules.geometry.measure import SLACK
+from schiri_rules.geometry.nearby import patches_near
 from schiri_rules.geometry.shapes import pose_of
 
 from ..names import Face
 from ..troops.profiles import nature_of
 from ..troops.units import frontage, host, skirmishes
-from .board import Board, board_of, patches_near
+from .board import Board, board_of
 from .terrain import Landscape
 
 SIGHT_INTO_WOODS = 2 * INCH
@@ -66,23 +76,6 @@ def _with_middles(outline: Sequence[Vector]) -> list[Vector]:
         middles.append(((x0 + x1) / 2, (y0 + y1) / 2))
         x0, y0 = x1, y1
     return [*middles, *outline]
-
-
-def _between(one: Patch, other: Patch, patches: list[Patch]) -> list[Patch]:
-    """The patches that a line from one outline to the other may meet."""
-    left, right = min(one.left, other.left), max(one.right, other.right)
-    bottom, top = min(one.bottom, other.bottom), max(one.top, other.top)
-    x, y = one.x, one.y
-    dx, dy = other.x - x, other.y - y
-    length, lane = hypot(dx, dy), max(one.span, other.span) + 1.0
-    return [
-        p
-        for p in patches
-        if left < p.right and p.left < right and bottom < p.top and p.bottom < top
-        if p is not one
-        and p is not other
-        and abs((p.x - x) * dy - (p.y - y) * dx) <= (lane + p.span) * length
-    ]
 
 
 class Vista(Struct):
@@ -146,7 +139,11 @@ class Lookout:
         else:
             blockers = self._scenery if self._large or nature_of(target.profile).large else self._all
         own = self.patch
-        return Vista(_with_middles(part), _between(own, other, blockers), _between(own, other, land.woods))
+        return Vista(
+            _with_middles(part),
+            patches_between(own, other, blockers),
+            patches_between(own, other, land.woods),
+        )
 
     def line_to(self, target: PieceId) -> Line | None:
         return self.vista_of(target).line_from(self._eyes)

@@ -1,11 +1,12 @@
 """The shortest way round units and impassable ground, for bots."""
 
-from heapq import heappop, heappush
+from collections.abc import Iterator
 from math import dist
 
 from schiri_events.values import INCH, Piece
 from schiri_rules.geometry.bearings import Vector
 from schiri_rules.geometry.convex import Patch, centre_of, clearance, length_within
+from schiri_rules.geometry.paths import shortest_way
 
 from ..board.board import Board
 from ..board.routes import ENEMY_GAP
@@ -49,28 +50,24 @@ def _corners(patch: Patch, berth: float) -> list[Vector]:
 def find_way(board: Board, unit: Piece, goal: Vector, half_width: float) -> tuple[Vector, float] | None:
     """The first point to head for and the length of the whole way, if a short search finds one."""
     start, among = centre_of(unit), blockers(board, unit, goal, half_width)
-    frontier: list[tuple[float, float, Vector, Vector | None]] = [(0, 0, start, None)]
     visited: set[Vector] = set()
-    while frontier and len(visited) < MOST_STEPS:
-        _, come, here, first = heappop(frontier)
-        if here in visited:
-            continue
+
+    def onward(here: Vector) -> Iterator[Vector]:
         visited.add(here)
         met = in_the_way(here, goal, among)
         if not met:
-            return first or goal, come + dist(here, goal)
+            yield goal
         for blocker in met:
-            for corner in _corners(*blocker):
-                x, y = corner
-                if corner in visited or not (
-                    half_width < x < board.width - half_width and half_width < y < board.depth - half_width
-                ):
+            for x, y in _corners(*blocker):
+                if (x, y) in visited:
                     continue
-                if others := in_the_way(here, corner, among):
-                    met += [other for other in others if other not in met]
-                else:
-                    way = come + dist(here, corner)
-                    # A corner that the unit has all but reached is nothing to steer by.
-                    mark = first or (corner if way > INCH / 2 else None)
-                    heappush(frontier, (way + dist(corner, goal), way + len(frontier) * 1e-6, corner, mark))
-    return None
+                if half_width < x < board.width - half_width and half_width < y < board.depth - half_width:
+                    if others := in_the_way(here, (x, y), among):
+                        met += [other for other in others if other not in met]
+                    else:
+                        yield x, y
+
+    if not (way := shortest_way(start, goal, onward, most_spots=MOST_STEPS)):
+        return None
+    # A corner that the unit has all but reached is nothing to steer by.
+    return next((corner for corner in way.corners if dist(start, corner) > INCH / 2), goal), way.length

@@ -22,6 +22,7 @@ from schiri_events.values import (
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, Vector, bearing, distance, whole
 from schiri_rules.geometry.convex import collides, frame_of, holds, meets, patch_of
+from schiri_rules.geometry.nearby import patches_near
 from schiri_rules.geometry.shapes import zone_shape
 from schiri_rules.kernel.forms import Data, Field, Number, Route
 from schiri_rules.kernel.hooks import Deploying
@@ -30,7 +31,7 @@ from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
-from ..board.board import board_of, patches_near
+from ..board.board import board_of
 from ..board.sight import arc_figure
 from ..happenings import Placed, Placing
 from ..names import DEPLOYMENT, Cause, MoveRule

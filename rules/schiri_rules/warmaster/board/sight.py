@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from schiri_events.values import CM, Base, Figure, PieceId, Pose, RuleId
 from schiri_rules.geometry.bearings import Vector, heading, to_local, to_table, whole
-from schiri_rules.geometry.measure import boxes_within
-from schiri_rules.geometry.nearby import close_to
+from schiri_rules.geometry.nearby import close_to, near
 from schiri_rules.geometry.shapes import Shape, corners, segment
 from schiri_rules.geometry.sliding import TOUCH, clip, holds
 
@@ -74,7 +73,7 @@ class _Between:
             for part in body.parts
             if part.corners != area.corners
         ]
-        self.screens = [entry for entry in self.land.screens if boxes_within(entry[0].shape, box)]
+        self.screens = near(self.land.screens, box, 0, lambda screen: screen[0].shape)
         self.hills = close_to(self.land.of_kind(Kind.HILL), box)
 
     def _terrain(self, start: Vector, end: Vector, own: int, other: int) -> RuleId | None:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from schiri_events.values import Piece, PieceId, Pose, RuleId
 from schiri_rules.geometry.bearings import Vector, heading
-from schiri_rules.geometry.nearby import close_to
-from schiri_rules.geometry.shapes import Shape, segment
-from schiri_rules.geometry.sliding import collide, free_run
+from schiri_rules.geometry.nearby import close_to, swept_box
+from schiri_rules.geometry.shapes import segment
+from schiri_rules.geometry.sliding import collide, free_run, run_to_edge
 
 from ..names import Rule
 from .board import Board, Body, body_of, going
@@ -36,17 +36,6 @@ def slid(stands: Stands, direction: int, distance: float) -> Stands:
     return tuple(Pose(x + dx, y + dy, facing) for x, y, facing in stands)
 
 
-def run_to_edge(shape: Shape, way: Vector, width: int, depth: int) -> float:
-    runs = [inf]
-    for rate, low, high, size in (
-        (way[0], shape.left, shape.right, width),
-        (way[1], shape.bottom, shape.top, depth),
-    ):
-        if abs(rate) > 1e-6:
-            runs.append((size - high if rate > 0 else -low) / rate)
-    return max(0.0, min(runs))
-
-
 def bumps(
     board: Board, unit: Piece, direction: int, distance: int, gait: Gait, ignoring: Collection[PieceId] = ()
 ) -> list[Bump]:
@@ -60,11 +49,8 @@ def _bumps(
     board: Board, unit: Piece, way: Vector, distance: int, gait: Gait, ignoring: Collection[PieceId]
 ) -> Iterator[Bump]:
     land, own = board.land, body_of(unit)
-    dx, dy = way[0] * distance, way[1] * distance
-    box = own.shape
-    swept = segment(
-        (box.left + min(0, dx), box.bottom + min(0, dy)), (box.right + max(0, dx), box.top + max(0, dy))
-    )
+    box = swept_box((own.shape.left, own.shape.bottom, own.shape.right, own.shape.top), way, distance)
+    swept = segment(box[:2], box[2:])
     barriers = close_to(land.barriers(going(unit), gait), swept)
     others = [
         body for body in close_to(board.bodies, swept) if body.id != unit.id and body.id not in ignoring

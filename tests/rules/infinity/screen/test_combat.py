@@ -6,8 +6,9 @@ import pytest
 from msgspec.structs import replace
 
 from schiri_events.outcomes import Engaged, Noted
+from schiri_rules.geometry.upright import spread
 from schiri_rules.infinity.board.scene import Scene
-from schiri_rules.infinity.board.trails import Track, spread
+from schiri_rules.infinity.board.trails import Track
 from schiri_rules.infinity.names import Rule, Skill
 from schiri_rules.infinity.procedures.harm import suffer
 from schiri_rules.infinity.procedures.hits import Hit

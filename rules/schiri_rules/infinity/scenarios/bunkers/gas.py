@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from schiri_rules.geometry.upright import at, off_segment
+from schiri_rules.geometry.upright import at, off_segment, off_trail
 from schiri_rules.kit import (
     INCH,
     Fact,
@@ -20,7 +20,6 @@ from schiri_rules.kit import (
 
 from ...board.contact import radius
 from ...board.templates import CIRCLE_RADIUS
-from ...board.trails import off_trail
 from ...procedures.rolling import victims_fact
 from ...troops.troopers import troopers
 from . import settings

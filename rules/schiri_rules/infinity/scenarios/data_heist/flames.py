@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from schiri_rules.geometry.upright import at, length_of, point_of, share_nearest, unit
+from schiri_rules.geometry.upright import at, length_of, point_of, share_nearest, spread, unit
 from schiri_rules.kit import INCH, Piece, Pose, Table, pose_of
 
 from ...board.contact import radius
 from ...board.scene import Scene
 from ...board.sight import Sight
 from ...board.templates import drift
-from ...board.trails import spread
 from ...board.walking import Walker, facing_towards
 from ...screen.aiming import flame_reaches, sight_of
 from ...settings import LARGE_FLAME

@@ -8,7 +8,8 @@ from schiri_events.values import INCH, Piece, PieceId, Pose, Side
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import advance, bearing, whole
 from schiri_rules.geometry.convex import centre_of, length_within, patch_of, width_of
-from schiri_rules.geometry.measure import SLACK, boxes_within, within
+from schiri_rules.geometry.measure import SLACK, within
+from schiri_rules.geometry.nearby import patches_near
 
 from ...board.sight import extent_from, face_touched, on_hill
 from ...board.terrain import Landscape
@@ -154,7 +155,7 @@ def holds_obstacle(table: Table, defender: Piece, attacker: Piece) -> bool:
     if defender.pose is None or attacker.pose is None:
         return False
     own = patch_of(defender)
-    walls = [wall for wall in table.landscape(Landscape).obstacles if boxes_within(wall, own, INCH + 1)]
+    walls = patches_near(own, INCH + 1, table.landscape(Landscape).obstacles)
     if not walls:
         return False
     start, middle = centre_of(defender), centre_of(attacker)

@@ -7,13 +7,12 @@ from schiri_events.values import Pose
 from schiri_rules.geometry.bearings import advance, heading
 from schiri_rules.geometry.nearby import close_to
 from schiri_rules.geometry.shapes import footprint, pose_of, segment
-from schiri_rules.geometry.sliding import TOUCH, clip, collide, free_run
+from schiri_rules.geometry.sliding import TOUCH, clip, collide, free_run, run_to_edge
 from schiri_rules.kernel.hooks import MoveEnded
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
 from ...board.board import board_of
-from ...board.sliding import run_to_edge
 from ...happenings import Roaming
 
 rules = Rulebook()
