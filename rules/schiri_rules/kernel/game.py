@@ -29,6 +29,7 @@ from .engine.runner import SIMULTANEOUS, Runner, seal_for
 from .engine.seats import SEATS, fit_name, free_seat
 from .hooks import MayMeasure
 from .offers import Draft, Offer, Outlook, Preview, Refusal
+from .rulebook import Situation
 from .scenario import Scenario
 from .settings import CLOSES_AT, MINUTES_A_SIDE, check_settings
 
@@ -58,6 +59,20 @@ def _checked_count(scenario: Scenario, players: int) -> int:
     if not fewest <= players <= most:
         raise Refusal(SEATS, f"{SEATS}.count", least=fewest, most=most)
     return players
+
+
+def _check_action(situation: Situation, offer: Offer, answer: Answer) -> None:
+    situation.require(situation.rules.action(offer.kind, offer.subject, gate.admit_report(offer, answer)))
+
+
+def _if_legal(preview: Preview, check: Callable[[Answer], object]) -> Preview:
+    """A previewer may pass on parts of the draft unseen, and knows nothing of a scenario's bans."""
+    try:
+        if preview.answer is not None:
+            check(gate.as_json(preview.answer))
+    except Refusal as refusal:
+        return replace(preview, answer=None, hints=(refusal.text,), odds=(), rule=refusal.rule)
+    return preview
 
 
 class Game:
@@ -397,10 +412,10 @@ class Game:
                 return lobby.preview_layout(self.runner, draft)
             question = self.runner.question_for(side)
             if question and question.preview:
-                return question.preview(draft)
-            return self.runner.rules.previewers[offer.kind](
-                self.runner.situation(side), side, offer.subject, draft
-            )
+                return _if_legal(question.preview(draft), partial(self.runner.check, question))
+            situation = self.runner.situation(side)
+            preview = situation.rules.previewers[offer.kind](situation, side, offer.subject, draft)
+            return _if_legal(preview, partial(_check_action, situation, offer))
         except Refusal as refusal:
             return Preview(hints=(refusal.text,), rule=refusal.rule)
         except Exception as error:

@@ -1,7 +1,8 @@
 """What a seat may do, what it may not, and what a drag on the board would come to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,6 +27,7 @@ from .forms import Field
 
 INSIST = "insist"
 """Set to true in an answer, it has a doubted report accepted, and marked in the log."""
+INSISTED = "kernel.insisted"
 
 
 class Refusal(Exception):
@@ -42,6 +44,10 @@ class Refusal(Exception):
 
 class Doubted(Refusal):
     """A report contradicts what Schiri knows. The miniatures are the truth, so the player may insist."""
+
+    @classmethod
+    def of(cls, doubt: Refusal) -> "Doubted":
+        return cls(doubt.rule, doubt.text.key, **doubt.text.args)
 
 
 class Doubt(Frozen, frozen=True):
@@ -163,14 +169,16 @@ class Fact(Struct, frozen=True):
     """Something true of the miniatures: measured on screen, asked at the table.
 
     `name` is the phrase of the question, filled with `args`. `field` is how it is asked: its name must be
-    unique among facts asked together, and its `default` is the likeliest answer. `measure` must use no
-    table but the one that it is given, since bots at the table pass their hidden board.
+    unique among facts asked together, and its `default` is the likeliest answer, which is suggested first.
+    `measure` must use no table but the one that it is given, since bots at the table pass their hidden board.
     """
 
     name: str
     field: Field
     measure: Callable[[Table], Measurement]
     args: dict[str, Value] = {}
+    doubts: Callable[[Any], Iterable[Refusal]] | None = None
+    """Yields each way in which a declared value contradicts the table. The player may then insist on it."""
 
 
 class Question(Struct, frozen=True):
@@ -185,6 +193,7 @@ class Question(Struct, frozen=True):
     facts: tuple[Fact, ...] = ()
     barred: tuple[Barred, ...] = ()
     """The answers that a player would expect, and that are banned."""
+    may_insist: bool = False
 
 
 class Prospect(Frozen, frozen=True):

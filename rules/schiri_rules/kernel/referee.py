@@ -11,10 +11,11 @@ from schiri_events.values import Answer, Figure, PieceId, RuleId, Scalar, Side, 
 
 from . import forms
 from .dice import D6, Dice, Roll
-from .engine.facts import declared_value, fact_offer
+from .engine.facts import declared_value, doubts_about, fact_offer, with_doubts
 from .engine.gate import MALFORMED
 from .engine.journal import Diverged, Journal, Seal
-from .offers import Draft, Fact, Odds, Offer, Preview, Question, Refusal
+from .engine.mended import DOUBTED_REPORTS
+from .offers import INSISTED, Draft, Fact, Odds, Offer, Preview, Question, Refusal
 from .rulebook import Rulebook, Situation
 from .scenario import Scenario
 
@@ -243,7 +244,12 @@ class Referee(Situation):
         """Measured on screen; at the table, asked of the side on one screen, under `title` and `figures`."""
         if self._header.mode == "screen" or not facts:
             return [self._measure(fact) for fact in facts]
-        (reply,) = await Pause([Question(side, fact_offer(facts, title, figures), facts=tuple(facts))])
+        question = Question(side, fact_offer(facts, title, figures), facts=tuple(facts))
+        if any(fact.doubts for fact in facts) and DOUBTED_REPORTS.in_force(self.table):
+            question = with_doubts(question)
+        (reply,) = await Pause([question])
+        for doubt in doubts_about(facts, reply.answer) if question.may_insist else ():
+            self.rule(INSISTED, True, side=side, against=doubt.rule)
         values = [declared_value(fact, reply.answer) for fact in facts]
         for fact, value in zip(facts, values, strict=True):
             declared = Declared(fact.name, value, side, reply.seq, fact.field.name, fact.args)

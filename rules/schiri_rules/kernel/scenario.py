@@ -92,6 +92,8 @@ class Scenario:
     """The text of the file that it was read from. Each of its games records that."""
     own_texts: "Texts | None" = None
     """Rule texts and phrases that are in no folder."""
+    as_played: Callable[[Layout, Settings], Layout] = lambda layout, settings: layout
+    """The table that a layout comes to under the settings when the game starts, for the lobby to show."""
 
     @cached_property
     def rulebooks(self) -> dict[Mode, Rulebook]:

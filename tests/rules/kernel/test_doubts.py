@@ -8,9 +8,10 @@ import pytest
 from schiri_events.outcomes import TookCasualties
 from schiri_events.reasons import Ruled
 from schiri_rules import registry
-from schiri_rules.kernel.offers import Doubted, Offer, Refusal
+from schiri_rules.kernel.forms import Choice
+from schiri_rules.kernel.offers import Doubted, Fact, Offer, Refusal
 from schiri_rules.kernel.rulebook import Action, Rulebook
-from tests.rules.kernel.toy import TOY
+from tests.rules.kernel.toy import TOY, Show
 
 rules = Rulebook()
 
@@ -75,3 +76,22 @@ def test_one_loss_reported_on_two_phones_is_noticed(game):
     game.wait(1)
     game.do(2, Lose.kind, unit="B1")
     assert game.table.pieces["B1"].models == 2
+
+
+@rules.performs(Show)
+async def ask_who_leads(ref, side, _):
+    def doubts(leader):
+        if leader[0] != side:
+            yield Refusal("toy.not-yours")
+
+    await ref.fact(side, Fact("toy.leader", Choice("leader", ("B1", "A1")), None, doubts=doubts))
+
+
+def test_a_declared_fact_is_doubted_too_and_none_is_preselected(game):
+    game.do(1, Show.kind)
+    offer = game.offer(1, "toy.leader")
+    assert (offer.suggestions, offer.fields[0].default) == ([{"leader": "A1"}], None)
+    with pytest.raises(Doubted):
+        game.do(1, "toy.leader", leader="B1")
+    game.do(1, "toy.leader", leader="B1", insist=True)
+    assert game.latest(Ruled, rule="kernel.insisted").inputs["against"] == "toy.not-yours"

@@ -6,7 +6,7 @@ import pytest
 
 from schiri_rules import registry
 from schiri_rules.kernel.game import RuleError
-from schiri_rules.kernel.offers import Barred, Offer, Refusal
+from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Refusal
 from schiri_rules.kernel.rulebook import Rulebook
 from tests.rules.kernel.toy import TOY, Hide, Pass, Show, Step
 
@@ -83,3 +83,12 @@ def test_a_ban_on_some_answers_takes_only_those_away(rules, begin):
         game.do(1, Step.kind, "A1", length=99)
     game.do(1, Step.kind, "A1", length=100)
     assert (refusal.value.rule, game.table.pieces["A1"].pose.y) == ("toy.hurry", 1100)
+
+
+@pytest.mark.parametrize(("length", "rule"), [(100, None), (99, "toy.hurry"), (1001, "kernel.malformed")])
+def test_a_preview_gives_no_answer_that_the_form_or_a_ban_would_refuse(rules, begin, length, rule):
+    rules.forbids(Step, rule="toy.hurry")(lambda table, step: step.length < 100)
+    rules.previews(Step)(lambda situation, side, piece, draft: Preview(draft.answer))
+    game = begin()
+    preview = game.game.preview(1, game.offer(1, Step.kind).id, Draft({"length": length}))
+    assert (preview.answer, preview.rule) == (None if rule else {"length": length}, rule)

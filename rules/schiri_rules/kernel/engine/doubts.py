@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from schiri_events.reasons import Acted
 
-from ..offers import INSIST, Doubted, Refusal
+from ..offers import INSIST, INSISTED, Doubted, Refusal
 from ..referee import Referee
 from ..rulebook import Action
 from .mended import DOUBTED_REPORTS
 
-INSISTED = "kernel.insisted"
 TWICE = "kernel.reported-twice"
 SAME_MOMENT = 120
 """Seconds within which two devices' reports of one thing are taken for the same report."""
@@ -33,5 +32,5 @@ def hear_doubts(ref: Referee, opener: Acted, action: Action, is_bots: bool) -> N
     twice = () if is_bots else _reported_twice(ref, opener, action)
     for doubt in [*ref.doubts(opener.side or "", action), *twice]:
         if not opener.answer.get(INSIST):
-            raise Doubted(doubt.rule, doubt.text.key, **doubt.text.args)
+            raise Doubted.of(doubt)
         ref.rule(INSISTED, True, side=opener.side, against=doubt.rule)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from schiri_events.values import Answer, Figure, Length, Text, Value
 
 from .. import forms
-from ..offers import Fact, Offer
+from ..offers import INSIST, Doubt, Doubted, Fact, Offer, Question, Refusal
 
 SEVERAL_FACTS = "kernel.facts"
 
@@ -34,10 +34,38 @@ def fact_offer(facts: Sequence[Fact], title: Text | None, figures: tuple[Figure,
         suggestions += [{first.name: option} for option in options if option != likeliest[first.name]]
     title = title or (Text(facts[0].name, facts[0].args) if len(facts) == 1 else Text(SEVERAL_FACTS))
     fields = tuple(
-        replace(fact.field, label=fact.field.label or Text(fact.name, fact.args), default=default)
+        replace(
+            fact.field,
+            label=fact.field.label or Text(fact.name, fact.args),
+            # Nothing is picked for the player, who would confirm it unread. A number needs a start.
+            default=default if isinstance(fact.field, forms.Number) else None,
+        )
         for fact, default in zip(facts, likeliest.values(), strict=True)
     )
     return Offer(title.key, suggestions, fields=fields, args=title.args, figures=figures)
+
+
+def doubts_about(facts: Sequence[Fact], answer: Answer) -> list[Refusal]:
+    return [doubt for fact in facts if fact.doubts for doubt in fact.doubts(declared_value(fact, answer))]
+
+
+def with_doubts(question: Question) -> Question:
+    """Refuses a doubted answer unless the player insists.
+
+    Doubted suggestions move to the offer's doubts. If none is left the first insists, since play waits.
+    """
+    offer, facts = question.offer, question.facts
+
+    def check(answer: Answer) -> None:
+        for doubt in () if answer.get(INSIST) else doubts_about(facts, answer):
+            raise Doubted.of(doubt)
+
+    found = [(answer, doubts_about(facts, answer)) for answer in offer.suggestions]
+    clean = [answer for answer, doubts in found if not doubts] or [offer.suggestions[0] | {INSIST: True}]
+    doubted = tuple(Doubt(answer, doubts[0].rule, doubts[0].text) for answer, doubts in found if doubts)
+    return replace(
+        question, offer=replace(offer, suggestions=clean, doubts=doubted), check=check, may_insist=True
+    )
 
 
 def declared_value(fact: Fact, answer: Answer) -> Value:

@@ -202,7 +202,7 @@ class Runner:
         return True
 
     def check(self, question: Question, answer: Answer) -> Answer:
-        answer = gate.admit(question.offer, answer)
+        answer = (gate.admit_report if question.may_insist else gate.admit)(question.offer, answer)
         if question.check:
             question.check(answer)
         return answer

@@ -1,5 +1,6 @@
 """The treasure hunt: three or four armies search six hiding places, and race to carry the find home."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from schiri_rules.kit import Rulebook
@@ -7,10 +8,10 @@ from schiri_rules.kit import Rulebook
 from ...battlefield import scenario
 from . import carrying, readings, rules, searching, setup, status
 from .bot import AIMS
-from .limits import LAYOUT, army_objections, layout_objections
+from .limits import LAYOUT, army_objections, as_played, layout_objections
 from .settings import SETTINGS
 
-SCENARIO = scenario(
+_DECLARED = scenario(
     "treasure-hunt",
     prefix="hunt",
     players=(3, 4),
@@ -22,3 +23,4 @@ SCENARIO = scenario(
     layout_objections=layout_objections,
     texts=Path(__file__).parent / "texts",
 )
+SCENARIO = replace(_DECLARED, as_played=as_played)
