@@ -1,7 +1,7 @@
 """Slips of a finger: dice that were mistyped, and a game that was ended by mistake."""
 
 from schiri_events import proceedings as pro
-from schiri_events.reasons import Answered, Began, Input, Rolled
+from schiri_events.reasons import Acted, Answered, Began, Rolled
 from schiri_events.values import Seat
 from schiri_projections.fold import ADJUSTMENT
 from schiri_projections.history import History
@@ -37,6 +37,6 @@ def what_ended_it(history: History) -> int | None:
                 if task in (CLOSE, ADJUSTMENT):
                     return seq if task == CLOSE else int(subject)
                 by_leaving = task == WITHDRAW
-            case Input() as event if not by_leaving and remedies.sender(event) is not None:
-                return history.truth.at(seq).action
+            case Acted() if not by_leaving:
+                return seq
     return None
