@@ -6,6 +6,7 @@ from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import BaseGame
 
 from .board.terrain import GOING
+from .mends import MENDS
 from .names import ADJUSTABLE
 from .procedures import adjustments, muster, turns
 from .screen import combat, deployment, panic, phases, psychology
@@ -39,4 +40,5 @@ WARHAMMER = BaseGame(
     conditions=ADJUSTABLE,
     settings=SETTINGS,
     check_army=muster.check_army,
+    mends=MENDS,
 )

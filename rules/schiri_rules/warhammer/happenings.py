@@ -118,13 +118,15 @@ class ChargeStruck(Struct):
 
 
 class MayStandAndShoot(Struct):
-    """Query: whether the target can shoot at all. `far` says if the charger is beyond half its reach."""
+    """Query: whether the target can shoot at all. `far` says if the charge takes over half its reach."""
 
     situation: Situation
     shooter: PieceId
     charger: PieceId
     far: bool
     allowed: bool = False
+    stops_at: int = 0
+    """How far from the shooter a charge that fails will end."""
 
 
 class ChargeAnswered(Struct):

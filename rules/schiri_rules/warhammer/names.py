@@ -99,6 +99,7 @@ class Rule(StrEnum):
     MISCAST = "wh.miscast"
     DISPEL = "wh.dispel"
     SPELL = "wh.spell"
+    REMAINS_IN_PLAY = "wh.remains-in-play"
     MAGIC_RESISTANCE = "wh.magic-resistance"
 
     SHOOT = "wh.shoot"
@@ -113,6 +114,7 @@ class Rule(StrEnum):
     GUESS = "wh.guess"
     STONE_THROWER = "wh.stone-thrower"
     CANNON = "wh.cannon"
+    GRAPESHOT = "wh.grapeshot"
     MISFIRE = "wh.misfire"
 
     COMBAT_STEPS = "wh.combat-steps"

@@ -88,6 +88,7 @@ WEAPONS: dict[str, str] = {
     Weapon.CROSSBOW: "Armbrust",
     Weapon.REPEATER_CROSSBOW: "Repetierarmbrust",
     Weapon.HANDGUN: "Muskete",
+    Weapon.SLING: "Schleuder",
     Weapon.JAVELIN: "throwing spear, Wurfspeer",
     Weapon.THROWING_AXE: "Wurfaxt, Wurfäxte",
     Weapon.THROWING_KNIFE: "throwing knives, throwing star, Wurfmesser, Wurfstern",
@@ -98,6 +99,7 @@ WEAPONS: dict[str, str] = {
     "Mörser",
     Weapon.CANNON: "Kanone",
     Weapon.GREAT_CANNON: "Großkanone",
+    Weapon.GRAPESHOT: "grape shot, Kartätsche",
     Armour.LIGHT: "light armor, leichte Rüstung",
     Armour.HEAVY: "heavy armor, schwere Rüstung",
     Armour.PLATE: "full plate armour, full plate armor, full plate, gromril armour, chaos armour, "

@@ -11,16 +11,17 @@ from schiri_rules.geometry.frames import axis, distance_between
 from schiri_rules.geometry.measure import within
 from schiri_rules.geometry.shapes import pose_of
 
+from ..mends import ALL_RANKS_AT_LARGE, FAST_CAVALRY_SHOTS, SHELTER_BY_SIZE, WHOLLY_IN_COVER
 from ..names import Condition
 from ..settings import SHOOT_INTO_COMBAT
 from ..troops.blows import Part, Who
 from ..troops.missiles import Cover, Missile, Shot, Volley, has_missiles, is_large, missile_of, volley
 from ..troops.profiles import nature_of, ridden
-from ..troops.units import SHELTERING_TROOPERS, champion, members, seventh, skirmishes, units_of
+from ..troops.units import SHELTERING_TROOPERS, champion, has, members, seventh, skirmishes, stature, units_of
 from ..troops.vocabulary import Kind, Trait, Troop
 from .board import board_of
-from .places import occupants, rank_size
-from .sight import Lookout, on_hill
+from .places import bases, occupants, rank_size
+from .sight import Lookout, on_hill, sees
 from .terrain import WOOD
 
 SHELTER_RANGE = 5 * INCH
@@ -63,12 +64,16 @@ def is_out_of_bounds(table: Table, shooter: Piece, target: Piece) -> bool:
     return not allowed or any(table.pieces[foe].side == shooter.side for foe in target.engaged)
 
 
+def shelters(table: Table, unit: Piece, character: Piece) -> bool:
+    """Whether a unit has enough models, and large enough ones, for a character to be lost among them."""
+    stands_out = stature(character.profile) > stature(unit.profile) and SHELTER_BY_SIZE.in_force(table)
+    return unit.models >= SHELTERING_TROOPERS and not stands_out
+
+
 def _is_sheltered(table: Table, target: Piece) -> bool:
     if target.kind != Kind.CHARACTER or seventh(table) or is_large(target) or ridden(target.profile):
         return False
-    troops = (
-        unit for unit in units_of(table, target.side) if unit.pose and unit.models >= SHELTERING_TROOPERS
-    )
+    troops = (unit for unit in units_of(table, target.side) if unit.pose and shelters(table, unit, target))
     return any(within(patch_of(target), patch_of(unit), SHELTER_RANGE) for unit in troops)
 
 
@@ -111,16 +116,27 @@ def sighted(table: Table, unit: Piece, reach: int | None, all_round: bool) -> li
     return [(foe, foe is not foes[0] and _is_sheltered(table, foe)) for foe in foes]
 
 
+def _is_partly_exposed(table: Table, shooter: Piece, target: Piece, cover: Patch) -> bool:
+    """Whether a model at a corner of the target stands neither in the cover nor behind it."""
+    if not WHOLLY_IN_COVER.in_force(table):
+        return False
+    ranks = [bases(target, rank) for rank in {0, target.ranks - 1}]
+    spots = [base.centre for rank in ranks for base in (*rank[:1], *rank[-1:])]
+    return not all(holds(cover, spot) or hides(cover, centre_of(shooter), spot) for spot in spots)
+
+
 def cover_of(table: Table, shooter: Piece, target: Piece) -> Cover:
     """A target's cover, from the ground under its middle or an obstacle that it stands behind."""
     other, middle, best = patch_of(target), centre_of(target), Cover.OPEN
     for terrain in table.terrain.values():
         if terrain.kind in _COVER_INSIDE:
-            if holds(terrain_patch(terrain), middle):
+            patch = terrain_patch(terrain)
+            if holds(patch, middle) and not _is_partly_exposed(table, shooter, target, patch):
                 best = max(best, _COVER_INSIDE[terrain.kind])
         elif terrain.kind in _COVER_BEHIND:
             patch = terrain_patch(terrain)
-            if within(patch, other, INCH) and hides(patch, centre_of(shooter), middle):
+            behind = within(patch, other, INCH) and hides(patch, centre_of(shooter), middle)
+            if behind and not _is_partly_exposed(table, shooter, target, patch):
                 best = max(best, _COVER_BEHIND[terrain.kind])
     return best
 
@@ -146,6 +162,8 @@ def _in_range(
 ) -> list[tuple[Vector, _Group]]:
     """The shooters in range, each with where it looks from. A charger is shot at as it comes in range."""
     ranks, other = 2 if unit.ranks > 1 and (skirmishes(unit) or on_hill(table, unit)) else 1, patch_of(target)
+    if is_large(target) and ALL_RANKS_AT_LARGE.in_force(table):
+        ranks = unit.ranks
     archers, last, missile = [], None, None
     for rank in range(ranks):
         for model, (eye, distance) in zip(
@@ -171,6 +189,14 @@ def _with_sight(
     return seeing
 
 
+def _is_left_behind(table: Table, unit: Piece, shooter: Piece, target: Piece) -> bool:
+    """A character in fast cavalry shoots neither after a march nor all round, unless he is fast himself."""
+    guest = has(unit, Trait.FAST_CAVALRY) and not has(shooter, Trait.FAST_CAVALRY)
+    if not (guest and FAST_CAVALRY_SHOTS.in_force(table)):
+        return False
+    return Condition.MARCHED in unit.conditions or not sees(table, unit, target)
+
+
 def volleys(
     table: Table, unit: Piece, target: Piece, multiple: bool, at_charger: bool = False
 ) -> list[Volley]:
@@ -180,6 +206,8 @@ def volleys(
     cover, found = cover_of(table, unit, target), []
     for group in dict.fromkeys(groups):
         who, missile, far = group
+        if _is_left_behind(table, unit, table.pieces[who.piece], target):
+            continue
         models = groups.count(group) * shooters_on(table.pieces[who.piece])
         found.append(
             volley(table, who, missile, models, target, Shot(far, moved, at_charger, cover, multiple))

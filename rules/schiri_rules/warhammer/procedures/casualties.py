@@ -12,6 +12,7 @@ from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
 
 from .. import odds
+from ..mends import REGROWTH_IS_BOUNDED, WOUNDS_ADD_UP
 from ..names import Cause, Condition, Rule
 from ..troops import blows, dice
 from ..troops.blows import Blow, Part, Target, Who, is_there, target_of, wounds_left
@@ -127,7 +128,11 @@ async def take_hits(ref: Referee, hits: Hits, blow: Blow, target: Target) -> Tol
     if not target.seventh and sizes and regrowth:
         # Each wound heals on its own, but a hit never does more than the model can take.
         suffered = sum(min(size, target.wounds) for size in sizes)
-        sizes = [1] * await _unsaved(ref, Rule.REGENERATE, suffered, regrowth, target)
+        at_stake = suffered
+        if REGROWTH_IS_BOUNDED.in_force(ref.table):
+            at_stake = _spread(ref.table.pieces[who.piece], who.part, [1] * suffered).taken
+        lasting = await _unsaved(ref, Rule.REGENERATE, at_stake, regrowth, target)
+        sizes = [1] * (suffered if lasting == at_stake else lasting)
     scorched = sizes and target.regenerates and blow.flaming and not target.seventh
     if scorched and not ref.rule(Rule.REGENERATE, False, unit=named(who)):
         ref.record(ConditionGained(who.piece, Condition.BURNT))
@@ -142,7 +147,11 @@ async def _sizes(ref: Referee, wounds: int, blow: Blow, target: Target) -> list[
     if not wounds or blow.damage == 1 or target.wounds == 1:
         return [1] * wounds
     rolled = await throw(ref, wounds, Rule.CASUALTIES, ref.table.pieces[blow.source or target.who.piece])
-    return [face if blow.damage == D6 else dice.d3(face) for face in rolled.faces]
+    sizes = [face if blow.damage == D6 else dice.d3(face) for face in rolled.faces]
+    among_many = target.who.part == Part.BODY and ref.table.pieces[target.who.piece].models > 1
+    if among_many and WOUNDS_ADD_UP.in_force(ref.table):
+        return [1] * sum(min(size, target.wounds) for size in sizes)
+    return sizes
 
 
 class _Spread(Struct, frozen=True):

@@ -2,11 +2,13 @@
 
 from schiri_events.outcomes import PickedUp, Reformed
 from schiri_events.values import Piece
+from schiri_projections.table import Table
 from schiri_rules.kernel.referee import Referee
 
+from ..mends import CHOOSY_UNITS
 from ..names import MoveRule
-from ..troops.units import is_fleeing
-from ..troops.vocabulary import Kind, Troop
+from ..troops.units import is_fleeing, skirmishes
+from ..troops.vocabulary import Kind, Trait, Troop
 
 _SOCIABLE = (Troop.INFANTRY, Troop.LARGE_INFANTRY, Troop.CAVALRY)
 
@@ -20,6 +22,13 @@ def may_join(hero: Piece, unit: Piece, unless_engaged: bool = True) -> bool:
         and unit.profile.troop in _SOCIABLE
         and not ((unless_engaged and unit.engaged) or unit.removed or is_fleeing(unit))
     )
+
+
+def is_welcome(table: Table, hero: Piece, unit: Piece) -> bool:
+    """Skirmishers take only a man-sized character on foot, and unbreakable troops only one who is so too."""
+    too_large = skirmishes(unit) and hero.profile.troop != Troop.INFANTRY
+    too_timid = Trait.UNBREAKABLE in unit.profile.traits and Trait.UNBREAKABLE not in hero.profile.traits
+    return not (CHOOSY_UNITS.in_force(table) and (too_large or too_timid))
 
 
 def join_ranks(ref: Referee, hero: Piece, unit: Piece) -> None:

@@ -24,6 +24,7 @@ from ..troops.units import (
     is_unbreakable,
     leadership,
     lives,
+    nerve_of,
     own_leadership,
 )
 from ..troops.vocabulary import Trait
@@ -138,7 +139,7 @@ def never_flees(unit: Piece) -> RuleId | None:
 def would_fear(table: Table, unit: Piece, foe: Piece) -> bool:
     """Whether a foe is more frightening than the unit itself. Those who cause fear fear only terror."""
     dread = dread_of(table, foe)
-    return dread > 0 and dread > dread_of(table, unit)
+    return dread > 0 and dread > nerve_of(table, unit)
 
 
 def fears(table: Table, unit: Piece, foe: Piece) -> bool:

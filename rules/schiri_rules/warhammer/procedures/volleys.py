@@ -11,16 +11,20 @@ from schiri_rules.kernel.offers import Odds, odds
 from schiri_rules.kernel.referee import Referee
 
 from .. import odds as exact
+from ..mends import NO_RANKS_TO_PIERCE
 from ..names import Rule
 from ..troops.blows import Blow, strength_of, target_of
 from ..troops.missiles import Volley
+from ..troops.units import is_fleeing, skirmishes
 from .casualties import Hits, hit_model, hit_unit, main_body, named, roll_to_hit
 from .combat.forecast import needs, wound_odds
 from .rolling import clamp
 
 
 async def _skewer(ref: Referee, blow: Blow, target: PieceId, ranks: int) -> None:
-    for rank in range(ranks):
+    unit = ref.table.pieces[target]
+    scattered = (skirmishes(unit) or is_fleeing(unit)) and NO_RANKS_TO_PIERCE.in_force(ref.table)
+    for rank in range(1 if scattered else ranks):
         strength = strength_of(total(blow.strength) - rank, Rule.BOLT_THROWER)
         if rank and not ref.rule(
             Rule.BOLT_THROWER, True, target=target, rank=rank + 1, strength=total(strength)

@@ -36,7 +36,7 @@ from ..board.sight import arc_figure
 from ..happenings import Placed, Placing
 from ..names import DEPLOYMENT, Cause, MoveRule
 from ..procedures.deployment import unplaced
-from ..procedures.joining import join_ranks, may_join
+from ..procedures.joining import is_welcome, join_ranks, may_join
 from ..procedures.removal import destroy
 from ..procedures.rolling import pick
 
@@ -105,7 +105,8 @@ def bar_on_placing(situation: Situation, unit: Piece, in_zone: bool = True) -> R
 
 def _takes_in(situation: Situation, unit: Piece, hero: Piece) -> bool:
     joined = replace(unit, guests=unit.guests + 1)
-    if not may_join(hero, unit) or bar_on_placing(situation, joined):
+    fits_in = may_join(hero, unit) and is_welcome(situation.table, hero, unit)
+    if not fits_in or bar_on_placing(situation, joined):
         return False
     return not situation.forbidden(Deploying(hero.id, [patch_of(joined)]))
 

@@ -13,17 +13,20 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
 from ..happenings import ChargeAnswered, ChargeComing, Destroyed, FledThrough, Fleeing, PhaseClosing
+from ..mends import PANIC_BY_ERRATA, PANIC_COMES_FIRST
 from ..names import COMBAT, MAGIC, SHOOTING, Cause, Condition, Face, Rule
 from ..procedures.casualties import SHOT_BY
 from ..procedures.flight import flee
 from ..procedures.leadership import leadership_test, never_flees
 from ..procedures.pursuit import aftermath
 from ..settings import PANIC_BREAKS
+from ..troops.profiles import ridden
 from ..troops.units import is_fleeing, model_strength, seventh, unit_strength, units_of
-from ..troops.vocabulary import Kind
+from ..troops.vocabulary import Kind, Stat, Troop
 
 NEAR, WITHIN_EARSHOT = 4 * INCH, 6 * INCH
 ALARMING_STRENGTH = 5
+ALARMING_WOUNDS = 5
 PANIC_TESTS = "wh.panic-tests"
 ALARMED = "alarmed"
 """The value is the cause."""
@@ -38,6 +41,10 @@ OUTFLANKED = "outflanked"
 HEAVY_LOSSES = "heavy-losses"
 
 rules = Rulebook()
+
+
+def _by_errata(table: Table) -> bool:
+    return PANIC_BY_ERRATA.in_force(table) and not seventh(table)
 
 
 def _can_panic(table: Table, unit: Piece) -> bool:
@@ -79,8 +86,9 @@ def _alarm(ref: Referee, units: Iterable[Piece], cause: str, source: PieceId) ->
     fresh = [unit for unit in units if _can_panic(ref.table, unit) and ALARMED not in unit.conditions]
     for unit in fresh:
         ref.record(ConditionGained(unit.id, ALARMED, cause), ConditionGained(unit.id, ALARMED_BY, source))
-    # In the combat phase, the steps of a combat say when.
-    if fresh and ref.table.phase != COMBAT:
+    # In the combat phase, the steps of a combat say when. Shots and spells are answered as their phase ends.
+    waits = ref.table.phase in (MAGIC, SHOOTING) and _by_errata(ref.table)
+    if fresh and ref.table.phase != COMBAT and not waits:
         ref.later(PANIC_TESTS)
 
 
@@ -118,10 +126,22 @@ def _is_missed(table: Table, piece: Piece) -> bool:
     return strength >= ALARMING_STRENGTH
 
 
+def _is_mourned(table: Table, piece: Piece) -> bool:
+    """Whether a unit's destruction alarms its friends. A single model needs 5 Wounds for that."""
+    if not _by_errata(table):
+        return _is_missed(table, piece)
+    if table.phase in (MAGIC, SHOOTING) and piece.side == table.active:
+        return False
+    profile = piece.profile
+    models = int(piece.conditions.get(Condition.BEGAN_WITH, 0)) or piece.models or profile.models
+    wounds = max(line.stats.get(Stat.W, 1) for line in (profile, ridden(profile) or profile))
+    return models > 1 or wounds >= ALARMING_WOUNDS or profile.troop == Troop.WAR_MACHINE
+
+
 @rules.on(Fleeing)
 async def friends_break(ref: Referee, flight: Fleeing) -> None:
     piece = ref.table.pieces[flight.piece]
-    if flight.cause == Cause.BROKEN and _is_missed(ref.table, piece):
+    if flight.cause == Cause.BROKEN and (_by_errata(ref.table) or _is_missed(ref.table, piece)):
         _alarm(ref, _friends_within(ref.table, piece, WITHIN_EARSHOT), FRIENDS_BROKEN, piece.id)
 
 
@@ -129,7 +149,7 @@ async def friends_break(ref: Referee, flight: Fleeing) -> None:
 async def friends_fall(ref: Referee, loss: Destroyed) -> None:
     table, piece = ref.table, ref.table.pieces[loss.piece]
     causes = (Cause.WIPED_OUT, Cause.RUN_DOWN, *((Cause.CAUGHT, Cause.TRAPPED) if seventh(table) else ()))
-    if loss.cause in causes and _is_missed(table, piece):
+    if loss.cause in causes and _is_mourned(table, piece):
         reach = WITHIN_EARSHOT if seventh(table) or table.phase == COMBAT else NEAR
         _alarm(ref, _friends_within(table, piece, reach), FRIENDS_DESTROYED, piece.id)
 
@@ -141,7 +161,6 @@ async def friends_run_through(ref: Referee, flight: FledThrough) -> None:
         _alarm(ref, [table.pieces[friend] for friend in flight.friends], FLED_THROUGH, flight.piece)
 
 
-@rules.on(TurnStarted)
 async def friends_flee_nearby(ref: Referee, turn: TurnStarted) -> None:
     table = ref.table
     own = [unit for unit in units_of(table, turn.side) if unit.pose]
@@ -155,7 +174,6 @@ async def friends_flee_nearby(ref: Referee, turn: TurnStarted) -> None:
         await panic_test(ref, name, FLEEING_FRIENDS, source)
 
 
-@rules.on(ChargeComing)
 async def charged_while_fighting(ref: Referee, charge: ChargeComing) -> None:
     table = ref.table
     if charge.face == Face.FRONT:
@@ -167,6 +185,18 @@ async def charged_while_fighting(ref: Referee, charge: ChargeComing) -> None:
     strong = unit_strength(table, table.pieces[charge.charger]) >= ALARMING_STRENGTH
     if busy and strong:
         await panic_test(ref, charge.target, OUTFLANKED, charge.charger)
+
+
+@rules.on(TurnStarted)
+async def after_terror(ref: Referee, turn: TurnStarted) -> None:
+    if not PANIC_COMES_FIRST.in_force(ref.table):
+        await friends_flee_nearby(ref, turn)
+
+
+@rules.on(ChargeComing)
+async def after_fear(ref: Referee, charge: ChargeComing) -> None:
+    if not PANIC_COMES_FIRST.in_force(ref.table):
+        await charged_while_fighting(ref, charge)
 
 
 async def weigh_losses(ref: Referee, name: PieceId) -> None:

@@ -10,25 +10,27 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
 from ..happenings import ChargeComing, ChargeDeclared, Destroyed, Weakened
+from ..mends import PANIC_COMES_FIRST
 from ..names import Cause, Condition, Rule
 from ..procedures.casualties import lose_wounds
 from ..procedures.leadership import leadership_test, never_flees, roll_leadership, would_fear
 from ..procedures.removal import destroy
 from ..procedures.rolling import clamp, throw
 from ..troops.units import (
-    causes_fear,
     causes_terror,
+    fearsome_strength,
     general_of,
     is_character,
     is_fleeing,
     leadership,
     lives,
+    nerve_of,
     seventh,
     unit_strength,
     units_of,
 )
 from ..troops.vocabulary import Trait
-from .panic import take_fright
+from .panic import charged_while_fighting, friends_flee_nearby, take_fright
 
 TERROR_RANGE = 6 * INCH
 CRUMBLING = "wh.crumbling"
@@ -42,7 +44,7 @@ rules = Rulebook()
 
 def _terrified(table: Table, unit: Piece, foe: Piece) -> bool:
     untested = Condition.TERROR_TESTED not in unit.conditions
-    return untested and causes_terror(table, foe) and not causes_fear(table, unit)
+    return untested and causes_terror(table, foe) and not nerve_of(table, unit)
 
 
 def _unmoved(ref: Referee, unit: Piece, foe: Piece) -> bool:
@@ -74,13 +76,15 @@ async def dare_to_charge(ref: Referee, charge: ChargeDeclared) -> None:
 @rules.on(ChargeComing)
 async def dare_to_stand(ref: Referee, charge: ChargeComing) -> None:
     table = ref.table
+    if PANIC_COMES_FIRST.in_force(table):
+        await charged_while_fighting(ref, charge)
     charger, target = table.pieces[charge.charger], table.pieces[charge.target]
     if target.removed or _unmoved(ref, target, charger):
         return
     if _terrified(table, target, charger):
         await _braves_terror(ref, target.id, charger.id)
     elif not await leadership_test(ref, target.id, Rule.FEAR, foe=charger.id):
-        own, other = unit_strength(table, target), unit_strength(table, charger)
+        own, other = unit_strength(table, target), fearsome_strength(table, charger)
         if ref.rule(
             Rule.UNIT_STRENGTH,
             own < other,
@@ -97,6 +101,8 @@ async def dare_to_stand(ref: Referee, charge: ChargeComing) -> None:
 @rules.on(TurnStarted)
 async def terror_nearby(ref: Referee, turn: TurnStarted) -> None:
     table = ref.table
+    if PANIC_COMES_FIRST.in_force(table):
+        await friends_flee_nearby(ref, turn)
     horrors = [p.id for p in table.enemies_of(turn.side) if p.pose and causes_terror(table, p)]
     for horror in horrors:
         for name in [unit.id for unit in units_of(table, turn.side)]:

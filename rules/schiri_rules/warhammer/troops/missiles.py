@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from schiri_events.values import INCH, Piece, Profile, RuleId, Term
 from schiri_projections.table import Table
 
+from ..mends import SLINGS
 from ..names import Rule
 from ..settings import THROWN_RANGE
 from .blows import Blow, Part, Who, gear_of, line_of, strength_of
@@ -65,6 +66,7 @@ _FIXED = {
         Missile(Weapon.CROSSBOW, 30 * INCH, 4, cumbersome=True),
         Missile(Weapon.REPEATER_CROSSBOW, 24 * INCH, 3, shots=2),
         Missile(Weapon.HANDGUN, 24 * INCH, 4, piercing=True, cumbersome=True),
+        Missile(Weapon.SLING, 18 * INCH, 3, shots=2),
         Missile(Weapon.PISTOL, 8 * INCH, 4, Rule.PISTOL, piercing=True),
         Missile(Weapon.TWO_PISTOLS, 8 * INCH, 4, Rule.PISTOL, piercing=True),
         Missile(Weapon.BOLT_THROWER, 48 * INCH, 6, Rule.BOLT_THROWER, cumbersome=True),
@@ -92,11 +94,14 @@ def _missile(weapon: str, stats: dict[str, int], arm: int, throw: int, late: boo
 
 
 @per_profile
-def _furthest(profile: Profile, which: Part, arm: int, throw: int, late: bool) -> Missile | None:
+def _furthest(
+    profile: Profile, which: Part, arm: int, throw: int, late: bool, slings: bool
+) -> Missile | None:
     """`arm` is the shooter's Strength, `throw` the range of thrown weapons, and `late` the 7th edition."""
     gear = gear_of(profile, which) + (profile.weapons if which == Part.CREW else ())
     stats = profile.stats | line_of(profile, which).stats
-    missiles = (_missile(weapon, stats, arm, throw, late) for weapon in gear if weapon in MISSILE_WEAPONS)
+    known = MISSILE_WEAPONS if slings else MISSILE_WEAPONS - {Weapon.SLING}
+    missiles = (_missile(weapon, stats, arm, throw, late) for weapon in gear if weapon in known)
     return max(missiles, key=lambda missile: missile.reach, default=None)
 
 
@@ -104,7 +109,9 @@ def missile_of(table: Table, who: Who) -> Missile | None:
     """A model's missile weapon of the longest range. A crew also has its chariot's or machine's."""
     piece = table.pieces[who.piece]
     arm = stat(piece, Stat.S, line_of(piece.profile, who.part))
-    return _furthest(piece.profile, who.part, arm, THROWN_RANGE.of(table), seventh(table))
+    return _furthest(
+        piece.profile, who.part, arm, THROWN_RANGE.of(table), seventh(table), SLINGS.in_force(table)
+    )
 
 
 @per_profile
@@ -133,6 +140,8 @@ def to_hit(skill: int, missile: Missile, target: Piece, shot: Shot) -> tuple[Ter
 
 def volley(table: Table, who: Who, missile: Missile, models: int, target: Piece, shot: Shot) -> Volley:
     piece = table.pieces[who.piece]
+    if missile.weapon == Weapon.SLING and shot.far:
+        shot = replace(shot, multiple=False)
     gear, bolt = gear_of(piece.profile, who.part) + piece.profile.traits, missile.rule == Rule.BOLT_THROWER
     blow = Blow(
         strength_of(missile.strength, missile.rule),

@@ -3,6 +3,7 @@
 from schiri_events.values import INCH, Piece, Profile, Side
 from schiri_projections.table import Table
 
+from ..mends import BEARER_IS_NO_GENERAL, FEAR_BY_MODELS
 from ..names import Condition
 from ..settings import EDITION_PLAYED, SEVENTH, SWARM_STRENGTH
 from .profiles import CAUSES_TERROR, nature_of
@@ -144,6 +145,8 @@ def general_of(table: Table, side: Side | None) -> Piece | None:
             return piece
     heroes = [p for p in table.pieces.values() if p.side == side and is_character(p.profile)]
     named = [p for p in heroes if Trait.GENERAL in p.profile.traits]
+    if BEARER_IS_NO_GENERAL.in_force(table):
+        heroes = [p for p in heroes if Trait.BATTLE_STANDARD not in p.profile.traits]
     return named[0] if named else max(heroes, key=lambda p: p.profile.stats.get(Stat.LD, 0), default=None)
 
 
@@ -182,6 +185,13 @@ def is_frenzied(piece: Piece) -> bool:
     return Trait.FRENZY in piece.profile.traits and Condition.FRENZY_LOST not in piece.conditions
 
 
+def stature(profile: Profile) -> int:
+    """How large a model is as a target: on foot, on a steed, on a monster's base, or a large target."""
+    if nature_of(profile).large:
+        return 3
+    return {Troop.INFANTRY.value: 0, Troop.SWARM.value: 0, Troop.CAVALRY.value: 1}.get(profile.troop, 2)
+
+
 def is_unbreakable(piece: Piece) -> bool:
     swarm = piece.profile.troop == Troop.SWARM
     return swarm or Trait.UNBREAKABLE in piece.profile.traits or Condition.GUARDING in piece.conditions
@@ -190,6 +200,19 @@ def is_unbreakable(piece: Piece) -> bool:
 def dread_of(table: Table, unit: Piece) -> int:
     """How frightening a unit is with its characters: 0, `CAUSES_FEAR` or `CAUSES_TERROR`."""
     return max(nature_of(piece.profile).dread for piece in members(table, unit))
+
+
+def nerve_of(table: Table, unit: Piece) -> int:
+    """The dread that a unit can bear. A frightening character does not lend it his."""
+    return nature_of(unit.profile).dread if FEAR_BY_MODELS.in_force(table) else dread_of(table, unit)
+
+
+def fearsome_strength(table: Table, unit: Piece) -> int:
+    """The strength of a unit that causes fear, or else of those characters in it who do."""
+    if nature_of(unit.profile).dread or not FEAR_BY_MODELS.in_force(table):
+        return unit_strength(table, unit)
+    heroes = (hero.profile for hero in characters_in(table, unit))
+    return sum(model_strength(table, hero) for hero in heroes if nature_of(hero).dread)
 
 
 def causes_terror(table: Table, unit: Piece) -> bool:

@@ -103,6 +103,7 @@ class Weapon(StrEnum):
     CROSSBOW = "crossbow"
     REPEATER_CROSSBOW = "repeater-crossbow"
     HANDGUN = "handgun"
+    SLING = "sling"
     JAVELIN = "javelin"
     THROWING_AXE = "throwing-axe"
     THROWING_KNIFE = "throwing-knife"
@@ -113,6 +114,8 @@ class Weapon(StrEnum):
     STONE_THROWER = "stone-thrower"
     CANNON = "cannon"
     GREAT_CANNON = "great-cannon"
+    GRAPESHOT = "grapeshot"
+    """Every cannon has it, whether or not its list says so."""
 
 
 class Armour(StrEnum):

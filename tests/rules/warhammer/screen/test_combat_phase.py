@@ -1,6 +1,5 @@
 """Offers, challenges, and what follows the break tests."""
 
-import pytest
 
 from schiri_events.outcomes import Engaged, PhaseBegan
 from schiri_rules.kernel.offers import Draft
@@ -91,7 +90,7 @@ def test_a_unit_whose_foes_all_fall_in_the_first_phase_may_overrun():
 
 
 def duel(dice, own=CAPTAIN):
-    foe = unit("B1", led(ROCKS), 5)
+    foe = unit("B1", led(ROCKS), 5, files=4)
     host, hero = joined(unit("A1", ROCKS, 4, files=5), unit("A2", own))
     return (
         combat(host, foe, hero)
@@ -143,15 +142,14 @@ def test_a_narrower_winner_widens_by_two_files_a_side():
     assert stage.act("A", "wh.lap-round", move="widen").table.pieces["A1"].files == 9
 
 
-@pytest.mark.parametrize(("settings", "flank"), [(None, None), ({"lap-strength": 4}, 1)])
-def test_a_winner_as_wide_as_its_foe_laps_round_with_four_models(settings, flank):
-    stage = combat(unit("A1", but(MILITIA, "unbreakable"), 20), unit("B1", ROCKS, 10), settings=settings)
+def test_a_winner_as_wide_as_its_foe_laps_round_with_four_models():
+    stage = combat(unit("A1", but(MILITIA, "unbreakable"), 20), unit("B1", ROCKS, 10))
     stage.act("A", "wh.fight", dice=misses(5)).act("A", "wh.lap-round", move="lap-round").given(
         PhaseBegan("combat")
     )
     assert count_of(stage, "A1") == 9
     score = parts(stage.act("A", "wh.fight", dice=misses(9)).rulings("wh.combat-score")[0])
-    assert (score["ranks"], score.get("flank-attack")) == (2, flank)
+    assert (score["ranks"], score.get("flank-attack"), score.get("rear-attack")) == (2, 1, None)
 
 
 def test_lapping_models_go_back_after_a_defeat():

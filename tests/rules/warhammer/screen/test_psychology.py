@@ -3,7 +3,7 @@ import pytest
 from schiri_events.outcomes import Engaged
 from schiri_events.values import INCH
 from schiri_rules.kernel.hooks import TurnStarted
-from schiri_rules.warhammer.happenings import ChargeComing, ChargeDeclared, FledThrough
+from schiri_rules.warhammer.happenings import ChargeComing, ChargeDeclared, FledThrough, PhaseClosing
 from schiri_rules.warhammer.procedures.casualties import lose_wounds
 from schiri_rules.warhammer.procedures.flight import start_flight
 from schiri_rules.warhammer.procedures.leadership import leadership_test
@@ -111,8 +111,12 @@ def test_friends_broken_within_6_inches(models, gap, settings, dice):
 )
 def test_friends_destroyed_nearby(phase, cause, reach):
     for gap, dice in (reach * INCH, FAIL + FLIGHT), (reach * INCH + 1, []):
-        stage = facing(unit("A2", MILITIA, 5), gap=gap, phase=phase)
-        stage.run(lambda ref: destroy(ref, "A2", cause)).settle(dice=dice)
+        stage = facing(unit("A2", MILITIA, 5), gap=gap, phase=phase, active="B")
+        stage.run(lambda ref: destroy(ref, "A2", cause))
+        if phase == "shooting":
+            announced(stage.settle(), PhaseClosing(phase, "B"), dice)
+        else:
+            stage.settle(dice=dice)
         assert fleeing(stage) == bool(dice)
 
 

@@ -10,9 +10,11 @@ from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
 
 from ... import odds
+from ...mends import FEAR_BY_MODELS
 from ...names import Condition, Rule
 from ...settings import FEAR_BREAKS_STUBBORN
 from ...troops.units import (
+    fearsome_strength,
     is_frenzied,
     is_unbreakable,
     leadership,
@@ -60,8 +62,11 @@ def break_terms(table: Table, unit: Piece, own: Term, margin: int) -> tuple[Term
 def overawed_by(table: Table, unit: Piece, victors: Sequence[Piece]) -> Piece | None:
     if _stubborn_leadership(table, unit) and not FEAR_BREAKS_STUBBORN.of(table):
         return None
-    own = unit_strength(table, unit)
-    return next((foe for foe in victors if fears(table, unit, foe) and unit_strength(table, foe) > own), None)
+    own, feared = unit_strength(table, unit), [foe for foe in victors if fears(table, unit, foe)]
+    if FEAR_BY_MODELS.in_force(table):
+        strengths = {foe.id: fearsome_strength(table, foe) for foe in feared}
+        return max(feared, key=lambda foe: strengths[foe.id]) if sum(strengths.values()) > own else None
+    return next((foe for foe in feared if unit_strength(table, foe) > own), None)
 
 
 def hold_chance(table: Table, unit: Piece, margin: int) -> Fraction:

@@ -13,6 +13,7 @@ from schiri_rules.kernel.offers import Draft, Offer, Preview
 from schiri_rules.kernel.referee import Referee
 
 from ...happenings import CombatLost, FightBegins, FirstRoundWeapons
+from ...mends import PANIC_BY_ERRATA
 from ...names import Condition, Rule
 from ...troops.blows import Who
 from ...troops.units import has_standard, members, seventh
@@ -143,7 +144,7 @@ def _count_ranks(ref: Referee, melee: Melee) -> Tally:
             tally.ranks[name] = ref.rule(
                 Rule.RANKS, ranks, unit=name, files=unit.files, models=unit.models + unit.guests
             )
-        if seventh(ref.table):
+        if seventh(ref.table) or PANIC_BY_ERRATA.in_force(ref.table):
             count_heads(ref, name)
     return tally
 

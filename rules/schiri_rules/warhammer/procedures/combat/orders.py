@@ -12,6 +12,7 @@ from schiri_rules.kernel.forms import Choice
 from schiri_rules.kernel.offers import Offer
 from schiri_rules.kernel.referee import Referee
 
+from ...mends import NOWHERE_TO_HIDE
 from ...names import Condition, Rule
 from ...troops.blows import Part, Who, rides
 from ...troops.units import host, members
@@ -140,6 +141,13 @@ async def _pick(ref: Referee, side: str, kind: str, choice: Choice, challenger: 
     return str((await ref.ask(side, offer))[choice.name])
 
 
+def _is_cornered(table: Table, melee: Melee, unit: Piece) -> bool:
+    """Whether a unit has no place out of the enemy's reach."""
+    touching = sum(front.models for front in melee.fronts_of(unit.id))
+    in_full_contact = unit.ranks == 1 and touching >= unit.models + unit.guests
+    return unit.models + unit.guests == 1 or (in_full_contact and NOWHERE_TO_HIDE.in_force(table))
+
+
 async def issue_challenge(ref: Referee, melee: Melee, challenger: Who) -> None:
     """Issues a challenge. Of several opponents, each in turn order may take it up."""
     table, unit = ref.table, host(ref.table, ref.table.pieces[challenger.piece])
@@ -149,7 +157,7 @@ async def issue_challenge(ref: Referee, melee: Melee, challenger: Who) -> None:
         if not own:
             continue
         hosts = [host(table, table.pieces[who.piece]) for who in own]
-        cornered = any(piece.models + piece.guests == 1 for piece in hosts)
+        cornered = any(_is_cornered(table, melee, piece) for piece in hosts)
         choice = _choice(DUELLIST, own, *(() if cornered else (REFUSE,)), default=option(own[0]))
         if (answer := await _pick(ref, side, ACCEPT, choice, challenger)) != REFUSE:
             rival = chosen(answer)

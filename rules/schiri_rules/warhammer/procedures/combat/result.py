@@ -9,6 +9,7 @@ from msgspec import Struct
 from schiri_events.values import Piece, PieceId, Side, Term
 from schiri_projections.table import Table
 
+from ...mends import RANKS_STAY_CANCELLED, WHOLE_UNIT_LAPS
 from ...names import Condition, Face, Rule
 from ...settings import LAP_STRENGTH, PAIRS, THREE_WAY_RESULT
 from ...troops.units import (
@@ -37,6 +38,8 @@ class Tally(Struct, frozen=True):
     """Each unit with the characters in it."""
     wounds: defaultdict[tuple[PieceId, PieceId], int]
     overkill: defaultdict[tuple[PieceId, PieceId], int]
+    disrupted: tuple[PieceId, ...] = ()
+    """The units whose ranks were cancelled as the phase began."""
 
     def standing(self, table: Table, units: Units) -> list[Piece]:
         """What is left of these units, characters who have outlived theirs included."""
@@ -51,6 +54,7 @@ def open_tally(table: Table, melee: Melee) -> Tally:
         {unit.id: tuple([piece.id for piece in members(table, unit)]) for unit in units},
         defaultdict(int),
         defaultdict(int),
+        tuple([unit.id for unit in units if _is_disrupted(table, melee, unit)]),
     )
 
 
@@ -81,6 +85,10 @@ def _flanks_assailed(table: Table, melee: Melee, unit: Piece, by: Units, skirmis
     return faces
 
 
+def _is_disrupted(table: Table, melee: Melee, unit: Piece) -> bool:
+    return bool(_flanks_assailed(table, melee, unit, melee.units, skirmishers=False))
+
+
 def _lapped_faces(table: Table, melee: Melee, unit: Piece, foe: Piece) -> set[Face]:
     """Lapping models fill the foe's flanks first, and then go on to its rear."""
     fronts, each = melee.fronts_of(unit.id), model_strength(table, unit.profile)
@@ -88,7 +96,10 @@ def _lapped_faces(table: Table, melee: Melee, unit: Piece, foe: Piece) -> set[Fa
         return set()
     least, round_it = LAP_STRENGTH.of(table), lapping(unit)
     behind = round_it - 2 * foe.ranks
-    return {face for face, models in ((Face.LEFT, round_it), (Face.REAR, behind)) if models * each >= least}
+    places = (Face.LEFT, round_it), (Face.REAR, behind)
+    if WHOLE_UNIT_LAPS.in_force(table):
+        return {face for face, models in places if models > 0 and unit_strength(table, unit) >= least}
+    return {face for face, models in places if models * each >= least}
 
 
 def _banners(table: Table, units: list[Piece]) -> list[Term]:
@@ -104,10 +115,11 @@ def _banners(table: Table, units: list[Piece]) -> list[Term]:
 
 def _for_ranks(table: Table, melee: Melee, tally: Tally, own: list[Piece]) -> list[Term]:
     ranks = unshaken = 0
+    as_begun = RANKS_STAY_CANCELLED.in_force(table)
     for unit in own:
         if bonus := tally.ranks.get(unit.id, 0):
             ranks = max(ranks, bonus)
-            if not _flanks_assailed(table, melee, unit, melee.units, skirmishers=False):
+            if not (unit.id in tally.disrupted if as_begun else _is_disrupted(table, melee, unit)):
                 unshaken = max(unshaken, bonus)
     terms = [Term(Rule.RANKS, ranks, "ranks")] if ranks else []
     return (

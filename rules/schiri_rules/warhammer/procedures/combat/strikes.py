@@ -11,16 +11,18 @@ from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
 
 from ...board.places import leaders
+from ...mends import BEASTS_FACE_FRONT, CHARGERS_IN_ORDER, FEAR_BY_MODELS
 from ...names import Condition, Face, Rule
 from ...troops.blows import Blow, Part, Target, Who, gear_of, is_there, line_of, rides, strength_of, target_of
 from ...troops.blows import to_hit_in_combat as by_skill
 from ...troops.dice import D6
-from ...troops.profiles import part, ridden
-from ...troops.units import champion, crew_left, host, is_frenzied, seventh, stat
+from ...troops.profiles import nature_of, part, ridden
+from ...troops.units import causes_fear, champion, crew_left, host, is_frenzied, seventh, stat
 from ...troops.vocabulary import Armour, Kind, Role, Stat, Trait, Troop, Weapon
 from .melee import Front, Melee, holds_obstacle
 
 PISTOL_STRENGTH = 4
+_WAVE = 1000
 PISTOLS = (Weapon.TWO_PISTOLS, Weapon.PISTOL)
 FIRST_ROUND_WEAPONS = (Weapon.LANCE, Weapon.FLAIL, Weapon.MORNING_STAR, *PISTOLS)
 _BY_PREFERENCE = (
@@ -58,10 +60,13 @@ class Striker(Struct, frozen=True):
     initiative: int
     owner: Who
     """Itself, or the rider or chariot that it belongs to."""
+    wave: int = 0
+    """Among chargers, those of an earlier wave strike first."""
 
     @property
     def moment(self) -> tuple[Stage, int]:
-        return self.stage, -self.initiative
+        """Earlier strikers sort first. A wave outweighs any Initiative."""
+        return self.stage, self.wave * _WAVE - self.initiative
 
 
 class Attack(Struct, frozen=True):
@@ -181,19 +186,29 @@ def _stage(table: Table, front: Front, weapon: str) -> Stage:
     return Stage.LAST if weapon == Weapon.GREAT_WEAPON else Stage.INITIATIVE
 
 
+def _wave(table: Table, front: Front, stage: Stage) -> int:
+    """A pursuer has charged before the active side, but it waits for the blows of those who charged it."""
+    if stage != Stage.CHARGERS or not CHARGERS_IN_ORDER.in_force(table):
+        return 0
+    if table.pieces[front.unit].side == table.active:
+        return 1
+    return 2 if Condition.CHARGED in table.pieces[front.foe].conditions else 0
+
+
 def _lines(table: Table, tactics: Tactics, owner: Who, front: Front, models: int) -> Iterator[Striker]:
     """A model's own attacks, then those of all that carries it or rides with it."""
     piece = table.pieces[owner.piece]
 
     def striker(which: Part, line: Profile, gear: tuple[str, ...], weapon: str, number: int) -> Striker:
-        order = _stage(table, front, weapon), stat(piece, Stat.I, line)
-        return Striker(Who(piece.id, which), line, gear, weapon, front, number, *order, owner)
+        stage = _stage(table, front, weapon)
+        order = stage, stat(piece, Stat.I, line), owner, _wave(table, front, stage)
+        return Striker(Who(piece.id, which), line, gear, weapon, front, number, *order)
 
     carried = ridden(piece.profile)
     vehicle = carried or piece.profile
     if vehicle.troop == Troop.CHARIOT and charges(table, front):
         impact = striker(Part.MOUNT if carried else Part.BODY, vehicle, vehicle.traits, "", models)
-        yield replace(impact, stage=Stage.IMPACT)
+        yield replace(impact, stage=Stage.IMPACT, wave=0)
     if carried or vehicle.troop not in (Troop.CHARIOT, Troop.WAR_MACHINE) or not part(vehicle, Role.CREW):
         own = (
             line_of(piece.profile, owner.part),
@@ -203,8 +218,9 @@ def _lines(table: Table, tactics: Tactics, owner: Who, front: Front, models: int
         yield striker(owner.part, *own, models)
     if carried and carried.troop == Troop.MONSTER:
         yield striker(Part.MOUNT, carried, carried.traits, "", models)
+    harnessed = vehicle.troop == Troop.CHARIOT and front.face != Face.FRONT
     for line in vehicle.parts:
-        if line.slot == Role.MOUNT:
+        if line.slot == Role.MOUNT and not (harnessed and BEASTS_FACE_FRONT.in_force(table)):
             beasts = line.models if vehicle.troop == Troop.CHARIOT else 1
             yield striker(Part.MOUNT, line, line.traits, "", models * beasts)
         elif line.slot == Role.CREW:
@@ -278,10 +294,19 @@ def _attack_count(table: Table, striker: Striker, models: int) -> tuple[Term, ..
     return tuple(terms)
 
 
+def _is_harmless(table: Table, target: Piece) -> bool:
+    """Whether a model causes no fear itself, in a unit whose character does."""
+    unit = host(table, target)
+    by_others = causes_fear(table, unit) and not (
+        nature_of(unit.profile).dread or nature_of(target.profile).dread
+    )
+    return by_others and FEAR_BY_MODELS.in_force(table)
+
+
 def _to_hit(table: Table, striker: Striker, target: Target) -> tuple[Term, ...]:
     unit, foe = table.pieces[striker.front.unit], table.pieces[striker.front.foe]
     terms = by_skill(stat(table.pieces[striker.who.piece], Stat.WS, striker.line), target.weapon_skill)
-    if Condition.AFRAID in unit.conditions:
+    if Condition.AFRAID in unit.conditions and not _is_harmless(table, table.pieces[target.who.piece]):
         return (*terms, Term(Rule.FEAR, D6 - total(terms)))
     if not seventh(table) and defends_against(table, foe, unit):
         return (*terms, Term(Rule.DEFENDED, D6 - total(terms)))

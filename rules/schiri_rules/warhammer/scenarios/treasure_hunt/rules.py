@@ -47,6 +47,7 @@ from ...happenings import (
     WalkedOff,
     Weakened,
 )
+from ...mends import HIDING_PLACES_CLOSE
 from ...names import Condition
 from ...procedures.deployment import begin_deployment, is_nearer_an_enemy, outside_the_zone
 from ...procedures.leadership import leadership_test
@@ -65,13 +66,14 @@ from .names import (
     SEARCHES,
     SEARCHING,
     SET_ORDER,
+    SITE,
     START_DEPLOYING,
     TREASURE,
     Clause,
 )
 from .rivals import bystanders, from_active, still_standing, wants_to_pursue
 from .searching import Search, claimant, searches_engaged
-from .settings import CLOSE_IN, GAP, ORDER, ROLL_WAITS, STRENGTH, TWO_TARGETS, WHOLLY_OFF
+from .settings import CLOSE_IN, GAP, ORDER, ROLL_WAITS, SEARCHER_REACTS, STRENGTH, TWO_TARGETS, WHOLLY_OFF
 from .setup import check_the_gap, fill_in_what_was_cut_short, next_site
 from .treasure import CERTAIN, CHEST, can_lift, carries, let_go, open_sites, roll_needed, take
 
@@ -191,7 +193,7 @@ async def search(ref: Referee, side: Side, action: Search) -> None:
     ):
         return
     if ref.rule(Clause.SEARCH_BUSY, True, unit=unit.id):
-        ref.record(ConditionGained(unit.id, BUSY))
+        ref.record(ConditionGained(unit.id, BUSY, until="turn" if SEARCHER_REACTS.of(table) else None))
     if ROLL_WAITS.of(table):
         ref.record(ConditionGained(unit.id, SEARCHING, site.id), ConditionGained(site.id, CLAIMED, unit.id))
     else:
@@ -225,6 +227,8 @@ async def roll_for_treasure(ref: Referee, unit: PieceId, site: PieceId) -> None:
     found = ref.rule(Clause.SEARCH_ROLL, found, unit=unit, site=site, number=number, needed=needed, roll=roll)
     for closed in open_sites(ref.table) if found else [ref.table.terrain[site]]:
         ref.clear(closed.id, CLAIMED)
+        if closed.id != site and HIDING_PLACES_CLOSE.in_force(ref.table):
+            ref.clear(closed.id, SITE)
     ref.record(Counted(SEARCHES), ConditionGained(site, SEARCHED))
     if found:
         for piece in list(ref.table.pieces):

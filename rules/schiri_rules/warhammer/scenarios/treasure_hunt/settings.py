@@ -28,6 +28,7 @@ ANY_LINK = flag("any-linked-combat", False, Clause.PURSUIT)
 MUST_TEST = flag("pursuer-must-test", False, Clause.PURSUIT)
 CLOSE_IN = flag("close-in-on-third", True, Clause.THIRD_PARTY)
 TWO_TARGETS = pick("two-targets", ("next-in-order", "first-target"), Clause.DISPEL_TARGET)
+SEARCHER_REACTS = flag("searcher-reacts", False, Clause.SEARCH_BUSY)
 
 
 SETTINGS = declared_in(globals())

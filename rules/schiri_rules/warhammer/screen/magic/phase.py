@@ -19,6 +19,7 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ... import odds as exact
 from ...happenings import Destroyed, Pending, PhaseClosing, PhaseOpened, PhaseOpening
+from ...mends import ONE_SPELL_IN_PLAY
 from ...names import MAGIC, Rule
 from ...procedures.casualties import main_body
 from ...procedures.rolling import throw
@@ -131,6 +132,12 @@ def spells_pending(table: Table, query: Pending) -> None:
         query.anything = may_cast or bool(_may_unravel(table, query.side))
 
 
+def _held_up_by(table: Table, wizard: Piece) -> list[InPlay]:
+    """His spells that remain in play, and that end if he tries another."""
+    own = [one for one in in_play(table) if one.caster == wizard.id and ONE_SPELL_IN_PLAY.in_force(table)]
+    return [one for one in own if spells.remains(spells.spell_in(table, one))]
+
+
 def _offer(table: Table, wizard: Piece, found: list[Option]) -> Offer:
     most = pools.casting_dice(table, wizard)
     if DECLARE_FIRST.of(table):
@@ -151,7 +158,11 @@ def _offer(table: Table, wizard: Piece, found: list[Option]) -> Offer:
     )
     if any(SpellValue.CASTING not in option.spell.values for option in found):
         fields += (Number("value", dice.LEAST_CASTING, HIGHEST_VALUE, optional=True, default=USUAL_VALUE),)
-    return Offer(Cast.kind, answers, wizard.id, fields, {"unit": wizard.id}, tuple(titles), Rule.CAST)
+    hints = tuple(
+        Text("wh.would-end-spell", {"spell": title(spells.spell_in(table, one))})
+        for one in _held_up_by(table, wizard)
+    )
+    return Offer(Cast.kind, answers, wizard.id, fields, {"unit": wizard.id}, tuple(titles), Rule.CAST, hints)
 
 
 @rules.offers_in(MAGIC)
@@ -205,6 +216,10 @@ async def cast(ref: Referee, side: Side, action: Cast) -> None:
     value, name = option.value(action.value), title(spell)
     ref.record(ConditionGained(wizard.id, TRIED, int(wizard.conditions.get(TRIED, 0)) | 1 << number, "phase"))
     pools.spend_power(ref, side, action.count, wizard)
+    for lasting in _held_up_by(table, wizard):
+        held = title(spells.spell_in(table, lasting))
+        if not ref.rule(Rule.REMAINS_IN_PLAY, False, unit=wizard.id, spell=held, target=lasting.target):
+            spells.lapse(ref, lasting)
     if target and spell.kind != SpellKind.OTHER and not spells.in_range(table, wizard, spell, target):
         line = gap_figure(patch_of(host(table, wizard)), patch_of(target))
         if ref.rule(Rule.CAST, "out-of-range", figures=(line,), unit=wizard.id, spell=name, target=target.id):

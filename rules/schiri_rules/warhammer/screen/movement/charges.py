@@ -26,6 +26,7 @@ from ...happenings import (
     PhaseOpened,
     StandingAndShooting,
 )
+from ...mends import FEAR_BEFORE_SHOTS, FLYERS_OVERSHOOT, SHOTS_BY_MOVE_SPENT
 from ...names import MOVEMENT, Cause, Condition, Face, Mark, MoveRule, Rule
 from ...procedures.charging import FLEE, HOLD, SHOOT, strike_home
 from ...procedures.flight import flee
@@ -67,16 +68,40 @@ def _face(charger: Piece) -> Face:
     return Face(str(charger.conditions[Mark.CHARGE_FACE]))
 
 
+def _falling_short(ref: Referee, charger: Piece) -> Gait:
+    """How a charger moves that cannot reach its target."""
+    gait = charge_gait(ref, charger)
+    return gait if gait.flying and FLYERS_OVERSHOOT.in_force(ref.table) else walk(ref.table, charger)
+
+
+def _time_to_shoot(ref: Referee, charger: Piece, target: Piece) -> MayStandAndShoot:
+    """There is time unless one of the target's chargers gets there with half its move or less."""
+    query, distance = (
+        MayStandAndShoot(ref, target.id, charger.id, True),
+        apart(patch_of(charger), patch_of(target)),
+    )
+    if not SHOTS_BY_MOVE_SPENT.in_force(ref.table):
+        query.far = 2 * distance > charge_gait(ref, charger).allowance
+        return query
+    for other, aim in filter(None, (_parties(ref, name) for name in chargers(ref.table))):
+        if aim.id != target.id:
+            continue
+        if way := way_to(ref, other, target, _face(other)):
+            query.far = query.far and 2 * way.cost > charge_gait(ref, other).allowance
+        elif other.id == charger.id:
+            query.stops_at = max(0, round(distance) - _falling_short(ref, charger).allowance)
+    return query
+
+
 def _reactions(ref: Referee, charger: Piece, target: Piece) -> list[str]:
     if is_fleeing(target):
         return [FLEE]
     if target.engaged:
         return [HOLD]
     options = [HOLD]
-    if Mark.HAS_SHOT_AT_CHARGER not in target.conditions and not ref.forbidden(Shooting(target.id)):
-        far = 2 * apart(patch_of(charger), patch_of(target)) > charge_gait(ref, charger).allowance
-        if ref.consult(MayStandAndShoot(ref, target.id, charger.id, far)).allowed:
-            options.insert(0, SHOOT)
+    loaded = Mark.HAS_SHOT_AT_CHARGER not in target.conditions and not ref.forbidden(Shooting(target.id))
+    if loaded and ref.consult(_time_to_shoot(ref, charger, target)).allowed:
+        options.insert(0, SHOOT)
     if not never_flees(target) and not ref.forbidden(Evading(target.id)):
         options.append(FLEE)
     return options
@@ -86,6 +111,15 @@ def _comes_alarmingly(ref: Referee, charger: Piece, target: Piece, face: Face) -
     """Whether a charger that causes fear, or outflanks an engaged target, is within reach."""
     alarming = target.pose and ((target.engaged and face != Face.FRONT) or causes_fear(ref.table, charger))
     return bool(alarming and way_to(ref, charger, target, face))
+
+
+async def _test_nerve(ref: Referee, piece: PieceId) -> None:
+    if (now := _parties(ref, piece)) and _comes_alarmingly(ref, *now, _face(now[0])):
+        await ref.announce(ChargeComing(piece, now[1].id, _face(now[0])))
+
+
+def _has_run(target: Piece) -> bool:
+    return bool(target.removed) or is_fleeing(target)
 
 
 @rules.task(REACT)
@@ -109,18 +143,20 @@ async def answer_charge(ref: Referee, piece: PieceId, may_redirect: bool) -> Non
     )
     choice = ref.rule(MoveRule.REACT, choice, unit=target.id, charger=piece)
     before = Situation(ref.table.copy(), ref.rules)
-    if choice == SHOOT:
+    nerve_first = choice == SHOOT and FEAR_BEFORE_SHOTS.in_force(ref.table)
+    if nerve_first:
+        await _test_nerve(ref, piece)
+    if choice == SHOOT and not (nerve_first and _has_run(ref.table.pieces[target.id])):
         mark(ref, target.id, Mark.HAS_SHOT_AT_CHARGER)
         await ref.announce(StandingAndShooting(target.id, piece))
     if choice == FLEE:
         await flee(ref, target.id, Cause.CHARGED, piece)
         if len(options) > 1 and not ref.table.pieces[target.id].removed:
             ref.record(ConditionGained(target.id, Mark.EVADED))
-    elif (now := _parties(ref, piece)) and _comes_alarmingly(ref, *now, _face(charger)):
-        await ref.announce(ChargeComing(piece, target.id, _face(charger)))
+    elif not nerve_first:
+        await _test_nerve(ref, piece)
     await ref.announce(ChargeAnswered())
-    gone = ref.table.pieces[target.id]
-    if may_redirect and _parties(ref, piece) and (gone.removed or is_fleeing(gone)):
+    if may_redirect and _parties(ref, piece) and _has_run(ref.table.pieces[target.id]):
         await _redirect(ref, piece, target, _out_of_reach(before, charger, target))
 
 
@@ -211,7 +247,7 @@ async def move_charger(ref: Referee, piece: PieceId) -> None:
         await destroy(ref, target.id, Cause.RUN_DOWN, charger.side)
         rough = _advance(ref, ref.table.pieces[piece], goal, gait, MoveRule.CHARGE).rough
     else:
-        leg = _advance(ref, charger, goal, walk(ref.table, charger), MoveRule.FAILED_CHARGE)
+        leg = _advance(ref, charger, goal, _falling_short(ref, charger), MoveRule.FAILED_CHARGE)
         ref.rule(MoveRule.FAILED_CHARGE, True, unit=piece, distance=Length(leg.cost))
         rough = leg.rough
     if rough:

@@ -18,6 +18,8 @@ from ...board.formations import reshaped
 from ...board.gaits import walk
 from ...board.routes import Course
 from ...board.steering import steer, straight_ahead
+from ...happenings import Evading
+from ...mends import STUPID_HOLD
 from ...names import Condition, Mark, MoveRule, Rule
 from ...procedures.bans import units_that_are
 from ...procedures.flight import roll_flight, run_away
@@ -127,3 +129,8 @@ async def test_for_stupidity(ref: Referee, started: TurnStarted) -> None:
 
 
 rules.forbids(Shooting, Casting, Charging, Moving, rule=Rule.STUPIDITY)(units_that_are(Condition.STUPID))
+
+
+@rules.forbids(Evading, rule=Rule.STUPIDITY)
+def the_stupid_hold(table: Table, attempt: Evading) -> bool:
+    return Condition.STUPID in table.pieces[attempt.piece].conditions and STUPID_HOLD.in_force(table)

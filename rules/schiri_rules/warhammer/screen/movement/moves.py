@@ -40,7 +40,7 @@ from ...happenings import Exits, Pending, WalkedOff
 from ...names import MOVEMENT, Condition, Mark, MoveRule, Rule
 from ...procedures.bans import units_that_are
 from ...procedures.casualties import suffer_hits
-from ...procedures.joining import may_join
+from ...procedures.joining import is_welcome, may_join
 from ...procedures.rolling import mark, roll_sum
 from ...troops.units import has, host, is_free, seventh, skirmishes, units_of
 from ...troops.vocabulary import Trait, Troop
@@ -101,7 +101,16 @@ def moves(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
             yield Barred(MoveRule.MARCH, rule, unit.id)
         paces = (WALK,) if rule else (WALK, MARCH)
         answers = [{"ahead": pace} for pace in paces]
-        yield Offer(Move.kind, answers, unit.id, _FIELDS, {"unit": unit.id}, _LABELS[: len(paces)])
+        labels, final = _LABELS[: len(paces)], _may_walk_off(situation, unit, paces[-1])
+        yield Offer(Move.kind, answers, unit.id, _FIELDS, {"unit": unit.id}, labels, final=final)
+
+
+def _may_walk_off(situation: Situation, unit: Piece, pace: str) -> bool:
+    """Whether one tap on a suggestion could take a unit off the table."""
+    if not situation.consult(Exits(unit.id)).box:
+        return False
+    course, steered = _ahead(situation, unit, pace)
+    return bool(steered.route) and course.has_left(steered.route[-1])
 
 
 def _courses(situation: Situation, unit: Piece) -> Iterator[Course]:
@@ -150,7 +159,7 @@ def _go_ahead(situation: Situation, unit: Piece, pace: object) -> tuple[tuple[Po
 
 def _host_for(table: Table, hero: Piece, pose: Pose, name: PieceId) -> Piece | None:
     unit = table.pieces.get(name)
-    if unit is None or unit.pose is None or not may_join(hero, unit):
+    if unit is None or unit.pose is None or not (may_join(hero, unit) and is_welcome(table, hero, unit)):
         return None
     fits = touches(patch_of(hero, pose), patch_of(unit)) and characters.has_room_for(table, unit, hero)
     return unit if fits else None

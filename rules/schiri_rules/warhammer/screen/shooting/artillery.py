@@ -10,28 +10,30 @@ from schiri_events.values import FULL_TURN, INCH, Figure, Length, Piece, PieceId
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import Vector, advance, bearing, distance, whole
 from schiri_rules.geometry.convex import Patch, centre_of, holds, length_within, patch_of
-from schiri_rules.geometry.measure import boxes_within, gap
+from schiri_rules.geometry.measure import boxes_within, gap, gap_figure
 from schiri_rules.geometry.shapes import Shape, disc, segment
 from schiri_rules.kernel.referee import Referee
 
+from ...board.aim import is_in_reach, shelters
 from ...board.board import board_of
 from ...board.places import bases, occupants
 from ...board.sight import face_towards
 from ...names import Cause, Face, Rule
 from ...odds import ball_reaches
-from ...procedures.casualties import Hits, count_heads, hit_model, named, take_hits
+from ...procedures.casualties import Hits, count_heads, hit_model, hit_unit, named, take_hits
 from ...procedures.removal import destroy
 from ...procedures.rolling import clamp, throw
 from ...troops.blows import Blow, Part, Who, strength_of, target_of
 from ...troops.dice import ARTILLERY, D6, SCATTER_HIT
 from ...troops.missiles import Missile
-from ...troops.units import SHELTERING_TROOPERS, has, seventh
+from ...troops.units import has, seventh
 from ...troops.vocabulary import Trait, Weapon
 
 STONE_RADIUS = 3 * INCH // 2
 LEAST_LOB = 12 * INCH
 USUAL_OVERSHOOT = 6 * INCH
 CLOCK_FACE = 12
+GRAPESHOT_RANGE, GRAPESHOT_STRENGTH = 8 * INCH, 4
 JAMMED = "jammed"
 """The value is the last round in which it cannot fire."""
 DESTROYED, CLEARS, DUD = "blown-up", "jammed", "dud"
@@ -106,7 +108,7 @@ async def _strike(ref: Referee, struck: list[tuple[PieceId, Who]], blow: Blow) -
         if unit.removed:
             continue
         count_heads(ref, name, blow.source)
-        if who != Who(name) and unit.models >= SHELTERING_TROOPERS:
+        if who != Who(name) and shelters(table, unit, table.pieces[who.piece]):
             warned = (await throw(ref, 1, Rule.CHAMPION, unit, 2)).faces[0] >= 2
             who = Who(name) if ref.rule(Rule.CHAMPION, warned, unit=named(who)) else who
         hits[who] += 1
@@ -209,3 +211,22 @@ async def bombard(ref: Referee, machine: Piece, missile: Missile, target: Piece,
         await _bounce(ref, machine, missile, start, guess, inches or 0)
     else:
         await _lob(ref, machine, missile, advance(start, guess), inches or 0)
+
+
+def grapeshot_blow(machine: Piece) -> Blow:
+    """Its Strength takes one point off armour, and the shot a second."""
+    strength = strength_of(GRAPESHOT_STRENGTH, Rule.GRAPESHOT)
+    return Blow(strength, by=machine.side, source=machine.id, shot=True, piercing=Rule.GRAPESHOT)
+
+
+async def spray(ref: Referee, machine: Piece, target: Piece) -> None:
+    if not is_in_reach(patch_of(machine), patch_of(target), GRAPESHOT_RANGE):
+        line = gap_figure(patch_of(machine), patch_of(target))
+        if not ref.rule(Rule.SHOOT, False, figures=(line,), unit=machine.id, target=target.id):
+            return
+    rolled = ARTILLERY[(await throw(ref, 1, Rule.GRAPESHOT, machine)).faces[0] - 1]
+    if hits := ref.rule(Rule.GRAPESHOT, rolled or False, unit=machine.id, target=target.id):
+        count_heads(ref, target.id, machine.id)
+        await hit_unit(ref, Hits(clamp(hits)), grapeshot_blow(machine), target.id)
+    else:
+        await _misfire(ref, machine)

@@ -19,6 +19,7 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 from ...board.aim import in_sight, missiles_in, shoots_all_round, sighted, volleys
 from ...board.sight import face_towards, sees, sight_line
 from ...happenings import MayStandAndShoot, Pending, StandingAndShooting
+from ...mends import FAST_CAVALRY_SHOTS, GRAPESHOT
 from ...names import COMBAT, SHOOTING, TURN, Condition, Face, Rule
 from ...procedures.casualties import count_heads
 from ...procedures.volleys import expected_wounds, loose, prospects
@@ -28,7 +29,7 @@ from ...troops.profiles import part
 from ...troops.units import crew_left, frontage, is_fleeing, seventh, units_of
 from ...troops.vocabulary import Role, Troop
 from ..panic import weigh_losses
-from .artillery import JAMMED, bombard, chance_to_strike, good_guess, guesses, muzzle
+from .artillery import GRAPESHOT_RANGE, JAMMED, bombard, chance_to_strike, good_guess, guesses, muzzle, spray
 
 HAS_SHOT = "has-shot"
 RELOADING = "reloading"
@@ -51,6 +52,12 @@ class Bombard(Action, frozen=True):
     piece: PieceId
     target: PieceId
     guess: int
+
+
+class FireGrapeshot(Action, frozen=True):
+    kind = "wh.fire-grapeshot"
+    piece: PieceId
+    target: PieceId
 
 
 class _Armed(Struct, frozen=True):
@@ -126,6 +133,17 @@ def _offer(table: Table, armed: _Armed, targets: list[Piece]) -> Offer:
     return Offer(Shoot.kind, answers, unit.id, fields, {"unit": unit.id}, labels, Rule.SHOOT)
 
 
+def _grapeshot(table: Table, armed: _Armed) -> Iterator[Offer]:
+    unit, blind = armed.unit, DECLARE_FIRST.of(table)
+    if armed.missiles[0].rule != Rule.CANNON or not GRAPESHOT.in_force(table):
+        return
+    seen = sighted(table, unit, None if blind else GRAPESHOT_RANGE, True)
+    if names := sorted(foe.id for foe, sheltered in seen if not sheltered):
+        labels = tuple([Text("wh.at", {"target": name}) for name in names])
+        answers = [{"target": name} for name in names]
+        yield Offer(FireGrapeshot.kind, answers, unit.id, (), {"unit": unit.id}, labels, Rule.GRAPESHOT)
+
+
 @rules.offers_in(SHOOTING)
 def shots(situation: Situation, side: Side) -> list[Offer | Barred]:
     table, entries = situation.table, list[Offer | Barred]()
@@ -135,7 +153,7 @@ def shots(situation: Situation, side: Side) -> list[Offer | Barred]:
             offer = _offer(table, armed, targets)
             if sheltered:
                 offer.hints = tuple(Text("wh.sheltered", {"target": foe.id}) for foe in sheltered)
-            entries.append(offer)
+            entries += [offer, *_grapeshot(table, armed)]
         else:
             kind = Bombard.kind if armed.missiles[0].rule in GUESSED else Shoot.kind
             entries.append(
@@ -231,6 +249,13 @@ async def fire(ref: Referee, side: Side, action: Bombard) -> None:
     await bombard(ref, machine, missiles_in(table, machine)[0], table.pieces[action.target], action.guess)
 
 
+@rules.performs(FireGrapeshot)
+async def fire_grapeshot(ref: Referee, side: Side, action: FireGrapeshot) -> None:
+    machine = ref.table.pieces[action.piece]
+    _spend_shot(ref, machine)
+    await spray(ref, machine, ref.table.pieces[action.target])
+
+
 @rules.on(TurnEnding)
 async def ready_again(ref: Referee, turn: TurnEnding) -> None:
     for unit in units_of(ref.table, turn.side):
@@ -244,8 +269,10 @@ def has_a_shot(table: Table, query: MayStandAndShoot) -> None:
     unit = table.pieces[query.shooter]
     missiles = missiles_in(table, unit) if unit.profile.troop != Troop.WAR_MACHINE else []
     in_time = query.far or (seventh(table) and any(missile.rule == Rule.PISTOL for missile in missiles))
-    if missiles and in_time and not _barred_by(query.situation, unit, ready=True):
-        query.allowed = sees(table, unit, table.pieces[query.charger], shoots_all_round(unit))
+    in_range = any(missile.reach >= query.stops_at for missile in missiles)
+    if in_range and in_time and not _barred_by(query.situation, unit, ready=True):
+        all_round = shoots_all_round(unit) and not FAST_CAVALRY_SHOTS.in_force(table)
+        query.allowed = sees(table, unit, table.pieces[query.charger], all_round)
 
 
 @rules.on(StandingAndShooting)

@@ -1,0 +1,44 @@
+"""Warhammer's mends. Those of version 3 follow the 6th edition's errata and FAQ, or concern the table."""
+
+from schiri_rules.kernel.mends import Mend, declared_in
+
+# Charges and characters
+SHOTS_BY_MOVE_SPENT = Mend("stand-and-shoot-goes-by-the-move-spent", 3)
+FEAR_BEFORE_SHOTS = Mend("the-fear-test-comes-before-stand-and-shoot", 3)
+STUPID_HOLD = Mend("the-stupid-do-not-choose-to-flee", 3)
+FLYERS_OVERSHOOT = Mend("a-flyer-that-fails-a-charge-flies-its-whole-move", 3)
+CHOOSY_UNITS = Mend("skirmishers-and-unbreakables-take-only-their-like", 3)
+BEARER_IS_NO_GENERAL = Mend("the-battle-standard-bearer-is-not-the-general", 3)
+
+# Shots and spells
+FAST_CAVALRY_SHOTS = Mend("fast-cavalry-shoots-by-the-errata", 3)
+SHELTER_BY_SIZE = Mend("only-troops-as-large-shelter-a-character", 3)
+WHOLLY_IN_COVER = Mend("a-unit-partly-in-the-open-has-no-cover", 3)
+ALL_RANKS_AT_LARGE = Mend("all-ranks-shoot-at-a-large-target", 3)
+NO_RANKS_TO_PIERCE = Mend("a-bolt-hits-one-skirmisher-or-fleeing-model", 3)
+SLINGS = Mend("slings-shoot", 3)
+GRAPESHOT = Mend("a-cannon-can-fire-grapeshot", 3)
+ONE_SPELL_IN_PLAY = Mend("casting-again-ends-a-spell-in-play", 3)
+
+# Close combat
+RANKS_STAY_CANCELLED = Mend("ranks-stay-cancelled-for-the-round", 3)
+WHOLE_UNIT_LAPS = Mend("the-whole-units-strength-counts-for-lapping-round", 3)
+CHARGERS_IN_ORDER = Mend("chargers-of-both-sides-strike-in-the-order-of-their-charges", 3)
+BEASTS_FACE_FRONT = Mend("a-chariots-beasts-attack-only-to-the-front", 3)
+NOWHERE_TO_HIDE = Mend("a-single-rank-in-full-contact-cannot-refuse-a-challenge", 3)
+WOUNDS_ADD_UP = Mend("multiple-wounds-add-up-across-a-unit", 3)
+REGROWTH_IS_BOUNDED = Mend("no-more-wounds-regenerate-than-are-left", 3)
+
+# Psychology
+FEAR_BY_MODELS = Mend("the-strengths-of-all-who-cause-fear-count-and-no-others", 3)
+PANIC_BY_ERRATA = Mend("single-models-cause-panic-by-the-errata", 3)
+PANIC_COMES_FIRST = Mend("panic-is-tested-before-fear-and-terror", 3)
+
+# At the table
+TABLE_KEEPS_TRACK = Mend("at-the-table-schiri-notes-what-units-have-done", 3)
+CONDITIONS_END = Mend("every-condition-ends-when-its-rule-says", 3)
+
+# The treasure hunt
+HIDING_PLACES_CLOSE = Mend("a-find-closes-the-other-hiding-places", 3)
+
+MENDS = declared_in(globals())
