@@ -9,7 +9,7 @@ from schiri_events import outcomes as out
 from schiri_events import proceedings as pro
 from schiri_events import reasons as why
 from schiri_events.outcomes import Event
-from schiri_events.values import Piece, PieceId, Scalar, Span
+from schiri_events.values import Piece, PieceId, Scalar, Side, Span
 
 from .table import Result, Table
 
@@ -260,9 +260,20 @@ def _withdrew(table: Table, event: out.Withdrew, seq: int) -> None:
         table.out = (*table.out, event.side)
 
 
+def _places(table: Table, winners: tuple[Side, ...]) -> tuple[tuple[Side, ...], ...]:
+    """Where the scenario names none: the winners, then the others by their points, then those who left."""
+    others = table.ranking(side for side in table.in_play() if side not in winners)
+    if not winners and others and len(others[0]) == 1:
+        others = (tuple(table.in_play()),)
+    return tuple(filter(None, (winners, *others, tuple(side for side in table.out if side not in winners))))
+
+
 @_folds(out.Ended)
 def _ended(table: Table, event: out.Ended, seq: int) -> None:
-    table.result, table.awaiting = Result(event.rule, event.winners, event.ruling, places=event.places), ()
+    table.result, table.awaiting = (
+        Result(event.rule, event.winners, event.ruling, places=event.places or _places(table, event.winners)),
+        (),
+    )
 
 
 @_folds(pro.Amended)
@@ -270,11 +281,12 @@ def _amended(table: Table, event: pro.Amended, seq: int) -> None:
     if result := table.result:
         verdict = event.verdict
         winners = result.winners if verdict.winners is None else verdict.winners
-        was_on_points = result.places == table.ranking(table.sides)
+        was_on_points = result.places == _places(table, result.winners)
         table.scores += tuple(out.Scored(side, n, AMENDMENT, seq) for side, n in verdict.points.items())
-        places = table.ranking(table.sides) if was_on_points else result.places
-        if places and winners:
-            places = winners, *filter(None, (tuple(s for s in place if s not in winners) for place in places))
+        if was_on_points or not winners:
+            places = _places(table, winners)
+        else:
+            places = winners, *filter(None, (tuple(s for s in p if s not in winners) for p in result.places))
         table.result = replace(result, winners=winners, amendments=(*result.amendments, seq), places=places)
 
 

@@ -133,6 +133,7 @@ def test_a_verdict_that_changes_points_changes_the_winner_with_them(evening, mor
     game.do(2, "kernel.amend", verdict={"kind": "amend", "points": {"B": more}}, reason="Miscounted")
     vote(game, (1, True))
     assert (game.table.result.winners, len(game.table.result.amendments)) == (winners, 1)
+    assert game.table.result.places == {19: (("A",), ("B",)), 20: (("A", "B"),), 21: (("B",), ("A",))}[more]
 
 
 def test_points_do_not_undo_a_concession(evening):
