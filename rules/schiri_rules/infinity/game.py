@@ -11,6 +11,7 @@ from schiri_rules.kernel.scenario import BaseGame
 
 from . import settings
 from .board.terrain import TERRAIN_KINDS
+from .mends import MENDS
 from .names import Rule, State
 from .procedures import adjustments, turns
 from .procedures.secrets import roster
@@ -66,4 +67,5 @@ INFINITY = BaseGame(
     settings.SETTINGS,
     secret_armies=True,
     check_army=check_army,
+    mends=MENDS,
 )

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 
-from schiri_events.values import Piece, Profile
+from schiri_events.values import Piece, Profile, Term
 from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.odds import at_least, at_least_once, chance, successes, together
 
-from .names import MODEL
+from .names import MODEL, Rule
 from .procedures.hits import Hit, adhesive_terms, save_terms, wounds
 from .procedures.rolls import D20, FACES, FAILED, NO_DICE, Dice, Rank, is_critical, prevailing, rank
-from .procedures.throws import Throw, hit_of
+from .procedures.throws import PARRY, Throw, hit_of
 from .troops.vocabulary import Stat
 from .troops.weapons import Ammo
 
@@ -31,22 +32,31 @@ def _best_ranks(dice: Dice) -> tuple[tuple[Rank, Fraction], ...]:
     return tuple(chances)
 
 
-def chance_to_tell(dice: Dice, against: Dice, effect: Effect) -> Fraction:
-    """That at least one die prevails and then has its effect."""
+def _best_of_all(throws: Sequence[Dice]) -> dict[Rank, Fraction]:
+    found = {FAILED: Fraction(1)}
+    for dice in throws:
+        pairs, found = product(found.items(), _best_ranks(dice)), {}
+        for (one, share), (other, its_share) in pairs:
+            found[max(one, other)] = found.get(max(one, other), Fraction(0)) + share * its_share
+    return found
+
+
+def chance_to_tell(dice: Dice, against: Dice, effect: Effect, others: Sequence[Dice] = ()) -> Fraction:
+    """That at least one die prevails, also over those of `others`, and then has its effect."""
     effects = {(crit, opposed): effect(crit, opposed) for crit in (False, True) for opposed in (False, True)}
     found = Fraction(0)
-    for best, share in _best_ranks(against):
-        faces = prevailing(FACES, dice.target, best)
+    for (best, share), (further, its_share) in product(_best_ranks(against), _best_of_all(others).items()):
+        faces = prevailing(FACES, dice.target, max(best, further))
         criticals = sum(is_critical(face, dice.target) for face in faces)
         opposed = best != FAILED
         one = (criticals * effects[True, opposed] + (len(faces) - criticals) * effects[False, opposed]) / D20
-        found += share * at_least_once(dice.number, one)
+        found += share * its_share * at_least_once(dice.number, one)
     return found
 
 
 @lru_cache(maxsize=4096)
-def chance_to_win(dice: Dice, against: Dice = NO_DICE) -> Fraction:
-    return chance_to_tell(dice, against, lambda critical, opposed: Fraction(1))
+def chance_to_win(dice: Dice, against: Dice = NO_DICE, others: tuple[Dice, ...] = ()) -> Fraction:
+    return chance_to_tell(dice, against, lambda critical, opposed: Fraction(1), others)
 
 
 def face_to_face_odds(first: Dice, second: Dice) -> tuple[Fraction, Fraction, Fraction]:
@@ -74,18 +84,20 @@ def chance_to_burn(piece: Piece, hit: Hit, at_least: int) -> Fraction:
     return _chance_to_fail_save(piece, hit) ** at_least
 
 
-def chance_to_hit(attack: Throw, answer: Throw | None) -> Fraction:
+def chance_to_hit(attack: Throw, answer: Throw | None, others: tuple[Dice, ...] = ()) -> Fraction:
     against = answer.dice if answer else NO_DICE
-    return 1 - chance_to_win(against) if attack.is_direct else chance_to_win(attack.dice, against)
+    return 1 - chance_to_win(against) if attack.is_direct else chance_to_win(attack.dice, against, others)
 
 
-def chance_to_wound(table: Table, attack: Throw, answer: Throw | None, victim: Piece) -> Fraction:
+def chance_to_wound(
+    table: Table, attack: Throw, answer: Throw | None, victim: Piece, others: tuple[Dice, ...] = ()
+) -> Fraction:
     def effect(critical: bool, answered: bool) -> Fraction:
         return chance_to_harm(victim, hit_of(table, attack, answer, critical=critical, answered=answered))
 
     if attack.is_direct:
         return chance_to_hit(attack, answer) * effect(False, False)
-    return chance_to_tell(attack.dice, answer.dice if answer else NO_DICE, effect)
+    return chance_to_tell(attack.dice, answer.dice if answer else NO_DICE, effect, others)
 
 
 # From bare numbers, for the command line
@@ -95,9 +107,14 @@ def _victim(armour: int) -> Piece:
     return Piece("", MODEL, None, Profile("", stats={Stat.ARM.value: armour, Stat.BTS.value: -armour}))
 
 
-def any_wound(dice: Dice, against: Dice, ammo: Ammo, damage: int, armour: int) -> Fraction:
-    def effect(critical: bool, _: bool) -> Fraction:
-        return chance_to_harm(_victim(armour), Hit("", ammo, damage, critical=critical))
+def any_wound(
+    dice: Dice, against: Dice, ammo: Ammo, damage: int, armour: int, melee: bool = False
+) -> Fraction:
+    """In a `melee` the loser saves at +3 if its own die was a success."""
+
+    def effect(critical: bool, answered: bool) -> Fraction:
+        parry = (Term(Rule.CLOSE_COMBAT, PARRY),) if melee and answered else ()
+        return chance_to_harm(_victim(armour), Hit("", ammo, damage, critical=critical, bonuses=parry))
 
     return chance_to_tell(dice, against, effect)
 

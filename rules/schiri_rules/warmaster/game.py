@@ -6,6 +6,7 @@ from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import BaseGame
 
 from .board.terrain import Kind
+from .mends import MENDS
 from .names import Mark
 from .procedures import adjustments, setup, turns, unit_happenings
 from .screen.combat import phase as combat
@@ -36,4 +37,5 @@ WARMASTER = BaseGame(
     conditions=(Mark.CONFUSED.value,),
     settings=SETTINGS,
     check_army=check_army,
+    mends=MENDS,
 )

@@ -8,8 +8,8 @@ from schiri_rules.kernel.referee import Referee
 from ..names import Inputs, Rule, Skill
 from .hits import Hit
 from .rolling import needing, roll
-from .rolls import D20, FAILED, best_rank, is_critical, prevailing
-from .throws import Throw, answer_to, hit_of, opposes
+from .rolls import D20, FAILED, Rank, best_rank, is_critical, prevailing
+from .throws import Throw, answer_to, hit_of, opposes, other_attackers
 
 
 class Cast(NamedTuple):
@@ -44,12 +44,16 @@ def _answer(attack: Throw, casts: Sequence[Cast]) -> Cast | None:
     return Cast(answer, next(c.faces for c in casts if opposes(c.throw, attack))) if answer else None
 
 
+def _rank(cast: Cast | None) -> Rank:
+    return best_rank(cast.faces, cast.throw.dice.target) if cast else FAILED
+
+
 def _judge(ref: Referee, cast: Cast, casts: Sequence[Cast]) -> Outcome:
     throw = cast.throw
     if throw.ammo is None:
         return _judge_other(ref, cast, casts)
     answer = _answer(throw, casts)
-    against = best_rank(answer.faces, answer.throw.dice.target) if answer else FAILED
+    against = _rank(answer)
     if throw.is_direct:
         inputs: Inputs = {"piece": throw.piece, "target": throw.target, "weapon": throw.deed.weapon}
         if answer:
@@ -57,8 +61,10 @@ def _judge(ref: Referee, cast: Cast, casts: Sequence[Cast]) -> Outcome:
         struck = ref.rule(Rule.TEMPLATES, against == FAILED, figures=throw.figures, **inputs)
         criticals = [False] if struck else []
     else:
-        faces = prevailing(cast.faces, throw.dice.target, against)
-        count = _rule_on(ref, cast, len(faces), answer)
+        others = other_attackers(throw, [other.throw for other in casts])
+        rival = max([answer, *(other for other in casts if other.throw in others)], key=_rank)
+        faces = prevailing(cast.faces, throw.dice.target, _rank(rival))
+        count = _rule_on(ref, cast, len(faces), rival)
         criticals = sorted((is_critical(face, throw.dice.target) for face in faces), reverse=True)
         criticals = (criticals + [False] * count)[:count]
         if any(criticals) and not ref.rule(Rule.CRITICAL, True, piece=throw.piece, count=sum(criticals)):
@@ -73,10 +79,8 @@ def _judge_other(ref: Referee, cast: Cast, casts: Sequence[Cast]) -> Outcome:
     throw, target = cast.throw, cast.throw.dice.target
     attacks = [other for other in casts if opposes(throw, other.throw)]
     rolled = [attack for attack in attacks if not attack.throw.is_direct]
-    best = max(rolled, key=lambda attack: best_rank(attack.faces, attack.throw.dice.target), default=None)
-    passed = bool(
-        prevailing(cast.faces, target, best_rank(best.faces, best.throw.dice.target) if best else FAILED)
-    )
+    best = max(rolled, key=_rank, default=None)
+    passed = bool(prevailing(cast.faces, target, _rank(best)))
     for attack in attacks:
         if attack.throw.is_direct and (answer := _answer(attack.throw, casts)):
             passed = passed and bool(prevailing(answer.faces, answer.throw.dice.target))

@@ -8,6 +8,7 @@ from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.settings import Setting
 
+from ..mends import ONE_DIE_AGAINST_ALL
 from ..names import Rule, Skill
 from ..troops.order import Deed
 from ..troops.troopers import has, has_structure, is_conscious, is_machine
@@ -36,6 +37,8 @@ class Throw(NamedTuple):
     figures: tuple[Figure, ...] = ()
     screens: tuple[PieceId, ...] = ()
     """For smoke: the attackers whose line of fire it would cut."""
+    against_all: bool = False
+    """In close combat: it stands against every model that fights this one."""
 
     @property
     def piece(self) -> PieceId:
@@ -64,7 +67,9 @@ def fight(table: Table, deed: Deed) -> Throw:
     melee = (table.pieces[other] for other in foe.engaged if other != piece.id)
     if friends := sum(other.side == piece.side and is_conscious(other) for other in melee):
         terms.append(Term(Rule.CLOSE_COMBAT, MELEE_FRIEND * friends, "friends"))
-    return Throw(deed, Rule.CLOSE_COMBAT, tuple(terms), target=foe.id)
+    return Throw(
+        deed, Rule.CLOSE_COMBAT, tuple(terms), target=foe.id, against_all=ONE_DIE_AGAINST_ALL.in_force(table)
+    )
 
 
 def dodge(table: Table, deed: Deed) -> Throw:
@@ -81,11 +86,21 @@ def with_i_kohl(table: Table, throws: Sequence[Throw]) -> list[Throw]:
     return [
         throw._replace(terms=(*throw.terms, Term(Rule.I_KOHL, I_KOHL)))
         if throw.deed.skill == Skill.FIGHT
-        and throw.target in alluring
+        and not alluring.isdisjoint((throw.target, *(t.piece for t in throws if meets(throw, t))))
         and not has_structure(table.pieces[throw.piece])
         else throw
         for throw in throws
     ]
+
+
+def meets(blow: Throw, attack: Throw) -> bool:
+    """Whether a model's die in close combat stands against that attack, whomever it is meant for."""
+    return blow.against_all and attack.deed.skill == Skill.FIGHT and attack.target == blow.piece
+
+
+def other_attackers(attack: Throw, throws: Sequence[Throw]) -> list[Throw]:
+    """The dice that an attack must beat besides its target's."""
+    return [throw for throw in throws if meets(attack, throw) and throw.piece != attack.target]
 
 
 def opposes(answer: Throw, attack: Throw) -> bool:
@@ -96,6 +111,8 @@ def opposes(answer: Throw, attack: Throw) -> bool:
         return attack.ammo is not Ammo.HACKING
     if attack.is_direct or answer.is_direct:
         return False
+    if meets(answer, attack):
+        return True
     return attack.piece in answer.screens or (answer.ammo is not None and answer.target == attack.piece)
 
 

@@ -127,6 +127,17 @@ def survivors(situation: Situation, side: Side) -> Survivors:
     return situation.consult(Survivors(side, bool(conscious(table, side)), table.armies[side].points))
 
 
+def ends_the_game(situation: Situation) -> bool:
+    """Whether the present turn is the last, as things stand."""
+    table = situation.table
+    if table.order[-1:] != (table.active,):
+        return False
+    # An army's list is a secret, so its points are left out.
+    left = (situation.consult(Survivors(side, bool(conscious(table, side)), 0)) for side in table.sides)
+    is_wiped_out = not all(side.any for side in left)
+    return is_wiped_out or table.is_last_round(settings.ROUNDS.of(table))
+
+
 def points_lost(table: Table, side: Side) -> int:
     """The points of a side's dead and unconscious. Those who have left the table alive are no losses."""
     force = starting_force(table, side)

@@ -8,7 +8,7 @@ from schiri_events.values import Answer, Piece, PieceId, Side, Text
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at, off_trail
 from schiri_rules.kernel.forms import Choice
-from schiri_rules.kernel.offers import Draft, Offer, Preview, Question
+from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Question
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Situation
 
@@ -131,11 +131,11 @@ def _chosen(choices: dict[PieceId, dict[str, Deed]], answer: Answer) -> list[Dee
     return [deed for deed in picked if deed]
 
 
-def _barred(situation: Situation, deeds: Iterable[Deed]) -> Iterator[Text]:
-    """A line for each model and skill that a scenario forbids, which names the rule."""
+def _barred(situation: Situation, deeds: Iterable[Deed]) -> Iterator[Barred]:
+    """Each model's skills that a scenario forbids."""
     for piece, skill in dict.fromkeys((deed.piece, deed.skill) for deed in deeds):
         if ban := ban_on(situation, piece, skill):
-            yield Text("inf.aro.barred", {"piece": piece, "skill": skill, "rule": ban})
+            yield Barred(skill, ban, piece)
 
 
 def _question(ref: Referee, order: Order, side: Side, every: dict[PieceId, dict[str, Deed]]) -> Question:
@@ -164,6 +164,7 @@ def _question(ref: Referee, order: Order, side: Side, every: dict[PieceId, dict[
         deeds = _chosen(choices, answer)
         return preview_odds(ref, replace(order, reactions=(*order.reactions, *deeds)), side, answer)
 
+    barred = tuple(_barred(ref, (deed for options in every.values() for deed in options.values())))
     offer = Offer(
         ARO,
         list(suggestions),
@@ -171,10 +172,12 @@ def _question(ref: Referee, order: Order, side: Side, every: dict[PieceId, dict[
         args={"target": order.members},
         labels=tuple(labels),
         rule=Rule.ARO,
-        hints=tuple(_barred(ref, (deed for options in every.values() for deed in options.values()))),
+        hints=tuple(
+            Text("inf.aro.barred", {"piece": b.subject, "skill": b.kind, "rule": b.rule}) for b in barred
+        ),
         private=any(is_marker(ref.table.pieces[name]) for name in choices),
     )
-    return Question(side, offer, preview=preview)
+    return Question(side, offer, preview=preview, barred=barred)
 
 
 async def gather(ref: Referee, order: Order) -> Order:

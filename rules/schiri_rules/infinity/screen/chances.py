@@ -12,7 +12,7 @@ from ..board.scene import Scene
 from ..happenings import Reacting
 from ..names import Inputs, Skill
 from ..odds import chance_to_hit, chance_to_win, chance_to_wound
-from ..procedures.throws import Throw, answer_to
+from ..procedures.throws import Throw, answer_to, other_attackers
 from ..troops.order import Deed, Order
 from ..troops.troopers import is_marker
 from .aiming import throws_of
@@ -36,10 +36,12 @@ def _odds(table: Table, throw: Throw, throws: Sequence[Throw]) -> Iterator[Odds]
         yield odds(Text("inf.odds.passes", {**args, "skill": throw.deed.skill}), chance_to_win(throw.dice))
         return
     answer = answer_to(throw, throws)
-    kind = "flames" if throw.is_direct else "wins" if answer else "hits"
-    yield odds(Text(f"inf.odds.{kind}", args), chance_to_hit(throw, answer))
+    others = tuple(other.dice for other in other_attackers(throw, throws))
+    kind = "flames" if throw.is_direct else "wins" if answer or others else "hits"
+    yield odds(Text(f"inf.odds.{kind}", args), chance_to_hit(throw, answer, others))
     yield odds(
-        Text("inf.odds.harms", args), chance_to_wound(table, throw, answer, table.pieces[throw.target])
+        Text("inf.odds.harms", args),
+        chance_to_wound(table, throw, answer, table.pieces[throw.target], others),
     )
 
 

@@ -13,9 +13,10 @@ from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
+from ..mends import NOBODY_PROPOSED
 from ..names import Phase, Rule, Skill, State
 from ..procedures import secrets
-from ..procedures.turns import Appoint, EndTurn, appoint_successor, may_appoint
+from ..procedures.turns import Appoint, EndTurn, appoint_successor, ends_the_game, may_appoint
 from ..troops.order import Order, open_order
 from ..troops.troopers import conscious, is_conscious, is_immobilised, is_locked, is_marker
 from . import declaring, moving, pool, sequence
@@ -99,7 +100,7 @@ def _impetuous(situation: Situation, rushers: list[Piece]) -> Iterator[Offer | B
 
 def _idle(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     table = situation.table
-    yield Offer(EndTurn.kind, [{}], hints=tuple(pool.orders_left(table)))
+    yield Offer(EndTurn.kind, [{}], hints=tuple(pool.orders_left(table)), final=ends_the_game(situation))
     able = []
     for piece in conscious(table, side):
         if not pool.orders_for(table, piece):
@@ -115,10 +116,13 @@ def _idle(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     if len(able) > 1 and _can_pay(table, able[:2]):
         field = Choices("members", tuple(piece.id for piece in able), 2, MOST_COORDINATED)
         pair: Answer = {"members": list(field.options[:2])}
-        yield Offer(Coordinate.kind, [pair], fields=(field,), rule=Rule.COORDINATED)
+        proposed = [] if NOBODY_PROPOSED.in_force(table) else [pair]
+        yield Offer(Coordinate.kind, proposed, fields=(field,), rule=Rule.COORDINATED)
     if pool.LIEUTENANTS_ORDER in table.notes and secrets.is_led(table, side):
         hints = (Text("inf.hint.lieutenants-order"),)
-        yield Offer(TakeLieutenantsOrder.kind, [{}], rule=Rule.LIEUTENANT, hints=hints, private=True)
+        yield Offer(
+            TakeLieutenantsOrder.kind, [{}], rule=Rule.LIEUTENANT, hints=hints, private=True, final=True
+        )
     if may_appoint(table, side) and pool.in_pool(table) >= pool.APPOINTMENT:
         yield Offer(Appoint.kind, [{}], rule=Rule.LOSS_OF_LIEUTENANT)
 

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from schiri_events.values import Figure, Length, Piece, PieceId, Side, Text
-from schiri_rules.kernel.offers import Barred, Offer
+from schiri_rules.kernel.offers import Barred, Offer, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
@@ -17,6 +17,7 @@ from ..procedures.rolling import with_known_stats
 from ..troops.order import Deed
 from ..troops.troopers import conscious, is_marker
 from ..troops.vocabulary import SMALL_BASE, Stat
+from .doubts import cannot_act
 from .reports import piece_labels
 
 rules = Rulebook()
@@ -65,6 +66,10 @@ async def _perform(ref: Referee, side: Side, action: ReportedUse) -> None:
         await ref.announce(Performed(Deed(action.model, action.kind, (action.piece,))))
 
 
+def _doubt(situation: Situation, side: Side, report: ReportedUse) -> Iterator[Refusal]:
+    return cannot_act(situation.table, report.model)
+
+
 def reportable(book: Rulebook, *skills: type[Use]) -> None:
     """Lets the use of a scenario's skills be reported."""
     for skill in skills:
@@ -72,3 +77,4 @@ def reportable(book: Rulebook, *skills: type[Use]) -> None:
             skill.__name__, [], bases=(ReportedUse,), namespace={"kind": skill.kind}, frozen=True
         )
         book.performs(action)(_perform)
+        book.doubts(action)(_doubt)

@@ -36,8 +36,14 @@ async def begin_orders(ref: Referee, _: CountingOrders) -> None:
 
 @rules.offers_in(Phase.ORDERS)
 def own_turn(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    yield Offer(turns.EndTurn.kind, [{}])
-    yield from skill_reports(situation, side)
+    yield Offer(turns.EndTurn.kind, [{}], final=turns.ends_the_game(situation))
+
+
+rules.asides_in(Phase.ORDERS)(skill_reports)
+
+
+@rules.offers_in(Phase.ORDERS)
+def succession(situation: Situation, side: Side) -> Iterator[Offer]:
     if turns.may_appoint(situation.table, side):
         yield Offer(turns.Appoint.kind, [{}], rule=Rule.LOSS_OF_LIEUTENANT)
 

@@ -1,13 +1,13 @@
 """Turns and losses as the players report them. A quiet turn is one tap."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import ClassVar
 
-from schiri_events.outcomes import Noted, PhaseBegan, TookCasualties
+from schiri_events.outcomes import ConditionGained, Noted, PhaseBegan, TookCasualties
 from schiri_events.values import Figure, Length, Piece, PieceId, Pose, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, advance
-from schiri_rules.kernel.hooks import TurnStarted
+from schiri_rules.kernel.hooks import TurnEnding, TurnStarted
 from schiri_rules.kernel.offers import Offer
 from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
@@ -15,13 +15,14 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..board.terrain import Kind
 from ..happenings import Roaming
-from ..names import Phase, Rule
+from ..mends import CONFUSION_ENDS
+from ..names import Mark, Phase, Rule
 from ..procedures.losses import destroy
 from ..procedures.rolling import clock_hour
 from ..procedures.setup import DEPLOYS_FIRST, deployment_rule, open_battle
 from ..procedures.turns import end_battle, end_turn, is_last_turn, someone_withdraws
 from ..settings import CREST_DEPTH
-from ..troops.pieces import is_a
+from ..troops.pieces import confused, is_a, units_of
 from ..troops.vocabulary import Troop
 
 rules = Rulebook()
@@ -61,6 +62,9 @@ class Lose(Action, frozen=True):
     piece: PieceId
     stands: int
 
+    def counted_once(self) -> Hashable:
+        return self.kind, self.piece
+
 
 class GeneralSlain(Action, frozen=True):
     kind: ClassVar[str] = "wm.general-slain"
@@ -70,6 +74,24 @@ class GeneralSlain(Action, frozen=True):
 @rules.on(TurnStarted)
 async def begin_whole_turn(ref: Referee, _: TurnStarted) -> None:
     ref.record(PhaseBegan(Phase.WHOLE_TURN))
+
+
+@rules.on(TurnStarted)
+async def note_who_recovers(ref: Referee, turn: TurnStarted) -> None:
+    """Confusion ends with a unit's own Command phase, so only that which it begins its turn with."""
+    if CONFUSION_ENDS.in_force(ref.table):
+        for unit in filter(confused, units_of(ref.table, turn.side)):
+            ref.record(ConditionGained(unit.id, Mark.CONFUSED, until="turn"))
+
+
+@rules.on(TurnEnding)
+async def recover(ref: Referee, turn: TurnEnding) -> None:
+    for unit in units_of(ref.table, turn.side):
+        if (unit.id, Mark.CONFUSED) in ref.table.expiring:
+            if ref.rule(Rule.CONFUSION, False, unit=unit.id):
+                ref.record(ConditionGained(unit.id, Mark.CONFUSED))
+            else:
+                ref.clear(unit.id, Mark.CONFUSED)
 
 
 @rules.on(Roaming)
@@ -118,7 +140,8 @@ def _loss_offer(piece: Piece, aside: bool = False) -> Offer:
 def _turn_offer(table: Table, side: Side) -> Offer:
     hints, arrows = _directions(table, side)
     if is_last_turn(table) or someone_withdraws(table):
-        return Offer(EndBattle.kind, [{}], hints=(*hints, Text("wm.report-losses-first")), figures=arrows)
+        hints += (Text("wm.report-losses-first"),)
+        return Offer(EndBattle.kind, [{}], hints=hints, figures=arrows, final=True)
     return Offer(EndTurn.kind, [{}], hints=hints, figures=arrows)
 
 
@@ -135,15 +158,19 @@ def deployment_report(situation: Situation, side: Side) -> list[Offer]:
 
 
 @rules.offers_in(Phase.WHOLE_TURN)
+def turn_report(situation: Situation, side: Side) -> list[Offer]:
+    return [_turn_offer(situation.table, side)]
+
+
+@rules.asides_in(Phase.WHOLE_TURN)
 def report_offers(situation: Situation, side: Side) -> Iterator[Offer]:
-    """The active side ends its turn, and reports the losses of both armies."""
+    """The active side reports the losses of both armies."""
     table = situation.table
-    yield _turn_offer(table, side)
     pieces = [piece for piece in table.pieces.values() if piece.side]
     yield from (_loss_offer(piece) for piece in pieces if not piece.removed)
     led = {piece.side for piece in pieces if is_a(piece, Troop.GENERAL)}
     if without_general := [{"army": army} for army in table.sides if army not in led]:
-        yield Offer(GeneralSlain.kind, without_general, rule=Rule.END)
+        yield Offer(GeneralSlain.kind, without_general, rule=Rule.END, final=True)
 
 
 @rules.asides

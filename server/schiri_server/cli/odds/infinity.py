@@ -47,12 +47,15 @@ def wound(
         int, typer.Option(min=0, max=40, help="The target of the enemy's one die, if any.")
     ] = 0,
     as_json: AsJson = False,
+    melee: Annotated[
+        bool, typer.Option(help="Both fight: a loser whose die succeeds saves at +3. Not with Martial Arts.")
+    ] = False,
 ) -> None:
     """That an attack deals at least one wound."""
     if ammo not in _WOUNDING:
         raise typer.BadParameter(f"{ammo} does not wound.", param_hint="--ammo")
     opposed = Dice(against) if against else NO_DICE
-    show({"wound": odds.any_wound(Dice(target, burst), opposed, ammo, damage, armour)}, as_json)
+    show({"wound": odds.any_wound(Dice(target, burst), opposed, ammo, damage, armour, melee)}, as_json)
 
 
 @app.command()

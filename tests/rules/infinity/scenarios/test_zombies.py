@@ -177,8 +177,9 @@ def test_the_pardon_may_be_the_doctors_instead():
 
 
 @pytest.mark.parametrize(("short", "points"), [(0, 2), (HAIR, 0)])
-def test_a_scientist_whose_centre_is_in_the_zone_scores_two(short, points):
-    stage = walk(escorting(y=14), "A1", (24, 12 - BASE + short, SOUTH), dice=[1])
+@pytest.mark.parametrize("facing", [NORTH, SOUTH])
+def test_an_escort_whose_centre_is_in_the_zone_scores_two(short, points, facing):
+    stage = walk(escorting(y=14), "A1", (24, 12 + short, facing), dice=[1])
     assert stage.table.total("A") == points
     assert (walk(stage, "A1", (24, 9, SOUTH), dice=[] if points else [1]).table.total("A")) == 2
 

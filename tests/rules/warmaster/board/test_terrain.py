@@ -232,7 +232,8 @@ def test_only_infantry_attacks_fortified_stands_and_leaving_the_wall_is_at_half_
         == "wm.cover"
     )
     assert drag(commanded(unit("A4", "Billmen", 90, 25), *fort, ramps_fortify=True), "A4", 90, 40).answer == {
-        "target": "B4"
+        "target": "B4",
+        "initiative": True,
     }
     wall = ground("t1", "high-wall", 90, 21.5, 30, 1)
     assert drag(commanded(unit("A4", "Billmen", 90, 20), wall), "A4", 90, 50).allowance == 1000

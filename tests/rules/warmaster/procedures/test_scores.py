@@ -74,7 +74,8 @@ def test_every_score_line_names_its_rule_and_its_ruling():
 
 def burn(game, *houses):
     for piece, house in zip(("B4", "B5", "B6"), houses, strict=False):
-        game.act("B", "village.set-fire", piece, building=house).act("B", "kernel.facts", dice=[1, 1, 6])
+        game.act("B", "village.set-fire", piece, building=house)
+        game.act("B", "kernel.facts", stands=3, fighting=False, dice=[1, 1, 6])
     return game.act("B", END)
 
 

@@ -62,3 +62,12 @@ def test_a_burnt_building_scores_once():
         "A", FIRE, "A4", dice=[6, 6]
     )
     assert (game.table.total("A"), game.table.active) == (100, "B")
+
+
+@pytest.mark.parametrize("settings", [{}, {"burn_and_shoot": True}])
+def test_a_stand_that_touches_two_buildings_rolls_only_once(settings):
+    game = at_the_house(ground("t2", "building", 94, 42, 6, 4), unit("A4", "Billmen", 90, 39), **settings)
+    assert [chance.chance for chance in game.offer("A", FIRE, "A4").odds] == ["11/36", "11/36"]
+    game.act("A", FIRE, "A4", building="t1", dice=[1, 1])
+    assert game.offer("A", FIRE, "A4").suggestions == [{"building": "t2"}]
+    assert game.act("A", FIRE, "A4", building="t2", dice=[6]).table.total("A") == 100

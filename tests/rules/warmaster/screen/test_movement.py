@@ -125,7 +125,7 @@ def test_a_charge_reaches_full_pace_even_in_an_irregular_formation():
 
 def test_dragging_onto_an_enemy_is_a_charge():
     shown = drag(commanded(BILLMEN, unit("B4", "Raiders", 90, 35)), "A4", 91, 35)
-    assert shown.answer == {"target": "B4"}
+    assert shown.answer == {"target": "B4", "initiative": True}
 
 
 def test_the_target_of_a_charge_must_be_visible():

@@ -226,7 +226,7 @@ def test_a_move_wholly_on_a_road_helps_the_next_order():
 
 
 def test_a_character_moves_sixty_once_and_that_ends_the_orders():
-    game = commanded(BILLMEN)
+    game = commanded(BILLMEN, unit("A2", "Captain", 60, 10))
     assert game.refusal("A", "wm.move-character", "A1", path=[at(150.1, 10)]) == "wm.character"
     game.act("A", "wm.move-character", "A1", path=[at(150, 10)])
     assert game.refusal("A", "wm.move-character", "A1") == "wm.character"

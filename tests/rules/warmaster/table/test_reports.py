@@ -2,11 +2,12 @@
 
 import pytest
 
+from schiri_events.outcomes import ConditionGained
 from schiri_rules.kernel.offers import Draft
 from schiri_rules.warmaster.scenarios import hill, raid, river, village
-from tests.rules.warmaster.support import NAMES_ONLY, cm, offered, opening
+from tests.rules.warmaster.support import NAMES_ONLY, cm, is_confused, offered, opening
 
-ROLL = "wm.roll-order"
+ROLL, FIRE = "wm.roll-order", "village.set-fire"
 
 
 def in_the_village(**more):
@@ -24,12 +25,19 @@ def test_a_quiet_turn_is_one_tap():
 def test_either_side_reports_its_losses_at_any_time():
     game = in_the_village()
     assert game.offer("B", "wm.lose", "B4").aside
-    assert game.act("B", "wm.lose", "B4", stands=1).act("A", "wm.lose", "B4", stands=2).table.total("A") == 60
+    assert (
+        game.act("B", "wm.lose", "B4", stands=1).refusal("A", "wm.lose", "B4", stands=2)
+        == "kernel.reported-twice"
+    )
+    assert game.act("A", "wm.lose", "B4", stands=2, insist=True).table.total("A") == 60
 
 
 def test_the_calculator_adds_up_the_penalties_and_counts_earlier_orders():
     game, answer = in_the_village().act("A", "wm.lose", "A4", stands=1), {"band": "up-to-40", "near": True}
-    assert game.preview("A", ROLL, "A4", Draft(answer)).odds[0].chance == "5/12"
+    assert (
+        game.preview("A", ROLL, "A4", Draft(answer | {"dense": False, "commander": "A1"})).odds[0].chance
+        == "5/12"
+    )
     assert game.act("A", ROLL, "A4", dice=[3, 3], **answer).verdict("wm.order") is True
     assert game.act("A", ROLL, "A4", dice=[3, 3], **answer).verdict("wm.order") is False
     assert game.refusal("A", ROLL, "A5") == "wm.failure"
@@ -99,3 +107,36 @@ def test_the_rules_of_the_ground_on_this_table_stay_in_view(scenario, dice, grou
     game = opening(scenario, mode="table", attacker="A").act("A", "wm.deployed", dice=dice)
     shown = [line.key for line in game.game.outlook().status if line.key.startswith("wm.remember-")]
     assert shown == [f"wm.remember-{ground}" for ground in grounds]
+
+
+def test_an_orders_odds_wait_for_every_fact_behind_them():
+    game = in_the_village(armies=(NAMES_ONLY, NAMES_ONLY))
+    told = {"command": 9, "band": "up-to-20", "near": False, "dense": False}
+    assert game.preview("A", ROLL, "A1", Draft(told)).odds[0].chance == "5/6"
+    for fact in told:
+        assert game.preview("A", ROLL, "A1", Draft(told | {fact: None})).odds == ()
+    assert {field.default for field in game.offer("A", ROLL, "A1").fields if field.name in told} == {None}
+
+
+def test_a_fire_has_no_odds_before_the_stands_are_counted_and_the_others_may_try_another_building():
+    game = in_the_village()
+    assert game.offer("A", FIRE, "A4").odds == ()
+    game.act("A", FIRE, "A4", building="t5").act("A", "kernel.facts", stands=2, fighting=False, dice=[1, 1])
+    assert {"building": "t5"} not in game.offer("A", FIRE, "A4").suggestions
+    assert game.act("A", FIRE, "A4", building="t6").refusal("A", "kernel.facts", stands=2, fighting=False)
+    game.act("A", "kernel.facts", stands=1, fighting=False, dice=[6])
+    assert (game.table.total("A"), game.refusal("A", FIRE, "A4")) == (100, "village.burn")
+
+
+def test_confusion_lasts_until_the_units_own_command_phase_is_over():
+    game = in_the_village().given(ConditionGained("A4", "confused"), ConditionGained("B4", "confused"))
+    game.act("A", "wm.end-turn")
+    assert game.refusal("B", ROLL, "B4") == "wm.confusion"
+    assert not is_confused(game.act("B", "wm.end-turn"), "B4") and is_confused(game, "A4")
+    assert not is_confused(game.act("A", "wm.end-turn"), "A4")
+
+
+def test_the_end_of_the_battle_is_to_be_confirmed():
+    game = in_the_village()
+    assert not game.offer("A", "wm.end-turn").final
+    assert game.act("A", "wm.lose", "B1", stands=1).offer("A", "wm.end-battle").final

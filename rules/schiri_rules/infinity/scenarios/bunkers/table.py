@@ -1,20 +1,24 @@
 """Going in, closing up and breathing gas, as reported from the table."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from schiri_rules.kit import (
     Action,
+    Answer,
     Barred,
     Choices,
     Offer,
     PieceId,
     Referee,
+    Refusal,
     Rulebook,
     Side,
     Situation,
 )
 
+from ...mends import NOBODY_PROPOSED
 from ...names import Phase
+from ...table.doubts import cannot_move
 from ...table.objectives import reportable
 from ...table.reports import both_sides_report, piece_labels
 from ...troops.troopers import conscious
@@ -36,8 +40,11 @@ class Breathe(Action, frozen=True):
     piece: PieceId
     model: PieceId
 
+    def counted_once(self) -> Hashable:
+        return self
 
-@rules.offers_in(Phase.ORDERS)
+
+@rules.asides_in(Phase.ORDERS)
 def entrance_reports(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     table, force = situation.table, conscious(situation.table, side)
     for bunker in table.of_kind(BUNKER):
@@ -45,7 +52,8 @@ def entrance_reports(situation: Situation, side: Side) -> Iterator[Offer | Barre
             continue
         if able := tuple(model.id for model in force if not ban(table, model, bunker)):
             fields = (Choices("models", able, 1),)
-            yield Offer(Enter.kind, [{"models": [able[0]]}], bunker.id, fields, rule=Clause.INSIDE)
+            proposed: list[Answer] = [] if NOBODY_PROPOSED.in_force(table) else [{"models": [able[0]]}]
+            yield Offer(Enter.kind, proposed, bunker.id, fields, rule=Clause.INSIDE, final=True)
         else:
             yield Barred(Enter.kind, ban(table, force[0], bunker) or Clause.INSIDE, bunker.id)
     for bunker in closable(table, side):
@@ -58,6 +66,12 @@ def gas_reports(situation: Situation, side: Side) -> Iterator[Offer]:
         answers, labels = [{"model": name} for name in models], piece_labels(models)
         for cloud in situation.table.of_kind(GAS):
             yield Offer(Breathe.kind, answers, cloud.id, labels=labels, rule=Clause.GAS_DAMAGE)
+
+
+@rules.doubts(Enter)
+def doubt_entering(situation: Situation, side: Side, report: Enter) -> Iterator[Refusal]:
+    for model in report.models:
+        yield from cannot_move(situation, model)
 
 
 @rules.performs(Enter)

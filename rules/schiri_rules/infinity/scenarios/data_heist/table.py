@@ -1,6 +1,6 @@
 """The robots among real miniatures: Schiri walks the players through them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -16,7 +16,9 @@ from schiri_rules.kit import (
     PieceId,
     Pose,
     Referee,
+    Refusal,
     Rulebook,
+    Shooting,
     Side,
     Situation,
     Table,
@@ -33,11 +35,12 @@ from ...procedures.harm import suffer_all, take_out
 from ...procedures.rolling import MOVER, NOBODY, ask_facts, speaker, victims_fact
 from ...screen.aiming import flame, models_under
 from ...settings import LARGE_FLAME
+from ...table.doubts import anyone_could
 from ...table.objectives import reportable
 from ...table.reports import both_sides_report
 from ...troops.order import Deed, Order
 from ...troops.troopers import is_immobilised
-from ...troops.weapons import Ammo
+from ...troops.weapons import ARMS, Ammo, working_weapons
 from . import settings
 from .flames import FLAMER, bolt, first_in_reach, move_towards, scorched
 from .names import ACTIVATION, BURNT_OUT, OVERLOAD, ROBOT, Clause
@@ -64,6 +67,9 @@ class CallReaction(Action, frozen=True):
     kind = "heist.reacts"
     piece: PieceId
 
+    def counted_once(self) -> Hashable:
+        return self
+
 
 class Jam(Action, frozen=True):
     kind = "heist.jammed"
@@ -83,6 +89,23 @@ def reports(situation: Situation, side: Side) -> Iterator[Offer]:
             yield Offer(CallReaction.kind, [{}], robot.id, rule=Clause.ROBOT_ARO)
         if not is_immobilised(robot):
             yield Offer(Jam.kind, answers, robot.id, labels=labels, rule=Clause.ROBOT_IMMUNE)
+
+
+@rules.doubts(Jam)
+def doubt_the_jam(situation: Situation, side: Side, report: Jam) -> Iterator[Refusal]:
+    def carries_it(model: Piece) -> bool:
+        loaded = any(ARMS[weapon].ammo is report.ammo for weapon in working_weapons(model))
+        return loaded and not situation.forbidden(Shooting(model.id))
+
+    if not anyone_could(situation.table, None, carries_it):
+        yield Refusal(Clause.ROBOT_IMMUNE, "heist.doubt.no-weapon", piece=report.piece)
+
+
+@rules.doubts(CallReaction)
+def doubt_the_reaction(situation: Situation, side: Side, report: CallReaction) -> Iterator[Refusal]:
+    table = situation.table
+    if not any(model.side == table.active for model in targets(table)):
+        yield Refusal(Clause.ROBOT_ARO, "inf.doubt.nobody-acts", side=table.active)
 
 
 @rules.performs(Jam)

@@ -28,6 +28,7 @@ from schiri_rules.kit import (
 from ...board.contact import apart
 from ...board.scene import Scene
 from ...happenings import Fell, Harming, ObjectiveSkill, ObjectiveSkills, Performed
+from ...mends import ESCORT_DECIDES
 from ...names import State
 from ...procedures.harm import take_out
 from ...procedures.objectives import Use, set_out, short_skill, wip_terms
@@ -79,9 +80,10 @@ def rescue(ref: Referee, scientist: PieceId, side: Side) -> None:
 
 
 def is_home(table: Table, scientist: Piece, escort: Piece) -> bool:
-    """Reading: a scientist is in its escort's zone once the centre of its base is."""
+    """Reading: the pair is home once the centre of the escort's base is in its zone, however it faces."""
     zone = table.zone_of(escort.side or "")
-    return zone is not None and zone.y <= pose_of(scientist).y <= zone.y + zone.depth
+    place = pose_of(escort if ESCORT_DECIDES.in_force(table) else scientist)
+    return zone is not None and zone.y <= place.y <= zone.y + zone.depth
 
 
 # zombies.score-scientist

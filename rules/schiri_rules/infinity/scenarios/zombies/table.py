@@ -1,11 +1,12 @@
 """Scientists and infected among real miniatures: Schiri walks the players through them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from schiri_events.outcomes import PhaseBegan
 from schiri_rules.kit import (
     Action,
     Answer,
+    Charging,
     Choice,
     ConditionGained,
     Fact,
@@ -15,7 +16,9 @@ from schiri_rules.kit import (
     Piece,
     PieceId,
     Referee,
+    Refusal,
     Rulebook,
+    Shooting,
     Side,
     Situation,
     Table,
@@ -23,13 +26,15 @@ from schiri_rules.kit import (
 )
 
 from ...board.scene import Scene
+from ...mends import HELD_AT_THE_TABLE, SINGLE_WOUNDS
 from ...names import Inputs, Rule, Skill
 from ...procedures.harm import set_wounds
 from ...procedures.rolling import MOVER, NOBODY, ask_facts, speaker
+from ...table.doubts import able_to_act, cannot_act, cannot_move
 from ...table.objectives import reportable
 from ...table.reports import both_sides_report, is_playing, piece_labels
 from ...troops.order import Deed
-from ...troops.troopers import conscious, is_conscious, is_marker, troopers
+from ...troops.troopers import conscious, is_conscious, is_immobilised, is_marker, troopers, wounds_left
 from ...troops.vocabulary import Weapon
 from ...troops.weapons import blades
 from . import settings
@@ -51,11 +56,21 @@ class Escort(Action, frozen=True):
     arrived: bool
     moves: int = 1
 
+    def counted_once(self) -> Hashable:
+        return self.kind, self.piece
+
 
 class Kill(Action, frozen=True):
     kind = "zombies.killed"
     piece: PieceId
     by: Side
+
+
+class Wound(Action, frozen=True):
+    """A wound that does not kill, on a piece of neither side."""
+
+    kind = "zombies.wounded"
+    piece: PieceId
 
 
 class Bitten(Action, frozen=True):
@@ -68,6 +83,9 @@ class Bitten(Action, frozen=True):
 class CallReaction(Action, frozen=True):
     kind = "zombies.reacts"
     piece: PieceId
+
+    def counted_once(self) -> Hashable:
+        return self
 
 
 def _escort_offer(table: Table, scientist: Piece) -> Offer:
@@ -83,6 +101,11 @@ def _kill_offer(piece: Piece, sides: Sequence[Side]) -> Offer:
     return Offer(Kill.kind, [{"by": side} for side in sides], piece.id, labels=labels)
 
 
+def _wound_offers(table: Table, piece: Piece) -> Iterator[Offer]:
+    if SINGLE_WOUNDS.in_force(table) and wounds_left(piece) > 0:
+        yield Offer(Wound.kind, [{}], piece.id, rule=Rule.WOUNDS)
+
+
 @both_sides_report(rules)
 def reports(situation: Situation, side: Side) -> Iterator[Offer]:
     table = situation.table
@@ -91,9 +114,11 @@ def reports(situation: Situation, side: Side) -> Iterator[Offer]:
             yield _escort_offer(table, scientist)
         elif scientist.conditions.get(RESCUED, side) != side:
             yield _kill_offer(scientist, [side])
+            yield from _wound_offers(table, scientist)
     for hunter in the_infected(table):
         yield Offer(CallReaction.kind, [{}], hunter.id, rule=Clause.ARO)
         yield _kill_offer(hunter, [side, *table.after(side)])
+        yield from _wound_offers(table, hunter)
 
 
 @rules.asides
@@ -103,6 +128,45 @@ def bite_reports(situation: Situation, side: Side) -> Iterator[Offer]:
     if models and is_playing(table) and table.of_kind(INFECTED):
         answers = [{"model": model} for model in models]
         yield Offer(Bitten.kind, answers, labels=piece_labels(models), rule=Clause.CONTAGION, aside=True)
+
+
+@rules.doubts(Escort)
+def doubt_the_move(situation: Situation, side: Side, report: Escort) -> Iterator[Refusal]:
+    if escort := escort_of(situation.table, situation.table.pieces[report.piece]):
+        yield from cannot_move(situation, escort.id)
+
+
+def _could_attack(situation: Situation, side: Side) -> bool:
+    return any(
+        is_marker(model)
+        or not (situation.forbidden(Shooting(model.id)) and situation.forbidden(Charging(model.id)))
+        for model in able_to_act(situation.table, side)
+    )
+
+
+@rules.doubts(Kill)
+def doubt_the_kill(situation: Situation, side: Side, report: Kill) -> Iterator[Refusal]:
+    if not _could_attack(situation, report.by):
+        yield Refusal(Rule.WOUNDS, "inf.doubt.no-attacker", side=report.by)
+
+
+@rules.doubts(Bitten)
+def doubt_the_bite(situation: Situation, side: Side, report: Bitten) -> Iterator[Refusal]:
+    if all(map(is_immobilised, the_infected(situation.table))):
+        yield Refusal(Clause.CONTAGION, "zombies.doubt.no-biter", piece=report.model)
+
+
+@rules.doubts(CallReaction)
+def doubt_the_reaction(situation: Situation, side: Side, report: CallReaction) -> Iterator[Refusal]:
+    table = situation.table
+    yield from cannot_act(table, report.piece)
+    if not conscious(table, table.active):
+        yield Refusal(Clause.ARO, "inf.doubt.nobody-acts", side=table.active)
+
+
+@rules.performs(Wound)
+async def wound(ref: Referee, side: Side, action: Wound) -> None:
+    await set_wounds(ref, action.piece, wounds_left(ref.table.pieces[action.piece]) - 1)
 
 
 @rules.performs(Escort)
@@ -120,12 +184,17 @@ async def bitten(ref: Referee, side: Side, action: Bitten) -> None:
     await set_wounds(ref, action.model, -1, melee=True)
 
 
+def _is_held(table: Table, piece: Piece) -> bool:
+    return HELD_AT_THE_TABLE.in_force(table) and is_immobilised(piece)
+
+
 async def _melee(ref: Referee, hunters: Sequence[PieceId], name: PieceId) -> None:
     victim, answer = ref.table.pieces[name], None
-    if victim.side and is_conscious(victim):
+    if victim.side and is_conscious(victim) and not _is_held(ref.table, victim):
         # A list that names no weapons at all leaves it to the player.
         armed = blades(victim) or not victim.profile.weapons
-        choices = (_FIGHT, _DODGE, _NOTHING) if armed else (_DODGE, _NOTHING)
+        banned = HELD_AT_THE_TABLE.in_force(ref.table) and ref.forbidden(Charging(name))
+        choices = (_FIGHT, _DODGE, _NOTHING) if armed and not banned else (_DODGE, _NOTHING)
         labels = tuple(Text(f"zombies.choice.{choice}") for choice in choices)
         args: Inputs = {"piece": name, "members": tuple(hunters)}
         offer = Offer(
@@ -180,7 +249,7 @@ async def advance(ref: Referee, _: str) -> None:
     if not any(is_conscious(human) for human in humans(table)):
         return
     ref.record(PhaseBegan(PHASE))
-    hunters = [hunter.id for hunter in the_infected(table)]
+    hunters = [hunter.id for hunter in the_infected(table) if not _is_held(table, hunter)]
     facts = [fact(table, name) for name in hunters for fact in (_prey_fact, _outcome_fact)]
     told = await ask_facts(ref, speaker(table), facts, Text("zombies.ask.advance"))
     groups: dict[PieceId, list[PieceId]] = {}

@@ -3,13 +3,25 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from schiri_rules.kit import Action, Barred, Choice, Offer, PieceId, Referee, Rulebook, Side, Situation
+from schiri_rules.kit import (
+    Action,
+    Barred,
+    Choice,
+    Offer,
+    PieceId,
+    Referee,
+    Refusal,
+    Rulebook,
+    Side,
+    Situation,
+)
 
 from ...battlefield import unseen
 from ...names import UNIT, Phase
+from ...procedures.ordering import ban_on_orders
 from .rules import can_capture, capture, escape, may_take
-from .settings import CAPTURE, EDGE, LONG_EDGES, NO_CAPTURE
-from .wagons import free_wagons
+from .settings import ABANDON, CAPTURE, EDGE, LONG_EDGES, NO_CAPTURE
+from .wagons import STILL, free_wagons
 
 rules = Rulebook()
 
@@ -25,7 +37,7 @@ class Escape(Action, frozen=True):
     piece: PieceId
 
 
-@rules.offers_in(Phase.WHOLE_TURN)
+@rules.asides_in(Phase.WHOLE_TURN)
 def wagon_reports(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     table = situation.table
     wagons, units = free_wagons(table), list(filter(unseen, table.of_kind(UNIT)))
@@ -39,10 +51,24 @@ def wagon_reports(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
                 Capture.kind, [{"unit": takers[0]}], wagon.id, (Choice("unit", takers),), rule=CAPTURE
             )
         if not LONG_EDGES.of(table):
-            yield Offer(Escape.kind, [{}], wagon.id, rule=EDGE)
+            yield Offer(Escape.kind, [{}], wagon.id, rule=EDGE, final=True)
     for unit in units:
         if unit.side == side and not can_capture(unit):
             yield Barred(Capture.kind, NO_CAPTURE, unit.id)
+
+
+@rules.doubts(Capture)
+def doubt_the_capture(situation: Situation, side: Side, report: Capture) -> Iterator[Refusal]:
+    """A wagon that stands still comes to nobody, so the unit must have gone to it."""
+    is_still = STILL in situation.table.pieces[report.piece].conditions
+    if is_still and (ban := ban_on_orders(situation, report.unit)):
+        yield Refusal(ban)
+
+
+@rules.doubts(Escape)
+def doubt_the_escape(situation: Situation, side: Side, report: Escape) -> Iterator[Refusal]:
+    if STILL in situation.table.pieces[report.piece].conditions:
+        yield Refusal(ABANDON, "raid.doubt-still", wagon=report.piece)
 
 
 @rules.performs(Capture)

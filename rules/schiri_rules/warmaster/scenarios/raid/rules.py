@@ -196,7 +196,7 @@ class Abandon(Action, frozen=True):
     piece: PieceId
 
 
-@rules.offers
+@rules.asides
 def wagon_offers(situation: Situation, side: Side) -> Iterator[Offer]:
     """A unit may give up its wagon at any time."""
     table = situation.table

@@ -6,6 +6,8 @@ Each clause is under its rule id. A paragraph that begins with "Reading" is Schi
 from collections.abc import Iterator
 from typing import ClassVar
 
+from schiri_events.outcomes import Noted
+from schiri_rules.kernel.offers import Odds
 from schiri_rules.kit import (
     Action,
     Barred,
@@ -30,6 +32,7 @@ from schiri_rules.kit import (
 
 from ...battlefield import unseen
 from ...happenings import Arranging, MoreToShoot
+from ...mends import FIRES_BY_STAND
 from ...names import Mark, Phase
 from ...odds import any_of
 from ...procedures.losses import award
@@ -53,10 +56,10 @@ from .settings import (
     REACH,
     VILLAGE_POINTS,
 )
-from .stands import count_torches, free_stands, houses_touched, in_combat, stands_touching
+from .stands import count_torches, free_stands, houses_touched, in_combat, left_to_try, stands_touching, tried
 
 TORCHED = "torched"
-"""The condition of a unit that has tried to set a fire in this turn."""
+"""Before `FIRES_BY_STAND`: the condition of a unit that has tried to set a fire in this turn."""
 
 rules = Rulebook()
 
@@ -100,9 +103,14 @@ class SetFire(Action, frozen=True):
     building: PieceId
 
 
-@rules.offers_in(Phase.SHOOTING, Phase.WHOLE_TURN)
+@rules.offers_in(Phase.SHOOTING)
 def torches(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     """In the Shooting phase, attackers that touch a building and are not in combat may try to burn it."""
+    return _torches(situation.table, side)
+
+
+@rules.asides_in(Phase.WHOLE_TURN)
+def torches_at_the_table(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     return _torches(situation.table, side)
 
 
@@ -112,19 +120,28 @@ def _torches(table: Table, side: Side | None) -> Iterator[Offer | Barred]:
     for unit in units_of(table, side):
         if not (houses := houses_touched(table, unit)):
             continue
+        if FIRES_BY_STAND.in_force(table):
+            houses = left_to_try(table, unit, houses)
         if not carries_torches(unit):
             yield Barred(SetFire.kind, NO_FLYERS, unit.id)
-        elif not _is_free(table, unit):
+        elif not (houses and _is_free(table, unit)):
             yield Barred(SetFire.kind, BURN, unit.id)
         else:
-            most = unit.models if unseen(unit) else max(stands_touching(table, unit, h) for h in houses)
-            chance = odds(Text("village.odds", {"stands": most}), any_of(most, BURN_ROLL.of(table)))
             answers = [{"building": house.id} for house in houses]
-            yield Offer(SetFire.kind, answers, unit.id, rule=BURN, odds=(chance,))
+            yield Offer(SetFire.kind, answers, unit.id, rule=BURN, odds=_chances(table, unit, houses))
+
+
+def _chances(table: Table, unit: Piece, houses: list[Terrain]) -> tuple[Odds, ...]:
+    """At the table there are none, since the stands that touch have yet to be counted."""
+    dice = {} if unseen(unit) else {house.id: stands_touching(table, unit, house) for house in houses}
+    return tuple(
+        odds(Text("village.odds", {"building": house, "stands": stands}), any_of(stands, BURN_ROLL.of(table)))
+        for house, stands in dice.items()
+    )
 
 
 def _is_free(table: Table, unit: Piece) -> bool:
-    """Reading: a unit tries one building a turn, even when confused, but not while it supports a combat."""
+    """Reading: each stand tries once a turn, even when confused, but not while its unit supports a combat."""
     spent = TORCHED in unit.conditions or free_stands(table, unit) < 1
     return not (spent or (confused(unit) and not CONFUSED_BURN.of(table)) or in_combat(table, unit.id))
 
@@ -144,7 +161,10 @@ async def set_fire(ref: Referee, side: Side, action: SetFire) -> None:
     unit, house = table.pieces[action.piece], table.terrain[action.building]
     dice, needed = await count_torches(ref, unit, house), BURN_ROLL.of(table)
     if faces := await roll_faces(ref, dice, BURN, unit):
-        ref.record(ConditionGained(unit.id, TORCHED, until="turn"))
+        if FIRES_BY_STAND.in_force(table):
+            ref.record(Noted(tried(unit.id, house.id), dice, "turn"))
+        else:
+            ref.record(ConditionGained(unit.id, TORCHED, until="turn"))
         if not BURN_AND_SHOOT.of(table):
             busy = marked(unit, Mark.BUSY_STANDS) + dice
             ref.record(ConditionGained(unit.id, Mark.BUSY_STANDS, busy, "phase"))

@@ -18,6 +18,7 @@ from schiri_rules.kit import (
 
 from ...battlefield import unseen
 from ...board.board import body_of
+from ...mends import FIRES_BY_STAND
 from ...names import Mark
 from ...screen.combat.blows import combats
 from ...troops.pieces import marked
@@ -25,14 +26,36 @@ from .layout import standing
 from .settings import BURN_AND_SHOOT
 
 
+def tried(unit: PieceId, house: PieceId) -> str:
+    """The note of how many stands of a unit have rolled at a building in this turn."""
+    return f"torches.{unit}.{house}"
+
+
+def _tries(table: Table, unit: Piece) -> dict[PieceId, int]:
+    noted = {house: table.notes.get(tried(unit.id, house)) for house in table.terrain}
+    return {house: stands for house, stands in noted.items() if isinstance(stands, int)}
+
+
 def free_stands(table: Table, unit: Piece) -> int:
     """How many of its stands have not yet shot or tried to set a fire in this phase."""
-    return unit.models - (0 if BURN_AND_SHOOT.of(table) else marked(unit, Mark.BUSY_STANDS))
+    if BURN_AND_SHOOT.of(table):
+        return unit.models - sum(_tries(table, unit).values())
+    return unit.models - marked(unit, Mark.BUSY_STANDS)
 
 
 def stands_touching(table: Table, unit: Piece, house: Terrain) -> int:
+    """How many stands could roll at a building. One that touches two has rolled at the first."""
     parts = body_of(unit).parts if unit.stands else []
-    return min(free_stands(table, unit), sum(meet(part, ground(house)) for part in parts))
+    earlier = [ground(table.terrain[other]) for other in _tries(table, unit)]
+    fresh = [part for part in parts if not any(meet(part, other) for other in earlier)]
+    return min(free_stands(table, unit), sum(meet(part, ground(house)) for part in fresh))
+
+
+def left_to_try(table: Table, unit: Piece, houses: list[Terrain]) -> list[Terrain]:
+    """Those of the buildings at which a unit still has a stand to roll."""
+    if unseen(unit):
+        return [house for house in houses if tried(unit.id, house.id) not in table.notes]
+    return [house for house in houses if stands_touching(table, unit, house)]
 
 
 def houses_touched(table: Table, unit: Piece) -> list[Terrain]:
@@ -52,7 +75,7 @@ async def count_torches(ref: Referee, unit: Piece, house: Terrain) -> int:
     free = free_stands(ref.table, unit)
     touching = Fact(
         "village.stands-touching",
-        Number("stands", 0, free, default=free),
+        Number("stands", 0, free, default=None if FIRES_BY_STAND.in_force(ref.table) else free),
         lambda table: Measurement(min(free, stands_touching(table, table.pieces[unit.id], house))),
         names,
     )

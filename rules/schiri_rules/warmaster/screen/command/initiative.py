@@ -14,6 +14,7 @@ from schiri_rules.geometry.shapes import footprint
 from schiri_rules.kernel.forms import Number
 from schiri_rules.kernel.hooks import Moving
 from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Refusal
+from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
@@ -30,6 +31,7 @@ from ...procedures.rolling import roll_total
 from ...troops.pieces import characters_of, confused, flies, full_pace, has, is_a, units_of
 from ...troops.vocabulary import Trait, Troop
 from ..movement.steering import Plan, carry_out, charger, plan_charge, stops_for
+from .chain_of_command import orders_given
 
 rules = Rulebook()
 
@@ -218,19 +220,52 @@ async def evade(ref: Referee, side: Side, action: Evade) -> None:
                 confuse(ref, friend)
 
 
-@rules.previews(ChargeOnInitiative, Evade)
+def _shown(unit: Piece, move: Move, answer: Answer, hints: tuple[Text, ...] = ()) -> Preview:
+    ghost = Ghost(unit.id, centre_of(move.stands), move.stands)
+    return Preview(answer, (ghost,), (arrow(unit, move),), move.length, move.allowance, hints)
+
+
+@rules.previews(ChargeOnInitiative)
 def preview_initiative(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
-    unit, distance = situation.table.pieces[str(piece)], draft.answer.get("distance")
+    unit = situation.table.pieces[str(piece)]
     try:
-        foe = provoker(situation.table, unit)
-        if isinstance(distance, int):
-            move = _Evasion(situation, unit, foe).by(distance)
-        else:
-            move = _charging(situation, unit, foe, str(draft.answer.get("formation"))).moves[0]
+        closing = _approach(situation, unit, provoker(situation.table, unit))
+        plan = plan_charge(closing, False)
+        wraps = draft.answer.get("formation") == Formation.WRAP and _can_wrap(closing, plan)
     except Refusal as refusal:
         return Preview(hints=(refusal.text,), rule=refusal.rule)
-    ghost = Ghost(unit.id, centre_of(move.stands), move.stands)
-    return Preview(draft.answer, (ghost,), (arrow(unit, move),), move.length, move.allowance)
+    plan = plan_charge(closing, True) if wraps else plan
+    hints = [Text("wm.on-initiative")]
+    if plan.charge:
+        hints.append(Text("wm.will-charge", {"target": plan.charge.target, "edge": plan.charge.edge}))
+    return _shown(unit, plan.moves[0], {"formation": Formation.WRAP.value} if wraps else {}, tuple(hints))
+
+
+@rules.previews(Evade)
+def preview_evasion(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
+    unit, wanted = situation.table.pieces[str(piece)], draft.answer.get("distance")
+    try:
+        evasion = _Evasion(situation, unit, provoker(situation.table, unit))
+        distance = wanted if isinstance(wanted, int) else evasion.extremes()[0]
+        return _shown(unit, evasion.by(distance), {"distance": distance})
+    except Refusal as refusal:
+        return Preview(hints=(refusal.text,), rule=refusal.rule)
+
+
+def is_open(table: Table, side: Side) -> bool:
+    """Whether initiative may still be used: the first order, homing or character's move ends it."""
+    later = any(piece.conditions.keys() & {Mark.HOMED, Mark.MOVED} for piece in table.pieces_of(side))
+    return not (later or orders_given(table))
+
+
+def free_charge(situation: Situation, unit: Piece, formation: str) -> tuple[PieceId, Preview] | None:
+    """The enemy that a unit could charge on its initiative now, and how that would look."""
+    table, side = situation.table, owner(unit)
+    if is_open(table, side) and not situation.forbidden(ChargeOnInitiative(unit.id)):
+        shown = preview_initiative(situation, side, unit.id, Draft({"formation": formation}))
+        if shown.answer is not None:
+            return provoker(table, unit).id, shown
+    return None
 
 
 def homing_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:

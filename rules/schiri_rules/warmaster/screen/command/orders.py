@@ -14,7 +14,7 @@ from schiri_events.values import FULL_TURN, Answer, Piece, PieceId, RuleId, Side
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.geometry.shapes import footprint, pose_of
-from schiri_rules.kernel.forms import Choice, Choices, Field
+from schiri_rules.kernel.forms import Choice, Choices, Data, Field
 from schiri_rules.kernel.hooks import Charging, Moving
 from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Refusal
 from schiri_rules.kernel.pieces import owner
@@ -24,6 +24,7 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 from ...board.board import board_of, body_of
 from ...board.formations import Formation
 from ...board.terrain import Gait
+from ...mends import DRAG_USES_INITIATIVE
 from ...names import Mark, Phase, Rule
 from ...procedures.ordering import Outcome, check_range, explained, order_terms, roll_order
 from ...troops.pieces import stat, units_of
@@ -31,6 +32,7 @@ from ...troops.vocabulary import Stat
 from ..movement.steering import Intent, Steering, as_answer, carry_out, charge_range, move_fields, read_intent
 from .blunders import blunder
 from .chain_of_command import LARGEST_BRIGADE, ChainOfCommand, distance_between, touching_chain
+from .initiative import ChargeOnInitiative, charge_on_initiative, free_charge, is_open
 
 rules = Rulebook()
 HALF_MOVE = "wm.half-move"
@@ -41,6 +43,8 @@ class Order(Intent, frozen=True, kw_only=True):
     piece: PieceId
     commander: PieceId = ""
     brigade: tuple[PieceId, ...] = ()
+    initiative: bool = False
+    """Set by a drag onto the enemy that the unit may charge on its initiative. Then no order is given."""
 
 
 class MoveOn(Intent, frozen=True, kw_only=True):
@@ -64,6 +68,7 @@ def _ban(situation: Situation, unit: Piece) -> RuleId | None:
 
 
 def order_offers(situation: Situation, chain: ChainOfCommand) -> Iterator[Offer | Barred]:
+    by_drag = DRAG_USES_INITIATIVE.in_force(situation.table) and is_open(situation.table, chain.side)
     for unit in units_of(situation.table, chain.side):
         bar = chain.bar(unit)
         commanders = () if bar else tuple(hero.id for hero in chain.commanders_for(unit))
@@ -79,6 +84,7 @@ def order_offers(situation: Situation, chain: ChainOfCommand) -> Iterator[Offer 
             if mates := tuple(chain.brigade_mates(unit)):
                 fields += (Choices("brigade", mates, most=LARGEST_BRIGADE - 1, optional=True),)
             fields += move_fields(bool(mates), _may_charge(situation, unit))
+            fields += (Data("initiative", "drawn", optional=True),) if by_drag else ()
             yield Offer(Order.kind, [{}], unit.id, fields, labels=(Text("wm.roll-first"),), rule=Rule.ORDER)
 
 
@@ -104,8 +110,18 @@ def grant_move(ref: Referee, units: Sequence[Piece]) -> None:
     ref.record(*(ConditionGained(unit.id, Mark.MAY_MOVE, until="phase") for unit in units))
 
 
+async def _charge_without_an_order(ref: Referee, side: Side, order: Order) -> None:
+    free = free_charge(ref, ref.table.pieces[order.piece], order.formation)
+    if not free or free[0] != order.target or order.path or order.stands or order.brigade:
+        raise Refusal(Rule.INITIATIVE, unit=order.piece)
+    await charge_on_initiative(ref, side, ChargeOnInitiative(order.piece, **free[1].answer or {}))
+
+
 @rules.performs(Order)
 async def give_order(ref: Referee, side: Side, order: Order) -> None:
+    if order.initiative:
+        await _charge_without_an_order(ref, side, order)
+        return
     chain = ChainOfCommand(ref.table, side)
     commander, units = _addressed(chain, order.piece, order.commander, order.brigade)
     for unit in units:
@@ -166,14 +182,28 @@ async def _half_move(ref: Referee, units: Sequence[Piece], order: Order) -> None
         await carry_out(ref, steering.plan(intent), Gait.FALTERING)
 
 
+def _on_initiative(situation: Situation, unit: Piece, answer: Answer) -> Preview | None:
+    """The free charge in place of an ordered one, unless there are waypoints or a brigade."""
+    is_plain = answer.get("target") and not (answer.get("path") or answer.get("brigade"))
+    if not (is_plain and DRAG_USES_INITIATIVE.in_force(situation.table)):
+        return None
+    free = free_charge(situation, unit, str(answer.get("formation")))
+    if not free or free[0] != answer["target"]:
+        return None
+    return replace(free[1], answer=(free[1].answer or {}) | {"target": free[0], "initiative": True})
+
+
 @rules.previews(Order)
 def preview_order(situation: Situation, side: Side, unit: PieceId | None, draft: Draft) -> Preview:
+    draft = replace(draft, answer={key: value for key, value in draft.answer.items() if key != "initiative"})
     chain, mates = ChainOfCommand(situation.table, side), draft.answer.get("brigade")
     try:
         mates = [str(mate) for mate in mates] if isinstance(mates, list) else []
         commander, units = _addressed(chain, str(unit), str(draft.answer.get("commander") or ""), mates)
     except Refusal as refusal:
         return Preview(hints=(refusal.text,), rule=refusal.rule)
+    if ban := next(filter(None, (_ban(situation, member) for member in units)), None):
+        return Preview(rule=ban)
     terms = order_terms(
         situation, stat(commander, Stat.COMMAND), units, chain.circumstances(commander, units)
     )
@@ -183,6 +213,8 @@ def preview_order(situation: Situation, side: Side, unit: PieceId | None, draft:
     ):
         hints += (Text("wm.ends-orders-of", {"character": chain.current}),)
     shown = Steering(situation, units, Gait.ORDERED).preview(draft)
+    if free := _on_initiative(situation, units[0], shown.answer or {}):
+        return free
     if draft.target is None and draft.facing is None and shown.answer is None and shown.rule is None:
         shown = replace(shown, answer=draft.answer)  # The roll comes first, and the move after it.
     line = replace(gap_figure(footprint(commander), body_of(units[0]).shape), tone="faint")

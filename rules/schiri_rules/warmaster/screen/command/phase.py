@@ -2,14 +2,18 @@
 
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from schiri_events.outcomes import ConditionLost, PhaseBegan
-from schiri_events.values import Side
+from schiri_events.values import Side, Text
 from schiri_rules.kernel.hooks import TurnStarted
 from schiri_rules.kernel.offers import Barred, Offer
 from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
+from ...mends import COMMAND_ENDS_ITSELF
 from ...names import Mark, Phase, Rule
+from ...procedures.turns import is_last_turn
 from ...troops.pieces import confused, has, units_of
 from ...troops.vocabulary import Trait
 from ..movement.off_table import roll_for_absentees
@@ -17,6 +21,9 @@ from . import characters, initiative, orders
 from .chain_of_command import ChainOfCommand
 
 rules = Rulebook(initiative.rules, orders.rules, characters.rules)
+
+
+CLOSE_COMMAND = "wm.close-command"
 
 
 class EndCommand(Action, frozen=True):
@@ -36,8 +43,7 @@ def command_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
         return []
     chain, units = ChainOfCommand(table, side), units_of(table, side)
     before_orders = not chain.given and not chain.characters_moved
-    homed = any(Mark.HOMED in unit.conditions for unit in units)
-    own_accord = initiative.initiative_offers(situation, side) if before_orders and not homed else []
+    own_accord = initiative.initiative_offers(situation, side) if initiative.is_open(table, side) else []
     if bound := [entry for entry in own_accord if _is_compulsory(situation, entry)]:
         return [
             *bound,
@@ -45,13 +51,20 @@ def command_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
             Barred(EndCommand.kind, Rule.SLAYER),
             *(Barred(orders.Order.kind, Rule.SLAYER, unit.id) for unit in units),
         ]
-    return [
-        Offer(EndCommand.kind, [{}]),
-        *own_accord,
+    later = [
+        Offer(EndCommand.kind, [{}], final=is_last_turn(table)),
         *(initiative.homing_offers(situation, side) if before_orders else ()),
         *orders.order_offers(situation, chain),
         *characters.character_offers(situation, side),
     ]
+    if able := tuple(dict.fromkeys(entry.subject for entry in own_accord if isinstance(entry, Offer))):
+        later = [_with_warning(entry, Text("wm.initiative-open", {"units": able})) for entry in later]
+    return [later[0], *own_accord, *later[1:]]
+
+
+def _with_warning(entry: Offer | Barred, warning: Text) -> Offer | Barred:
+    """An offer without a form is one tap, so it is confirmed as well."""
+    return replace(entry, hints=(warning,), final=not entry.fields) if isinstance(entry, Offer) else entry
 
 
 def _is_compulsory(situation: Situation, entry: Offer | Barred) -> bool:
@@ -67,3 +80,23 @@ async def end_command(ref: Referee, side: Side, action: EndCommand) -> None:
         if not ref.rule(Rule.CONFUSION, False, unit=unit.id):
             ref.record(ConditionLost(unit.id, Mark.CONFUSED))
     ref.record(PhaseBegan(Phase.SHOOTING))
+
+
+@rules.due_in(Phase.COMMAND)
+def nothing_left(situation: Situation) -> Task | None:
+    """Once the characters have moved the phase ends by itself, but never where that might end the game."""
+    table, side = situation.table, situation.table.active
+    if side is None or not COMMAND_ENDS_ITSELF.in_force(table) or is_last_turn(table):
+        return None
+    heroes = list(characters.character_offers(situation, side))
+    if not heroes or any(isinstance(entry, Offer) for entry in heroes):
+        return None
+    listers = situation.listers(side, with_asides=False)
+    entries = (entry for lister in listers for entry in situation.entries(lister, side))
+    left = [entry.kind for entry in entries if isinstance(entry, Offer) and not entry.aside]
+    return Task(CLOSE_COMMAND) if left == [EndCommand.kind] else None
+
+
+@rules.task(CLOSE_COMMAND)
+async def close_command(ref: Referee, _: str) -> None:
+    await end_command(ref, ref.table.active or "", EndCommand())

@@ -6,14 +6,18 @@ from schiri_events.outcomes import Noted
 from schiri_events.values import CM, Length, Piece, PieceId, Point
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import bearing
+from schiri_rules.geometry.measure import nearest_points
+from schiri_rules.geometry.shapes import Shape
+from schiri_rules.geometry.sliding import TOUCH
 from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 
-from ...board.board import board_of
+from ...board.board import apart, board_of, body_of
 from ...board.formations import centre_of
 from ...board.routes import Mover
 from ...board.sliding import Bump, bumps, slid
 from ...board.terrain import Gait
+from ...mends import STRAIGHT_DRIVE_BACK
 from ...names import Rule
 from ...procedures.losses import destroy
 from ...procedures.moving import arrow, confuse, relocate, straight
@@ -25,7 +29,10 @@ from ..movement.off_table import leave_table
 
 SHORT_OF_ENEMY = 1 * CM
 _UNDER_FIRE = "under-fire."
-"""Followed by a unit's id, the note of its unsaved hits, its cover, and where the nearest shooter is."""
+"""Followed by a unit's id, the note of its unsaved hits, its cover, and where the nearest shooter is.
+
+After those come that shooter's distance, and the direction straight away from it.
+"""
 
 
 def _fire_on(table: Table, unit: PieceId) -> list[int]:
@@ -33,11 +40,25 @@ def _fire_on(table: Table, unit: PieceId) -> list[int]:
     return [number for number in noted if isinstance(number, int)] if isinstance(noted, tuple) else []
 
 
-def note_fire(ref: Referee, target: Piece, hits: int, cover: int, source: Point) -> None:
+def _line_of_fire(shooter: Shape, target: Piece) -> tuple[int, int]:
+    """The length and direction of the shortest line from a stand to a unit."""
+    body = body_of(target).shape
+    start, end = nearest_points(shooter, body)
+    is_clear = dist(start, end) > TOUCH
+    return apart(shooter, body), bearing(start, end) if is_clear else bearing(shooter.centre, body.centre)
+
+
+def note_fire(
+    ref: Referee, target: Piece, hits: int, cover: int, source: Point, stand: Shape | None = None
+) -> None:
+    """`stand` is the shape of the shooter at `source`."""
     earlier, sheltered, *nearest = _fire_on(ref.table, target.id) or (0, 0, *source)
     centre = centre_of(target.stands).point
-    x, y = min((nearest[0], nearest[1]), source, key=lambda point: dist(point, centre))
-    ref.record(Noted(_UNDER_FIRE + target.id, (earlier + hits, max(cover, sheltered), x, y), "phase"))
+    shooter: tuple[int, ...] = min((nearest[0], nearest[1]), source, key=lambda point: dist(point, centre))
+    if stand is not None and STRAIGHT_DRIVE_BACK.in_force(ref.table):
+        away, direction = _line_of_fire(stand, target)
+        shooter = tuple(nearest) if nearest[2:] and nearest[2] <= away else (*source, away, direction)
+    ref.record(Noted(_UNDER_FIRE + target.id, (earlier + hits, max(cover, sheltered), *shooter), "phase"))
 
 
 def next_under_fire(table: Table) -> PieceId | None:
@@ -85,7 +106,7 @@ async def _give_ground(ref: Referee, unit: Piece, direction: int, distance: int)
 
 
 async def drive_back(ref: Referee, unit_id: PieceId) -> None:
-    hits, cover, x, y = _fire_on(ref.table, unit_id)
+    hits, cover, x, y, *line = _fire_on(ref.table, unit_id)
     unit, dice = ref.table.pieces[unit_id], hits - cover
     ref.record(Noted(_UNDER_FIRE + unit_id))
     if unit.removed or unit.engaged:
@@ -96,7 +117,8 @@ async def drive_back(ref: Referee, unit_id: PieceId) -> None:
         ref.rule(Rule.DRIVE_BACK, False, unit=unit_id, hits=hits)
         return
     faces = await roll_faces(ref, dice, Rule.DRIVE_BACK, unit)
-    distance, direction = max(0, sum(faces)) * CM, bearing((x, y), centre_of(unit.stands).point)
+    distance = max(0, sum(faces)) * CM
+    direction = line[-1] if line else bearing((x, y), centre_of(unit.stands).point)
     result = ref.rule(
         Rule.DRIVE_BACK,
         "routed" if distance > full_pace(unit) else "driven-back",

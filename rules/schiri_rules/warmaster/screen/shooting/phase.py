@@ -16,6 +16,7 @@ from ...board.board import board_of
 from ...happenings import MoreToShoot
 from ...names import Mark, Phase, Rule
 from ...procedures.casualties import forget_hits
+from ...procedures.turns import is_last_turn
 from ...troops.pieces import stat, units_of
 from ...troops.vocabulary import Stat
 from ..command.orders import waiting_to_move
@@ -72,7 +73,7 @@ def shooting_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred
     entries = list(_shots_and_spells(situation, side))
     if any(isinstance(entry, Offer) and entry.kind == Shoot.kind for entry in entries):
         yield Offer(ShootAll.kind, [{}], rule=Rule.SHOOT)
-    yield Offer(EndShooting.kind, [{}])
+    yield Offer(EndShooting.kind, [{}], final=is_last_turn(situation.table))
     yield from entries
 
 

@@ -109,7 +109,8 @@ async def shoot_at(
         attack = attack._replace(needed=attack.needed + max(0, grade - pierces))
     hits = await strike(ref, shooter, target, attack)
 
-    note_fire(ref, target, hits, max(0, max(covers).grade - pierces), source.point)
+    stand = block(source, shooter.profile.base)
+    note_fire(ref, target, hits, max(0, max(covers).grade - pierces), source.point, stand)
     await suffer(ref, target_id, hits, [index for index, cover in enumerate(covers) if cover == min(covers)])
 
 

@@ -1,0 +1,12 @@
+"""Where Warmaster's rules have changed. Games that were played before keep them as they were."""
+
+from schiri_rules.kernel.mends import Mend, declared_in
+
+STRAIGHT_DRIVE_BACK = Mend("a-drive-back-follows-the-shortest-line", 3)
+FIRES_BY_STAND = Mend("each-stand-burns-the-building-that-it-touches", 3)
+DRAG_USES_INITIATIVE = Mend("a-drag-onto-an-enemy-uses-the-initiative", 3)
+COMMAND_ENDS_ITSELF = Mend("a-spent-command-phase-ends-by-itself", 3)
+ORDERS_REMEMBERED = Mend("the-calculator-remembers-who-gave-orders", 3)
+CONFUSION_ENDS = Mend("confusion-ends-at-the-table", 3)
+
+MENDS = declared_in(globals())
