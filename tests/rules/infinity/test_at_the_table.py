@@ -3,11 +3,12 @@
 from fractions import Fraction
 from itertools import product
 
+from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Piece, Profile
 from schiri_rules.infinity import odds
 from schiri_rules.infinity.procedures.rolls import Dice
 from schiri_rules.infinity.scenarios.zombies.rules import raise_up
-from schiri_rules.infinity.troops.vocabulary import Trait
+from schiri_rules.infinity.troops.vocabulary import Trait, Weapon
 from schiri_rules.infinity.troops.weapons import Ammo
 from tests.rules.infinity.staged import END_TURN, battle, kinds, state, trooper
 
@@ -81,3 +82,20 @@ def test_nobody_goes_into_a_bunker_unpicked_or_unconfirmed():
     bunker = Piece("bunker1", "bunker", None, Profile("Bunker"), conditions={"open": True})
     offer = battle(bunker, scenario="bunkers", mode="table").offer("A", "bunkers.entered")
     assert (offer.suggestions, offer.fields[0].default, offer.final) == ([], None, True)
+
+
+def test_what_no_model_could_have_done_is_doubted():
+    stage = with_infected().given(ConditionGained("B1", "glued"), ConditionGained("infected1", "glued"))
+    assert stage.refusal("A", "zombies.killed", "infected1", by="B") == "inf.wounds"
+    assert stage.refusal("A", "zombies.reacts", "infected1") == "inf.immobilised"
+    assert stage.refusal("A", "zombies.bitten", model="A1") == "zombies.contagion"
+    assert stage.act("A", "zombies.killed", "infected1", by="B", insist=True).table.total("B") == 1
+
+
+def test_a_robot_is_jammed_only_with_ammunition_that_someone_carries():
+    models = trooper("A1", None, None, Weapon.EM_GRENADES), trooper("B1", None, None, Weapon.RIFLE)
+    stage = battle(
+        *models, Piece("robot1", "robot", None, Profile("Robot")), scenario="data-heist", mode="table"
+    )
+    assert stage.refusal("A", "heist.jammed", "robot1", ammo="adhesive") == "heist.robot-immune"
+    assert stage.act("A", "heist.jammed", "robot1", ammo="em").verdict("heist.robot-em") is True

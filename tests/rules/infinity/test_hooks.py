@@ -176,6 +176,8 @@ def test_a_banned_aro_cannot_be_chosen_and_the_question_names_the_rule(attempt, 
     assert [hint.args for hint in offer.hints] == [{"piece": "B1", "skill": skill, "rule": BAN}] * (
         round == 2
     )
+    barred = [(entry.kind, entry.subject, entry.rule) for entry in stage.menu("B").barred]
+    assert barred == [(skill, "B1", BAN)] * (round == 2)
 
 
 def test_a_model_that_may_not_move_dodges_on_the_spot():

@@ -140,3 +140,22 @@ def test_the_end_of_the_battle_is_to_be_confirmed():
     game = in_the_village()
     assert not game.offer("A", "wm.end-turn").final
     assert game.act("A", "wm.lose", "B1", stands=1).offer("A", "wm.end-battle").final
+
+
+def test_an_army_whose_units_are_all_confused_holds_no_marker():
+    game = opening(hill, dice=[6, 1], mode="table", armies=(NAMES_ONLY, NAMES_ONLY), rounds=1)
+    game.act("A", "hill.pick-edge").act("A", "wm.deployed").act("B", "wm.pick-first").act("B", "wm.end-turn")
+    game.given(*(ConditionGained(f"B{n}", "confused") for n in (1, 2, 3))).act("A", "wm.end-battle")
+    told = {"marker1": "B", "marker2": "A", "marker3": "nobody", "marker4": "nobody"}
+    assert game.refusal("A", "hill.markers-at-end", **told) == "hill.control"
+    assert game.act("A", "hill.markers-at-end", insist=True, **told).table.total("B") == 100
+
+
+def test_orders_never_go_back_to_an_earlier_unit_or_commander():
+    game = (
+        in_the_village().act("A", ROLL, "A4", commander="A2", dice=[1, 1]).act("A", ROLL, "A5", dice=[1, 1])
+    )
+    assert game.rulings("wm.order")[0].inputs["by"] == "A2"
+    assert game.refusal("A", ROLL, "A4", commander="A2") == "wm.order"
+    game.act("A", ROLL, "A6", commander="A1", dice=[1, 1])
+    assert game.refusal("A", ROLL, "A7", commander="A2") == "wm.order"

@@ -234,13 +234,18 @@ def _outcome_fact(table: Table, name: PieceId) -> Fact:
         _, reached, move = _approach(board, name)
         return Measurement("reaches" if reached else "falls-short", move.figures)
 
+    def doubts(outcome: str) -> Iterator[Refusal]:
+        if outcome in table.sides and not able_to_act(table, outcome):
+            yield Refusal(Rule.WOUNDS, "inf.doubt.no-attacker", side=outcome)
+
     options = ("falls-short", "reaches", *table.sides)
     labels = (
         *(Text(f"zombies.choice.{option}") for option in options[:2]),
         *(Text("zombies.choice.shot-down", {"side": side}) for side in table.sides),
     )
     field = Choice(f"outcome-{name}", options, labels, default=options[0])
-    return Fact("zombies.fact.outcome", field, measure, {MOVER: name, "distance": Length(stride(table))})
+    args: Inputs = {MOVER: name, "distance": Length(stride(table))}
+    return Fact("zombies.fact.outcome", field, measure, args, doubts=doubts)
 
 
 @rules.task(ADVANCE)

@@ -20,6 +20,7 @@ from schiri_rules.kit import (
     Profile,
     Prospect,
     Referee,
+    Refusal,
     Rulebook,
     Settings,
     Side,
@@ -35,7 +36,7 @@ from ...board.board import board_of
 from ...happenings import Arranging, Duration
 from ...procedures.losses import award
 from ...procedures.turns import witness
-from ...troops.pieces import confused, flies, is_a
+from ...troops.pieces import confused, flies, is_a, units_of
 from ...troops.vocabulary import Troop
 from .layout import hill_span
 from .settings import (
@@ -170,8 +171,16 @@ def _who_holds(table: Table, marker: PieceId) -> Fact:
         place = footprint(board.pieces[marker])
         return Measurement(holder(board, marker), (Figure("area", place.outline()),))
 
+    def doubts(held: str) -> Iterator[Refusal]:
+        for side in (side for side in table.sides if held in (side, CONTESTED)):
+            units = [unit for unit in units_of(table, side) if not confused(unit)]
+            if not any(
+                exerts_control(unit) or (held == CONTESTED and ALL_CONTEST.of(table)) for unit in units
+            ):
+                yield Refusal(CONTROL, "hill.doubt-no-unit", army=side, marker=marker)
+
     question = Choice(marker, (NOBODY, *table.sides, CONTESTED, UNFIT), default=NOBODY)
-    return Fact("hill.who-holds", question, measure, {"marker": marker})
+    return Fact("hill.who-holds", question, measure, {"marker": marker}, doubts=doubts)
 
 
 # hill.no-control

@@ -57,7 +57,7 @@ def command_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
         *orders.order_offers(situation, chain),
         *characters.character_offers(situation, side),
     ]
-    if able := tuple(dict.fromkeys(entry.subject for entry in own_accord if isinstance(entry, Offer))):
+    if able := tuple(dict.fromkeys(str(entry.subject) for entry in own_accord if isinstance(entry, Offer))):
         later = [_with_warning(entry, Text("wm.initiative-open", {"units": able})) for entry in later]
     return [later[0], *own_accord, *later[1:]]
 
