@@ -14,7 +14,7 @@ from .screen.magic import phase as magic
 from .screen.movement import characters, charges, compulsory, declarations, manoeuvres, moves
 from .screen.shooting import phase as shooting
 from .settings import SETTINGS
-from .table import calculators, reports
+from .table import calculators, doubts, reports
 from .table import turns as table_turns
 from .troops.samples import SAMPLES
 from .troops.vocabulary import GAME
@@ -27,7 +27,7 @@ _SCREEN = Rulebook(
     *(_BOTH_MODES, deployment.rules, FIGHTING, compulsory.rules, declarations.rules, charges.rules),
     *(moves.rules, phases.rules, manoeuvres.rules, characters.rules),
 )
-_TABLE = Rulebook(_BOTH_MODES, table_turns.rules, reports.rules, calculators.rules)
+_TABLE = Rulebook(_BOTH_MODES, table_turns.rules, reports.rules, calculators.rules, doubts.rules)
 
 WARHAMMER = BaseGame(
     id=GAME,

@@ -59,6 +59,12 @@ class Pending(Struct):
     anything: bool = False
 
 
+class LastRound(Struct):
+    """Query: whether the game ends with this round."""
+
+    is_last: bool = False
+
+
 # Moving
 
 
@@ -156,6 +162,12 @@ class FightBegins(Struct):
 
     side: Side
     units: tuple[PieceId, ...]
+
+
+class Fighting(About):
+    """Attempt: at the table, to have fought these `foes` in this turn."""
+
+    foes: tuple[PieceId, ...]
 
 
 class FirstRoundWeapons(Struct):

@@ -58,6 +58,11 @@ class Mark(StrEnum):
     EVADED = "evaded"
     """It chose to flee from a charge, and has not tried to rally since."""
     HAS_SHOT_AT_CHARGER = "stood-and-shot"
+    RALLIED = "rallied"
+    """At the table, this turn. So are the next two."""
+    HAS_SHOT = "has-shot"
+    HAS_FOUGHT = "has-fought"
+    """The value is the opponent."""
     RETURNING = "returning"
     """It pursued off the table, and may not charge in its next turn."""
 

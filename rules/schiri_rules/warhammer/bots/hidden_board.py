@@ -165,6 +165,8 @@ class HiddenBoard(hidden_board.HiddenBoard):
             return
         if piece.removed:
             yield Report(reports.ReportDestroyed.kind, {"unit": piece.id})
+        elif known.engaged and not piece.engaged and not is_fleeing(known):
+            yield Report(reports.ReportDisengaged.kind, {"unit": piece.id})
         elif piece.carrier != known.carrier:
             yield Report(reports.ReportHero.kind, {"hero": piece.id, "unit": piece.carrier or reports.ALONE})
         elif is_fleeing(known) and not is_fleeing(piece):

@@ -3,13 +3,13 @@
 from fractions import Fraction
 from functools import partial
 
-from schiri_events.values import INCH, Piece, PieceId, RuleId, Term, Value
+from schiri_events.values import INCH, Piece, PieceId, RuleId, Term, Text, Value
 from schiri_projections.table import Table
 from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import gap_figure
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.forms import YesNo
-from schiri_rules.kernel.offers import Fact, Measurement
+from schiri_rules.kernel.offers import Fact, Measurement, Odds
 from schiri_rules.kernel.referee import Referee
 
 from .. import odds
@@ -95,6 +95,17 @@ async def find_leadership(ref: Referee, unit: Piece) -> Term:
     if general and led:
         led = ref.rule(Rule.GENERAL, True, unit=unit.id, leader=general.id)
     return _leadership_term(ref.table, unit, general if led else None)
+
+
+def is_unmeasured(table: Table, unit: Piece, leader: Piece | None) -> bool:
+    """Whether only the players know if a leader is near. Odds that hang on him are then not shown."""
+    return leader is not None and unit.pose is None and host(table, leader).id != unit.id
+
+
+def odds_to_pass(table: Table, unit: Piece, label: str) -> tuple[Odds, ...]:
+    if is_unmeasured(table, unit, better_general(table, unit)):
+        return ()
+    return (Odds(Text(label), str(pass_chance(table, unit))),)
 
 
 def is_cold_blooded(unit: Piece) -> bool:

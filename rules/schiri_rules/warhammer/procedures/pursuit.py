@@ -28,7 +28,7 @@ from ..troops.units import has, has_standard, is_fleeing, is_frenzied, seventh
 from ..troops.vocabulary import Trait, Troop
 from .charging import FLEE, HOLD, strike_home
 from .flight import direction_of_flight, flee, roll_flight, run_away, start_flight
-from .leadership import leadership_test, never_flees, pass_chance
+from .leadership import leadership_test, never_flees, odds_to_pass
 from .removal import destroy
 from .rolling import pick, roll_sum
 
@@ -113,7 +113,7 @@ async def _choose_quarry(
     options = [*fleeing, *([] if must_pursue(unit) else [RESTRAIN])]
     chances = [catch_odds(ref, unit, target, flights[target].length) for target in fleeing]
     if RESTRAIN in options and not defended:
-        chances.append(odds(Text("wh.odds-to-restrain"), pass_chance(ref.table, unit)))
+        chances += odds_to_pass(ref.table, unit, "wh.odds-to-restrain")
     choice = await pick(
         ref, owner(unit), "wh.pursue", options, MoveRule.PURSUIT, unit.id, odds=tuple(chances), unit=unit.id
     )

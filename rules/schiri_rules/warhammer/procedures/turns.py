@@ -8,10 +8,11 @@ from schiri_events.values import RuleId, Side, Value
 from schiri_projections.table import Table
 from schiri_rules.kernel.hooks import GameClosed, GameEnding, RoundEnded, TurnEnding, TurnStarted
 from schiri_rules.kernel.referee import Referee
-from schiri_rules.kernel.rulebook import Rulebook
+from schiri_rules.kernel.rulebook import Rulebook, Situation
 
-from ..happenings import PhaseOpening
-from ..names import START
+from ..happenings import LastRound, PhaseOpening
+from ..mends import CONDITIONS_END
+from ..names import START, Condition
 
 FIRST_TURN = "wh.first-turn"
 NEXT_PHASE = "wh.next-phase"
@@ -36,6 +37,23 @@ async def begin_turn(ref: Referee, round: int, side: Side, phase: str) -> None:
 
 def _closes_round(table: Table, side: Side) -> bool:
     return all(table.order.index(other) < table.order.index(side) for other in table.after(side))
+
+
+def is_last_round(situation: Situation) -> bool:
+    return situation.consult(LastRound(situation.table.is_last_round(0))).is_last
+
+
+def is_last_turn(situation: Situation, side: Side) -> bool:
+    return _closes_round(situation.table, side) and is_last_round(situation)
+
+
+@rules.on(TurnEnding)
+async def forget_parted_foes(ref: Referee, _: TurnEnding) -> None:
+    """What a unit has gained or lost against one opponent ends when the two are parted."""
+    for piece in list(ref.table.pieces.values()) if CONDITIONS_END.in_force(ref.table) else ():
+        for condition in Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND:
+            if isinstance(foe := piece.conditions.get(condition), str) and foe not in piece.engaged:
+                ref.clear(piece.id, condition)
 
 
 async def pass_turn(ref: Referee, phase: str) -> None:

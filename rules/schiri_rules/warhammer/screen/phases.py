@@ -9,7 +9,7 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 from ..board.contact import close_up, release_the_fleeing
 from ..happenings import Pending, PhaseClosing, PhaseOpened, PhaseOpening
 from ..names import CHARGES, MAGIC, MOVEMENT, SHOOTING, START, TURN, MoveRule
-from ..procedures.turns import FIRST_TURN, NEXT_PHASE, begin_turn, pass_turn
+from ..procedures.turns import FIRST_TURN, NEXT_PHASE, begin_turn, is_last_turn, pass_turn
 
 rules = Rulebook()
 
@@ -52,7 +52,13 @@ def phase_is_spent(situation: Situation) -> Task | None:
 
 @rules.offers_in(CHARGES, MOVEMENT, MAGIC, SHOOTING)
 def end_phase(situation: Situation, side: Side) -> list[Offer]:
-    return [Offer(EndPhase.kind, [{}], args={"phase": f"end-of-{situation.table.phase}"}, rule=MoveRule.TURN)]
+    phase = situation.table.phase
+    goes_on = (
+        later == MOVEMENT or situation.consult(Pending(situation, later, side)).anything
+        for later in TURN[TURN.index(phase) + 1 :]
+    )
+    final = is_last_turn(situation, side) and not any(goes_on)
+    return [Offer(EndPhase.kind, [{}], args={"phase": f"end-of-{phase}"}, rule=MoveRule.TURN, final=final)]
 
 
 @rules.performs(EndPhase)

@@ -1,35 +1,38 @@
 """At the table: a combat, a volley or a Leadership test on request, by the procedures used on screen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from schiri_events.outcomes import ConditionGained, ConditionLost, Engaged, Event, Reformed
+from schiri_events.outcomes import ConditionGained, ConditionLost, Disengaged, Engaged, Event, Reformed
 from schiri_events.values import Piece, PieceId, Profile, Side, Text
 from schiri_projections.fold import fold
 from schiri_projections.table import Table
+from schiri_rules.kernel.engine.mended import DOUBTED_REPORTS
 from schiri_rules.kernel.forms import Choice, Field, Number, YesNo
 from schiri_rules.kernel.hooks import Shooting
-from schiri_rules.kernel.offers import Draft, Offer, Preview, Refusal, odds
+from schiri_rules.kernel.offers import Draft, Offer, Preview, Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ..board.aim import marksman, shooters_on
 from ..happenings import CombatLost
-from ..names import WHOLE_TURN, Condition, Face, Rule
-from ..procedures.combat.breaking import hold_chance, holds
+from ..mends import TABLE_KEEPS_TRACK
+from ..names import WHOLE_TURN, Condition, Face, Mark, Rule
+from ..procedures.combat.breaking import holds, odds_to_hold
 from ..procedures.combat.fight import fight
 from ..procedures.combat.forecast import forecast
 from ..procedures.combat.melee import Melee, imagine
 from ..procedures.combat.strikes import Tactics
-from ..procedures.leadership import leadership_test, pass_chance
+from ..procedures.leadership import leadership_test, odds_to_pass
 from ..procedures.volleys import loose, prospects
 from ..troops.missiles import AIMED_WEAPONS, GUESSED, Cover, Shot, Volley, missile_of, volley
 from ..troops.units import frontage, is_fleeing, skirmishes
 from ..troops.vocabulary import Role, Stat
-from .reports import ReportBroken, report_broken
+from .knowledge import note
+from .reports import ReportBroken, ReportLosses, report_broken
 
 MOST_MODELS, WORST_MARGIN = 40, 20
 CHARGING, BEING_CHARGED, ONGOING = "we-charge", "they-charge", "later-phase"
@@ -71,6 +74,9 @@ class WorkOutVolley(Action, frozen=True):
     cover: str = "no-cover"
     multiple: bool = False
 
+    def counted_once(self) -> Hashable:
+        return ReportLosses.kind, self.target
+
 
 class WorkOutTest(Action, frozen=True):
     """With a margin, it is a break test."""
@@ -90,7 +96,7 @@ def _choice(name: str, pieces: Sequence[Piece]) -> Choice:
 
 
 def _word(name: str, words: Sequence[str]) -> Choice:
-    return Choice(name, tuple(words), default=words[0], optional=True)
+    return Choice(name, tuple(words), optional=True)
 
 
 def _count(name: str) -> Number:
@@ -104,7 +110,8 @@ _COMBAT_FIELDS: tuple[Field, ...] = (
 )
 _VOLLEY_FIELDS: tuple[Field, ...] = (
     _count("shooters"),
-    *(YesNo(name, optional=True, default=False) for name in ("far", "moved", "at_charger", "multiple")),
+    *(YesNo(name, optional=True) for name in ("far", "moved")),
+    *(YesNo(name, optional=True, default=False) for name in ("at_charger", "multiple")),
     _word("cover", tuple(_COVERS)),
 )
 
@@ -136,9 +143,9 @@ def calculators(situation: Situation, side: Side) -> Iterator[Offer]:
         fields = _choice("unit", ours), _choice("foe", theirs), *_COMBAT_FIELDS
         yield Offer(WorkOutCombat.kind, [], fields=fields, rule=Rule.COMBAT_STEPS, aside=True)
     own, enemies = [u for u in units if u.side == side], [u for u in units if u.side != side]
-    armed = [
-        u for u in own if _shoots(u.profile) and not is_fleeing(u) and not situation.forbidden(Shooting(u.id))
-    ]
+    armed = [u for u in own if _shoots(u.profile)]
+    if not DOUBTED_REPORTS.in_force(table):
+        armed = [u for u in armed if not is_fleeing(u) and not situation.forbidden(Shooting(u.id))]
     if enemies and armed:
         fields = _choice("unit", armed), _choice("target", enemies), *_VOLLEY_FIELDS
         yield Offer(WorkOutVolley.kind, [], fields=fields, rule=Rule.SHOOT, aside=True)
@@ -154,12 +161,19 @@ def _fits(field: Field, value: object) -> bool:
 
 
 def _drafted(situation: Situation, side: Side, draft: Draft, action: type[A]) -> tuple[A | None, Preview]:
-    """The action that a form comes to, once it is filled in far enough."""
+    """The action that a form comes to, once it is filled in far enough and nothing speaks against it."""
     offer = next(o for o in calculators(situation, side) if isinstance(o, Offer) and o.kind == action.kind)
     answer = {f.name: draft.answer[f.name] for f in offer.fields if _fits(f, draft.answer.get(f.name))}
     if any(field.name not in answer and not field.optional for field in offer.fields):
         return None, Preview()
-    return msgspec.convert(answer, action), Preview(answer)
+    request = msgspec.convert(answer, action)
+    if DOUBTED_REPORTS.in_force(situation.table) and (doubt := next(situation.doubts(side, request), None)):
+        return None, Preview(hints=(doubt.text,))
+    return request, Preview(answer)
+
+
+def _lacks(preview: Preview, *facts: str) -> bool:
+    return any(fact not in (preview.answer or {}) for fact in facts)
 
 
 def _set_scene(table: Table, request: WorkOutCombat) -> Iterator[Event]:
@@ -189,6 +203,8 @@ def preview_combat(situation: Situation, side: Side, _: PieceId | None, draft: D
     request, preview = _drafted(situation, side, draft, WorkOutCombat)
     if request is None:
         return preview
+    if _lacks(preview, "moment", "contact"):
+        return replace(preview, hints=(Text("wh.state-the-combat"),))
     table = situation.table.copy()
     for event in _set_scene(situation.table, request):
         fold(table, event, 0)
@@ -198,6 +214,8 @@ def preview_combat(situation: Situation, side: Side, _: PieceId | None, draft: D
 @rules.performs(WorkOutCombat)
 async def work_out_combat(ref: Referee, side: Side, request: WorkOutCombat) -> None:
     ref.record(*list(_set_scene(ref.table, request)), Engaged(request.unit, request.foe))
+    note(ref, request.unit, Mark.HAS_FOUGHT, request.foe)
+    note(ref, request.foe, Mark.HAS_FOUGHT, request.unit)
     for unit in (await fight(ref, _melee(ref.table, request), {})).broken:
         await report_broken(ref, side, ReportBroken(unit))
 
@@ -225,14 +243,29 @@ def preview_volley(situation: Situation, side: Side, _: PieceId | None, draft: D
         shots = _volley(situation.table, request)
     except Refusal as refusal:
         return Preview(hints=(refusal.text,), rule=refusal.rule)
+    if _lacks(preview, "far", "cover") or (_lacks(preview, "moved") and not request.at_charger):
+        return replace(preview, hints=(Text("wh.state-the-volley"),))
     hints, chances = prospects(situation.table, [shots], situation.table.pieces[request.target])
     return Preview(preview.answer, hints=hints, odds=chances)
 
 
 @rules.performs(WorkOutVolley)
 async def work_out_volley(ref: Referee, side: Side, request: WorkOutVolley) -> None:
-    ref.require(Shooting(request.unit))
+    if not DOUBTED_REPORTS.in_force(ref.table):
+        ref.require(Shooting(request.unit))
+    if (
+        TABLE_KEEPS_TRACK.in_force(ref.table)
+        and ref.table.pieces[request.unit].engaged
+        and not request.at_charger
+    ):
+        ref.record(Disengaged(request.unit))
+    note(ref, request.unit, Mark.HAS_SHOT)
     await loose(ref, [_volley(ref.table, request)], request.target, ref.table.pieces[request.target].ranks)
+
+
+def _victors(table: Table, unit: Piece) -> list[Piece]:
+    """The enemies that a unit is known to be fighting. They may overawe it."""
+    return [table.pieces[foe] for foe in unit.engaged] if TABLE_KEEPS_TRACK.in_force(table) else []
 
 
 @rules.previews(WorkOutTest)
@@ -241,15 +274,17 @@ def preview_test(situation: Situation, side: Side, _: PieceId | None, draft: Dra
     if request is None:
         return preview
     table, unit = situation.table, situation.table.pieces[request.unit]
-    chance = hold_chance(table, unit, request.margin) if request.margin else pass_chance(table, unit)
-    return Preview(preview.answer, odds=(odds(Text("wh.odds.success"), chance),))
+    chances = odds_to_pass(table, unit, "wh.odds.success")
+    if request.margin:
+        chances = odds_to_hold(table, unit, request.margin, _victors(table, unit), Text("wh.odds.success"))
+    return Preview(preview.answer, hints=() if chances else (Text("wh.leaders-unknown"),), odds=chances)
 
 
 @rules.performs(WorkOutTest)
 async def work_out_test(ref: Referee, side: Side, request: WorkOutTest) -> None:
     if not request.margin:
         await leadership_test(ref, request.unit, Rule.LD_TEST)
-    elif await holds(ref, request.unit, request.margin, ()):
+    elif await holds(ref, request.unit, request.margin, _victors(ref.table, ref.table.pieces[request.unit])):
         await ref.announce(CombatLost(request.unit))
     else:
         await report_broken(ref, side, ReportBroken(request.unit))

@@ -1,7 +1,9 @@
 """At the table: the miniatures are the truth, and players report only what a scenario cares about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
+
+from msgspec.structs import replace
 
 from schiri_events.outcomes import ConditionGained, Disengaged, Dropped, Engaged, Reformed
 from schiri_events.values import Answer, Piece, PieceId, Side, Text
@@ -19,15 +21,17 @@ from ..happenings import (
     FightBegins,
     Weakened,
 )
-from ..names import WHOLE_TURN, Cause, Condition, MoveRule
+from ..mends import TABLE_KEEPS_TRACK
+from ..names import WHOLE_TURN, Cause, Condition, Mark, MoveRule, Rule
 from ..procedures.adjustments import take_losses
 from ..procedures.flight import start_flight
 from ..procedures.joining import join_ranks, may_join
 from ..procedures.pursuit import aftermath
 from ..procedures.removal import destroy
-from ..procedures.turns import pass_turn
-from ..troops.units import is_fleeing
-from ..troops.vocabulary import Kind
+from ..procedures.turns import is_last_round, pass_turn
+from ..troops.units import has, is_fleeing, is_frenzied, members
+from ..troops.vocabulary import Kind, Trait
+from .knowledge import note, strangers_turn
 
 MOST_ROUNDS_CAUGHT_UP = 10
 ALONE = "alone"
@@ -42,11 +46,17 @@ class CatchUp(Action, frozen=True):
     side: Side
     rounds: int = 0
 
+    def counted_once(self) -> Hashable:
+        return self.kind, self.side
+
 
 class ReportLosses(Action, frozen=True):
     kind = "wh.report-losses"
     unit: PieceId
     lost: int
+
+    def counted_once(self) -> Hashable:
+        return self.kind, self.unit
 
 
 class ReportDestroyed(Action, frozen=True):
@@ -75,6 +85,13 @@ class ReportCharge(Action, frozen=True):
     kind = "wh.report-charge"
     charger: PieceId
     target: PieceId
+
+
+class ReportDisengaged(Action, frozen=True):
+    """Its combat has ended in a way that nobody entered."""
+
+    kind = "wh.report-disengaged"
+    unit: PieceId
 
 
 class ReportHero(Action, frozen=True):
@@ -109,7 +126,9 @@ def at_any_time(situation: Situation, side: Side) -> Iterator[Offer]:
             ReportCharge.kind, [], fields=(Choice("charger", own), Choice("target", others)), aside=True
         )
     yield from _hero_report(table, side)
-    yield from _table_questions(active, tuple(table.after(active)))
+    if TABLE_KEEPS_TRACK.in_force(table) and (engaged := [unit.id for unit in standing if unit.engaged]):
+        yield _about_one(ReportDisengaged.kind, engaged)
+    yield from _table_questions(active, tuple(table.after(active)), is_last_round(situation))
 
 
 def _unit_reports(pieces: list[Piece], standing: list[Piece]) -> Iterator[Offer]:
@@ -128,11 +147,11 @@ def _hero_report(table: Table, side: Side) -> Iterator[Offer]:
     pieces = table.pieces_of(side)
     if heroes := tuple(piece.id for piece in pieces if piece.kind == Kind.CHARACTER):
         hosts = (*(piece.id for piece in pieces if piece.kind == Kind.UNIT), ALONE)
-        fields = Choice("hero", heroes, default=heroes[0]), Choice("unit", hosts)
+        fields = Choice("hero", heroes), Choice("unit", hosts)
         yield Offer(ReportHero.kind, [], fields=fields, rule=MoveRule.JOIN, aside=True)
 
 
-def _table_questions(active: Side, others: tuple[Side, ...]) -> tuple[Offer, ...]:
+def _table_questions(active: Side, others: tuple[Side, ...], last_round: bool) -> tuple[Offer, ...]:
     if not others:
         return ()
     answers: list[Answer] = [{"targets": []}, *({"targets": [other]} for other in others)]
@@ -142,7 +161,7 @@ def _table_questions(active: Side, others: tuple[Side, ...]) -> tuple[Offer, ...
     turns: list[Answer] = [{"side": side} for side in later]
     return (
         Offer(AskDispeller.kind, answers, None, (Choices("targets", others),), labels=labels, aside=True),
-        Offer(CatchUp.kind, turns, None, fields, rule=MoveRule.TURN, aside=True),
+        Offer(CatchUp.kind, turns, None, fields, rule=MoveRule.TURN, aside=True, final=last_round),
     )
 
 
@@ -175,6 +194,9 @@ async def report_flight(ref: Referee, side: Side, action: ReportFlight) -> None:
 async def report_rally(ref: Referee, side: Side, action: ReportRally) -> None:
     if ref.rule(MoveRule.RALLY, True, unit=action.unit):
         ref.clear(action.unit, Condition.FLEEING)
+        # Fast cavalry may move on after a feigned flight, and Schiri is not told why a unit fled.
+        if not has(ref.table.pieces[action.unit], Trait.FAST_CAVALRY):
+            note(ref, action.unit, Mark.RALLIED)
 
 
 @rules.performs(ReportCharge)
@@ -183,6 +205,11 @@ async def report_charge(ref: Referee, side: Side, action: ReportCharge) -> None:
     ref.record(Engaged(action.charger, action.target))
     ref.record(ConditionGained(action.charger, Condition.CHARGED, until="turn"))
     await ref.announce(ChargeStruck(action.charger, action.target))
+
+
+@rules.performs(ReportDisengaged)
+async def report_disengaged(ref: Referee, side: Side, action: ReportDisengaged) -> None:
+    _forget_contacts(ref, [action.unit])
 
 
 @rules.performs(ReportHero)
@@ -231,14 +258,26 @@ def _names(value: object) -> list[PieceId]:
     return [str(name) for name in value] if isinstance(value, tuple | list) else []
 
 
+def _foes_of(situation: Situation, unit: Piece) -> Fact:
+    fact = _who_touches(situation.table, unit, (), "wh.who-touches")
+    return replace(fact, doubts=lambda foes: strangers_turn(situation, unit, tuple(_names(foes))))
+
+
+def _end_frenzy(ref: Referee, unit: Piece) -> None:
+    for member in members(ref.table, unit) if TABLE_KEEPS_TRACK.in_force(ref.table) else ():
+        if is_frenzied(member) and not ref.rule(Rule.FRENZY, False, unit=member.id):
+            ref.record(ConditionGained(member.id, Condition.FRENZY_LOST))
+
+
 @rules.performs(ReportBroken)
 async def report_broken(ref: Referee, side: Side, action: ReportBroken) -> None:
     """A unit has broken. Schiri rolls flight and pursuit only if a third player is involved."""
     unit = ref.table.pieces[action.unit]
     await ref.announce(CombatLost(unit.id))
+    _end_frenzy(ref, unit)
     contacts: dict[PieceId, list[PieceId]] = {}
     if len(ref.table.in_play()) > 2:
-        foes = _names(await ref.fact(side, _who_touches(ref.table, unit, (), "wh.who-touches")))
+        foes = _names(await ref.fact(side, _foes_of(ref, unit)))
         facts = [
             _who_touches(ref.table, ref.table.pieces[foe], [unit.id], "wh.who-else-touches") for foe in foes
         ]

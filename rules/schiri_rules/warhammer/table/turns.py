@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 
+from schiri_events.outcomes import ConditionGained
 from schiri_events.values import PieceId, Side
-from schiri_rules.kernel.hooks import Moving
+from schiri_rules.kernel.hooks import Moving, TurnEnding, TurnStarted
 from schiri_rules.kernel.offers import Barred, Offer
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation, Task
 
 from ..happenings import ArmiesStand, Exits, WalkedOff
-from ..names import DEPLOYMENT, WHOLE_TURN, MoveRule
-from ..procedures.turns import FIRST_TURN, NEXT_PHASE, begin_turn, pass_turn
-from ..troops.units import is_fleeing, units_of
+from ..mends import CONDITIONS_END
+from ..names import DEPLOYMENT, WHOLE_TURN, Condition, MoveRule
+from ..procedures.turns import FIRST_TURN, NEXT_PHASE, begin_turn, is_last_turn, pass_turn
+from ..troops.units import host, is_fleeing, units_of
+
+_FOR_THE_NEXT_FIGHT = (Condition.CHARGED, Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND)
+_FOR_ONE_COMBAT = (Condition.FOUGHT, Condition.WIELDS, Condition.WON_LAST, Condition.DUELLING)
 
 rules = Rulebook()
 
@@ -51,13 +56,13 @@ def in_deployment(situation: Situation, side: Side) -> list[Offer]:
 
 @rules.offers_in(WHOLE_TURN)
 def in_turn(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    yield Offer(EndTurn.kind, [{}], rule=MoveRule.TURN)
+    yield Offer(EndTurn.kind, [{}], rule=MoveRule.TURN, final=is_last_turn(situation, side))
     for unit in units_of(situation.table, side):
         if situation.consult(Exits(unit.id)).box and not is_fleeing(unit):
             if rule := situation.forbidden(Moving(unit.id)):
                 yield Barred(ReportExit.kind, rule, unit.id, {"unit": unit.id})
             else:
-                yield Offer(ReportExit.kind, [{}], unit.id, args={"unit": unit.id})
+                yield Offer(ReportExit.kind, [{}], unit.id, args={"unit": unit.id}, final=True)
 
 
 @rules.performs(ArmiesDeployed)
@@ -74,3 +79,23 @@ async def end_turn(ref: Referee, side: Side, action: EndTurn) -> None:
 async def report_exit(ref: Referee, side: Side, action: ReportExit) -> None:
     ref.require(Moving(action.piece))
     await ref.announce(WalkedOff(action.piece))
+
+
+@rules.on(TurnStarted)
+async def their_fight_is_due(ref: Referee, started: TurnStarted) -> None:
+    """A combat is fought in the turn of a player in it, reported or not. What waited for it ends then."""
+    pieces = ref.table.pieces
+    for piece in list(pieces.values()) if CONDITIONS_END.in_force(ref.table) else ():
+        if piece.side == started.side:
+            ref.clear(piece.id, Condition.STUPID)
+        for condition in _FOR_THE_NEXT_FIGHT:
+            value = piece.conditions.get(condition)
+            foes = (value,) if isinstance(value, str) else piece.engaged
+            if value and started.side in (piece.side, *(pieces[foe].side for foe in foes)):
+                ref.record(ConditionGained(piece.id, condition, value, "turn"))
+
+
+@rules.on(TurnEnding)
+async def the_fights_are_over(ref: Referee, _: TurnEnding) -> None:
+    for piece in list(ref.table.pieces.values()) if CONDITIONS_END.in_force(ref.table) else ():
+        ref.clear(piece.id, Condition.AFRAID, *(() if host(ref.table, piece).engaged else _FOR_ONE_COMBAT))

@@ -1,6 +1,5 @@
 """Offers, challenges, and what follows the break tests."""
 
-
 from schiri_events.outcomes import Engaged, PhaseBegan
 from schiri_rules.kernel.offers import Draft
 from schiri_rules.warhammer.troops.samples import CAPTAIN, LANCERS, SPEARMEN

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from schiri_rules.kernel.offers import Draft
-from schiri_rules.warhammer.troops.samples import ARBALESTERS, ARCHERS, CAPTAIN, LANCERS, SPEARMEN
+from schiri_rules.warhammer.troops.samples import ARBALESTERS, ARCHERS, BRUTES, CAPTAIN, LANCERS, SPEARMEN
 from tests.rules.warhammer.fights import misses, parts, staged, unit
 from tests.rules.warhammer.menagerie import DUMMIES, MILITIA
 
@@ -16,13 +16,14 @@ def at_the_table(*pieces):
 
 def test_picking_two_units_gives_attacks_target_numbers_and_odds():
     stage = at_the_table(unit("A1", LANCERS, 5), unit("B1", SPEARMEN, 20))
-    preview = stage.preview("A", COMBAT, None, Draft({"unit": "A1", "foe": "B1"}))
+    stated = {"unit": "A1", "foe": "B1", "moment": "we-charge", "contact": "front-to-front"}
+    preview = stage.preview("A", COMBAT, None, Draft(stated))
     assert [(hint.args["attacks"], hint.args["hit"]) for hint in preview.hints[:3]] == [
         (5, 3),
         (5, 4),
         (10, 4),
     ]
-    assert (preview.odds[0].chance, preview.answer) == ("5/9", {"unit": "A1", "foe": "B1"})
+    assert (preview.odds[0].chance, preview.answer) == ("5/9", stated)
     assert stage.table.pieces["A1"].conditions == {}
 
 
@@ -65,3 +66,32 @@ def test_a_failed_break_test_is_reported_as_a_broken_unit():
     stage = at_the_table(unit("A1", MILITIA, 10), unit("B1", MILITIA, 10))
     assert stage.act("A", TEST, unit="A1", margin=6, dice=misses(2)).verdict("wh.break-test") is False
     assert "fleeing" in stage.act("A", "wh.who-touches").table.pieces["A1"].conditions
+
+
+def test_no_fact_is_preselected_and_no_odds_are_shown_before_the_facts_are_given():
+    stage = at_the_table(unit("A1", ARCHERS, 10), unit("B1", MILITIA, 15))
+    forms = (
+        (COMBAT, {"foe": "B1"}, {"moment": "we-charge", "contact": "in-their-rear"}),
+        (VOLLEY, {"target": "B1"}, {"far": True, "moved": False, "cover": "no-cover"}),
+    )
+    for kind, other, facts in forms:
+        assert [f.default for f in stage.offer("A", kind).fields if f.name in facts] == [None] * len(facts)
+        assert stage.preview("A", kind, None, Draft({"unit": "A1"} | other | facts)).odds
+        for missing in facts:
+            draft = {"unit": "A1"} | other | {name: facts[name] for name in facts if name != missing}
+            assert not stage.preview("A", kind, None, Draft(draft)).odds
+
+
+def test_the_odds_of_a_test_wait_until_it_is_known_whether_the_general_is_near():
+    stage = at_the_table(unit("A1", MILITIA, 10), unit("A2", CAPTAIN, general=True))
+    for margin in 0, 2:
+        assert not stage.preview("A", TEST, None, Draft({"unit": "A1", "margin": margin})).odds
+    stage.act("A", "wh.report-hero", hero="A2", unit="A1")
+    assert stage.preview("A", TEST, None, Draft({"unit": "A1"})).odds[0].chance == "13/18"
+
+
+def test_a_unit_known_to_fight_stronger_fear_causers_breaks_without_a_test():
+    stage = at_the_table(unit("A1", BRUTES, 3), unit("B1", MILITIA, 5))
+    stage.act("A", "wh.report-charge", charger="A1", target="B1")
+    assert stage.preview("B", TEST, None, Draft({"unit": "B1", "margin": 1})).odds[0].chance == "0"
+    assert stage.act("B", TEST, unit="B1", margin=1).verdict("wh.fear") == "overawed"

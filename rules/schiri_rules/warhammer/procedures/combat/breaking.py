@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from schiri_events.outcomes import ConditionGained
-from schiri_events.values import Piece, PieceId, Term
+from schiri_events.values import Piece, PieceId, Term, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
+from schiri_rules.kernel.offers import Odds
 from schiri_rules.kernel.referee import Referee
 
 from ... import odds
@@ -28,10 +29,12 @@ from ..casualties import lose_wounds
 from ..leadership import (
     NEAR_BATTLE_STANDARD,
     battle_standard,
+    better_general,
     fears,
     find_leadership,
     is_cold_blooded,
     is_near,
+    is_unmeasured,
     likely_leadership,
     roll_leadership,
     seems_near,
@@ -75,6 +78,22 @@ def hold_chance(table: Table, unit: Piece, margin: int) -> Fraction:
     needed = total(break_terms(table, unit, likely_leadership(table, unit), margin))
     banner = seems_near(table, unit, battle_standard(table, unit))
     return odds.leadership(needed, is_cold_blooded(unit), banner, seventh(table))
+
+
+def odds_to_hold(
+    table: Table, unit: Piece, margin: int, victors: Sequence[Piece], label: Text
+) -> tuple[Odds, ...]:
+    """None are given while it is unknown whether the general or the battle standard is near."""
+    never_breaks = is_unbreakable(unit) or Trait.UNDEAD in unit.profile.traits
+    leaders = better_general(table, unit), battle_standard(table, unit)
+    if not never_breaks and any(is_unmeasured(table, unit, leader) for leader in leaders):
+        return ()
+    chance = hold_chance(table, unit, margin)
+    if overawed_by(table, unit, victors):
+        chance = odds.leadership(
+            0, is_cold_blooded(unit), seems_near(table, unit, leaders[1]), seventh(table)
+        )
+    return (Odds(label, str(chance)),)
 
 
 async def _roll(ref: Referee, unit: Piece, terms: tuple[Term, ...]) -> bool:

@@ -16,7 +16,7 @@ from ...troops.blows import Blow, Target, Who, to_save, to_wound
 from ...troops.dice import D6
 from ...troops.vocabulary import Stat
 from ..casualties import named
-from .breaking import hold_chance
+from .breaking import odds_to_hold
 from .melee import Melee
 from .result import contests, open_tally, score
 from .strikes import Stage, Tactics, attacks, impact, impact_bonus, impact_target, strikers
@@ -87,5 +87,6 @@ def forecast(table: Table, melee: Melee, tactics: Tactics) -> Preview:
         for unit in (table.pieces[unit] for unit in melee.units):
             if (unit.side == melee.side) == (margin < 0):
                 label = Text("wh.odds.holds", {"unit": unit.id, "margin": abs(margin)})
-                chances.append(odds(label, hold_chance(table, unit, abs(margin))))
+                victors = [table.pieces[front.foe] for front in melee.fronts_of(unit.id)]
+                chances += odds_to_hold(table, unit, abs(margin), victors, label)
     return Preview(hints=tuple(hints), odds=tuple(chances))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kit import (
     Action,
     Barred,
@@ -20,6 +21,7 @@ from schiri_rules.kit import (
 from ...board.contact import may_touch, surely_engaged
 from ...names import MOVEMENT, WHOLE_TURN, Condition, Mark
 from ...procedures.rolling import mark
+from ...table.knowledge import banned, spent, tied_down
 from ...troops.units import is_fleeing, unit_strength, units_of
 from .names import LIFTING, TREASURE, Clause
 from .settings import HANDING_OVER
@@ -65,5 +67,22 @@ def handling(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     elif carrier and carrier.side == side and HANDING_OVER.of(table):
         able = [u for u in units_of(table, side) if u.id != carrier.id and not _bar_on_lifting(table, u)]
         takers = [{"to": unit.id} for unit in able if may_touch(table, unit, carrier.id)]
-        if takers and not surely_engaged(carrier) and not situation.forbidden(Moving(carrier.id)):
+        if takers and (rule := situation.forbidden(Moving(carrier.id))):
+            yield Barred(HandOver.kind, rule, carrier.id, {"unit": carrier.id})
+        elif takers and not surely_engaged(carrier):
             yield Offer(HandOver.kind, takers, carrier.id, args={"unit": carrier.id}, rule=Clause.CARRY)
+
+
+@rules.doubts(PickUp)
+def too_late_to_lift(situation: Situation, side: Side, report: PickUp) -> Iterator[Refusal]:
+    if situation.table.phase == WHOLE_TURN:
+        yield from spent(situation.table.pieces[report.piece])
+
+
+@rules.doubts(HandOver)
+def no_hands_free(situation: Situation, side: Side, report: HandOver) -> Iterator[Refusal]:
+    table = situation.table
+    for name in (report.piece, report.to) if table.phase == WHOLE_TURN else ():
+        yield from banned(situation, Moving(name))
+        yield from tied_down(table.pieces[name], Clause.CARRY)
+        yield from spent(table.pieces[name])

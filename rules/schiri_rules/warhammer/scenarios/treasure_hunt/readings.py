@@ -20,7 +20,7 @@ from schiri_rules.kit import (
 )
 
 from ...board.contact import still_engaged, surely_touches
-from ...happenings import CombatLost, Destroyed, Flying, Frenzied, Pursuing, PursuitEnded
+from ...happenings import CombatLost, Destroyed, Flying, Frenzied, LastRound, Pursuing, PursuitEnded
 from ...procedures.rolling import mark, pick
 from ...troops.units import host, is_unbreakable, unit_strength, units_of
 from ...troops.vocabulary import Trait
@@ -113,6 +113,11 @@ async def see_if_time_is_up(ref: Referee, _: RoundEnded) -> None:
     if ref.table.is_last_round(ROUNDS.of(ref.table)) or _is_hopeless(ref.table):
         await ref.announce(GameEnding())
         _call_it_off(ref)
+
+
+@rules.amends(LastRound)
+def time_is_running_out(table: Table, query: LastRound) -> None:
+    query.is_last = table.is_last_round(ROUNDS.of(table)) or _is_hopeless(table)
 
 
 @rules.on(GameClosed)

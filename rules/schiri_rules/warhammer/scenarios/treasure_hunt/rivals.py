@@ -1,9 +1,9 @@
 """Who takes part in a combat among three or four players, for the clauses on pursuit."""
 
-from schiri_rules.kit import Piece, PieceId, Referee, Side, Table, Text, odds, owner
+from schiri_rules.kit import Piece, PieceId, Referee, Side, Table, owner
 
 from ...happenings import ChoosingPursuers
-from ...procedures.leadership import pass_chance
+from ...procedures.leadership import odds_to_pass
 from ...procedures.pursuit import must_pursue
 from ...procedures.rolling import pick
 from ...troops.units import is_fleeing
@@ -31,11 +31,11 @@ def from_active(table: Table) -> list[Side]:
 
 async def wants_to_pursue(ref: Referee, unit: Piece, fleeing: PieceId) -> bool:
     options = [TRY] if MUST_TEST.of(ref.table) or must_pursue(unit) else [TRY, STAY]
-    chance = odds(Text("hunt.odds-to-pursue"), pass_chance(ref.table, unit))
+    chances = odds_to_pass(ref.table, unit, "hunt.odds-to-pursue")
     kind, rule = "hunt.pursue", Clause.PURSUIT
     return (
         await pick(
-            ref, owner(unit), kind, options, rule, unit.id, odds=(chance,), unit=unit.id, fleeing=fleeing
+            ref, owner(unit), kind, options, rule, unit.id, odds=chances, unit=unit.id, fleeing=fleeing
         )
         == TRY
     )

@@ -39,6 +39,7 @@ from ...happenings import (
     Evading,
     Exits,
     FightBegins,
+    Fighting,
     FirstRoundWeapons,
     Fleeing,
     Marching,
@@ -275,6 +276,12 @@ async def say_who_fights(ref: Referee, fight: FightBegins) -> None:
     fighting = tuple(unit.id for unit in units if unit.id in own or any(foe in own for foe in unit.engaged))
     if fighting:
         ref.rule(Clause.WHO_FIGHTS, True, side=fight.side, units=fighting)
+
+
+@rules.forbids(Fighting, rule=Clause.WHO_FIGHTS)
+def not_in_a_strangers_turn(table: Table, attempt: Fighting) -> bool:
+    """hunt.who-fights: A unit fights only in its own player's turn, or in that of an opponent's."""
+    return all(table.pieces[piece].side != table.active for piece in (attempt.piece, *attempt.foes))
 
 
 @rules.on(ChoosingPursuers)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from schiri_rules.kernel.hooks import About
+from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kit import (
     Action,
     Barred,
@@ -29,6 +30,7 @@ from ...board.contact import (
 )
 from ...happenings import Destroyed, Fleeing, Pending, Weakened
 from ...names import MOVEMENT, WHOLE_TURN, Condition, Mark
+from ...table.knowledge import spent
 from ...troops.units import is_fleeing, units_of
 from .names import BUSY, CLAIMED, INTERRUPTED, SEARCHING, Clause
 from .settings import SEARCH_ENGAGED
@@ -87,6 +89,13 @@ def searches(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     for unit in units_of(table, side):
         if not is_fleeing(unit) and (sites := _sites_at(table, unit)):
             yield _search_offer(table, unit, sites)
+
+
+@rules.doubts(Search)
+def too_late_to_search(situation: Situation, side: Side, report: Search) -> Iterator[Refusal]:
+    """Whether the unit is still fighting is asked as it searches."""
+    if situation.table.phase == WHOLE_TURN:
+        yield from spent(situation.table.pieces[report.piece])
 
 
 @rules.amends(Pending)
