@@ -31,6 +31,8 @@ class GameSummary(Struct, frozen=True):
     amended: bool = False
     """Whether a verdict was added after the end."""
     tournament: str | None = None
+    edition: str | None = None
+    """Names the text of the scenario's file, if the game holds one."""
 
 
 def summary_grounds(history: History) -> object:
@@ -59,5 +61,6 @@ def summary_of(history: History) -> GameSummary:
         winners=table.result.winners if table.result else (),
         places=table.result.places if table.result else (),
         tournament=ledger.terms.tournament if ledger.terms else None,
+        edition=history.edition,
         amended=bool(table.result and table.result.amendments),
     )

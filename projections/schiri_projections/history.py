@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -90,6 +91,12 @@ class History:
         first = self.events[0]
         assert isinstance(first, Created)
         return first
+
+    @cached_property
+    def edition(self) -> str | None:
+        """Names the text of the scenario's file, if the first line holds one."""
+        definition = self.header.definition
+        return digest(definition.encode())[:16] if definition else None
 
     @property
     def has_hidden_state(self) -> bool:

@@ -72,6 +72,8 @@ class View(Struct, frozen=True, gc=False):
     umpire_called: bool = False
     tracks: tuple[dict[Side, int], ...] = ()
     """The points on the tracks after the first, which `scores` holds. The phrase `track.<n>` names each."""
+    edition: str | None = None
+    """Names the text of the scenario's file, if the game holds one."""
 
 
 def view_of(history: History, side: Side | None, at: int | None = None) -> View:
@@ -122,6 +124,7 @@ def view_of(history: History, side: Side | None, at: int | None = None) -> View:
         tournament=ledger.terms.tournament if ledger.terms else None,
         umpire_called=ledger.umpire_called,
         tracks=tuple(tracks[1:]),
+        edition=history.edition,
     )
 
 
