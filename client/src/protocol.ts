@@ -24,6 +24,7 @@ export interface Act {
   answer?: Answer;
   entropy?: null | string;
   for?: null | number;
+  careful?: boolean;
 }
 
 export interface Acted {
@@ -152,6 +153,7 @@ export interface Began {
 
 export interface BranchPoint {
   at: number;
+  bots?: null | number[];
 }
 
 export interface Branched {
@@ -410,6 +412,7 @@ export interface Foreseen {
   type: "foreseen";
   id: string;
   foresight: Foresight;
+  dice_stand?: boolean;
 }
 
 export interface Foresight {
@@ -643,6 +646,7 @@ export interface NumberField {
 export interface Objections {
   objections: Text[];
   playable: boolean;
+  played?: Layout | null;
 }
 
 export interface Odds {
@@ -872,6 +876,7 @@ export interface Refused {
   rule: string;
   message: string;
   text?: Text | null;
+  may_insist?: boolean;
 }
 
 export interface Rematch {

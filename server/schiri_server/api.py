@@ -70,9 +70,11 @@ class LayoutWish(Struct):
     seed: int | None = None
 
 
-class Objections(Struct):
+class Objections(Struct, omit_defaults=True):
     objections: list[Text]
     playable: bool
+    played: Layout | None = None
+    """The table that the layout comes to under the settings, if that is another."""
 
 
 class NewGame(Struct):
@@ -155,6 +157,8 @@ class Photo(Struct):
 
 class BranchPoint(Struct):
     at: int
+    bots: tuple[Seat, ...] | None = None
+    """The seats that bots take; all others are open. By default those that bots played at that line."""
 
 
 class Rematch(Struct):

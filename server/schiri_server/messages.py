@@ -15,6 +15,9 @@ from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Outlook, Pre
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 
+SEAT_FREED = "seat-freed"
+"""The reason that comes with `Closing.BAD_TOKEN` when the bearer's seat has just been given up."""
+
 
 class Closing(IntEnum):
     """Why the server closes a socket."""
@@ -48,6 +51,8 @@ class Act(Message):
     answer: Answer = {}
     entropy: Name | None = None
     acting_for: Seat | None = field(default=None, name="for")
+    careful: bool = False
+    """Whether to refuse the action, as `server.would-end`, if it would end the game without a roll."""
 
 
 class AskMenu(Message, tag="menu"):
@@ -126,6 +131,8 @@ class Refused(Message):
     rule: RuleId
     message: str
     text: Text | None = None
+    may_insist: bool = False
+    """The report contradicts what Schiri knows, and is accepted with `"insist": true` in its answer."""
 
 
 class Listed(Message):
@@ -147,6 +154,8 @@ class Previewed(Message):
 class Foreseen(Message):
     id: str
     foresight: Foresight
+    dice_stand: bool = False
+    """The remedy would reverse what dice decided, so no roll-off can carry it."""
 
 
 class Presence(Message):

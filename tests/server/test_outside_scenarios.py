@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.server.client import Match, call
+from tests.server.client import Match, call, close_code, open_socket
 from tests.server.process import ServerProcess
 
 TOWER = Path(__file__).parents[1] / "released/tower"
@@ -109,6 +109,10 @@ def test_a_server_plays_the_tower_with_its_bots_and_outlives_its_removal(odd_one
         gone = match.call("GET", "/view")
         assert (gone.status_code, gone.json()["error"]) == (503, "unknown-scenario")
         assert "“tower”" in gone.json()["message"]
+        with open_socket(server, match.game) as socket:
+            socket.send(json.dumps({"type": "hello", "token": match.tokens[0], "lang": "de"}))
+            assert "„tower“, ist auf diesem Server nicht geladen" in json.loads(socket.recv(30))["message"]
+            assert close_code(socket) == 1013
         assert other.call("GET", "/view").status_code == 200
         assert len(call(server, "GET", "/api/operator/games", server.operator_key).json()["games"]) == 2
         server.restart()

@@ -5,6 +5,7 @@ from random import Random
 
 from schiri_events.values import Answer, Seat, Side
 from schiri_rules.kernel import forms
+from schiri_rules.kernel.disputes.out_of_turn import VOTE
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Draft, Offer, Question
 from schiri_rules.kernel.referee import THROW
@@ -16,7 +17,8 @@ DRAG_CHANCE = 0.6
 
 
 def open_offers(game: Game, seat: Seat) -> list[Offer]:
-    return [offer for offer in game.menu(seat).offers if not offer.aside]
+    """What the seat is asked for. After the end that can still be a vote, although it is an aside."""
+    return [offer for offer in game.menu(seat).offers if not offer.aside or offer.kind == VOTE]
 
 
 def is_kernels(offer: Offer) -> bool:

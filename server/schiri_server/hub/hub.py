@@ -22,7 +22,7 @@ from ..limits import Bucket
 from ..messages import Act
 from ..options import Options
 from ..process import metrics
-from . import tokens
+from . import acting, tokens
 from .bots import Bots, Move
 from .feed import Watcher
 from .room import ExtraWrites, Room
@@ -132,11 +132,12 @@ class Hub:
     async def act(self, room: Room, seat: Seat, act: Act, sender: Watcher, work: Bucket) -> int:
         """Returns the line that bears the action's id, once that is durable."""
 
-        def step(game: Game, _: ExtraWrites) -> int:
+        def step(game: Game, extra: ExtraWrites) -> int:
             if sender.grant.digest in room.annex.revoked:
                 raise ServerError(BAD_TOKEN)
             with work.charging_time():
-                return game.act(seat, act.offer, act.answer, act.id, act.entropy, self.now(), act.acting_for)
+                seq, extra.entries = acting.play(game, room.annex, seat, act, self.now())
+            return seq
 
         return await room.write(step)
 
@@ -235,8 +236,11 @@ class Hub:
 
 
 def _awaited_bots(game: Game) -> list[Seat]:
-    players = game.history.ledger.players
-    return [each.seat for each in game.awaited() if each.seat and players[each.seat - 1].bot]
+    ledger = game.history.ledger
+    # A finished game awaits nobody, but a verdict on it still needs every side's word.
+    motion = ledger.open_motion if game.ended else None
+    seats = motion.undecided() if motion else [each.seat for each in game.awaited()]
+    return [seat for seat in seats if seat and ledger.players[seat - 1].bot]
 
 
 async def _wait_for_storage(error: ServerError | Unavailable) -> None:

@@ -11,7 +11,7 @@ from .room import ExtraWrites, Room
 
 _WATCHING = (Role.SPECTATOR, Role.TV)
 _MAY_ASK_FOR = {
-    Role.INVITATION: _WATCHING,
+    Role.INVITATION: (Role.INVITATION, *_WATCHING),
     Role.SPECTATOR: (Role.SPECTATOR,),
     Role.TV: (Role.INVITATION, Role.SPECTATOR),
     Role.SEAT: (Role.INVITATION, *_WATCHING, Role.SEAT),

@@ -59,15 +59,20 @@ async def create(hub: Hub, scenario: Scenario, wish: NewGame) -> Opened:
     return await _open(hub, game)
 
 
-async def branch(hub: Hub, room: Room, bearer: str, at: int) -> Opened:
+async def branch(hub: Hub, room: Room, bearer: str, at: int, bots: Sequence[Seat] | None = None) -> Opened:
+    """Without `bots`, those that played at that line keep their seats."""
     async with room.fresh() as game:
         hub.admit(room, bearer)
         if not 1 <= at <= game.history.seq:
             raise ServerError(NO_SUCH_LINE, last=game.history.seq)
         lines = game.history.lines.copy()
     now = hub.now()
-    twig = await hub.chore(lambda: Game(History(lines)).branch(at, tokens.game_id(), _new_key(), now))
-    return await _open(hub, twig)
+
+    def grow() -> Game:
+        seated = [p.seat for p in History(lines[:at]).ledger.players if p.bot] if bots is None else bots
+        return Game(History(lines)).branch(at, tokens.game_id(), _new_key(), now, bots=seated)
+
+    return await _open(hub, await hub.chore(grow))
 
 
 def _second_game(first: History, game_id: str, asker: Seat, people: set[Seat | None], at: int) -> Game:
@@ -76,7 +81,7 @@ def _second_game(first: History, game_id: str, asker: Seat, people: set[Seat | N
     lasting = {setting.id for setting in scenario.all_settings(header.mode) if setting.unit != "time"}
     settings = {name: value for name, value in first.table.settings.items() if name in lasting}
     game = Game.create(
-        scenario, game_id, _new_key(), len(header.seats), header.mode, header.dice, settings, at
+        scenario, game_id, _new_key(), len(first.ledger.players), header.mode, header.dice, settings, at
     )
     for player in first.ledger.players:
         if player.seat in people:

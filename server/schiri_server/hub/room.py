@@ -10,6 +10,7 @@ from msgspec import Struct
 from schiri_events.chain import Line
 from schiri_events.store import Change, Conflict, Store, Unavailable
 from schiri_events.store.annex import Annex, Entry, Granted, Revoked
+from schiri_events.values import UMPIRE
 from schiri_projections.game_list import summary_grounds, summary_of
 from schiri_projections.history import History
 from schiri_rules.kernel.game import Game
@@ -26,7 +27,7 @@ from ..errors import (
     storage_error,
 )
 from ..limits import Limits
-from ..messages import Closing
+from ..messages import SEAT_FREED, Closing
 from ..process import metrics
 from ..records.listings import listing_of
 from .feed import Feed
@@ -243,10 +244,11 @@ class Room:
     def _take_in(self, game: Game, entries: list[Entry], wrote: bool = False) -> None:
         if entries:
             self.annex.extend(entries)
+            held = (None, UMPIRE, *(player.seat for player in game.history.ledger.players if player.taken))
             for watcher in self.feed.watchers():
                 if watcher.grant.digest in self.annex.revoked:
                     self.feed.remove(watcher)
-                    watcher.wire.hang_up(Closing.BAD_TOKEN)
+                    watcher.wire.hang_up(Closing.BAD_TOKEN, "" if watcher.grant.seat in held else SEAT_FREED)
         try:
             self.feed.publish(game)
             self._on_change(self, game, wrote)

@@ -6,15 +6,26 @@ import logging
 import msgspec
 from msgspec import Struct
 
+from schiri_events.parsing import UNREADABLE
 from schiri_events.store import Unavailable
 from schiri_events.store.annex import Role
 from schiri_events.values import Seat
 from schiri_events.wording import Language
+from schiri_rules.kernel.disputes.ladder import would_reverse_dice
 from schiri_rules.kernel.game import RuleError
-from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.offers import Doubted, Refusal
 
-from ..errors import ERROR, FORBIDDEN, MALFORMED, TOO_FAST, TOO_LARGE
-from ..errors import ServerError as Trouble
+from ..errors import (
+    ERROR,
+    FORBIDDEN,
+    STORAGE,
+    TOO_FAST,
+    TOO_LARGE,
+    WOULD_END,
+    ServerError,
+    malformed,
+    unreadable,
+)
 from ..limits import KIB, SIGNAL_BYTES, Bucket
 from ..messages import (
     Act,
@@ -33,6 +44,7 @@ from ..messages import (
     Signal,
 )
 from ..process import metrics
+from .acting import WouldEnd
 from .feed import Watcher, Wire, encode
 from .hub import Hub
 from .menus import answer_menu
@@ -42,7 +54,6 @@ from .room import Room
 log = logging.getLogger("schiri.socket")
 TOO_FAST_PAUSE = 0.02
 _decode = msgspec.json.Decoder(Incoming).decode
-_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
 class _Named(Struct):
@@ -52,18 +63,32 @@ class _Named(Struct):
 def _read(frame: str | bytes) -> Incoming:
     try:
         message: Incoming = _decode(frame)
-    except _UNREADABLE as error:
-        why = "It is nested too deeply." if isinstance(error, RecursionError) else str(error)[:200]
-        raise Trouble(MALFORMED, why=why) from error
+    except UNREADABLE as error:
+        raise unreadable(error) from error
     return message
 
 
 def _id_in(frame: str | bytes) -> str | None:
     try:
         named = msgspec.json.decode(frame, type=_Named).id
-    except _UNREADABLE:
+    except UNREADABLE:
         return None
     return named and named[:200]
+
+
+def _refused(id: str | None, error: ServerError, language: Language) -> Refused:
+    return Refused(id, f"server.{error.cause.error}", error.message(language))
+
+
+def _turn_away(wire: Wire, error: ServerError, language: Language) -> None:
+    if error.cause.status < 500:
+        wire.hang_up(Closing.BAD_TOKEN, "This link is not valid here.")
+    elif error.cause.error == STORAGE.error:
+        wire.hang_up(Closing.AWAY, "The database is away.")
+    else:
+        # In a frame, since a close reason has no room for the whole message.
+        wire.write(encode(_refused(None, error, language)))
+        wire.hang_up(Closing.AWAY, "This game cannot be opened here just now.")
 
 
 class Session:
@@ -76,7 +101,7 @@ class Session:
         """Answers a socket's first frame. Without a session, the socket has been closed."""
         try:
             hello = _read(frame)
-        except Trouble:
+        except ServerError:
             hello = None
         if not isinstance(hello, Hello):
             wire.hang_up(Closing.NO_HELLO, "The first frame must be a hello.")
@@ -100,9 +125,8 @@ class Session:
                 hub.keep_going(room, game)
         except Unavailable:
             wire.hang_up(Closing.AWAY, "The database is away.")
-        except Trouble as trouble:
-            is_passing = trouble.cause.status >= 500
-            wire.hang_up(Closing.AWAY if is_passing else Closing.BAD_TOKEN, "This link is not valid here.")
+        except ServerError as error:
+            _turn_away(wire, error, hello.lang)
         except Exception:
             metrics.ERRORS.inc()
             log.exception("a game could not be opened", extra={"game": game_id})
@@ -117,7 +141,7 @@ class Session:
     async def receive(self, frame: str | bytes) -> None:
         try:
             if not self._frames.take():
-                raise Trouble(TOO_FAST)
+                raise ServerError(TOO_FAST)
             message = _read(frame)
             if type(message) is Act:
                 seq = await self._hub.act(self._room, self._seat(), message, self._watcher, self._work)
@@ -129,6 +153,8 @@ class Session:
             # Neither `done` nor `refused` would be known to be true. The resend will find out.
             self.close()
             self._watcher.wire.hang_up(Closing.AWAY, "The database is away.")
+        except WouldEnd:
+            await self._refuse(_id_in(frame), ServerError(WOULD_END))
         except Exception as error:
             await self._refuse(_id_in(frame), error)
         if pause := self._work.debt():
@@ -136,7 +162,7 @@ class Session:
 
     def _seat(self) -> Seat:
         if self._watcher.grant.seat is None:
-            raise Trouble(FORBIDDEN)
+            raise ServerError(FORBIDDEN)
         return self._watcher.grant.seat
 
     async def _look(self, message: Incoming) -> None:
@@ -147,10 +173,10 @@ class Session:
                 watcher.send(encode(Pong(room.feed.seq)))
             case Signal():
                 if watcher.grant.role not in (Role.SEAT, Role.UMPIRE) and message.kind != "lead":
-                    raise Trouble(FORBIDDEN)
+                    raise ServerError(FORBIDDEN)
                 message.seat = watcher.grant.seat
                 if len(signal := encode(message)) > SIGNAL_BYTES:
-                    raise Trouble(TOO_LARGE, size=f"{SIGNAL_BYTES // KIB} kB")
+                    raise ServerError(TOO_LARGE, size=f"{SIGNAL_BYTES // KIB} kB")
                 with self._work.charging_time():
                     room.feed.relay(signal, watcher)
             case AskMenu():
@@ -165,20 +191,22 @@ class Session:
                             preview = game.preview(seat, message.offer, message.draft, message.acting_for)
                             watcher.send(encode(Previewed(message.id, preview)))
                         else:
-                            watcher.send(encode(Foreseen(message.id, game.foresee(seat, message.challenge))))
+                            foresight = game.foresee(seat, message.challenge)
+                            dice_stand = would_reverse_dice(game.history, message.challenge)
+                            watcher.send(encode(Foreseen(message.id, foresight, dice_stand)))
             case _:
-                raise Trouble(MALFORMED, why="A socket says hello only once.")
+                raise malformed("second-hello")
 
     async def _refuse(self, id: str | None, error: Exception) -> None:
         metrics.REFUSALS.inc()
-        if not isinstance(error, Refusal | Trouble) or (isinstance(error, RuleError) and error.__cause__):
+        if not isinstance(error, Refusal | ServerError) or (isinstance(error, RuleError) and error.__cause__):
             metrics.ERRORS.inc()
             log.error("a frame failed", extra={"game": self._room.id}, exc_info=error)
         if isinstance(error, Refusal):
             words = explain(error.text, self._language, self._room.feed.view_of(self._watcher.grant.seat))
-            refused = Refused(id, error.rule, words, error.text)
+            refused = Refused(id, error.rule, words, error.text, may_insist=isinstance(error, Doubted))
         else:
-            trouble = error if isinstance(error, Trouble) else Trouble(ERROR)
-            refused = Refused(id, f"server.{trouble.cause.error}", trouble.message(self._language))
+            failure = error if isinstance(error, ServerError) else ServerError(ERROR)
+            refused = _refused(id, failure, self._language)
         self._watcher.send(encode(refused))
         await asyncio.sleep(TOO_FAST_PAUSE if self._frames.level() < 1 else 0)

@@ -19,7 +19,7 @@ from schiri_events.parsing import UNREADABLE, fault_in
 from schiri_events.proceedings import Sealed
 from schiri_events.record_file import RecordError, read_record, write_record
 from schiri_events.store import Change, Store
-from schiri_events.store.annex import CodeIssued, Entry, PhotoAdded, Role
+from schiri_events.store.annex import Annex, CodeIssued, Entry, PhotoAdded, Role
 from schiri_events.values import Seat
 from schiri_events.wording import Language, WordedError
 from schiri_projections.game_list import summary_of
@@ -140,7 +140,9 @@ def unpack(data: bytes, limits: Limits = UNLIMITED, language: Language = "en") -
     lines = [line.with_secret(private.secrets.get(line.seq)) for line in lines]
     history = _checked(lines, language)
     seats = (None, *range(len(history.ledger.players) + 1))
-    if any(getattr(entry, "seat", None) not in seats for entry in private.annex):
+    # Of what still holds, since the lobby may once have had more seats.
+    annex = Annex(private.annex)
+    if any(seat not in seats for seat in (*(each.seat for each in annex.grants.values()), *annex.webhooks)):
         raise _bad("no-seat", file=PRIVATE)
     if history.key is None:
         # The dice of the other server are unknown here, so the game will commit to new ones.

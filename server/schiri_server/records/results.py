@@ -7,12 +7,14 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from schiri_events.store import Listing
+from schiri_events.values import Side
 from schiri_events.wording import Language
 
 from .listings import decode_summary
 
 COLUMNS = ("game", "created", "scenario", "mode", "rounds", "ending")
 SEAT_COLUMNS = ("seat", "side", "player", "bot", "army", "points", "won")
+OUTCOME_COLUMNS = ("place", "amended")
 _FORMULA_START = re.compile(r'(^|[;,])(?=[ "]*[=+@＝＋－＠-])')
 
 
@@ -23,11 +25,19 @@ def _inert(cell: object) -> object:
     return _FORMULA_START.sub(r"\1'", " ".join(cell.split()))
 
 
+def _place_of(side: Side, places: tuple[tuple[Side, ...], ...]) -> int | None:
+    """After two who share the first place comes the third."""
+    for number, sides in enumerate(places):
+        if side in sides:
+            return 1 + sum(map(len, places[:number]))
+    return None
+
+
 def results_csv(listings: Iterable[Listing], language: Language = "en") -> bytes:
     text = io.StringIO()
     # A German Excel puts a line with commas into one cell.
     table = csv.writer(text, delimiter=";" if language == "de" else ",")
-    table.writerow(COLUMNS + SEAT_COLUMNS)
+    table.writerow(COLUMNS + SEAT_COLUMNS + OUTCOME_COLUMNS)
     for game in (decode_summary(listing.summary) for listing in listings if listing.ended):
         created = datetime.fromtimestamp(game.created, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         for player in game.players:
@@ -36,6 +46,7 @@ def results_csv(listings: Iterable[Listing], language: Language = "en") -> bytes
                 *(game.game, created, game.scenario, game.mode, game.round, game.ending),
                 *(player.seat, side, player.name, int(player.bot), game.armies.get(side, "")),
                 *(game.scores.get(side, 0), int(side in game.winners)),
+                *(_place_of(side, game.places), int(game.amended)),
             )
             table.writerow([_inert(cell) for cell in row])
     # Without the BOM, Excel garbles umlauts.

@@ -96,9 +96,8 @@ class JoiningRoutes:
     async def branch(self, request: Request) -> Response:
         self._context.gate.allow_new_game(request)
         point = await read_json(request, api.BranchPoint)
-        return reply(
-            await new_games.branch(self._hub, self._context.room(request), bearer_of(request), point.at), 201
-        )
+        room = self._context.room(request)
+        return reply(await new_games.branch(self._hub, room, bearer_of(request), point.at, point.bots), 201)
 
     async def rematch(self, request: Request) -> Response:
         self._context.gate.allow_new_game(request, needs_key=False)

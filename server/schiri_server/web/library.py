@@ -157,7 +157,8 @@ class LibraryRoutes:
             request, lambda: layouts.layout_objections(wish.layout, scenario, settings)
         )
         objections = await self._chore(check)
-        return reply(api.Objections(objections, playable=not objections))
+        played = wish.layout if objections else scenario.as_played(wish.layout, settings)
+        return reply(api.Objections(objections, not objections, None if played == wish.layout else played))
 
     async def random_layout(self, request: Request) -> Response:
         self._context.gate.allow_heavy(request)
