@@ -25,6 +25,14 @@ def offer_button(device: Device, kind: str) -> Locator:
     return dock(device).locator(f'button[data-offer="{kind}"]')
 
 
+def confirm_if_asked(device: Device) -> None:
+    """Says yes to what is final, or would end the game."""
+    expect(device.page.locator(".pending")).to_have_count(0)
+    if device.page.locator(".sheets > .loading, .confirmation").count():
+        device.tap(device.page.locator(".confirmation .primary"))
+        expect(device.page.locator(".confirmation, .pending")).to_have_count(0)
+
+
 def throw(device: Device, faces: list[int]) -> None:
     for face in faces:
         device.tap(dock(device).locator(".keypad button").nth(face - 1))
@@ -46,10 +54,12 @@ def answer_plainly(device: Device, update: Json) -> None:
         device.tap(device.page.locator(".move-choices > button").last)
         expect(device.page.locator(f'.play[data-seq="{update["seq"]}"]')).to_have_count(0)
         return
-    ways = [".main-actions .primary", ".confirm:enabled", ".offer-form .options button", "button[data-offer]"]
-    for _ in range(MOST_TAPS):
+    ways = [".main-actions .primary", ".confirm:enabled", ".fact.open button:visible"]
+    ways += [".offer-form .options button", "button[data-offer]"]
+    for _ in range(MOST_TAPS + len(first.get("fields", ()))):
         expect(panel.locator(", ".join(ways)).first).to_be_visible()
         device.tap(next(found.last for way in ways if (found := panel.locator(way)).count()))
+        confirm_if_asked(device)
         expect(panel).to_be_visible()
         if device.page.locator(".play").get_attribute("data-seq") != str(update["seq"]):
             return

@@ -1,9 +1,9 @@
 """Gives any answer to any offer as a player would: by taps on the dock and drags on the board."""
 
-from playwright.sync_api import Locator, expect
+from playwright.sync_api import Locator
 
 from tests.client.boards import INCH, drag_on_table, on_screen
-from tests.client.club import dock
+from tests.client.club import confirm_if_asked, dock
 from tests.client.devices import Device
 from tests.client.remote import Json
 
@@ -34,7 +34,8 @@ class Fingers:
     @property
     def sent(self) -> bool:
         self.page.evaluate("new Promise(requestAnimationFrame)")
-        return len(self.device.sent) > self._sent_before
+        is_asked = self.page.locator(".sheets > .loading, .confirmation").count()
+        return len(self.device.sent) > self._sent_before or bool(is_asked)
 
     def give(self) -> None:
         dock(self.device).wait_for()
@@ -43,11 +44,12 @@ class Fingers:
             self._draw(field)
         elif self._open():
             self._fill_in()
+        confirm_if_asked(self.device)
         assert self.sent, f"{self.offer['kind']} was not sent."
-        expect(self.page.locator(".pending")).to_have_count(0)
 
     def tap(self, control: Locator) -> None:
         self.device.tap(control)
+        dock(self.device).wait_for(state="attached")
 
     def _way_in(self) -> Locator:
         """The button that leads nearest to the offer."""
@@ -86,7 +88,7 @@ class Fingers:
         elif self.answer in suggestions and buttons.count() == len(suggestions):
             self.tap(buttons.nth(suggestions.index(self.answer)))
         else:
-            inputs = self.form.locator(":scope > :is(fieldset, label, .folded)")
+            inputs = self.form.locator(":scope > :is(fieldset, label, .folded, .fact)")
             for place, field in enumerate(field for field in fields if not is_folded(field)):
                 if field["name"] in self.answer and not self.sent:
                     self._enter(inputs.nth(place), field, self.answer[field["name"]])
@@ -123,6 +125,8 @@ class Fingers:
             self._press(control, [value - field["least"]])
         elif field["type"] == "choice":
             self._press(control, [field["options"].index(value)] if value else [])
+        elif not value and control.locator(".none").count():
+            self.tap(control.locator(".none"))
         else:
             for place, option in enumerate(field["options"]):
                 button = control.locator("button").nth(place)

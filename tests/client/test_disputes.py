@@ -185,11 +185,13 @@ def test_a_finished_game_takes_a_verdict_from_all_sides(server: ServerProcess, d
 
     blue = device().visit(game.link(2))
     open_challenge(blue, game, ruling["seq"])
-    for side in "Red", "Blue":
-        blue.tap(blue.page.locator("dialog").get_by_role("button", name=side, exact=True))
+    expect(blue.button("Leave it to the points")).to_have_attribute("aria-pressed", "true")
+    blue.tap(blue.page.locator("dialog").get_by_role("button", name="Blue", exact=True))
     submit(blue, "Red had the wrong list")
     game.act(3, "kernel.vote")
     assert game.view()["result"]["winners"] == ["A"]
     vote(device().visit(game.link(1)), True)
     assert game.view()["result"]["winners"] == ["B"]
     blue.see("Blue wins")
+    blue.tap("Play")
+    blue.see("Amended after the game")

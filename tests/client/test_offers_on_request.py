@@ -127,6 +127,7 @@ def test_a_takeback_never_reaches_an_action_that_its_sender_had_not_seen(
     wire = sit_down(game, first, phone := device())
     wire.stalled = True
     phone.tap(phone.page.locator(".turn-bar button").first)
+    phone.tap("Yes, take it back")
     phone.see("not played yet")
     game.act(first, END_TURN)
     show_latest(game, phone)

@@ -73,10 +73,12 @@ def test_stepping_leading_linking_and_playing_on(server: ServerProcess, device: 
     shows_line(device().visit(field.input_value()), first["seq"])
 
     laptop.tap("Play on from here")
+    laptop.tap(laptop.page.get_by_label("A bot takes the seat of Blue"))
     with laptop.page.expect_response("**/invitation") as reply:
         laptop.tap("Open the new game")
     branch = reply.value.json()
     assert branch["origin"] == game.id != branch["game"]
+    assert [player["seat"] for player in branch["players"] if player.get("taken")] == [2]
     assert len(game.lines()) == second["seq"]
 
 

@@ -40,7 +40,7 @@ def test_the_phase_of_the_non_player_pieces_takes_at_most_ten_taps(
         [offer] = flow(update)
         for number in range(len(offer["fields"])):
             question = dock(phone).locator("fieldset").nth(number)
-            target = dock(phone).locator(".likely").nth(number).locator("button")
+            target = dock(phone).locator(".likely").nth(number).locator("button:not(.none)")
             if number and target.count():
                 phone.tap(target)
                 continue

@@ -26,7 +26,7 @@ def test_a_game_is_played_to_its_end(
     host, *others = devices
     host.tap("Menu")
     host.tap(host.page.locator('[data-offer="kernel.last-round"]'))
-    host.tap(host.page.locator("dialog .confirm"))
+    host.tap("Yes, do it")
     others[0].tap(others[0].page.get_by_role("button", name="Agree").first)
     host.see("is the last")
     club.tap_until(lambda update: update["ended"])

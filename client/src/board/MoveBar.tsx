@@ -6,6 +6,7 @@ import { FieldInput } from "../offers/fields";
 import type { Preview } from "../protocol";
 import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
+import { useSettling } from "../ui/settling";
 import { drawnField } from "./focus";
 import { poseOf } from "./geometry";
 import type { Handling } from "./handling";
@@ -55,7 +56,7 @@ function Choices({ handling, move }: { handling: Handling; move: Move }) {
   return (
     <div class="move-choices">
       {suggestions.map((answer, index) => (
-        <button type="button" key={index} data-suggestion onClick={() => move.send(answer)}>
+        <button type="button" class="sends" key={index} data-suggestion onClick={() => move.send(answer)}>
           {suggestionLabel(offer, index, words)}
         </button>
       ))}
@@ -96,6 +97,7 @@ export function MoveBar({ handling }: { handling: Handling }) {
   const move = handling.move.value;
   const words = handling.session.words.value;
   const bar = useRef<HTMLElement>(null);
+  const settling = useSettling(move?.offer.id);
   useLayoutEffect(() => {
     const [element, board] = [bar.current, bar.current?.parentElement];
     if (!element || !board) return;
@@ -118,7 +120,7 @@ export function MoveBar({ handling }: { handling: Handling }) {
   return (
     <section
       ref={bar}
-      class="move-bar stack tight"
+      class={settling ? "move-bar stack tight settling" : "move-bar stack tight"}
       aria-label={title}
       aria-busy={isBusy}
       data-offer={offer.kind}

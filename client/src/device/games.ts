@@ -17,6 +17,8 @@ export interface KnownGame {
   tip?: number;
   /** Whether this device answers for every awaited seat. */
   forAll?: boolean;
+  /** Its last seat here was left or freed. */
+  freed?: boolean;
 }
 
 export const games = kept<Record<string, KnownGame>>("games", {});
@@ -28,7 +30,7 @@ export function noteGame(game: string, changes: Partial<KnownGame>): void {
 
 /** The first token is the one that a visit starts with. */
 export function addToken(game: string, token: string): void {
-  noteGame(game, { tokens: [...new Set([token, ...(games.peek()[game]?.tokens ?? [])])] });
+  noteGame(game, { tokens: [...new Set([token, ...(games.peek()[game]?.tokens ?? [])])], freed: undefined });
 }
 
 export function forgetGame(game: string): void {

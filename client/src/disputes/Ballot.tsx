@@ -2,11 +2,11 @@ import { useEffect, useState } from "preact/hooks";
 import { dateAndTime, listOf } from "../i18n/strings";
 import { offerTitle } from "../offers/answers";
 import type { Motion } from "../protocol";
+import { VOTE, WITHDRAW_MOTION } from "../session/kinds";
 import type { Session } from "../session/session";
+import { useSettling } from "../ui/settling";
 import { t } from "./strings";
 
-const VOTE = "kernel.vote";
-const WITHDRAW = "kernel.withdraw-motion";
 const HOUR = 3600;
 
 function Countdown({ session, deadline }: { session: Session; deadline: number }) {
@@ -32,10 +32,12 @@ export function Ballot({ session, motion: { poll, votes = [] } }: { session: Ses
     .flat();
   const own = session.menus.own.value.offers;
   const vote = own.find(({ kind }) => kind === VOTE);
-  const withdraw = own.find(({ kind }) => kind === WITHDRAW);
+  const withdraw = own.find(({ kind }) => kind === WITHDRAW_MOTION);
   const forOthers = session.others.value.flatMap(([seat, offers]) =>
     offers.filter(({ kind }) => kind === VOTE).map((offer) => ({ ...offer, for: seat })),
   );
+  const settling = useSettling(`${vote?.id} ${withdraw?.id} ${forOthers[0]?.for}`);
+  const isUmpire = session.seat.value === 0 && poll?.method !== "umpire";
   const buttons = (offer: NonNullable<typeof vote>) =>
     offer.suggestions.map((answer, index) => {
       const label = offer.labels?.[index];
@@ -47,14 +49,16 @@ export function Ballot({ session, motion: { poll, votes = [] } }: { session: Ses
       );
     });
   return (
-    <div class="ballot">
+    <div class={settling ? "ballot settling" : "ballot"}>
       <p class="small">
         {vote ? (
-          <b>{t(poll?.method === "agreement" ? "yourSay" : "yourVote")}</b>
+          <b>{t(isUmpire ? "mayRule" : poll?.method === "agreement" ? "yourSay" : "yourVote")}</b>
         ) : (
           t("waiting", { who: listOf(silent.map((seat) => words.seat(seat))) })
         )}{" "}
-        {poll?.deadline && <Countdown session={session} deadline={poll.deadline} />}
+        {poll?.deadline && !session.view.value.umpire_called && (
+          <Countdown session={session} deadline={poll.deadline} />
+        )}
       </p>
       <div class="options">
         {vote && buttons(vote)}

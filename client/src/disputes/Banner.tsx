@@ -28,6 +28,8 @@ export function Banner({ session, arrived }: { session: Session; arrived: number
     motion.poll &&
     dismissed !== motion.seq &&
     !since.slice(settled).some(({ type }) => type === "acted");
+  const withdrawal = outcome?.method === "withdrawn" && since[settled - 1];
+  const headline = describeEvent(withdrawal || outcome || proposal, words);
   const about = describe(contested(proposal.matter) ?? 0, record, words);
   const seen = proposal.matter.kind === "takeback" ? (proposal.seen ?? []) : [];
   const revealed = seen.map((seq) => {
@@ -42,10 +44,15 @@ export function Banner({ session, arrived }: { session: Session; arrived: number
         <section class="motion" aria-label={t("cases")}>
           <div class="row">
             <div class="grow small" role="status">
-              <p>
-                <b>{describeEvent(outcome ?? proposal, words)}</b>
+              <p class={outcome || !proposal.reason ? "whole" : undefined}>
+                <b>{headline}</b>
               </p>
-              <p>{[about, describeDemand(proposal.matter, words)].filter(Boolean).join(" → ")}</p>
+              {about && <p>{about}</p>}
+              <div>
+                {outcome && !about
+                  ? describeEvent(proposal, words)
+                  : `→ ${describeDemand(proposal.matter, words)}`}
+              </div>
               {!outcome && seen.length > 0 && (
                 <p>
                   {t("seen")}: {revealed.join(", ")}

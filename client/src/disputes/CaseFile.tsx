@@ -37,7 +37,7 @@ export function CaseFile({ motion, record, words, view, check, children }: Props
   const demand = describeDemand(matter, words);
   return (
     <div class="stack case-file">
-      <p class="verdict">{describeEvent({ ...motion.proposal, reason: "" }, words)}</p>
+      <p class="verdict">{describeEvent(motion.proposal, words)?.replace(` (${reason})`, "")}</p>
       {reason && <q>{reason}</q>}
       <Section title={t("remedy")} lines={demand ? [demand] : []} />
       {children}

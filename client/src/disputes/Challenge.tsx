@@ -13,7 +13,7 @@ import { waysFor } from "./remedies";
 import { t } from "./strings";
 import { describeRemedy } from "./wording";
 
-const MOST_POINTS = 100_000;
+const MOST_POINTS = 10_000;
 
 interface Props {
   session: Session;
@@ -122,27 +122,29 @@ function Objection({ of, ...props }: Props & { of: number }) {
 
 function Verdict(props: Props) {
   const [view, words] = [props.session.view.value, props.session.words.value];
-  const standing = view.result?.winners ?? [];
   const sides = Object.keys(view.scores);
-  const [winners, setWinners] = useState(standing);
+  const [winners, setWinners] = useState<string[]>();
   const [points, setPoints] = useState<Record<string, number>>({});
   const matter: Amend = {
     kind: "amend",
     of: props.of || undefined,
-    winners: `${winners}` === `${standing}` ? undefined : winners,
+    winners,
     points: Object.fromEntries(Object.entries(points).filter(([, amount]) => amount)),
   };
-  const toggle = (picked: string) =>
-    setWinners(sides.filter((side) => winners.includes(side) !== (side === picked)));
+  const pick = (option: string) => {
+    const named = sides.filter((side) => !!winners?.includes(side) !== (side === option));
+    setWinners(option === "draw" ? [] : option === "byPoints" || !named.length ? undefined : named);
+  };
   return (
     <Petition {...props} matter={matter}>
       <Options
         label={t("winners")}
-        options={sides}
-        picked={winners}
-        show={(side) => words.side(side)}
-        onPick={toggle}
+        options={["byPoints", ...sides, "draw"]}
+        picked={winners?.length ? winners : [winners ? "draw" : "byPoints"]}
+        show={(option) => (option === "byPoints" || option === "draw" ? t(option) : words.side(option))}
+        onPick={pick}
       />
+      {!winners && <p class="small muted">{t("pointsHelp")}</p>}
       {sides.map((side) => (
         <Stepper
           key={side}

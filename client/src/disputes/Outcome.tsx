@@ -109,6 +109,7 @@ export function Outcome({ session, reply }: { session: Session; reply: ReturnTyp
   return (
     <Section title={t("would")}>
       {reply ? <Changes session={session} foresight={reply.foresight} /> : <p>{t("offline")}</p>}
+      {reply?.dice_stand && <p class="notice small">{t("diceStand")}</p>}
     </Section>
   );
 }

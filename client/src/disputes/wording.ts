@@ -1,6 +1,6 @@
 import { listOf } from "../i18n/strings";
 import type { Words } from "../i18n/words";
-import { describeChange, describeEvent, describeResult } from "../log/describe";
+import { describeChange, describeEvent, describeVerdict } from "../log/describe";
 import type { GameEvent, Matter, Remedy, Value } from "../protocol";
 import type { GameRecord } from "../session/record";
 import { t } from "./strings";
@@ -31,14 +31,12 @@ export function describeRemedy(remedy: Remedy, words: Words): string {
 /** What a motion asks for, beyond what its log line says. */
 export function describeDemand(matter: Matter, words: Words): string {
   if (matter.kind === "challenge") return describeRemedy(matter.remedy, words);
-  if (matter.kind !== "amend") return "";
-  const points = Object.entries(matter.points ?? {}).map(([side, points]) =>
-    describeChange({ kind: "points", side, points }, words),
-  );
-  return (
-    [...(matter.winners ? [describeResult(matter.winners, words)] : []), ...points].join(" · ") ||
-    t("toAnnotate")
-  );
+  if (matter.kind === "replace") return t(matter.by === "bot" ? "toBot" : "toRetire");
+  if (matter.kind === "takeback") return t("toStrike");
+  if (matter.kind !== "amend") return t(matter.kind);
+  const changes = describeVerdict(matter, words);
+  if (!changes) return t("toAnnotate");
+  return matter.winners ? changes : `${changes} · ${t("sameWinner")}`;
 }
 
 /** The line that a motion is about. */
@@ -68,7 +66,9 @@ export function courseOf(
   words: Words,
 ): { event: GameEvent; text: string }[] {
   return record.lines.slice(motion).flatMap((event) => {
-    if (!("motion" in event) || event.motion !== motion) return [];
+    const isOurs = (line?: GameEvent) => !!line && "motion" in line && line.motion === motion;
+    // Who withdrew it stands in the line before the outcome.
+    if (!isOurs(event) && !(event.type === "requested" && isOurs(record.event(event.seq + 1)))) return [];
     let text = describeEvent(event, words);
     if (event.type === "rolled") text = `${t("rollOff")}: ${event.side ? words.side(event.side) : ""}`;
     if (event.type === "polled") {

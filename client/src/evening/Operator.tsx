@@ -9,6 +9,7 @@ import { common } from "../i18n/common";
 import { dateAndTime, language, strings } from "../i18n/strings";
 import { Words } from "../i18n/words";
 import type { GamePage, GameSummary, Link, LinkWish } from "../protocol";
+import { Amended, Place } from "../score/Places";
 import { fetchJson, request } from "../session/http";
 import { fetchCatalogue, useLoaded } from "../session/scenario";
 import { IconText, Problem, TextField } from "../ui/controls";
@@ -33,6 +34,7 @@ const t = strings({
   finished: ["finished", "beendet"],
   winner: ["won", "gewonnen"],
   watch: ["Watch", "Zuschauen"],
+  export: ["Export with secrets", "Mit Geheimnissen exportieren"],
   links: ["Links", "Links"],
   invitation: ["Invitation", "Einladung"],
   tv: ["Big screen", "Großer Bildschirm"],
@@ -83,6 +85,11 @@ function GameCard({ summary, words }: { summary: GameSummary; words: Words }) {
   const { game, scenario, mode, created, players, scores, winners, ending, started, round } = summary;
   const [linking, setLinking] = useState(false);
   const task = useTask();
+  const exportWhole = async () =>
+    download(
+      `${game}.schiri.zip`,
+      await (await request(`/api/games/${game}/export`, { token: key.value })).blob(),
+    );
   const watch = async () => {
     addToken(game, (await issue(game, { kind: "spectator" })).token);
     go(`/g/${game}`);
@@ -97,12 +104,18 @@ function GameCard({ summary, words }: { summary: GameSummary; words: Words }) {
           ending ? t("finished") : started ? t("round", { n: round || 1 }) : t("lobby"),
         ].join(" · ")}
       </p>
+      {summary.amended && (
+        <p>
+          <Amended />
+        </p>
+      )}
       <ul class="grow">
         {players.map(({ seat, side, name, taken }) => (
           <li key={seat} class="row">
             <SideMark side={side} />
             <span class="grow">{taken ? name : common("open")}</span>
             {winners.includes(side) && <span class="tag gold">{t("winner")}</span>}
+            <Place side={side} places={summary.places} />
             {Object.values(scores).some(Boolean) && <b>{scores[side]}</b>}
           </li>
         ))}
@@ -113,6 +126,9 @@ function GameCard({ summary, words }: { summary: GameSummary; words: Words }) {
         </button>
         <button type="button" onClick={() => setLinking(true)}>
           <Icon name="qr" /> {t("links")}
+        </button>
+        <button type="button" onClick={() => task.run(exportWhole)}>
+          {t("export")}
         </button>
       </div>
       <Problem>{task.problem}</Problem>

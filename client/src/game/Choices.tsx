@@ -4,6 +4,7 @@ import { armed, isDrawn, overlay, selected } from "../board/focus";
 import { SideMark } from "../board/sides";
 import { Advice } from "../offers/Advice";
 import { fieldAbout, isOneTap, offerTitle, sharedTitle } from "../offers/answers";
+import { DoubtButton } from "../offers/Doubts";
 import { t as offerText } from "../offers/strings";
 import type { Offer, Session } from "../session/session";
 import { IconButton } from "../ui/controls";
@@ -34,17 +35,22 @@ function OfferButton({
   const words = session.words.value;
   const title = offerTitle(offer, words);
   const subject = (offer.subject !== selected.value && words.name(offer.subject ?? "")) || "";
+  const text = label ?? (title.includes(subject) ? title : `${title} · ${subject}`);
+  const [doubt, ...more] = offer.suggestions.length || offer.fields?.length ? [] : (offer.doubts ?? []);
+  if (doubt && !more.length)
+    return <DoubtButton session={session} offer={offer} doubt={doubt} label={text} />;
+  const look = main ? "primary" : isOneTap(offer) && !unread ? "sends" : undefined;
   return (
     <button
       type="button"
-      class={main ? "primary" : undefined}
+      class={doubt ? "barred" : look}
       data-offer={offer.kind}
       data-subject={offer.subject}
       aria-pressed={isDrawn(offer) ? armed.value === offer.id : undefined}
       onClick={() => choose(offer, unread)}
     >
       {label && <SideMark side={session.view.value.pieces[offer.subject ?? ""]?.side} />}
-      {label ?? (title.includes(subject) ? title : `${title} · ${subject}`)}
+      {text}
     </button>
   );
 }
@@ -124,9 +130,10 @@ export function Choices({ offers, ...picker }: Props) {
   const { session } = picker;
   const [view, words, id] = [session.view.value, session.words.value, selected.value];
   const flow = offers.filter((offer) => !offer.aside);
-  const general = flow.length === 1 ? flow : flow.filter((offer) => !offer.subject);
+  const general = flow.length === 1 && !flow[0]?.late ? flow : flow.filter((offer) => !offer.subject);
   const ofPieces = flow.filter((offer) => !general.includes(offer));
-  const main = general.find(isOneTap) ?? general[0];
+  const awaited = general.filter(({ late }) => !late);
+  const main = awaited.find(isOneTap) ?? awaited[0];
   const ofSelected = [...flow, ...offers.filter(({ aside }) => aside)].filter(
     (offer) =>
       id && !general.includes(offer) && (offer.subject === id || (offer.aside && fieldAbout(offer, id))),

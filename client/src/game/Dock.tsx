@@ -10,27 +10,28 @@ import type { Offer, Session } from "../session/session";
 import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { lazy } from "../ui/lazy";
+import { SETTLING_MS, useSettling } from "../ui/settling";
 import { Choices, Extras, OfferGroup, type Picker } from "./Choices";
 import type { Device } from "./device";
+import { Mistyped } from "./Mistyped";
 import { ruleOpen } from "./panels";
 import { Selection } from "./Selection";
 import { t } from "./strings";
 import { Waiting } from "./Waiting";
 
-/** The second tap of a double tap must not land on whatever is offered next. */
-const DOUBLE_TAP_MS = 350;
 const LONGEST_HEADING = 50;
 
 const Result = lazy(() => import("./Result").then((module) => module.Result));
 
-function useSettling(session: Session): boolean {
+/** The second tap of a double tap must not repeat an action that leaves the same choices. */
+function useSending(session: Session): boolean {
   const [recent, setRecent] = useState(false);
   useEffect(
     () =>
       session.pending.subscribe((acts) => {
         if (!acts.length) return;
         setRecent(true);
-        setTimeout(() => setRecent(false), DOUBLE_TAP_MS);
+        setTimeout(() => setRecent(false), SETTLING_MS);
       }),
     [session],
   );
@@ -109,14 +110,17 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
   const offers = session.offers.value.filter((offer) => !isProceeding(offer));
   const flow = offers.filter((offer) => !offer.aside);
   const [open, setOpen] = useState<{ offer?: string; group?: (offer: Offer) => boolean; title?: string }>({});
-  const settling = useSettling(session);
+  const isSending = useSending(session);
   const region = useRef<HTMLElement>(null);
 
   const hasBoard = view.mode === "screen";
   const other = session.actingFor.value;
   const opened = useOpened(session, offers, open.offer);
   const group = offers.filter((offer) => open.group?.(offer));
-  const [question] = flow.length === 1 ? flow.filter((offer) => !isOneTap(offer) && !isDrawn(offer)) : [];
+  const [question] =
+    flow.length === 1 ? flow.filter((offer) => !offer.late && !isOneTap(offer) && !isDrawn(offer)) : [];
+  const shown = opened ? [open.offer] : [flow.map(nameOf), question?.id, group.map(nameOf), selected.value];
+  const settling = useSettling(JSON.stringify([shown, session.seat.value, other, !view.result])) || isSending;
   const back = () => setOpen({});
   const stopAnswering = () => {
     noteGame(session.game, { forAll: false });
@@ -163,7 +167,7 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
     if (view.result) return id ? <Selection session={session} id={id} /> : <Result session={session} />;
     return (
       <>
-        {!flow.length && <Waiting device={device} session={session} />}
+        {flow.every(({ late }) => late) && <Waiting device={device} session={session} />}
         <Choices {...picker} offers={offers} />
       </>
     );
@@ -185,6 +189,7 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
           <IconButton label={t("stopAnswering")} icon="close" onClick={stopAnswering} />
         </p>
       )}
+      {!view.result && <Mistyped session={session} />}
       {content()}
       {session.pending.value.length > 0 && (
         <p class="pending row small">

@@ -67,7 +67,7 @@ export function GamePage({ game, part }: { game: string; part?: string }) {
   useEffect(() => () => device.close(), [device]);
 
   const session = isAccepted(device.chosen.value) ? device.chosen.value : undefined;
-  const invite = games.value[game]?.invite;
+  const { invite, freed } = games.value[game] ?? {};
   if (session?.loaded.value && session.catalogue.value !== NO_TEXTS) {
     if (isTv) return <Tv session={session} />;
     return part === "sheet" ? <Handout session={session} /> : <Game device={device} session={session} />;
@@ -75,13 +75,20 @@ export function GamePage({ game, part }: { game: string; part?: string }) {
   const state = session?.link.state.value ?? "refused";
   return (
     <Frame title={t("game")}>
+      {freed && (
+        <p class="notice" role="status">
+          {t("freed")}
+        </p>
+      )}
       {!session && invite && !isTv ? (
         <Join game={game} invite={invite} />
       ) : (
         <>
           <h1 class="unseen">{t("game")}</h1>
           {state === "refused" || state === "lost" ? (
-            <Problem>{t(state === "lost" ? "lost" : "invalid")}</Problem>
+            <Problem>
+              {state === "lost" ? session?.obstacle.value || t("lost") : !freed && t("invalid")}
+            </Problem>
           ) : (
             <Loading />
           )}

@@ -6,11 +6,13 @@ import { LinkCard } from "../evening/LinkCard";
 import { Notices } from "../evening/Notices";
 import { common } from "../i18n/common";
 import { strings } from "../i18n/strings";
+import { useTableAsPlayed } from "../lobby/asPlayed";
 import { RuleText } from "../log/RuleText";
 import { offerTitle, suggestionLabel } from "../offers/answers";
 import { challenged, replayAt } from "../session/focus";
-import { belongsInMenu, LOBBY } from "../session/kinds";
-import type { Session } from "../session/session";
+import { belongsInMenu, LOBBY, PAUSE } from "../session/kinds";
+import { inviterOf } from "../session/seats";
+import type { Offer, Session } from "../session/session";
 import { IconText, Problem, TextField } from "../ui/controls";
 import type { IconName } from "../ui/Icon";
 import { lazy } from "../ui/lazy";
@@ -46,11 +48,21 @@ const t = strings({
   ],
   record: ["Save the record", "Protokoll speichern"],
   export: ["Export the game", "Partie exportieren"],
+  sealed: [
+    "This game still holds secrets, which your export leaves out, so no server could import it. Export it once it has ended, or ask whoever runs the server: the page /operator exports it whole.",
+    "Diese Partie hat noch Geheimnisse, die in deinem Export fehlen. Kein Server könnte ihn also importieren. Exportiere nach dem Ende, oder frag die Serverleitung: Die Seite /operator exportiert sie vollständig.",
+  ],
+  anyway: ["Save it anyway", "Trotzdem speichern"],
   notices: ["When it is my move", "Wenn ich dran bin"],
   home: ["Start page", "Startseite"],
 });
 
 type Page = "cases" | "dice" | "rules" | "diagram" | "invitation" | "spectator" | "tv" | "seat" | "notices";
+
+function holdsSecrets({ record: { lines } }: Session): boolean {
+  const revealed = new Set(lines.map((line) => line.type === "revealed" && line.of));
+  return lines.some(({ type, seq }) => type === "sealed" && !revealed.has(seq));
+}
 
 function Rules({ session }: { session: Session }) {
   const [wanted, setWanted] = useState("");
@@ -71,14 +83,18 @@ function Rules({ session }: { session: Session }) {
   );
 }
 
+function SetUp({ session }: { session: Session }) {
+  return <Diagram view={useTableAsPlayed(session.view.value)} words={session.words.value} />;
+}
+
 function Subpage({ session, page, onClose }: { session: Session; page: Page; onClose: () => void }) {
   if (page === "cases") return <Cases session={session} onClose={onClose} />;
   if (page === "dice") return <DicePage session={session} onClose={onClose} />;
   const content = () => {
     if (page === "rules") return <Rules session={session} />;
     if (page === "notices") return <Notices session={session} />;
-    if (page === "diagram") return <Diagram view={session.view.value} words={session.words.value} />;
-    return <LinkCard bearer={session} kind={page} />;
+    if (page === "diagram") return <SetUp session={session} />;
+    return <LinkCard bearer={inviterOf(session) ?? session} kind={page} />;
   };
   return (
     <Sheet title={t(page)} onClose={onClose}>
@@ -98,10 +114,22 @@ function Group({ title, children }: { title: string; children: ComponentChildren
 }
 
 export function Menu({ session }: { session: Session }) {
-  const [page, setPage] = useState<Page>();
+  const [page, setPage] = useState<Page | "export">();
   const task = useTask();
   const [view, words] = [session.view.value, session.words.value];
   const close = () => (menuOpen.value = false);
+  const exportGame = () => task.run(() => saveFile(session, "export", "zip"));
+  if (page === "export") {
+    return (
+      <Sheet title={t("export")} onClose={close}>
+        <p class="notice">{t("sealed")}</p>
+        <button type="button" onClick={exportGame}>
+          {t("anyway")}
+        </button>
+        <Problem>{task.problem}</Problem>
+      </Sheet>
+    );
+  }
   if (page) return <Subpage session={session} page={page} onClose={close} />;
 
   const item = (icon: IconName, label: string, onClick: () => void) => (
@@ -114,6 +142,12 @@ export function Menu({ session }: { session: Session }) {
     close();
     step();
   };
+  const choose = (offer: Offer) => {
+    if (offer.fields?.length || !(offer.final || offer.kind === PAUSE)) return openAside(offer);
+    close();
+    session.act(offer, offer.suggestions[0]);
+  };
+  const inviter = inviterOf(session);
   const started = view.phase !== LOBBY;
   const seated = !!session.seat.value;
   const amend = session.offerWithData("amend");
@@ -139,7 +173,7 @@ export function Menu({ session }: { session: Session }) {
       </Group>
       <Group title={t("thisGame")}>
         {asides.map((offer) => (
-          <button type="button" key={offer.kind} data-offer={offer.kind} onClick={() => openAside(offer)}>
+          <button type="button" key={offer.kind} data-offer={offer.kind} onClick={() => choose(offer)}>
             {offer.labels?.length === 1 ? suggestionLabel(offer, 0, words) : offerTitle(offer, words)}
           </button>
         ))}
@@ -151,11 +185,11 @@ export function Menu({ session }: { session: Session }) {
           )}
       </Group>
       <Group title={t("share")}>
-        {seated && view.players.some(({ taken }) => !taken) && subpage("qr", "invitation")}
+        {inviter && view.players.some(({ taken }) => !taken) && subpage("qr", "invitation")}
         {seated && subpage("person", "spectator")}
-        {seated && subpage("screen", "tv")}
+        {inviter && subpage("screen", "tv")}
         {item("save", t("record"), () => task.run(() => saveFile(session, "record", "jsonl")))}
-        {item("save", t("export"), () => task.run(() => saveFile(session, "export", "zip")))}
+        {item("save", t("export"), () => (holdsSecrets(session) ? setPage("export") : exportGame()))}
       </Group>
       <Problem>{task.problem}</Problem>
       <Group title={t("device")}>

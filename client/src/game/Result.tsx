@@ -5,9 +5,11 @@ import { language, strings } from "../i18n/strings";
 import { describe, describeResult } from "../log/describe";
 import { Fingerprint } from "../proof/Fingerprint";
 import type { Rematch } from "../protocol";
+import { Places } from "../score/Places";
 import { keepsScore, standing } from "../score/standing";
 import { inspected, replayAt } from "../session/focus";
 import { fetchJson, request } from "../session/http";
+import { TAKE_BACK } from "../session/kinds";
 import type { Session } from "../session/session";
 import { IconText, Problem } from "../ui/controls";
 import { Icon } from "../ui/Icon";
@@ -17,6 +19,7 @@ const t = strings({
   why: ["Why?", "Warum?"],
   rematch: ["Rematch", "Revanche"],
   joinRematch: ["Join the rematch", "Zur Revanche"],
+  takeBack: ["Take the end back", "Ende zurücknehmen"],
   replay: ["Watch the replay", "Wiederholung ansehen"],
   report: ["Save the report", "Spielbericht speichern"],
 });
@@ -35,6 +38,7 @@ export function Result({ session }: { session: Session }) {
   const { winners, ruling, amendments = [] } = view.result;
   const headline = describeResult(winners, words);
   const reason = (seq: number) => describe(seq, session.record, words)?.replace(headline, "");
+  const takeBack = session.offer(TAKE_BACK);
   const invited = session.signals.value.some(({ kind }) => kind === "rematch");
   const rematch = async () => {
     const { game } = await fetchJson<Rematch>(`/api/games/${session.game}/rematch`, {
@@ -50,6 +54,7 @@ export function Result({ session }: { session: Session }) {
         <Icon name="score" /> {headline}
         {keepsScore(view, {}) && <span class="tag">{Object.values(standing(view, {})).join(" : ")}</span>}
       </h2>
+      <Places view={view} words={words} />
       {[ruling, ...amendments].map((seq) => (
         <button type="button" class="log-line" key={seq} onClick={() => (inspected.value = seq)}>
           <span class="grow">{reason(seq) || t("why")}</span>
@@ -73,6 +78,11 @@ export function Result({ session }: { session: Session }) {
         <button type="button" onClick={() => task.run(() => saveFile(session, "report", "html"))}>
           <IconText icon="save">{t("report")}</IconText>
         </button>
+        {takeBack && (
+          <button type="button" onClick={() => session.act(takeBack)}>
+            <IconText icon="undo">{t("takeBack")}</IconText>
+          </button>
+        )}
       </div>
       <Problem>{task.problem}</Problem>
       <Fingerprint session={session} />

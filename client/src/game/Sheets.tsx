@@ -1,3 +1,4 @@
+import { useEffect } from "preact/hooks";
 import { RuleText } from "../log/RuleText";
 import { challenged, inspected, replayAt } from "../session/focus";
 import type { Session } from "../session/session";
@@ -9,6 +10,7 @@ const cards = () => import("./cards");
 const RulingCard = lazy(() => cards().then((module) => module.RulingCard));
 const PieceCard = lazy(() => cards().then((module) => module.PieceCard));
 const AsideSheet = lazy(() => import("./AsideSheet").then((module) => module.AsideSheet));
+const Confirmation = lazy(() => import("./Confirmation").then((module) => module.Confirmation));
 const Menu = lazy(() => import("./Menu").then((module) => module.Menu));
 const Replay = lazy(() => import("../replay/Replay").then((module) => module.Replay));
 const Challenge = lazy(() => import("../disputes/Challenge").then((module) => module.Challenge));
@@ -17,6 +19,10 @@ const Challenge = lazy(() => import("../disputes/Challenge").then((module) => mo
 export function Sheets({ session }: { session: Session }) {
   const words = session.words.value;
   const aside = session.offer(asideOpen.value ?? "");
+  // A sheet whose offer has gone must not spring open when the next of its kind comes.
+  useEffect(() => {
+    if (!aside) asideOpen.value = null;
+  }, [aside, asideOpen.value]);
   return (
     <div class="sheets">
       {menuOpen.value && <Menu session={session} />}
@@ -29,6 +35,7 @@ export function Sheets({ session }: { session: Session }) {
         <Challenge session={session} of={challenged.value} onClose={() => (challenged.value = null)} />
       )}
       {aside && <AsideSheet key={aside.kind} session={session} offer={aside} />}
+      {session.query.value && <Confirmation session={session} query={session.query.value} />}
       {ruleOpen.value && (
         <Sheet title={words.title(ruleOpen.value)} onClose={() => (ruleOpen.value = null)}>
           <RuleText rule={ruleOpen.value} words={words} />

@@ -37,15 +37,17 @@ export function statusLines(session: Session): string[] {
 }
 
 function Clock({ session, side }: { session: Session; side: string }) {
-  const { settings, thinking, waiting_since, players } = session.view.value;
-  const running = session.awaited.value.some(({ seat }) => players[seat - 1]?.side === side);
+  const { settings, thinking, waiting_since, stopped_since, players, active } = session.view.value;
+  const isDue = session.thinkers.value?.some((seat) => players[seat - 1]?.side === side) ?? side === active;
+  const running = isDue && !stopped_since;
   const [, tick] = useState(0);
   useEffect(() => {
     const timer = running ? setInterval(() => tick(Date.now()), 1000) : 0;
     return () => clearInterval(timer);
   }, [running]);
   const used =
-    (thinking[side] ?? 0) + (running && waiting_since ? Math.max(0, session.now() - waiting_since) : 0);
+    (thinking[side] ?? 0) +
+    (isDue && waiting_since ? Math.max(0, (stopped_since || session.now()) - waiting_since) : 0);
   const left = Math.round(Number(settings[CLOCK]) * 60 - used);
   const [minutes, seconds] = [Math.floor(Math.abs(left) / 60), Math.abs(left) % 60];
   return (

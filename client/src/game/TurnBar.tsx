@@ -1,6 +1,6 @@
 import { SideMark } from "../board/sides";
-import { offerTitle } from "../offers/answers";
-import { TAKE_BACK } from "../session/kinds";
+import { offerTitle, suggestionLabel } from "../offers/answers";
+import { PAUSE, TAKE_BACK } from "../session/kinds";
 import type { Session } from "../session/session";
 import { IconButton } from "../ui/controls";
 import { awaitedNames, isAwaited, whereWeAre } from "./awaited";
@@ -27,7 +27,7 @@ export function TurnBar({ device, session }: { device: Device; session: Session 
         <h1>{headline(session, device.seated.length > 1)}</h1>
         <p class="small">{whereWeAre(session)}</p>
       </div>
-      {takeBack?.suggestions[0] && (
+      {takeBack?.suggestions[0] && !session.view.value.result && (
         <IconButton
           label={offerTitle(takeBack, session.words.value)}
           icon="undo"
@@ -43,12 +43,24 @@ export function TurnBar({ device, session }: { device: Device; session: Session 
 export function Connection({ device, session }: { device: Device; session: Session }) {
   const lost = session.link.state.value !== "live";
   const { seated } = device;
+  const { paused, result } = session.view.value;
+  const resume = session.offer(PAUSE);
   return (
     <>
       <div role="status">
         {lost && (
           <p class="banner bad">
-            {t("lost")} {session.pending.value.length > 0 && <b>{t("pending")}</b>}
+            {session.obstacle.value || t("lost")} {session.pending.value.length > 0 && <b>{t("pending")}</b>}
+          </p>
+        )}
+        {paused && !result && (
+          <p class="banner row">
+            <b class="grow">{t("paused")}</b>
+            {resume && (
+              <button type="button" class="quiet" onClick={() => session.act(resume, resume.suggestions[0])}>
+                {suggestionLabel(resume, 0, session.words.value)}
+              </button>
+            )}
           </p>
         )}
       </div>

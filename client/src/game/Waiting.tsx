@@ -1,9 +1,13 @@
+import { useState } from "preact/hooks";
 import { SideMark } from "../board/sides";
 import { games, noteGame } from "../device/games";
+import { common } from "../i18n/common";
+import { LinkCard } from "../lobby/Seats";
 import { offerTitle, suggestionLabel } from "../offers/answers";
-import { AUTOPILOT } from "../session/kinds";
+import { ADD_BOT, AUTOPILOT } from "../session/kinds";
 import type { Session } from "../session/session";
 import { Toggle } from "../ui/controls";
+import { Sheet } from "../ui/Sheet";
 import { isAwaited } from "./awaited";
 import { answerable, type Device } from "./device";
 import { t } from "./strings";
@@ -23,6 +27,8 @@ export function Waiting({ device, session }: { device: Device; session: Session 
   const [view, words] = [session.view.value, session.words.value];
   const here = device.seated.filter((one) => one !== session && isAwaited(one));
   const others = answerable(session).filter((seat) => !here.some((one) => one.seat.value === seat));
+  const addBot = view.players.some(({ taken }) => !taken) && session.offer(ADD_BOT);
+  const [inviting, setInviting] = useState(false);
   const comeBack = view.players[(session.seat.value ?? 0) - 1]?.bot && session.offer(AUTOPILOT);
   return (
     <>
@@ -42,7 +48,7 @@ export function Waiting({ device, session }: { device: Device; session: Session 
                 {about && what && !what.includes(about) && ` · ${about}`}
               </span>
               {!player?.bot && !session.presence.value.seats.includes(seat) && (
-                <span class="tag bad">{t("offline")}</span>
+                <span class="tag bad">{player?.taken || !player ? t("offline") : common("open")}</span>
               )}
             </li>
           );
@@ -59,6 +65,16 @@ export function Waiting({ device, session }: { device: Device; session: Session 
             {suggestionLabel(comeBack, 0, words)}
           </button>
         )}
+        {addBot && (
+          <>
+            <button type="button" onClick={() => setInviting(true)}>
+              {t("invite")}
+            </button>
+            <button type="button" onClick={() => session.act(addBot)}>
+              {offerTitle(addBot, words)}
+            </button>
+          </>
+        )}
         {here.map((one) => (
           <button type="button" key={one.token} class="primary" onClick={() => (device.chosen.value = one)}>
             {t("playOnAs", { who: words.seat(one.seat.value ?? 0) })}
@@ -70,6 +86,11 @@ export function Waiting({ device, session }: { device: Device; session: Session 
           </button>
         ))}
       </div>
+      {addBot && inviting && (
+        <Sheet title={t("invite")} onClose={() => setInviting(false)}>
+          <LinkCard bearer={session} kind="invitation" />
+        </Sheet>
+      )}
       {others.length > 0 && <AnswerForAll game={session.game} />}
     </>
   );

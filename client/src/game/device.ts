@@ -10,6 +10,7 @@ import { NO_TEXTS, Session } from "../session/session";
 import { toast } from "../ui/toast";
 import { attentive } from "./attention";
 import { isAwaited } from "./awaited";
+import { t } from "./strings";
 
 const RETRY_MS = 1500;
 
@@ -54,6 +55,15 @@ export class Device {
         if (working && !isAccepted(this.chosen.value)) this.chosen.value = working;
       }),
       effect(() => {
+        // A link for watching takes nothing from a device that has a seat.
+        const [own, chosen] = [this.seated[0], this.chosen.value];
+        if (own && chosen?.loaded.value && chosen.seat.value === null) this.chosen.value = own;
+      }),
+      effect(() => {
+        const freed = this.sessions.value.find((one) => !isAccepted(one) && one.link.wasFreed);
+        if (freed) untracked(() => this.giveUp(freed));
+      }),
+      effect(() => {
         if (due.value) untracked(() => this.turnToAwaitedSeat());
       }),
       () => document.removeEventListener("visibilitychange", look),
@@ -93,6 +103,13 @@ export class Device {
       visited,
     });
   };
+
+  private giveUp(session: Session): void {
+    session.forgetPending();
+    const tokens = games.value[this.game]?.tokens.filter((token) => token !== session.token) ?? [];
+    if (tokens.length) toast(t("seatFreed", { who: session.words.value.seat(session.seat.value ?? 0) }));
+    noteGame(this.game, { tokens, freed: !tokens.length });
+  }
 
   private connect(tokens: string[]): void {
     const before = this.sessions.peek();

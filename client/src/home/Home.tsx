@@ -11,6 +11,7 @@ import { fetchCatalogue, fetchOnce, useLoaded } from "../session/scenario";
 import { IconButton, IconText, Problem, TextField } from "../ui/controls";
 import { Loading } from "../ui/lazy";
 import { useTask } from "../ui/task";
+import { HandOut } from "./HandOut";
 import { ServerKey } from "./ServerKey";
 import { TryIt } from "./TryIt";
 import "./home.css";
@@ -108,11 +109,14 @@ function Scenarios({ scenarios, words }: { scenarios: ScenarioSummary[]; words: 
 
 function ImportGame() {
   const task = useTask();
+  const [imported, setImported] = useState<Imported>();
   const bringIn = async (file: File) => {
-    const { game, links } = await fetchJson<Imported>("/api/import", { body: file });
-    noteGame(game, {});
-    for (const { token } of links.reverse()) addToken(game, token);
-    go(`/g/${game}`);
+    const reply = await fetchJson<Imported>("/api/import", { body: file });
+    for (const { kind, token } of reply.links) {
+      if (kind === "spectator") addToken(reply.game, token);
+      if (kind === "invitation") noteGame(reply.game, { invite: token });
+    }
+    setImported(reply);
   };
   const choose = (input: HTMLInputElement) => {
     const file = input.files?.[0];
@@ -124,6 +128,7 @@ function ImportGame() {
         <IconText icon="save">{t("import")}</IconText>
         <input type="file" class="unseen" onChange={(event) => choose(event.currentTarget)} />
       </label>
+      {imported && <HandOut imported={imported} />}
       {task.problem && <ServerKey />}
       <Problem>{task.problem}</Problem>
     </>

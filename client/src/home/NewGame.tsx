@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Frame } from "../app/Frame";
 import { Anchor, go, route } from "../app/router";
-import { noteGame, playerName } from "../device/games";
+import { addToken, noteGame, playerName } from "../device/games";
 import { baseGameName, common } from "../i18n/common";
 import { language, strings } from "../i18n/strings";
 import { Words } from "../i18n/words";
@@ -9,7 +9,7 @@ import { acceptable, HouseRules, SettingInput, type Settings } from "../lobby/Ho
 import type { DiceMode, Mode, Opened, ScenarioDetail } from "../protocol";
 import { fetchJson } from "../session/http";
 import { fetchCatalogue, scenarioDetail, useLoaded } from "../session/scenario";
-import { takeSeat } from "../session/seats";
+import { askForLink, takeSeat } from "../session/seats";
 import { Options, Problem, TextField } from "../ui/controls";
 import { Loading } from "../ui/lazy";
 import { useTask } from "../ui/task";
@@ -71,6 +71,7 @@ function Form({ scenario, words }: { scenario: ScenarioDetail; words: Words }) {
     const name = playerName.value.trim();
     noteGame(game, { invite, scenario: scenario.id });
     if (name) await takeSeat(game, { invite, name });
+    else addToken(game, (await askForLink({ game, token: invite }, { kind: "spectator" })).token);
     go(`/g/${game}`);
   };
   return (
@@ -128,7 +129,8 @@ function Form({ scenario, words }: { scenario: ScenarioDetail; words: Words }) {
         </summary>
         <HouseRules
           scenario={scenario.id}
-          known={known.filter((setting) => !setting.prominent)}
+          known={known}
+          shown={known.filter((setting) => !setting.prominent)}
           words={words}
           values={settings}
           onChange={setWished}

@@ -130,7 +130,19 @@ export class Words {
   }
 
   seat(seat: number): string {
-    return seat === UMPIRE ? t("umpire") : this.view?.players[seat - 1]?.name || t("seat", { n: seat });
+    if (seat === UMPIRE) return t("umpire");
+    const players = this.view?.players ?? [];
+    const [name, place] = [players[seat - 1]?.name, t("seat", { n: seat })];
+    // Older games, and the open seats of a branch, can have namesakes.
+    const isShared =
+      name === t("umpire") || players.some((other) => other.seat !== seat && other.name === name);
+    return name && isShared ? `${name} (${place})` : name || place;
+  }
+
+  /** These words with other names for some seats. */
+  naming(names: Map<number, string>): Words {
+    const players = this.view?.players.map((one) => ({ ...one, name: names.get(one.seat) ?? "" })) ?? [];
+    return new Words(this.catalogue, this.view && { ...this.view, players }, this.home);
   }
 
   side(side: string): string {

@@ -109,8 +109,13 @@ export function SettingInput(props: Props & { setting: Setting }) {
   );
 }
 
-/** Every setting with its explanation, and the presets of this device. */
-export function HouseRules({ scenario, known, ...props }: Props & { scenario: string; known: Setting[] }) {
+/** Every setting with its explanation, and the presets of this device. A preset sets all that are `known`. */
+export function HouseRules({
+  scenario,
+  known,
+  shown = known,
+  ...props
+}: Props & { scenario: string; known: Setting[]; shown?: Setting[] }) {
   const { values, onChange } = props;
   const [name, setName] = useState("");
   const [server] = useLoaded(serverInfo, []);
@@ -144,7 +149,7 @@ export function HouseRules({ scenario, known, ...props }: Props & { scenario: st
             ))}
         </div>
       </fieldset>
-      {known.map((setting) => (
+      {shown.map((setting) => (
         <SettingInput key={setting.id} setting={setting} {...props} />
       ))}
       <div class="with-button">

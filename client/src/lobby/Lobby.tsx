@@ -14,11 +14,13 @@ import { Advice } from "../offers/Advice";
 import { offerTitle, suggestionLabel } from "../offers/answers";
 import { dataField, READY } from "../session/kinds";
 import { briefDetail, useLoaded } from "../session/scenario";
+import { inviterOf } from "../session/seats";
 import type { Offer, Session } from "../session/session";
 import { IconButton, IconText } from "../ui/controls";
 import { lazy } from "../ui/lazy";
 import { wide } from "../ui/room";
 import { Sheet } from "../ui/Sheet";
+import { useTableAsPlayed } from "./asPlayed";
 import { LinkCard, Seats } from "./Seats";
 import { t } from "./strings";
 import "./lobby.css";
@@ -89,6 +91,7 @@ function Agreements({ session }: { session: Session }) {
       )}
     </div>
   );
+  const table = useTableAsPlayed(view);
   const close = () => setEditing(undefined);
   return (
     <>
@@ -111,9 +114,14 @@ function Agreements({ session }: { session: Session }) {
       <section class="card stack tight">
         {heading(t("table"), "layout")}
         {view.mode === "table" ? (
-          <Diagram view={view} words={words} />
+          <Diagram view={table} words={words} />
         ) : (
-          <Picture view={view} words={words} />
+          <>
+            <Picture view={table} words={words} />
+            <p class="small muted">
+              {[table.width, table.depth].map((edge) => words.length(edge, 1)).join(" × ")}
+            </p>
+          </>
         )}
       </section>
       {offer && editing === "layout" && <TableEditor session={session} offer={offer} onClose={close} />}
@@ -148,6 +156,13 @@ export function Lobby({ device, session }: { device: Device; session: Session })
     .filter((player) => player.taken && !player.ready)
     .map(({ seat }) => words.seat(seat));
   const scenario = words.phrase(`scenario.${view.scenario}`);
+  const inviter = open > 0 && inviterOf(session);
+  const invitation = inviter && (
+    <section class="card stack">
+      <h2>{t("invite")}</h2>
+      <LinkCard bearer={inviter} kind="invitation" />
+    </section>
+  );
   return (
     <Frame
       title={scenario}
@@ -163,16 +178,12 @@ export function Lobby({ device, session }: { device: Device; session: Session })
       <div class="columns lobby">
         <div class="stack">
           {army && <ArmyChoice key={session.token} session={session} offer={army} />}
+          {!wide.value && !session.seat.value && invitation}
           <Seats session={session} />
           <Talk session={session} />
         </div>
         <div class="stack">
-          {wide.value && open > 0 && !!session.seat.value && (
-            <section class="card stack">
-              <h2>{t("invite")}</h2>
-              <LinkCard bearer={session} kind="invitation" />
-            </section>
-          )}
+          {wide.value && invitation}
           <Agreements session={session} />
         </div>
       </div>

@@ -1,13 +1,15 @@
 import { useState } from "preact/hooks";
 import { SideMark } from "../board/sides";
 import { games } from "../device/games";
+import { openAside } from "../game/panels";
 import { t as game } from "../game/strings";
 import { common } from "../i18n/common";
+import { offerTitle } from "../offers/answers";
 import type { Player } from "../protocol";
-import { ADD_BOT } from "../session/kinds";
+import { ADD_BOT, FREE_SEAT, LEAVE, PLAYERS, RENAME } from "../session/kinds";
 import { askForLink, takeSeat } from "../session/seats";
 import type { Session } from "../session/session";
-import { IconText, Problem, TextField } from "../ui/controls";
+import { IconButton, IconText, Problem, TextField } from "../ui/controls";
 import { lazy } from "../ui/lazy";
 import { wide } from "../ui/room";
 import { Sheet } from "../ui/Sheet";
@@ -15,6 +17,48 @@ import { useTask } from "../ui/task";
 import { t } from "./strings";
 
 export const LinkCard = lazy(() => import("../evening/LinkCard").then((module) => module.LinkCard));
+
+/** Renaming and leaving for one's own seat, and freeing for another. */
+function SeatTools({ session, seat }: { session: Session; seat: number }) {
+  const words = session.words.value;
+  const isOwn = seat === session.seat.value;
+  const [rename, free] = [isOwn && session.offer(RENAME), session.offer(isOwn ? LEAVE : FREE_SEAT)];
+  return (
+    <>
+      {rename && (
+        <IconButton label={offerTitle(rename, words)} icon="edit" onClick={() => openAside(rename)} />
+      )}
+      {free && (
+        <IconButton
+          label={isOwn ? offerTitle(free, words) : t("free", { who: words.seat(seat) })}
+          icon="close"
+          onClick={() => session.act(free, isOwn ? {} : { seat })}
+        />
+      )}
+    </>
+  );
+}
+
+function PlayerCount({ session }: { session: Session }) {
+  const offer = session.offer(PLAYERS);
+  const [field] = offer?.fields ?? [];
+  if (!offer || field?.type !== "number") return null;
+  const count = session.view.value.players.length;
+  return (
+    <div class="options small">
+      {count > field.least && (
+        <button type="button" onClick={() => session.act(offer, { [field.name]: count - 1 })}>
+          <IconText icon="minus">{t("fewer")}</IconText>
+        </button>
+      )}
+      {count < field.most && (
+        <button type="button" onClick={() => session.act(offer, { [field.name]: count + 1 })}>
+          <IconText icon="plus">{t("more")}</IconText>
+        </button>
+      )}
+    </div>
+  );
+}
 
 function Taken({ session, player }: { session: Session; player: Player }) {
   const [view, words] = [session.view.value, session.words.value];
@@ -30,9 +74,12 @@ function Taken({ session, player }: { session: Session; player: Player }) {
           {words.seat(player.seat)}{" "}
           {player.seat === session.seat.value && <span class="small muted">({t("you")})</span>}
         </b>
-        {!isHere && <span class="tag bad">{game("offline")}</span>}
-        <span class={player.ready ? "tag good" : "tag"}>{t(player.ready ? "ready" : "notReady")}</span>
+        <SeatTools session={session} seat={player.seat} />
       </div>
+      <p class="row">
+        <span class={player.ready ? "tag good" : "tag"}>{t(player.ready ? "ready" : "notReady")}</span>
+        {!isHere && <span class="tag bad">{game("offline")}</span>}
+      </p>
       {units.length ? (
         <details>
           <summary class="small">{summary}</summary>
@@ -131,6 +178,7 @@ export function Seats({ session }: { session: Session }) {
           </li>
         ))}
       </ul>
+      <PlayerCount session={session} />
     </section>
   );
 }

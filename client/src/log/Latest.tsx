@@ -7,7 +7,9 @@ import { signed } from "./describe";
 import { type Entry, latestTurns } from "./entries";
 import "./log.css";
 
-const t = strings({ undone: ["undone", "zurückgenommen"] });
+const t = strings({ undone: ["undone", "zurückgenommen"], insisted: ["insisted", "trotz Einwand"] });
+
+const INSISTED = "kernel.insisted";
 
 export interface Props {
   record: GameRecord;
@@ -26,6 +28,9 @@ export function LogLine({ entry, record, onOpen }: Omit<Props, "words"> & { entr
     >
       <span class="grow">{undone ? <s>{entry.text}</s> : entry.text}</span>
       {entry.points !== undefined && <b class="tag good">{signed(entry.points)}</b>}
+      {entry.event.type === "ruled" && entry.event.rule === INSISTED && (
+        <span class="tag bad">{t("insisted")}</span>
+      )}
       {undone && <span class="tag">{t("undone")}</span>}
       {entry.rolls.map((roll, index) => (
         <span key={index} class="roll">
@@ -37,7 +42,16 @@ export function LogLine({ entry, record, onOpen }: Omit<Props, "words"> & { entr
   );
 }
 
-const TELLING = new Set(["ruled", "rolled", "said", "adjusted", "rewound", "settled", "seat-left"]);
+const TELLING = new Set([
+  "ruled",
+  "rolled",
+  "said",
+  "adjusted",
+  "rewound",
+  "requested",
+  "settled",
+  "seat-left",
+]);
 
 const LOOKED_BACK = 8;
 

@@ -1,6 +1,7 @@
 import { listOf, placeholders } from "../i18n/strings";
 import type { Words } from "../i18n/words";
-import type { Acted, Answer, Answered, Change, GameEvent, Ruled, Value } from "../protocol";
+import type { Acted, Amend, Answer, Answered, Change, GameEvent, Proposed, Ruled, Value } from "../protocol";
+import { WITHDRAW_MOTION } from "../session/kinds";
 import type { GameRecord } from "../session/record";
 import { t } from "./sentences";
 
@@ -9,17 +10,26 @@ export const signed = (amount: number) => (amount < 0 ? `−${-amount}` : `+${am
 /** The line as a sentence, or null if it is bookkeeping. */
 export function describe(seq: number, record: GameRecord, words: Words): string | null {
   const event = record.event(seq);
-  return event ? describeEvent(event, words) : null;
+  return event ? describeEvent(event, wordsAt(seq, record, words)) : null;
 }
 
-export function describeRuling({ rule, verdict, inputs }: Ruled, words: Words): string {
+/** A line names those who sat in the seats then. */
+function wordsAt(seq: number, { namings, lines }: GameRecord, words: Words): Words {
+  const isSettled = seq > (namings.at(-1)?.seq ?? 0) && words.view?.players.every(({ name }) => name);
+  if (isSettled || lines[seq - 1]?.type === "seat-taken") return words;
+  return words.naming(new Map(namings.filter((one) => one.seq < seq).map(({ seat, name }) => [seat, name])));
+}
+
+export function describeRuling({ rule, verdict, inputs, corrects }: Ruled, words: Words): string {
   const text = words.rule(rule);
   const template = verdict === true ? text?.yes : verdict === false ? text?.no : text?.says;
   const args = { ...inputs, verdict };
   const chosen = [template, text?.says].find((one) => one && placeholders(one).every((name) => name in args));
-  if (chosen) return words.fill(chosen, args);
+  // The usual sentence would give a reason that nobody gave.
+  if (chosen && !corrects) return words.fill(chosen, args);
   const subject = Object.values(inputs ?? {}).find((value) => typeof value === "string" && words.name(value));
-  return `${words.title(rule)}${subject ? ` (${words.show(subject)})` : ""}: ${words.show(verdict)}`;
+  const what = `${words.title(rule)}${subject ? ` (${words.show(subject)})` : ""}: ${words.show(verdict)}`;
+  return corrects ? t("disputed", { what }) : what;
 }
 
 export function describeChange(change: Change, words: Words): string {
@@ -91,6 +101,23 @@ export function describeResult(winners: string[], words: Words): string {
   return winners.length ? t("won", { who, n: seats.length }) : t("draw");
 }
 
+/** What a verdict changes. Nothing, if it is a mere note. */
+export function describeVerdict({ winners, points = {} }: Amend, words: Words): string {
+  const changes = Object.entries(points).map(([side, points]) =>
+    describeChange({ kind: "points", side, points }, words),
+  );
+  return [...changes, ...(winners ? [describeResult(winners, words)] : [])].join(" · ");
+}
+
+function describeProposal({ seat, matter, reason }: Proposed, words: Words): string {
+  const who = words.seat(seat);
+  if (matter.kind === "replace") return t(`replace-${matter.by}`, { who, other: words.seat(matter.seat) });
+  // Only the correction of one's own dice comes without a reason.
+  if (matter.kind === "challenge" && matter.remedy.kind === "reanswer" && !reason)
+    return t("mended", { who, faces: words.show(matter.remedy.answer.faces as Value) });
+  return t(matter.kind, { who }) + (reason ? ` (${reason})` : "");
+}
+
 export function describeEvent(event: GameEvent, words: Words): string | null {
   const piece = "piece" in event && typeof event.piece === "string" ? words.show(event.piece) : "";
   switch (event.type) {
@@ -103,8 +130,10 @@ export function describeEvent(event: GameEvent, words: Words): string | null {
       const roller = event.subject && words.name(event.subject) ? event.subject : event.side;
       return words.title(event.rule) + (roller ? ` (${words.show(roller)})` : "");
     }
-    case "measured":
-      return `${words.phrase(event.fact, event.inputs)} ${words.show(event.value)}`;
+    case "measured": {
+      const what = `${words.phrase(event.fact, event.inputs)} ${words.show(event.value)}`;
+      return event.corrects ? t("disputed", { what }) : what;
+    }
     case "declared": {
       const fact = words.phrase(event.fact, event.inputs);
       return t("declared", { who: words.side(event.side), fact, value: words.show(event.value) });
@@ -152,11 +181,28 @@ function describeProceeding(event: GameEvent, words: Words): string | null {
       return t(event.cause, { who });
     case "link-issued":
       return t("link", { who });
+    case "seat-freed":
+      return t("freed", { who, n: event.seat });
+    case "seats-changed":
+      return t("seats", { n: event.seats.length });
+    case "renamed":
+      return t("renamed", { who, name: event.name });
+    case "seat-returned":
+      return t("back", { who });
+    case "paused":
+      return t(event.paused ? "pauses" : "resumes", { who });
+    case "clock-jumped":
+      return event.by < 60 ? t("clockSet") : t("timeLost", { n: Math.round(event.by / 60) });
+    case "umpire-called":
+      return t(event.called ? "called" : "callOver");
+    case "requested":
+      return event.kind === WITHDRAW_MOTION ? t("withdraws", { who }) : null;
+    case "decreed":
     case "settings-changed": {
       const changes = Object.entries(event.settings).map(
         ([id, value]) => `${words.phrase(`setting.${id}`)}: ${words.setting(id, value)}`,
       );
-      return t("settings", { list: changes.join(", ") });
+      return t(event.type === "decreed" ? "decreed" : "settings", { list: changes.join(", ") });
     }
     case "army-announced":
       return t("army", { who: words.side(event.side), army: words.profile(event), n: event.points });
@@ -170,10 +216,8 @@ function describeProceeding(event: GameEvent, words: Words): string | null {
       return event.id ? t("secret", { who: words.side(event.side) }) : null;
     case "adjusted":
       return t("adjusted", { who, change: describeChange(event.change, words), reason: event.reason });
-    case "proposed": {
-      const other = event.matter.kind === "replace" ? words.seat(event.matter.seat) : "";
-      return t(event.matter.kind, { who, other }) + (event.reason ? ` (${event.reason})` : "");
-    }
+    case "proposed":
+      return describeProposal(event, words);
     case "voted":
       return t(event.agree ? "agrees" : "disagrees", { who });
     case "settled":
@@ -183,7 +227,9 @@ function describeProceeding(event: GameEvent, words: Words): string | null {
     case "action-ended":
       return t("actionEnded");
     case "amended":
-      return t("amended", { note: event.note });
+      return t("amended", {
+        note: [event.note, describeVerdict(event.verdict, words)].filter(Boolean).join(" · "),
+      });
     default:
       return null;
   }

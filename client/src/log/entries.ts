@@ -2,7 +2,7 @@ import type { Words } from "../i18n/words";
 import type { GameEvent, Rolled } from "../protocol";
 import { ARMY, READY, THROW } from "../session/kinds";
 import type { GameRecord } from "../session/record";
-import { describeEvent } from "./describe";
+import { describe, describeEvent } from "./describe";
 
 export interface Entry {
   seq: number;
@@ -33,6 +33,9 @@ const OPENERS = new Set<GameEvent["type"]>([
   "seat-taken",
   "lapsed",
   "link-issued",
+  "clock-jumped",
+  "umpire-called",
+  "decreed",
 ]);
 
 function rollsBehind(event: GameEvent, record: GameRecord): Rolled[] {
@@ -93,7 +96,7 @@ export function latestTurns(
       if (actions.length) turns.push({ heading, actions });
       actions = [];
     } else if (!more) {
-      const text = passes(event, filter) && !repeats(seq, event, record) && describeEvent(event, words);
+      const text = passes(event, filter) && !repeats(seq, event, record) && describe(seq, record, words);
       const next = record.event(seq + 1);
       const points = next?.type === "scored" && next.ruling === seq ? next.points : undefined;
       const isSaid = action.at(-1)?.event.type === "ended" && action.at(-1)?.text === text;

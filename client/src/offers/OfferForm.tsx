@@ -11,11 +11,14 @@ import {
   figuresOf,
   isCovered,
   isExtra,
+  isFact,
   isFilled,
   offerTitle,
+  onlySelects,
   startingAnswer,
   usefulSuggestions,
 } from "./answers";
+import { Doubts } from "./Doubts";
 import { FieldInput, toggled } from "./fields";
 import { Sketch } from "./Sketch";
 import { Suggestions } from "./Suggestions";
@@ -26,8 +29,6 @@ const ChangeEditor = lazy(() => import("./ChangeEditor").then((module) => module
 interface Props {
   session: Session;
   offer: Offer;
-  /** Parts of the answer that the caller has asked for itself. */
-  given?: Answer;
   /** The piece that the player had in mind on opening the form. */
   about?: string | null;
   onDone?: () => void;
@@ -49,11 +50,11 @@ function usePreview(session: Session, offer: Offer, answer: Answer): [Preview | 
 }
 
 /** Renders any offer from its fields and suggestions. */
-export function OfferForm({ session, offer, given, about, onDone }: Props) {
+export function OfferForm({ session, offer, about, onDone }: Props) {
   const words = session.words.value;
   const fields = offer.fields ?? [];
   // A newer list may bring other defaults. They count until the player has entered something.
-  const start = useMemo(() => startingAnswer(offer, about), [JSON.stringify(fields)]);
+  const start = useMemo(() => startingAnswer(offer, words, about), [JSON.stringify(fields)]);
   const [entered, setAnswer] = useState<Answer>();
   const answer = entered ?? start;
   const [refusal, setRefusal] = useState("");
@@ -62,14 +63,15 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
   const atOnce = answersAtOnce(offer);
   const isComplete = (some: Answer) => fields.every((field) => isFilled(field, some[field.name]));
   const final = (current && preview?.answer) || answer;
-  const suggestions = usefulSuggestions(offer).filter(() => !offer.previews || offer.suggestions.length > 1);
+  const suggestions = usefulSuggestions(offer, words).filter(
+    () => !offer.previews || offer.suggestions.length > 1,
+  );
 
   const send = async (sent: Answer) => {
-    if (await session.act(offer, { ...sent, ...given }, (refused) => setRefusal(session.explain(refused))))
-      onDone?.();
-    else if (atOnce) setAnswer(startingAnswer(offer));
+    if (await session.act(offer, sent, (refused) => setRefusal(session.explain(refused)))) onDone?.();
+    else if (atOnce) setAnswer({});
   };
-  const suggest = (suggestion: Answer) => (offer.previews ? setAnswer(suggestion) : send(suggestion));
+  const suggest = (suggestion: Answer) => (onlySelects(offer) ? setAnswer(suggestion) : send(suggestion));
   const fill = (field: Field, value: unknown) => {
     const next = { ...answer, [field.name]: value };
     setAnswer(next);
@@ -126,6 +128,8 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
         field={field}
         words={words}
         compact={offer.aside || (field.type === "choices" && fields.length > 1)}
+        sends={atOnce}
+        blank={isFact(field, offer, words)}
         value={answer[field.name]}
         onChange={(value) => fill(field, value)}
       />
@@ -144,7 +148,16 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
       <Sketch session={session} figures={figures} />
       {!throwing && suggested}
       {outcomeFirst && outcome}
-      {needed.map(input)}
+      {needed.map((field) =>
+        isFact(field, offer, words) && !atOnce ? (
+          <div key={field.name} class={isFilled(field, answer[field.name]) ? "fact" : "fact open"}>
+            {input(field)}
+          </div>
+        ) : (
+          input(field)
+        ),
+      )}
+      <Doubts session={session} offer={offer} onDone={onDone} />
       <div class="extras">
         {fields.filter(isExtra).map((field) => (
           <details key={field.name}>
@@ -157,7 +170,7 @@ export function OfferForm({ session, offer, given, about, onDone }: Props) {
       {!outcomeFirst && outcome}
       {preview?.rule && !preview.answer && <p class="notice">{words.say({ key: preview.rule })}</p>}
       <Problem>{refusal}</Problem>
-      {(offer.previews || (fields.length ? !atOnce : !suggestions.length)) && (
+      {(offer.previews || (fields.length ? !atOnce : !suggestions.length && !offer.doubts?.length)) && (
         <button
           type="submit"
           class={fields.length > 1 && !offer.previews ? "primary confirm last" : "primary confirm"}

@@ -1,6 +1,6 @@
 import type { Words } from "../i18n/words";
 import type { Answer, Offer } from "../protocol";
-import { suggestionLabel } from "./answers";
+import { onlySelects, suggestionLabel } from "./answers";
 import { t } from "./strings";
 
 const MOST_BUTTONS = 3;
@@ -21,6 +21,7 @@ export function Suggestions({ offer, shown, answer, words, onPick }: Props) {
     Object.entries(at(index)).every(
       ([name, value]) => JSON.stringify(value) === JSON.stringify(answer[name]),
     );
+  const [selects, isSole] = [onlySelects(offer), offer.suggestions.length === 1 && !offer.fields?.length];
   if (!shown.length) return null;
   if (offer.previews && shown.length > MOST_BUTTONS) {
     return (
@@ -51,8 +52,8 @@ export function Suggestions({ offer, shown, answer, words, onPick }: Props) {
         <button
           type="button"
           key={index}
-          class={offer.suggestions.length === 1 && !offer.fields?.length ? "primary" : undefined}
-          aria-pressed={offer.previews ? isChosen(index) : undefined}
+          class={isSole ? "primary" : selects ? undefined : "sends"}
+          aria-pressed={selects ? isChosen(index) : undefined}
           onClick={() => onPick(at(index))}
         >
           {suggestionLabel(offer, index, words)}

@@ -52,10 +52,15 @@ export function fieldAbout(offer: Offer, piece?: string | null): Field | undefin
   return field?.type === "choice" && field.options.includes(piece ?? "") ? field : undefined;
 }
 
-export function startingAnswer(offer: Offer, about?: string | null): Answer {
+/** What a player is asked to read off the miniatures. The rules' guess at it is never filled in. */
+export const isFact = (field: Field, offer: Offer, words: Words) =>
+  words.view?.mode === "table" && !!field.label && !field.optional && !offer.aside && !offer.previews;
+
+export function startingAnswer(offer: Offer, words: Words, about?: string | null): Answer {
   // A value that looks chosen would leave the player waiting, with nothing to confirm.
   if (answersAtOnce(offer)) return {};
-  const blank = Object.fromEntries((offer.fields ?? []).map((field) => [field.name, startingValue(field)]));
+  const filled = (offer.fields ?? []).filter((field) => !isFact(field, offer, words));
+  const blank = Object.fromEntries(filled.map((field) => [field.name, startingValue(field)]));
   const named = fieldAbout(offer, about);
   if (named) return { ...blank, [named.name]: about };
   return offer.previews ? { ...blank, ...offer.suggestions[0] } : blank;
@@ -83,14 +88,18 @@ export function answersAtOnce(offer: Offer): boolean {
 }
 
 /** The indexes of the suggestions worth a button: not dice, and not what the form already shows. */
-export function usefulSuggestions(offer: Offer): number[] {
+export function usefulSuggestions(offer: Offer, words: Words): number[] {
   const fields = offer.fields ?? [];
-  const start = JSON.stringify(startingAnswer(offer));
+  const start = JSON.stringify(startingAnswer(offer, words));
   return offer.suggestions.flatMap((answer, index) => {
     if (fields.some((field) => field.type === "faces" && field.name in answer)) return [];
     if (!fields.length) return [index];
     if (answersAtOnce(offer) && fields[0]?.type !== "faces") return [];
     if (offer.labels?.length) return [index];
+    if (fields.some((field) => isFact(field, offer, words))) return [];
+    // It would be a second button with the name of one of the options.
+    if (fields.length === 1 && fields[0]?.type === "choices" && Object.values(answer).flat().length === 1)
+      return [];
     return offer.previews || fields.length > 2 || JSON.stringify(answer) === start ? [] : [index];
   });
 }
@@ -125,5 +134,9 @@ export function figuresOf(offer: Offer, words: Words): Captioned[] {
 export function isOneTap(offer: Offer): boolean {
   const extras =
     offer.fields?.length || offer.previews || offer.odds?.length || (offer.subject && offer.figures?.length);
-  return offer.suggestions.length === 1 && !extras;
+  return offer.suggestions.length === 1 && !extras && !offer.doubts?.length;
 }
+
+/** Whether a suggestion only fills in the form. Without a label it is mere values, and reads as a selection. */
+export const onlySelects = (offer: Offer) =>
+  !!offer.previews || (!!offer.fields?.length && !offer.labels?.length && !answersAtOnce(offer));

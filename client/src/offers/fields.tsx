@@ -16,6 +16,10 @@ interface Props<F extends Field = Field> {
   words: Words;
   /** Long lists fold away, which takes less room and one more tap. */
   compact?: boolean;
+  /** A tap on an option is the whole answer. */
+  sends?: boolean;
+  /** Without a value it is unanswered, so even “none” and the least number must be chosen. */
+  blank?: boolean;
   onChange: (value: unknown) => void;
 }
 
@@ -30,7 +34,8 @@ export function toggled(field: ChoiceField | ChoicesField, value: unknown, optio
   return [...picked, option].slice(-(field.most ?? Infinity));
 }
 
-function ChoiceInput({ field, value, words, compact, onChange }: Props<ChoiceField | ChoicesField>) {
+function ChoiceInput(props: Props<ChoiceField | ChoicesField>) {
+  const { field, value, words, compact, sends, blank, onChange } = props;
   const isLong = field.options.length > FEW_OPTIONS;
   const name = (option: string, index: number) => {
     const label = field.labels?.[index];
@@ -74,10 +79,23 @@ function ChoiceInput({ field, value, words, compact, onChange }: Props<ChoiceFie
       picked={picked}
       class={isLong ? "options many" : undefined}
       show={show}
+      sends={sends}
       onPick={(option) => onChange(toggled(field, value, option))}
     />
   );
-  if (!compact || !isLong) return buttons;
+  const none = blank && field.type === "choices" && !field.least && (
+    <button type="button" class="none" aria-pressed={!!value && !picked.length} onClick={() => onChange([])}>
+      {t("none")}
+    </button>
+  );
+  if (!compact || !isLong || (blank && !none)) {
+    return (
+      <>
+        {buttons}
+        {none}
+      </>
+    );
+  }
   // What the question itself names is the likeliest answer, and stays in reach.
   const named = Object.values(field.label?.args ?? {}).filter((value): value is string =>
     field.options.includes(value as string),
@@ -87,8 +105,9 @@ function ChoiceInput({ field, value, words, compact, onChange }: Props<ChoiceFie
       <details>
         <summary>
           {fieldLabel(field, words)}{" "}
-          <span class="tag good">
-            {picked.map((option) => name(option, field.options.indexOf(option))).join(", ") || t("none")}
+          <span class={blank && !value ? "tag" : "tag good"}>
+            {picked.map((option) => name(option, field.options.indexOf(option))).join(", ") ||
+              t(blank && !value ? "unanswered" : "none")}
           </span>
         </summary>
         {buttons}
@@ -104,6 +123,7 @@ function ChoiceInput({ field, value, words, compact, onChange }: Props<ChoiceFie
             {show(option, field.options.indexOf(option))}
           </button>
         ))}
+        {none}
       </div>
     </div>
   );
@@ -144,7 +164,7 @@ function FacesInput({ field: { count, sides }, value, onChange }: Props<FacesFie
 
 /** Any field but those that are answered on the board or in an editor of their own. */
 export function FieldInput(props: Props) {
-  const { field, value, words, onChange } = props;
+  const { field, value, words, sends, blank, onChange } = props;
   const label = fieldLabel(field, words);
   switch (field.type) {
     case "yes-no":
@@ -155,6 +175,7 @@ export function FieldInput(props: Props) {
           picked={[value]}
           show={(yes) => words.show(yes as boolean)}
           onPick={onChange}
+          sends={sends}
           class="options yes-no"
         />
       );
@@ -174,7 +195,8 @@ export function FieldInput(props: Props) {
       return (
         <Stepper
           label={length ? `${label} (${words.unitSign})` : label}
-          value={(value as number | undefined) ?? Math.max(least, 0)}
+          value={((value ?? field.default) as number | undefined) ?? Math.max(least, 0)}
+          blank={blank && value === undefined}
           least={least}
           most={most}
           scale={length ? words.unit : 1}

@@ -12,5 +12,7 @@ export const t = strings({
   yourEdge: ["Your table edge is at the bottom.", "Unten ist deine Tischkante."],
   lowerEdge: ["Turned like the set-up diagram.", "Ausgerichtet wie der Aufbauplan."],
   hour: ["Towards {n} o'clock", "Richtung {n} Uhr"],
+  unanswered: ["open", "offen"],
+  doubted: ["Ruled out by what Schiri knows ({n})", "Nach Schiris Stand ausgeschlossen ({n})"],
   choose: ["Choose…", "Auswählen …"],
 });

@@ -6,7 +6,7 @@ import type { Link, Opened } from "../protocol";
 import { fetchJson } from "../session/http";
 import { useLoaded } from "../session/scenario";
 import type { Session } from "../session/session";
-import { Problem } from "../ui/controls";
+import { Problem, Toggle } from "../ui/controls";
 import { Sheet } from "../ui/Sheet";
 import { toast, toastError } from "../ui/toast";
 import { leaderOf } from "./Following";
@@ -43,17 +43,30 @@ function Share({ session: { game, token }, at, onClose }: Props) {
   );
 }
 
-function Branch({ session: { game, token }, at, onClose }: Props) {
+function Branch({ session, at, onClose }: Props) {
+  const { game, token } = session;
+  const [then] = useLoaded(() => session.viewAt(at), [at]);
+  const [bots, setBots] = useState<number[]>([]);
   const [busy, setBusy] = useState(false);
   function open() {
     setBusy(true);
-    fetchJson<Opened>(`/api/games/${game}/branch`, { token, body: { at } })
+    fetchJson<Opened>(`/api/games/${game}/branch`, { token, body: { at, bots } })
       .then((opened) => location.assign(`/g/${opened.game}#invite=${opened.invite}`), toastError)
       .finally(() => setBusy(false));
   }
   return (
     <Sheet title={t("branch")} onClose={onClose}>
       <p>{t("branchHelp", { n: at })}</p>
+      {then?.players
+        .filter(({ left }) => !left)
+        .map(({ seat }) => (
+          <Toggle
+            key={seat}
+            label={t("botFor", { who: session.words.value.seat(seat) })}
+            on={bots.includes(seat)}
+            onChange={(on) => setBots(on ? [...bots, seat] : bots.filter((other) => other !== seat))}
+          />
+        ))}
       <ServerKey />
       <button type="button" class="primary" disabled={busy} onClick={open}>
         {t("branchNow")}

@@ -13,6 +13,7 @@ import { Checker } from "../proof/checker";
 import { fingerprint, resultLine } from "../proof/words";
 import type { Answer, Catalogue, View } from "../protocol";
 import { ScoreChart } from "../score/Chart";
+import { Amended, Place } from "../score/Places";
 import { patched } from "../session/frames";
 import { GameRecord } from "../session/record";
 import { stopsOf } from "./stops";
@@ -78,7 +79,8 @@ function Result() {
       <h2>
         {view.result
           ? `${describeResult(view.result.winners, words)} (${words.title(view.result.rule)})`
-          : t("running")}
+          : t("running")}{" "}
+        {amendments.length > 0 && <Amended />}
       </h2>
       {record.lines
         .filter(({ seq }) => amendments.includes(seq))
@@ -99,7 +101,7 @@ function Result() {
           {Object.entries(view.scores).map(([side, points]) => (
             <tr key={side}>
               <td>
-                <SideMark side={side} /> {words.side(side)}
+                <SideMark side={side} /> {words.side(side)} <Place side={side} places={view.result?.places} />
               </td>
               <td>{view.announced[side] && words.profile(view.announced[side])}</td>
               <td>{points}</td>

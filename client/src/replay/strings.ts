@@ -30,5 +30,6 @@ export const t = strings({
     "This opens a new game from line {n}, with fresh dice and open seats. The present game stays as it is.",
     "Das eröffnet ein neues Spiel ab Zeile {n}, mit frischen Würfeln und freien Plätzen. Dieses Spiel bleibt, wie es ist.",
   ],
+  botFor: ["A bot takes the seat of {who}", "Ein Bot übernimmt den Platz von {who}"],
   branchNow: ["Open the new game", "Neues Spiel eröffnen"],
 });

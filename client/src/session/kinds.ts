@@ -12,8 +12,26 @@ export const TAKE_BACK = "kernel.take-back";
 export const AUTOPILOT = "kernel.autopilot";
 export const CONCEDE = "kernel.concede";
 export const REPLACE = "kernel.replace";
-const VOTE = "kernel.vote";
-const PLACED = [CHAT, TAKE_BACK, VOTE, "kernel.withdraw-motion", ADD_BOT];
+export const RENAME = "kernel.rename";
+export const LEAVE = "kernel.leave";
+export const FREE_SEAT = "kernel.free-seat";
+export const PLAYERS = "kernel.players";
+export const PAUSE = "kernel.pause";
+export const MEND_DICE = "kernel.mend-dice";
+export const WITHDRAW_MOTION = "kernel.withdraw-motion";
+export const VOTE = "kernel.vote";
+const PLACED = [
+  CHAT,
+  TAKE_BACK,
+  VOTE,
+  WITHDRAW_MOTION,
+  ADD_BOT,
+  RENAME,
+  LEAVE,
+  FREE_SEAT,
+  PLAYERS,
+  MEND_DICE,
+];
 
 export const dataField = (offer: Offer) => offer.fields?.find((field) => field.type === "data");
 

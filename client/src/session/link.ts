@@ -3,6 +3,8 @@ import type { Incoming } from "../protocol";
 
 export type LinkState = "connecting" | "live" | "lost" | "refused";
 
+const SEAT_FREED = "seat-freed";
+
 const PING_AFTER_MS = 4000;
 const GIVE_UP_AFTER_MS = 10_000;
 const LONGEST_PAUSE_MS = 3000;
@@ -12,6 +14,8 @@ const TOO_LARGE = 1009;
 /** A socket that comes back by itself, and that notices when it has gone silent without closing. */
 export class Link {
   readonly state = signal<LinkState>("connecting");
+  /** Whether it was refused because its seat was given up. */
+  wasFreed = false;
   private socket?: WebSocket;
   private heard = 0;
   private failures = 0;
@@ -54,10 +58,11 @@ export class Link {
       this.heard = Date.now();
       this.receive(data);
     };
-    socket.onclose = ({ code }) => {
+    socket.onclose = ({ code, reason }) => {
       if (code === TOO_LARGE) this.tooLarge();
       if (code !== BAD_TOKEN) return this.lose();
       this.close();
+      this.wasFreed = reason === SEAT_FREED;
       this.state.value = "refused";
     };
   }

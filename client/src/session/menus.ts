@@ -4,7 +4,11 @@ import type * as P from "../protocol";
 import { isProceeding, nameOf } from "./kinds";
 
 /** An offer, with the seat that it is made to if that is not this device's own. */
-export type Offer = P.Offer & { for?: number };
+export type Offer = P.Offer & {
+  for?: number;
+  /** It is no aside, yet comes only with the whole menu. Nobody waits for it. */
+  late?: boolean;
+};
 
 export interface Menu {
   offers: Offer[];
@@ -54,7 +58,10 @@ export class Menus {
     if (paused != null) this.paused.value = paused;
     if (!patch?.phase && !patch?.turn) return;
     // What was forbidden in the last phase would be a wrong ruling in this one.
-    const rests = Object.entries(this.rests.peek()).map(([seat, rest]) => [seat, { ...rest, barred: [] }]);
+    const rests = Object.entries(this.rests.peek()).map(([seat, rest]) => [
+      seat,
+      { ...rest, offers: rest.offers.filter(({ late }) => !late), barred: [] },
+    ]);
     this.rests.value = Object.fromEntries(rests);
   }
 
@@ -83,7 +90,12 @@ export class Menus {
       // After a refusal the old list stays until the next line, or the question would go round in circles.
       let rest: Rest = { ...known, seq: this.seq, paused };
       if (reply?.type === "listed") {
-        const asides = reply.offers.filter(({ aside }) => aside);
+        const brief =
+          seat === OWN ? this.brief.peek() : this.others.peek().find(([one]) => one === seat)?.[1];
+        const asides = reply.offers.flatMap((offer): Offer | [] => {
+          if (offer.aside) return offer;
+          return brief?.some(({ id }) => id === offer.id) ? [] : { ...offer, late: true };
+        });
         const resting = paused ? known.offers.filter((offer) => !isProceeding(offer)) : [];
         const offers = [...resting, ...(paused ? asides.filter(isProceeding) : asides)];
         rest = { ...rest, offers, barred: paused ? known.barred : reply.barred };

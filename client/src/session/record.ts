@@ -9,6 +9,8 @@ export class GameRecord {
   /** Line `n` is at index `n - 1`, as text and parsed. */
   readonly raw: string[] = [];
   readonly lines: Line[] = [];
+  /** The lines at which a seat got a name. */
+  readonly namings: { seq: number; seat: number; name: string }[] = [];
   private readonly opened = new Map<number, GameEvent>();
   private readonly undoneBy = new Map<number, number>();
   private readonly groundFor = new Map<number, number>();
@@ -37,13 +39,14 @@ export class GameRecord {
       if (line.type === "revealed") this.opened.set(line.of, JSON.parse(line.text));
       if (line.type === "ruled")
         for (const ground of line.grounds ?? []) this.groundFor.set(ground, line.seq);
+      if (line.type === "seat-taken" || line.type === "renamed") this.namings.push(line);
       if (line.type === "rewound") this.markUndone(line.to, line.seq);
     });
     this.seq.value = this.lines.length;
   }
 
   clear(): void {
-    this.raw.length = this.lines.length = 0;
+    this.raw.length = this.lines.length = this.namings.length = 0;
     this.opened.clear();
     this.undoneBy.clear();
     this.groundFor.clear();
@@ -62,6 +65,14 @@ const LEDGER = new Set<GameEvent["type"]>([
   "seat-taken",
   "seat-handed-over",
   "seat-left",
+  "seat-returned",
+  "seat-freed",
+  "seats-changed",
+  "renamed",
+  "paused",
+  "clock-jumped",
+  "umpire-called",
+  "decreed",
   "link-issued",
   "settings-changed",
   "said",
@@ -78,6 +89,6 @@ const LEDGER = new Set<GameEvent["type"]>([
   "branched",
 ]);
 
-function outlastsRewinds(line: Line): boolean {
+export function outlastsRewinds(line: Line): boolean {
   return LEDGER.has(line.type) || (line.type === "rolled" && !!line.motion);
 }

@@ -6,14 +6,25 @@ import { Words } from "../i18n/words";
 import type * as P from "../protocol";
 import { patched, rawLines } from "./frames";
 import { fetchJson } from "./http";
-import { dataField, LOBBY, nameOf } from "./kinds";
+import { CONCEDE, dataField, LOBBY, nameOf, TAKE_BACK, VOTE } from "./kinds";
 import { Link } from "./link";
 import { Menus, type Offer } from "./menus";
 import { GameRecord, type Line } from "./record";
 
 export type { Offer };
 
+/** An action that is held back until the player has said yes. */
+export interface Query {
+  offer: Offer;
+  answer: P.Answer;
+  endsGame?: boolean;
+  /** What speaks against a report. */
+  doubt?: { rule: string; why: string };
+  decide: (yes: boolean) => void;
+}
+
 const STALE = "kernel.stale";
+const WOULD_END = "server.would-end";
 
 const t = strings({ tooLarge: ["That is too large to send.", "Das ist zu groß zum Senden."] });
 
@@ -35,6 +46,11 @@ export class Session {
   readonly signals = signal<P.Signal[]>([]);
   /** Sent, or waiting for the network, and not yet acknowledged. */
   readonly pending = signal<P.Act[]>([]);
+  readonly query = signal<Query | null>(null);
+  /** Why the server cannot open the game just now, if it has said. */
+  readonly obstacle = signal("");
+  /** The seats on whose clocks the time runs, or will again once a motion is settled. */
+  readonly thinkers = signal<number[] | null>(null);
   readonly catalogue = signal(NO_TEXTS);
   readonly words: ReadonlySignal<Words> = computed(
     () => new Words(this.catalogue.value, this.view.value, this.playing.value),
@@ -97,21 +113,65 @@ export class Session {
   /**
    * Resolves to true once the action is durable, however many reconnections that takes.
    * A refusal is shown to the player, or handed to `refused`. A second tap on a pending offer does nothing.
+   * The player is first asked about what is final, takes something back, ends the game or is in doubt.
    */
   async act(offer: Offer, answer: P.Answer = {}, refused = this.onRefused): Promise<boolean> {
+    const seen = this.record.seq.peek();
+    const isGrave = offer.final || offer.kind === TAKE_BACK;
+    if (isGrave && !(await this.confirm({ offer, answer }))) return false;
+    return this.send(offer, answer, refused, seen, !isGrave && offer.kind !== CONCEDE);
+  }
+
+  /** Sends a report that Schiri doubts, if the player stands by it. */
+  async insist(offer: Offer, answer: P.Answer, doubt: Query["doubt"], refused = this.onRefused) {
+    const seen = this.record.seq.peek();
+    if (!(await this.confirm({ offer, answer, doubt }))) return false;
+    return this.send(offer, { ...answer, insist: true }, refused, seen, true);
+  }
+
+  private confirm(query: Omit<Query, "decide">): Promise<boolean> {
+    this.query.peek()?.decide(false);
+    return new Promise((resolve) => {
+      const decide = (yes: boolean) => {
+        this.query.value = null;
+        resolve(yes);
+      };
+      this.query.value = { ...query, decide };
+    });
+  }
+
+  private async send(
+    offer: Offer,
+    answer: P.Answer,
+    refused: (refusal: P.Refused) => void,
+    seen: number,
+    careful: boolean,
+  ): Promise<boolean> {
     const same = (act: P.Act) =>
       act.offer === offer.id && (!offer.aside || JSON.stringify(act.answer) === JSON.stringify(answer));
     if (this.pending.peek().some(same)) return false;
-    const seen = this.record.seq.peek();
-    const act: P.Act = { type: "act", id: randomId(), offer: offer.id ?? "", answer, for: offer.for };
+    const act: P.Act = {
+      type: "act",
+      id: randomId(),
+      offer: offer.id ?? "",
+      answer,
+      for: offer.for,
+      careful,
+    };
     this.setPending([...this.pending.peek(), act]);
     if (!this.greeting && this.link.send(act)) this.menus.askAhead();
     const reply = await new Promise<P.Outgoing | undefined>((resolve) => this.waiting.set(act.id, resolve));
     if (reply?.type !== "refused") return reply?.type === "done";
+    if (reply.may_insist)
+      return this.insist(offer, answer, { rule: reply.rule, why: this.explain(reply) }, refused);
+    if (reply.rule === WOULD_END) {
+      const isSure = await this.confirm({ offer, answer, endsGame: true });
+      return isSure && this.send(offer, answer, refused, seen, false);
+    }
     // Only the list was behind, if the player had seen all that gave the aside its new id.
-    if (reply.rule === STALE && offer.aside && this.renamedAt <= seen) {
+    if (reply.rule === STALE && (offer.aside || offer.late) && this.renamedAt <= seen) {
       const fresh = this.offers.peek().find((one) => nameOf(one) === nameOf(offer) && one.for === offer.for);
-      if (fresh && fresh.id !== offer.id) return this.act(fresh, answer, refused);
+      if (fresh && fresh.id !== offer.id) return this.send(fresh, answer, refused, seen, careful);
     }
     refused(reply);
     return false;
@@ -166,6 +226,10 @@ export class Session {
     // A menu stays unanswered until the next hello, which asks again.
     if (this.link.send({ ...question, id }) || question.type === "menu") this.waiting.set(id, then);
     else then();
+  }
+
+  forgetPending(): void {
+    this.setPending([]);
   }
 
   private setPending(acts: P.Act[]): void {
@@ -226,6 +290,10 @@ export class Session {
   }
 
   private answered(reply: P.Done | P.Refused | P.Listed | P.Previewed | P.Foreseen): void {
+    if (this.greeting && reply.type === "refused" && reply.id === null) {
+      this.obstacle.value = reply.message;
+      return;
+    }
     const rest = this.pending.peek().filter((act) => act.id !== reply.id);
     if (rest.length < this.pending.peek().length) this.setPending(rest);
     if (!this.settle(reply.id ?? "", reply) && reply.type === "refused") this.onRefused(reply);
@@ -248,6 +316,8 @@ export class Session {
       return;
     }
     this.head.value = update.head;
+    // A game that goes on again has no rematch to join.
+    if (this.ended.peek() && !update.ended) this.signals.value = [];
     this.ended.value = update.ended;
     if (update.view) this.view.value = update.view;
     if (update.patch) this.view.value = patched(this.view.peek(), update.patch);
@@ -256,11 +326,16 @@ export class Session {
     if (this.renamesAsides(update)) this.renamedAt = update.seq;
     if (this.renamedAt === update.seq || update.patch?.turn) this.outdatedAt.value = update.seq;
     if (update.awaited) this.awaited.value = update.awaited;
+    if (update.awaited && !update.awaited.some(({ kind }) => kind === VOTE))
+      this.thinkers.value = update.awaited.map(({ seat }) => seat);
+    for (const line of update.events as Line[])
+      if (line.type === "clock-jumped") this.clockSkew = line.at - Date.now() / 1000;
     if (update.outlook) this.outlook.value = update.outlook;
     if (!this.greeting) return;
     this.greeting = false;
     this.signals.value = [];
     if (update.now) this.clockSkew = update.now - Date.now() / 1000;
+    this.obstacle.value = "";
     this.loaded.value = true;
     this.link.established();
     for (const act of this.pending.peek()) this.link.send(act);
@@ -274,6 +349,9 @@ export class Session {
       line.type === "started" ||
       (line.type === "sealed" && line.side === this.playing.peek()) ||
       ("seat" in line && line.seat != null && seats.includes(line.seat));
-    return !!(patch?.motions || patch?.players) || (events as Line[]).some(concerns);
+    return (
+      !!(patch?.motions || patch?.players || (patch && "paused" in patch)) ||
+      (events as Line[]).some(concerns)
+    );
   }
 }

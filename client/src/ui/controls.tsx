@@ -34,6 +34,8 @@ export function Options<T>(props: {
   show: (option: T, index: number) => ComponentChildren;
   onPick: (option: T) => void;
   class?: string;
+  /** A tap sends the option instead of selecting it. */
+  sends?: boolean;
 }) {
   return (
     <fieldset>
@@ -43,7 +45,8 @@ export function Options<T>(props: {
           <button
             type="button"
             key={String(option)}
-            aria-pressed={props.picked.includes(option)}
+            class={props.sends ? "sends" : undefined}
+            aria-pressed={props.sends ? undefined : props.picked.includes(option)}
             onClick={() => props.onPick(option)}
           >
             {props.show(option, index)}
@@ -77,19 +80,21 @@ export function Toggle(props: {
 export function Stepper(props: {
   label: string;
   value: number;
+  /** It shows no value until the player has typed or stepped, and then steps to `value` first. */
+  blank?: boolean;
   least: number;
   most: number;
   scale?: number;
   onChange: (value: number) => void;
 }) {
-  const { label, value, least, most, scale = 1 } = props;
-  const shown = String(Number((value / scale).toFixed(2)));
+  const { label, value, least, most, blank, scale = 1 } = props;
+  const shown = blank ? "" : String(Number((value / scale).toFixed(2)));
   const set = (wanted: number) => props.onChange(Math.max(least, Math.min(most, Math.round(wanted))));
   // What is being typed may be out of range on its way to a number that is not.
   const [typing, setTyping] = useState<string>();
   const step = (by: number) => {
     setTyping(undefined);
-    set(value + by);
+    set(blank ? value : value + by);
   };
   const type = (text: string) => {
     const typed = Number.parseFloat(text.replace(",", ".").replace("−", "-"));
@@ -100,16 +105,27 @@ export function Stepper(props: {
     <fieldset>
       <legend>{label}</legend>
       <div class="stepper">
-        <IconButton label={t("less")} icon="minus" disabled={value <= least} onClick={() => step(-scale)} />
+        <IconButton
+          label={t("less")}
+          icon="minus"
+          disabled={!blank && value <= least}
+          onClick={() => step(-scale)}
+        />
         <input
           aria-label={label}
           inputMode={least < 0 ? "text" : "decimal"}
+          placeholder={blank ? "?" : undefined}
           value={typing ?? shown}
           onFocus={(event) => event.currentTarget.select()}
           onInput={(event) => type(event.currentTarget.value)}
           onBlur={() => setTyping(undefined)}
         />
-        <IconButton label={t("more")} icon="plus" disabled={value >= most} onClick={() => step(scale)} />
+        <IconButton
+          label={t("more")}
+          icon="plus"
+          disabled={!blank && value >= most}
+          onClick={() => step(scale)}
+        />
       </div>
     </fieldset>
   );

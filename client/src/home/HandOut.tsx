@@ -1,0 +1,58 @@
+import { go } from "../app/router";
+import { addToken } from "../device/games";
+import { LinkView } from "../evening/LinkCard";
+import { strings } from "../i18n/strings";
+import type { Imported, Invited, Link } from "../protocol";
+import { fetchJson } from "../session/http";
+import { useLoaded } from "../session/scenario";
+import { Sheet } from "../ui/Sheet";
+
+const t = strings({
+  title: ["The game is imported", "Die Partie ist importiert"],
+  help: [
+    "Give each player their link first, since they are shown only here. Then take your own seat.",
+    "Gib zuerst allen ihren Link, denn die Links stehen nur hier. Nimm dann deinen eigenen Platz ein.",
+  ],
+  seat: ["Link for {who}", "Link für {who}"],
+  spectator: ["Link for spectators", "Link für Zuschauer"],
+  invitation: ["Invitation", "Einladung"],
+  take: ["I am {who}", "Ich bin {who}"],
+  watch: ["Just watch", "Nur zuschauen"],
+});
+
+/** The links of an imported game. This device keeps only the one that its owner picks. */
+export function HandOut({ imported: { game, links } }: { imported: Imported }) {
+  const [invited] = useLoaded(
+    () => fetchJson<Invited>(`/api/games/${game}/invitation`, { token: links[0]?.token }),
+    [game],
+  );
+  const whose = ({ seat }: Link) => ({ who: invited?.players[(seat ?? 0) - 1]?.name ?? "…" });
+  const seats = links.filter(({ kind }) => kind === "seat");
+  const enter = (link?: Link) => {
+    if (link) addToken(game, link.token);
+    go(`/g/${game}`);
+  };
+  return (
+    <Sheet full title={t("title")} onClose={() => enter()}>
+      <div class="narrow stack">
+        <p>{t("help")}</p>
+        {[...seats, ...links.filter((link) => !seats.includes(link))].map((link) => (
+          <details key={link.token} name="links">
+            <summary>{t(link.kind as "seat" | "spectator" | "invitation", whose(link))}</summary>
+            <LinkView link={link} />
+          </details>
+        ))}
+        <div class="options">
+          {seats.map((link) => (
+            <button type="button" class="primary" key={link.token} onClick={() => enter(link)}>
+              {t("take", whose(link))}
+            </button>
+          ))}
+          <button type="button" onClick={() => enter()}>
+            {t("watch")}
+          </button>
+        </div>
+      </div>
+    </Sheet>
+  );
+}
