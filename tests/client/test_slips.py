@@ -96,14 +96,15 @@ def test_an_end_is_confirmed_and_can_be_taken_back(server: ServerProcess, device
 def test_a_loss_reported_twice_is_refused_and_marked_if_insisted_on(
     server: ServerProcess, device: Devices
 ) -> None:
-    game, (first, second, _) = hunt(server)
-    phone = device(lang="de").visit(game.link(second))
-    unit = next(name for name, piece in game.view()["pieces"].items() if piece.get("models", 1) > 5)
-    game.act(first, "wh.report-losses", {"unit": unit, "lost": 1})
-    phone.tap(dock(phone).locator(".more"))
-    phone.tap(offer_button(phone, "wh.report-losses"))
-    dock(phone).locator("select").select_option(unit)
-    phone.tap(dock(phone).locator(".confirm"))
+    game = RemoteGame(server, "hill", 2, mode="table")
+    active = game.play_until(offered("wm.end-turn"))["seat"]
+    unit = next(name for name, piece in game.view()["pieces"].items() if piece.get("models") == 3)
+    game.act(3 - active, "wm.lose", {"stands": 1}, unit)
+    phone = device(lang="de").visit(game.link(active))
+    phone.tap(offer_button(phone, "wm.lose"))
+    phone.tap(dock(phone).locator(f'button[data-subject="{unit}"]'))
+    inspect(phone)
+    phone.tap(dock(phone).locator(".suggestions button").first)
     phone.see("hat das gerade auf einem anderen Gerät gemeldet")
     inspect(phone)
     phone.tap("Darauf bestehen")

@@ -2,6 +2,7 @@ import { sentences } from "../disputes/wording";
 import { strings } from "../i18n/strings";
 import { describeAnswer } from "../log/describe";
 import { RuleText } from "../log/RuleText";
+import { Advice } from "../offers/Advice";
 import { offerTitle } from "../offers/answers";
 import { FREE_SEAT, LEAVE, TAKE_BACK, VOTE } from "../session/kinds";
 import { outlastsRewinds } from "../session/record";
@@ -93,7 +94,10 @@ function Consequence({ session, query }: Props) {
           <p class="small muted">{t("insistHelp")}</p>
         </>
       ) : (
-        <RuleText rule={offer.rule ?? offer.kind} words={words} />
+        <>
+          <Advice words={words} hints={offer.hints} />
+          <RuleText rule={offer.rule ?? offer.kind} words={words} />
+        </>
       )}
     </>
   );

@@ -15,7 +15,7 @@ import { Choices, Extras, OfferGroup, type Picker } from "./Choices";
 import type { Device } from "./device";
 import { Mistyped } from "./Mistyped";
 import { ruleOpen } from "./panels";
-import { Selection } from "./Selection";
+import { BarredList, Selection } from "./Selection";
 import { t } from "./strings";
 import { Waiting } from "./Waiting";
 
@@ -158,6 +158,7 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
         <>
           {id && id !== question.subject && <Selection session={session} id={id} />}
           <Question session={session} offer={question} />
+          {session.menus.paused.value && <BarredList session={session} />}
           <div class="options">
             <Extras {...picker} offers={offers.filter((offer) => offer.aside)} />
           </div>

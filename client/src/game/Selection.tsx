@@ -9,10 +9,12 @@ import { Icon } from "../ui/Icon";
 import { cardOpen, ruleOpen } from "./panels";
 import { t } from "./strings";
 
-/** What a player would expect to be offered, greyed out with the rule that forbids it. */
-export function BarredList({ session, subject }: { session: Session; subject: string | null }) {
+/** What a player would expect to be offered, greyed out with the rule that forbids it. Without a `subject`, all. */
+export function BarredList({ session, subject }: { session: Session; subject?: string | null }) {
   const words = session.words.value;
-  const barred = session.barred.value.filter((one) => (one.subject ?? null) === subject);
+  const barred = session.barred.value.filter(
+    (one) => subject === undefined || (one.subject ?? null) === subject,
+  );
   return (
     <div class="options many barred-list">
       {barred.map((one, index) => (

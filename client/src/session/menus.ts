@@ -20,6 +20,8 @@ interface Rest extends Menu {
   seq: number;
   /** Play was paused, so the rules' own asides are from an earlier list. */
   paused?: boolean;
+  /** The answers that are banned, while the question of that id is open. */
+  asked?: { id?: string; barred: P.Barred[] };
 }
 
 const OWN = 0;
@@ -99,6 +101,7 @@ export class Menus {
         const resting = paused ? known.offers.filter((offer) => !isProceeding(offer)) : [];
         const offers = [...resting, ...(paused ? asides.filter(isProceeding) : asides)];
         rest = { ...rest, offers, barred: paused ? known.barred : reply.barred };
+        rest.asked = paused ? { id: brief?.[0]?.id, barred: reply.barred } : undefined;
       }
       if (reply) this.rests.value = { ...this.rests.peek(), [seat]: rest };
       this.unanswered.value = this.unanswered.peek() - 1;
@@ -106,12 +109,12 @@ export class Menus {
   }
 
   private completed(brief: P.Offer[], seat: number): Menu {
-    const { offers, barred } = (!this.whole.value && this.rests.value[seat]) || UNKNOWN;
+    const { offers, barred, asked } = (!this.whole.value && this.rests.value[seat]) || UNKNOWN;
     const [offered, paused] = [new Set(brief.map(nameOf)), this.paused.value];
     const stands = (offer: Offer) => !offered.has(nameOf(offer)) && (!paused || isProceeding(offer));
     return {
       offers: [...brief, ...offers.filter(stands)],
-      barred: paused ? [] : barred,
+      barred: paused ? (asked?.id === brief[0]?.id && asked?.barred) || [] : barred,
     };
   }
 }
