@@ -161,13 +161,14 @@ def test_a_double_tap_ends_one_turn_even_where_one_device_answers_for_all(
     watcher.see(f"{names[third - 1]} for {names[first - 1]}: End")
 
 
-def test_ending_a_turn_is_taken_back_in_one_tap_and_conceding_asks_first(
+def test_ending_a_turn_is_taken_back_in_two_taps_and_conceding_asks_first(
     game: Turn, device: Callable[..., Device]
 ) -> None:
     phone = device().visit(game.link(game.seats[0]))
     phone.tap(offer_button(phone, END_TURN))
     headline(phone, "Waiting for")
     phone.tap(phone.page.locator(".turn-bar button").first)
+    phone.tap("Yes, take it back")
     headline(phone, "Your move")
     phone.tap("Log")
     expect(phone.page.locator(".log s").first).to_contain_text("End")

@@ -20,6 +20,8 @@ def test_the_pages_before_a_game(server: ServerProcess, device: Callable[..., De
     phone.tap(phone.page.get_by_text("Hausregeln", exact=True))
     inspect(phone)
     phone.tap("Partie anlegen")
+    invitation = phone.page.get_by_role("textbox", name="Link").input_value()
+    phone = device(lang="de").visit(invitation)
     phone.see("Nur zuschauen")
     inspect(phone)
     phone.page.get_by_label("Dein Name").fill("Rot")
