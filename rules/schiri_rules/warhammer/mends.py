@@ -7,6 +7,8 @@ SHOTS_BY_MOVE_SPENT = Mend("stand-and-shoot-goes-by-the-move-spent", 3)
 FEAR_BEFORE_SHOTS = Mend("the-fear-test-comes-before-stand-and-shoot", 3)
 STUPID_HOLD = Mend("the-stupid-do-not-choose-to-flee", 3)
 FLYERS_OVERSHOOT = Mend("a-flyer-that-fails-a-charge-flies-its-whole-move", 3)
+STUPID_WANDER_OFF = Mend("the-stupid-can-wander-off-the-table", 3)
+LAST_MODEL_IS_FREE = Mend("the-last-model-of-a-unit-moves-as-a-single-model", 3)
 CHOOSY_UNITS = Mend("skirmishers-and-unbreakables-take-only-their-like", 3)
 BEARER_IS_NO_GENERAL = Mend("the-battle-standard-bearer-is-not-the-general", 3)
 
@@ -18,6 +20,7 @@ ALL_RANKS_AT_LARGE = Mend("all-ranks-shoot-at-a-large-target", 3)
 NO_RANKS_TO_PIERCE = Mend("a-bolt-hits-one-skirmisher-or-fleeing-model", 3)
 SLINGS = Mend("slings-shoot", 3)
 GRAPESHOT = Mend("a-cannon-can-fire-grapeshot", 3)
+BALL_HITS_THE_MACHINE = Mend("a-cannon-ball-is-not-shared-out-among-machine-and-crew", 3)
 ONE_SPELL_IN_PLAY = Mend("casting-again-ends-a-spell-in-play", 3)
 
 # Close combat
@@ -28,8 +31,11 @@ BEASTS_FACE_FRONT = Mend("a-chariots-beasts-attack-only-to-the-front", 3)
 NOWHERE_TO_HIDE = Mend("a-single-rank-in-full-contact-cannot-refuse-a-challenge", 3)
 WOUNDS_ADD_UP = Mend("multiple-wounds-add-up-across-a-unit", 3)
 REGROWTH_IS_BOUNDED = Mend("no-more-wounds-regenerate-than-are-left", 3)
+ALL_LOSERS_TEST = Mend("every-unit-on-the-losing-side-takes-its-break-test", 3)
+FUGITIVES_FLEE_AGAIN = Mend("a-fleeing-unit-in-a-pursuers-way-flees-again", 3)
 
 # Psychology
+MONSTERS_REACT_IN_TIME = Mend("a-riderless-monster-tests-as-the-phase-ends", 3)
 FEAR_BY_MODELS = Mend("the-strengths-of-all-who-cause-fear-count-and-no-others", 3)
 PANIC_BY_ERRATA = Mend("single-models-cause-panic-by-the-errata", 3)
 PANIC_COMES_FIRST = Mend("panic-is-tested-before-fear-and-terror", 3)

@@ -8,6 +8,7 @@ from schiri_events.values import INCH
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.hooks import TurnStarted
 from schiri_rules.warhammer.board.aim import cover_of, sighted, volleys
+from schiri_rules.warhammer.board.gaits import Handling, walk
 from schiri_rules.warhammer.happenings import ChargeComing, ChargeDeclared, PhaseClosing
 from schiri_rules.warhammer.procedures.casualties import Hits, take_hits
 from schiri_rules.warhammer.procedures.flight import start_flight
@@ -43,7 +44,16 @@ from tests.rules.warhammer.fights import (
     unit,
     verdicts,
 )
-from tests.rules.warhammer.menagerie import CHARIOT, DUMMIES, MILITIA, MONSTER, but, led, machine
+from tests.rules.warhammer.menagerie import (
+    CHARIOT,
+    DRAGON_RIDER,
+    DUMMIES,
+    MILITIA,
+    MONSTER,
+    but,
+    led,
+    machine,
+)
 
 PASS, FAIL, FLIGHT = [3, 4], [4, 4], [1, 1]
 FAST_BOWS = but(RIDERS, "fast-cavalry", weapons=("bow",))
@@ -271,3 +281,48 @@ def test_panic_is_tested_before_terror():
     stage = apart(unit("A1", MILITIA, 5), unit("B1", but(MONSTER, "terror")), 5, friends, phase="start")
     announced(stage, TurnStarted("A"), PASS * 2)
     assert [event.rule for event in stage.events if hasattr(event, "verdict")] == ["wh.panic", "wh.terror"]
+
+
+def test_a_stupid_unit_that_wanders_off_the_table_is_lost():
+    game = field.stage(troops("A1", at(24, 47), traits=("stupidity",)), active="C")
+    assert field.piece(game.act("C", "wh.end-phase", dice=FAIL), "A1").removed == "left-table"
+
+
+@pytest.mark.parametrize(("left", "manner"), [(2, Handling.RANKED), (1, Handling.LOOSE)])
+def test_the_last_model_of_a_unit_moves_freely(left, manner):
+    assert walk(staged("movement").table, troops("A1", at(24, 20), left, started=10)).handling == manner
+
+
+def test_a_cannon_ball_hits_a_war_machine_without_a_roll_for_the_crew():
+    stage = apart(unit("A1", machine("cannon"), y=5), unit("B1", machine("cannon")), 20)
+    stage.act("A", "wh.bombard", target="B1", guess=16 * INCH, dice=[1, 3, 2, 6])
+    assert stage.table.pieces["B1"].removed and not stage.rulings("wh.machine")
+
+
+def test_a_monster_whose_rider_is_shot_tests_as_the_phase_ends():
+    stage = apart(unit("A1", ARCHERS), replace(unit("B1", DRAGON_RIDER), wounds=1), 5)
+    stage.act("A", "wh.open-fire", target="B1", dice=[6, 6, 6, 1])
+    announced(stage, PhaseClosing("shooting", "A"), [3, 3])
+    assert stage.verdict("wh.monster") is True
+
+
+def test_a_loser_tests_and_flees_even_if_its_own_opponent_has_fallen():
+    block = unit("B1", but(DUMMIES, "standard"), 20)
+    own, victim = against(block, unit("A1", DUMMIES, 1)), unit("B2", DUMMIES, 1, x=10)
+    killer = against(victim, unit("A2", MILITIA, 1))
+    stage = staged("combat", own, block, victim, killer, Engaged("A1", "B1"), Engaged("A2", "B2"))
+    stage.given(Engaged("A1", "B2")).act("A", "wh.fight", dice=[6, 6, 1, 1, 6, 6, 3, 3])
+    assert [(r.inputs["unit"], r.verdict) for r in stage.rulings("wh.break-test")] == [
+        ("A1", True),
+        ("A2", False),
+    ]
+    assert stage.rulings("wh.flee")[0].inputs["unit"] == "A2"
+
+
+@pytest.mark.parametrize(("flight", "removed"), [([1, 1], "caught"), ([6, 6], None)])
+def test_a_fleeing_unit_in_the_way_of_an_overrun_flees_again(flight, removed):
+    stage = combat(
+        unit("A1", MILITIA), unit("B1", DUMMIES), unit("B2", DUMMIES, y=17, facing=18000, fleeing=True)
+    )
+    stage.act("A", "wh.fight", dice=[4, 4]).act("A", "wh.overrun", choice="overrun", dice=[4, 4, *flight])
+    assert stage.table.pieces["B2"].removed == removed and stage.rulings("wh.flee")

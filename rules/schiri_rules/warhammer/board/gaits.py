@@ -11,6 +11,7 @@ from schiri_rules.geometry.convex import collides, is_within, patch_of
 from schiri_rules.kernel.rulebook import Situation
 
 from ..happenings import Flying, Marching
+from ..mends import LAST_MODEL_IS_FREE
 from ..names import Condition, Mark, MoveRule, Rule
 from ..settings import FLEEING_BAR_MARCH
 from ..troops.profiles import nature_of
@@ -65,6 +66,14 @@ def handling(unit: Piece, charging: bool = False) -> Handling:
     return Handling.PIVOTING if pivots else Handling.RANKED
 
 
+def _manner(table: Table, unit: Piece, charging: bool = False) -> Handling:
+    """The last model of a ranked unit moves as a character would."""
+    usual, is_last = handling(unit, charging), unit.models + unit.guests == 1 < unit.profile.models
+    if usual == Handling.RANKED and is_last and LAST_MODEL_IS_FREE.in_force(table):
+        return Handling.LOOSE if unit.profile.troop == Troop.INFANTRY else Handling.PIVOTING
+    return usual
+
+
 def spent(unit: Piece) -> int:
     return int(unit.conditions.get(Mark.SPENT, 0))
 
@@ -108,13 +117,13 @@ def _near_general(table: Table, unit: Piece) -> bool:
 
 
 def walk(table: Table, unit: Piece) -> Gait:
-    full, manner = allowance(table, unit), handling(unit)
+    full, manner = allowance(table, unit), _manner(table, unit)
     rule = MoveRule.SKIRMISH if manner == Handling.LOOSE else MoveRule.MOVE
     return Gait(rule, max(0, full - spent(unit)), manner, full // 2)
 
 
 def march(table: Table, unit: Piece) -> Gait:
-    full, manner = allowance(table, unit), handling(unit)
+    full, manner = allowance(table, unit), _manner(table, unit)
     rule = MoveRule.SKIRMISH if manner == Handling.LOOSE else MoveRule.MARCH
     return Gait(rule, max(0, 2 * full - spent(unit)), manner, full // 2, marching=True)
 
@@ -136,7 +145,12 @@ def charge_gait(situation: Situation, unit: Piece) -> Gait:
     if can_fly(situation, unit):
         return flight(unit)
     full = allowance(situation.table, unit)
-    return Gait(MoveRule.CHARGE, max(0, 2 * full - spent(unit)), handling(unit, charging=True), full // 2)
+    return Gait(
+        MoveRule.CHARGE,
+        max(0, 2 * full - spent(unit)),
+        _manner(situation.table, unit, charging=True),
+        full // 2,
+    )
 
 
 def flight_dice(situation: Situation, unit: Piece) -> int:

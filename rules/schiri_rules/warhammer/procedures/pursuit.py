@@ -1,6 +1,6 @@
 """After the break tests: flight, holding back, pursuit and overrunning."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from schiri_events.outcomes import ConditionGained, Disengaged, Moved
@@ -23,6 +23,7 @@ from ..board.gaits import flight_dice
 from ..board.routes import ENEMY_GAP
 from ..board.sight import face_towards
 from ..happenings import ChoosingPursuers, DustSettled, Evading, Pursuing, PursuitEnded
+from ..mends import FUGITIVES_FLEE_AGAIN
 from ..names import Cause, Condition, Mark, MoveRule, Rule
 from ..troops.units import has, has_standard, is_fleeing, is_frenzied, seventh
 from ..troops.vocabulary import Trait, Troop
@@ -153,7 +154,7 @@ async def _give_chase(ref: Referee, flights: dict[PieceId, Flight], chases: dict
         if _stands(unit := ref.table.pieces[piece]):
             if unit.engaged:
                 ref.record(Disengaged(piece))
-            await _surge(ref, piece, flights[target].direction, lengths[piece])
+            await _surge(ref, piece, flights[target].direction, lengths[piece], flights)
 
 
 async def _overrun(ref: Referee, unit: Piece, defended: bool) -> None:
@@ -175,6 +176,8 @@ class _Run(NamedTuple):
     enemy: Piece | None
     """The steady enemy that it runs into."""
     at_edge: bool
+    fugitive: Piece | None = None
+    """The fleeing enemy that holds it up."""
 
 
 def _slips_past(unit: Piece, start: Pose, direction: int, length: int, neighbour: Patch) -> bool:
@@ -189,7 +192,7 @@ def _clear_run(table: Table, unit: Piece, direction: int, length: int) -> _Run:
     start = centred(unit, centre_of(unit), direction)
     if not board.has_room(patch_of(unit, start), unit.id):
         start = pose_of(unit)
-    body, enemy, reach = patch_of(unit, start), None, length
+    body, enemy, fugitive, reach = patch_of(unit, start), None, None, length
     things = [(p, patch) for p, patch in board.units if p.id != unit.id] + [
         (None, p) for p in board.land.impassable
     ]
@@ -202,15 +205,30 @@ def _clear_run(table: Table, unit: Piece, direction: int, length: int) -> _Run:
         stop = max(0, int((passage(body, way, length, patch, keep) or deep)[0]))
         if stop < reach:
             reach, enemy = stop, other if hostile and not keep else None
+            fugitive = other if keep else None
     inside = furthest(reach, lambda n: board.contains(patch_of(unit, advance(start, n, direction))))
-    return _Run(start, inside, enemy if inside == reach else None, inside < reach)
+    return _Run(start, inside, enemy if inside == reach else None, inside < reach, fugitive)
 
 
-async def _surge(ref: Referee, piece: PieceId, direction: int, length: int) -> None:
+async def _scatter(ref: Referee, unit: Piece, fugitive: Piece, direction: int, length: int) -> _Run:
+    """A fleeing unit in a pursuer's way flees again, and is destroyed if it is still in the way."""
+    await flee(ref, fugitive.id, Cause.CHARGED, unit.id)
+    still = _clear_run(ref.table, unit, direction, length).fugitive
+    if still and still.id == fugitive.id and ref.rule(MoveRule.REACT, True, unit=still.id, charger=unit.id):
+        await destroy(ref, still.id, Cause.CAUGHT, unit.side)
+    return _clear_run(ref.table, unit, direction, length)
+
+
+async def _surge(
+    ref: Referee, piece: PieceId, direction: int, length: int, just_broken: Container[PieceId] = ()
+) -> None:
     unit = ref.table.pieces[piece]
     if unit.pose is None:
         return
     run = _clear_run(ref.table, unit, direction, length)
+    from_elsewhere = run.fugitive and run.fugitive.id not in just_broken and not run.fugitive.engaged
+    if run.fugitive and from_elsewhere and FUGITIVES_FLEE_AGAIN.in_force(ref.table):
+        run = await _scatter(ref, unit, run.fugitive, direction, length)
     if run.enemy and await _gives_way(ref, unit, run.enemy):
         run = _clear_run(ref.table, unit, direction, length)
     route = (run.start, advance(run.start, run.length, direction))

@@ -14,11 +14,11 @@ from ..board.board import board_of
 from ..board.sight import face_touched
 from ..happenings import Pending, PhaseOpening
 from ..names import COMBAT, START, Cause, Condition, Face, Rule
-from ..procedures.combat.fight import fight, preview_orders
+from ..procedures.combat.fight import BROKEN_BY, fight, preview_orders
 from ..procedures.combat.melee import IN_COMBAT, combats_to_fight, survey
 from ..procedures.combat.orders import Orders, fields_for, usual
 from ..procedures.combat.strikes import Tactics, lapping
-from ..procedures.flight import start_flight
+from ..procedures.flight import flee, start_flight
 from ..procedures.pursuit import aftermath
 from ..troops.units import host, is_fleeing, seventh, skirmishes
 from .panic import PANIC_TESTS, anyone_alarmed, take_panic_tests
@@ -124,6 +124,9 @@ async def flight_and_pursuit(ref: Referee, number: str) -> None:
     table, combat = ref.table, int(number)
     ref.record(Noted(FINISHED, combat, "phase"))
     await take_panic_tests(ref, "")
+    for unit in list(table.pieces.values()):
+        if unit.conditions.get(IN_COMBAT) == combat and BROKEN_BY in unit.conditions and not unit.engaged:
+            await flee(ref, unit.id, Cause.BROKEN, str(unit.conditions[BROKEN_BY]))
     units = [p for p in table.pieces.values() if p.conditions.get(IN_COMBAT) == combat and p.pose]
     await aftermath(
         ref,

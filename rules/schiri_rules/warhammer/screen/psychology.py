@@ -9,10 +9,10 @@ from schiri_rules.kernel.hooks import About, TurnStarted
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
 
-from ..happenings import ChargeComing, ChargeDeclared, Destroyed, Weakened
-from ..mends import PANIC_COMES_FIRST
+from ..happenings import ChargeComing, ChargeDeclared, Destroyed, PhaseClosing, Weakened
+from ..mends import MONSTERS_REACT_IN_TIME, PANIC_COMES_FIRST
 from ..names import Cause, Condition, Rule
-from ..procedures.casualties import lose_wounds
+from ..procedures.casualties import SHOT_BY, lose_wounds
 from ..procedures.leadership import leadership_test, never_flees, roll_leadership, would_fear
 from ..procedures.removal import destroy
 from ..procedures.rolling import clamp, throw
@@ -169,10 +169,23 @@ async def riderless(ref: Referee, name: str) -> None:
         ref.record(ConditionGained(name, Condition.RAMPAGING if reaction == RAMPAGES else Condition.GUARDING))
 
 
+def _is_due_to_react(table: Table, unit: Piece) -> bool:
+    running = is_fleeing(unit) and MONSTERS_REACT_IN_TIME.in_force(table)
+    return Condition.RIDERLESS in unit.conditions and not (unit.engaged or running)
+
+
+@rules.on(PhaseClosing)
+async def riders_shot_down(ref: Referee, closing: PhaseClosing) -> None:
+    """A monster that has lost its rider in close combat waits for its own turn."""
+    for unit in list(ref.table.pieces.values()) if MONSTERS_REACT_IN_TIME.in_force(ref.table) else ():
+        if SHOT_BY in unit.conditions and _is_due_to_react(ref.table, unit):
+            await riderless(ref, unit.id)
+
+
 @rules.on(TurnStarted)
 async def without_masters(ref: Referee, turn: TurnStarted) -> None:
     if _masterless(turn.side) in ref.table.notes:
         await crumble(ref, turn.side)
     for unit in units_of(ref.table, turn.side):
-        if Condition.RIDERLESS in unit.conditions and not unit.engaged:
+        if _is_due_to_react(ref.table, unit):
             await riderless(ref, unit.id)

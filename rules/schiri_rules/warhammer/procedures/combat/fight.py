@@ -13,7 +13,7 @@ from schiri_rules.kernel.offers import Draft, Offer, Preview
 from schiri_rules.kernel.referee import Referee
 
 from ...happenings import CombatLost, FightBegins, FirstRoundWeapons
-from ...mends import PANIC_BY_ERRATA
+from ...mends import ALL_LOSERS_TEST, PANIC_BY_ERRATA
 from ...names import Condition, Rule
 from ...troops.blows import Who
 from ...troops.units import has_standard, members, seventh
@@ -39,6 +39,8 @@ from .result import Tally, open_tally
 from .strikes import Tactics
 from .victory import settle
 
+BROKEN_BY = "broken-by"
+"""A unit has broken with no enemy in touch. The value is the unit that it flees from."""
 _AGAINST_ONE_FOE = (Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND)
 
 
@@ -167,8 +169,11 @@ async def fight(ref: Referee, melee: Melee, given: dict[PieceId, Orders]) -> Out
     for name, defeat in losers.items():
         await ref.announce(CombatLost(name))
         victors = [table.pieces[foe] for foe in _touching(table, melee, tally, name, defeat.victors)]
-        if victors and not await holds(ref, name, defeat.margin, victors):
+        tests = victors or (defeat.victors and ALL_LOSERS_TEST.in_force(table))
+        if tests and not await holds(ref, name, defeat.margin, victors):
             broken.append(name)
+            if not victors:
+                ref.record(ConditionGained(name, BROKEN_BY, defeat.victors[0], "phase"))
     standing = tuple(piece.id for piece in tally.standing(table, melee.units))
     _close_phase(ref, melee, standing, winners, list(losers))
     unopposed = [name for name in winners if not _touching(table, melee, tally, name, standing)]

@@ -19,11 +19,12 @@ from ...board.gaits import walk
 from ...board.routes import Course
 from ...board.steering import steer, straight_ahead
 from ...happenings import Evading
-from ...mends import STUPID_HOLD
-from ...names import Condition, Mark, MoveRule, Rule
+from ...mends import STUPID_HOLD, STUPID_WANDER_OFF
+from ...names import Cause, Condition, Mark, MoveRule, Rule
 from ...procedures.bans import units_that_are
 from ...procedures.flight import roll_flight, run_away
 from ...procedures.leadership import leadership_test
+from ...procedures.removal import destroy
 from ...procedures.rolling import mark
 from ...troops.units import has, is_fleeing, members, seventh, units_of
 from ...troops.vocabulary import Trait
@@ -116,6 +117,9 @@ async def compulsory_move(ref: Referee, piece: PieceId) -> None:
         ref.record(Moved(piece, tuple(steered.route), MoveRule.COMPULSORY))
         mark(ref, piece, Condition.MOVED)
     mark(ref, piece, Mark.HALTED, rule)
+    strays = rule == Rule.STUPIDITY and steered.stopped_by == MoveRule.LEAVE_TABLE
+    if strays and STUPID_WANDER_OFF.in_force(ref.table) and ref.rule(MoveRule.LEAVE_TABLE, True, unit=piece):
+        await destroy(ref, piece, Cause.LEFT_TABLE)
 
 
 @rules.on(TurnStarted)

@@ -18,6 +18,7 @@ from ...board.aim import is_in_reach, shelters
 from ...board.board import board_of
 from ...board.places import bases, occupants
 from ...board.sight import face_towards
+from ...mends import BALL_HITS_THE_MACHINE
 from ...names import Cause, Face, Rule
 from ...odds import ball_reaches
 from ...procedures.casualties import Hits, count_heads, hit_model, hit_unit, named, take_hits
@@ -27,7 +28,7 @@ from ...troops.blows import Blow, Part, Who, strength_of, target_of
 from ...troops.dice import ARTILLERY, D6, SCATTER_HIT
 from ...troops.missiles import Missile
 from ...troops.units import has, seventh
-from ...troops.vocabulary import Trait, Weapon
+from ...troops.vocabulary import Trait, Troop, Weapon
 
 STONE_RADIUS = 3 * INCH // 2
 LEAST_LOB = 12 * INCH
@@ -113,7 +114,11 @@ async def _strike(ref: Referee, struck: list[tuple[PieceId, Who]], blow: Blow) -
             who = Who(name) if ref.rule(Rule.CHAMPION, warned, unit=named(who)) else who
         hits[who] += 1
     for who, count in hits.items():
-        if who.part == Part.CHAMPION:
+        is_machine = table.pieces[who.piece].profile.troop == Troop.WAR_MACHINE
+        squarely = (
+            is_machine and blow.strength[0].rule == Rule.CANNON and BALL_HITS_THE_MACHINE.in_force(table)
+        )
+        if who.part == Part.CHAMPION or squarely:
             await take_hits(ref, Hits(count), blow, target_of(table, who))
         elif not table.pieces[who.piece].removed:
             await hit_model(ref, Hits(count), blow, table.pieces[who.piece])
