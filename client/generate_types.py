@@ -21,6 +21,7 @@ ALIASES: dict[str, object] = {
     "Point": values.Point,
     "Pose": values.Pose,
     "Answer": values.Answer,
+    "AnyMeaning": values.AnyMeaning,
     "Mode": values.Mode,
     "DiceMode": values.DiceMode,
     "Language": wording.Language,

@@ -5,6 +5,7 @@ export type Value = (Length | boolean | number | string)[] | Length | boolean | 
 export type Point = [number, number];
 export type Pose = [x: number, y: number, facing: number];
 export type Answer = Record<string, unknown>;
+export type AnyMeaning = ChangedStat | ExtraDice | GivesMissile | GivesSave | GivesSpell | MultipleWounds | Reminder | RollAgain | RollModifier | SameAs | SureSuccess;
 export type Mode = "screen" | "table";
 export type DiceMode = "physical" | "server";
 export type Language = "de" | "en";
@@ -94,6 +95,7 @@ export interface Army {
   units: Profile[];
   faction?: string;
   label?: string;
+  special_rules?: SpecialRule[];
 }
 
 export interface ArmyAnnounced {
@@ -183,6 +185,18 @@ export interface Challenge {
   of: number;
   remedy: AdjustNow | Correct | Reanswer | Reread | Strike;
   photo?: null | string;
+}
+
+export interface ChangedStat {
+  kind: "stat";
+  stat: string;
+  amount: number;
+  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
 }
 
 export interface ChoiceField {
@@ -378,6 +392,18 @@ export interface Example {
   token: string;
 }
 
+export interface ExtraDice {
+  kind: "extra-dice";
+  roll: string;
+  dice: number;
+  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
+}
+
 export interface FacesField {
   type: "faces";
   name: string;
@@ -452,6 +478,42 @@ export interface Ghost {
   pose: Pose;
   stands?: Pose[];
   files?: null | number;
+}
+
+export interface GivesMissile {
+  kind: "missile";
+  range: number;
+  strength: number;
+  shots?: number; // 1
+  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
+}
+
+export interface GivesSave {
+  kind: "save";
+  save: string;
+  needed: number;
+  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
+}
+
+export interface GivesSpell {
+  kind: "spell";
+  spell: Spell;
+  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
 }
 
 export interface Glossary {
@@ -569,6 +631,16 @@ export interface Listed {
   incomplete?: boolean;
 }
 
+export interface Meaning {
+  kind: "Meaning";
+  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
+}
+
 export interface Measured {
   type: "measured";
   fact: string;
@@ -593,6 +665,17 @@ export interface Moved {
   path: Pose[];
   how?: string;
   stands?: Pose[];
+}
+
+export interface MultipleWounds {
+  kind: "multiple-wounds";
+  wounds: "2" | "3" | "d3" | "d6";
+  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
 }
 
 export interface Mustered {
@@ -819,6 +902,7 @@ export interface Profile {
   left_to_players?: string[];
   guessed?: string[];
   label?: string;
+  special_rules?: SpecialRule[];
 }
 
 export interface Proposed {
@@ -881,6 +965,19 @@ export interface Refused {
 
 export interface Rematch {
   game: string;
+}
+
+export interface Reminder {
+  kind: "reminder";
+  moment: string;
+  modifier?: number;
+  reroll?: boolean;
+  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
 }
 
 export interface Removed {
@@ -952,6 +1049,29 @@ export interface RoleWord {
   troops: string[];
 }
 
+export interface RollAgain {
+  kind: "re-roll";
+  roll: string;
+  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
+}
+
+export interface RollModifier {
+  kind: "modifier";
+  roll: string;
+  amount: number;
+  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
+}
+
 export interface Rolled {
   type: "rolled";
   rule: string;
@@ -1009,6 +1129,17 @@ export interface Said {
   type: "said";
   seat: number;
   text: string;
+}
+
+export interface SameAs {
+  kind: "same-as";
+  word: string;
+  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
 }
 
 export interface ScenarioDetail {
@@ -1137,6 +1268,13 @@ export interface Signal {
   seat?: null | number;
 }
 
+export interface SpecialRule {
+  name: string;
+  text?: string;
+  meanings?: AnyMeaning[];
+  copies?: number; // 1
+}
+
 export interface Spell {
   name: string;
   kind: string;
@@ -1172,6 +1310,17 @@ export interface StatWord {
 
 export interface Strike {
   kind: "strike";
+}
+
+export interface SureSuccess {
+  kind: "success";
+  roll: string;
+  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
 }
 
 export interface TableLaid {

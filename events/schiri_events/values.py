@@ -99,6 +99,108 @@ class Spell(Frozen, frozen=True):
     label: str = ""
 
 
+class Meaning(Frozen, frozen=True, kw_only=True, tag_field="kind"):
+    """One thing that a special rule or an item does, as a player has taught it, and when it does so.
+
+    Stats, rolls, moments and troop types are named in the words of the base game.
+    """
+
+    holds_for: Literal["bearer", "unit", "army"] = "bearer"
+    within: int = 0
+    """A length. It narrows "army" to the units so near to the bearer."""
+    charging: bool = False
+    first_round: bool = False
+    against: str = ""
+    """The opponent's troop type."""
+    once: bool = False
+    """Once a game for each copy, when the player says so."""
+
+
+class SameAs(Meaning, frozen=True, tag="same-as"):
+    word: str
+    """A special rule, weapon or piece of armour that the base game has."""
+
+
+class ChangedStat(Meaning, frozen=True, tag="stat"):
+    stat: str
+    amount: int
+
+
+class GivesSave(Meaning, frozen=True, tag="save"):
+    save: str
+    needed: int
+
+
+class GivesMissile(Meaning, frozen=True, tag="missile"):
+    range: int
+    """A length."""
+    strength: int
+    shots: int = 1
+
+
+class GivesSpell(Meaning, frozen=True, tag="spell"):
+    spell: Spell
+
+
+class RollModifier(Meaning, frozen=True, tag="modifier"):
+    roll: str
+    amount: int
+    """More than 0 makes a success likelier, a score higher or a distance longer."""
+
+
+class RollAgain(Meaning, frozen=True, tag="re-roll"):
+    """What has failed is rolled once more."""
+
+    roll: str
+
+
+class MultipleWounds(Meaning, frozen=True, tag="multiple-wounds"):
+    wounds: Literal["2", "3", "d3", "d6"]
+
+
+class ExtraDice(Meaning, frozen=True, tag="extra-dice"):
+    roll: str
+    dice: int
+
+
+class SureSuccess(Meaning, frozen=True, tag="success"):
+    """No dice are needed. With `once`, this is a dispel scroll."""
+
+    roll: str
+
+
+class Reminder(Meaning, frozen=True, tag="reminder"):
+    """The players apply the rule. One tap adjusts their next roll by `modifier`, or lets them `reroll` it."""
+
+    moment: str
+    modifier: int = 0
+    reroll: bool = False
+
+
+AnyMeaning = (
+    SameAs
+    | ChangedStat
+    | GivesSave
+    | GivesMissile
+    | GivesSpell
+    | RollModifier
+    | RollAgain
+    | MultipleWounds
+    | ExtraDice
+    | SureSuccess
+    | Reminder
+)
+
+
+class SpecialRule(Frozen, frozen=True):
+    """A rule or an item that the base game does not have: its text, and what it was taught to do."""
+
+    name: str
+    text: str = ""
+    meanings: tuple[AnyMeaning, ...] = ()
+    copies: int = 1
+
+
 class Profile(Frozen, frozen=True):
     """An entry of an army list. Each base game defines its own troops, stats, weapons and traits."""
 
@@ -116,11 +218,13 @@ class Profile(Frozen, frozen=True):
     parts: "tuple[Profile, ...]" = ()
     """Further stat lines, such as a mount, a champion or crew; each names its role in `slot`."""
     left_to_players: tuple[str, ...] = ()
-    """Gear and special rules from the list that Schiri does not apply."""
+    """Gear and special rules from the list that the base game does not have."""
     guessed: tuple[str, ...] = ()
     """The fields and stats that the list did not state."""
     label: str = ""
     """A phrase key that stands in for `name`, for pieces that ship with Schiri."""
+    special_rules: tuple[SpecialRule, ...] = ()
+    """Those of `left_to_players` that have a text or a meaning."""
 
 
 class Army(Frozen, frozen=True):
@@ -129,6 +233,8 @@ class Army(Frozen, frozen=True):
     units: tuple[Profile, ...]
     faction: str = ""
     label: str = ""
+    special_rules: tuple[SpecialRule, ...] = ()
+    """Those of the whole army. Each unit counts as their bearer."""
 
     @property
     def points(self) -> int:

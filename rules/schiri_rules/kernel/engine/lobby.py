@@ -2,11 +2,22 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from schiri_events.outcomes import Mustered, Queued, TableLaid
 from schiri_events.proceedings import ArmyAnnounced, Readied, SettingsChanged, Started
-from schiri_events.values import CM, Answer, Army, Layout, Profile, Scalar, Side, Text
+from schiri_events.values import (
+    CM,
+    Answer,
+    Army,
+    GivesSpell,
+    Layout,
+    Profile,
+    Scalar,
+    Side,
+    SpecialRule,
+    Text,
+)
 from schiri_projections.ledger import Player
 from schiri_projections.table import Table
 
@@ -30,6 +41,9 @@ MOST_PARTS = 12
 LARGEST_STAT = 100_000
 LARGEST_BASE = 30 * CM
 LONGEST_NAME = 120
+MOST_SPECIAL_RULES = 100
+MOST_MEANINGS = 8
+LONGEST_RULE_TEXT = 2000
 
 _SETTINGS = Offer(SETTINGS, [], fields=(forms.Data("settings", "settings"),), aside=True, id=SETTINGS)
 _LAYOUT = Offer(LAYOUT, [], fields=(forms.Data("layout", "layout"),), previews=True, aside=True, id=LAYOUT)
@@ -72,6 +86,26 @@ def lobby_offers(runner: Runner, player: Player) -> Iterator[Offer]:
         yield from (_SETTINGS, _LAYOUT, *seats.seat_offers(runner, player))
 
 
+def _is_within_bounds(rule: SpecialRule) -> bool:
+    values: list[object] = [rule.name, rule.copies]
+    for meaning in rule.meanings:
+        values += astuple(meaning)
+        if isinstance(meaning, GivesSpell):
+            values += (*astuple(meaning.spell), *meaning.spell.values.values())
+    return (
+        len(rule.text) <= LONGEST_RULE_TEXT
+        and len(rule.meanings) <= MOST_MEANINGS
+        and all(len(value) <= LONGEST_NAME for value in values if isinstance(value, str))
+        and all(abs(value) <= LARGEST_STAT for value in values if isinstance(value, int))
+    )
+
+
+def _check_special_rules(holder: Profile | Army) -> None:
+    rules = holder.special_rules
+    if len(rules) > MOST_SPECIAL_RULES or not all(map(_is_within_bounds, rules)):
+        raise Refusal(ARMY, f"{ARMY}.special-rules", unit=holder.name[:LONGEST_NAME])
+
+
 def _check_profile(profile: Profile) -> None:
     base, numbers = profile.base, [0, *profile.stats.values()]
     for spell in profile.spells:
@@ -85,6 +119,7 @@ def _check_profile(profile: Profile) -> None:
         and max(map(abs, numbers)) <= LARGEST_STAT
     ):
         raise Refusal(ARMY, f"{ARMY}.entry", unit=profile.name[:LONGEST_NAME], most=MOST_MODELS)
+    _check_special_rules(profile)
     for part in profile.parts:
         _check_profile(part)
 
@@ -100,6 +135,7 @@ def muster(runner: Runner, player: Player, answer: Answer) -> None:
         raise Refusal(ARMY, f"{ARMY}.size", most=MOST_UNITS)
     for unit in army.units:
         _check_profile(unit)
+    _check_special_rules(army)
     game.check_army(army, runner.history.header.mode)
     army = replace(army, name=army.name[:LONGEST_NAME])
     runner.journal.write(Mustered(player.side, army), Seal(player.side, ARMY) if game.secret_armies else None)
