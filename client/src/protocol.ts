@@ -422,6 +422,12 @@ export interface Figure {
   length?: null | number;
 }
 
+export interface FilledArmy {
+  army: Army;
+  taken: [string, string][];
+  unused: string[];
+}
+
 export interface Forecast {
   type: "forecast";
   round: number;
@@ -940,6 +946,8 @@ export interface Reading {
   limit: null | number;
   entries: Entry[];
   notes: Note[];
+  lines?: string[];
+  unread?: number[];
 }
 
 export interface Reanswer {

@@ -9,6 +9,7 @@ from .export import EXPORT_FORMATS, ListFile, write_list
 from .glossary import Glossary, glossary
 from .limits import MAX_BYTES
 from .messages import UnreadableList
+from .profiles import FilledArmy, ProfileWish, fill_profiles
 from .reading import Entry, Note, Reading, read_list
 
 __all__ = [
@@ -16,11 +17,14 @@ __all__ = [
     "GAMES",
     "MAX_BYTES",
     "Entry",
+    "FilledArmy",
     "Glossary",
     "ListFile",
     "Note",
+    "ProfileWish",
     "Reading",
     "UnreadableList",
+    "fill_profiles",
     "glossary",
     "read_list",
     "write_list",

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from schiri_events.values import Army, Profile, Spell
+from schiri_events.values import Army, Profile, SpecialRule, Spell
 from schiri_events.wording import Language
 
 from .dialects import Dialect, dialect_of
 from .dialects.dialect import write_base
 from .formats.columns import Column
-from .formats.spreadsheet import PART_OF
+from .formats.spreadsheet import PART_OF, SPECIAL_RULE
 from .formats.tables import FORMULA_STARTS
 from .messages import UnreadableList, phrase
 from .reading import read_list
@@ -23,6 +23,7 @@ _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _Cell = str | int
 _BEFORE_STATS = (Column.KIND, Column.MODELS, Column.POINTS, Column.SLOT, Column.TROOP, Column.PART)
 _AFTER_STATS = (Column.BASE, Column.GEAR, Column.RULES, Column.SPELLS, Column.LEFT, Column.GUESSED)
+_OF_RULES = (Column.TEXT, Column.MEANINGS)
 _WIDEST_COLUMN = 40
 
 
@@ -55,13 +56,23 @@ def _rows(army: Army, language: Language) -> Iterator[list[_Cell]]:
         for stat in dialect.headings
         if stat in dialect.main_stats or any(stat in p.stats for p, _ in lines)
     ]
+    has_rules = bool(army.special_rules) or any(line.special_rules for line, _ in lines)
     yield [
         *(phrase(f"field.{column}", language) for column in _BEFORE_STATS),
         *(dialect.label(stat, language) for stat in stats),
-        *(phrase(f"field.{column}", language) for column in _AFTER_STATS),
+        *(phrase(f"field.{column}", language) for column in _AFTER_STATS + _OF_RULES * has_rules),
     ]
+    gap = len(stats) + len(_AFTER_STATS)
+    yield from (_rule_row(rule, gap, language) for rule in army.special_rules)
     for line, roles in lines:
         yield _row(line, roles, stats, dialect, language)
+        yield from (_rule_row(rule, gap, language) for rule in line.special_rules)
+
+
+def _rule_row(rule: SpecialRule, gap: int, language: Language) -> list[_Cell]:
+    meanings = msgspec.json.encode(rule.meanings).decode() if rule.meanings else ""
+    role = phrase(f"field.{SPECIAL_RULE}", language)
+    return [rule.name, rule.copies, "", "", "", role, *[""] * gap, rule.text, meanings]
 
 
 def _with_parts(unit: Profile, roles: tuple[str, ...]) -> Iterator[tuple[Profile, tuple[str, ...]]]:

@@ -21,3 +21,6 @@ MAX_BASE_MM = 300
 MAX_WORDS = 100
 """Weapons, rules or spells of one unit."""
 MAX_NAME = 120
+MAX_RULE_TEXT = 2_000
+MAX_MEANINGS = 8
+"""Of one special rule."""

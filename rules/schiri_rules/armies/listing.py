@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from schiri_events.values import Spell, Text
+from schiri_events.values import SpecialRule, Spell, Text
 
 from .limits import MAX_UNITS
 from .messages import UnreadableList
@@ -33,6 +33,11 @@ class Sketch:
     """The troop's own name, where the player has given the unit another."""
     settled: bool = False
     """Schiri wrote it, so there is nothing to guess."""
+    texts: dict[str, str] = field(default_factory=dict)
+    """What the file says about gear and rules, by their names. It holds for the parts too."""
+    special_rules: list[SpecialRule] = field(default_factory=list)
+    """From a list that Schiri wrote."""
+    doubts: list[Text] = field(default_factory=list)
 
     def copies(self, number: int) -> list["Sketch"]:
         """They share the price in whole points; the first takes what is left over."""
@@ -55,6 +60,12 @@ class StatedList:
     total: Decimal | None = None
     limit: Decimal | None = None
     warnings: list[Text] = field(default_factory=list)
+    special_rules: list[SpecialRule] = field(default_factory=list)
+    """Those of the whole army."""
+    lines: list[str] = field(default_factory=list)
+    """A typed list, for the player to mend."""
+    unread: list[int] = field(default_factory=list)
+    """The numbers of the lines that were not understood."""
 
     def add(self, *pieces: Sketch) -> None:
         self.entries.append(list(pieces))

@@ -16,9 +16,11 @@ from .formats import recognise
 from .limits import MAX_BYTES
 from .listing import StatedList
 from .messages import UnreadableList, say, text
+from .special_rules import checked_army
 from .spelling import figure, tidy_name
 
 NoteKind = Literal["warning", "guessed", "missing"]
+_MOST_TOLD = 30
 
 
 class Note(Struct, frozen=True):
@@ -48,6 +50,10 @@ class Reading(Struct, frozen=True):
     limit: int | float | None
     entries: tuple[Entry, ...]
     notes: tuple[Note, ...]
+    lines: tuple[str, ...] = ()
+    """The text of a typed list, for the player to mend."""
+    unread: tuple[int, ...] = ()
+    """The numbers of the lines that were not understood, from 1."""
 
 
 def read_list(data: bytes | str, game: str | None = None, language: Language = "en") -> Reading:
@@ -65,7 +71,8 @@ def read_list(data: bytes | str, game: str | None = None, language: Language = "
     units, entries = _muster(listing, dialect)
     total = sum((piece.points for entry in listing.entries for piece in entry), Decimal(0))
     label = partial(dialect.label, language=language)
-    notes = [Note("warning", warning, say(warning, language)) for warning in _warnings(listing, total)]
+    warnings = [*_warnings(listing, total), *_doubts(listing, units, dialect)]
+    notes = [Note("warning", warning, say(warning, language)) for warning in warnings]
     for index, unit in enumerate(units):
         found: dict[NoteKind, tuple[str, ...]] = {"missing": dialect.missing(unit), "guessed": unit.guessed}
         for kind, fields in found.items():
@@ -75,8 +82,19 @@ def read_list(data: bytes | str, game: str | None = None, language: Language = "
                     Note(kind, remark, say(remark, language, label), index, tuple(map(label, fields)))
                 )
     army = Army(dialect.game, tidy_name(listing.name), tuple(units), tidy_name(listing.faction))
+    army = checked_army(replace(army, special_rules=tuple(listing.special_rules)))
     limit = figure(listing.limit) if listing.limit else None
-    return Reading(army, listing.format, figure(total), limit, tuple(entries), tuple(notes))
+    typed = tuple(listing.lines), tuple(listing.unread)
+    return Reading(army, listing.format, figure(total), limit, tuple(entries), tuple(notes), *typed)
+
+
+def _doubts(listing: StatedList, units: list[Profile], dialect: Dialect) -> list[Text]:
+    found: list[Text] = []
+    sketches = (piece for entry in listing.entries for piece in entry)
+    for sketch, unit in zip(sketches, units, strict=True):
+        doubts = () if sketch.settled else (*sketch.doubts, *dialect.doubts(unit))
+        found += [doubt for doubt in doubts if doubt not in found]
+    return found
 
 
 def _muster(listing: StatedList, dialect: Dialect) -> tuple[list[Profile], list[Entry]]:
@@ -99,6 +117,10 @@ def _muster(listing: StatedList, dialect: Dialect) -> tuple[list[Profile], list[
 
 def _warnings(listing: StatedList, total: Decimal) -> Iterator[Text]:
     yield from listing.warnings
+    for line in listing.unread[:_MOST_TOLD]:
+        yield text("line-unread", line=line, words=listing.lines[line - 1])
+    if len(listing.unread) > _MOST_TOLD:
+        yield text("more-unread", lines=len(listing.unread) - _MOST_TOLD)
     if listing.total is not None and listing.total != total:
         yield text("other-total", stated=str(figure(listing.total)), points=str(figure(total)))
     if listing.limit and total > listing.limit:

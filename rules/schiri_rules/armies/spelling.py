@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
-from .limits import MAX_MODELS, MAX_NAME, MAX_POINTS
+from .limits import MAX_MODELS, MAX_NAME, MAX_POINTS, MAX_RULE_TEXT
 from .messages import UnreadableList
 
 DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
@@ -36,6 +36,16 @@ def plain(words: str) -> str:
     letters = unicodedata.normalize("NFKD", words[: MAX_NAME * 2].casefold())
     bare = re.sub("[\u0300-\u036f\u00ad\u200b]", "", letters)
     return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[aou])e", "", bare)))
+
+
+def stem(words: str) -> str:
+    """For comparing names in the singular and the plural: "Spearman" and "Spearmen" come to the same."""
+    return re.sub(r"(?:(?<=m)[ae]n|ies|ves|e?[snz]|[efy])\b", "", plain(words))
+
+
+def tidy_text(words: str) -> str:
+    whole = tidy(words[: MAX_RULE_TEXT * 4])
+    return whole if len(whole) <= MAX_RULE_TEXT else whole[: MAX_RULE_TEXT - 1] + "…"
 
 
 def unique(words: Iterable[str]) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ _FOREIGN = {
     b"{\\rtf": "other-office",
 }
 # What spreadsheets on Windows, old Macs and DOS write in western Europe.
-_CODE_PAGES = ("cp1252", "mac-roman", "cp850")
+_CODE_PAGES = {"cp1252": "Windows-1252", "mac-roman": "Mac Roman", "cp850": "CP850"}
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *_CODE_PAGES)
 _NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|\xc3[\x84\x96\x9c\x9f\xa4\xa9\xb6\xbc]")
 """Another script, or UTF-8 in between. A code page would read either as nonsense, without an error."""
@@ -33,7 +33,14 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 
 
 def decode(data: bytes) -> str:
-    """A file's text, in whichever of the usual encodings it was saved."""
+    return decoded(data)[0]
+
+
+def decoded(data: bytes) -> tuple[str, str]:
+    """A file's text, in whichever of the usual encodings it was saved, and the code page if it was one.
+
+    A few letters are too little to tell code pages apart for certain, so the player is to be told.
+    """
     # Here, so that only those who read a list wait for it.
     import chardet
 
@@ -45,7 +52,7 @@ def decode(data: bytes) -> str:
     if encoding in _CODE_PAGES and _NOT_WESTERN.search(data):
         raise UnreadableList("encoding")
     try:
-        return data.decode(encoding or "utf-8")
+        return data.decode(encoding or "utf-8"), _CODE_PAGES.get(encoding or "", "")
     except UnicodeDecodeError:
         raise UnreadableList("encoding" if encoding else "binary") from None
 

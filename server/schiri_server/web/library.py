@@ -119,6 +119,7 @@ class LibraryRoutes:
             Route("/api/catalogue/{lang}/{scenario}", self.catalogue),
             Route("/api/armies", self.read_army, methods=["POST"]),
             Route("/api/armies/export", self.export_army, methods=["POST"]),
+            Route("/api/armies/profiles", self.fill_profiles, methods=["POST"]),
             Route("/api/armies/glossary/{base_game}", self.glossary),
         ]
 
@@ -183,6 +184,11 @@ class LibraryRoutes:
         army, kind = await read_bytes(request, BODY_BYTES), request.query_params.get("format", "")
         file = await self._chore(lambda: armies.write_list(army, kind, language_of(request)))
         return reply_bytes(file.content, file.media_type)
+
+    async def fill_profiles(self, request: Request) -> Response:
+        self._context.gate.allow_heavy(request)
+        wish = await read_json(request, armies.ProfileWish)
+        return reply(await self._chore(lambda: armies.fill_profiles(wish)))
 
     async def glossary(self, request: Request) -> Response:
         return reply_bytes(encode(armies.glossary(request.path_params["base_game"], language_of(request))))

@@ -32,4 +32,4 @@ def test_options_become_gear_parts_and_rules():
 def test_the_missing_stat_lines_are_named_in_the_players_language():
     german = read_list(json.dumps(BUILDER), language="de")
     missing = next(note for note in german.notes if note.kind == "missing" and note.unit == 1)
-    assert missing.fields == ("B", "KG", "S", "W", "LP", "I", "A", "MW")
+    assert missing.fields == ("B", "KG", "S", "W", "LP", "I", "A", "MW", "BF")

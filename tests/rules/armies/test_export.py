@@ -128,7 +128,7 @@ def test_an_edited_army_is_completed_and_its_gaps_are_named():
     reading = read_list(msgspec.json.encode(Army("warhammer", "Own", (spears, gun))))
     assert reading.army.units[0].parts[0].stats == stats | {"A": 2}
     assert [(note.unit, note.text.args["fields"]) for note in reading.notes if note.kind == "missing"] == [
-        (1, ("W", "crew"))
+        (1, ("W", "crew", "weapons"))
     ]
 
 

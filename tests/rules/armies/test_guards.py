@@ -37,6 +37,8 @@ SEEDS = {
     "selector": SELECTOR.encode(),
     "troopers": TROOPERS.encode(),
     "sheet": SHEET.encode(),
+    "typed": "++ Heer [1.309 Pkt] ++\n+ Helden +\nVogt (auf Pferd) - 74\n- 2x Rolle 20 Pkt\n"
+    "Kern\n2x 20 Speere à 7\nSpeer 20 4 3 3 3 3 1 3 1 7 155\nGesamt: 309".encode(),
     "export": write_list(json.dumps(BUILDER).encode(), "csv").content,
 }
 TREES = {

@@ -39,7 +39,8 @@ FORMS = {
 def test_every_layout_gives_the_same_army(form):
     reading = read_list(FORMS[form])
     assert summary(reading) == [("Jörg of the Reeds", 93, 1), ("Reed Guard", 185, 20)]
-    assert (reading.points, reading.limit, notes(reading)) == (278, 500, [])
+    told = ["encoding-assumed"] if form == "windows-1252" else []
+    assert (reading.points, reading.limit, notes(reading)) == (278, 500, told)
     assert reading.army == read_list(as_json(PATROL)).army
     assert (reading.army.game, reading.army.name, reading.army.faction) == (
         "warhammer",

@@ -89,7 +89,9 @@ def test_half_points_are_rounded_so_that_the_total_stays():
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_variant_reads_as_the_clean_file(variant):
     clean, reading = read_list(SHEET), read_list(VARIANTS[variant])
-    assert (reading.army, reading.entries, reading.notes) == (clean.army, clean.entries, clean.notes)
+    told = [note for note in reading.notes if note.text.key != "list.encoding-assumed"]
+    assert (reading.army, reading.entries, told) == (clean.army, clean.entries, list(clean.notes))
+    assert len(reading.notes) - len(told) == (variant in ("cp1252", "mac_roman", "cp850"))
 
 
 @pytest.mark.parametrize(
@@ -140,14 +142,14 @@ def test_thousands_may_be_marked(written):
 
 def test_what_is_not_read_is_told():
     reading = read_list("Unit,Points,Painted\nOgres,70,yes\nTrolls,,no\nWritten in May\nTotal,1.000")
-    assert notes(reading) == ["column-ignored", "no-points", "row-ignored", "other-total"]
+    assert notes(reading) == ["game-assumed", "column-ignored", "no-points", "row-ignored", "other-total"]
     assert summary(reading) == [("Ogres", 70, 1), ("Trolls", 0, 1)]
 
 
 def test_a_slot_that_is_not_understood_is_told():
     reading = read_list("Unit,Models,Points,Slot\nSpears,20,１４０．０,Kern\nOgres,3,105,Elitte")
     assert [(unit.points, unit.slot) for unit in reading.army.units] == [(140, "core"), (105, "")]
-    assert notes(reading) == ["slot-unknown"]
+    assert notes(reading) == ["game-assumed", "slot-unknown"]
 
 
 def test_prices_by_the_model_are_multiplied_and_sections_give_slots():

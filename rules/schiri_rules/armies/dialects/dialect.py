@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from schiri_events.values import MM, Base, Profile, Spell
+from schiri_events.values import MM, Base, Profile, SpecialRule, Spell, Text
 from schiri_events.wording import LANGUAGES, Language
 
 from ..limits import MAX_BASE_MM, MAX_MODELS, MAX_STAT, MAX_WORDS
 from ..listing import Sketch
 from ..messages import TEXTS, UnreadableList, phrases
-from ..spelling import DASHES, Lexicon, plain, tidy_name, unique
+from ..spelling import DASHES, Lexicon, plain, tidy_name, tidy_text, unique
 
 TROOP, BASE, MODELS, SPELLS = "troop", "base", "models", "spells"
 """Fields of a profile, as `Profile.guessed` names them."""
@@ -28,6 +28,7 @@ _FIRST_VALUE = re.compile(r"(\d{1,2})\s?[(/].*", re.ASCII)
 _DICE = re.compile(r"(\d?)[dw]([36])(?:\s?\+\s?(\d))?\*?", re.I | re.ASCII)
 _LENGTH = r"(\d{1,3}(?:[.,]\d)?)\s?(?:mm)?"
 _BASE = re.compile(rf"(ø\s?)?{_LENGTH}(?:\s?[x×*]\s?{_LENGTH})?\s?(round|rund)?", re.I)
+_COPIES = re.compile(r"([1-9]\d?) ?[×x] (.+)")
 _AND = re.compile(r"[,;&+]|\b(?:and|und)\b", re.I)
 
 
@@ -73,6 +74,16 @@ class Dialect(ABC):
     def infer(self, unit: Profile, sketch: Sketch, faction: str) -> Profile:
         """Guesses what the list does not state."""
 
+    @property
+    def row_stats(self) -> tuple[str, ...]:
+        """The cells of a printed stat line, in their order."""
+        return self.main_stats
+
+    @property
+    def line_stats(self) -> tuple[str, ...]:
+        """What a troop has in any list, whatever is bought for it."""
+        return self.main_stats
+
     def size_of(self, troop: str) -> int:
         return 1
 
@@ -87,6 +98,10 @@ class Dialect(ABC):
     def stat_in(self, rule: str) -> tuple[str, int] | None:
         """The stat that a special rule with a number stands for."""
         return None
+
+    def doubts(self, unit: Profile) -> Iterator[Text]:
+        """Where a unit's size does not go with its price or its kind."""
+        return iter(())
 
     def missing(self, unit: Profile) -> tuple[str, ...]:
         gaps = [] if unit.troop else [TROOP]
@@ -152,7 +167,7 @@ class Dialect(ABC):
             unit = guess(replace(unit, models=self.size_of(unit.troop)), MODELS)
         if parse_base(sketch.base) is None:
             unit = guess(replace(unit, base=self.base_of(unit.troop)), BASE)
-        unit = self.complete(unit)
+        unit = _with_texts(self.complete(unit), {plain(name): text for name, text in sketch.texts.items()})
         return replace(
             unit, stats={str(stat): unit.stats[stat] for stat in self.headings if stat in unit.stats}
         )
@@ -165,6 +180,7 @@ class Dialect(ABC):
             sketch.spells,
             sketch.left_to_players,
             sketch.guessed,
+            sketch.special_rules,
         )
         if any(len(words) > MAX_WORDS for words in lists):
             raise UnreadableList("too-many-words", unit=name, most=MAX_WORDS)
@@ -186,6 +202,7 @@ class Dialect(ABC):
             parts=tuple(self._as_stated(part, self.roles) for part in sketch.parts),
             left_to_players=unique(map(tidy_name, sketch.left_to_players)),
             guessed=unique(map(tidy_name, sketch.guessed)),
+            special_rules=tuple(sketch.special_rules),
         )
         if not troop and sketch.troop not in NOTHING:
             unit = leave(unit, sketch.troop)
@@ -233,6 +250,23 @@ class Dialect(ABC):
         # A variant counts as the plain weapon, and stays listed for whatever else it does.
         alike = self.weapons.within(words)
         return leave(with_weapons(unit, alike) if alike and alike != UNKNOWN else unit, words)
+
+
+def counted(name: str) -> tuple[str, int]:
+    """The name and the copies in "2 × Dispel Scroll"."""
+    found = _COPIES.fullmatch(name)
+    return (found[2], int(found[1])) if found else (name, 1)
+
+
+def _with_texts(line: Profile, texts: Mapping[str, str]) -> Profile:
+    """Keeps the file's text of all that is left to the players."""
+    stated = [
+        SpecialRule(name, tidy_text(texts[plain(name)]), copies=copies)
+        for name, copies in map(counted, line.left_to_players)
+        if texts.get(plain(name))
+    ]
+    parts = tuple(_with_texts(part, texts) for part in line.parts)
+    return replace(line, parts=parts, special_rules=line.special_rules or tuple(stated))
 
 
 def parse_base(written: str) -> Base | None:

@@ -78,6 +78,10 @@ class Infinity(Dialect):
     }
     single_models = True
 
+    @property
+    def row_stats(self) -> tuple[str, ...]:
+        return tuple(stat for stat in ATTRIBUTES if stat != Stat.MOV2)
+
     def base_of(self, troop: str) -> Base:
         return BASES.get(troop, SMALL_BASE)
 

@@ -1,12 +1,14 @@
 """Warhammer Fantasy: troop types, mounts, crews, champions and wizards, where a list leaves them open."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from schiri_events.values import MM, Base, Profile
+from schiri_events.values import MM, Base, Profile, Text
 from schiri_rules.warhammer.troops import vocabulary
+from schiri_rules.warhammer.troops.missiles import AIMED_WEAPONS, MISSILE_WEAPONS
 from schiri_rules.warhammer.troops.profiles import part, ridden
 from schiri_rules.warhammer.troops.samples import AEGIS, BOLT, CAVALRY_BASE, FOOT_BASE, LARGE_BASE
 from schiri_rules.warhammer.troops.units import is_character
@@ -22,9 +24,10 @@ from schiri_rules.warhammer.troops.vocabulary import (
 )
 
 from ..listing import Sketch
+from ..messages import text
 from ..spelling import Lexicon, plain
 from . import warhammer_words as words
-from .dialect import SPELLS, TROOP, Dialect, guess, with_stat, with_traits, with_weapons, without_stats
+from .dialect import SPELLS, TROOP, Dialect, guess, leave, with_stat, with_traits, with_weapons, without_stats
 
 _BASES: dict[str, Base] = {
     Troop.LARGE_INFANTRY: LARGE_BASE,
@@ -43,9 +46,13 @@ _NEEDS: dict[str, tuple[str, ...]] = {
 }
 _FIGHTER = tuple(stat for stat in PROFILE_STATS if stat != Stat.BS)
 _ENGINES = (Weapon.BOLT_THROWER, Weapon.STONE_THROWER, Weapon.CANNON, Weapon.GREAT_CANNON)
+WEAPONS = "weapons"
 _CREWED = (Troop.CHARIOT, Troop.WAR_MACHINE)
 _LARGE_WOUNDS = 3
 _LORDLY_LEVEL = 3
+_DEAREST_TROOPER = 75
+_RANDOM_MOVE = 7
+_ON_FOOT = re.compile("on foot|zu fuss|dismounted|abgesessen")
 _TROOPS_BY_NAME = Lexicon(words.TROOPS_BY_NAME)
 _NUMBERED_RULES = Lexicon(words.NUMBERED_RULES)
 _WIZARDS = Lexicon(words.WIZARDS)
@@ -83,7 +90,18 @@ class Warhammer(Dialect):
             unit, parts=tuple(line for line in unit.parts if line.stats or line.slot != Role.CHAMPION)
         )
         unmanned = unit.troop in _CREWED and not part(unit, Role.CREW) and not ridden(unit)
-        return super().missing(lined) + (Role.CREW.value,) * unmanned
+        gaps = super().missing(lined) + (Role.CREW.value,) * unmanned
+        if unit.troop == Troop.WAR_MACHINE and MISSILE_WEAPONS.isdisjoint(unit.weapons):
+            gaps += (WEAPONS,)
+        shooter = part(unit, Role.CREW) or unit
+        aims = not AIMED_WEAPONS.isdisjoint((*unit.weapons, *shooter.weapons))
+        return gaps + (Stat.BS.value,) * (aims and not unmanned and not shooter.stats.get(Stat.BS))
+
+    def doubts(self, unit: Profile) -> Iterator[Text]:
+        one_wound = unit.stats.get(Stat.W) == 1 and not is_character(unit)
+        dear = one_wound and unit.points > _DEAREST_TROOPER * unit.models
+        if dear or 0 < unit.points < unit.models or (is_character(unit) and unit.models > 1):
+            yield text("size-in-doubt", unit=unit.name, models=unit.models, points=unit.points)
 
     def stat_in(self, rule: str) -> tuple[str, int] | None:
         digits = re.findall(r"\d+", rule, re.ASCII)
@@ -102,12 +120,21 @@ class Warhammer(Dialect):
         if not unit.slot and (leading := self.slots.exact(sketch.troop) or _slot_by_looks(unit, name)):
             unit = guess(replace(unit, slot=leading), "slot")
         unit = _mounted(unit)
-        engine = self.weapons.within(name)
+        unit = _with_fixed_values(unit)
+        engine = None if _is_troop(unit) else self.weapons.within(name)
         if not unit.troop:
-            by_looks = Troop.WAR_MACHINE if engine in _ENGINES else _troop_by_looks(unit, name)
+            armed = not unit.stats.get(Stat.WS) and any(
+                self.weapons.exact(g) in _ENGINES for g in sketch.gear
+            )
+            manned = engine in _ENGINES or (armed and not _is_troop(unit) and unit.models == 1)
+            by_looks = Troop.WAR_MACHINE if manned else _troop_by_looks(unit, name)
             unit = guess(replace(unit, troop=by_looks.value), TROOP)
         if unit.troop == Troop.WAR_MACHINE and engine in _ENGINES and not set(unit.weapons) & set(_ENGINES):
-            unit = guess(with_weapons(unit, str(engine)), "weapons")
+            unit = guess(with_weapons(unit, str(engine)), WEAPONS)
+        if unit.troop not in (*_CREWED, Troop.MONSTER) and set(unit.weapons) & set(_ENGINES):
+            # A cannon in a trooper's hands is none of the war machines that Schiri has.
+            unit = leave(unit, *(gear for gear in sketch.gear if self.weapons.within(gear) in _ENGINES))
+            unit = replace(unit, weapons=tuple(gear for gear in unit.weapons if gear not in _ENGINES))
         if Stat.LEVEL not in unit.stats and is_character(unit) and _WIZARDS.within(name):
             unit = guess(
                 with_stat(unit, Stat.LEVEL, _LORDLY_LEVEL if unit.slot == Slot.LORD else 1), Stat.LEVEL
@@ -131,6 +158,23 @@ class Warhammer(Dialect):
 
 def _with_part(unit: Profile, old: Profile, new: Profile) -> Profile:
     return replace(unit, parts=tuple(new if line is old else line for line in unit.parts))
+
+
+def _is_troop(unit: Profile) -> bool:
+    """Whether it is a character or several fighters, whatever its name says."""
+    several = unit.models > 1 and unit.stats.get(Stat.W, 0) > 1 and Stat.WS in unit.stats
+    return is_character(unit) or (several and not part(unit, Role.CREW))
+
+
+def _with_fixed_values(unit: Profile) -> Profile:
+    """A move or attacks that the list gives in words stay listed, and get a number to play with."""
+    in_words = {name.split()[0] for name in unit.left_to_players}
+    for stat, value in ((Stat.A, 0), (Stat.M, _RANDOM_MOVE)):
+        if unit.stats and stat not in unit.stats and stat in in_words:
+            unit = guess(with_stat(unit, stat, value), stat)
+    if unit.stats and Stat.M not in unit.stats and Trait.FLY in unit.traits:
+        unit = guess(with_stat(unit, Stat.M, 0), Stat.M)
+    return unit
 
 
 def _with_command(unit: Profile) -> Profile:
@@ -157,8 +201,8 @@ def _slot_by_looks(unit: Profile, name: str) -> str | None:
 def _troop_by_looks(unit: Profile, name: str) -> Troop:
     named = _TROOPS_BY_NAME.within(name)
     wounds = unit.stats.get(Stat.W)
-    if set(unit.weapons) & set(_ENGINES):
-        return Troop.WAR_MACHINE
+    if _ON_FOOT.search(plain(name)):
+        return Troop.INFANTRY
     if named in (Troop.SWARM, Troop.CHARIOT):
         return Troop(named)
     if {Armour.BARDING, Weapon.LANCE} & set(unit.weapons) and unit.stats.get(Stat.M, 6) >= 6:
@@ -168,9 +212,14 @@ def _troop_by_looks(unit: Profile, name: str) -> Troop:
     if is_character(unit):
         if Trait.LARGE_TARGET in unit.traits:
             return Troop.MONSTER
-        return Troop.LARGE_INFANTRY if unit.base.width >= LARGE_BASE.width else Troop.INFANTRY
+        # Vampires and daemons have an ogre's wounds and pace too, but are far quicker.
+        hulking = (wounds or 0) > _LARGE_WOUNDS and unit.stats.get(Stat.M, 0) >= 6 > unit.stats.get(Stat.I, 0)
+        large = unit.base.width >= LARGE_BASE.width or hulking or named == Troop.LARGE_INFANTRY
+        return Troop.LARGE_INFANTRY if large else Troop.INFANTRY
     if wounds is None:
         return Troop(named or Troop.INFANTRY)
+    if wounds >= _LARGE_WOUNDS and unit.stats.get(Stat.T, 3) <= 2:
+        return Troop.SWARM
     if wounds >= _LARGE_WOUNDS:
         return Troop.MONSTER if unit.models == 1 else Troop.LARGE_INFANTRY
     return Troop.CAVALRY if unit.stats.get(Stat.M, 0) >= 7 else Troop.INFANTRY

@@ -89,6 +89,14 @@ class Warmaster(Dialect):
     spell_values = {SpellKind.BOLT: (CAST, SPELL_RANGE, SPELL_DICE), SpellKind.URGE: (CAST, SPELL_RANGE)}
     generic_spells = vocabulary.GENERIC_SPELLS
 
+    @property
+    def row_stats(self) -> tuple[str, ...]:
+        return (Stat.ATTACKS, Stat.HITS, Stat.ARMOUR, Stat.COMMAND)
+
+    @property
+    def line_stats(self) -> tuple[str, ...]:
+        return tuple(self.headings)
+
     def base_of(self, troop: str) -> Base:
         return vocabulary.base_of(troop)
 

@@ -3,14 +3,15 @@
 import re
 
 from ..listing import StatedList
-from ..messages import UnreadableList
-from ..unpacking import ZIP_SIGNATURES, checked_text, decode, parse_json, parse_xml, split_lines, unzip
-from . import infinity_army, old_world_builder, own, roster, selector, spreadsheet, tables
+from ..messages import UnreadableList, text
+from ..unpacking import ZIP_SIGNATURES, checked_text, decoded, parse_json, parse_xml, split_lines, unzip
+from . import infinity_army, old_world_builder, own, roster, selector, spreadsheet, tables, typed
 from .selections import roster_from_json, roster_from_xml
 
 _WORKBOOK = "xl/workbook.xml"
 _OFFICE_FILES = ("mimetype", "[Content_Types].xml", "Index/Document.iwa")
 _WEB_PAGE = re.compile(r"<(?:!doctype html|html)", re.I)
+_ACCENTED = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f][^\s,;\"<]{0,20}")
 _JSON = re.compile(r"(?://.*\n)?\{|\[\s*[{\[\]\"]")
 
 
@@ -24,7 +25,14 @@ def recognise(data: bytes | str, game: str | None) -> StatedList:
         if len(files) != 1:
             raise UnreadableList("not-one-file", files=len(files))
         (data,) = files.values()
-    words = checked_text(decode(data) if isinstance(data, bytes) else data)
+    words, code_page = decoded(data) if isinstance(data, bytes) else (data, "")
+    listing = _from_words(checked_text(words), game)
+    if code_page and (accented := _ACCENTED.search(words)):
+        listing.warnings.append(text("encoding-assumed", encoding=code_page, word=accented[0]))
+    return listing
+
+
+def _from_words(words: str, game: str | None) -> StatedList:
     start = words.lstrip()
     if not start:
         raise UnreadableList("empty")
@@ -55,8 +63,10 @@ def _from_text(words: str, game: str | None) -> StatedList:
         return spreadsheet.read("csv", [rows], game)
     if infinity_army.recognises(lines):
         return infinity_army.read(lines)
-    if selector.recognises(lines):
+    if selector.recognises(lines) and selector.is_its_own(lines, game):
         return selector.read(lines)
     if infinity_army.holds_code(lines):
         raise UnreadableList("army-code")
+    if listing := typed.read(words, game):
+        return listing
     raise UnreadableList("unknown-format", line=lines[0][1] if lines else "")

@@ -25,6 +25,8 @@ class Column(StrEnum):
     SPELLS = "spells"
     LEFT = "left-to-players"
     GUESSED = "guessed"
+    TEXT = "rule-text"
+    MEANINGS = "meanings"
 
 
 REPEATABLE = (Column.GEAR, Column.RULES, Column.LEFT)
@@ -50,6 +52,8 @@ _OTHER_HEADINGS: dict[str, str] = {
     Column.LEFT: "note, comment, remark, magic item, Notiz, Bemerkung, Anmerkung, Kommentar, "
     "magische Gegenstände",
     Column.GUESSED: "",
+    Column.TEXT: "",
+    Column.MEANINGS: "",
 }
 _HEADINGS = Lexicon(
     _OTHER_HEADINGS,

@@ -41,7 +41,8 @@ def read(document: Node) -> StatedList:
 
 
 def _name(node: Node) -> str:
-    return words(node, "name_en", "name_de", "name").replace("*", "")
+    """Without the builder's marks: a star, or a tag in braces that tells namesakes apart."""
+    return re.sub(r"\*|\s?\{[^{}]{0,60}\}", "", words(node, "name_en", "name_de", "name"))
 
 
 def _amount(node: Node, key: str) -> Decimal:

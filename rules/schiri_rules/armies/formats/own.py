@@ -24,6 +24,7 @@ def read(document: object) -> StatedList:
         raise UnreadableList("bad-army", fault=fault_in(error)) from None
     dialect = dialect_of(army.game)
     listing = StatedList("schiri", army.game, army.name, army.faction)
+    listing.special_rules = list(army.special_rules)
     for unit in army.units:
         listing.add(_sketch(unit, dialect, 0))
     return listing
@@ -50,6 +51,7 @@ def _sketch(unit: Profile, dialect: Dialect, depth: int) -> Sketch:
         left_to_players=list(unit.left_to_players),
         guessed=list(unit.guessed),
         settled=True,
+        special_rules=list(unit.special_rules),
     )
 
 

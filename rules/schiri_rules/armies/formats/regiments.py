@@ -4,18 +4,18 @@ import re
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from schiri_rules.warhammer.troops.vocabulary import PROFILE_STATS, Role, Slot, Stat, Trait, Troop, Weapon
+from schiri_rules.warhammer.troops.vocabulary import PROFILE_STATS, Role, Stat, Trait, Troop, Weapon
 
 from ..dialects.dialect import MODELS, NOTHING, TROOP, UNKNOWN
 from ..dialects.warhammer import WARHAMMER
 from ..listing import Sketch
-from ..spelling import plain
+from ..messages import text
+from ..spelling import plain, stem
+from . import entries
+from .entries import CREW, is_champion, is_hull, is_known, is_mount
 from .selections import Card, Selection
 from .stat_lines import MODEL, StatLine, bodies, characteristic, headcount, named, stat_lines
 
-_MOUNT = re.compile(r"\bmounts?\b|reittier")
-_COMMAND = re.compile("command|champion|kommando")
-_CREW = re.compile("crew|besatzung")
 _CHARIOT = re.compile("chariot|streitwagen")
 _SKIRMISH = re.compile(r"\bskirmish(?:ers?)?$")
 _PER_PACK = re.compile(r"(\d{1,2}) .* (?:each|per) pack")
@@ -24,33 +24,36 @@ _INCHES = re.compile(r"([0-9]{1,2})\s?[\"”″]?")
 _BONUS = re.compile(r"\(\+([0-9])\)")
 _USUAL_CREW = {Troop.CHARIOT: 2, Troop.WAR_MACHINE: 3}
 _USUAL_TEAM = 2
-_SLOWEST_MOUNT = 6
+_USUAL_LEADERSHIP = "7"
+_PART_OF_A_WEAPON = re.compile("move or|two hand|2 hand|strikes? last|thrown weapon|multiple shot")
+"""Rules that come with the weapons which Schiri has."""
 
 
 def regiments(entry: Selection, roster: list[Selection]) -> list[Sketch]:
-    """The pieces of one entry: a regiment and its detachments, or each of its chariots or machines."""
-    detachments = [child for child in entry.selections if _is_detachment(child)]
-    own = replace(
-        entry,
-        selections=[child for child in entry.selections if child not in detachments],
-        cost=entry.cost - sum(detachment.cost for detachment in detachments),
-    )
-    sketch, copies = _piece(own)
-    sketch.slot = _slot(entry)
-    _settle_skirmishing(sketch, entry, roster)
-    return sketch.copies(copies) + [replace(_piece(child)[0], slot=sketch.slot) for child in detachments]
-
-
-def _is_detachment(selection: Selection) -> bool:
-    marked = any("detachment" in plain(name) for name in (selection.group, *selection.categories))
-    return marked and bool(bodies(selection) or selection.type == MODEL)
-
-
-def _slot(entry: Selection) -> str:
-    """A lord is also among the "Characters", and a "Special Character" is no special unit."""
-    slots = [WARHAMMER.slots.within(category) for category in entry.categories]
-    exact = {WARHAMMER.slots.exact(category) for category in entry.categories}
-    return Slot.LORD if Slot.LORD in exact else next(filter(None, slots), "")
+    """The pieces of one entry: a regiment or a character with those who follow, or each of its machines."""
+    entry = entries.with_lines_at_their_owners(entry)
+    slot, followers = entries.slot_of(entry), entries.followers(entry)
+    pieces = []
+    for own in entries.machines_apart(entries.without(entry, followers)):
+        counted = entries.models_among_upgrades(own)
+        retyped = [replace(child, type=MODEL) if child in counted else child for child in own.selections]
+        sketch, copies = _piece(replace(own, selections=retyped))
+        sketch.slot = slot
+        if counted:
+            sketch.doubts.append(text("models-from-upgrades", unit=sketch.name, models=sketch.models))
+        _settle_skirmishing(sketch, entry, roster)
+        pieces += sketch.copies(copies)
+    for follower in followers:
+        # A character's beasts are as many as their selection's number, and are no characters themselves.
+        kind = follower.type if bodies(follower) else MODEL
+        categories = [] if entries.is_character(follower) else follower.categories
+        for piece in regiments(replace(follower, type=kind, group="", categories=categories), roster):
+            if entries.is_character(entry):
+                piece.doubts.append(text("own-unit", unit=piece.name, leader=pieces[0].name))
+            else:
+                piece.slot = slot
+            pieces.append(piece)
+    return pieces
 
 
 def _settle_skirmishing(sketch: Sketch, entry: Selection, roster: list[Selection]) -> None:
@@ -85,14 +88,14 @@ def _piece(entry: Selection) -> tuple[Sketch, int]:
         sketch.parts.append(chariot)
         sketch.base, holders[ridden] = chariot.base, None
 
-    hull = next((line for line in lines if _is_hull(line)), None)
+    hull = next((line for line in lines if is_hull(line)), None)
     living = [line for line in lines if line is not hull]
-    mount = None if ridden else next((line for line in living if _is_mount(line, living)), None)
+    mount = None if ridden else next((line for line in living if is_mount(line, living)), None)
     riders = [line for line in living if line is not mount]
-    troopers = [line for line in riders if not _is_champion(line)] or riders
+    troopers = [line for line in riders if not is_champion(line)] or riders
     main = max(troopers, key=lambda line: _likeness(line, entry, crewed=hull is not None), default=None)
 
-    copies = 1
+    copies, named_after_lines = 1, {entry}
     if hull:
         copies = _man(sketch, entry, hull, main)
     elif main:
@@ -100,63 +103,68 @@ def _piece(entry: Selection) -> tuple[Sketch, int]:
         _count_packs(sketch, entry)
     if mount:
         holders[mount.owner] = _mount(sketch, mount, drawn=hull is not None)
+        team = [child for child in _namesakes(entry, mount, hull) if child.type != MODEL and hull]
+        if team and team[0].number > copies:
+            sketch.parts[-1].models, holders[team[0]] = team[0].number // copies, sketch.parts[-1]
+            sketch.guessed.remove(Role.MOUNT)
+            named_after_lines.add(team[0])
     for line in riders:
-        if line is main or (main and line.stats == main.stats and not _is_champion(line)):
+        if line is main or (main and line.stats == main.stats and not is_champion(line)):
             continue
-        leads = _is_champion(line) or (line.owner.type == MODEL and line.owner.number == 1)
+        leads = is_champion(line) or (line.owner.type == MODEL and line.owner.number == 1)
         if leads and not hull and all(part.slot != Role.CHAMPION for part in sketch.parts):
             holders[line.owner] = champion = _part(line, Role.CHAMPION)
             sketch.parts.append(champion)
         else:
-            profile = " ".join(line.stats.get(stat) or "-" for stat in PROFILE_STATS)
-            namesakes = (
-                child for child in entry.selections if plain(child.name).startswith(plain(line.name))
-            )
-            owner = next(namesakes, entry) if line.owner is entry else line.owner
-            gear = [] if owner is entry else [inner.name for inner in owner.selections]
-            sketch.left_to_players.append(", ".join([f"{line.name} ({profile})", *gear]))
-            holders[owner] = None
+            holders |= dict.fromkeys(_leave_line(sketch, entry, line, main or line, crewed=hull is not None))
 
     # Gear belongs to the selection that holds a part's stat line, unless that is the entry or its troopers.
     for shared in (entry, *(line.owner for line in (main, hull) if line)):
         holders.pop(shared, None)
-    _equip(sketch, entry, holders, {line.owner for line in lines} | {entry})
+    _equip(sketch, entry, holders, {line.owner for line in lines} | named_after_lines)
     # Lists state a save that leaves out the shield or the horse as often as not; the gear decides.
-    if not hull:
-        sketch.stats.pop(Stat.SAVE, None)
+    if not hull and sketch.stats.pop(Stat.SAVE, "") not in NOTHING:
+        sketch.guessed.append(Stat.SAVE)
     _hand_to_crew(sketch)
     return sketch, copies
 
 
+def _namesakes(entry: Selection, line: StatLine, other: StatLine | None) -> list[Selection]:
+    """The selections named after a line that the entry prints: "Runts" and "Runt Shields" after "Runt"."""
+    if line.owner is not entry:
+        return [line.owner]
+    name = stem(line.name).split()
+    told_apart = other is None or stem(other.name).split()[:1] != name[:1]
+    start = name[:1] if told_apart else name
+    return [child for child in entry.selections if start and stem(child.name).split()[: len(start)] == start]
+
+
+def _leave_line(
+    sketch: Sketch, entry: Selection, line: StatLine, main: StatLine, crewed: bool
+) -> list[Selection]:
+    """Leaves a further kind of model to the players. Returns the selections that are its own."""
+    owners = [owner for owner in _namesakes(entry, line, main) if owner is not main.owner]
+    first = next((owner for owner in owners if owner.type == MODEL), owners[0] if owners else None)
+    gear = [inner.name for owner in owners for inner in owner.walk() if inner is not first]
+    profile = " ".join(line.stats.get(stat) or "-" for stat in PROFILE_STATS)
+    name = ", ".join([f"{line.name} ({profile})", *gear])
+    rules = (f"{rule}: {words}" for owner in owners for rule, words in owner.texts.items())
+    sketch.texts[name] = " ".join(rules)
+    sketch.left_to_players.append(f"{first.number} × {name}" if first and first.number > 1 else name)
+    if crewed or (first and first.type == MODEL):
+        doubt = "mixed-crew" if crewed else "mixed-unit"
+        sketch.doubts.append(text(doubt, unit=sketch.name, main=main.name, other=line.name))
+    return owners
+
+
 def _is_ridden_chariot(selection: Selection) -> bool:
-    offered = selection.type == "mount" or _MOUNT.search(plain(selection.group))
-    return bool(offered and _CHARIOT.search(plain(selection.name)))
-
-
-def _is_hull(line: StatLine) -> bool:
-    """A chariot or a machine takes wounds, but does not fight."""
-    return bool(line.value(Stat.T) and line.value(Stat.W)) and line.stats.get(Stat.WS, "") in NOTHING
-
-
-def _is_champion(line: StatLine) -> bool:
-    return any(_COMMAND.search(plain(words)) for words in (line.owner.group, line.owner.name))
-
-
-def _is_mount(line: StatLine, lines: list[StatLine]) -> bool:
-    if line.owner.type == "mount" or _MOUNT.search(plain(line.owner.group)):
-        return len(lines) > 1
-    pace, leadership = line.value(Stat.M) or 0, line.value(Stat.LD) or 0
-    return pace >= _SLOWEST_MOUNT and any(
-        (rider.value(Stat.M) or 0) <= pace - 2 and (rider.value(Stat.LD) or 0) >= leadership
-        for rider in lines
-        if rider is not line and (rider.value(Stat.M) or rider.stats.get(Stat.M, "") in ("", "-"))
-    )
+    return entries.is_offered_as_mount(selection) and bool(_CHARIOT.search(plain(selection.name)))
 
 
 def _likeness(line: StatLine, entry: Selection, crewed: bool) -> float:
     """How likely a line is the rank and file's. The first need not be."""
     if crewed:
-        return bool(_CREW.search(plain(f"{line.name} {line.owner.name}")))
+        return 2 * bool(line.value(Stat.LD)) + bool(CREW.search(plain(f"{line.name} {line.owner.name}")))
     most = max(bodies(entry), key=lambda body: body.number, default=entry)
     alike = max(
         SequenceMatcher(None, plain(line.name), plain(name)).ratio() for name in (most.name, entry.name)
@@ -196,7 +204,7 @@ def _man(sketch: Sketch, entry: Selection, hull: StatLine, crew: StatLine | None
     sketch.stats = {stat: hull.stats.get(stat, "") for stat in (Stat.M, Stat.S, Stat.T, Stat.W, Stat.SAVE)}
     kinds = [child for child in entry.selections if child.type in (MODEL, "unit")]
     copies = (
-        max([entry.number, *(child.number for child in kinds if not _CREW.search(plain(child.name)))]) or 1
+        max([entry.number, *(child.number for child in kinds if not CREW.search(plain(child.name)))]) or 1
     )
     if not sketch.troop:
         sketch.guessed.append(TROOP)
@@ -207,11 +215,13 @@ def _man(sketch: Sketch, entry: Selection, hull: StatLine, crew: StatLine | None
     troop = Troop.CHARIOT if hull.value(Stat.S) or _CHARIOT.search(plain(entry.name)) else Troop.WAR_MACHINE
     sketch.troop = troop
     if crew:
-        counts = [_crew_count(inner, copies) for inner in entry.walk() if _CREW.search(plain(inner.name))]
+        counts = [_crew_count(inner, copies) for inner in entry.walk() if CREW.search(plain(inner.name))]
         stated = max(counts, default=0)
         sketch.parts.append(_part(crew, Role.CREW, stated or _USUAL_CREW[troop]))
-        if not stated:
+        if not stated or not crew.value(Stat.LD):
             sketch.guessed.append(Role.CREW)
+        if not crew.value(Stat.LD):
+            sketch.parts[-1].stats[Stat.LD] = _USUAL_LEADERSHIP
         if troop == Troop.CHARIOT and sketch.stats[Stat.SAVE] in NOTHING:
             sketch.stats[Stat.SAVE] = crew.stats.get(Stat.SAVE, "")
     return copies
@@ -233,35 +243,34 @@ def _equip(
     sketch: Sketch, selection: Selection, holders: dict[Selection, Sketch | None], lined: set[Selection]
 ) -> None:
     holder = holders.get(selection, sketch)
-    if holder is None:
+    if holder is None or not selection.number:
         return
-    is_body = selection in lined or selection.type in (MODEL, "unit") or _CREW.search(plain(selection.name))
+    is_body = selection in lined or selection.type in (MODEL, "unit") or CREW.search(plain(selection.name))
     is_folder = selection.selections and selection.cost == sum(inner.cost for inner in selection.selections)
-    if not is_body and (not is_folder or _is_known(selection.name)):
-        repeated = selection.number not in (1, sketch.models) and not _is_known(selection.name)
+    if not is_body and (not is_folder or is_known(selection.name)):
+        repeated = selection.number not in (1, sketch.models) and not is_known(selection.name)
         holder.gear.append(f"{selection.number} × {selection.name}" if repeated else selection.name)
     # An item's only rule is its own description, under the same name or a misspelling of it.
-    described = not is_body and len(selection.rules) == 1 and not _is_known(selection.rules[0])
+    described = not is_body and len(selection.rules) == 1 and not is_known(selection.rules[0])
+    if described and (
+        WARHAMMER.weapons.exact(selection.name) or (is_folder and not is_known(selection.name))
+    ):
+        rule = selection.rules[0]
+        described = not is_folder and bool(_PART_OF_A_WEAPON.search(plain(rule)))
     holder.rules += [] if described else selection.rules
     holder.rules += [name for name in selection.categories if WARHAMMER.traits.exact(name)]
     for card in selection.cards:
         if plain(card.kind) in ("special rule", "spell") or (
-            is_body and card.kind == "Armour" and _is_known(card.name)
+            is_body and card.kind == "Armour" and is_known(card.name)
         ):
             holder.rules.append(card.name)
         _describe_missile(holder, selection, card)
     for inner in selection.selections:
-        if selection.number:
-            _equip(holder, inner, holders, lined)
-
-
-def _is_known(name: str) -> bool:
-    return bool(WARHAMMER.traits.exact(name) or WARHAMMER.weapons.within(name) or WARHAMMER.stat_in(name))
+        _equip(holder, inner, holders, lined)
 
 
 def _describe_missile(holder: Sketch, selection: Selection, card: Card) -> None:
-    """Takes multiple shots from a weapon's card, "
-    "and range and strength if Schiri does not know the weapon."""
+    """Takes multiple shots from a weapon's card, and range and strength if the weapon is unknown."""
     reach = _INCHES.fullmatch(characteristic([card], "range", "r"))
     strength = characteristic([card], "strength", "s")
     if not reach or not re.fullmatch("[0-9]{1,2}", strength) or "team" in plain(selection.group):

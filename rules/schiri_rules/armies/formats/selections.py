@@ -1,7 +1,7 @@
 """The tree of a BattleScribe roster, from its XML in any version or from New Recruit's JSON."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from xml.etree.ElementTree import Element
 
@@ -47,6 +47,8 @@ class Selection:
     rules: list[str]
     cards: list[Card]
     selections: list["Selection"]
+    texts: dict[str, str] = field(default_factory=dict)
+    """Of its rules."""
 
     def walk(self) -> Iterator["Selection"]:
         yield self
@@ -62,6 +64,8 @@ class Roster:
     selections: list[Selection]
     total: Decimal | None
     limit: Decimal | None
+    texts: dict[str, str] = field(default_factory=dict)
+    """The rules of its forces."""
 
 
 def roster_from_xml(root: Element) -> Roster:
@@ -85,6 +89,8 @@ def _as_node(element: Element, depth: int) -> Node:
     for wrapper in element:
         if _tag(wrapper) in _WRAPPERS:
             node.setdefault(_tag(wrapper), []).extend(_as_node(item, depth + 1) for item in wrapper)
+        elif _tag(wrapper) == "description":
+            node["description"] = wrapper.text
     return node
 
 
@@ -103,6 +109,7 @@ def _gather(roster: Roster, holder: Node, category: str, depth: int) -> None:
     if depth > MAX_DEPTH:
         raise UnreadableList("too-complex")
     roster.factions.append(words(holder, "catalogueName"))
+    roster.texts |= _texts(holder)
     roster.selections += [_selection(node, category, depth + 1) for node in children(holder, "selections")]
     for inner in children(holder, "categories"):
         _gather(roster, inner, words(inner, "name"), depth + 1)
@@ -128,7 +135,12 @@ def _selection(node: Node, category: str, depth: int) -> Selection:
         [tidy_name(words(rule, "name")) for rule in children(node, "rules")],
         [_card(card) for card in children(node, "profiles")],
         nested,
+        _texts(node),
     )
+
+
+def _texts(node: Node) -> dict[str, str]:
+    return {tidy_name(words(rule, "name")): words(rule, "description") for rule in children(node, "rules")}
 
 
 def _card(node: Node) -> Card:

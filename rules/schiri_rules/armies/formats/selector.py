@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from schiri_rules.warmaster.troops.vocabulary import CHARACTERS, GAME
 
-from ..dialects.warmaster import TROOPS_BY_NAME
+from ..dialects.warmaster import TROOPS_BY_NAME, WARMASTER
 from ..limits import MAX_UNITS, MAX_WORDS
 from ..listing import Sketch, StatedList
 from ..messages import UnreadableList, text
@@ -38,6 +38,25 @@ class _Order(NamedTuple):
 
 def recognises(lines: list[tuple[int, str]]) -> bool:
     return any(_UNIT.fullmatch(line.translate(DASHES)) for _, line in lines)
+
+
+def is_its_own(lines: list[tuple[int, str]], wanted: str | None) -> bool:
+    """Lists of any game are typed with the points first, so it takes the selector's footer or frame.
+
+    Bare lines in its very form count too, unless another game is wanted.
+    """
+    bare = [line.translate(DASHES) for _, line in lines]
+    if _is_framed(bare):
+        return True
+    units = [unit for line in bare if (unit := _UNIT.fullmatch(line))]
+    alike = all(_UNIT.fullmatch(line) or _UPGRADE.fullmatch(line) for line in bare)
+    few = all(len(unit[2]) == 1 and "," not in unit[3] for unit in units)
+    return alike and (wanted == GAME or (wanted is None and few))
+
+
+def _is_framed(lines: list[str]) -> bool:
+    named = any(line.casefold().startswith(GAME) for line in lines) and any(map(_TITLE.fullmatch, lines))
+    return named or any(map(_FOOTER.fullmatch, lines))
 
 
 def read(lines: list[tuple[int, str]]) -> StatedList:
@@ -75,6 +94,8 @@ def read(lines: list[tuple[int, str]]) -> StatedList:
             listing.add(copy)
     if counted is None:
         listing.warnings.append(text("no-footer"))
+        if not _is_framed([line.translate(DASHES) for _, line in lines]):
+            listing.warnings.append(text("game-assumed", game=WARMASTER.title))
     else:
         _compare_units(listing, counted)
     return listing

@@ -3,7 +3,10 @@
 import re
 from decimal import Decimal
 
-from schiri_events.values import Spell
+import msgspec
+
+from schiri_events.parsing import fault_in
+from schiri_events.values import AnyMeaning, SpecialRule, Spell
 
 from ..dialects import DEFAULT_GAME, Dialect, dialect_of
 from ..dialects.dialect import NOTHING
@@ -16,6 +19,9 @@ from .tables import Row, split
 
 PART_OF = ">"
 """Between the roles of a part's part: "Mount > Crew"."""
+SPECIAL_RULE = "special-rule"
+"""In the place of a role, it makes the row a rule of the line above, or else of the army."""
+_RULE_ROW = Lexicon({SPECIAL_RULE: "Sonderregel"})
 _TITLES = Lexicon(
     {"army": "Armee, list, Liste", "faction": "Volk, Fraktion", "game": "Spiel", "limit": "Punktelimit"}
 )
@@ -49,6 +55,8 @@ def read(format: str, sheets: list[list[Row]], wanted: str | None) -> StatedList
     listing = StatedList(format, game_of(rows[start].cells))
     for row in rows[:start]:
         _read_title(listing, row)
+    if not (listing.game or wanted):
+        listing.warnings.append(text("game-assumed", game=dialect_of(DEFAULT_GAME).title))
     if len(headed) > 1:
         listing.warnings.append(text("several-sheets", sheets=len(headed)))
     sheet = _Sheet(listing, dialect_of(listing.game or wanted or DEFAULT_GAME), rows[start].cells)
@@ -80,6 +88,8 @@ class _Sheet:
         self.listing, self.dialect, self.header = listing, dialect, header
         self.columns = meanings(header, dialect)
         self.section = ""
+        self.special_rules = listing.special_rules
+        """Those of the line that was read last."""
         self.points = Decimal(0)
         self.ignored: set[int] = set()
         if Column.POINTS not in self.columns and Column.EACH not in self.columns:
@@ -100,7 +110,9 @@ class _Sheet:
             if Column.GUESSED in self.columns and Column.BASE in cells
             else _SUMS.exact(name or filled[0])
         )
-        if is_sum or (not name and len(filled) == 1 and Column.POINTS in cells):
+        if _RULE_ROW.exact(cells.get(Column.PART, "")):
+            self._read_rule(row, name, cells)
+        elif is_sum or (not name and len(filled) == 1 and Column.POINTS in cells):
             self._read_sum(row, cells.get(Column.POINTS), is_sum)
         elif len(filled) == 1:
             self._read_remark(row, filled[0])
@@ -141,6 +153,14 @@ class _Sheet:
         else:
             self.listing.warnings.append(text("row-ignored", words=words))
 
+    def _read_rule(self, row: Row, name: str, cells: dict[str, str]) -> None:
+        try:
+            meanings = msgspec.json.decode(cells.get(Column.MEANINGS, "[]"), type=tuple[AnyMeaning, ...])
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise UnreadableList("bad-army", fault=fault_in(error)) from None
+        copies = count(cells.get(Column.MODELS, "1"), f"{row.line}: {name}")
+        self.special_rules.append(SpecialRule(name, cells.get(Column.TEXT, ""), meanings, copies))
+
     def _read_part(self, row: Row, name: str, cells: dict[str, str]) -> None:
         *holders, role = (cells.get(Column.PART) or cells[Column.SLOT]).split(PART_OF)
         owner = self.listing.entries[-1][0] if self.listing.entries else None
@@ -174,6 +194,7 @@ class _Sheet:
 
         settled = Column.GUESSED in self.columns
         sketch = Sketch(name, kind=cells.get(Column.KIND, ""), settled=settled)
+        self.special_rules = sketch.special_rules
         if Column.MODELS in cells:
             sketch.models = count(cells[Column.MODELS], where(Column.MODELS))
         elif Column.MODELS in self.columns and self.dialect.size_of("") == 1:

@@ -8,11 +8,13 @@ from ..dialects import Dialect
 from ..limits import MAX_WORDS
 from ..listing import Sketch
 from ..messages import UnreadableList
-from ..spelling import plain
+from ..spelling import plain, stem, unique
 from .selections import Card, Selection
 
 MODEL = "model"
 _LEAST_STATS = 3
+_MANY_VALUES = 8
+"""A card with so many is a stat line."""
 _ALLOWANCE = re.compile(r"^\d\s?-\s?\d\s+(?=\S)")
 
 
@@ -62,7 +64,30 @@ def named(selection: Selection, models: int | None = None) -> Sketch:
     """Under the player's name for it, and without a "0-1" that says how often it may be taken."""
     kind = _ALLOWANCE.sub("", selection.name)
     slot = selection.categories[0] if selection.categories else ""
-    return Sketch(selection.custom_name or kind, selection.cost, models, slot=slot, kind=kind)
+    texts = texts_in(selection)
+    return Sketch(selection.custom_name or kind, selection.cost, models, slot=slot, kind=kind, texts=texts)
+
+
+def texts_in(entry: Selection) -> dict[str, str]:
+    """What an entry says about each of its rules and items. An item's text is its rules and its cards."""
+    texts: dict[str, str] = {}
+    for selection in entry.walk():
+        cards = {card.name: _card_text(card) for card in selection.cards if len(card.values) < _MANY_VALUES}
+        whole = [
+            text if len(selection.texts) == 1 or stem(name) == stem(selection.name) else ""
+            for name, text in selection.texts.items()
+        ]
+        own = {} if selection is entry else {selection.name: " ".join(unique([*whole, *cards.values()]))}
+        for name, text in (*own.items(), *selection.texts.items(), *cards.items()):
+            texts[name] = texts.get(name) or text
+    return texts
+
+
+def _card_text(card: Card) -> str:
+    stated = {name: value for name, value in card.values.items() if value not in ("", "-")}
+    if list(map(plain, stated)) in (["description"], ["special rules"]):
+        return "".join(stated.values())
+    return " ".join(f"{name}: {value.rstrip('.,')}." for name, value in stated.items())
 
 
 def bodies(selection: Selection) -> list[Selection]:

@@ -1,0 +1,94 @@
+"""Stat lines for a list that has none: pasted as rows, or taken from the units of another list."""
+
+from difflib import get_close_matches
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from schiri_events.values import Army, Profile
+
+from .dialects import Dialect, dialect_of
+from .dialects.dialect import BASE, TROOP, write_base
+from .formats.lines import Line, is_stat_header, with_stats
+from .limits import MAX_UNITS
+from .listing import Sketch
+from .messages import UnreadableList
+from .spelling import DASHES, stem, unique
+from .unpacking import checked_text, split_lines
+
+_ALIKE = 0.85
+
+
+class ProfileWish(Struct, frozen=True):
+    army: Army
+    rows: str = ""
+    """A stat line to a row, with or without a name before it."""
+    others: tuple[Profile, ...] = ()
+
+
+class FilledArmy(Struct, frozen=True):
+    army: Army
+    taken: tuple[tuple[str, str], ...]
+    """Each unit or part that got a stat line, with the name that the line had."""
+    unused: tuple[str, ...]
+    """The rows that hold no stat line, or that no unit without one is named after."""
+
+
+def fill_profiles(wish: ProfileWish) -> FilledArmy:
+    """Rows without a name go to the units that are left, in their order. What a list states stays."""
+    if max(len(wish.army.units), len(wish.others)) > MAX_UNITS:
+        raise UnreadableList("too-many-units", most=MAX_UNITS)
+    dialect = dialect_of(wish.army.game)
+    donors = {stem(line.name): line for unit in wish.others for line in (*unit.parts, unit) if line.stats}
+    rows: dict[str, str] = {}
+    nameless: list[tuple[str, Profile]] = []
+    unused = []
+    for number, written in split_lines(checked_text(wish.rows)):
+        line = Line(number, 0, written.translate(DASHES))
+        if not with_stats(line, dialect):
+            unused += [] if is_stat_header(written, dialect) else [written]
+            continue
+        if len(rows) + len(nameless) >= MAX_UNITS:
+            raise UnreadableList("too-many-units", most=MAX_UNITS)
+        stats = dialect.muster(Sketch(line.words or "-", stats=line.stats), "").stats
+        if stem(line.words):
+            donors[stem(line.words)], rows[stem(line.words)] = Profile(line.words, stats=stats), written
+        else:
+            nameless.append((written, Profile(written, stats=stats)))
+    taken: dict[str, str] = {}
+
+    def filled(line: Profile, is_unit: bool) -> Profile:
+        line = replace(line, parts=tuple(filled(part, False) for part in line.parts))
+        if line.stats.keys() & set(dialect.row_stats):
+            return line
+        name = stem(line.name)
+        if close := get_close_matches(name, donors, 1, _ALIKE):
+            rows.pop(name := close[0], None)
+        elif is_unit and nameless:
+            donors[name] = nameless.pop(0)[1]
+        else:
+            return line
+        taken[line.name] = donors[name].name
+        return _with_profile(line, donors[name], dialect, is_unit)
+
+    army = replace(wish.army, units=tuple(filled(unit, True) for unit in wish.army.units))
+    return FilledArmy(army, tuple(taken.items()), (*unused, *rows.values(), *(row for row, _ in nameless)))
+
+
+def _with_profile(line: Profile, donor: Profile, dialect: Dialect, is_unit: bool) -> Profile:
+    """A row has only stats, from which the troop type is guessed afresh. A unit brings its own."""
+    stats = {stat: value for stat, value in donor.stats.items() if stat in dialect.line_stats}
+    line = replace(line, stats=stats | line.stats)
+    if not is_unit or (line.troop and TROOP not in line.guessed):
+        return line
+    if donor.troop and not any(part.slot in dialect.role_troops for part in line.parts):
+        roles = [part.slot for part in line.parts]
+        parts = [
+            part for part in donor.parts if part.slot in dialect.numerous_roles and part.slot not in roles
+        ]
+        base = donor.base if BASE in line.guessed else line.base
+        return replace(line, troop=donor.troop, base=base, parts=(*line.parts, *parts))
+    sketch = Sketch(line.name, base="" if BASE in line.guessed else write_base(line.base))
+    line = dialect.infer(replace(line, troop=""), sketch, "")
+    base = dialect.base_of(line.troop) if BASE in line.guessed else line.base
+    return replace(line, base=base, guessed=unique(line.guessed))

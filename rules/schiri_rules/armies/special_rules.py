@@ -1,0 +1,36 @@
+"""The special rules of a list: their texts, and the meanings that players have taught them."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from schiri_events.values import Army, Profile, SpecialRule
+
+from .limits import MAX_MEANINGS, MAX_MODELS, MAX_WORDS
+from .messages import UnreadableList
+from .spelling import plain, tidy_name, tidy_text
+
+
+def checked_rules(rules: Iterable[SpecialRule], game: str) -> tuple[SpecialRule, ...]:
+    """Tidied, and each name once."""
+    found: dict[str, SpecialRule] = {}
+    for rule in rules:
+        name = tidy_name(rule.name)
+        if len(rule.meanings) > MAX_MEANINGS:
+            raise UnreadableList("too-many-words", unit=name, most=MAX_MEANINGS)
+        if not 1 <= rule.copies <= MAX_MODELS:
+            raise UnreadableList("not-a-count", where=name, value=rule.copies, most=MAX_MODELS)
+        if name:
+            found.setdefault(plain(name) or name, replace(rule, name=name, text=tidy_text(rule.text)))
+    return tuple(found.values())
+
+
+def checked_army(army: Army) -> Army:
+    def checked(line: Profile) -> Profile:
+        rules = checked_rules(line.special_rules, army.game)
+        return replace(line, special_rules=rules, parts=tuple(map(checked, line.parts)))
+
+    rules = checked_rules(army.special_rules, army.game)
+    if len(rules) > MAX_WORDS:
+        raise UnreadableList("too-many-words", unit=army.name, most=MAX_WORDS)
+    return replace(army, special_rules=rules, units=tuple(map(checked, army.units)))

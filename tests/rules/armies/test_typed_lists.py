@@ -1,0 +1,109 @@
+"""Lists as builders print them and as people type them."""
+
+from pathlib import Path
+
+import pytest
+
+from schiri_events.values import Army, Profile
+from schiri_rules.armies import ProfileWish, fill_profiles, read_list
+from schiri_rules.warhammer.troops.samples import stat_line
+from tests.rules.armies.lists import PATROL, as_json, cause, notes, summary
+
+FAULTS = Path(__file__).parent / "faults"
+SIZES = [(74, 1), (155, 20), (80, 10)]
+TYPED = {
+    **{file.stem: file.read_text("utf-8") for file in sorted(FAULTS.glob("*.txt"))},
+    "new recruit": "Moor Host - Moorfolk - [309pts]\n\n# Main Force [309pts]\n\n## Characters [74pts]\n"
+    "Reeve [74pts]: Heavy armour, General\n\n## Core [235pts]\nSpearmen [155pts]:\n"
+    "• 20x Levy [7pts]: Spear, Shield\n• 1x Musician [5pts]\nCrossbowmen [80pts]:\n• 10x Crossbowman [8pts]",
+    "builder, compact": "Moor Host [309 pts]\nWarhammer: The Old World, Moorfolk\n\nReeve, Shield - 74\n"
+    "20 Spearmen, Shields, Elder (champion), Standard bearer [Heron Banner] - 155\n10 Crossbowmen - 80\n"
+    '\n---\nCreated with "Old World Builder"\n\n[https://builder.example]',
+    "army builder with at signs": "309 Pts - Moorfolk Roster - Moor Host\n\n1 Reeve @ 74 Pts\n"
+    "   General; Shield\n\n   1 Eel Blade @ [20] Pts\n\n20 Spearmen @ 155 Pts\n\n10 Crossbowmen @ 80 Pts\n"
+    "\nModels in Army: 31\nTotal Army Cost: 309",
+    "army builder with sizes": "Heroes (1#, 74 pts)\nReeve (1#, 74 pts)\nCore: Spearmen (20#, 155 Pts)\n"
+    "Core: Crossbowmen (10#, 80 Pts)\nTotal Roster Cost: 309",
+    "prices below": "Moorheer - 309 Punkte\n\n***** 1 Held *****\nVogt\n- Schild\n- - - > 74 Punkte\n\n"
+    "***** 2 Kerneinheiten *****\n20 Speerträger\n- Schilde\n- - - > 155 Punkte\n\n"
+    "10 Schützen\n- - - > 80 Punkte",
+    "a chat": "[21:03, 4.5.26] Jo: *Vogt* mit Schild 74p\n20x Speerträger (Schilde, Musiker) 155 Pkt.\n"
+    "Schützen x10: 80\n309 Punkte",
+    "a forum": "[b]Helden[/b]\n[i]Vogt[/i] (74)\n[b]Kern[/b]\n* 20 Speerträger – 155\n"
+    "* 10 Schützen à 8 Punkte",
+    "priced options": "Vogt 50 Pkt\n+ Schild 4 Pkt\n+ Moorklinge 20 Pkt\n20 Speerträger 155 Pkt\n"
+    "10 Schützen 80 Pkt\nSumme 309",
+    "sums": "Vogt 70 Pkt, Schild 4 Pkt = 74\n20 Speerträger = 155\n10 Schützen = 80",
+    "numbered": "1. Reeve 74\n2. 20 Spearmen 155\n3. 10 Crossbowmen 80",
+    "points first with a word": "74 Pkt Vogt\n155 Pkt 20 Speerträger\n80 Pkt 10 Schützen",
+    "bullets below a title": "Moor Host 309 pts\n- Reeve 74 pts\n- 20 Spearmen 155 pts\n- 10 Bowmen 80 pts",
+}
+
+
+@pytest.mark.parametrize("layout", TYPED)
+def test_every_layout_gives_the_same_prices_and_sizes(layout):
+    reading = read_list(TYPED[layout])
+    assert [(points, models) for _, points, models in summary(reading)] == SIZES
+    assert (reading.army.game, reading.points) == ("warhammer", 309)
+    assert set(notes(reading)) <= {"no-total", "game-assumed"}
+
+
+def test_gear_slots_and_printed_stat_lines_are_read():
+    reeve, spears, _ = read_list(TYPED["forum-de"]).army.units
+    assert (reeve.name, reeve.slot, reeve.weapons, reeve.left_to_players) == (
+        "Vogt",
+        "hero",
+        ("heavy-armour",),
+        ("Moorklinge",),
+    )
+    assert (spears.name, spears.slot, spears.weapons) == ("Speerträger", "core", ("shield",))
+    printed = read_list(TYPED["printed-roster"])
+    assert printed.army.units[0].stats == stat_line("4 5 5 4 4 2 5 3 8")
+    assert notes(printed, "missing") == []
+    (seer,) = read_list("Seer [60 pts]\n[Seer] M(4) WS(3) BS(2) S(3) T(3) W(2) I(3) A(1) Ld(7)").army.units
+    assert seer.stats == stat_line("4 3 2 3 3 2 3 1 7")
+
+
+def test_a_line_that_is_not_understood_is_shown_and_the_total_is_the_check():
+    reading = read_list(
+        TYPED["forum-de"].replace("10 Armbrustschützen - 80", "10 Armbrustschützen - achtzig")
+    )
+    assert (reading.unread, reading.lines[7]) == ((8,), "10 Armbrustschützen - achtzig")
+    assert (reading.points, notes(reading)) == (229, ["line-unread", "other-total"])
+
+
+def test_two_machines_in_a_line_are_two_pieces():
+    units = read_list("2 Speerschleudern - 70").army.units
+    assert [(unit.points, unit.models, unit.troop) for unit in units] == [(35, 1, "war-machine")] * 2
+
+
+def test_a_list_is_never_taken_for_another_games_in_silence():
+    bare = "135 - 3 Spearmen\n110 - 1 Knights"
+    for game, read_as in ((None, "warmaster"), ("warhammer", "warhammer"), ("infinity", "infinity")):
+        reading = read_list(bare, game)
+        assert (reading.army.game, "game-assumed" in notes(reading)) == (read_as, True)
+    assert read_list(TYPED["points-first"], "warhammer").points == 309
+    assert cause(TYPED["points-first"], "warmaster") == "other-game"
+    assert cause("Warmaster\n3 Spearmen - 135", "warhammer") == "other-game"
+    assert "other-system" in notes(read_list("++ Patrol (Warhammer 40,000) [90pts] ++\nScouts [90pts]"))
+
+
+def test_rows_of_numbers_fill_the_gaps_by_name_or_in_order():
+    army = read_list("Reeve - 74\n3 Bog Brutes - 120\n20 Spearmen - 155\n10 Spearmen - 70").army
+    rows = "M WS BS S T W I A Ld\nSpearman 4 3 3 3 3 1 3 1 7\n4 5 5 4 4 2 5 3 8\n6 3 2 4 4 3 2 3 7\nEel 1 2"
+    filled = fill_profiles(ProfileWish(army, rows))
+    assert [(unit.stats["WS"], unit.stats["W"], unit.troop) for unit in filled.army.units] == [
+        (5, 2, "infantry"),
+        (3, 3, "large-infantry"),
+        (3, 1, "infantry"),
+        (3, 1, "infantry"),
+    ]
+    assert filled.unused == ("Eel 1 2",)
+
+
+def test_profiles_are_taken_from_another_list_without_its_gear():
+    army = Army("warhammer", "", (Profile("REED GUARDS", 60, 10), Profile("Eels", 30, 5)))
+    filled = fill_profiles(ProfileWish(army, others=read_list(as_json(PATROL)).army.units))
+    guard, eels = filled.army.units
+    assert (guard.stats, guard.troop, guard.weapons) == (stat_line("4 4 3 3 3 1 3 1 7"), "infantry", ())
+    assert (eels.stats, filled.taken) == ({}, (("REED GUARDS", "Reed Guard"),))
