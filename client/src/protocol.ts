@@ -105,6 +105,7 @@ export interface ArmyAnnounced {
   points: number;
   label?: string;
   objections?: Text[];
+  special_rules?: SpecialRule[];
 }
 
 export interface AskMenu {
@@ -477,6 +478,7 @@ export interface GameSummary {
   places?: string[][];
   amended?: boolean;
   tournament?: null | string;
+  edition?: null | string;
 }
 
 export interface Ghost {
@@ -1477,6 +1479,7 @@ export interface View {
   tournament?: null | string;
   umpire_called?: boolean;
   tracks?: Record<string, number>[];
+  edition?: null | string;
 }
 
 export interface Voted {

@@ -5,7 +5,21 @@ from typing import Literal
 from msgspec import Struct
 
 from .outcomes import Event
-from .values import Answer, DiceMode, Frozen, Mode, PieceId, Pose, RuleId, Scalar, Seat, Side, Text, Value
+from .values import (
+    Answer,
+    DiceMode,
+    Frozen,
+    Mode,
+    PieceId,
+    Pose,
+    RuleId,
+    Scalar,
+    Seat,
+    Side,
+    SpecialRule,
+    Text,
+    Value,
+)
 
 FORMAT = 1
 FORMAT_WITH_SCENARIO = 2
@@ -149,6 +163,8 @@ class ArmyAnnounced(Event, frozen=True):
     points: int
     label: str = ""
     objections: tuple[Text, ...] = ()
+    special_rules: tuple[SpecialRule, ...] = ()
+    """Those that were taught a meaning, without their bearers."""
 
 
 class Readied(Event, frozen=True):

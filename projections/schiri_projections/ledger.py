@@ -194,7 +194,7 @@ class Ledger(Struct):
                 self.started, self.waiting_since = seq, self.time
             case pro.ArmyAnnounced():
                 self.armies = self.armies | {event.side: event}
-                if event.objections:
+                if event.objections or event.special_rules:
                     self._ask_everyone_again()
             case pro.SettingsChanged(motion=int()):
                 self.precedents = self.precedents | dict.fromkeys(event.settings, seq)

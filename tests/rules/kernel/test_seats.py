@@ -73,3 +73,16 @@ def test_playing_on_from_a_line_opens_all_seats_and_can_seat_bots(evening):
     branch = game.game.branch(game.history.seq, "branch", b"b" * 32, bots=[3])
     assert [(p.taken, p.bot) for p in branch.history.ledger.players] == [(False, False)] * 2 + [(True, True)]
     assert audit(branch.history.lines).problems == []
+
+
+def test_opponents_see_the_taught_rules_of_a_secret_army_before_they_are_ready(evening):
+    registry.register(replace(TOY, game=replace(GAME, secret_armies=True)))
+    game = evening(players=2, begin=False)
+    game.do(1, "kernel.army")
+    game.do(1, "kernel.ready")
+    charm = {"name": "Charm", "meanings": [{"kind": "save", "save": "ward", "needed": 4}], "copies": 2}
+    unit = {"name": "Band", "special_rules": [charm, {"name": "Untaught", "text": "A secret"}]}
+    game.do(2, "kernel.army", army={"game": "toy", "name": "Own", "units": [unit, unit]})
+    ledger = game.history.ledger
+    assert [(rule.name, rule.copies) for rule in ledger.armies["B"].special_rules] == [("Charm", 1)]
+    assert not ledger.players[0].ready

@@ -1,6 +1,6 @@
 """Before the game: armies, house rules, the table, and everyone's consent to them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import astuple, replace
 
@@ -18,6 +18,7 @@ from schiri_events.values import (
     SpecialRule,
     Text,
 )
+from schiri_events.vocabulary import encode
 from schiri_projections.ledger import Player
 from schiri_projections.table import Table
 
@@ -142,11 +143,28 @@ def muster(runner: Runner, player: Player, answer: Answer) -> None:
     _announce(runner, player.side)
 
 
+def _special_rules(profiles: Iterable[Profile]) -> Iterator[SpecialRule]:
+    for profile in profiles:
+        yield from profile.special_rules
+        yield from _special_rules(profile.parts)
+
+
+def _taught(army: Army) -> tuple[SpecialRule, ...]:
+    """Each once and by name, so that they tell nothing more of a secret list."""
+    taught = [
+        replace(rule, copies=1)
+        for rule in (*army.special_rules, *_special_rules(army.units))
+        if rule.meanings
+    ]
+    distinct = {encode(rule): rule for rule in taught}
+    return tuple(distinct[key] for key in sorted(distinct))
+
+
 def _announce(runner: Runner, side: Side) -> None:
     table = runner.history.table
     army = table.armies[side]
     objections = tuple(runner.scenario.army_objections(army, runner.scenario.with_defaults(table.settings)))
-    announcement = ArmyAnnounced(side, army.name, army.points, army.label, objections)
+    announcement = ArmyAnnounced(side, army.name, army.points, army.label, objections, _taught(army))
     if announcement != runner.history.ledger.armies.get(side):
         runner.history.append(announcement)
 
