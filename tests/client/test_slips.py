@@ -98,7 +98,8 @@ def test_a_loss_reported_twice_is_refused_and_marked_if_insisted_on(
 ) -> None:
     game = RemoteGame(server, "hill", 2, mode="table")
     active = game.play_until(offered("wm.end-turn"))["seat"]
-    unit = next(one["subject"] for one in game.update(3 - active)["offers"] if one["kind"] == "wm.lose")
+    losses = (one for one in game.update(3 - active)["offers"] if one["kind"] == "wm.lose")
+    unit = next(one["subject"] for one in losses if len(one["suggestions"]) > 2)
     game.act(3 - active, "wm.lose", {"stands": 1}, unit)
     phone = device(lang="de").visit(game.link(active))
     phone.tap(offer_button(phone, "wm.lose"))
