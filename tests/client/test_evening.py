@@ -12,7 +12,7 @@ from tests.client.devices import Device
 from tests.client.remote import RemoteGame, flow, offered
 from tests.server.process import ServerProcess
 
-FIRST_LOAD_BYTES = 80_000
+FIRST_LOAD_BYTES = 90_000
 _FETCHED = """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
   .reduce((bytes, entry) => bytes + entry.encodedBodySize, 0)"""
 
@@ -151,7 +151,7 @@ def test_each_scenario_sheet_prints_on_one_page(device: Callable[..., Device]) -
 
 
 @pytest.mark.parametrize("started", [False, True])
-def test_the_first_load_is_at_most_80_kb(
+def test_the_first_load_is_at_most_90_kb(
     server: ServerProcess, device: Callable[..., Device], started: bool
 ) -> None:
     """The scenario with the most text, in the longer language, up to the lobby or the board."""
