@@ -268,3 +268,21 @@ def play_among_adjustments(name, mode, seed):
 def test_bots_play_on_after_any_adjustment(name, mode):
     play = play_among_adjustments(name, mode, 1)
     assert play.game.ended or play.game.awaited()
+
+
+@pytest.mark.parametrize("name", INFINITY)
+def test_a_bot_whose_acting_model_is_removed_finishes_the_order(name):
+    play = RoughPlay(find_scenario(name), 1, "screen", 2, style="objective")
+
+    def acting():
+        return [piece.id for piece in play.game.history.table.on_board() if "acting" in piece.conditions]
+
+    while not acting() or play.game.history.table.awaiting:
+        play.simulation.step()
+    (model,) = acting()
+    play.send(
+        "kernel.adjust", {"change": {"kind": "casualties", "piece": model, "models": 1}, "reason": "A mine"}
+    )
+    assert play.game.history.table.pieces[model].removed
+    play.simulation.step()
+    assert "order" not in play.game.history.table.notes

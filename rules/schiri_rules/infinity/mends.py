@@ -6,6 +6,7 @@ ONE_DIE_AGAINST_ALL = Mend("a-melee-die-stands-against-every-attacker", 3)
 ESCORT_DECIDES = Mend("an-escort-in-the-zone-rescues", 3)
 SINGLE_WOUNDS = Mend("a-single-wound-can-be-reported", 3)
 HELD_AT_THE_TABLE = Mend("the-immobilised-do-not-fight-at-the-table", 3)
+ROUSED_ONCE = Mend("an-infecteds-reaction-is-remembered-at-the-table", 3)
 NOBODY_PROPOSED = Mend("no-model-is-picked-for-the-player", 3)
 
 MENDS = declared_in(globals())

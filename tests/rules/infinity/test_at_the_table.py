@@ -1,7 +1,10 @@
 """Single wounds, what is confirmed, and a melee against several."""
 
+import json
 from fractions import Fraction
 from itertools import product
+
+from typer.testing import CliRunner
 
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import Piece, Profile
@@ -9,15 +12,20 @@ from schiri_rules.infinity import odds
 from schiri_rules.infinity.procedures.rolls import Dice
 from schiri_rules.infinity.scenarios.zombies.rules import raise_up
 from schiri_rules.infinity.troops.vocabulary import Trait, Weapon
-from schiri_rules.infinity.troops.weapons import Ammo
+from schiri_server.cli import app
 from tests.rules.infinity.staged import END_TURN, battle, kinds, state, trooper
 
 REPORT = "inf.report"
 
 
-def with_infected(*given, count=1):
+def with_infected(*given, count=1, **options):
     stage = battle(
-        trooper("A1"), *given, trooper("B1"), *(trooper(f"B{8 + n}") for n in range(count)), mode="table"
+        trooper("A1"),
+        *given,
+        trooper("B1"),
+        *(trooper(f"B{8 + n}") for n in range(count)),
+        mode="table",
+        **options,
     )
     for n in range(count):
         stage.run(lambda ref, n=n: raise_up(ref, f"B{8 + n}", None))
@@ -69,7 +77,8 @@ def test_the_odds_against_two_are_those_of_all_throws():
 
 
 def test_the_bare_odds_of_a_melee_take_the_losers_bonus():
-    assert odds.any_wound(Dice(13), Dice(11), Ammo.NORMAL, 12, 1, melee=True) == Fraction(547, 2000)
+    command = "odds infinity wound 13 --against 11 --damage 12 --armour 1 --melee --json"
+    assert json.loads(CliRunner().invoke(app, command).stdout) == {"wound": "547/2000"}
 
 
 def test_only_the_last_turns_end_is_confirmed():
@@ -99,3 +108,9 @@ def test_a_robot_is_jammed_only_with_ammunition_that_someone_carries():
     )
     assert stage.refusal("A", "heist.jammed", "robot1", ammo="adhesive") == "heist.robot-immune"
     assert stage.act("A", "heist.jammed", "robot1", ammo="em").verdict("heist.robot-em") is True
+
+
+def test_under_the_house_rule_an_infected_moves_in_reaction_once_a_turn():
+    stage = with_infected(settings={"infected-aro": "once-a-turn"}).act("A", "zombies.reacts", "infected1")
+    stage.act("A", "zombies.fact.touches", touches="nobody").act("A", "zombies.reacts", "infected1")
+    assert stage.refusal("A", "zombies.fact.touches", touches="nobody") == "zombies.aro"

@@ -21,6 +21,8 @@ class Goal(NamedTuple):
     """Whether a unit goes up to it, rather than onto it."""
     fights: bool = True
     """Whether a unit on its way there still takes a good charge."""
+    urgent: bool = False
+    """Whether the unit gets its orders before all others."""
 
 
 class Aims(NamedTuple):

@@ -94,9 +94,11 @@ class General:
         choices = []
         for offer in (offer for offer in offers if offer.subject not in self._idle):
             unit = table.pieces[str(offer.subject)]
+            goal = self.aims.goal(table, unit)
+            can_wait = not (goal and goal.urgent)
             for hero in chain.commanders_for(unit):
                 leads = is_a(hero, Troop.GENERAL)
-                rank = hero.id != chain.current or leads, leads, -marked(unit, Mark.ORDERS)
+                rank = hero.id != chain.current or leads, leads, can_wait, -marked(unit, Mark.ORDERS)
                 choices.append((rank, self.random.random(), offer, unit, hero))
         for _, _, offer, unit, hero in sorted(choices, key=lambda choice: choice[:2]):
             if unit.id in self._idle:

@@ -40,3 +40,11 @@ def test_bots_at_the_table_need_only_names_and_points(scenario):
 @pytest.mark.parametrize("seed", [1, 2])
 def test_random_drags_find_no_dead_end_no_refusal_and_no_overlap(scenario, seed):
     assert brawl(scenario, seed).play().ended
+
+
+def test_the_attacker_sometimes_burns_the_main_village():
+    def burns_it(seed):
+        table = Simulation(village.SCENARIO, seed, 2).play().history.table
+        return any("burnt" in table.terrain[house].conditions for house in ("t5", "t6", "t7", "t8"))
+
+    assert any(map(burns_it, range(1, 30)))

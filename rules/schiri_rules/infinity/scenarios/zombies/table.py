@@ -26,7 +26,7 @@ from schiri_rules.kit import (
 )
 
 from ...board.scene import Scene
-from ...mends import HELD_AT_THE_TABLE, SINGLE_WOUNDS
+from ...mends import HELD_AT_THE_TABLE, ROUSED_ONCE, SINGLE_WOUNDS
 from ...names import Inputs, Rule, Skill
 from ...procedures.harm import set_wounds
 from ...procedures.rolling import MOVER, NOBODY, ask_facts, speaker
@@ -46,6 +46,8 @@ rules = Rulebook()
 reportable(rules, Persuade)
 
 _FIGHT, _DODGE, _NOTHING = "fight", "dodge", "nothing"
+_ROUSED = "roused"
+"""It has moved as an ARO in this turn, and the house rules allow that only once."""
 _LAST_PREY = "last-prey"
 """Holds the model that an infected last hunted, which is proposed when the players are next asked."""
 
@@ -285,10 +287,17 @@ async def react(ref: Referee, side: Side, action: CallReaction) -> None:
             return Measurement(touched[0])
         return Measurement(NOBODY, _approach(board, name)[2].figures)
 
+    def doubts(touched: str) -> Iterator[Refusal]:
+        if touched == NOBODY and _ROUSED in table.pieces[name].conditions:
+            yield Refusal(Clause.ARO, "zombies.doubt.roused", piece=name)
+
     field = Choice("touches", (NOBODY, *acting), default=NOBODY)
-    fact = Fact("zombies.fact.touches", field, measure, {MOVER: name, "distance": Length(stride(table))})
+    args: Inputs = {MOVER: name, "distance": Length(stride(table))}
+    fact = Fact("zombies.fact.touches", field, measure, args, doubts=doubts)
     victim = (await ask_facts(ref, side, [fact]))["touches"]
     if victim == NOBODY:
         ref.rule(Clause.ARO, True, piece=name, distance=Length(stride(table)))
+        if ROUSED_ONCE.in_force(table) and settings.INFECTED_ARO.of(table) == "once-a-turn":
+            ref.record(ConditionGained(name, _ROUSED, True, "turn"))
     elif bites_in_reaction(ref, name, victim):
         await _melee(ref, [name], victim)

@@ -15,16 +15,20 @@ from .stands import in_combat
 
 
 def goal(table: Table, unit: Piece) -> Goal | None:
-    """Attacking infantry makes for the main village, and other troops for the houses in the open."""
+    """Attacking infantry hurries to the main village, and other troops go for the houses in the open.
+
+    Defending infantry holds its ground.
+    """
     sides = roles(table)
-    if not sides or unit.side != sides[0] or flies(unit) or is_a(unit, Troop.ARTILLERY):
+    if not sides or flies(unit) or is_a(unit, Troop.ARTILLERY):
         return None
     main = main_village(table.terrain.values(), table.settings)
     enters = is_a(unit, Troop.INFANTRY)
-    houses = [house for house in standing(table) if enters or house not in main]
-    return nearest(
-        unit, [Goal(ground(house)) for house in (main if enters and not count_burnt(main) else houses)]
-    )
+    if unit.side != sides[0]:
+        return Goal(body_of(unit).shape) if enters else None
+    if enters and not count_burnt(main):
+        return nearest(unit, [Goal(ground(house), fights=False, urgent=True) for house in main])
+    return nearest(unit, [Goal(ground(house)) for house in standing(table) if enters or house not in main])
 
 
 def set_a_fire(table: Table, board: Table, side: Side, offers: Sequence[Offer]) -> Decision | None:
