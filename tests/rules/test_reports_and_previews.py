@@ -88,8 +88,6 @@ class Witness:
             return "on two phones"
         if offer.kind == "wm.roll-order":
             return self.objects_to_an_order(table, offer, answer)
-        if offer.kind == "raid.report-escape":
-            return "standing still" if "standing-still" in table.pieces[offer.subject].conditions else None
         return self.objects_to_a_model(table, offer, answer)
 
     def note(self, table, seat, offer, answer):
@@ -135,8 +133,6 @@ def report_at_random(name, seed):
     """Yields the witness's objection to each report that it rules out."""
     play, witness = RoughPlay(find_scenario(name), seed, "table", 2, style="first"), Witness()
     game, random = play.game, play.random
-    if name == "raid":
-        play.send("kernel.settings", {"settings": {"long-edges-halt": False}}, 1)
     for _ in range(130):
         table = game.history.table
         if game.ended:

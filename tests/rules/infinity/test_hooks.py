@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from schiri_events.outcomes import PhaseBegan
+from schiri_events.values import Piece, Profile
 from schiri_rules.bots.simulation import Simulation
 from schiri_rules.infinity.scenarios.bunkers import SCENARIO as BUNKERS
 from schiri_rules.infinity.screen.declaring import Dodge, Move
@@ -29,6 +30,7 @@ from schiri_rules.kit import (
     inches,
     infinity,
 )
+from schiri_rules.registry import find_scenario
 from tests.rules.infinity.staged import (
     BASE,
     END_TURN,
@@ -219,3 +221,14 @@ def test_a_game_ends_though_everything_is_banned(style):
     scenario = banning(Moving, Shooting, Charging, ImpetuousOrder)
     simulation = Simulation(scenario, style=style)
     assert simulation.play().ended and simulation.objections[BAN]
+
+
+def test_at_the_table_an_escort_that_may_not_move_is_doubted():
+    ward = Piece(
+        "s1", "scientist", None, Profile("Scientist"), conditions={"follows": "A1", "resistance": 12}
+    )
+    rooted = night(banning(Moving).rules, rules_by_mode=find_scenario("zombies").rules_by_mode)
+    stage = battle(ward, scenario=rooted, mode="table")
+    assert stage.refusal("A", "zombies.moved", "s1", arrived=True) == BAN
+    stage.act("A", "zombies.moved", "s1", arrived=True, insist=True, dice=[1])
+    assert (stage.table.total("A"), stage.verdict("kernel.insisted")) == (2, True)

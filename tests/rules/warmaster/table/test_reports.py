@@ -3,9 +3,10 @@
 import pytest
 
 from schiri_events.outcomes import ConditionGained
+from schiri_events.values import Piece, Profile
 from schiri_rules.kernel.offers import Draft
 from schiri_rules.warmaster.scenarios import hill, raid, river, village
-from tests.rules.warmaster.support import NAMES_ONLY, cm, is_confused, offered, opening
+from tests.rules.warmaster.support import NAMES_ONLY, battle, cm, is_confused, offered, opening
 
 ROLL, FIRE = "wm.roll-order", "village.set-fire"
 
@@ -159,3 +160,13 @@ def test_orders_never_go_back_to_an_earlier_unit_or_commander():
     assert game.refusal("A", ROLL, "A4", commander="A2") == "wm.order"
     game.act("A", ROLL, "A6", commander="A1", dice=[1, 1])
     assert game.refusal("A", ROLL, "A7", commander="A2") == "wm.order"
+
+
+def test_an_abandoned_wagon_escapes_only_if_a_player_insists():
+    wagon = Piece("wagon1", "wagon", None, Profile("Wagon"), conditions={"standing-still": True})
+    unseen = Piece("A4", "unit", "A", Profile("Spears", 60, 3), 3)
+    game = battle(
+        wagon, unseen, phase="whole-turn", scenario=raid.SCENARIO, mode="table", long_edges_halt=False
+    )
+    assert game.refusal("A", "raid.report-escape", "wagon1") == "raid.abandon"
+    assert game.act("A", "raid.report-escape", "wagon1", insist=True).table.pieces["wagon1"].removed
