@@ -38,6 +38,14 @@ VOCABULARY = Vocabulary(
     rounds=settings.ROUNDS.default,
     zone_depth=settings.ZONE_DEPTH.default,
     ammo=tuple(ammo.value for ammo in (Ammo.NORMAL, Ammo.SHOCK, Ammo.VIRAL, Ammo.FIRE, Ammo.GAS)),
-    lacks=("Design.players", "Ending.break-point", "Who.least-strength", "Who.least-models")
-    + ("Roll.each-model", "Setup.zones", "Setup.zone", "Setup.width"),
+    lacks=(
+        "Design.players",
+        "Ending.break-point",
+        "Who.least-strength",
+        "Who.least-models",
+        "Roll.each-model",
+        "Setup.zones",
+        "Setup.zone",
+        "Setup.width",
+    ),
 )

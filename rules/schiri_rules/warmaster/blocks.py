@@ -34,6 +34,13 @@ VOCABULARY = Vocabulary(
     ),
     rounds=settings.ROUNDS.default,
     zone_depth=settings.ZONE_DEPTH.default,
-    lacks=("Design.players", "Ending.retreat", "Who.least-strength", "Marker.solid", "Harm.strength")
-    + ("Harm.ammo", "Interaction.quick-for"),
+    lacks=(
+        "Design.players",
+        "Ending.retreat",
+        "Who.least-strength",
+        "Marker.solid",
+        "Harm.strength",
+        "Harm.ammo",
+        "Interaction.quick-for",
+    ),
 )
