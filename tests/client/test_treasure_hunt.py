@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from schiri_events.record_file import read_record
 from schiri_rules.kernel.audit import audit
 from tests.client.boards import INCH, MOVE, drag_on_table, on_screen
-from tests.client.club import THROW, Club, dock, offer_button, throw
+from tests.client.club import THROW, Club, confirm_if_asked, dock, offer_button, throw
 from tests.client.devices import Device
 from tests.client.remote import Json, flow, offered
 from tests.server.process import ServerProcess
@@ -87,17 +87,19 @@ def test_four_devices_hunt_the_treasure_at_the_table(
         assert [player.taps for player in club.devices] == [1, 1, 1, 1]
 
     hunter.tap(offer_button(hunter, "wh.report-exit"))
+    hunter.tap(hunter.page.locator(".confirmation .primary"))
     check_the_victory(club)
 
 
 def move(club: Club, unit: str, inches: tuple[float, float]) -> None:
-    """A drag and one tap."""
+    """A drag and one tap, and another if that ends the game."""
     hunter, update = club.tap_until(hunters_turn(MOVE))
     hunter.taps = 0
     drag_on_table(hunter, update["view"]["pieces"][unit]["pose"], (inches[0] * INCH, inches[1] * INCH))
     hunter.tap("Confirm")
+    confirm_if_asked(hunter)
     expect(hunter.page.locator(".move-bar")).to_have_count(0)
-    assert hunter.taps == 1
+    assert hunter.taps == (2 if club.view()["result"] else 1)
 
 
 def end_round(club: Club) -> None:
