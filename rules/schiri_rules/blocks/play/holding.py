@@ -1,0 +1,88 @@
+"""Who holds an objective."""
+
+from schiri_events.outcomes import Noted
+from schiri_events.values import Piece, Side
+from schiri_projections.table import Table
+from schiri_rules.geometry.measure import gap
+from schiri_rules.geometry.shapes import disc, footprint
+from schiri_rules.kernel.forms import Choice
+from schiri_rules.kernel.offers import Fact, Measurement
+from schiri_rules.kernel.pieces import owner
+from schiri_rules.kernel.referee import Referee
+
+from ..design.objectives import Area, Hold, Objective
+from .places import Thing, things
+from .plan import Plan
+
+NOBODY = "nobody"
+
+
+def held_note(objective: str, thing: str) -> str:
+    return f"held.{objective}.{thing}"
+
+
+def last_holder(table: Table, objective: str, thing: str) -> Side | None:
+    """As last ruled."""
+    side = table.notes.get(held_note(objective, thing))
+    return side if isinstance(side, str) else None
+
+
+def _weight(plan: Plan, table: Table, hold: Hold, unit: Piece) -> int:
+    if hold.by == "points":
+        return sum(piece.profile.points for piece in (unit, *table.carried_by(unit.id)))
+    return plan.adapter.strength(table, unit) if hold.by == "strength" else 1
+
+
+def is_at(plan: Plan, table: Table, objective: Objective, thing: Thing, unit: Piece) -> bool:
+    """A unit that reaches into several areas of a kind counts for the one that its centre is nearest to."""
+    hold = objective.hold
+    reach = plan.length(hold.within)
+    if not plan.is_near(unit, thing.shapes, reach, hold.wholly):
+        return False
+    if not isinstance(objective, Area):
+        return True
+    centre = disc(footprint(unit).centre, 0)
+    return min(things(table, objective), key=lambda part: gap(centre, part.shapes[0])).id == thing.id
+
+
+def holder(plan: Plan, table: Table, objective: Objective, thing: Thing) -> Side | None:
+    """The side that is there alone, or has the most there, as the units stand."""
+    hold = objective.hold
+    there = [unit for unit in plan.units(table) if is_at(plan, table, objective, thing, unit)]
+    weights: dict[Side, int] = {}
+    for unit in there:
+        if plan.admits(hold.who, table, unit):
+            weights[owner(unit)] = weights.get(owner(unit), 0) + _weight(plan, table, hold, unit)
+    if hold.by == "presence":
+        rivals = {unit.side for unit in there if plan.admits(hold.contested_by or hold.who, table, unit)}
+        best = [side for side in weights if rivals <= {side}]
+    else:
+        best = [side for side in weights if weights[side] == max(weights.values())]
+    return best[0] if len(best) == 1 else None
+
+
+def holder_now(plan: Plan, table: Table, objective: Objective, thing: Thing) -> Side | None:
+    """As far as Schiri knows without asking. At the table that is what the players said last."""
+    last = last_holder(table, objective.id, thing.id)
+    if objective.hold.by == "action" or not any(piece.side for piece in table.on_board()):
+        return last
+    return holder(plan, table, objective, thing) or (last if objective.hold.keeps else None)
+
+
+def who_holds(plan: Plan, table: Table, objective: Objective, thing: Thing) -> Fact:
+    def measure(board: Table) -> Measurement:
+        there = next((each for each in things(board, objective) if each.id == thing.id), thing)
+        return Measurement(holder(plan, board, objective, there) or NOBODY, there.figures)
+
+    likeliest = last_holder(table, objective.id, thing.id)
+    options = (NOBODY, *table.in_play())
+    question = Choice(f"holder-{objective.id}-{thing.id}", options, default=likeliest if likeliest in options else NOBODY)
+    return Fact("blocks.who-holds", question, measure, {"objective": thing.id})
+
+
+def rule_on_holder(ref: Referee, plan: Plan, objective: Objective, thing: Thing, found: str) -> None:
+    table, last = ref.table, last_holder(ref.table, objective.id, thing.id)
+    side = found if found in table.sides else last if objective.hold.keeps else None
+    ruled = ref.rule(plan.rule("hold", objective.id), side or NOBODY, objective=thing.id)
+    if (side := ruled if ruled in table.sides else None) != last:
+        ref.record(Noted(held_note(objective.id, thing.id), side))

@@ -1,0 +1,106 @@
+"""A design together with its base game: what all of the blocks' rules start from."""
+
+from schiri_events.values import Piece, RuleId, Side
+from schiri_projections.table import Table
+from schiri_rules.geometry.measure import covers, within
+from schiri_rules.geometry.shapes import Shape, footprint
+from schiri_rules.kernel.dice import Dice
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.scenario import Settings
+from schiri_rules.kernel.settings import Setting, number
+
+from ..design import values
+from ..design.actions import Role
+from ..design.frame import Design
+from ..design.troops import ANYONE, Who
+from .adapter import adapter_of
+from .numbers import knobs_of, tuned
+
+ATTACKER = "blocks.attacker"
+"""The note that names the attacking side."""
+
+
+class Plan:
+    def __init__(self, design: Design) -> None:
+        self.design, self.adapter = design, adapter_of(design.game)
+        self.vocabulary = self.adapter.vocabulary
+        self.unit = self.vocabulary.game.unit
+        self.knobs = knobs_of(design, self.unit)
+        rounds = design.rounds or self.vocabulary.rounds
+        self.rounds = number("rounds", rounds, 1, 20, self.rule("ending"), prominent=True)
+        depth = self.vocabulary.zone_depth if design.setup.depth is None else self.length(design.setup.depth)
+        self.zone_depth = Setting("zone-depth", depth, (), depth // 4, 4 * depth, "length", (self.rule("setup"),))
+
+    def rule(self, *parts: str) -> RuleId:
+        """Such as `four-fields.score.fields`. Offers and conditions are named in the same way."""
+        return ".".join((self.design.id, *parts))
+
+    def length(self, written: float | str) -> int:
+        return values.length(written, self.unit)
+
+    def under(self, settings: Settings) -> Design:
+        return tuned(self.design, self.knobs, settings)
+
+    def _tuned(self, table: Table) -> Design:
+        return self.under(table.settings)
+
+    def of(self, table: Table) -> Design:
+        """The design as it is played in a game, with its house rules."""
+        return table.landscape(self._tuned)
+
+    def admits(self, who: Who, table: Table, piece: Piece) -> bool:
+        """Whether a piece is one of those that a rule is about."""
+
+        def fits(word: str) -> bool:
+            return self.vocabulary.troops[word](table, piece)
+
+        return (
+            (not who.only or any(map(fits, who.only)))
+            and all(map(fits, who.needs))
+            and not any(map(fits, who.never))
+            and piece.models >= who.least_models
+            and piece.profile.points >= who.least_points
+            and (not who.least_strength or self.adapter.strength(table, piece) >= who.least_strength)
+        )
+
+    def units(self, table: Table, side: Side | None = None, who: Who = ANYONE) -> list[Piece]:
+        """The units that count now, of one side or of all."""
+        bodies = (piece for piece in self.adapter.bodies(table) if side in (None, piece.side))
+        return [piece for piece in bodies if self.adapter.is_able(piece) and self.admits(who, table, piece)]
+
+    def is_near(self, unit: Piece, shapes: tuple[Shape, ...], reach: int = 0, wholly: bool = False) -> bool:
+        """Never, if Schiri does not know where one of them is."""
+        if unit.pose is None:
+            return False
+        if wholly:
+            return any(covers(shape, footprint(unit)) for shape in shapes)
+        return any(within(footprint(unit), shape, max(reach, self.adapter.touch)) for shape in shapes)
+
+
+def has_role(table: Table, side: Side | None, role: Role | None) -> bool:
+    return role is None or (side == table.notes.get(ATTACKER)) == (role == "attacker")
+
+
+def side_with(table: Table, role: Role | None) -> Side | None:
+    return next((side for side in table.sides if has_role(table, side, role)), None) if role else None
+
+
+def witness(table: Table) -> Side:
+    """The side that is asked how things stand."""
+    return table.active if table.active in table.in_play() else table.in_play()[0]
+
+
+def host_of(table: Table, piece: Piece) -> Piece:
+    """The unit that a character has joined, else the piece itself."""
+    return table.pieces[piece.carrier] if piece.carrier else piece
+
+
+def noted(table: Table, note: str) -> int:
+    value = table.notes.get(note)
+    return value if isinstance(value, int) else 0
+
+
+async def rolled(ref: Referee, throw: values.Throw, rule: RuleId, subject: str) -> int:
+    """What a number or a length comes to. Its dice are nobody's."""
+    roll = await ref.roll(Dice(throw.dice, throw.sides), rule, subject, by_referee=True)
+    return (roll.total + throw.plus) * throw.times

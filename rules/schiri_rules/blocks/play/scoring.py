@@ -1,0 +1,135 @@
+"""Scoring lines: when they are due, what the players are asked for them, and "if the game ended now"."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from schiri_events.outcomes import Noted
+from schiri_events.values import PieceId, Side, Text
+from schiri_projections.table import Table
+from schiri_rules.kernel.forms import Choices
+from schiri_rules.kernel.hooks import GameEnding, RoundEnded, TurnEnding, TurnStarted
+from schiri_rules.kernel.offers import Fact, Measurement, Prospect
+from schiri_rules.kernel.referee import Referee
+from schiri_rules.kernel.rulebook import Rulebook, Situation
+
+from ..design.objectives import Objective
+from ..design.scoring import Score
+from .counting import RUNNING, candidates, count, standing_inside
+from .ending import win
+from .holding import holder_now, last_holder, rule_on_holder, who_holds
+from .places import secret_note, things
+from .plan import Plan, has_role, noted, witness
+
+Inside = dict[tuple[str, Side], tuple[PieceId, ...]]
+"""By line and side, the units that stand in the line's place."""
+
+
+def _due(plan: Plan, table: Table, *whens: str) -> list[Score]:
+    lines = (line for line in plan.of(table).score if line.when in whens)
+    return [s for s in lines if s.when == "end" or s.from_round <= table.round <= (s.to_round or table.round)]
+
+
+def _scorers(table: Table, line: Score) -> list[Side]:
+    sides = [side for side in table.in_play() if not line.when.startswith("own") or side == table.active]
+    return [side for side in sides if has_role(table, side, line.side)]
+
+
+def _counted_for(table: Table, line: Score) -> list[Side]:
+    return table.in_play() if line.if_most or line.if_tied else _scorers(table, line)
+
+
+def _who_is_inside(plan: Plan, line: Score, side: Side, names: tuple[PieceId, ...]) -> Fact:
+    def measure(board: Table) -> Measurement:
+        return Measurement(standing_inside(plan, board, line, side, names))
+
+    field = Choices(f"inside-{line.id}-{side}", names, default=[])
+    return Fact(plan.rule("who-is-inside", line.id), field, measure, {"side": side})
+
+
+async def _look(ref: Referee, plan: Plan, lines: Sequence[Score], kept: Sequence[Objective]) -> Inside:
+    """Settles who holds what and who stands where. At the table that is one question."""
+    table, objectives = ref.table, plan.of(ref.table).objectives
+    names = [*(line.of or "" for line in lines if line.count == "held"), *(each.id for each in kept)]
+    contested = [objectives[name] for name in dict.fromkeys(names) if objectives[name].hold.by != "action"]
+    prizes = [(objective, thing) for objective in contested for thing in things(table, objective)]
+    facts = {
+        (line.id, side): _who_is_inside(plan, line, side, units)
+        for line in lines
+        for side in (_counted_for(table, line) if line.inside else ())
+        if (units := tuple(unit.id for unit in candidates(plan, table, line, side)))
+    }
+    asked = [*(who_holds(plan, table, *prize) for prize in prizes), *facts.values()]
+    figures = tuple(figure for _, thing in prizes for figure in thing.figures)
+    told = await ref.facts(witness(table), asked, title=Text("blocks.how-things-stand"), figures=figures)
+    for prize, found in zip(prizes, told, strict=False):
+        rule_on_holder(ref, plan, *prize, found)
+    units_told = (value if isinstance(value, tuple) else () for value in told[len(prizes) :])
+    return {key: tuple(n for n in found if n in table.pieces) for key, found in zip(facts, units_told, strict=True)}
+
+
+def _prospects(plan: Plan, table: Table, line: Score, counts: dict[Side, int]) -> Iterator[Prospect]:
+    rule = plan.rule("score", line.id)
+    for side in _scorers(table, line):
+        points = line.worth(counts[side], [count for other, count in counts.items() if other != side])
+        if line.game_cap is not None:
+            so_far = sum(score.points for score in table.scores if (score.side, score.rule) == (side, rule))
+            points = min(points, max(0, line.game_cap - so_far))
+        yield Prospect(side, points, rule, {"count": counts[side]})
+
+
+async def _score(ref: Referee, plan: Plan, lines: Sequence[Score], kept: Sequence[Objective] = ()) -> None:
+    table, lines = ref.table, [line for line in lines if _scorers(ref.table, line)]
+    inside, winners = await _look(ref, plan, lines, kept), dict[Side, str]()
+    for line in lines:
+        counts = {}
+        for side in _counted_for(table, line):
+            found, note = inside.get((line.id, side), ()), f"counted.{line.id}.{side}"
+            total = count(plan, table, line, side, lambda kind, thing: last_holder(table, kind.id, thing.id), found)
+            counts[side] = max(0, total - noted(table, note))
+            if line.count in RUNNING and line.when != "end" and counts[side] and side in _scorers(table, line):
+                ref.record(Noted(note, total))
+        for prospect in list(_prospects(plan, table, line, counts)):
+            ref.score(prospect.side, prospect.points, prospect.rule, **prospect.inputs)
+            if line.wins and line.is_met(counts[prospect.side]):
+                winners.setdefault(prospect.side, prospect.rule)
+    if len(winners) == 1:
+        win(ref, *winners.popitem())
+
+
+def scoring_rules(plan: Plan) -> Rulebook:
+    rules = Rulebook()
+
+    @rules.on(TurnStarted)
+    async def as_a_turn_begins(ref: Referee, _: TurnStarted) -> None:
+        await _score(ref, plan, _due(plan, ref.table, "own-turn-start"))
+
+    @rules.on(TurnEnding)
+    async def after_a_turn(ref: Referee, _: TurnEnding) -> None:
+        kept = [objective for objective in plan.of(ref.table).objectives.values() if objective.hold.keeps]
+        await _score(ref, plan, _due(plan, ref.table, "turn", "own-turn"), kept)
+
+    @rules.on(RoundEnded)
+    async def after_a_round(ref: Referee, _: RoundEnded) -> None:
+        await _score(ref, plan, _due(plan, ref.table, "round"))
+
+    @rules.on(GameEnding)
+    async def at_the_end(ref: Referee, _: GameEnding) -> None:
+        for objective in plan.design.objectives.values():
+            for side in ref.table.sides if objective.secret else ():
+                ref.reveal(secret_note(objective.id, side))
+        if ref.table.round:
+            await _score(ref, plan, _due(plan, ref.table, "end"))
+
+    @rules.forecast
+    def if_the_game_ended_now(situation: Situation) -> Iterator[Prospect]:
+        """Secret objectives are left out."""
+        table, holder = situation.table, partial(holder_now, plan, situation.table)
+        for line in (line for line in _due(plan, table, "end") if table.round and line.whose != "secret"):
+            counts = {}
+            for side in _counted_for(table, line):
+                units = [unit.id for unit in candidates(plan, table, line, side)] if line.inside else []
+                inside = standing_inside(plan, table, line, side, units) if units else ()
+                counts[side] = count(plan, table, line, side, holder, inside)
+            yield from (prospect for prospect in _prospects(plan, table, line, counts) if prospect.points)
+
+    return rules

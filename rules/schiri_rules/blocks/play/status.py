@@ -1,0 +1,38 @@
+"""The scenario's state in words."""
+
+from collections.abc import Iterator
+
+from schiri_events.values import Length, Mode, Text
+from schiri_rules.kernel.rulebook import Rulebook, Situation
+
+from .holding import holder_now
+from .places import markers, things
+from .plan import Plan, side_with
+
+
+def status_rules(plan: Plan, mode: Mode) -> Rulebook:
+    rules = Rulebook()
+
+    @rules.status
+    def whereabouts(situation: Situation) -> Iterator[Text]:
+        """Players who place markers by hand are told where they lie."""
+        table, design = situation.table, plan.design
+        if design.setup.attacker and table.zones:
+            roles = {role: side_with(table, role) for role in ("attacker", "defender")}
+            yield Text("blocks.status.roles", dict(roles))
+        for marker in design.marker:
+            is_news = mode == "table" and (not table.round or marker.moves or marker.appears)
+            for piece in markers(table, marker):
+                if piece.carrier:
+                    yield Text("blocks.status.carried", {"objective": piece.id, "unit": piece.carrier})
+                elif piece.pose and is_news:
+                    x, y = Length(piece.pose.x), Length(piece.pose.y)
+                    yield Text("blocks.status.lies", {"objective": piece.id, "x": x, "y": y})
+        scored = {line.of for line in design.score if line.count == "held"}
+        prizes = [(o, t) for o in plan.of(table).objectives.values() if o.id in scored for t in things(table, o)]
+        holders = [(thing.id, holder_now(plan, table, objective, thing)) for objective, thing in prizes]
+        for side in table.in_play() if table.round else ():
+            if held := tuple(name for name, holder in holders if holder == side):
+                yield Text("blocks.status.holds", {"side": side, "objective": held})
+
+    return rules
