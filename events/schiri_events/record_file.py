@@ -7,12 +7,13 @@ import msgspec
 
 from .chain import Line
 from .parsing import fault_in
-from .proceedings import FORMAT, Created
+from .proceedings import FORMAT, FORMAT_WITH_SCENARIO, Created
 from .vocabulary import decode_event
 from .wording import TEXTS, Message, WordedError
 
 LARGEST_RECORD = 128 * 1024 * 1024
 LONGEST_LINE = 1024 * 1024
+_FORMATS = FORMAT, FORMAT_WITH_SCENARIO
 
 
 class RecordError(WordedError, ValueError):
@@ -70,8 +71,10 @@ def _check(seq: int, row: bytes, is_last: bool) -> None:
     if len(row) > LONGEST_LINE:
         raise _fault(seq, "long-line", megabytes=LONGEST_LINE // 2**20)
     try:
-        if seq == 1 and (found := msgspec.json.decode(row, type=_Format).format) != FORMAT:
-            raise _fault(1, "newer-format" if found > FORMAT else "other-format", found=found, known=FORMAT)
+        if seq == 1 and (found := msgspec.json.decode(row, type=_Format).format) not in _FORMATS:
+            raise _fault(
+                1, "newer-format" if found > FORMAT else "other-format", found=found, known=max(_FORMATS)
+            )
         link_of(row)
         event = decode_event(row)
     except msgspec.ValidationError as error:

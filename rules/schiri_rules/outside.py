@@ -6,8 +6,9 @@ import sys
 import traceback
 from collections.abc import Callable, Container, Iterator
 from contextlib import redirect_stdout
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import sha256
+from importlib import import_module
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -15,13 +16,17 @@ from typing import NamedTuple
 
 import msgspec
 
-from schiri_events.wording import LANGUAGES
+from schiri_events.wording import LANGUAGES, WordedError
 from schiri_rules.kernel.catalogue import catalogue
 from schiri_rules.kernel.engine.layouts import layout_objections
 from schiri_rules.kernel.scenario import MODES, Scenario
 
 VARIABLE = "SCHIRI_SCENARIOS"
 ENTRY_POINTS = "schiri.scenarios"
+_SCENARIO_KEY = re.compile(
+    rb"^(\xef\xbb\xbf)?[ \t]*(game[ \t]*=|\[\[(score|marker|area|site)\]\])", re.MULTILINE
+)
+_CASE_KEY = re.compile(rb"^(\xef\xbb\xbf)?[ \t]*(scenario[ \t]*=|\[\[step\]\])", re.MULTILINE)
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 
 
@@ -42,8 +47,29 @@ class _Unfit(Exception):
     """A scenario is left out. The message is the whole cause."""
 
 
+@lru_cache(maxsize=64)
+def read_text(text: str) -> Scenario:
+    """The scenario of a file's text. The blocks stand above the kernel, so they are found by name."""
+    scenario: Scenario = import_module("schiri_rules.blocks").read_scenario(text.encode("utf-8", "replace"))
+    return scenario
+
+
+def read_file(file: Path) -> Scenario:
+    reading = import_module("schiri_rules.blocks.reading")
+    with file.open("rb") as stream:
+        return read_text(reading.text_of(stream.read(reading.LARGEST_FILE + 1)))
+
+
+def _is_scenario(file: Path) -> bool:
+    """Case files and rule texts are TOML too, and so may be whatever else a club keeps in the folder."""
+    if file.suffix.lower() == ".toml":
+        content = file.read_bytes()
+        return bool(_SCENARIO_KEY.search(content)) and not _CASE_KEY.search(content)
+    return file.suffix == ".py" and bool(re.search(rb"\bSCENARIO\b", file.read_bytes()))
+
+
 def _files_in(path: Path) -> list[Path]:
-    """The files to run: a package's `__init__.py`, or those in a folder that mention `SCENARIO`."""
+    """The files to load: a package's `__init__.py`, or the scenarios in a folder."""
     if not path.is_dir():
         return [path]
     if (path / "__init__.py").exists():
@@ -52,7 +78,7 @@ def _files_in(path: Path) -> list[Path]:
     for entry in sorted(path.glob("[!._]*")):
         if entry.is_dir():
             files += _files_in(entry)
-        elif entry.suffix == ".py" and re.search(rb"\bSCENARIO\b", entry.read_bytes()):
+        elif _is_scenario(entry):
             files.append(entry)
     return files
 
@@ -60,11 +86,13 @@ def _files_in(path: Path) -> list[Path]:
 def _run(file: Path) -> object:
     if not file.exists():
         raise _Unfit("there is no such file or folder.")
+    if file.suffix.lower() == ".toml":
+        return read_file(file)
     # Named by its path, so that two files of one name, or one called `random.py`, do no harm.
     name = f"schiri_scenario_{sha256(os.fsencode(file)).hexdigest()[:12]}"
     spec = spec_from_file_location(name, file)
     if spec is None or spec.loader is None:
-        raise _Unfit("it is no Python file.")
+        raise _Unfit("it is neither a Python file nor a scenario file.")
     module = sys.modules[name] = module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
@@ -110,7 +138,7 @@ def _checked(loaded: object, *taken: Container[str]) -> Scenario:
 
 
 def _cause(error: BaseException, source: str) -> str:
-    if isinstance(error, _Unfit):
+    if isinstance(error, _Unfit | WordedError):
         return str(error)
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == source]
     return f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")

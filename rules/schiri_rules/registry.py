@@ -3,12 +3,14 @@
 Each of its own is imported when it is first needed. Those from outside are loaded together, when one is.
 """
 
+from functools import lru_cache
 from importlib import import_module
+from pathlib import Path
 from threading import RLock
 
 from schiri_events.proceedings import Created
 from schiri_rules.kernel.scenario import Scenario
-from schiri_rules.outside import Broken, Outside, load_outside
+from schiri_rules.outside import Broken, Outside, load_outside, read_file, read_text
 
 _MODULES = {
     "treasure-hunt": "schiri_rules.warhammer.scenarios.treasure_hunt",
@@ -20,6 +22,7 @@ _MODULES = {
     "data-heist": "schiri_rules.infinity.scenarios.data_heist",
     "bunkers": "schiri_rules.infinity.scenarios.bunkers",
 }
+_FILES = {"pitched-battle": Path(__file__).parent / "warhammer" / "scenarios" / "pitched-battle.toml"}
 _registered: dict[str, Scenario] = {}
 _loaded: Outside | None = None
 _loading = RLock()
@@ -42,7 +45,7 @@ def _outside() -> Outside:
     with _loading:
         if _loaded is None:
             _loaded = Outside({}, [])
-            load_outside(_loaded, taken=_MODULES)
+            load_outside(_loaded, taken=_MODULES | _FILES)
         return _loaded
 
 
@@ -52,12 +55,22 @@ def broken_scenarios() -> list[Broken]:
 
 
 def scenario_ids() -> list[str]:
-    return list(_MODULES | _outside().scenarios | _registered)
+    return list(_MODULES | _FILES | _outside().scenarios | _registered)
 
 
 def scenario_of(header: Created) -> Scenario:
-    """The scenario of a game, from its first line."""
-    return find_scenario(header.scenario)
+    """The scenario of a game, from its first line. A definition that is refused raises `ScenarioError`."""
+    return find_scenario(header.scenario) if header.definition is None else read_text(header.definition)
+
+
+def scenario_at(name: str, folder: Path = Path()) -> Scenario:
+    """By its id, or by the path of a scenario file, which may raise `OSError` or `ScenarioError`."""
+    return read_file(folder / name) if name.lower().endswith(".toml") else find_scenario(name)
+
+
+@lru_cache(maxsize=len(_FILES))
+def _shipped(name: str) -> Scenario:
+    return read_file(_FILES[name])
 
 
 def find_scenario(name: str) -> Scenario:
@@ -66,6 +79,8 @@ def find_scenario(name: str) -> Scenario:
     if name in _MODULES:
         scenario: Scenario = import_module(_MODULES[name]).SCENARIO
         return scenario
+    if name in _FILES:
+        return _shipped(name)
     if name not in _outside().scenarios:
         raise UnknownScenario(name)
     return _outside().scenarios[name]

@@ -1,7 +1,7 @@
 """At the table, bots fight the battle on a board of their own and report what happens there."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from random import Random
 
@@ -49,6 +49,8 @@ class HiddenBoard(ABC):
         self.offers: Sequence[Offer] = ()
         self._script: Script = iter(())
         self._is_set_up = False
+        self.place_markers: Callable[[Table, Table], None] = lambda table, board: None
+        """Given the game's table, puts a scenario's markers on the board once that has caught up."""
 
     @abstractmethod
     def set_up(self) -> DryRun:
@@ -95,6 +97,7 @@ class HiddenBoard(ABC):
         if not self._is_set_up:
             self.battle, self._is_set_up = self.set_up(), True
         self.catch_up()
+        self.place_markers(table, self.battle.table)
         if question:
             return self.answer(offers[0], question)
         if side != table.active:

@@ -6,6 +6,7 @@
 import tomllib
 from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
@@ -29,6 +30,7 @@ from schiri_events.values import (
     Zone,
 )
 from schiri_events.vocabulary import AnyEvent
+from schiri_events.wording import WordedError
 from schiri_projections.table import Table
 from schiri_rules import registry
 
@@ -205,13 +207,13 @@ def _unknown_rules(step: Step, scenario: Scenario) -> Iterator[str]:
     return (f"There is no rule {rule}, so it is always absent." for rule in step.absent if rule not in known)
 
 
-def play_case(text: str, strict: bool = False) -> CaseResult:
-    """With `strict`, a case that draws a warning fails."""
+def play_case(text: str, strict: bool = False, folder: Path = Path()) -> CaseResult:
+    """With `strict`, a case that draws a warning fails. The path of a scenario file starts from `folder`."""
     result, where = CaseResult(), "The file"
     try:
         written = tomllib.loads(text)
         case = msgspec.convert(written, Case)
-        scenario = registry.find_scenario(case.scenario)
+        scenario = registry.scenario_at(case.scenario, folder)
         pieces = [_piece(piece, scenario, result) for piece in case.piece]
         for key, read in {
             "terrain": case.terrain,
@@ -235,6 +237,8 @@ def play_case(text: str, strict: bool = False) -> CaseResult:
         tomllib.TOMLDecodeError,
         msgspec.ValidationError,
         registry.UnknownScenario,
+        WordedError,
+        OSError,
     ) as error:
         problem = str(error)
     except Exception as error:

@@ -3,6 +3,7 @@
     from schiri_rules.kit import Referee, Rulebook, TurnStarted, number, warmaster
 
 What is particular to a base game is under its name: `warhammer`, `warmaster` or `infinity`.
+The blocks of scenario files are under `blocks`.
 """
 
 from schiri_events.outcomes import (

@@ -49,7 +49,7 @@ def of_kind(terrain: Iterable[Terrain], *kinds: Kind) -> list[Terrain]:
     return [piece for piece in terrain if piece.kind in kinds]
 
 
-def _bot(aims: Aims, mode: Mode, random: Random) -> Strategy:
+def bot_for(aims: Aims, mode: Mode, random: Random) -> Strategy:
     return General(aims, random) if mode == "screen" else HiddenBoard(aims, random)
 
 
@@ -72,7 +72,7 @@ def scenario(
         sides=2,
         rules=rules,
         layout=layout,
-        bot=partial(_bot, aims),
+        bot=partial(bot_for, aims),
         settings=settings,
         layout_objections=objections,
         texts=texts,

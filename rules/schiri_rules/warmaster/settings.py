@@ -31,6 +31,9 @@ FIELDS_AS_WOODS = flag("fields-as-woods", True, Rule.FIELD_SWAMP)
 FIELD_PURSUIT_PARTLY = flag("field-pursuit-partly", True, Rule.FIELD_PURSUIT)
 SETTINGS = declared_in(globals())
 
+BREAK_POINT = flag("break-point", True, Rule.BREAK)
+"""Not among the game's own settings: a scenario that switches it off adds it to its list."""
+
 ROLL_OFF = "roll-off"
 WHO_ATTACKS = pick("attacker", (ROLL_OFF, "A", "B"), Rule.ROLES, prominent=True)
 """Not among the game's own settings: a scenario that has an attacker adds it to its list."""

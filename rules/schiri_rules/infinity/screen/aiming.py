@@ -180,7 +180,7 @@ def _lob(scene: Scene, order: Order, deed: Deed, spot: tuple[int, int]) -> Throw
 def _throws(scene: Scene, order: Order, deed: Deed) -> Iterator[Throw]:
     table = scene.table
     piece = table.pieces[deed.piece]
-    if any(table.pieces[target].pose is None for target in deed.targets):
+    if any(target in table.pieces and table.pieces[target].pose is None for target in deed.targets):
         return
     match deed.skill:
         case Skill.SHOOT if ARMS[deed.weapon].is_direct:

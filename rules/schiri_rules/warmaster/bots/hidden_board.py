@@ -67,7 +67,7 @@ class HiddenBoard(hidden_board.HiddenBoard):
         board.terrain, board.settings = table.terrain, table.settings
         self._last_seen |= {piece.id: piece.pose for piece in board.on_board() if piece.pose}
         for piece in table.pieces.values():
-            own = board.pieces[piece.id]
+            own = board.pieces.get(piece.id, piece)
             if piece.side is None:
                 place = own.pose or self._last_seen.get(own.carrier or piece.id)
                 board.put(replace(piece, pose=None if piece.carrier or piece.removed else place))

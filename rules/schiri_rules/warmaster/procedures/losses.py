@@ -70,11 +70,11 @@ async def destroy(ref: Referee, piece_id: PieceId) -> None:
 
 
 def breaking(table: Table, side: Side) -> tuple[int, int]:
-    """An army's losses and its break point, both in half units."""
+    """An army's losses and its break point, both in half units. Without a break point, that is 0."""
     halves = not (setting.CLASSIC.of(table) and setting.CLASSIC_BREAK.of(table))
     units = [piece for piece in table.pieces.values() if piece.side == side and piece.kind == UNIT]
     lost = sum(2 if is_destroyed(unit) else int(halves and is_remnant(unit)) for unit in units)
-    return lost, 2 * -(-len(units) // 2)
+    return lost, 2 * -(-len(units) // 2) if setting.BREAK_POINT.of(table) else 0
 
 
 def slain_generals(table: Table) -> list[Side | None]:

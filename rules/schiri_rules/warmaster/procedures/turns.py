@@ -6,7 +6,6 @@ from schiri_events.values import Piece, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.hooks import GameClosed, GameEnding, RoundEnded, SideLeft, TurnEnding, TurnStarted
 from schiri_rules.kernel.offers import Prospect
-from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 
@@ -89,17 +88,10 @@ async def end_battle(ref: Referee, withdrawing: Side | None = None) -> None:
         await ref.announce(GameEnding())
     for side in table.out:
         award(ref, Prospect(side, -table.total(side), Rule.CONCESSION))
-    totals = {side: table.total(side) for side in table.sides}
-    leader = max(totals, key=totals.__getitem__)
-    if table.out:
-        winners = table.in_play()
-    elif totals[leader] == totals[opponent(table, leader)]:
-        winners = []
-    elif leader in withdrawn:
-        ref.rule(Rule.END, "only-draws", army=leader)
-        winners = []
-    else:
-        winners = [leader]
+    winners = table.leader()
+    if winners and not table.out and winners[0] in withdrawn:
+        ref.rule(Rule.END, "only-draws", army=winners[0])
+        winners = ()
     ref.end(Rule.END, winners)
 
 
@@ -127,7 +119,7 @@ def how_the_armies_stand(situation: Situation) -> Iterator[Text]:
     if not table.round:
         return
     yield Text("wm.status-round", {"round": table.round, "rounds": setting.ROUNDS.of(table)})
-    for side in table.sides:
+    for side in table.sides if setting.BREAK_POINT.of(table) else ():
         lost, limit = breaking(table, side)
         phrase = "wm.status-break-half" if lost % 2 else "wm.status-break"
         yield Text(phrase, {"army": side, "lost": lost // 2, "limit": limit // 2})

@@ -1,0 +1,1 @@
+"""A design's rules in plain words, in German and English."""
