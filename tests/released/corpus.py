@@ -32,6 +32,7 @@ from tests.rules.warhammer.menagerie import ARMIES
 
 ASPECTS = ("play", "offers", "barred", "outlook", "previews")
 """What is noted after each action. `play` is the kind, subject and suggestions of what carries play on."""
+RELEASED_SCENARIOS = 8
 STYLES = [("objective", 0, 900), ("objective", 0.04, 400), ("random", 0.12, 200), ("objective", 0.02, 600)]
 """The bots' style, the share of actions followed by a dispute or a restart, and the most actions."""
 SEEDS, HUNT_SEEDS = 12, 36
@@ -49,7 +50,7 @@ def _other_value(setting, random):
 
 def recipes():
     """By name. The first four seeds keep the default settings; the others change a third each."""
-    for name in scenario_ids():
+    for name in scenario_ids()[:RELEASED_SCENARIOS]:
         scenario = find_scenario(name)
         for mode in "screen", "table":
             known = [setting for setting in scenario.all_settings(mode) if setting.unit != "time"]

@@ -92,7 +92,7 @@ def test_a_server_plays_the_tower_with_its_bots_and_outlives_its_removal(odd_one
             "untitled",
         )
         assert "Meins" not in phrases.values()
-        assert len(call(server, "GET", "/api/scenarios").json()) == 8 + 4
+        assert len(call(server, "GET", "/api/scenarios").json()) == 9 + 4
         with Match(server, "tower", players=2, bots=1, mode="screen") as match:
             match.play()
             assert b'"tower.hold"' in match.record()

@@ -14,8 +14,9 @@ from schiri_events.chain import Line
 from schiri_events.record_file import LARGEST_RECORD, RecordError, read_record
 from schiri_events.store import StoreError
 from schiri_events.wording import Language
+from schiri_rules.blocks import ScenarioError
 from schiri_rules.kernel.scenario import Scenario
-from schiri_rules.registry import UnknownScenario, find_scenario
+from schiri_rules.registry import UnknownScenario, scenario_at
 
 from ..records.archive import BadArchive, record_in
 from ..records.maintenance import GamesLeftOut
@@ -50,10 +51,13 @@ def fail(message: str, as_json: bool = False) -> NoReturn:
     raise typer.Exit(1)
 
 
-def scenario_named(name: str) -> Scenario:
+def scenario_named(name: str, language: Language = "en", as_json: bool = False) -> Scenario:
+    """By its id, or by the path of its file."""
     try:
-        return find_scenario(name)
-    except UnknownScenario as error:
+        return scenario_at(name)
+    except ScenarioError as error:
+        fail(f"{name}: {error.message(language)}", as_json)
+    except (UnknownScenario, OSError) as error:
         raise typer.BadParameter(str(error)) from None
 
 

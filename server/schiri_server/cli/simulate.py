@@ -22,7 +22,7 @@ from schiri_rules.bots.simulation import Simulation, Style
 from schiri_rules.kernel.catalogue import catalogue
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.scenario import Scenario
-from schiri_rules.registry import find_scenario
+from schiri_rules.registry import scenario_at
 
 from ..process.tuning import tune_collector
 from .balance import show_balance
@@ -53,7 +53,7 @@ class Job:
     out: Path | None
 
     def prepare(self, seed: int) -> Simulation:
-        scenario = find_scenario(self.scenario)
+        scenario = scenario_at(self.scenario)
         return Simulation(scenario, seed, self.players, self.mode, self.style, self.armies, self.settings)
 
     def play(self, seed: int) -> Summary:
@@ -64,12 +64,14 @@ class Job:
             fault = repr(error.__cause__ or error)
         if self.out:
             record = write_record(simulation.game.history.lines)
-            (self.out / f"{self.scenario}-{seed}.jsonl").write_bytes(record)
+            (self.out / f"{simulation.scenario.id}-{seed}.jsonl").write_bytes(record)
         return summarise(simulation, fault)
 
 
 def simulate(
-    scenario: Annotated[str, typer.Argument(help="See `schiri scenarios`.")],
+    scenario: Annotated[
+        str, typer.Argument(help="An id from `schiri scenarios`, or the path of a scenario file.")
+    ],
     games: Annotated[int, typer.Option(min=1)] = 20,
     seed: Annotated[int, typer.Option(help="Of the first game; the others count on from it.")] = 0,
     players: Annotated[int | None, typer.Option(min=1, help="The number of seats.")] = None,
@@ -87,7 +89,7 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Let bots play, and report wins by side, zone and turn order, and the length of the games."""
-    chosen = scenario_named(scenario)
+    chosen = scenario_named(scenario, lang.code, as_json)
     armies = [_army(file, chosen, lang.code, as_json) for file in army or ()]
     settings = dict(map(_setting, setting or ()))
     job = Job(scenario, players, mode.value, bots.value, armies, settings, out)

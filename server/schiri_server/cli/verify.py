@@ -70,7 +70,7 @@ def _versions(played: list[int]) -> str:
 
 def _played(file: Path, strict: bool) -> CaseResult:
     try:
-        return play_case(toml_text(file.read_bytes()), strict)
+        return play_case(toml_text(file.read_bytes()), strict, file.parent)
     except UnreadableText as error:
         return CaseResult(False, problem=f"The file: {error}")
 

@@ -36,7 +36,7 @@ def ending_rules(plan: Plan) -> Rulebook:
     rules, rule = Rulebook(), plan.rule("ending")
 
     @rules.on(TurnEnding, RoundEnded)
-    async def sudden_death(ref: Referee, happening: TurnEnding | RoundEnded) -> None:
+    async def sudden_death(ref: Referee, happening: object) -> None:
         """What is scored after a round counts before the round's last turn is judged."""
         ending, (side, lead) = plan.of(ref.table).ending, _lead(ref.table)
         if isinstance(happening, TurnEnding) and happening.closes_round:
@@ -49,7 +49,11 @@ def ending_rules(plan: Plan) -> Rulebook:
     @rules.on(RoundEnded)
     async def roll_for_the_end(ref: Referee, ended: RoundEnded) -> None:
         ending = plan.of(ref.table).ending
-        if ending.roll and ended.round >= ending.roll_from and not ref.table.is_last_round(plan.rounds.of(ref.table)):
+        if (
+            ending.roll
+            and ended.round >= ending.roll_from
+            and not ref.table.is_last_round(plan.rounds.of(ref.table))
+        ):
             roll = (await ref.roll(D6, LAST_ROUND, by_referee=True)).total
             if ref.rule(LAST_ROUND, roll >= ending.roll, round=ended.round, roll=roll, needed=ending.roll):
                 await plan.adapter.finish(ref, plan)

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from schiri_events.values import CM, DEGREE, Layout, Length, Pose, Terrain, Text, Zone
+from schiri_events.values import CM, DEGREE, Layout, Length, Pose, Terrain, Text, Value, Zone
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap, overlaps
 from schiri_rules.geometry.shapes import zone_shape
@@ -33,13 +33,20 @@ def default_layout(plan: Plan) -> Layout:
     depth = usual.depth if stated.depth is None else plan.length(stated.depth)
     table, terrain = Table(width=width, depth=depth), list[Terrain]()
     for n, piece in enumerate(stated.terrain or (), 1):
-        pose, (wide, deep) = Pose(*point_at(plan, table, piece.at), piece.turn * DEGREE), map(plan.length, piece.size)
+        pose, (wide, deep) = (
+            Pose(*point_at(plan, table, piece.at), piece.turn * DEGREE),
+            map(plan.length, piece.size),
+        )
         label = plan.rule("terrain", str(n)) if piece.name else ""
         terrain.append(Terrain(piece.id or f"t{n}", piece.kind, pose, wide, deep, piece.oval, label=label))
     fixed = [marker for marker in plan.design.marker if marker.place in ("measured", "scattered")]
-    spots = [(spot, plan.length(marker.size)) for marker in fixed for spot in starting_spots(plan, table, marker)]
+    spots = [
+        (spot, plan.length(marker.size)) for marker in fixed for spot in starting_spots(plan, table, marker)
+    ]
     for each in usual.terrain if stated.terrain is None else ():
-        moved = replace(each, pose=Pose(each.pose.x * width // usual.width, each.pose.y * depth // usual.depth))
+        moved = replace(
+            each, pose=Pose(each.pose.x * width // usual.width, each.pose.y * depth // usual.depth)
+        )
         alone = Table(width=width, depth=depth, terrain={moved.id: moved})
         terrain += [moved] if all(has_room(plan, alone, *spot) for spot in spots) else []
     return Layout(width, depth, tuple(terrain))
@@ -66,7 +73,10 @@ def _zones(plan: Plan, table: Table, zones: list[Zone]) -> Misfits:
 def _markers(plan: Plan, table: Table, marker: Marker, path: KeyPath) -> Misfits:
     name, size = {"objective": plan.rule("objective", marker.id)}, plan.length(marker.size)
     if not MARKER_SIZES[0] <= size <= MARKER_SIZES[1]:
-        yield (*path, "size"), Text("blocks.unfit.size", {"least": Length(MARKER_SIZES[0]), "most": Length(MARKER_SIZES[1])})
+        yield (
+            (*path, "size"),
+            Text("blocks.unfit.size", {"least": Length(MARKER_SIZES[0]), "most": Length(MARKER_SIZES[1])}),
+        )
     elif marker.place == "in-turn":
         trial = table.copy()
         for placed in range(marker.number):
@@ -95,8 +105,12 @@ def misfits(plan: Plan, layout: Layout, settings: Settings) -> Misfits:
         yield from _markers(plan, table, marker, ("marker", place))
     for place, site in enumerate(design.site):
         if (found := len(candidates(table, site))) < (site.count or 1):
-            args = {"objective": plan.rule("objective", site.id), "count": found, "least": site.count or 1}
-            yield ("site", place, "terrain"), Text("blocks.unfit.sites", dict(args))
+            args: dict[str, Value] = {
+                "objective": plan.rule("objective", site.id),
+                "count": found,
+                "least": site.count or 1,
+            }
+            yield ("site", place, "terrain"), Text("blocks.unfit.sites", args)
     for place, area in enumerate(design.area):
         if not all(_is_on(table, part, SMALLEST_AREA) for part in outlines(plan, table, area, zones)):
             yield ("area", place), Text("blocks.unfit.area", {"objective": plan.rule("objective", area.id)})

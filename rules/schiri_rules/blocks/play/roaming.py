@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from schiri_events.outcomes import Deployed, Moved
-from schiri_events.values import Figure, Length, Mode, Piece, PieceId, Point, Pose, Text
+from schiri_events.values import Figure, Length, Mode, Piece, PieceId, Point, Pose, Text, Value
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import bearing
 from schiri_rules.geometry.measure import gap, nearest_points
-from schiri_rules.geometry.shapes import Shape, footprint, segment
+from schiri_rules.geometry.shapes import footprint, segment
 from schiri_rules.kernel.hooks import RoundEnded, TurnStarted
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
@@ -53,14 +53,20 @@ def _swept(piece: Piece, way: Callable[[Table], Way], board: Table) -> Ground:
     return (segment(*ends, piece.profile.base.width / 2),), (Figure("arrow", ends, tone="bad"),)
 
 
-async def _move(ref: Referee, plan: Plan, marker: Marker, moves: Moves, name: PieceId, mode: Mode) -> list[Danger]:
+async def _move(
+    ref: Referee, plan: Plan, marker: Marker, moves: Moves, name: PieceId, mode: Mode
+) -> list[Danger]:
     """Where Schiri cannot tell the way, the players are told how to move the marker, and keep its place."""
     table, piece, rule = ref.table, ref.table.pieces[name], plan.rule("moves", marker.id)
     length = await rolled(ref, stretch(moves.distance, plan.unit), rule, name)
     hour, direction = await roll_hour(ref, rule, name) if moves.towards == "random" else (None, None)
     way = partial(_way, plan, name, length, direction)
     known, figures = way(table), _swept(piece, way, table)[1]
-    told = {"objective": name, "distance": Length(length), **({"hour": hour} if hour else {})}
+    told: dict[str, Value] = {
+        "objective": name,
+        "distance": Length(length),
+        **({"hour": hour} if hour else {}),
+    }
     if not ref.rule(rule, True, terms=(), figures=figures, **told):
         return []
     if known:
@@ -73,7 +79,9 @@ async def _move(ref: Referee, plan: Plan, marker: Marker, moves: Moves, name: Pi
 
 
 def _around(plan: Plan, marker: Marker, name: PieceId) -> list[Danger]:
-    return [Danger(name, marker.harm, plan.rule("harm", marker.id), partial(lying, name))] if marker.harm else []
+    return (
+        [Danger(name, marker.harm, plan.rule("harm", marker.id), partial(lying, name))] if marker.harm else []
+    )
 
 
 def roaming_rules(plan: Plan, mode: Mode) -> Rulebook:
@@ -104,7 +112,9 @@ def roaming_rules(plan: Plan, mode: Mode) -> Rulebook:
     @rules.on(RoundEnded)
     async def harm_those_nearby(ref: Referee, _: RoundEnded) -> None:
         still = [marker for marker in plan.of(ref.table).marker if not (marker.moves or marker.appears)]
-        dangers = [d for marker in still for t in things(ref.table, marker) for d in _around(plan, marker, t.id)]
+        dangers = [
+            d for marker in still for t in things(ref.table, marker) for d in _around(plan, marker, t.id)
+        ]
         await endanger(ref, plan, dangers)
 
     return rules

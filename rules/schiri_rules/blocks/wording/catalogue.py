@@ -110,7 +110,9 @@ def _objective_phrases(w: Writer, objective: Objective) -> Phrases:
         yield plan.rule("name", objective.id), name
         yield from [(plan.rule("take", objective.id), w.say("take", name=name))] if objective.carry else []
     elif isinstance(objective, Area):
-        compass = {"quarters": ("south-west", "south-east", "north-west", "north-east")}
+        compass: dict[str, tuple[str, ...]] = {
+            "quarters": ("south-west", "south-east", "north-west", "north-east")
+        }
         compass |= dict.fromkeys(("halves", "banks"), ("south", "north"))
         is_alone = len(objective.at) == 1 or objective.count == 1
         parts = [w.say(word) for word in compass.get(objective.shape, ())] or range(1, MOST_PARTS + 1)

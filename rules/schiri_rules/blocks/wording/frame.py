@@ -57,7 +57,7 @@ def ending_text(w: Writer, tracks: list[str]) -> Sentences:
     if ending.at_lead:
         yield w.say("at-lead", points=ending.at_lead)
     yield w.say("tracks", first=tracks[0], rest=tuple(tracks[1:])) if tracks[1:] else w.say("most-wins")
-    if not (design.victory_points == "tie-break"):
+    if design.victory_points != "tie-break":
         yield w.say(f"victory.{design.victory_points}")
     if ending.margin:
         yield w.say("margin", points=ending.margin)
