@@ -31,6 +31,7 @@ class Clause(StrEnum):
     PICK_UP = "hunt.pick-up"
     LENGTH = "hunt.length"
     LAST_ARMY = "hunt.last-army"
+    PLACES = "hunt.places"
 
 
 TREASURE = "treasure"

@@ -20,14 +20,33 @@ from schiri_rules.kit import (
 )
 
 from ...board.contact import still_engaged, surely_touches
-from ...happenings import CombatLost, Destroyed, Flying, Frenzied, LastRound, Pursuing, PursuitEnded
+from ...happenings import (
+    CombatLost,
+    Destroyed,
+    Fleeing,
+    Flying,
+    Frenzied,
+    LastRound,
+    Pursuing,
+    PursuitEnded,
+    Weakened,
+)
+from ...procedures import victory_points
 from ...procedures.rolling import mark, pick
 from ...troops.units import host, is_unbreakable, unit_strength, units_of
 from ...troops.vocabulary import Trait
 from .carrying import HandOver, PickUp, lift
 from .names import BUSY, CLAIMED, COUNT_HEADS, LIFTING, SEARCHED, SEARCHING, TREASURE, Clause
 from .rules import roll_for_treasure
-from .settings import CARRIER_CHARGES, DROP_WHEN_BEATEN, HOLDER_WINS, PURSUERS_PICK_UP, ROUNDS, STRENGTH
+from .settings import (
+    CARRIER_CHARGES,
+    DROP_WHEN_BEATEN,
+    HOLDER_WINS,
+    PLACES_BY_POINTS,
+    PURSUERS_PICK_UP,
+    ROUNDS,
+    STRENGTH,
+)
 from .treasure import can_lift, carries, is_dropped, let_go, open_sites, take
 
 rules = Rulebook()
@@ -166,3 +185,16 @@ def _end_if_alone(ref: Referee) -> None:
         ref.end(Clause.LAST_ARMY, left, side=left[0])
     if not left:
         _call_it_off(ref)
+
+
+@rules.on(Weakened, Fleeing, Destroyed)
+async def note_the_culprit(ref: Referee, happening: About) -> None:
+    if PLACES_BY_POINTS.of(ref.table):
+        await victory_points.note_the_culprit(ref, happening)
+
+
+@rules.on(GameEnding)
+async def score_for_the_places(ref: Referee, _: GameEnding) -> None:
+    """hunt.places: By a house rule, victory points rank those who have not won."""
+    if PLACES_BY_POINTS.of(ref.table) and ref.table.in_play() and ref.rule(Clause.PLACES, True):
+        await victory_points.award(ref)

@@ -29,6 +29,7 @@ MUST_TEST = flag("pursuer-must-test", False, Clause.PURSUIT)
 CLOSE_IN = flag("close-in-on-third", True, Clause.THIRD_PARTY)
 TWO_TARGETS = pick("two-targets", ("next-in-order", "first-target"), Clause.DISPEL_TARGET)
 SEARCHER_REACTS = flag("searcher-reacts", False, Clause.SEARCH_BUSY)
+PLACES_BY_POINTS = flag("places-by-points", False, Clause.PLACES)
 
 
 SETTINGS = declared_in(globals())
