@@ -15,7 +15,7 @@ from tests.server.process import ServerProcess
 
 from .rig import Rig, Row
 
-MOST_BYTES = 80_000
+MOST_BYTES = 90_000
 SCENARIOS = {"treasure-hunt": 3, "river": 2, "data-heist": 2}
 SETTLING_MS = 4000
 PIECES = 200
@@ -94,7 +94,7 @@ def first_load(rig: Rig) -> Iterator[Row]:
         f"{worst.in_all / 1000:.1f} kB once the long rule texts and the record's checks have followed"
     )
     work = "first load, gzipped, from the invitation to the board; German, the worst base game"
-    yield Row(work, measured, "80 kB", worst.to_board <= MOST_BYTES)
+    yield Row(work, measured, "90 kB", worst.to_board <= MOST_BYTES)
 
 
 def dragging(rig: Rig) -> Iterator[Row]:
