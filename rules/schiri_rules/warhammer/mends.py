@@ -11,6 +11,7 @@ STUPID_WANDER_OFF = Mend("the-stupid-can-wander-off-the-table", 3)
 LAST_MODEL_IS_FREE = Mend("the-last-model-of-a-unit-moves-as-a-single-model", 3)
 CHOOSY_UNITS = Mend("skirmishers-and-unbreakables-take-only-their-like", 3)
 BEARER_IS_NO_GENERAL = Mend("the-battle-standard-bearer-is-not-the-general", 3)
+CHARIOTS_SHUN_ROUGH = Mend("a-chariot-enters-no-difficult-ground-by-choice", 3)
 
 # Shots and spells
 FAST_CAVALRY_SHOTS = Mend("fast-cavalry-shoots-by-the-errata", 3)
@@ -22,6 +23,8 @@ SLINGS = Mend("slings-shoot", 3)
 GRAPESHOT = Mend("a-cannon-can-fire-grapeshot", 3)
 BALL_HITS_THE_MACHINE = Mend("a-cannon-ball-is-not-shared-out-among-machine-and-crew", 3)
 ONE_SPELL_IN_PLAY = Mend("casting-again-ends-a-spell-in-play", 3)
+ARMOUR_BARS_CASTING = Mend("a-wizard-in-armour-cannot-cast", 3)
+RANGE_AFTER_DISPEL = Mend("a-spells-range-is-measured-once-it-is-cast", 3)
 
 # Close combat
 RANKS_STAY_CANCELLED = Mend("ranks-stay-cancelled-for-the-round", 3)

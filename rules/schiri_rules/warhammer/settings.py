@@ -32,5 +32,6 @@ THROWN_RANGE = in_inches("thrown-range", 6, 1, 12, Rule.THROWN)
 REDIRECTING = flag("redirect", True, MoveRule.REDIRECT)
 FLEEING_BAR_MARCH = flag("fleeing-bar-march", False, MoveRule.MARCH)
 FRONTAGE_STEP = number("frontage-step", 5, 1, 20, MoveRule.FORMATION)
+ARMOURED_WIZARDS = flag("armoured-wizards", False, Rule.CAST)
 
 SETTINGS = declared_in(globals())

@@ -11,7 +11,7 @@ from schiri_rules.geometry.convex import collides, is_within, patch_of
 from schiri_rules.kernel.rulebook import Situation
 
 from ..happenings import Flying, Marching
-from ..mends import LAST_MODEL_IS_FREE
+from ..mends import CHARIOTS_SHUN_ROUGH, LAST_MODEL_IS_FREE
 from ..names import Condition, Mark, MoveRule, Rule
 from ..settings import FLEEING_BAR_MARCH
 from ..troops.profiles import nature_of
@@ -21,6 +21,7 @@ from ..troops.units import (
     has,
     host,
     is_fleeing,
+    is_frenzied,
     members,
     movement,
     seventh,
@@ -54,6 +55,12 @@ class Gait(Struct, frozen=True):
     obstacle_cost: int
     marching: bool = False
     flying: bool = False
+    shuns_rough: bool = False
+
+    @property
+    def bar_on_rough(self) -> RuleId | None:
+        """The rule that keeps it out of difficult ground and off obstacles."""
+        return MoveRule.MARCH if self.marching else Rule.CHARIOT if self.shuns_rough else None
 
 
 def handling(unit: Piece, charging: bool = False) -> Handling:
@@ -116,10 +123,20 @@ def _near_general(table: Table, unit: Piece) -> bool:
     return is_within(patch_of(unit), patch_of(host(table, general)), UNDEAD_MARCH_WITHIN)
 
 
+def _shuns_rough(table: Table, unit: Piece) -> bool:
+    """A chariot enters no difficult ground by choice. One that is in it already may drive out."""
+    if unit.profile.troop != Troop.CHARIOT or not unit.pose or not CHARIOTS_SHUN_ROUGH.in_force(table):
+        return False
+    land = table.landscape(Landscape)
+    return not any(
+        collides(patch_of(unit), patch) for patch in (*(p for p, _ in land.rough), *land.obstacles)
+    )
+
+
 def walk(table: Table, unit: Piece) -> Gait:
     full, manner = allowance(table, unit), _manner(table, unit)
     rule = MoveRule.SKIRMISH if manner == Handling.LOOSE else MoveRule.MOVE
-    return Gait(rule, max(0, full - spent(unit)), manner, full // 2)
+    return Gait(rule, max(0, full - spent(unit)), manner, full // 2, shuns_rough=_shuns_rough(table, unit))
 
 
 def march(table: Table, unit: Piece) -> Gait:
@@ -150,6 +167,7 @@ def charge_gait(situation: Situation, unit: Piece) -> Gait:
         max(0, 2 * full - spent(unit)),
         _manner(situation.table, unit, charging=True),
         full // 2,
+        shuns_rough=_shuns_rough(situation.table, unit) and not is_frenzied(unit),
     )
 
 

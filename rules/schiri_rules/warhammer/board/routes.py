@@ -190,7 +190,7 @@ class Course:
         for limit, enemy, keep in lane.enemies:
             if limit < length and _passes_too_near(lane, length, limit, enemy, keep):
                 return Leg(cost, rough, MoveRule.MOVE)
-        return Leg(cost, rough, MoveRule.MARCH if rough and self.gait.marching else None)
+        return Leg(cost, rough, self.gait.bar_on_rough if rough else None)
 
     def _lane(self, pose: Pose, way: Vector, length: int) -> _Lane:
         """What lies along a line. The search for a limit reuses it for shorter stretches."""
@@ -203,7 +203,7 @@ class Course:
         """About how far straight ahead the unit gets for so much of its move."""
         lane = self._lane(pose, heading(pose.facing), most)
         limits = [most, *map(itemgetter(0), lane.blocks), *map(itemgetter(0), lane.enemies)]
-        if self.gait.marching:
+        if self.gait.bar_on_rough:
             limits += [*map(itemgetter(0), lane.rough), *lane.obstacles]
         most = max(0, int(min(limits)))
         if not lane.rough and not lane.obstacles:
@@ -270,7 +270,7 @@ class Course:
         cost, rough = round(self.width * abs(angle) * RADIANS), False
         if self.rough or self.obstacles:
             cost, rough = self._wheel_over_ground(pose, poses, corner, cost)
-        return Leg(cost, rough, rule or (MoveRule.MARCH if rough and self.gait.marching else None))
+        return Leg(cost, rough, rule or (self.gait.bar_on_rough if rough else None))
 
     def _wheel_over_ground(
         self, start: Pose, poses: list[Pose], corner: Vector, length: int

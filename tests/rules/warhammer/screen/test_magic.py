@@ -207,3 +207,26 @@ def test_a_spell_that_schiri_does_not_know_is_cast_and_left_to_the_players():
 def test_the_preview_gives_the_odds_of_casting():
     preview = duel().preview("A", CAST, "A1", Draft({"casting": BOLT_AT_C, "count": 2}))
     assert [odds.chance for odds in preview.odds[:3]] == ["5/6", "1/36", "1/36"]
+
+
+@pytest.mark.parametrize(
+    ("gear", "is_allowed", "casts"),
+    [
+        ("light-armour", False, False),
+        ("shield", False, False),
+        ("barding", False, True),
+        ("shield", True, True),
+    ],
+)
+def test_a_wizard_in_armour_cannot_cast(gear, is_allowed, casts):
+    wizard = replace(mage(), profile=replace(MAGE, weapons=(gear,)))
+    stage = duel(wizard, settings={"armoured-wizards": is_allowed})
+    barred = [entry.rule for entry in stage.menu("A").barred if entry.kind == CAST]
+    assert (bool(castings(stage)), barred) == (casts, [] if casts else ["wh.cast"])
+
+
+def test_a_spell_that_falls_short_has_cost_the_casting_and_the_dispel_dice():
+    stage = duel(gap=30 * INCH, settings={"declare-first": True})
+    assert verdicts(cast(stage, BOLT_AT_C, [5, 4]), "wh.cast") == [True]
+    assert verdicts(dispel(stage, "C", [2, 3]), "wh.cast") == ["out-of-range"]
+    assert stage.table.pieces["C1"].models == 20

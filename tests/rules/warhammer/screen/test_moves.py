@@ -175,11 +175,13 @@ def test_a_flyer_goes_twenty_inches_over_anything_but_does_not_land_in_a_wood():
     assert stage(flyer, house, wood).refusal("A", "wh.move", "A1", route=[at(24, 30)]) == "wh.fly"
 
 
-def test_a_chariot_pivots_freely_never_marches_and_suffers_in_rough_ground():
+def test_a_chariot_pivots_freely_never_marches_enters_no_wood_and_suffers_in_leaving_one():
     chariot = troops("A1", at(24, 20), 1, CHARIOT)
     assert stage(chariot).act("A", "wh.move", "A1", route=[at(32, 20, 90)]).verdict("wh.move")
     assert stage(chariot).refusal("A", "wh.move", "A1", route=[at(33, 20, 90)]) == "wh.chariot"
-    game = stage(replace(chariot, profile=replace(chariot.profile, weapons=())), strip("wood", 23 * INCH, 5))
+    before_a_wood = stage(chariot, strip("wood", 23 * INCH, 5))
+    assert before_a_wood.refusal("A", "wh.move", "A1", route=[at(24, 23)]) == "wh.chariot"
+    game = stage(replace(chariot, profile=replace(chariot.profile, weapons=())), strip("wood", 20 * INCH, 5))
     game.act("A", "wh.move", "A1", route=[at(24, 23)], dice=[2, 3, 2])
     assert piece(game, "A1").wounds == 1
 

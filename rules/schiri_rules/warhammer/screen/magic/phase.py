@@ -19,15 +19,15 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ... import odds as exact
 from ...happenings import Destroyed, Pending, PhaseClosing, PhaseOpened, PhaseOpening
-from ...mends import ONE_SPELL_IN_PLAY
+from ...mends import ARMOUR_BARS_CASTING, ONE_SPELL_IN_PLAY, RANGE_AFTER_DISPEL
 from ...names import MAGIC, Rule
 from ...procedures.casualties import main_body
 from ...procedures.rolling import throw
-from ...settings import DECLARE_FIRST
+from ...settings import ARMOURED_WIZARDS, DECLARE_FIRST
 from ...troops import dice
 from ...troops.blows import target_of
 from ...troops.units import host, seventh
-from ...troops.vocabulary import SpellKind, SpellValue
+from ...troops.vocabulary import Armour, SpellKind, SpellValue
 from . import dispelling, pools, spells
 from .dispelling import casting_value, entitled
 from .miscast import FORGOTTEN, MAGIC_OVER, SILENCED, suffer_miscast
@@ -37,6 +37,7 @@ TRIED = "spells-tried"
 """The value has a bit for each of his spells."""
 USUAL_VALUE, HIGHEST_VALUE = 7, 24
 SUGGESTED = 6
+_HINDERING = (Armour.LIGHT, Armour.HEAVY, Armour.PLATE, Armour.SHIELD)
 
 rules = Rulebook()
 
@@ -207,6 +208,24 @@ def preview_cast(situation: Situation, side: Side, piece: PieceId | None, draft:
     return Preview(answer, figures=figures, odds=tuple(chances))
 
 
+@rules.forbids(Casting, rule=Rule.CAST)
+def wears_armour(table: Table, attempt: Casting) -> bool:
+    """A wizard in armour, or with a shield, cannot cast. His steed's barding does not count."""
+    is_armoured = any(gear in _HINDERING for gear in table.pieces[attempt.piece].profile.weapons)
+    return is_armoured and ARMOUR_BARS_CASTING.in_force(table) and not ARMOURED_WIZARDS.of(table)
+
+
+def _falls_short(ref: Referee, wizard: Piece, option: Option) -> bool:
+    spell, target = option.spell, option.target
+    if not target or spell.kind == SpellKind.OTHER or spells.in_range(ref.table, wizard, spell, target):
+        return False
+    line = gap_figure(patch_of(host(ref.table, wizard)), patch_of(target))
+    name = title(spell)
+    return bool(
+        ref.rule(Rule.CAST, "out-of-range", figures=(line,), unit=wizard.id, spell=name, target=target.id)
+    )
+
+
 @rules.performs(Cast)
 async def cast(ref: Referee, side: Side, action: Cast) -> None:
     table, wizard = ref.table, ref.table.pieces[action.piece]
@@ -220,10 +239,8 @@ async def cast(ref: Referee, side: Side, action: Cast) -> None:
         held = title(spells.spell_in(table, lasting))
         if not ref.rule(Rule.REMAINS_IN_PLAY, False, unit=wizard.id, spell=held, target=lasting.target):
             spells.lapse(ref, lasting)
-    if target and spell.kind != SpellKind.OTHER and not spells.in_range(table, wizard, spell, target):
-        line = gap_figure(patch_of(host(table, wizard)), patch_of(target))
-        if ref.rule(Rule.CAST, "out-of-range", figures=(line,), unit=wizard.id, spell=name, target=target.id):
-            return
+    if not RANGE_AFTER_DISPEL.in_force(table) and _falls_short(ref, wizard, option):
+        return
     rolled = await throw(ref, action.count, Rule.CAST, wizard, chance=exact.cast(action.count, value))
     terms = Term(Rule.CAST, sum(rolled.faces), "rolled"), *rolled.added
     works = dice.casts(rolled.faces, value - rolled.modifier)
@@ -247,6 +264,8 @@ async def cast(ref: Referee, side: Side, action: Cast) -> None:
         or not dispeller
         or not await dispelling.is_dispelled(ref, dispeller, spell, total(terms), affected)
     ):
+        if RANGE_AFTER_DISPEL.in_force(table) and _falls_short(ref, wizard, option):
+            return
         await spells.take_effect(ref, table.pieces[wizard.id], number, target, dispeller or "")
         if stays:
             ref.record(Noted(_tried(InPlay(wizard.id, number, "", "")), True, "phase"))

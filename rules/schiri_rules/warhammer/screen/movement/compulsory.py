@@ -103,7 +103,7 @@ async def compulsory_move(ref: Referee, piece: PieceId) -> None:
         return
     if Mark.HALTED in unit.conditions:
         return
-    gait = walk(ref.table, unit)
+    gait = replace(walk(ref.table, unit), shuns_rough=False)
     if Condition.STUPID in unit.conditions:
         course = Course(ref.table, unit, replace(gait, allowance=gait.allowance // 2))
         rule, steered = Rule.STUPIDITY, straight_ahead(course)
