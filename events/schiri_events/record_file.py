@@ -1,7 +1,7 @@
 """Record files: UTF-8 JSON Lines, exactly the bytes that were stored."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import msgspec
 
@@ -48,13 +48,21 @@ def write_record(lines: Iterable[Line]) -> bytes:
 
 def read_record(data: bytes) -> list[Line]:
     """The file's lines, each a known event. Whether they belong together is for the audit to say."""
+    return read_lines(data, decode_event, Created, _FORMATS)
+
+
+def read_lines(
+    data: bytes, decode: Callable[[bytes], object], start: type, formats: tuple[int, ...]
+) -> list[Line]:
+    """Of a game's record or a tournament's. Its first line is a `start`, in one of the formats."""
     if len(data) > LARGEST_RECORD:
         raise _fault(0, "too-large", megabytes=LARGEST_RECORD // 2**20)
     rows = [row for row in _as_utf8(data).splitlines() if row.strip()]
     if not rows:
         raise _fault(0, "empty")
     for seq, row in enumerate(rows, 1):
-        _check(seq, row, is_last=seq == len(rows))
+        if isinstance(_decoded(seq, row, decode, formats, is_last=seq == len(rows)), start) != (seq == 1):
+            raise _fault(seq, "one-start")
     return [Line(seq, row) for seq, row in enumerate(rows, 1)]
 
 
@@ -67,16 +75,17 @@ def _as_utf8(data: bytes) -> bytes:
         raise _fault(0, "bad-encoding", encoding=encoding.upper()) from None
 
 
-def _check(seq: int, row: bytes, is_last: bool) -> None:
+def _decoded(
+    seq: int, row: bytes, decode: Callable[[bytes], object], formats: tuple[int, ...], is_last: bool
+) -> object:
     if len(row) > LONGEST_LINE:
         raise _fault(seq, "long-line", megabytes=LONGEST_LINE // 2**20)
     try:
-        if seq == 1 and (found := msgspec.json.decode(row, type=_Format).format) not in _FORMATS:
-            raise _fault(
-                1, "newer-format" if found > FORMAT else "other-format", found=found, known=max(_FORMATS)
-            )
+        if seq == 1 and (found := msgspec.json.decode(row, type=_Format).format) not in formats:
+            known = max(formats)
+            raise _fault(1, "newer-format" if found > known else "other-format", found=found, known=known)
         link_of(row)
-        event = decode_event(row)
+        return decode(row)
     except msgspec.ValidationError as error:
         raise _fault(seq, "no-event" if seq > 1 else "no-start", fault=fault_in(error)) from None
     except (msgspec.DecodeError, UnicodeError) as error:
@@ -84,5 +93,3 @@ def _check(seq: int, row: bytes, is_last: bool) -> None:
         raise _fault(seq, "cut-off" if cut else "not-json", fault=fault_in(error)) from None
     except RecursionError:
         raise _fault(seq, "too-deep") from None
-    if isinstance(event, Created) != (seq == 1):
-        raise _fault(seq, "one-start")

@@ -12,6 +12,7 @@ const NewGame = lazy(() => import("../home/NewGame").then((module) => module.New
 const Armies = lazy(() => import("../armies").then((module) => module.Armies));
 const Operator = lazy(() => import("../evening/Operator").then((module) => module.Operator));
 const Handout = lazy(() => import("../evening/Handout").then((module) => module.HandoutPage));
+const Tournament = lazy(() => import("../tournaments").then((module) => module.Tournament));
 
 const t = strings({
   armies: ["My armies", "Meine Armeen"],
@@ -27,6 +28,7 @@ function Page() {
   if (page === "g" && id) return <GamePage key={id} game={id} part={part} />;
   if (page === "new" && id) return <NewGame key={id} scenario={id} />;
   if (page === "sheet" && id) return <Handout scenario={id} />;
+  if (page === "t") return <Tournament id={id} part={part} />;
   if (page === "operator") return <Operator />;
   if (page !== "armies") return <Home />;
   return (

@@ -62,7 +62,7 @@ export function Result({ session }: { session: Session }) {
         </button>
       ))}
       <div class="options">
-        {!!session.seat.value && (
+        {!!session.seat.value && !view.tournament && (
           <button type="button" class="primary" onClick={() => task.run(rematch)}>
             {t(invited ? "joinRematch" : "rematch")}
           </button>

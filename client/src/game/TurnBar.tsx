@@ -3,6 +3,7 @@ import { offerTitle, suggestionLabel } from "../offers/answers";
 import { PAUSE, TAKE_BACK } from "../session/kinds";
 import type { Session } from "../session/session";
 import { IconButton } from "../ui/controls";
+import { lazy } from "../ui/lazy";
 import { awaitedNames, isAwaited, whereWeAre } from "./awaited";
 import type { Device } from "./device";
 import { menuOpen } from "./panels";
@@ -39,14 +40,17 @@ export function TurnBar({ device, session }: { device: Device; session: Session 
   );
 }
 
+const InGame = lazy(() => import("../tournaments/InGame").then((module) => module.InGame));
+
 /** What stands between the player and the server, and which seat a shared device is playing. */
 export function Connection({ device, session }: { device: Device; session: Session }) {
   const lost = session.link.state.value !== "live";
   const { seated } = device;
-  const { paused, result } = session.view.value;
+  const { paused, result, tournament } = session.view.value;
   const resume = session.offer(PAUSE);
   return (
     <>
+      {tournament && <InGame tournament={tournament} game={session.game} />}
       <div role="status">
         {lost && (
           <p class="banner bad">

@@ -8,6 +8,7 @@ import { Words } from "../i18n/words";
 import type { Imported, Opened, ScenarioSummary } from "../protocol";
 import { fetchJson } from "../session/http";
 import { fetchCatalogue, fetchOnce, useLoaded } from "../session/scenario";
+import { TournamentLinks } from "../tournaments/Links";
 import { IconButton, IconText, Problem, TextField } from "../ui/controls";
 import { Loading } from "../ui/lazy";
 import { useTask } from "../ui/task";
@@ -152,6 +153,7 @@ export function Home() {
         <JoinByCode />
       </div>
       <Problem>{problem}</Problem>
+      <TournamentLinks />
       {words && <MyGames words={words} />}
       {words ? <Scenarios scenarios={loaded[0]} words={words} /> : <Loading />}
       <div class="row wrap">

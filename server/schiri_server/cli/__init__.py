@@ -15,6 +15,7 @@ from .replay import replay
 from .report import report
 from .serve import serve
 from .simulate import simulate
+from .tournaments import tournaments
 from .verify import case, verify
 
 app = typer.Typer(
@@ -23,7 +24,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in serve, scenarios, rules, army, simulate, verify, replay, report, case:
+for command in serve, scenarios, rules, army, simulate, verify, replay, report, case, tournaments:
     app.command()(command)
 for command_of_data in data.export, data.import_, data.backup, data.restore, data.copy, data.rebuild:
     app.command(command_of_data.__name__.rstrip("_"))(command_of_data)

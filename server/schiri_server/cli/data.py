@@ -15,7 +15,9 @@ from ..hub import tokens
 from ..limits import ARCHIVE_BYTES
 from ..records.archive import BadArchive, Parcel, pack, unpack
 from ..records.maintenance import GamesLeftOut, copy_games, rebuild_game_list
+from ..tournaments import stored
 from .console import AsJson, Force, explained, fail, print_json, refuse_to_overwrite
+from .tournament_files import export_tournament, import_tournament, tournament_in
 
 Data = Annotated[
     str | None,
@@ -40,7 +42,7 @@ def _tell(as_json: bool, text: str, **document: object) -> None:
 
 
 def export(
-    game: Annotated[str, typer.Argument(help="The game's id, as in its link.")],
+    game: Annotated[str, typer.Argument(help="The id of a game or a tournament, as in its link.")],
     out: Annotated[
         Path | None,
         typer.Option("--out", "-o", help="GAME.schiri.zip by default. A .jsonl is the record alone."),
@@ -49,8 +51,11 @@ def export(
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write a game to a file, with its secrets and photos. The players' links stay valid."""
+    """Write a game or a tournament to a file, with its secrets and photos. The players' links stay valid."""
     with explained(as_json), opened(data, create=False) as store:
+        if tournament := stored.load(store, game):
+            export_tournament(store, tournament, out, force, as_json)
+            return
         if not tokens.GAME_ID.fullmatch(game) or not (parcel := Parcel.from_store(store, game)).lines:
             fail(f"There is no game {game!r} in {store.database.name}.", as_json)
     file = out or Path(f"{game}.schiri.zip")
@@ -71,8 +76,11 @@ def import_(
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a game's file and add it to a store, which may be serving."""
+    """Check the file of a game or a tournament and add it to a store, which may be serving."""
     with explained(as_json), file.open("rb") as source:
+        if tournament := tournament_in(file):
+            import_tournament(tournament, file, lambda: opened(data), as_json)
+            return
         content = source.read(ARCHIVE_BYTES + 1)
     try:
         parcel, history = unpack(content)

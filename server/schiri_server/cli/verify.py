@@ -14,6 +14,7 @@ from schiri_rules.kernel.audit import Audit, audit
 from schiri_rules.kernel.cases import CaseResult, play_case
 
 from .console import AsJson, RecordFile, console, lines_in, print_json
+from .tournament_files import tournament_in, verify_tournament
 
 
 def verify(
@@ -21,7 +22,9 @@ def verify(
     head: Annotated[str | None, typer.Option(help="The hash that the last line is known to have.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a record's chain, dice and secrets, and decide every ruling again."""
+    """Check a record's chain, dice and secrets, and decide every ruling or pairing again."""
+    if tournament := tournament_in(file):
+        verify_tournament(tournament, head, as_json)
     try:
         report = audit(lines_in(file), head)
     except RecordError as error:

@@ -58,6 +58,8 @@ class Hub:
         self._rooms: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._timers: WeakKeyDictionary[Room, _RoomTimers] = WeakKeyDictionary()
         self._chores = ThreadPoolExecutor(2, "chore")
+        self.listeners: list[Callable[[Room, Game], None]] = []
+        """Each is told of every committed state of a game."""
         self._games = 0
         self._stopping = threading.Event()
         self._follower: threading.Thread | None = None
@@ -150,6 +152,8 @@ class Hub:
             # Only the server that wrote the lines calls, so the call is made once.
             if wrote:
                 self._call(room, game, timers.awaited - before)
+        for listener in self.listeners:
+            listener(room, game)
         self.keep_going(room, game)
 
     def _call(self, room: Room, game: Game, seats: frozenset[Seat]) -> None:

@@ -58,8 +58,11 @@ async def replacement_link(hub: Hub, room: Room, role: Role, seat: Seat | None) 
 
 
 async def revoke(hub: Hub, room: Room, bearer: str, role: Role) -> None:
-    def step(_: Game, extra: ExtraWrites) -> None:
+    def step(game: Game, extra: ExtraWrites) -> None:
         asker = hub.admit(room, bearer)
+        if game.history.ledger.terms:
+            # The links to a tournament's game are the organiser's to replace.
+            raise ServerError(FORBIDDEN)
         if (role in _PERSONAL and asker.role != role) or (asker.seat is None and asker is not OPERATOR):
             raise ServerError(FORBIDDEN)
         seat = asker.seat if role in _PERSONAL else None

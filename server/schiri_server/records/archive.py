@@ -92,13 +92,15 @@ def pack(parcel: Parcel, *, private: bool) -> bytes:
     return file.getvalue()
 
 
-def _members(data: bytes) -> Iterator[tuple[str, bytes]]:
+def members_of(
+    data: bytes, most: int = MOST_MEMBERS, largest: int = ARCHIVE_BYTES
+) -> Iterator[tuple[str, bytes]]:
     name = ""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [member for member in archive.infolist() if not member.is_dir()]
-            if len(members) > MOST_MEMBERS or sum(member.file_size for member in members) > ARCHIVE_BYTES:
-                raise _bad("unpacks-too-large", megabytes=ARCHIVE_BYTES // MIB, files=MOST_MEMBERS)
+            if len(members) > most or sum(member.file_size for member in members) > largest:
+                raise _bad("unpacks-too-large", megabytes=largest // MIB, files=most)
             for member in members:
                 name = member.filename[:80]
                 if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -111,7 +113,7 @@ def _members(data: bytes) -> Iterator[tuple[str, bytes]]:
 
 
 def _contents(data: bytes) -> dict[str, bytes]:
-    members = dict(_members(data)) if data.startswith(b"PK") else {RECORD: data}
+    members = dict(members_of(data)) if data.startswith(b"PK") else {RECORD: data}
     if RECORD not in members:
         raise _bad("no-record", file=RECORD)
     return members

@@ -1,6 +1,6 @@
 """Work on a whole store: copying it, and making its projection anew."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import msgspec
 
@@ -12,6 +12,7 @@ from schiri_projections.game_list import summary_of
 from schiri_projections.history import History
 
 from ..hub.tokens import join_code
+from ..tournaments import stored
 from .archive import Parcel
 from .listings import listing_of
 
@@ -78,7 +79,10 @@ def _list_game(game: str, store: Store) -> str:
         lines += later
 
 
-def _for_each_game(store: Store, work: Callable[[str], str], undone: str) -> dict[str, str]:
+def _for_each_game(
+    store: Store, work: Callable[[str], str], undone: str, afterwards: Iterable[str] = ()
+) -> dict[str, str]:
+    """`afterwards` does the work that follows the games, and yields its faults."""
     heads, faults = {}, []
     for game in store.games():
         try:
@@ -87,14 +91,20 @@ def _for_each_game(store: Store, work: Callable[[str], str], undone: str) -> dic
             faults.append(f"The game {game} {undone}: {fault}.")
         except (msgspec.DecodeError, UnicodeError) as error:
             faults.append(f"The game {game} {undone}: a part of it is damaged ({error}).")
-    if faults:
+    if faults := [*faults, *afterwards]:
         raise GamesLeftOut(faults, len(heads))
     return heads
 
 
 def copy_games(source: Store, target: Store) -> dict[str, str]:
-    """Returns each game's head in the target. Every game is copied as it stood after one of its commits."""
-    return _for_each_game(source, lambda game: _copy_game(game, source, target), "was not copied")
+    """Returns each game's head in the target. Every game is copied as it stood after one of its commits.
+
+    Tournaments are copied too.
+    """
+    tournaments = stored.copy_records(stored.all_records(source), target)
+    return _for_each_game(
+        source, lambda game: _copy_game(game, source, target), "was not copied", tournaments
+    )
 
 
 def rebuild_game_list(store: Store) -> dict[str, str]:

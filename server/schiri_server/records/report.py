@@ -56,7 +56,7 @@ def render_report(history: History, language: Language) -> str:
     scenario = texts.phrases.get(f"scenario.{view.scenario}", view.scenario)
     return _PAGE.format(
         language=language,
-        allowed=f"script-src {_hash_source(script)}; style-src {_hash_source(style)}",
+        allowed=f"script-src {hash_source(script)}; style-src {hash_source(style)}",
         title=escape(f"{scenario}: {', '.join(names.values())}"),
         scores="".join(f"<li>{escape(names[side])}: {points}</li>" for side, points in view.scores.items()),
         needs_script=TEXTS.message("report.needs-script").say(language),
@@ -84,5 +84,5 @@ def _views(history: History) -> tuple[View, list[dict[str, Any]]]:
     return first, patches
 
 
-def _hash_source(text: str) -> str:
+def hash_source(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"

@@ -18,7 +18,7 @@ OUTCOME_COLUMNS = ("place", "amended")
 _FORMULA_START = re.compile(r'(^|[;,])(?=[ "]*[=+@＝＋－＠-])')
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """A spreadsheet would run text that begins like a formula, also if it splits at another delimiter."""
     if not isinstance(cell, str):
         return cell
@@ -48,6 +48,6 @@ def results_csv(listings: Iterable[Listing], language: Language = "en") -> bytes
                 *(game.scores.get(side, 0), int(side in game.winners)),
                 *(_place_of(side, game.places), int(game.amended)),
             )
-            table.writerow([_inert(cell) for cell in row])
+            table.writerow([inert(cell) for cell in row])
     # Without the BOM, Excel garbles umlauts.
     return text.getvalue().encode("utf-8-sig")

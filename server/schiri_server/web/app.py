@@ -16,12 +16,15 @@ from starlette.types import ASGIApp
 from schiri_events.store import StoreError
 from schiri_rules.armies import UnreadableList
 from schiri_rules.kernel.offers import Refusal
+from schiri_rules.tournaments.refusals import TournamentRefusal
 
 from ..api import Problem
 from ..errors import ERROR, NOT_FOUND, WRONG_METHOD, ServerError, malformed, storage_error
 from ..hub.hub import Hub
 from ..limits import KIB
 from ..process import metrics
+from ..tournaments.file_routes import TournamentFileRoutes
+from ..tournaments.routes import STATUSES, Entrance, TournamentRoutes
 from .context import RequestContext
 from .examples import ExampleRoutes
 from .games import GameRoutes
@@ -50,6 +53,8 @@ async def _answer_error(request: Request, error: Exception) -> Response:
             return refused(request, error)
         case UnreadableList():
             return reply(Problem("bad-army", error.message(language_of(request)), error.text), 400)
+        case TournamentRefusal():
+            return reply(Problem(error.key, error.message(language_of(request))), STATUSES[error.kind])
         case StoreError():
             failure = storage_error(error)
         case HTTPException(status_code=405):
@@ -67,6 +72,7 @@ async def _answer_error(request: Request, error: Exception) -> Response:
 
 def routes_of(hub: Hub) -> list[BaseRoute]:
     context = RequestContext(hub)
+    entrance = Entrance(context)
     return [
         WebSocketRoute("/ws/{game}", SocketEndpoint(hub)),
         *GameRoutes(context).routes,
@@ -74,6 +80,8 @@ def routes_of(hub: Hub) -> list[BaseRoute]:
         *ExampleRoutes(context).routes,
         *LibraryRoutes(context).routes,
         *OperatorRoutes(context).routes,
+        *TournamentRoutes(entrance).routes,
+        *TournamentFileRoutes(entrance).routes,
         Route("/healthz", _healthz),
         Route("/metrics", _metrics),
         Route("/{path:path}", page),
@@ -82,7 +90,7 @@ def routes_of(hub: Hub) -> list[BaseRoute]:
 
 def create_app(hub: Hub) -> ASGIApp:
     errors = ServerError, Refusal, UnreadableList, StoreError, HTTPException, ClientDisconnect, Exception
-    handlers: dict[Any, Callable[..., Any]] = dict.fromkeys(errors, _answer_error)
+    handlers: dict[Any, Callable[..., Any]] = dict.fromkeys((*errors, TournamentRefusal), _answer_error)
     # What takes more than a moment to pack is packed on a thread, so that no game waits for it.
     packing = Middleware(GZipMiddleware, minimum_size=200, compresslevel=6, thread_minimum_size=16 * KIB)
     app = Starlette(routes=routes_of(hub), middleware=[packing], exception_handlers=handlers)

@@ -17,7 +17,7 @@ from ..process.addresses import lan_addresses, means_this_machine
 
 
 @lru_cache(maxsize=128)
-def _qr_code(url: str) -> str:
+def qr_code(url: str) -> str:
     return str(segno.make(url, micro=False).svg_data_uri(border=3, light="#fff", omitsize=True))
 
 
@@ -36,5 +36,5 @@ async def share_link(
     hub: Hub, request: Request, game: str, role: Role, token: str, seat: Seat | None, code: str | None = None
 ) -> Link:
     url = public_address(hub.options, request) + tokens.path_of(game, role, token)
-    qr = await hub.chore(lambda: _qr_code(url))
+    qr = await hub.chore(lambda: qr_code(url))
     return Link(role.value, token, url, qr, seat, code if role == Role.INVITATION else None)

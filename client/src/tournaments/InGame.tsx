@@ -1,0 +1,29 @@
+import { Anchor } from "../app/router";
+import { toast } from "../ui/toast";
+import { tournaments } from "./known";
+import { type Live, useGrowth, useLive } from "./live";
+import { CallJudge } from "./Player";
+import { Clock } from "./parts";
+import { t } from "./strings";
+
+function Bar({ live, game }: { live: Live; game: string }) {
+  const { tournament, round, notices } = live.view;
+  const match = live.round?.tables.find((one) => one.game === game);
+  useGrowth(notices.at(-1)?.at ?? 0, () => toast(notices.at(-1)?.text ?? ""));
+  return (
+    <div class="tournament-bar row wrap">
+      <Anchor to={`/t/${tournament}`} class="button quiet">
+        ‹ {match ? t("tableN", { n: match.table }) : t("tournament")}
+      </Anchor>
+      <span class="grow">{match && <Clock live={live} match={match} />}</span>
+      {match && match === live.ownMatch && <CallJudge live={live} round={round} match={match} />}
+    </div>
+  );
+}
+
+/** In a tournament's game: the way back, the time left, announcements, and the call for a judge. */
+export function InGame({ tournament, game }: { tournament: string; game: string }) {
+  const { token, invite } = tournaments.value[tournament] ?? {};
+  const [live] = useLive(tournament, token ?? invite);
+  return live ? <Bar live={live} game={game} /> : null;
+}

@@ -1,0 +1,184 @@
+import { useState } from "preact/hooks";
+import { Anchor } from "../app/router";
+import { playerName } from "../device/games";
+import { randomId } from "../device/random";
+import { callPlayer } from "../game/alerts";
+import { common } from "../i18n/common";
+import { listOf } from "../i18n/strings";
+import type { Registered, Registration } from "../protocol";
+import { Problem, TextField } from "../ui/controls";
+import { useTask } from "../ui/task";
+import { noteTournament, tournaments } from "./known";
+import { PlayerLists } from "./Lists";
+import { type Live, useGrowth } from "./live";
+import { Button, Clock, figures, Opener, OwnLink, resultText } from "./parts";
+import { type AtTable, ResultForm } from "./Results";
+import { t } from "./strings";
+
+export function Register({ live }: { live: Live }) {
+  const { tournament, players, round, plans } = live.view;
+  const [club, setClub] = useState("");
+  const [listed, setListed] = useState("");
+  const task = useTask();
+  const unclaimed = Object.keys(players).filter((one) => !players[one]?.has_link);
+  const register = async (wish: Registration) => {
+    const id = tournaments.peek()[tournament]?.nonce ?? randomId();
+    noteTournament(tournament, { nonce: id });
+    const { token } = await live.ask<Registered>("/players", { ...wish, invite: live.token, id });
+    noteTournament(tournament, { token: token ?? undefined, nonce: undefined });
+  };
+  const isOpen = round < plans.length;
+  if (!isOpen && !unclaimed.length) return null;
+  return (
+    <div class="card stack">
+      {unclaimed.length > 0 && (
+        <form class="with-button" onSubmit={task.submit(() => register({ player: listed }))}>
+          <label class="field">
+            {t("onTheList")}
+            <select required value={listed} onChange={(event) => setListed(event.currentTarget.value)}>
+              <option value="" />
+              {unclaimed
+                .sort((a, b) => live.name(a).localeCompare(live.name(b)))
+                .map((one) => (
+                  <option key={one} value={one}>
+                    {[live.name(one), players[one]?.club].filter(Boolean).join(", ")}
+                  </option>
+                ))}
+            </select>
+          </label>
+          <button type="submit" class="primary">
+            {t("thatIsMe")}
+          </button>
+        </form>
+      )}
+      {isOpen && (
+        <form class="stack" onSubmit={task.submit(() => register({ name: playerName.value, club }))}>
+          {unclaimed.length > 0 && <p class="muted">{t("orNew")}</p>}
+          <TextField
+            label={common("name")}
+            value={playerName.value}
+            required
+            maxLength={40}
+            onInput={(name) => (playerName.value = name)}
+          />
+          <TextField label={t("club")} value={club} maxLength={80} onInput={setClub} />
+          <button type="submit" class="primary big" disabled={task.busy}>
+            {t("register")}
+          </button>
+        </form>
+      )}
+      <Problem>{task.problem}</Problem>
+    </div>
+  );
+}
+
+export function CallJudge({ live, round, match: { call, table } }: AtTable) {
+  if (!call) return <Button onClick={live.tap({ type: "judge-called", round, table })}>{t("call")}</Button>;
+  return (
+    <p class="notice row wrap">
+      <span class="grow">{call.judge ? t("coming", { name: live.name(call.judge) }) : t("called")}</span>
+      {call.by === live.view.you && (
+        <Button onClick={live.tap({ type: "call-closed", round, table })}>{t("callOff")}</Button>
+      )}
+    </p>
+  );
+}
+
+function OwnTable(props: AtTable) {
+  const { live, round, match } = props;
+  const { you = "", plans, over } = live.view;
+  const { players, table, result, claim, claimants = [] } = match;
+  const names = listOf(players.filter((one) => one !== you).map(live.name));
+  return (
+    <>
+      <h2>{t("yourTable", { round, table, names })}</h2>
+      {plans[round - 1]?.roles && !result && <p>{t(players[0] === you ? "attack" : "defend")}</p>}
+      {result && (
+        <p class="notice good">
+          {`${live.versus(players)}: ${resultText(live, players, result)}. ${t("points")} ${figures(players, match.points)}. `}
+          {!over && t("waitNext")}
+        </p>
+      )}
+      {match.game && (
+        <Anchor to={live.gameLink(match)} class={result ? "button" : "button primary big"}>
+          {t("openGame")}
+        </Anchor>
+      )}
+      <CallJudge {...props} />
+      {claim && (
+        <p class="notice stack tight">
+          {t("claimed", {
+            names: listOf(claimants.map(live.name)),
+            result: players
+              .map(
+                (one) =>
+                  `${live.name(one)} ${claim.scores[one]}${claim.victory ? ` (${claim.victory[one]})` : ""}`,
+              )
+              .join(", "),
+          })}
+          {claimants.includes(you) ? (
+            <b>{t("awaiting")}</b>
+          ) : (
+            <Button
+              class="primary"
+              onClick={live.tap({ type: "result-claimed", round, table, result: claim })}
+            >
+              {t("confirm")}
+            </Button>
+          )}
+        </p>
+      )}
+      {!result && (
+        <Opener class="quiet" title={t("onPaper")}>
+          {(close) => <ResultForm {...props} onDone={close} />}
+        </Opener>
+      )}
+    </>
+  );
+}
+
+export function Player({ live }: { live: Live }) {
+  const { you: player = "", players, regulations, round, standings, over, bye } = live.view;
+  const [match, attendance] = [live.ownMatch, players[player]?.attendance];
+  const row = standings.find((one) => one.player === player);
+  useGrowth(round, () => callPlayer(t("round", { n: round }), match ? t("tableN", { n: match.table }) : ""));
+  const drop = live.tap({ type: "attendance-set", player, attendance: "dropped" });
+  return (
+    <div class="card stack">
+      <p class="row wrap">
+        <b class="grow">{live.name(player)}</b>
+        {attendance === "dropped" && <span class="tag">{t("dropped")}</span>}
+        <Clock live={live} match={match} />
+      </p>
+      {match ? (
+        <OwnTable live={live} round={round} match={match} />
+      ) : live.round?.byes.includes(player) ? (
+        <h2>{t("yourBye", { round, points: bye })}</h2>
+      ) : (
+        attendance !== "dropped" && !over && <h2>{t("waitStart", { name: live.name(player) })}</h2>
+      )}
+      {regulations.check_in && attendance === "registered" && (
+        <Button
+          class="primary big"
+          onClick={live.tap({ type: "attendance-set", player, attendance: "present" })}
+        >
+          {t("checkIn")}
+        </Button>
+      )}
+      {row && round > 0 && <p class="muted">{t("yourRank", { rank: row.rank, points: row.points })}</p>}
+      {!round && <PlayerLists live={live} player={player} mayChange />}
+      <details>
+        <summary>{t("more")}</summary>
+        <div class="stack tight">
+          {round > 0 && <PlayerLists live={live} player={player} mayChange={!over} />}
+          <OwnLink live={live} />
+          {attendance !== "dropped" && !over && (
+            <Button class="danger" onClick={() => confirm(t("sureDrop")) && drop()}>
+              {t("dropOut")}
+            </Button>
+          )}
+        </div>
+      </details>
+    </div>
+  );
+}

@@ -1,0 +1,239 @@
+import { useState } from "preact/hooks";
+import { Frame } from "../app/Frame";
+import { go } from "../app/router";
+import { ServerKey } from "../home/ServerKey";
+import { baseGameName, common } from "../i18n/common";
+import { acceptable, HouseRules, type Settings } from "../lobby/HouseRules";
+import type { DiceMode, Layout, Mode, NewTournament, ScenarioSummary, TournamentCreated } from "../protocol";
+import { fetchJson } from "../session/http";
+import { fetchOnce, scenarioDetail, useLoaded, useScenario } from "../session/scenario";
+import { IconButton, Options, Problem, Stepper, TextField, Toggle } from "../ui/controls";
+import { useTask } from "../ui/task";
+import { noteTournament } from "./known";
+import { Button, Opener, useWords } from "./parts";
+import { TIE_BREAKS } from "./Standings";
+import { t } from "./strings";
+
+const MOST_ROUNDS = 20;
+const PACKS: Record<string, string[]> = {
+  Battlefields: ["village", "hill", "river", "raid"],
+  "Last Man Standing": ["zombies", "data-heist", "bunkers"],
+  hunts: ["treasure-hunt", "treasure-hunt", "treasure-hunt"],
+};
+const POINTS = {
+  wdl: "0 1 1\n1 3 0",
+  twenty: Array.from({ length: 11 }, (_, n) => `${n && 150 * n + 1} ${10 + n} ${10 - n}`).join("\n"),
+};
+/** The tournament sets these itself. */
+const NOT_HOUSE_RULES = ["closing-time", "attacker"];
+
+function numbers(text: string): number[] {
+  return (text.match(/[^\s,;:]+/g) ?? []).map((word) => {
+    if (!/^-?\d+$/.test(word)) throw new Error(t("notNumbers", { text: word }));
+    return Number(word);
+  });
+}
+
+export function ScenarioSelect(props: { label: string; value: string; onChange: (id: string) => void }) {
+  const [all = []] = useLoaded(() => fetchOnce<ScenarioSummary[]>("/api/scenarios"), []);
+  const words = useWords();
+  return (
+    <select
+      class="grow"
+      aria-label={props.label}
+      value={props.value}
+      onChange={(event) => props.onChange(event.currentTarget.value)}
+    >
+      {all.map(({ id, game }) => (
+        <option
+          key={id}
+          value={id}
+        >{`${words?.phrase(`scenario.${id}`) ?? id} (${baseGameName(game)})`}</option>
+      ))}
+    </select>
+  );
+}
+
+function Rules(props: {
+  scenario: string;
+  mode: Mode;
+  values: Settings;
+  onChange: (values: Settings) => void;
+}) {
+  const [detail, words] = [useScenario(props.scenario), useWords(props.scenario)];
+  const known = detail?.settings[props.mode]?.filter(({ id }) => !NOT_HOUSE_RULES.includes(id));
+  return known && words ? <HouseRules {...props} known={known} words={words} /> : null;
+}
+
+export function Setup() {
+  const [wish, setWish] = useState<Omit<NewTournament, "rounds">>({
+    name: "",
+    mode: "table",
+    dice: "physical",
+    minutes: 120,
+    tie_breaks: [...TIE_BREAKS],
+  });
+  const [rounds, setRounds] = useState(PACKS.Battlefields ?? []);
+  const [rules, setRules] = useState<Record<string, Settings>>({});
+  const [typed, setTyped] = useState({ points: POINTS.wdl, places: "3 2 1 0", bye: "" });
+  const [terrain, setTerrain] = useState(false);
+  const task = useTask();
+  const change = (changes: Partial<NewTournament>) => setWish({ ...wish, ...changes });
+  const { mode = "table", tie_breaks: order = [] } = wish;
+  const planned = async (scenario: string) => {
+    const known = (await scenarioDetail(scenario)).settings[mode] ?? [];
+    const settings = acceptable(
+      known.filter(({ id }) => !NOT_HOUSE_RULES.includes(id)),
+      rules[scenario] ?? {},
+    );
+    const layout = terrain
+      ? await fetchJson<Layout>(`/api/scenarios/${scenario}/layouts/random`, { body: { settings } })
+      : null;
+    return { scenario, settings, layout };
+  };
+  const create = async () => {
+    const points = typed.points
+      .split("\n")
+      .map(numbers)
+      .filter((row) => row.length);
+    const scoring = { points, places: numbers(typed.places), bye: numbers(typed.bye)[0] };
+    const body = { ...wish, ...scoring, rounds: await Promise.all(rounds.map(planned)) };
+    const { tournament, organiser } = await fetchJson<TournamentCreated>("/api/tournaments", { body });
+    noteTournament(tournament, { token: organiser, name: wish.name });
+    go(`/t/${tournament}`);
+  };
+  return (
+    <Frame title={t("organise")}>
+      <form class="narrow stack" onSubmit={task.submit(create)}>
+        <h1>{t("organise")}</h1>
+        <TextField
+          label={t("title")}
+          value={wish.name}
+          required
+          maxLength={80}
+          onInput={(name) => change({ name })}
+        />
+        <Options
+          label={t("pack")}
+          options={Object.keys(PACKS)}
+          picked={Object.keys(PACKS).filter((pack) => PACKS[pack]?.join() === rounds.join())}
+          show={(pack) => (pack === "hunts" ? t(pack) : pack)}
+          onPick={(pack) => setRounds(PACKS[pack] ?? [])}
+        />
+        {rounds.map((scenario, index) => (
+          <div key={index} class="row">
+            <b>{index + 1}</b>
+            <ScenarioSelect
+              label={t("round", { n: index + 1 })}
+              value={scenario}
+              onChange={(id) => setRounds(rounds.map((old, n) => (n === index ? id : old)))}
+            />
+            <Opener title={common("houseRules")}>
+              {() => (
+                <Rules
+                  scenario={scenario}
+                  mode={mode}
+                  values={rules[scenario] ?? {}}
+                  onChange={(values) => setRules({ ...rules, [scenario]: values })}
+                />
+              )}
+            </Opener>
+            <IconButton
+              label={t("remove", { n: index + 1 })}
+              icon="close"
+              disabled={rounds.length < 2}
+              onClick={() => setRounds(rounds.filter((_, n) => n !== index))}
+            />
+          </div>
+        ))}
+        <Button
+          disabled={rounds.length >= MOST_ROUNDS}
+          onClick={() => setRounds([...rounds, ...rounds.slice(-1)])}
+        >
+          {t("addRound")}
+        </Button>
+        <Options<Mode>
+          label={t("where")}
+          options={["table", "screen"]}
+          picked={[mode]}
+          show={(one) => common(one)}
+          onPick={(mode) => change({ mode, dice: mode === "screen" ? "server" : wish.dice })}
+        />
+        <Options<DiceMode>
+          label={t("dice")}
+          options={["physical", "server"]}
+          picked={[wish.dice]}
+          show={(one) => common(one)}
+          onPick={(dice) => change({ dice })}
+        />
+        <Stepper
+          label={t("minutes")}
+          value={wish.minutes ?? 0}
+          least={1}
+          most={1440}
+          onChange={(minutes) => change({ minutes })}
+        />
+        <Stepper
+          label={t("limit")}
+          value={wish.points_limit ?? 0}
+          least={0}
+          most={100_000}
+          onChange={(points_limit) => change({ points_limit })}
+        />
+        <Toggle label={t("terrain")} on={terrain} onChange={setTerrain} />
+        <details>
+          <summary>{t("scoring")}</summary>
+          <div class="stack">
+            <Options<keyof typeof POINTS>
+              label={t("points")}
+              options={["wdl", "twenty"]}
+              picked={(["wdl", "twenty"] as const).filter((one) => POINTS[one] === typed.points)}
+              show={(one) => t(one)}
+              onPick={(one) => setTyped({ ...typed, points: POINTS[one] })}
+            />
+            <label class="field">
+              {t("pointsTable")}
+              <textarea
+                rows={typed.points.split("\n").length}
+                value={typed.points}
+                onInput={(event) => setTyped({ ...typed, points: event.currentTarget.value })}
+              />
+            </label>
+            <TextField
+              label={t("places")}
+              value={typed.places}
+              onInput={(places) => setTyped({ ...typed, places })}
+            />
+            <TextField
+              label={t("byePoints")}
+              value={typed.bye}
+              onInput={(bye) => setTyped({ ...typed, bye })}
+            />
+            <Options
+              label={t("tieBreaks")}
+              options={TIE_BREAKS}
+              picked={order}
+              show={(one) => `${order.includes(one) ? `${order.indexOf(one) + 1}. ` : ""}${t(one)}`}
+              onPick={(one) =>
+                change({
+                  tie_breaks: order.includes(one) ? order.filter((other) => other !== one) : [...order, one],
+                })
+              }
+            />
+          </div>
+        </details>
+        <details>
+          <summary>{t("entry")}</summary>
+          {(["check_in", "lock_lists", "hide_lists"] as const).map((flag) => (
+            <Toggle key={flag} label={t(flag)} on={!!wish[flag]} onChange={(on) => change({ [flag]: on })} />
+          ))}
+        </details>
+        <ServerKey />
+        <Problem>{task.problem}</Problem>
+        <button type="submit" class="primary big" disabled={task.busy}>
+          {t("create")}
+        </button>
+      </form>
+    </Frame>
+  );
+}

@@ -1,0 +1,1 @@
+"""Tournaments on the server: their streams, their games, their routes and their files."""

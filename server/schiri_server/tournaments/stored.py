@@ -1,0 +1,80 @@
+"""Tournaments in a store: finding, reading and copying them. Every function blocks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from schiri_events.chain import Line
+from schiri_events.parsing import UNREADABLE
+from schiri_events.proof import check_chain
+from schiri_events.store import Change, Conflict, Store
+from schiri_projections.tournaments.fold import tournament_of
+from schiri_projections.tournaments.state import Tournament
+
+from ..hub.tokens import GAME_ID
+from .api import TournamentSummary
+
+TOPIC = "tournament"
+_PREFIX = f"/{TOPIC}/"
+
+
+def stream_of(tournament: str) -> str:
+    """The one stream that holds all of a tournament but its games, which `Tournament.games` names."""
+    return _PREFIX + tournament
+
+
+def change_of(tournament: str, lines: Sequence[Line]) -> Change:
+    return Change(stream_of(tournament), lines, topic=TOPIC)
+
+
+def tournament_ids(store: Store) -> list[str]:
+    return [stream.removeprefix(_PREFIX) for stream in store.streams(TOPIC)]
+
+
+def load(store: Store, tournament: str) -> Tournament | None:
+    lines = store.lines(stream_of(tournament)) if GAME_ID.fullmatch(tournament) else []
+    return tournament_of(lines) if lines else None
+
+
+def all_records(store: Store) -> dict[str, list[Line]]:
+    return {tournament: store.lines(stream_of(tournament)) for tournament in tournament_ids(store)}
+
+
+def damage_in(lines: Sequence[Line]) -> str | None:
+    try:
+        return next((f"its chain is broken at line {found.seq}" for found in check_chain(lines)), None)
+    except UNREADABLE:
+        return "a line of it is damaged"
+
+
+def summaries(store: Store) -> list[TournamentSummary]:
+    """Of those that can be read, the newest first."""
+    found = (tournament_of(lines) for lines in all_records(store).values() if not damage_in(lines))
+    return [
+        TournamentSummary(
+            each.id,
+            each.header.regulations.name,
+            each.header.at,
+            len(each.players),
+            len(each.rounds),
+            len(each.plans),
+            each.is_over,
+        )
+        for each in sorted(found, key=lambda each: -each.header.at)
+    ]
+
+
+def copy_records(records: Mapping[str, Sequence[Line]], target: Store) -> Iterator[str]:
+    """Adds what the target lacks, and yields a sentence for each tournament that is left out.
+
+    Read the records before the games and write them after, so that none names a line that is not there.
+    """
+    for tournament, lines in records.items():
+        there, fault = target.lines(stream_of(tournament)), damage_in(lines)
+        if not fault and any(ours.data != theirs.data for ours, theirs in zip(lines, there, strict=False)):
+            fault = "it has gone on differently in the two stores"
+        try:
+            if not fault and len(lines) > len(there):
+                target.commit(change_of(tournament, lines[len(there) :]))
+        except Conflict:
+            fault = "it is being played in the target"
+        if fault:
+            yield f"The tournament {tournament} was not copied: {fault}."
