@@ -15,8 +15,21 @@ export type Remedy = AdjustNow | Correct | Reanswer | Reread | Strike;
 export type Matter = Amend | Challenge | Close | EndAction | LastRound | Replace | Takeback;
 export type Method = "agreement" | "dice-stand" | "lapsed" | "roll-off" | "umpire" | "unopposed" | "vote" | "withdrawn";
 export type Field = ChoiceField | ChoicesField | DataField | FacesField | NumberField | RouteField | SpotField | WordsField | YesNoField;
+export type TournamentAction = AttendanceSet | CallClosed | CallTaken | ClockStarted | JudgeCalled | JudgeDismissed | NoticeGiven | PlayerRenamed | PointsAwarded | ReadingSet | ResultClaimed | ResultEntered | RoundWithdrawn | TimeExtended;
 export type Incoming = Act | AskMenu | AskPreview | Foresee | Hello | Ping | Signal;
 export type Outgoing = Done | Foreseen | Listed | Pong | Presence | Previewed | Refused | Signal | Update;
+
+export interface AccessLink {
+  holder: string;
+  token: string;
+  url: string;
+  qr: string;
+}
+
+export interface AccessWish {
+  holder: string;
+  renew?: boolean;
+}
 
 export interface Act {
   type: "act";
@@ -128,6 +141,14 @@ export interface Asked {
   kind: string;
 }
 
+export interface AttendanceSet {
+  type: "attendance-set";
+  player: string;
+  attendance: "dropped" | "present" | "registered";
+  by?: string;
+  at?: number;
+}
+
 export interface Awaited {
   seat: number;
   kind?: null | string;
@@ -165,6 +186,29 @@ export interface Branched {
   origin: string;
   at?: number;
   bots?: null | number[];
+}
+
+export interface Call {
+  by: string;
+  at: number;
+  reason: string;
+  judge?: null | string;
+}
+
+export interface CallClosed {
+  type: "call-closed";
+  round: number;
+  table: number;
+  by?: string;
+  at?: number;
+}
+
+export interface CallTaken {
+  type: "call-taken";
+  round: number;
+  table: number;
+  by?: string;
+  at?: number;
 }
 
 export interface Casualties {
@@ -232,6 +276,14 @@ export interface ClockJumped {
   type: "clock-jumped";
   at: number;
   by: number;
+}
+
+export interface ClockStarted {
+  type: "clock-started";
+  round: number;
+  minutes: number;
+  by?: string;
+  at?: number;
 }
 
 export interface Close {
@@ -351,6 +403,18 @@ export interface Draft {
   stand?: null | number;
 }
 
+export interface DraftRound {
+  round: number;
+  tables: DraftTable[];
+  byes: string[];
+}
+
+export interface DraftTable {
+  table: number;
+  players: string[];
+  drawbacks: string[];
+}
+
 export interface Dropped {
   type: "dropped";
   carrier: string;
@@ -379,6 +443,15 @@ export interface Engaged {
 export interface Entered {
   type: "entered";
   piece: Piece;
+}
+
+export interface EntrantView {
+  name: string;
+  club: string;
+  attendance: "dropped" | "present" | "registered";
+  has_link: boolean;
+  awards: Record<string, number>;
+  lists: Record<string, ListView | null>;
 }
 
 export interface Entry {
@@ -460,6 +533,16 @@ export interface GamePage {
   next: null | string;
 }
 
+export interface GameProgress {
+  seq: number;
+  started: boolean;
+  round: number;
+  rounds: number;
+  scores: Record<string, number>;
+  dispute: OpenDispute | null;
+  readings: Record<string, Scalar>;
+}
+
 export interface GameSummary {
   game: string;
   scenario: string;
@@ -479,6 +562,19 @@ export interface GameSummary {
   amended?: boolean;
   tournament?: null | string;
   edition?: null | string;
+}
+
+export interface GameTakenIn {
+  type: "game-taken-in";
+  round: number;
+  table: number;
+  line: number;
+  head: string;
+  result?: TableResult | null;
+  amended?: number;
+  reason?: string;
+  by?: string;
+  at?: number;
 }
 
 export interface Ghost {
@@ -581,6 +677,22 @@ export interface JoinCode {
   code: string;
 }
 
+export interface JudgeCalled {
+  type: "judge-called";
+  round: number;
+  table: number;
+  reason?: string;
+  by?: string;
+  at?: number;
+}
+
+export interface JudgeDismissed {
+  type: "judge-dismissed";
+  judge: string;
+  by?: string;
+  at?: number;
+}
+
 export interface Lapsed {
   type: "lapsed";
   at: number;
@@ -630,6 +742,18 @@ export interface LinkWish {
   seat?: null | number;
 }
 
+export interface ListView {
+  name: string;
+  label: string;
+  points: number;
+  objections: string[];
+  readable: boolean;
+}
+
+export interface ListWish {
+  army: Army;
+}
+
 export interface Listed {
   type: "listed";
   id: string;
@@ -637,6 +761,20 @@ export interface Listed {
   offers: Offer[];
   barred: Barred[];
   incomplete?: boolean;
+}
+
+export interface MatchView {
+  table: number;
+  players: string[];
+  game: null | string;
+  result?: TableResult | null;
+  points?: Record<string, number>;
+  entered?: boolean;
+  claim?: TableResult | null;
+  claimants?: string[];
+  changes?: (GameTakenIn | ResultClaimed | ResultEntered)[];
+  extension?: number;
+  call?: Call | null;
 }
 
 export interface Meaning {
@@ -700,6 +838,26 @@ export interface NewGame {
   settings?: Record<string, Scalar>;
 }
 
+export interface NewPlan {
+  rounds: RoundWish[];
+}
+
+export interface NewTournament {
+  name: string;
+  mode?: Mode; // "screen"
+  dice?: DiceMode; // "server"
+  points?: [number, number, number][]; // [[0,1,1],[1,3,0]]
+  bye?: null | number;
+  places?: number[]; // [3,2,1,0]
+  tie_breaks?: ("difference" | "opponents_points" | "scenario_points" | "victory_points")[]; // ["opponents_points","scenario_points","victory_points","difference"]
+  check_in?: boolean;
+  points_limit?: number;
+  lock_lists?: boolean;
+  hide_lists?: boolean;
+  minutes?: number;
+  rounds: RoundWish[];
+}
+
 export interface NextRoll {
   kind: "roll";
   side: string;
@@ -721,6 +879,13 @@ export interface Noted {
   note: string;
   value?: Value;
   until?: "phase" | "round" | "turn" | null;
+}
+
+export interface NoticeGiven {
+  type: "notice-given";
+  text: string;
+  by?: string;
+  at?: number;
 }
 
 export interface NumberField {
@@ -765,6 +930,13 @@ export interface Offer {
   final?: boolean;
 }
 
+export interface OpenDispute {
+  line: number;
+  reason: string;
+  since: number;
+  for_umpire: boolean;
+}
+
 export interface Opened {
   game: string;
   invite: string;
@@ -779,6 +951,28 @@ export interface Outlook {
   status?: Text[];
   prospects?: Prospect[];
   may_measure?: boolean; // true
+}
+
+export interface PairedRound {
+  round: number;
+  tables: PairedTable[];
+  byes: string[];
+}
+
+export interface PairedTable {
+  table: number;
+  players: string[];
+}
+
+export interface PairingWish {
+  tables?: null | string[][];
+}
+
+export interface PaperResult {
+  scores: Record<string, number>;
+  victory?: Record<string, number>;
+  absent?: string[];
+  reason?: string;
 }
 
 export interface Paused {
@@ -824,6 +1018,13 @@ export interface Ping {
   type: "ping";
 }
 
+export interface PlanView {
+  scenario: string;
+  settings: Record<string, Scalar>;
+  seats: Point;
+  roles: boolean;
+}
+
 export interface Player {
   seat: number;
   side: string;
@@ -835,10 +1036,33 @@ export interface Player {
   automatic?: boolean;
 }
 
+export interface PlayerRenamed {
+  type: "player-renamed";
+  player: string;
+  name: string;
+  club?: string;
+  by?: string;
+  at?: number;
+}
+
+export interface PlayersRead {
+  entered: string[];
+  known: number;
+}
+
 export interface Points {
   kind: "points";
   side: string;
   points: number;
+}
+
+export interface PointsAwarded {
+  type: "points-awarded";
+  player: string;
+  points: number;
+  reason: string;
+  by?: string;
+  at?: number;
 }
 
 export interface Polled {
@@ -952,9 +1176,22 @@ export interface Reading {
   unread?: number[];
 }
 
+export interface ReadingSet {
+  type: "reading-set";
+  setting: string;
+  value: Scalar;
+  reason?: string;
+  by?: string;
+  at?: number;
+}
+
 export interface Reanswer {
   kind: "reanswer";
   answer: Answer;
+}
+
+export interface Recorded {
+  seq: number;
 }
 
 export interface Reformed {
@@ -971,6 +1208,34 @@ export interface Refused {
   message: string;
   text?: Text | null;
   may_insist?: boolean;
+}
+
+export interface Registered {
+  player: string;
+  token: null | string;
+}
+
+export interface Registration {
+  name?: string;
+  invite?: string;
+  club?: null | string;
+  player?: null | string;
+  id?: null | string;
+}
+
+export interface Regulations {
+  name: string;
+  mode?: Mode; // "screen"
+  dice?: DiceMode; // "server"
+  points?: [number, number, number][]; // [[0,1,1],[1,3,0]]
+  bye?: null | number;
+  places?: number[]; // [3,2,1,0]
+  tie_breaks?: ("difference" | "opponents_points" | "scenario_points" | "victory_points")[]; // ["opponents_points","scenario_points","victory_points","difference"]
+  check_in?: boolean;
+  points_limit?: number;
+  lock_lists?: boolean;
+  hide_lists?: boolean;
+  minutes?: number;
 }
 
 export interface Rematch {
@@ -1037,6 +1302,25 @@ export interface Result {
   places?: string[][];
 }
 
+export interface ResultClaimed {
+  type: "result-claimed";
+  round: number;
+  table: number;
+  result: TableResult;
+  by?: string;
+  at?: number;
+}
+
+export interface ResultEntered {
+  type: "result-entered";
+  round: number;
+  table: number;
+  result?: TableResult | null;
+  reason?: string;
+  by?: string;
+  at?: number;
+}
+
 export interface Revealed {
   type: "revealed";
   of: number;
@@ -1097,6 +1381,31 @@ export interface Rolled {
   modifier?: number;
   adjustment?: null | number;
   motion?: null | number;
+}
+
+export interface RoundView {
+  round: number;
+  tables: MatchView[];
+  byes: string[];
+  by_hand: boolean;
+  began: number;
+  ends: number;
+  extension: number;
+}
+
+export interface RoundWish {
+  scenario: string;
+  settings?: Record<string, Scalar>;
+  layout?: Layout | null;
+  players?: null | number;
+}
+
+export interface RoundWithdrawn {
+  type: "round-withdrawn";
+  round: number;
+  reason?: string;
+  by?: string;
+  at?: number;
 }
 
 export interface RouteField {
@@ -1212,6 +1521,11 @@ export interface SeatLeft {
   cause: "conceded" | "retired";
 }
 
+export interface SeatPass {
+  game: string;
+  token: string;
+}
+
 export interface SeatReturned {
   type: "seat-returned";
   seat: number;
@@ -1306,6 +1620,21 @@ export interface SpotField {
   default?: unknown;
 }
 
+export interface Standing {
+  player: string;
+  name: string;
+  rank: number;
+  points: number;
+  opponents_points: number;
+  scenario_points: number;
+  victory_points: number;
+  difference: number;
+  extra: number;
+  wins: number;
+  draws: number;
+  losses: number;
+}
+
 export interface Started {
   type: "started";
 }
@@ -1336,6 +1665,13 @@ export interface SureSuccess {
 export interface TableLaid {
   type: "table-laid";
   layout: Layout;
+}
+
+export interface TableResult {
+  scores: Record<string, number>;
+  victory?: Record<string, number>;
+  places?: string[][];
+  absent?: string[];
 }
 
 export interface Takeback {
@@ -1383,6 +1719,15 @@ export interface Texts {
   phrase?: Record<string, Record<string, string>>;
 }
 
+export interface TimeExtended {
+  type: "time-extended";
+  round: number;
+  minutes: number;
+  table?: number;
+  by?: string;
+  at?: number;
+}
+
 export interface TookCasualties {
   type: "took-casualties";
   piece: string;
@@ -1390,6 +1735,49 @@ export interface TookCasualties {
   wounds?: number;
   by?: null | string;
   stands?: Pose[];
+}
+
+export interface TournamentCreated {
+  tournament: string;
+  invite: string;
+  organiser: string;
+}
+
+export interface TournamentSummary {
+  tournament: string;
+  name: string;
+  created: number;
+  players: number;
+  round: number;
+  rounds: number;
+  over: boolean;
+}
+
+export interface TournamentView {
+  tournament: string;
+  version: string;
+  now: number;
+  head: string;
+  regulations: Regulations;
+  bye: number;
+  plans: PlanView[];
+  round: number;
+  over: boolean;
+  standings: Standing[];
+  rounds: RoundView[];
+  players: Record<string, EntrantView>;
+  judges: Record<string, string>;
+  dismissed: string[];
+  notices: NoticeGiven[];
+  readings: Record<string, Scalar>;
+  t3: boolean;
+  role: "hall" | "invitation" | "judge" | "operator" | "organiser" | "player";
+  watch_token: string;
+  you?: string;
+  game_token?: null | string;
+  seat?: SeatPass | null;
+  progress?: Record<string, GameProgress>;
+  trouble?: null | string;
 }
 
 export interface Transformed {
