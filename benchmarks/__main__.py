@@ -7,7 +7,7 @@ from pathlib import Path
 
 from schiri_server.process.tuning import tune_collector
 
-from . import browser, referee, sockets
+from . import browser, referee, sockets, tournaments
 from .rig import Rig
 
 BENCHMARKS = {
@@ -23,6 +23,7 @@ BENCHMARKS = {
         browser.first_load,
         browser.dragging,
         referee.simulate,
+        tournaments.tournament,
         sockets.postgres,
     )
 }

@@ -21,7 +21,7 @@ def test_the_protocol_lists_exactly_the_routes(server):
 
     listed = {documented(*route) for route in re.findall(r"`(GET|POST|PUT) (/[^`?]+)", PROTOCOL)}
     served = {
-        (method, route.path)
+        (method, route.path_format)
         for route in routes_of(server.hub)
         for method in getattr(route, "methods", ())
         if method != "HEAD" and route.name != "page"

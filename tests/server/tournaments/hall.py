@@ -4,6 +4,14 @@ from tests.server.client import Match, Tab, call
 from tests.server.devices import Device
 
 
+class TableGame(Match):
+    """A game that a tournament has opened."""
+
+    def __init__(self, server, seats):
+        self.server, self.game, self._bots = server, seats[0]["game"], 0
+        self.tokens, self.tabs = [seat["token"] for seat in seats], []
+
+
 class Hall:
     def __init__(self, server, players=4, scenarios=("hill", "river"), **more):
         self.server = server
@@ -69,11 +77,7 @@ class Hall:
 
     def game_of(self, *players):
         """Their running game, for a `with`."""
-        seats = [self.view(player)["seat"] for player in players]
-        match = Match.__new__(Match)
-        match.server, match.game, match._bots = self.server, seats[0]["game"], 0
-        match.tokens, match.tabs = [seat["token"] for seat in seats], []
-        return match
+        return TableGame(self.server, [self.view(player)["seat"] for player in players])
 
     def umpire(self, match, token=None):
         return Tab(self.server, match.game, Device("umpire", self.view(token)["game_token"]))
