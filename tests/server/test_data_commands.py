@@ -124,7 +124,7 @@ def test_a_record_that_went_through_windows_is_the_same_game(record):
         (lambda record: record[:-20], "[Ll]ine"),
         (lambda record: record[: record.index(b"\n") + 1], "[Ll]ine"),
         (lambda record: record.replace(b"Player 2", b"Player X", 1), "[Ll]ine [56]"),
-        (lambda record: record.replace(b'"format":1', b'"format":2', 1), "format"),
+        (lambda record: record.replace(b'"format":1', b'"format":3', 1), "format"),
         (lambda record: zipped({"record.jsonl": record})[:-30], "damaged"),
         (lambda record: zipped({"notes.txt": record}), "no record.jsonl"),
         (lambda record: zipped({"record.jsonl": bytes(ARCHIVE_BYTES + 1)}), "64 MB"),

@@ -117,7 +117,7 @@ def archive(**files):
 IMPORTS = {
     "bricht mitten in dieser Zeile ab": RECORD[:60],
     "Zeile 1: Das ist kein JSON": b"Liebe Leute",
-    "Aktualisiere Schiri": RECORD.replace(b'"format":1', b'"format":2', 1),
+    "Aktualisiere Schiri": RECORD.replace(b'"format":1', b'"format":3', 1),
     "Zeile 2: Das ist kein Ereignis": RECORD.replace(b"dice-committed", b"x", 1),
     "beginnt als UTF-16": RECORD.decode().encode("utf-16")[:-1],
     "Zeile 1: Diese Zeile hat nicht den Fingerabdruck": RECORD.replace(b'{"seq":1,', b'{"seq":1, ', 1),

@@ -41,10 +41,10 @@ def simulated(tmp_path_factory):
     return report, folder / "raid-7.jsonl"
 
 
-def test_scenarios_lists_all_eight_with_their_players():
+def test_scenarios_lists_all_nine_with_their_players():
     listed = {entry["id"]: (entry["game"], entry["players"]) for entry in run("scenarios", "--json")}
     assert listed == (
-        {"treasure-hunt": ("warhammer", [3, 4])}
+        {"treasure-hunt": ("warhammer", [3, 4]), "pitched-battle": ("warhammer", [2, 4])}
         | dict.fromkeys(["village", "hill", "river", "raid"], ("warmaster", [2, 4]))
         | dict.fromkeys(["zombies", "data-heist", "bunkers"], ("infinity", [2, 4]))
     )

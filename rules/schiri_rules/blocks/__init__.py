@@ -11,6 +11,7 @@ Each base game has a module `blocks` with its `VOCABULARY` and its `ADAPTER`.
 """
 
 from .building import read_scenario, scenario_from
+from .play.fitting import sketch
 from .reading.problems import ScenarioError
 
-__all__ = ["ScenarioError", "read_scenario", "scenario_from"]
+__all__ = ["ScenarioError", "read_scenario", "scenario_from", "sketch"]

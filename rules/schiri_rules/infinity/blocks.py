@@ -123,6 +123,10 @@ class Operatives(Tactics):
     def is_busy(self, table: Table, piece: Piece) -> bool:
         return bool(self._guide.table.carried_by(piece.id))
 
+    def start_pose(self, board: Table, piece: Piece) -> Pose:
+        """Any will do, since the blocks' own bot puts each marker in its place."""
+        return Pose(0, 0)
+
     def after_move(self, board: Table, piece: Piece, trail: Sequence[Pose]) -> list[Wish]:
         return [Wish(*report) for report in self._guide.reports(board, piece)[:1]]
 

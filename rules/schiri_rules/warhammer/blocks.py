@@ -35,7 +35,7 @@ from .procedures.casualties import suffer_hits
 from .procedures.deployment import begin_deployment, deployers, deploying_in_turn, outside_the_zone
 from .procedures.muster import enlist
 from .procedures.turns import open_first_turn
-from .troops.units import has, has_standard, is_fleeing, leadership, members, unit_strength
+from .troops.units import has, has_standard, is_fleeing, leadership, unit_strength
 from .troops.vocabulary import Kind, Slot, Stat, Trait, Troop
 
 SET_UP, FIRST_TURN = "blocks.set-up", "blocks.first-turn"
@@ -57,9 +57,7 @@ VOCABULARY = Vocabulary(
         **{word.value: is_troop(word) for word in (*Troop, *Slot)},
         **{trait.value: _has(trait) for trait in Trait},
         Trait.GENERAL.value: _is_general,
-        Trait.STANDARD.value: lambda table, piece: (
-            has_standard(piece) or any(has(member, Trait.BATTLE_STANDARD) for member in members(table, piece))
-        ),
+        Trait.STANDARD.value: lambda table, piece: has_standard(piece) or has(piece, Trait.BATTLE_STANDARD),
         "character": lambda table, piece: piece.kind == Kind.CHARACTER,
         "wizard": lambda table, piece: piece.profile.stats.get(Stat.LEVEL, 0) > 0,
         "engaged": lambda table, piece: bool(piece.engaged),

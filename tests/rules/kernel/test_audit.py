@@ -147,7 +147,7 @@ def test_a_rules_version_that_never_was_excuses_nothing(game):
     [
         (lambda data: b"", 0, "empty"),
         (lambda data: data[:60], 1, "cut off"),
-        (lambda data: data.replace(b'"format":1', b'"format":2'), 1, "Update Schiri"),
+        (lambda data: data.replace(b'"format":1', b'"format":3'), 1, "Update Schiri"),
         (lambda data: data.replace(b"dice-committed", b"dice-forgotten", 1), 2, "not an event"),
         (lambda data: data.replace(b'"anchor":"', b'"anchor":"\xff', 1), 2, "not JSON"),
         (

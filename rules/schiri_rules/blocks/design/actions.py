@@ -36,6 +36,7 @@ class Limit(Block, frozen=True, kw_only=True):
     times: Annotated[int, Meta(ge=1, le=20)] = 1
     each: Annotated[tuple[Literal["unit", "objective", "side"], ...], Meta(max_length=3)] = ()
     per: Literal["turn", "round", "game"] = "game"
+    only_successes: bool = False
 
 
 class Outcome(Block, frozen=True, kw_only=True):

@@ -36,6 +36,7 @@ class Score(Block, frozen=True, kw_only=True):
     to_round: Round | None = None
     side: Role | None = None
     count: Counted
+    of_the_enemy: bool = False
     of: Annotated[str, one_of("countable")] | None = None
     whose: Whose | Literal["secret"] | None = None
     state: StateId | None = None
@@ -43,6 +44,7 @@ class Score(Block, frozen=True, kw_only=True):
     wholly: bool = False
     who: Who = ANYONE
     measure: Literal["units", "models", "points", "percent"] = "units"
+    twice: Who | None = None
     each: Points = 0
     per: Annotated[int, Meta(ge=1, le=10_000)] = 1
     points: Points = 0

@@ -25,21 +25,30 @@ def candidates(plan: Plan, table: Table, line: Score, side: Side) -> list[Piece]
     units, kind = plan.units(table, side, line.who), plan.of(table).objectives.get(line.of or "")
     if not isinstance(kind, Marker):
         return units
-    carriers = [host_of(table, table.pieces[piece.carrier]).id for piece in markers(table, kind) if piece.carrier]
+    carriers = [
+        host_of(table, table.pieces[piece.carrier]).id for piece in markers(table, kind) if piece.carrier
+    ]
     return [unit for unit in units if unit.id in carriers]
 
 
-def standing_inside(plan: Plan, board: Table, line: Score, side: Side, among: Iterable[PieceId]) -> tuple[PieceId, ...]:
+def standing_inside(
+    plan: Plan, board: Table, line: Score, side: Side, among: Iterable[PieceId]
+) -> tuple[PieceId, ...]:
     """Those that are in the line's place. At an objective that is as near as it takes to hold it."""
     objective = plan.of(board).objectives.get(line.inside or "")
-    shapes = tuple(shape for thing in things_at(plan, board, line.inside or "", side) for shape in thing.shapes)
+    shapes = tuple(
+        shape for thing in things_at(plan, board, line.inside or "", side) for shape in thing.shapes
+    )
     reach = plan.length(objective.hold.within) if objective else 0
     return tuple(name for name in among if plan.is_near(board.pieces[name], shapes, reach, line.wholly))
 
 
-def _measured(plan: Plan, table: Table, line: Score, pieces: list[Piece], of: Iterable[Side], unseen: int = 0) -> int:
+def _measured(
+    plan: Plan, table: Table, line: Score, pieces: list[Piece], of: Iterable[Side], unseen: int = 0
+) -> int:
     if line.measure == "units":
-        return len(pieces)
+        seen = (_as_listed(piece) for piece in pieces if not plan.adapter.is_hidden(piece))
+        return len(pieces) + sum(plan.admits(line.twice, table, piece) for piece in seen if line.twice)
     if line.measure == "models":
         return sum(piece.models for piece in pieces)
     points = unseen + sum(piece.profile.points for piece in pieces if not plan.adapter.is_hidden(piece))
@@ -61,7 +70,8 @@ def _troops(plan: Plan, table: Table, line: Score, side: Side) -> int:
     fitting = [
         piece
         for piece in everyone
-        if line.who == ANYONE or (not adapter.is_hidden(piece) and plan.admits(line.who, table, _as_listed(piece)))
+        if line.who == ANYONE
+        or (not adapter.is_hidden(piece) and plan.admits(line.who, table, _as_listed(piece)))
     ]
     own = [piece for piece in fitting if piece.side == side]
     if line.count == "killed":
@@ -71,9 +81,13 @@ def _troops(plan: Plan, table: Table, line: Score, side: Side) -> int:
         return _losses(plan, table, line, own, (side,))
     if line.count == "exited":
         return _measured(plan, table, line, [piece for piece in own if EXITED in piece.conditions], (side,))
-    seen = sum(piece.profile.points for piece in everyone if piece.side == side and not adapter.is_hidden(piece))
+    seen = sum(
+        piece.profile.points for piece in everyone if piece.side == side and not adapter.is_hidden(piece)
+    )
     unseen = adapter.army_points(table, side) - seen if line.who == ANYONE else 0
-    return _measured(plan, table, line, [piece for piece in own if not adapter.is_lost(piece)], (side,), unseen)
+    return _measured(
+        plan, table, line, [piece for piece in own if not adapter.is_lost(piece)], (side,), unseen
+    )
 
 
 def _as_listed(piece: Piece) -> Piece:
@@ -81,7 +95,9 @@ def _as_listed(piece: Piece) -> Piece:
     return replace(piece, models=piece.profile.models, removed=None) if piece.removed else piece
 
 
-def count(plan: Plan, table: Table, line: Score, side: Side, holder: Holder, inside: Iterable[PieceId]) -> int:
+def count(
+    plan: Plan, table: Table, line: Score, side: Side, holder: Holder, inside: Iterable[PieceId]
+) -> int:
     """`inside` are the side's candidates that stand in the line's place."""
     objective = plan.of(table).objectives.get(line.of or "")
     if line.count == "done":
@@ -94,9 +110,13 @@ def count(plan: Plan, table: Table, line: Score, side: Side, holder: Holder, ins
         return _troops(plan, table, line, side)
     if isinstance(objective, Marker) and line.count == "carried":
         carriers = [host_of(table, table.pieces[p.carrier]) for p in markers(table, objective) if p.carrier]
-        own = [unit for unit in carriers if unit.side == side and plan.admits(line.who, table, _as_listed(unit))]
+        own = [
+            unit for unit in carriers if unit.side == side and plan.admits(line.who, table, _as_listed(unit))
+        ]
         return sum(line.inside is None or unit.id in inside for unit in own)
-    found = [thing for thing in things(table, objective) if belongs(table, thing, line.whose, side, objective.id)]
+    found = [
+        thing for thing in things(table, objective) if belongs(table, thing, line.whose, side, objective.id)
+    ]
     if line.count == "held":
         return sum(holder(objective, thing) == side for thing in found)
     return sum(state_mark(objective.id, line.state or "") in thing.conditions for thing in found)

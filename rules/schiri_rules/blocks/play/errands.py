@@ -85,12 +85,12 @@ class Errand(NamedTuple):
                 return False
         return self.plan.admits(self.action.who, table, unit)
 
-    def _tallies(self, unit: Piece, thing: str) -> list[tuple[str, int, Span | None]]:
+    def _tallies(self, unit: Piece, thing: str, succeeds: bool = True) -> list[tuple[str, int, Span | None]]:
         """Each note that counts the tries, with their limit and for how long it holds."""
         tallies: list[tuple[str, int, Span | None]] = []
         if self.cost not in self.plan.adapter.own_costs:
             tallies.append((f"once.{self.kind}.{unit.id}.{thing if self.lifts else ''}", 1, "turn"))
-        if limit := self.action.limit:
+        if (limit := self.action.limit) and (succeeds or not limit.only_successes):
             names = {"unit": unit.id, "objective": thing, "side": owner(unit)}
             note = ".".join(("tries", self.kind, *(names[each] for each in limit.each)))
             tallies.append((note, limit.times, None if limit.per == "game" else limit.per))
@@ -102,12 +102,16 @@ class Errand(NamedTuple):
 
     def reaches(self, unit: Piece, thing: Thing) -> bool:
         """At the table the players see to that."""
-        return unit.pose is None or self.plan.is_near(unit, thing.shapes, self.plan.length(self.action.within))
+        return unit.pose is None or self.plan.is_near(
+            unit, thing.shapes, self.plan.length(self.action.within)
+        )
 
     def allows(self, table: Table, unit: Piece, thing: Thing) -> bool:
         """Whether a unit that reaches one of the targets may try now."""
         plan, action = self.plan, self.action
-        enemies = [other for other in plan.units(table) if other.side != unit.side] if action.unopposed else []
+        enemies = (
+            [other for other in plan.units(table) if other.side != unit.side] if action.unopposed else []
+        )
         return (
             table.round >= action.from_round
             and self.suits(table, unit)
@@ -146,7 +150,11 @@ class Errand(NamedTuple):
         if roll.test:
             await self.plan.adapter.before_test(ref, name, roll.test)
         unit = ref.table.pieces[name]
-        dice = self.plan.vocabulary.tests[roll.test] if roll.test else (unit.models if roll.each_model else 1) * D6
+        dice = (
+            self.plan.vocabulary.tests[roll.test]
+            if roll.test
+            else (unit.models if roll.each_model else 1) * D6
+        )
         faces, change = await ref.roll(dice, self.rule, name)
         terms = self.terms(ref.table, unit)
         terms += (Term(ADJUSTMENT, change if roll.test else -change),) if change else ()
@@ -158,24 +166,39 @@ class Errand(NamedTuple):
         """Nothing happens if the unit or its target is gone, as may be within one order in Infinity."""
         table, unit, side = ref.table, ref.table.pieces[name], owner(ref.table.pieces[name])
         thing = next((thing for thing in self.targets(table, side) if thing.id == target), None)
-        if thing is None or unit.removed or not self.suits(table, unit) or not self.has_tries(table, unit, target):
+        if (
+            thing is None
+            or unit.removed
+            or not self.suits(table, unit)
+            or not self.has_tries(table, unit, target)
+        ):
             return
-        ref.record(*(Noted(note, noted(table, note) + 1, span) for note, _, span in self._tallies(unit, target)))
         if self.cost not in ("free", *self.plan.adapter.own_costs):
             ref.record(ConditionGained(name, self.kind, until="turn"))
         succeeds = await self._succeeds(ref, name, target)
+        for note, _, span in self._tallies(unit, target, succeeds):
+            ref.record(Noted(note, noted(table, note) + 1, span))
         if not self.lifts:
-            ref.record(Counted(done_counter(self.action.id, side) if succeeds else f"failed.{self.action.id}"))
-            await self._bring_about(ref, self.action.success if succeeds else self.action.failure, unit, thing)
+            ref.record(
+                Counted(done_counter(self.action.id, side) if succeeds else f"failed.{self.action.id}")
+            )
+            await self._bring_about(
+                ref, self.action.success if succeeds else self.action.failure, unit, thing
+            )
         elif succeeds:
             ref.record(PickedUp(name, target))
 
     async def _bring_about(self, ref: Referee, outcome: Outcome, unit: Piece, thing: Thing) -> None:
         table, plan, side, at = ref.table, self.plan, owner(unit), self.action.at
-        if outcome.becomes and ref.rule(CHANGE, True, objective=thing.id, state=state_mark(at, outcome.becomes)):
+        if outcome.becomes and ref.rule(
+            CHANGE, True, objective=thing.id, state=state_mark(at, outcome.becomes)
+        ):
             ref.clear(thing.id, *(mark for mark in thing.conditions if mark.startswith(state_mark(at, ""))))
             ref.record(ConditionGained(thing.id, state_mark(at, outcome.becomes)))
-        if outcome.claims and (ruled := ref.rule(plan.rule("hold", at), side, objective=thing.id)) in table.sides:
+        if (
+            outcome.claims
+            and (ruled := ref.rule(plan.rule("hold", at), side, objective=thing.id)) in table.sides
+        ):
             ref.record(Noted(held_note(at, thing.id), ruled))
         if (gift := self._marker(table, outcome.gives)) and len(markers(table, gift)) < gift.number:
             piece = next_marker(plan, table, gift, None)
@@ -200,7 +223,9 @@ class Errand(NamedTuple):
 
     def _ground(self, side: Side, thing: Thing) -> Callable[[Table], Ground]:
         def ground(board: Table) -> Ground:
-            found = (each for each in things_at(self.plan, board, self.action.at, side) if each.id == thing.id)
+            found = (
+                each for each in things_at(self.plan, board, self.action.at, side) if each.id == thing.id
+            )
             there = next(found, thing)
             return there.shapes, there.figures
 

@@ -1,16 +1,18 @@
-"""A design's default table, and why a table will not do for it."""
+"""A design's default table, its set-up diagram, and why a table will not do for it."""
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from schiri_events.values import CM, DEGREE, Layout, Length, Pose, Terrain, Text, Value, Zone
+from schiri_events.values import CM, DEGREE, Layout, Length, Piece, Pose, Terrain, Text, Value, Zone
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap, overlaps
 from schiri_rules.geometry.shapes import zone_shape
 from schiri_rules.kernel.scenario import Settings
 
+from ..design.frame import Design
 from ..design.objectives import Marker
 from ..reading.problems import KeyPath
 from ..vocabulary import BEYOND_RIVER
@@ -117,3 +119,29 @@ def misfits(plan: Plan, layout: Layout, settings: Settings) -> Misfits:
     places = [*(action.at for action in design.action), *(line.inside for line in design.score)]
     if (BEYOND_RIVER in places or any(area.shape == "banks" for area in design.area)) and not banks(table):
         yield ("table",), Text("blocks.unfit.river")
+
+
+class Sketch(NamedTuple):
+    """What a set-up diagram shows besides the terrain."""
+
+    zones: list[Zone]
+    """For deployment. Nobody has chosen one yet."""
+    areas: list[Zone]
+    markers: list[Piece]
+    """Those that are placed by measurement before the game."""
+
+
+def sketch(design: Design, layout: Layout, settings: Settings, sides: int = 2) -> Sketch:
+    """Where a design's zones and objectives lie on a table, before any game."""
+    plan, table = Plan(design), Table(settings=dict(settings), width=layout.width, depth=layout.depth)
+    table.terrain, areas = {piece.id: piece for piece in layout.terrain}, list[Zone]()
+    zones = free_zones(plan, table, sides)
+    for area in design.area:
+        parts = enumerate(outlines(plan, table, area, zones), 1)
+        areas += [replace(part, id=f"{area.id}-{n}") for n, part in parts]
+    for marker in design.marker:
+        for spot in (
+            starting_spots(plan, table, marker) if marker.place == "measured" and not marker.appears else ()
+        ):
+            table.put(next_marker(plan, table, marker, spot))
+    return Sketch(zones, areas, list(table.pieces.values()))

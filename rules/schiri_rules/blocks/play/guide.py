@@ -62,6 +62,7 @@ class Guide:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.table = plan, Table()
+        self._orders: dict[Side, tuple[object, dict[PieceId, Goal]]] = {}
 
     def _seen(self, board: Table, found: list[Thing]) -> list[Thing]:
         placed = [as_thing(board.pieces[thing.id]) if thing.id in board.pieces else thing for thing in found]
@@ -77,7 +78,11 @@ class Guide:
 
     def _score_aims(self, board: Table, unit: Piece) -> Iterator[Aim]:
         plan, table, side = self.plan, self.table, owner(unit)
-        for line in (line for line in plan.of(table).score if has_role(table, side, line.side)):
+        for line in (
+            line
+            for line in plan.of(table).score
+            if has_role(table, side, line.side) != (line.of_the_enemy and bool(line.side))
+        ):
             objective = plan.of(table).objectives.get(line.of or "")
             if line.count == "held" and objective and objective.hold.by != "action":
                 for thing in self._seen(board, things(table, objective)):
@@ -86,21 +91,33 @@ class Guide:
                     if is_wanted and plan.admits(objective.hold.who, table, unit):
                         yield Aim(thing, is_at(plan, table, objective, thing, unit))
             elif line.inside and plan.admits(line.who, table, unit):
-                if not isinstance(objective, Marker) or load_of(table, objective, unit.id):
-                    for thing in self._seen(board, things_at(plan, table, line.inside, side)):
-                        yield Aim(thing, plan.is_near(unit, thing.shapes, 0, line.wholly), True)
+                has_load = not isinstance(objective, Marker) or load_of(table, objective, unit.id)
+                for thing in self._seen(board, things_at(plan, table, line.inside, side)) if has_load else ():
+                    yield Aim(thing, plan.is_near(unit, thing.shapes, 0, line.wholly), True)
+
+    def look_at(self, table: Table) -> None:
+        self.table, self._orders = table, {}
 
     def goal(self, board: Table, unit: Piece) -> Goal | None:
+        """A side's goals are shared out anew once a piece has changed."""
+        side = owner(unit)
+        if side not in self._orders or self._orders[side][0] is not board.snapshot:
+            self._orders[side] = board.snapshot, self._share_out(board, side)
+        return self._orders[side][1].get(unit.id)
+
+    def _share_out(self, board: Table, side: Side) -> dict[PieceId, Goal]:
         """Each objective goes to the nearest units that have a use for it. Those wanted by all come next."""
         choices = []
         for friend in self.plan.adapter.bodies(board):
-            if friend.side == unit.side and friend.pose and friend.id in self.table.pieces:
+            if friend.side == side and friend.pose and friend.id in self.table.pieces:
                 here = footprint(friend).centre
                 is_laden = any(piece.kind == MARKER for piece in self.table.carried_by(friend.id))
                 for aim in (*self._errand_aims(board, friend), *self._score_aims(board, friend)):
                     goal = Goal(aim.thing, _spot_in(aim.thing, board, here), aim.is_reached)
                     urgency = (0 if is_laden else 2) if aim.is_for_all else 1
-                    choices.append(((urgency, 0 if aim.is_reached else dist(here, goal.spot)), friend.id, goal))
+                    choices.append(
+                        ((urgency, 0 if aim.is_reached else dist(here, goal.spot)), friend.id, goal)
+                    )
         choices.sort(key=lambda choice: choice[0])
         sent: dict[PieceId, Goal] = {}
         for most in *range(1, EACH + 1), None:
@@ -108,7 +125,7 @@ class Guide:
                 has_room = most and sum(other.thing.id == goal.thing.id for other in sent.values()) < most
                 if name not in sent and (urgency == 0 or has_room or (urgency == 2 and most is None)):
                     sent[name] = goal
-        return sent.get(unit.id)
+        return sent
 
     def reports(self, board: Table, unit: Piece) -> list[tuple[str, PieceId | None, Answer]]:
         """What a unit can do where it stands: the kind, subject and answer of each report."""
@@ -136,7 +153,7 @@ class Bot:
             self._general.place_markers = self._place_markers
 
     def _place_markers(self, table: Table, board: Table) -> None:
-        """On the hidden board a marker lies where the game has it, or else where it or its carrier last was."""
+        """On the hidden board a marker lies where the game has it, else where it or its carrier last was."""
         for piece in (piece for piece in table.pieces.values() if piece.kind == MARKER):
             carrier = board.pieces.get(piece.carrier or "")
             if carrier and carrier.pose:
@@ -155,7 +172,8 @@ class Bot:
     def decide(
         self, situation: Situation, side: Side, offers: Sequence[Offer], question: Question | None
     ) -> Decision | None:
-        self._guide.table, general = situation.table, self._general
+        self._guide.look_at(situation.table)
+        general = self._general
         if offers[0].kind in (DRAW, CHOOSE, PICK_SITE):
             return Decision(offers[0], self._random.choice(offers[0].suggestions))
         for offer in (offer for offer in offers if offer.kind in self._kinds):

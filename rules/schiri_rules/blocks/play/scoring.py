@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import cast
 
 from schiri_events.outcomes import Noted
 from schiri_events.values import PieceId, Side, Text
@@ -35,7 +36,7 @@ def _scorers(table: Table, line: Score) -> list[Side]:
 
 
 def _counted_for(table: Table, line: Score) -> list[Side]:
-    return table.in_play() if line.if_most or line.if_tied else _scorers(table, line)
+    return table.in_play() if line.if_most or line.if_tied or line.of_the_enemy else _scorers(table, line)
 
 
 def _who_is_inside(plan: Plan, line: Score, side: Side, names: tuple[PieceId, ...]) -> Fact:
@@ -64,11 +65,16 @@ async def _look(ref: Referee, plan: Plan, lines: Sequence[Score], kept: Sequence
     for prize, found in zip(prizes, told, strict=False):
         rule_on_holder(ref, plan, *prize, found)
     units_told = (value if isinstance(value, tuple) else () for value in told[len(prizes) :])
-    return {key: tuple(n for n in found if n in table.pieces) for key, found in zip(facts, units_told, strict=True)}
+    return {
+        key: tuple(n for n in found if n in table.pieces)
+        for key, found in zip(facts, units_told, strict=True)
+    }
 
 
 def _prospects(plan: Plan, table: Table, line: Score, counts: dict[Side, int]) -> Iterator[Prospect]:
     rule = plan.rule("score", line.id)
+    if line.of_the_enemy:
+        counts = {side: sum(counts.values()) - own for side, own in counts.items()}
     for side in _scorers(table, line):
         points = line.worth(counts[side], [count for other, count in counts.items() if other != side])
         if line.game_cap is not None:
@@ -84,13 +90,16 @@ async def _score(ref: Referee, plan: Plan, lines: Sequence[Score], kept: Sequenc
         counts = {}
         for side in _counted_for(table, line):
             found, note = inside.get((line.id, side), ()), f"counted.{line.id}.{side}"
-            total = count(plan, table, line, side, lambda kind, thing: last_holder(table, kind.id, thing.id), found)
+            total = count(
+                plan, table, line, side, lambda kind, thing: last_holder(table, kind.id, thing.id), found
+            )
             counts[side] = max(0, total - noted(table, note))
-            if line.count in RUNNING and line.when != "end" and counts[side] and side in _scorers(table, line):
+            is_used = bool({*(table.after(side) if line.of_the_enemy else [side])} & {*_scorers(table, line)})
+            if line.count in RUNNING and line.when != "end" and counts[side] and is_used:
                 ref.record(Noted(note, total))
         for prospect in list(_prospects(plan, table, line, counts)):
             ref.score(prospect.side, prospect.points, prospect.rule, **prospect.inputs)
-            if line.wins and line.is_met(counts[prospect.side]):
+            if line.wins and line.is_met(cast(int, prospect.inputs["count"])):
                 winners.setdefault(prospect.side, prospect.rule)
     if len(winners) == 1:
         win(ref, *winners.popitem())

@@ -23,8 +23,8 @@ _COUNT_KEYS = {
     "in-state": ("of", "whose", "state"),
     "carried": ("of", "inside", "wholly", "who"),
     "done": ("of",),
-    "present": ("inside", "wholly", "who", "measure"),
-} | dict.fromkeys(("killed", "lost", "surviving", "exited"), ("who", "measure"))
+    "present": ("inside", "wholly", "who", "measure", "twice"),
+} | dict.fromkeys(("killed", "lost", "surviving", "exited"), ("who", "measure", "twice"))
 _SHAPE_KEYS = {"strips": ("count", "depth"), "rectangles": ("at", "size"), "quarters": ("outside_zones",)}
 
 Problems = Iterator[Problem]
@@ -242,6 +242,8 @@ class _Sense:
         yield from self._state((*path, "state"), score.state, score.of)
         yield from self._role(path, score, "side")
         yield from _needs(score, path, ("wholly",), "inside", score.inside)
+        if score.measure != "units":
+            yield from _idle(score, path, ("twice",), f'measure = "{score.measure}"')
         yield from self._timing(path, score)
         yield from self._worth(path, score)
 

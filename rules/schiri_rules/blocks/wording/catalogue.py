@@ -9,6 +9,7 @@ from schiri_rules.kernel.catalogue import RuleText, Texts
 from ..design.objectives import Area, Marker, Objective, Site
 from ..design.values import Block
 from ..forms import label_and_help
+from ..play.errands import errands
 from ..play.numbers import Knob
 from ..play.places import site_mark, state_mark
 from ..play.plan import Plan
@@ -108,7 +109,6 @@ def _objective_phrases(w: Writer, objective: Objective) -> Phrases:
         yield f"note.secret.{objective.id}.{side}", w.say("secret-note", name=name)
     if isinstance(objective, Marker):
         yield plan.rule("name", objective.id), name
-        yield from [(plan.rule("take", objective.id), w.say("take", name=name))] if objective.carry else []
     elif isinstance(objective, Area):
         compass: dict[str, tuple[str, ...]] = {
             "quarters": ("south-west", "south-east", "north-west", "north-east")
@@ -139,7 +139,9 @@ def _phrases(w: Writer, tracks: Tracks) -> Phrases:
             yield plan.rule(key, str(number)), w.raw(key).replace("<name>", w.who(quota.who))
     for objective in design.objectives.values():
         yield from _objective_phrases(w, objective)
-    yield from ((plan.rule("do", action.id), w.name(action)) for action in design.action)
+    for errand in errands(plan):
+        title = w.say("take", name=w.name(errand.lifts)) if errand.lifts else w.name(errand.action)
+        yield from ((key, title) for key in (errand.kind, f"word.{errand.kind}"))
     for line in (line for line in design.score if line.inside):
         key = "who-is-inside.wholly" if line.wholly else "who-is-inside"
         yield plan.rule("who-is-inside", line.id), w.raw(key).replace("<name>", w.place(line.inside))

@@ -27,7 +27,12 @@ def action_text(w: Writer, action: Interaction) -> Sentences:
         yield w.say("once-a-turn")
     if limit := action.limit:
         each = w.say("limit.each", each=w.listed(map(w.word, limit.each))) if limit.each else ""
-        yield w.say("limit", times=limit.times, per=w.say(f"per.{limit.per}"), each=each)
+        yield w.say(
+            "limit.successes" if limit.only_successes else "limit",
+            times=limit.times,
+            per=w.say(f"per.{limit.per}"),
+            each=each,
+        )
     yield from _roll(w, action.roll) if action.roll else ()
     for key, outcome in ("success" if action.roll else "then", action.success), ("failure", action.failure):
         if effects := list(_effects(w, outcome, action)):
@@ -74,6 +79,8 @@ def counted(w: Writer, line: Score) -> str:
 
 def score_text(w: Writer, line: Score) -> Sentences:
     yield w.say(f"when.{line.when}", counted=counted(w, line))
+    if line.of_the_enemy:
+        yield w.say("of-the-enemy")
     if line.side:
         yield w.say(f"only.{line.side}")
     if line.from_round > 1:
@@ -83,6 +90,8 @@ def score_text(w: Writer, line: Score) -> Sentences:
     if line.count in RUNNING and line.when != "end":
         yield w.say("only-new")
     yield from w.counts(line.who)
+    if line.twice:
+        yield w.say("twice", who=w.who(line.twice))
     if line.at_least:
         yield w.say("at-least", count=line.at_least)
     if line.at_most is not None:
