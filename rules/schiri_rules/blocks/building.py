@@ -1,6 +1,8 @@
 """From a design, or a file, to a scenario."""
 
+import tomllib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +10,7 @@ import msgspec
 
 from schiri_events.values import Layout, Mode, RuleId, Text
 from schiri_events.wording import Language, WordedError
-from schiri_rules.kernel.catalogue import catalogue
+from schiri_rules.kernel.catalogue import Texts, catalogue
 from schiri_rules.kernel.engine.layouts import layout_objections
 from schiri_rules.kernel.rulebook import Rulebook
 from schiri_rules.kernel.scenario import MODES, Scenario, Settings
@@ -112,10 +114,23 @@ def read_scenario(data: bytes) -> Scenario:
     return _build(read_design(data), text_of(data), Rulebook(), ())
 
 
-def scenario_from(design: Design, rules: Rulebook | None = None, scores: tuple[RuleId, ...] = ()) -> Scenario:
+def scenario_from(
+    design: Design,
+    rules: Rulebook | None = None,
+    *,
+    scores: tuple[RuleId, ...] = (),
+    settings: tuple[Setting, ...] = (),
+    texts: Path | None = None,
+) -> Scenario:
     """For Python: blocks, and further rules for what they cannot say. Raises `ScenarioError`.
 
-    `scores` are those of the further rules that give points on the first track.
+    `scores` are those of the further rules that give points on the first track. The catalogue files in the
+    folder `texts` add to the blocks' own texts, or replace them.
     """
     checked = design_of(msgspec.json.decode(msgspec.json.encode(design)))
-    return _build(checked, None, rules or Rulebook(), scores)
+    scenario = _build(checked, None, rules or Rulebook(), scores)
+    words = scenario.own_texts or Texts()
+    for file in sorted(texts.glob("*.toml")) if texts else ():
+        more = msgspec.convert(tomllib.loads(file.read_text("utf-8-sig")), Texts)
+        words = Texts(words.rule | more.rule, words.phrase | more.phrase)
+    return replace(scenario, settings=(*scenario.settings, *settings), own_texts=words)

@@ -37,7 +37,9 @@ def rules(
     as_json: AsJson = False,
 ) -> None:
     """Print the rule catalogue."""
-    chosen = [scenario_named(name) for name in ([scenario] if scenario else scenario_ids())]
+    chosen = [
+        scenario_named(name, lang.code, as_json) for name in ([scenario] if scenario else scenario_ids())
+    ]
     texts: dict[str, RuleText] = {}
     for each in chosen:
         # Where an outside scenario rewords a shared rule, the first wording stands.

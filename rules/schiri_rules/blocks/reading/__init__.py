@@ -1,4 +1,7 @@
-"""From the bytes of a file to a `Design`, or to what is wrong with it."""
+"""From the bytes of a file to a `Design`, or to what is wrong with it.
+
+Records hold such files, so one that has been accepted must be accepted for good.
+"""
 
 import tomllib
 from typing import Any

@@ -163,6 +163,8 @@ class _Sense:
             yield problem((*path, "scatter"), "missing")
         if marker.place == "given" and not any(outcome.gives == marker.id for _, outcome in self.outcomes):
             yield problem((*path, "place"), "never-given")
+        if marker.appears:
+            yield from _idle(marker, path, ("secret",), "appears")
         if marker.solid:
             yield from _idle(marker, path, ("carry", "moves", "appears"), "solid = true")
         yield from self._in_time((*path, "appears"), marker.appears)
