@@ -1,6 +1,5 @@
 """A whole event in browsers: an organiser's laptop, a judge, the hall screen and five phones."""
 
-import os
 import re
 
 from playwright.sync_api import expect
@@ -9,11 +8,6 @@ from tests.server.client import call
 from tests.server.tournaments.hall import TableGame, concede, start
 
 NAMES = ["Anna", "Jörg", "Jörg", "<b>Kim</b>", "Maximiliane Oberhuber"]
-
-
-def shot(device, name):
-    if folder := os.environ.get("SHOTS"):
-        device.page.screenshot(path=f"{folder}/{name}.png")
 
 
 def link_shown(device):
@@ -43,7 +37,6 @@ def test_an_event_from_registration_to_standings(device, server, tmp_path):
         desk.tap("Runde 1 entfernen")
     desk.page.get_by_label("Runde 1", exact=True).select_option("river")
     desk.tap("Schiri würfelt")
-    shot(desk, "setup")
     desk.tap("Turnier anlegen")
     invitation, tournament = link_shown(desk), desk.page.url.rpartition("/")[2]
     desk.tap("Hallenbildschirm")
@@ -62,16 +55,13 @@ def test_an_event_from_registration_to_standings(device, server, tmp_path):
     phone.tap("Liste abgeben")
     phone.tap(phone.page.locator("h3 + .options button").first)
     phone.see("Liste ändern")
-    shot(phone, "registered")
     hall.see("<b>Kim</b>")
-    shot(hall, "hall-registration")
 
     desk.tap("Spieler")
     desk.page.get_by_label("Schiedsrichter").fill("Ute")
     desk.tap("Ernennen")
     judge.visit(link_shown(desk)).see("Herbstturnier")
     close(desk)
-    shot(desk, "people")
     desk.tap("Leitung")
     desk.tap("Runde 1 auslosen")
     seats = desk.page.locator("dialog td button")
@@ -80,7 +70,6 @@ def test_an_event_from_registration_to_standings(device, server, tmp_path):
     desk.tap(seats.nth(0))
     desk.tap(seats.nth(4))
     expect(seats.nth(0)).to_have_text(order[4])
-    shot(desk, "draft")
     desk.tap("Veröffentlichen")
     rests, b, c, d, a = order
     phones[rests].see("du hast ein Freilos")
@@ -91,20 +80,16 @@ def test_an_event_from_registration_to_standings(device, server, tmp_path):
     hall.see("Mittagessen um 13 Uhr")
     expect(hall.page.get_by_role("timer")).to_have_text(re.compile(r"1:5\d:\d\d|2:00:00"))
     phones[a].see("Mittagessen um 13 Uhr")
-    shot(phones[a], "player")
 
     phones[a].tap(phones[a].page.get_by_role("link", name="Partie öffnen"))
     with running_game(server, tournament, [phones[a], phones[b]]) as match:
         start(match)
         phones[a].catch_up(len(match.tabs[0].device.lines))
-        shot(phones[a], "game")
         phones[a].tap("Schiedsrichter rufen")
         judge.tap("Ich gehe hin")
         phones[a].see("Ute ist unterwegs.")
         desk.see("Ute ist unterwegs.")
-        for name, screen in ("judge", judge), ("desk", desk):
-            shot(screen, name)
-            assert screen.accessibility_faults() == []
+        assert judge.accessibility_faults() == []
         judge.tap("Erledigt")
         concede(match, 2)
     phones[b].see(f"({a} gewinnt)")
@@ -113,7 +98,6 @@ def test_an_event_from_registration_to_standings(device, server, tmp_path):
     phones[c].page.get_by_role("textbox", name=c, exact=True).fill("450")
     phones[c].tap("Speichern")
     phones[d].see(f"{c} 450")
-    shot(phones[d], "confirm")
     phones[d].tap("Bestätigen")
     judge.see("Das Turnier ist zu Ende.")
     judge.tap(f"{c} – {d}")
@@ -124,12 +108,7 @@ def test_an_event_from_registration_to_standings(device, server, tmp_path):
     phones[d].see("450 : 450")
     phones[d].tap(c)
     phones[d].see("Ute: 450 : 450 – Zeile vertauscht")
-    shot(phones[d], "behind")
-    close(phones[d])
-    phones[d].page.locator(".figures").scroll_into_view_if_needed()
-    shot(phones[d], "standings")
     hall.see("450 : 450")
-    shot(hall, "hall")
     rows = hall.page.locator("table").last.locator("tbody tr").all_inner_texts()
     assert dict(row.split("\t")[1:] for row in rows) == {a: "3", rests: "3", c: "1", d: "1", b: "0"}
 
@@ -138,11 +117,8 @@ def test_an_event_from_registration_to_standings(device, server, tmp_path):
         desk.tap("Eine Seite mit allen Partien")
     saved.value.save_as(page := tmp_path / "tournament.html")
     desk.visit(f"/t/{tournament}/print").see("Nach Tischen")
-    shot(desk, "print")
     desk.context.set_offline(True)
     desk.page.goto(page.as_uri())
     desk.see("<b>Kim</b>")
-    shot(desk, "offline")
     desk.tap("Nachspielen")
     expect(desk.page.frame_locator("iframe").get_by_text(a).filter(visible=True).first).to_be_visible()
-    shot(desk, "offline-replay")

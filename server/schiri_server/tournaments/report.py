@@ -18,7 +18,7 @@ from ..records.report import hash_source, render_report
 from .exports import FIGURES, points_by_round, word
 
 _STYLE = """
-body{max-width:60rem;margin:0 auto;padding:1rem;font:1rem/1.4 system-ui,sans-serif;
+body{max-width:76rem;margin:0 auto;padding:1rem;font:1rem/1.4 system-ui,sans-serif;
 color:#1f2421;background:#f4f0e6}
 h1,h2{font-family:Georgia,serif}div{overflow-x:auto}table{width:100%;border-collapse:collapse}
 th,td{padding:.4rem .5rem;border-bottom:1px solid #d6ceba;text-align:left}a{color:#1d6449}

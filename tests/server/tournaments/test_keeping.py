@@ -13,6 +13,7 @@ from schiri_server.tournaments import stored
 from tests.events.store.postgres import DATABASES, empty_place
 from tests.server.client import call
 from tests.server.embedded import EmbeddedServer
+from tests.server.process import ServerProcess
 from tests.server.test_data_commands import schiri
 from tests.server.tournaments.hall import Hall, concede, start
 
@@ -54,6 +55,17 @@ def test_a_kill_after_any_line_loses_and_doubles_nothing(tmp_path):
             seats = {hall.view(player)["seat"]["game"] for player in hall.tokens}
             assert seats == {match.game for match in (second if seq == second.line else first).matches}
             assert set(hall.server.store.games()) == {*seats, ended}
+
+
+def test_a_killed_server_has_the_result_that_no_page_had_asked_for(tmp_path):
+    with ServerProcess(tmp_path) as server:
+        hall = Hall(server, 2)
+        hall.pair("p1 p2")
+        with hall.game_of("p1", "p2") as match:
+            start(match)
+            concede(match, 1)
+            server.restart()
+        assert (hall.points(), hall.record().count(b"game-taken-in")) == ({"p2": 3, "p1": 0}, 1)
 
 
 @pytest.mark.parametrize("database", DATABASES)

@@ -145,6 +145,29 @@ def test_the_clock_a_call_and_a_reading_reach_the_games(server):
     assert hall.call("POST", "/actions", json=wrong).status_code == 400
 
 
+def test_a_dispute_waits_at_the_desk_for_any_judge(server):
+    hall = Hall(server, 2)
+    judges = [hall.send("/judges", {"name": name})["token"] for name in ("First", "Second")]
+    hall.pair("p1 p2")
+    with hall.game_of("p1", "p2") as match:
+        start(match)
+        one, other = match.tabs
+        lines = [json.loads(line) for line in match.record().splitlines()]
+        ruling = next(line["seq"] for line in reversed(lines) if line["type"] == "ruled")
+        remedy = {"kind": "adjust", "change": {"kind": "points", "side": "A", "points": 7}}
+        challenge = {"kind": "challenge", "of": ruling, "remedy": remedy}
+        assert one.ask(one.aside("kernel.challenge", challenge=challenge, reason="Too far"))["type"] == "done"
+        match.settle()
+        assert other.ask(other.aside("kernel.vote", agree=False))["type"] == "done"
+        dispute = hall.view(judges[0])["progress"][match.game]["dispute"]
+        assert (dispute["reason"], dispute["for_umpire"]) == ("Too far", True)
+        match.tabs.append(umpire := hall.umpire(match, judges[1]))
+        assert umpire.ask(umpire.aside("kernel.vote", agree=True))["type"] == "done"
+        progress = hall.view(judges[0])["progress"][match.game]
+    assert (progress["dispute"], progress["scores"]["p1"]) == (None, 7)
+    assert "progress" not in hall.view("p1")
+
+
 @pytest.mark.parametrize("who", ["player", "invitation", "hall"])
 def test_nobody_else_can_do_what_is_the_organisers(server, who):
     hall = Hall(server, 4)
