@@ -311,6 +311,16 @@ export interface ConditionLost {
   condition: string;
 }
 
+export interface Control {
+  kind: "block" | "choice" | "coordinate" | "dice" | "dice-length" | "flag" | "id" | "length" | "list" | "name" | "number" | "pair" | "prose";
+  block?: string;
+  item?: Control | null;
+  least?: null | number;
+  most?: null | number;
+  options?: Option[];
+  ids_from?: string[][];
+}
+
 export interface Correct {
   kind: "correct";
   value: Value;
@@ -401,6 +411,21 @@ export interface Draft {
   target?: Point | null;
   facing?: null | number;
   stand?: null | number;
+}
+
+export interface DraftPreview {
+  catalogue: Catalogue;
+  clauses: string[];
+  layout: Layout;
+  measured: Measurements;
+  terrain_kinds: string[];
+  placements: Placement[];
+}
+
+export interface DraftReview {
+  file: string;
+  mistakes: Mistake[];
+  preview?: DraftPreview | null;
 }
 
 export interface DraftRound {
@@ -526,6 +551,21 @@ export interface Foresight {
   events: GameEvent[];
   view: View;
   complete: boolean;
+}
+
+export interface Form {
+  label: string;
+  help: string;
+  fields: FormField[];
+}
+
+export interface FormField {
+  key: string;
+  label: string;
+  help: string;
+  control: Control;
+  required?: boolean;
+  default?: unknown;
 }
 
 export interface GamePage {
@@ -664,6 +704,7 @@ export interface Invited {
   started: boolean;
   ended: boolean;
   origin: null | string;
+  edition?: null | string;
 }
 
 export interface Join {
@@ -711,6 +752,7 @@ export interface Layout {
 export interface LayoutCheck {
   layout: Layout;
   settings?: Record<string, Scalar>;
+  sides?: null | number;
 }
 
 export interface LayoutWish {
@@ -794,6 +836,16 @@ export interface Measured {
   inputs?: Record<string, Value>;
   figures?: Figure[];
   corrects?: null | number;
+}
+
+export interface Measurements {
+  zones: Zone[];
+  pieces: Piece[];
+}
+
+export interface Mistake {
+  path: (number | string)[];
+  message: string;
 }
 
 export interface Motion {
@@ -903,6 +955,7 @@ export interface Objections {
   objections: Text[];
   playable: boolean;
   played?: Layout | null;
+  measured?: Measurements | null;
 }
 
 export interface Odds {
@@ -940,6 +993,11 @@ export interface OpenDispute {
 export interface Opened {
   game: string;
   invite: string;
+}
+
+export interface Option {
+  value: string;
+  label: string;
 }
 
 export interface OrderSet {
@@ -1016,6 +1074,15 @@ export interface Piece {
 
 export interface Ping {
   type: "ping";
+}
+
+export interface Placement {
+  path: (number | string)[];
+  name: string;
+  many: boolean;
+  points: Point[];
+  size: Point;
+  oval: boolean;
 }
 
 export interface PlanView {
@@ -1467,6 +1534,8 @@ export interface ScenarioDetail {
   players: Point;
   modes: Mode[];
   sides: null | number;
+  file?: boolean;
+  uploaded?: boolean;
   unit: "cm" | "inch";
   prefixes: string[];
   settings: Record<string, Setting[]>;
@@ -1477,12 +1546,18 @@ export interface ScenarioDetail {
   secret_armies: boolean;
 }
 
+export interface ScenarioDraft {
+  design: Answer;
+}
+
 export interface ScenarioSummary {
   id: string;
   game: string;
   players: Point;
   modes: Mode[];
   sides: null | number;
+  file?: boolean;
+  uploaded?: boolean;
 }
 
 export interface Scored {
@@ -1788,6 +1863,25 @@ export interface Transformed {
   profile: Profile;
 }
 
+export interface Trial {
+  ending: null | string;
+  rounds: number;
+  sides: TrialSide[];
+}
+
+export interface TrialSide {
+  won: boolean;
+  place: null | number;
+  attacks: boolean | null;
+  points: Record<string, number>;
+}
+
+export interface TrialWish {
+  design: Answer;
+  seed?: number;
+  mode?: Mode; // "screen"
+}
+
 export interface TroopWord {
   value: string;
   label: string;
@@ -1825,6 +1919,10 @@ export interface Update {
   seat?: null | number;
   now?: null | number;
   paused?: boolean | null;
+}
+
+export interface Uploaded {
+  id: string;
 }
 
 export interface View {

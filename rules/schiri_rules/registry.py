@@ -3,6 +3,7 @@
 Each of its own is imported when it is first needed. Those from outside are loaded together, when one is.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -24,6 +25,8 @@ _MODULES = {
 }
 _FILES = {"pitched-battle": Path(__file__).parent / "warhammer" / "scenarios" / "pitched-battle.toml"}
 _registered: dict[str, Scenario] = {}
+sources: list[Callable[[str], Scenario | None]] = []
+"""Asked for an id that is not listed here. A server adds its store of uploaded scenarios."""
 _loaded: Outside | None = None
 _loading = RLock()
 
@@ -81,6 +84,9 @@ def find_scenario(name: str) -> Scenario:
         return scenario
     if name in _FILES:
         return _shipped(name)
-    if name not in _outside().scenarios:
-        raise UnknownScenario(name)
-    return _outside().scenarios[name]
+    if name in _outside().scenarios:
+        return _outside().scenarios[name]
+    for find in sources:
+        if found := find(name):
+            return found
+    raise UnknownScenario(name)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from schiri_events.values import Army, DiceMode, Layout, Mode, Scalar, Seat, Text
+from schiri_events.values import Army, DiceMode, Layout, Mode, Piece, Scalar, Seat, Text, Zone
 from schiri_events.wording import Language
 from schiri_projections.game_list import GameSummary
 from schiri_projections.ledger import Player
@@ -43,9 +43,12 @@ class ScenarioSummary(Struct):
     modes: tuple[Mode, ...]
     sides: int | None
     """None gives each seat a side of its own; otherwise seats beyond that number form teams."""
+    file: bool = False
+    """Whether it is a scenario file, which the workshop can open."""
+    uploaded: bool = False
 
 
-class ScenarioDetail(ScenarioSummary):
+class ScenarioDetail(ScenarioSummary, kw_only=True):
     unit: Literal["inch", "cm"]
     prefixes: tuple[str, ...]
     """Of its clauses' ids."""
@@ -63,6 +66,8 @@ class LayoutCheck(Struct):
 
     layout: Layout
     settings: dict[str, Scalar] = {}
+    sides: Annotated[int, Meta(ge=1, le=4)] | None = None
+    """Asks a scenario file for its `Measurements`, with zones for so many sides."""
 
 
 class LayoutWish(Struct):
@@ -70,11 +75,19 @@ class LayoutWish(Struct):
     seed: int | None = None
 
 
+class Measurements(Struct):
+    """What a scenario file places on a table by measurement."""
+
+    zones: list[Zone]
+    pieces: list[Piece]
+
+
 class Objections(Struct, omit_defaults=True):
     objections: list[Text]
     playable: bool
     played: Layout | None = None
     """The table that the layout comes to under the settings, if that is another."""
+    measured: Measurements | None = None
 
 
 class NewGame(Struct):
@@ -117,6 +130,8 @@ class Invited(Struct):
     started: bool
     ended: bool
     origin: str | None
+    edition: str | None = None
+    """As in the game's view."""
 
 
 class Join(Struct):

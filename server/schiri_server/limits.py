@@ -46,6 +46,11 @@ class Limits:
     spectators: float = 500
     imports: float = 4
     """Under way at once."""
+    trials: float = 4
+    """Games of the workshop's bots, under way or waiting."""
+    scenarios: float = 200
+    """Uploaded and listed."""
+    scenario_versions: float = 10_000
     games: float = 100_000
     lines: float = 200_000
     """Of one game, as are the next two."""

@@ -72,12 +72,17 @@ class Club(RemoteGame):
     def __init__(self, server: ServerProcess, devices: list[Device], scenario: str, *choices: str) -> None:
         self.server, self.devices = server, devices
         host, *guests = devices
-        host.visit("/").tap(host.page.locator(f'a[href="/new/{scenario}"]'))
+        if not host.page.url.endswith(f"/new/{scenario}"):
+            host.visit("/").tap(host.page.locator(f'a[href="/new/{scenario}"]'))
         host.page.get_by_label("Your name").fill(NAMES[0])
         for choice in (*choices, str(len(devices))):
             host.tap(host.page.get_by_role("button", name=choice).first)
         host.tap("Create the game")
+        if host.phone:
+            host.tap("Invite")
         invitation = host.page.get_by_role("textbox", name="Link").input_value()
+        if host.phone:
+            host.tap("Close")
         for guest, name in zip(guests, NAMES[1:], strict=False):
             guest.visit(invitation).page.locator("form input").fill(name)
             guest.tap(guest.page.locator("form .primary"))

@@ -19,6 +19,9 @@ class LocalBots:
     async def decide(self, game, lines, seat):
         return self._replicas.decide(game, lines, seat)
 
+    async def run(self, work):
+        return work()
+
     def close(self):
         self._replicas = Replicas()
 

@@ -19,7 +19,7 @@ def test_the_protocol_lists_exactly_the_routes(server):
         is_whole = path.startswith(("/api/", "/healthz", "/metrics"))
         return method, path if is_whole else "/api/games/{game}" + path
 
-    listed = {documented(*route) for route in re.findall(r"`(GET|POST|PUT) (/[^`?]+)", PROTOCOL)}
+    listed = {documented(*route) for route in re.findall(r"`(GET|POST|PUT|DELETE) (/[^`?]+)", PROTOCOL)}
     served = {
         (method, route.path_format)
         for route in routes_of(server.hub)

@@ -11,6 +11,7 @@ const Home = lazy(() => import("../home/Home").then((module) => module.Home));
 const NewGame = lazy(() => import("../home/NewGame").then((module) => module.NewGame));
 const Armies = lazy(() => import("../armies").then((module) => module.Armies));
 const Operator = lazy(() => import("../evening/Operator").then((module) => module.Operator));
+const Workshop = lazy(() => import("../workshop/Workshop").then((module) => module.Workshop));
 const Handout = lazy(() => import("../evening/Handout").then((module) => module.HandoutPage));
 const Tournament = lazy(() => import("../tournaments").then((module) => module.Tournament));
 
@@ -29,6 +30,7 @@ function Page() {
   if (page === "new" && id) return <NewGame key={id} scenario={id} />;
   if (page === "sheet" && id) return <Handout scenario={id} />;
   if (page === "t") return <Tournament id={id} part={part} />;
+  if (page === "workshop") return <Workshop draft={id} />;
   if (page === "operator") return <Operator />;
   if (page !== "armies") return <Home />;
   return (

@@ -7,6 +7,8 @@ export interface KnownGame {
   invite?: string;
   tv?: string;
   scenario?: string;
+  /** Of a scenario that the game holds itself, and that no list need have. */
+  title?: string;
   names?: string[];
   ended?: boolean;
   /** When it was last open, in seconds since 1970, and the last line seen then. */

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { describe } from "../log/describe";
 import type { Amend, Challenge as Matter, Remedy } from "../protocol";
-import { useScenario } from "../session/scenario";
+import { scenarioOf, useScenario } from "../session/scenario";
 import type { Session } from "../session/session";
 import { Options, Problem, Stepper } from "../ui/controls";
 import { Sheet } from "../ui/Sheet";
@@ -77,7 +77,7 @@ function Objection({ of, ...props }: Props & { of: number }) {
   const { session } = props;
   const { record } = session;
   const [view, words] = [session.view.value, session.words.value];
-  const settings = useScenario(view.scenario)?.settings[view.mode] ?? [];
+  const settings = useScenario(scenarioOf(view))?.settings[view.mode] ?? [];
   const [choice, setChoice] = useState<{ line: number; way?: string; edited?: { remedy?: Remedy } }>({
     line: of,
   });

@@ -3,8 +3,11 @@ import { Anchor } from "../app/router";
 import { baseGameName, common } from "../i18n/common";
 import { language, strings } from "../i18n/strings";
 import { Words } from "../i18n/words";
-import type { Scalar, ScenarioDetail } from "../protocol";
-import { fetchCatalogue, scenarioDetail, useLoaded, useScenario } from "../session/scenario";
+import { Diagram } from "../layout/Diagram";
+import { NO_GAME, sidesIn, withTable } from "../layout/table";
+import type { Objections, Scalar, ScenarioDetail } from "../protocol";
+import { fetchJson } from "../session/http";
+import { fetchCatalogue, scenarioDetail, scenarioOf, useLoaded, useScenario } from "../session/scenario";
 import type { Session } from "../session/session";
 import { Problem } from "../ui/controls";
 import { Loading } from "../ui/lazy";
@@ -17,6 +20,23 @@ const t = strings({
   changed: ["Bold: differs from the scenario as written.", "Fett: weicht vom Szenario ab."],
 });
 
+/** The game's table, or else the scenario's own, with what the scenario measures on it. */
+function SetUp(props: { scenario: ScenarioDetail; words: Words; values: Record<string, Scalar> }) {
+  const { scenario, words, values } = props;
+  const game = words.view;
+  const [view] = useLoaded(async () => {
+    const layout = game
+      ? { width: game.width, depth: game.depth, terrain: Object.values(game.terrain) }
+      : scenario.layout;
+    const path = `/api/scenarios/${game ? scenarioOf(game) : scenario.id}/layouts/check`;
+    const { played, measured } = await fetchJson<Objections>(path, {
+      body: { layout, settings: values, sides: game ? sidesIn(game) : scenario.players[0] },
+    });
+    return withTable(NO_GAME, played ?? layout, measured);
+  }, [scenario, values]);
+  return view ? <Diagram view={view} words={new Words(words.catalogue, view)} /> : null;
+}
+
 function Handout(props: {
   scenario: ScenarioDetail;
   words: Words;
@@ -27,6 +47,8 @@ function Handout(props: {
   const clauses = Object.entries(words.catalogue.rules).filter(([id]) =>
     scenario.prefixes.includes(id.split(".")[0] ?? ""),
   );
+  const isOwn = (id: string) => Number(scenario.file && id.startsWith(`${scenario.id}.`));
+  clauses.sort(([one], [other]) => isOwn(other) - isOwn(one));
   const settings = (scenario.settings[words.view?.mode ?? "table"] ?? []).map((setting) => ({
     ...setting,
     value: values[setting.id] ?? setting.default,
@@ -44,6 +66,7 @@ function Handout(props: {
       <h1>{`${words.phrase(`scenario.${scenario.id}`)} · ${baseGameName(scenario.game)}`}</h1>
       <p>{words.phrase(`scenario.${scenario.id}.summary`)}</p>
       <div class="clauses">
+        {scenario.file && <SetUp scenario={scenario} words={words} values={values} />}
         {clauses.map(([id, { title, text }]) => (
           <p key={id}>
             <b>{title}.</b> {text}
@@ -81,8 +104,8 @@ export function HandoutPage({ scenario }: { scenario: string }) {
 
 /** The scenario as one game plays it. */
 export function GameHandout({ session }: { session: Session }) {
-  const { scenario: id, settings } = session.view.value;
-  const scenario = useScenario(id);
+  const { settings } = session.view.value;
+  const scenario = useScenario(scenarioOf(session.view.value));
   return (
     <Frame title={common("handout")}>
       {scenario ? (

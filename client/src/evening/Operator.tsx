@@ -11,7 +11,7 @@ import { Words } from "../i18n/words";
 import type { GamePage, GameSummary, Link, LinkWish } from "../protocol";
 import { Amended, Place } from "../score/Places";
 import { fetchJson, request } from "../session/http";
-import { fetchCatalogue, useLoaded } from "../session/scenario";
+import { fetchBriefCatalogue, fetchCatalogue, scenarioOf, useLoaded } from "../session/scenario";
 import { IconText, Problem, TextField } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Sheet";
@@ -83,6 +83,10 @@ function Links({ summary, onClose }: { summary: GameSummary; onClose: () => void
 
 function GameCard({ summary, words }: { summary: GameSummary; words: Words }) {
   const { game, scenario, mode, created, players, scores, winners, ending, started, round } = summary;
+  const [own] = useLoaded(
+    async () => summary.edition && new Words(await fetchBriefCatalogue(scenarioOf(summary))),
+    [words],
+  );
   const [linking, setLinking] = useState(false);
   const task = useTask();
   const exportWhole = async () =>
@@ -96,7 +100,7 @@ function GameCard({ summary, words }: { summary: GameSummary; words: Words }) {
   };
   return (
     <li class="card stack tight">
-      <h2>{words.phrase(`scenario.${scenario}`)}</h2>
+      <h2>{(own || words).phrase(`scenario.${scenario}`)}</h2>
       <p class="small muted">
         {[
           dateAndTime(created),

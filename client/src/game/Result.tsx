@@ -6,7 +6,7 @@ import { describe, describeResult } from "../log/describe";
 import { Fingerprint } from "../proof/Fingerprint";
 import type { Rematch } from "../protocol";
 import { Places } from "../score/Places";
-import { keepsScore, standing } from "../score/standing";
+import { keepsScore, pointsOf } from "../score/standing";
 import { inspected, replayAt } from "../session/focus";
 import { fetchJson, request } from "../session/http";
 import { TAKE_BACK } from "../session/kinds";
@@ -52,7 +52,13 @@ export function Result({ session }: { session: Session }) {
     <div class="stack result">
       <h2 class="row">
         <Icon name="score" /> {headline}
-        {keepsScore(view, {}) && <span class="tag">{Object.values(standing(view, {})).join(" : ")}</span>}
+        {keepsScore(view, {}) && (
+          <span class="tag">
+            {Object.keys(view.scores)
+              .map((side) => pointsOf(view, {}, side))
+              .join(" : ")}
+          </span>
+        )}
       </h2>
       <Places view={view} words={words} />
       {[ruling, ...amendments].map((seq) => (

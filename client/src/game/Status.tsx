@@ -3,7 +3,7 @@ import { SideMark } from "../board/sides";
 import { timeOfDay } from "../i18n/strings";
 import { CLOSING_TIME, type Words } from "../i18n/words";
 import type { Value } from "../protocol";
-import { keepsScore, standing } from "../score/standing";
+import { keepsScore, pointsOf } from "../score/standing";
 import type { Session } from "../session/session";
 import { Icon } from "../ui/Icon";
 import { t } from "./strings";
@@ -66,11 +66,11 @@ export function Tally({ session }: { session: Session }) {
   return (
     <span class="tally">
       {scored && !view.result && <span class="muted">{t("ifNow")}</span>}
-      {Object.entries(standing(view, outlook)).map(([side, points]) => (
+      {Object.keys(view.scores).map((side) => (
         <span key={side} class="row">
           <SideMark side={side} />
           <span class="name">{words.side(side)}</span>
-          {scored && <b>{points}</b>}
+          {scored && <b>{pointsOf(view, outlook, side)}</b>}
           {timed && <Clock session={session} side={side} />}
         </span>
       ))}

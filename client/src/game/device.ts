@@ -5,7 +5,7 @@ import { games, noteGame } from "../device/games";
 import { language } from "../i18n/strings";
 import { challenged, inspected, replayAt } from "../session/focus";
 import { LOBBY } from "../session/kinds";
-import { briefDetail, fetchBriefCatalogue, fetchCatalogue } from "../session/scenario";
+import { briefDetail, fetchBriefCatalogue, fetchCatalogue, scenarioOf } from "../session/scenario";
 import { NO_TEXTS, Session } from "../session/session";
 import { toast } from "../ui/toast";
 import { attentive } from "./attention";
@@ -21,7 +21,7 @@ export class Device {
   readonly chosen = signal<Session | undefined>(undefined);
   /** The line that this device had seen when it last looked away. */
   readonly since = signal(0);
-  private readonly scenario = computed(() => this.chosen.value?.view.value.scenario);
+  private readonly scenario = computed(() => this.chosen.value && scenarioOf(this.chosen.value.view.value));
   private readonly stops: (() => void)[];
 
   constructor(
@@ -92,11 +92,12 @@ export class Device {
   private readonly noteVisit = () => {
     const session = this.chosen.peek();
     if (!session?.loaded.peek()) return;
-    const { scenario, players } = session.view.peek();
+    const { scenario, edition, players } = session.view.peek();
     const names = players.filter(({ taken }) => taken).map(({ name = "" }) => name);
     const visited = Math.round(Date.now() / 1000);
     noteGame(this.game, {
       scenario,
+      title: edition ? session.catalogue.peek().phrases[`scenario.${scenario}`] : undefined,
       names,
       ended: session.ended.peek(),
       seen: session.record.seq.peek(),

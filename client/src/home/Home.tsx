@@ -2,12 +2,12 @@ import { useState } from "preact/hooks";
 import { Frame } from "../app/Frame";
 import { Anchor, go } from "../app/router";
 import { addToken, forgetGame, games, noteGame } from "../device/games";
-import { baseGameName } from "../i18n/common";
+import { baseGameName, common } from "../i18n/common";
 import { dateAndTime, language, listOf, strings } from "../i18n/strings";
 import { Words } from "../i18n/words";
 import type { Imported, Opened, ScenarioSummary } from "../protocol";
 import { fetchJson } from "../session/http";
-import { fetchCatalogue, fetchOnce, useLoaded } from "../session/scenario";
+import { listScenarios, useLoaded } from "../session/scenario";
 import { TournamentLinks } from "../tournaments/Links";
 import { IconButton, IconText, Problem, TextField } from "../ui/controls";
 import { Loading } from "../ui/lazy";
@@ -70,10 +70,10 @@ function MyGames({ words }: { words: Words }) {
     <section class="stack">
       <h2>{t("mine")}</h2>
       <ul class="tiles my-games">
-        {known.map(([game, { scenario, names = [], ended, visited }]) => (
+        {known.map(([game, { scenario, title, names = [], ended, visited }]) => (
           <li key={game} class="card row">
             <Anchor to={`/g/${game}`} class="tile grow">
-              <strong>{scenario ? words.phrase(`scenario.${scenario}`) : t("game")}</strong>
+              <strong>{title ?? (scenario ? words.phrase(`scenario.${scenario}`) : t("game"))}</strong>
               <span class="small">{listOf(names)}</span>
               <span class="small muted">
                 {visited && dateAndTime(visited)} {ended && <span class="tag">{t("finished")}</span>}
@@ -137,10 +137,7 @@ function ImportGame() {
 }
 
 export function Home() {
-  const [loaded, problem] = useLoaded(
-    () => Promise.all([fetchOnce<ScenarioSummary[]>("/api/scenarios"), fetchCatalogue()]),
-    [language.value],
-  );
+  const [loaded, problem] = useLoaded(listScenarios, [language.value]);
   const words = loaded && new Words(loaded[1]);
   return (
     <Frame title="Schiri">
@@ -159,6 +156,9 @@ export function Home() {
       <div class="row wrap">
         <Anchor to="/armies" class="button">
           <IconText icon="army">{t("armies")}</IconText>
+        </Anchor>
+        <Anchor to="/workshop" class="button">
+          <IconText icon="edit">{common("workshop")}</IconText>
         </Anchor>
         <ImportGame />
       </div>

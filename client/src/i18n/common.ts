@@ -9,6 +9,7 @@ export const common = strings({
   name: ["Your name", "Dein Name"],
   houseRules: ["House rules", "Hausregeln"],
   handout: ["Scenario sheet", "Szenarioblatt"],
+  workshop: ["Scenario workshop", "Szenario-Werkstatt"],
   open: ["Open seat", "Freier Platz"],
 });
 

@@ -59,9 +59,11 @@ export function Diagram({ view, words }: { view: View; words: Words }) {
         figures={thing ? toEdges(thing.pose) : []}
         highlight={thing ? [thing.id] : []}
         draw={(camera) =>
-          things.map(({ id, pose }, index) => (
-            <Tag key={id} camera={camera} at={pointOf(pose)} text={`${index + 1}`} />
-          ))
+          things.map(
+            ({ id, pose }, index) =>
+              // A zone bears its name, which a number would hide.
+              !view.zones[id] && <Tag key={id} camera={camera} at={pointOf(pose)} text={`${index + 1}`} />,
+          )
         }
       />
       <p class="small muted">

@@ -5,7 +5,7 @@ import { Stage } from "../board/Stage";
 import { Words } from "../i18n/words";
 import type { Layout, Objections, Point } from "../protocol";
 import { fetchJson } from "../session/http";
-import { useLoaded, useScenario } from "../session/scenario";
+import { scenarioOf, useLoaded, useScenario } from "../session/scenario";
 import type { Offer, Session } from "../session/session";
 import { IconButton, Problem } from "../ui/controls";
 import { Sheet } from "../ui/Sheet";
@@ -19,16 +19,16 @@ import "../replay/replay.css";
 const CHECK_AFTER_MS = 150;
 
 /** The value, once it has stopped changing. */
-function useRested<T>(value: T): T {
+export function useRested<T>(value: T, wait = CHECK_AFTER_MS): T {
   const [rested, setRested] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setRested(value), CHECK_AFTER_MS);
+    const timer = setTimeout(() => setRested(value), wait);
     return () => clearTimeout(timer);
   }, [value]);
   return rested;
 }
 
-function Handles({ draft, words }: { draft: Draft; words: Words }) {
+export function Handles({ draft, words }: { draft: Draft; words: Words }) {
   const { piece, handles, view } = draft;
   const camera = draft.viewpoint.camera.value;
   if (!piece || !handles) return null;
@@ -49,7 +49,7 @@ function Handles({ draft, words }: { draft: Draft; words: Words }) {
 }
 
 export function Editor({ session, offer, onClose }: { session: Session; offer: Offer; onClose: () => void }) {
-  const { scenario: id, settings } = session.view.value;
+  const [id, { settings }] = [scenarioOf(session.view.value), session.view.value];
   const draft = useMemo(() => new Draft(session.view.peek(), session.words.peek().unit), []);
   const scenario = useScenario(id);
   const layout = draft.layout.value;

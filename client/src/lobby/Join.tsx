@@ -6,7 +6,7 @@ import { language } from "../i18n/strings";
 import { Words } from "../i18n/words";
 import type { Invited } from "../protocol";
 import { fetchJson } from "../session/http";
-import { fetchBriefCatalogue, useLoaded } from "../session/scenario";
+import { fetchBriefCatalogue, scenarioOf, useLoaded } from "../session/scenario";
 import { askForLink, takeSeat } from "../session/seats";
 import { Options, Problem, TextField } from "../ui/controls";
 import { Loading } from "../ui/lazy";
@@ -18,7 +18,7 @@ export function Join({ game, invite }: { game: string; invite: string }) {
   const [seat, setSeat] = useState<number>();
   const [loaded, problem] = useLoaded(async () => {
     const invited = await fetchJson<Invited>(`/api/games/${game}/invitation`, { token: invite });
-    return { invited, words: new Words(await fetchBriefCatalogue(invited.scenario)) };
+    return { invited, words: new Words(await fetchBriefCatalogue(scenarioOf(invited))) };
   }, [invite, language.value, task.problem]);
   if (!loaded) return problem ? <Problem>{problem}</Problem> : <Loading />;
 

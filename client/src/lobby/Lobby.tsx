@@ -9,11 +9,12 @@ import { t as game } from "../game/strings";
 import { Connection } from "../game/TurnBar";
 import { baseGameName, common } from "../i18n/common";
 import { listOf } from "../i18n/strings";
+import { Words } from "../i18n/words";
 import { describe } from "../log/describe";
 import { Advice } from "../offers/Advice";
 import { offerTitle, suggestionLabel } from "../offers/answers";
 import { dataField, READY } from "../session/kinds";
-import { briefDetail, useLoaded } from "../session/scenario";
+import { briefDetail, scenarioOf, useLoaded } from "../session/scenario";
 import { inviterOf } from "../session/seats";
 import type { Offer, Session } from "../session/session";
 import { IconButton, IconText } from "../ui/controls";
@@ -78,7 +79,7 @@ function ArmyChoice({ session, offer }: { session: Session; offer: Offer }) {
 function Agreements({ session }: { session: Session }) {
   const [view, words] = [session.view.value, session.words.value];
   const [editing, setEditing] = useState<"settings" | "layout">();
-  const known = useLoaded(() => briefDetail(view.scenario), [view.scenario])[0]?.settings[view.mode] ?? [];
+  const known = useLoaded(() => briefDetail(scenarioOf(view)), [view.scenario])[0]?.settings[view.mode] ?? [];
   const differing = known.filter(({ id, default: usual }) => view.settings[id] !== usual);
   const offer = editing && session.offerWithData(editing);
   const heading = (title: string, shape: "settings" | "layout") => (
@@ -114,10 +115,10 @@ function Agreements({ session }: { session: Session }) {
       <section class="card stack tight">
         {heading(t("table"), "layout")}
         {view.mode === "table" ? (
-          <Diagram view={table} words={words} />
+          <Diagram view={table} words={new Words(words.catalogue, table)} />
         ) : (
           <>
-            <Picture view={table} words={words} />
+            <Picture view={table} words={new Words(words.catalogue, table)} />
             <p class="small muted">
               {[table.width, table.depth].map((edge) => words.length(edge, 1)).join(" × ")}
             </p>

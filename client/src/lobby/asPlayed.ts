@@ -1,20 +1,20 @@
+import { sidesIn, withTable } from "../layout/table";
 import type { Objections, View } from "../protocol";
 import { fetchJson } from "../session/http";
 import { LOBBY } from "../session/kinds";
-import { useLoaded } from "../session/scenario";
+import { scenarioOf, useLoaded } from "../session/scenario";
 
-/** The view with the table that will be played. A house rule may make that differ from the one in the lobby. */
+/**
+ * The view with the table that will be played. A house rule may make that differ from the one in the lobby,
+ * and a scenario file adds what it places by measurement.
+ */
 export function useTableAsPlayed(view: View): View {
-  const { scenario, phase, settings, width, depth, terrain } = view;
-  const [played] = useLoaded(async () => {
+  const { phase, settings, width, depth, terrain } = view;
+  const layout = { width, depth, terrain: Object.values(terrain) };
+  const [check] = useLoaded(async () => {
     if (phase !== LOBBY) return;
-    const body = { layout: { width, depth, terrain: Object.values(terrain) }, settings };
-    return (await fetchJson<Objections>(`/api/scenarios/${scenario}/layouts/check`, { body })).played;
+    const body = { layout, settings, sides: sidesIn(view) };
+    return fetchJson<Objections>(`/api/scenarios/${scenarioOf(view)}/layouts/check`, { body });
   }, [phase, settings, width, depth, terrain]);
-  if (!played) return view;
-  return {
-    ...view,
-    ...played,
-    terrain: Object.fromEntries((played.terrain ?? []).map((one) => [one.id, one])),
-  };
+  return check?.played || check?.measured ? withTable(view, check.played ?? layout, check.measured) : view;
 }

@@ -3,7 +3,7 @@ import { selected } from "../board/focus";
 import { Picture } from "../board/Picture";
 import { strings } from "../i18n/strings";
 import type { Change, Pose } from "../protocol";
-import { useScenario } from "../session/scenario";
+import { scenarioOf, useScenario } from "../session/scenario";
 import type { Session } from "../session/session";
 import { Options, Stepper, Toggle } from "../ui/controls";
 
@@ -39,7 +39,7 @@ export function ChangeEditor(props: {
   const { session, onChange } = props;
   const view = session.view.value;
   const words = session.words.value;
-  const conditions = useScenario(view.scenario)?.conditions ?? [];
+  const conditions = useScenario(scenarioOf(view))?.conditions ?? [];
   const pieces = Object.values(view.pieces);
   const [form, setForm] = useState(() => ({
     kind: "casualties" as Change["kind"],

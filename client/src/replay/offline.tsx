@@ -1,6 +1,8 @@
 // The script of `schiri report`: the whole report, drawn from the data in its own page.
+
 import { signal } from "@preact/signals";
 import { render } from "preact";
+import { pointsOf } from "../score/standing";
 import "../ui/base.css";
 import { Picture } from "../board/Picture";
 import { SideMark } from "../board/sides";
@@ -98,13 +100,13 @@ function Result() {
           </tr>
         </thead>
         <tbody>
-          {Object.entries(view.scores).map(([side, points]) => (
+          {Object.keys(view.scores).map((side) => (
             <tr key={side}>
               <td>
                 <SideMark side={side} /> {words.side(side)} <Place side={side} places={view.result?.places} />
               </td>
               <td>{view.announced[side] && words.profile(view.announced[side])}</td>
-              <td>{points}</td>
+              <td>{pointsOf(view, {}, side)}</td>
             </tr>
           ))}
         </tbody>

@@ -1,11 +1,24 @@
 import type { Outlook, View } from "../protocol";
 
-/** Each side's points if the game ended now. */
-export function standing(view: View, outlook: Outlook): Record<string, number> {
-  const totals = { ...view.scores };
-  if (!view.result)
-    for (const { side, points } of outlook.prospects ?? []) totals[side] = (totals[side] ?? 0) + points;
+/** Each side's points on one track if the game ended now. A later track only breaks ties. */
+export function standing(view: View, outlook: Outlook, track = 0): Record<string, number> {
+  const scored = track ? view.tracks?.[track - 1] : view.scores;
+  const totals = Object.fromEntries(Object.keys(view.scores).map((side) => [side, scored?.[side] ?? 0]));
+  for (const { side, points, track: its = 0 } of view.result ? [] : (outlook.prospects ?? []))
+    if (its === track) totals[side] = (totals[side] ?? 0) + points;
   return totals;
+}
+
+/** The first track, and the later ones on which there are points. */
+export function tracksOf(view: View, outlook: Outlook): number[] {
+  const lines = [...view.score_lines, ...(view.result ? [] : (outlook.prospects ?? []))];
+  return [...new Set([0, ...lines.map(({ track = 0 }) => track)])].sort();
+}
+
+/** Such as "3", or "3 (120)" with a track that breaks ties. */
+export function pointsOf(view: View, outlook: Outlook, side: string): string {
+  const [first, ...later] = tracksOf(view, outlook).map((track) => standing(view, outlook, track)[side]);
+  return later.length ? `${first} (${later.join(", ")})` : `${first}`;
 }
 
 /** Some scenarios are won without any points. */

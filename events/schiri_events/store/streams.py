@@ -6,6 +6,7 @@
     GAME/photo/SHA256    1         photo        the picture
     /code/CODE           1         code         the game's id
     /tournament/ID       seq       tournament   as for a game's line
+    /scenario/ID         from 1    scenario     a version of an uploaded scenario file, as JSON
 
 The unique key of stream and version is the only lock.
 """

@@ -94,9 +94,9 @@ def forms(game: Game, language: Language) -> dict[str, Form]:
             case inspect.StructType() as block:
                 return Control("block", block=form(block))
             case inspect.LiteralType():
-                return choice(
-                    w for each in kinds if isinstance(each, inspect.LiteralType) for w in each.values
-                )
+                # A type's words come sorted by the alphabet. Their labels stand with the usual one first.
+                words = (w for each in kinds if isinstance(each, inspect.LiteralType) for w in each.values)
+                return choice(sorted(words, key=lambda w: list(AUTHOR_TEXTS.phrases).index(f"option.{w}")))
             case inspect.IntType(ge=least, le=most):
                 return Control("number", least=least, most=most)
             case inspect.TupleType(item_types=items):

@@ -12,10 +12,10 @@ from schiri_events.reasons import Rolled, Ruled
 from schiri_events.record_file import RecordError
 from schiri_projections.history import History
 from schiri_projections.view import view_of
-from schiri_rules.kernel.catalogue import Catalogue, catalogue
+from schiri_rules.kernel.catalogue import Catalogue
 from schiri_rules.kernel.engine.narration import namer, sentence
-from schiri_rules.registry import find_scenario, scenario_ids
 
+from ..records.report import texts_of
 from .console import AsJson, Lang, LangOption, RecordFile, console, fail, lines_in, print_json
 
 
@@ -43,8 +43,7 @@ def replay(
         winners = view.result.winners if view.result else None
         state = {"seq": seq, "ended": view.result is not None, "scores": view.scores}
         return print_json(state | {"round": view.round, "winners": winners})
-    scenario = find_scenario(view.scenario) if view.scenario in scenario_ids() else None
-    texts = catalogue(scenario, lang.code)
+    texts = texts_of(history.header, lang.code)
     for line, style in _story(history, seq, texts):
         console.print(line, style=style, soft_wrap=True)
     name_of = namer(history, None, texts)

@@ -6,9 +6,10 @@ import multiprocessing
 import os
 import threading
 import zlib
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from random import Random
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import msgspec
 
@@ -20,6 +21,7 @@ from schiri_rules.kernel.game import Game
 
 from ..process.tuning import tune_worker
 
+T = TypeVar("T")
 log = logging.getLogger("schiri.bots")
 REPLICAS = 64
 """How many games each process keeps a copy of."""
@@ -35,6 +37,9 @@ class Bots(Protocol):
 
     async def decide(self, game: str, lines: list[Line], seat: Seat) -> Move | None:
         """The seat's move after these committed lines. None leaves the move to the first suggestion."""
+
+    async def run(self, work: Callable[[], T]) -> T:
+        """Does long work of bots in such a way that no game's bot waits for it."""
 
     def close(self) -> None: ...
 
@@ -96,13 +101,16 @@ class BotPool:
         self._workers: dict[int, ProcessPoolExecutor] = {}
         self._sent: dict[str, int] = {}
 
-    async def decide(self, game: str, lines: list[Line], seat: Seat) -> Move | None:
-        number, loop = zlib.crc32(game.encode()) % self._size, asyncio.get_running_loop()
+    def _worker(self, number: int) -> ProcessPoolExecutor:
         if number not in self._workers:
             self._workers[number] = ProcessPoolExecutor(
                 1, multiprocessing.get_context("spawn"), _start_worker
             )
-        worker, sent = self._workers[number], min(self._sent.pop(game, 0), len(lines) - 1)
+        return self._workers[number]
+
+    async def decide(self, game: str, lines: list[Line], seat: Seat) -> Move | None:
+        number, loop = zlib.crc32(game.encode()) % self._size, asyncio.get_running_loop()
+        worker, sent = self._worker(number), min(self._sent.pop(game, 0), len(lines) - 1)
         try:
             try:
                 move = await loop.run_in_executor(worker, _decide, game, lines[sent:], seat)
@@ -117,6 +125,14 @@ class BotPool:
         if len(self._sent) > REPLICAS * self._size:
             del self._sent[next(iter(self._sent))]
         return move
+
+    async def run(self, work: Callable[[], T]) -> T:
+        """In one more process, which has no game to look after."""
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._worker(self._size), work)
+        except BrokenExecutor:
+            self._workers.pop(self._size, None)
+            raise
 
     def close(self) -> None:
         for worker in self._workers.values():

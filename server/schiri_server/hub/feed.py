@@ -17,6 +17,7 @@ from schiri_projections.view import View, patch_between, view_of
 from schiri_rules.kernel.engine.menus import Awaited
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Outlook
+from schiri_rules.kernel.scenario import Scenario
 
 from ..messages import Presence
 from .menus import Shared, Told
@@ -103,6 +104,7 @@ class Feed:
 
     def __init__(self) -> None:
         self.seq = 0
+        self.scenario: Scenario | None = None
         self._audiences: dict[Seat | None, _Audience] = {}
         self._awaited: list[Awaited] | None = None
         self._outlook: Outlook | None = None
@@ -124,7 +126,7 @@ class Feed:
 
     def welcome(self, game: Game, watcher: Watcher, after: int, now: int) -> None:
         """Catches a socket up and makes it live in one step, so that no line falls between."""
-        history, seat = game.history, watcher.grant.seat
+        history, seat, self.scenario = game.history, watcher.grant.seat, game.scenario
         side = history.ledger.side_of(seat)
         if not self._audiences:
             self._awaited, self._outlook = game.awaited(), game.outlook()

@@ -105,6 +105,9 @@ class Hub:
         """Runs work on a thread, where it would take too long for the event loop."""
         return await asyncio.get_running_loop().run_in_executor(self._chores, work)
 
+    async def with_bots(self, work: Callable[[], T]) -> T:
+        return await self._bots.run(work)
+
     def room(self, game: str) -> Room:
         """The game's room. Entering it raises `NO_SUCH_GAME` if there is none."""
         if room := self._rooms.get(game):

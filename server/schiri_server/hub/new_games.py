@@ -18,7 +18,7 @@ from schiri_rules.kernel.engine.seats import ADD_BOT
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.scenario import Scenario
-from schiri_rules.registry import find_scenario
+from schiri_rules.registry import scenario_of
 
 from ..api import NewGame, Opened
 from ..errors import BAD_TOKEN, FORBIDDEN, NO_SUCH_LINE, NOT_OVER, ServerError
@@ -77,7 +77,7 @@ async def branch(hub: Hub, room: Room, bearer: str, at: int, bots: Sequence[Seat
 
 def _second_game(first: History, game_id: str, asker: Seat, people: set[Seat | None], at: int) -> Game:
     """The same seats, house rules and table. What the asker thereby decides is recorded as theirs."""
-    header, scenario = first.header, find_scenario(first.header.scenario)
+    header, scenario = first.header, scenario_of(first.header)
     lasting = {setting.id for setting in scenario.all_settings(header.mode) if setting.unit != "time"}
     settings = {name: value for name, value in first.table.settings.items() if name in lasting}
     game = Game.create(

@@ -4,14 +4,17 @@ from schiri_events.values import Text
 from schiri_events.wording import Language
 from schiri_projections.view import View
 from schiri_rules.kernel.catalogue import catalogue
+from schiri_rules.kernel.scenario import Scenario
 from schiri_rules.registry import find_scenario
 
 
-def explain(text: Text, language: Language, view: View | None = None) -> str:
+def explain(
+    text: Text, language: Language, view: View | None = None, scenario: Scenario | None = None
+) -> str:
     """The refusal in words. Names come from the reader's own view, so it tells no secret."""
     if view is None:
         return catalogue(None, language).say(text)
-    words = catalogue(find_scenario(view.scenario), language)
+    words = catalogue(scenario or find_scenario(view.scenario), language)
 
     def name_of(id: str) -> str | None:
         if piece := view.pieces.get(id):

@@ -203,7 +203,8 @@ class Session:
             metrics.ERRORS.inc()
             log.error("a frame failed", extra={"game": self._room.id}, exc_info=error)
         if isinstance(error, Refusal):
-            words = explain(error.text, self._language, self._room.feed.view_of(self._watcher.grant.seat))
+            feed = self._room.feed
+            words = explain(error.text, self._language, feed.view_of(self._watcher.grant.seat), feed.scenario)
             refused = Refused(id, error.rule, words, error.text, may_insist=isinstance(error, Doubted))
         else:
             failure = error if isinstance(error, ServerError) else ServerError(ERROR)

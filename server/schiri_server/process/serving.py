@@ -11,7 +11,7 @@ import uvicorn
 from schiri_events.store import Store
 from schiri_events.wording import LANGUAGES
 from schiri_rules.kernel.catalogue import catalogue
-from schiri_rules.registry import broken_scenarios, find_scenario, scenario_ids
+from schiri_rules.registry import broken_scenarios, find_scenario, scenario_ids, sources
 
 from ..hub.bots import BotPool
 from ..hub.hub import Hub
@@ -19,6 +19,7 @@ from ..hub.storage import Storage
 from ..limits import FRAME_BYTES
 from ..options import Options
 from ..web.app import create_app
+from ..workshop.shelf import Shelf
 from .tuning import tune_server
 
 log = logging.getLogger("schiri.server")
@@ -68,8 +69,10 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._hub, self._on_ready = hub, on_ready
+        self._find_uploaded = Shelf(hub.storage.store).find
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        sources.append(self._find_uploaded)
         await self._hub.start()
         await super().startup(sockets)
         self._on_ready()
@@ -78,6 +81,7 @@ class Server(uvicorn.Server):
         with suppress(TimeoutError):
             await asyncio.wait_for(self._hub.finish_actions(), STOPPING_SECONDS)
         await super().shutdown(sockets)
+        sources.remove(self._find_uploaded)
         await self._hub.stop()
 
 

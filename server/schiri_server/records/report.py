@@ -7,12 +7,14 @@ from typing import Any
 
 import msgspec
 
+from schiri_events.proceedings import Created
 from schiri_events.reasons import Asked, Declared, Measured, Rolled, Ruled
 from schiri_events.wording import Language
 from schiri_projections.history import History
 from schiri_projections.view import View, patch_between, view_of
+from schiri_rules.blocks.reading.problems import ScenarioError
 from schiri_rules.kernel.catalogue import Catalogue, catalogue
-from schiri_rules.registry import UnknownScenario, find_scenario
+from schiri_rules.registry import UnknownScenario, scenario_of
 
 from .. import STATIC
 from ..texts import TEXTS
@@ -47,7 +49,7 @@ class _Data(msgspec.Struct):
 
 def render_report(history: History, language: Language) -> str:
     """The report's HTML. It holds what a spectator may know, so no secret of a running game."""
-    texts, view = _texts(history.header.scenario, language), view_of(history, None)
+    texts, view = texts_of(history.header, language), view_of(history, None)
     first, patches = _views(history)
     data = _Data(texts, [line.data.decode() for line in history.lines], first, patches)
     script = (STATIC / "report.js").read_text("utf-8")
@@ -67,10 +69,11 @@ def render_report(history: History, language: Language) -> str:
     )
 
 
-def _texts(scenario: str, language: Language) -> Catalogue:
+def texts_of(header: Created, language: Language) -> Catalogue:
+    """Those of the game's own version of its scenario or, if that cannot be had, the kernel's."""
     try:
-        return catalogue(find_scenario(scenario), language)
-    except UnknownScenario:
+        return catalogue(scenario_of(header), language)
+    except (UnknownScenario, ScenarioError):
         return catalogue(None, language)
 
 

@@ -15,16 +15,19 @@ from starlette.types import ASGIApp
 
 from schiri_events.store import StoreError
 from schiri_rules.armies import UnreadableList
+from schiri_rules.blocks.reading.problems import ScenarioError
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.tournaments.refusals import TournamentRefusal
 
 from ..api import Problem
-from ..errors import ERROR, NOT_FOUND, WRONG_METHOD, ServerError, malformed, storage_error
+from ..errors import BAD_SCENARIO, ERROR, NOT_FOUND, WRONG_METHOD, ServerError, malformed, storage_error
 from ..hub.hub import Hub
 from ..limits import KIB
 from ..process import metrics
 from ..tournaments.file_routes import TournamentFileRoutes
 from ..tournaments.routes import STATUSES, Entrance, TournamentRoutes
+from ..workshop.routes import WorkshopRoutes
+from ..workshop.uploads import UploadRoutes
 from .context import RequestContext
 from .examples import ExampleRoutes
 from .games import GameRoutes
@@ -55,6 +58,8 @@ async def _answer_error(request: Request, error: Exception) -> Response:
             return reply(Problem("bad-army", error.message(language_of(request)), error.text), 400)
         case TournamentRefusal():
             return reply(Problem(error.key, error.message(language_of(request))), STATUSES[error.kind])
+        case ScenarioError():
+            failure = ServerError(BAD_SCENARIO, why=error)
         case StoreError():
             failure = storage_error(error)
         case HTTPException(status_code=405):
@@ -79,6 +84,8 @@ def routes_of(hub: Hub) -> list[BaseRoute]:
         *JoiningRoutes(context).routes,
         *ExampleRoutes(context).routes,
         *LibraryRoutes(context).routes,
+        *UploadRoutes(context).routes,
+        *WorkshopRoutes(context).routes,
         *OperatorRoutes(context).routes,
         *TournamentRoutes(entrance).routes,
         *TournamentFileRoutes(entrance).routes,
@@ -90,7 +97,8 @@ def routes_of(hub: Hub) -> list[BaseRoute]:
 
 def create_app(hub: Hub) -> ASGIApp:
     errors = ServerError, Refusal, UnreadableList, StoreError, HTTPException, ClientDisconnect, Exception
-    handlers: dict[Any, Callable[..., Any]] = dict.fromkeys((*errors, TournamentRefusal), _answer_error)
+    kinds = (*errors, TournamentRefusal, ScenarioError)
+    handlers: dict[Any, Callable[..., Any]] = dict.fromkeys(kinds, _answer_error)
     # What takes more than a moment to pack is packed on a thread, so that no game waits for it.
     packing = Middleware(GZipMiddleware, minimum_size=200, compresslevel=6, thread_minimum_size=16 * KIB)
     app = Starlette(routes=routes_of(hub), middleware=[packing], exception_handlers=handlers)

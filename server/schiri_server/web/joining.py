@@ -17,7 +17,7 @@ from ..hub import links, new_games, seating
 from ..hub.examples import EXAMPLE_PREFIX
 from ..limits import ARCHIVE_BYTES
 from ..records.archive import BadArchive, Parcel, unpack
-from .context import RequestContext, scenario_named
+from .context import RequestContext
 from .http import address_of, bearer_of, language_of, read_bytes, read_json, refused, reply
 from .sharing import share_link
 
@@ -44,7 +44,7 @@ class JoiningRoutes:
     async def create(self, request: Request) -> Response:
         self._context.gate.allow_new_game(request)
         wish = await read_json(request, api.NewGame)
-        scenario = scenario_named(wish.scenario)
+        scenario = await self._context.scenario(wish.scenario)
         try:
             return reply(await new_games.create(self._hub, scenario, wish), 201)
         except Refusal as refusal:
@@ -73,6 +73,7 @@ class JoiningRoutes:
                 started=bool(ledger.started),
                 ended=game.history.table.result is not None,
                 origin=ledger.origin,
+                edition=game.history.edition,
             )
         return reply(invited)
 

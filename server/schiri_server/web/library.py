@@ -1,8 +1,8 @@
 """The routes that concern no game: scenarios, catalogues, layouts and army lists."""
 
 import re
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
 from importlib.metadata import PackageNotFoundError, version
 from random import Random
 from typing import cast
@@ -25,10 +25,16 @@ from schiri_rules.registry import scenario_ids
 from .. import api
 from ..errors import NOT_FOUND, TOO_LARGE, ServerError
 from ..limits import ARCHIVE_BYTES, BODY_BYTES, PHOTO_BYTES
+from ..workshop.review import measurements
+from ..workshop.shelf import Cover, cover_of
 from .context import RequestContext, scenario_named
 from .http import Resource, language_of, read_bytes, read_json, reply, reply_bytes
 from .sharing import public_address
 
+KEPT = 64
+"""How many replies of each kind are kept ready."""
+_OF_ALL_FILES = "blocks"
+"""These rules serve whichever scenario file has their block, so they are no clauses of one."""
 _NEEDED_LATER = re.compile(
     r"setting\..*\.help|(input|terrain)\..*"
     r"|kernel\.(malformed|story|seats|army|adjust|challenge|motion|take-back|replace|concede|branch)\..*"
@@ -45,21 +51,25 @@ def _version() -> str:
 
 
 def _summary(scenario: Scenario) -> api.ScenarioSummary:
-    return api.ScenarioSummary(scenario.id, scenario.game.id, scenario.players, MODES, scenario.sides)
+    is_file = scenario.definition is not None
+    return api.ScenarioSummary(
+        scenario.id, scenario.game.id, scenario.players, MODES, scenario.sides, file=is_file
+    )
 
 
-@cache
-def _scenario_list(names: tuple[str, ...]) -> Resource:
-    return Resource(encode([_summary(scenario_named(name)) for name in names]))
+def _uploaded(cover: Cover) -> api.ScenarioSummary:
+    return api.ScenarioSummary(
+        cover.id, cover.game, cover.players, MODES, cover.sides, file=True, uploaded=True
+    )
 
 
-@cache
+@lru_cache(maxsize=KEPT)
 def _detail(scenario: Scenario, brief: bool) -> Resource:
     game = scenario.game
     detail = api.ScenarioDetail(
         **asdict(_summary(scenario)),
         unit=game.unit,
-        prefixes=scenario.prefixes,
+        prefixes=tuple(prefix for prefix in scenario.prefixes if prefix != _OF_ALL_FILES),
         settings={mode: scenario.all_settings(mode) for mode in MODES},
         samples={} if brief else dict(scenario.sample_armies),
         terrain_kinds=game.terrain_kinds,
@@ -70,7 +80,7 @@ def _detail(scenario: Scenario, brief: bool) -> Resource:
     return Resource(encode(detail))
 
 
-@cache
+@lru_cache(maxsize=KEPT)
 def _scenario_catalogue(scenario: Scenario, language: Language, brief: bool) -> Resource:
     whole = catalogue(scenario, language)
     if not brief:
@@ -80,21 +90,16 @@ def _scenario_catalogue(scenario: Scenario, language: Language, brief: bool) -> 
     return Resource(encode(replace(whole, rules=rules, phrases=phrases)))
 
 
-@cache
-def _home_catalogue(names: tuple[str, ...], language: Language) -> Resource:
+def _shipped() -> list[Scenario]:
+    return [scenario_named(name) for name in scenario_ids()]
+
+
+def _home_catalogue(covers: Iterable[Cover], language: Language) -> Resource:
     """The kernel's texts, and from each scenario only its own title and summary."""
-    kernel = catalogue(None, language)
-    titles = {f"scenario.{name}": name for name in names} | {
-        key: phrase
-        for name in names
-        for key, phrase in catalogue(scenario_named(name), language).phrases.items()
-        if key in (f"scenario.{name}", f"scenario.{name}.summary")
-    }
+    kernel, titles = catalogue(None, language), dict[str, str]()
+    for cover in covers:
+        titles |= {f"scenario.{cover.id}": cover.id} | cover.phrases[language]
     return Resource(encode(replace(kernel, phrases=kernel.phrases | titles)))
-
-
-def _scenario(request: Request) -> Scenario:
-    return scenario_named(request.path_params["scenario"])
 
 
 def _in_force(scenario: Scenario, chosen: Mapping[str, Scalar]) -> dict[str, Scalar]:
@@ -123,6 +128,9 @@ class LibraryRoutes:
             Route("/api/armies/glossary/{base_game}", self.glossary),
         ]
 
+    async def _scenario(self, request: Request) -> Scenario:
+        return await self._context.scenario(request.path_params["scenario"])
+
     async def server(self, request: Request) -> Response:
         options = self._context.hub.options
         info = api.ServerInfo(
@@ -137,10 +145,11 @@ class LibraryRoutes:
         return reply(info)
 
     async def scenarios(self, request: Request) -> Response:
-        return _scenario_list(tuple(scenario_ids())).reply(request)
+        uploaded = await self._context.uploaded()
+        return Resource(encode([*map(_summary, _shipped()), *map(_uploaded, uploaded)])).reply(request)
 
     async def scenario(self, request: Request) -> Response:
-        return _detail(_scenario(request), "brief" in request.query_params).reply(request)
+        return _detail(await self._scenario(request), "brief" in request.query_params).reply(request)
 
     async def catalogue(self, request: Request) -> Response:
         if request.path_params["lang"] not in LANGUAGES:
@@ -148,22 +157,29 @@ class LibraryRoutes:
         language = cast(Language, request.path_params["lang"])
         if "scenario" in request.path_params:
             brief = "brief" in request.query_params
-            return _scenario_catalogue(_scenario(request), language, brief).reply(request)
-        return _home_catalogue(tuple(scenario_ids()), language).reply(request)
+            return _scenario_catalogue(await self._scenario(request), language, brief).reply(request)
+        covers = [*map(cover_of, _shipped()), *await self._context.uploaded()]
+        return _home_catalogue(covers, language).reply(request)
 
     async def check_layout(self, request: Request) -> Response:
-        scenario, wish = _scenario(request), await read_json(request, api.LayoutCheck)
+        scenario, wish = await self._scenario(request), await read_json(request, api.LayoutCheck)
         settings = _in_force(scenario, wish.settings)
         check = self._context.gate.metered(
             request, lambda: layouts.layout_objections(wish.layout, scenario, settings)
         )
         objections = await self._chore(check)
         played = wish.layout if objections else scenario.as_played(wish.layout, settings)
-        return reply(api.Objections(objections, not objections, None if played == wish.layout else played))
+        measured = (
+            None
+            if objections
+            else await self._chore(lambda: measurements(scenario, played, settings, wish.sides))
+        )
+        other = None if played == wish.layout else played
+        return reply(api.Objections(objections, not objections, other, measured))
 
     async def random_layout(self, request: Request) -> Response:
         self._context.gate.allow_heavy(request)
-        scenario, wish = _scenario(request), await read_json(request, api.LayoutWish)
+        scenario, wish = await self._scenario(request), await read_json(request, api.LayoutWish)
         settings = _in_force(scenario, wish.settings)
         return reply(await self._chore(lambda: layouts.random_layout(scenario, settings, Random(wish.seed))))
 

@@ -1,0 +1,102 @@
+import { Frame } from "../app/Frame";
+import { Anchor } from "../app/router";
+import { baseGameName, common } from "../i18n/common";
+import { dateAndTime, language } from "../i18n/strings";
+import { Words } from "../i18n/words";
+import type { ScenarioDraft } from "../protocol";
+import { fetchJson, request } from "../session/http";
+import { listScenarios, useLoaded } from "../session/scenario";
+import { IconButton, IconText, Problem } from "../ui/controls";
+import { useTask } from "../ui/task";
+import { Desk } from "./Desk";
+import { idFrom, titleOf } from "./design";
+import { authorTokens, beginDraft, drafts, forgetDraft } from "./drafts";
+import { t } from "./strings";
+import "./workshop.css";
+
+const read = async (file: Blob) =>
+  (await fetchJson<ScenarioDraft>("/api/workshop/read", { body: file })).design;
+
+async function beginFrom(id: string): Promise<void> {
+  const design = await read(await (await request(`/api/scenarios/${id}/file`)).blob());
+  beginDraft(design, Object.hasOwn(authorTokens.peek(), id) ? id : undefined);
+}
+
+function Drafts() {
+  const known = Object.entries(drafts.value).sort(([, a], [, b]) => b.changed - a.changed);
+  if (!known.length) return null;
+  return (
+    <section class="stack">
+      <h2>{t("drafts")}</h2>
+      <ul class="tiles my-games">
+        {known.map(([key, { design, changed }]) => (
+          <li key={key} class="card row">
+            <Anchor to={`/workshop/${key}`} class="tile grow">
+              <strong>{titleOf(design) || t("untitled")}</strong>
+              <span class="small muted">{`${baseGameName(String(design.game))} · ${dateAndTime(changed)}`}</span>
+            </Anchor>
+            <IconButton
+              label={t("discard", { name: titleOf(design) })}
+              icon="close"
+              onClick={() => confirm(t("sure")) && forgetDraft(key)}
+            />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Start() {
+  const [loaded, problem] = useLoaded(listScenarios, [language.value]);
+  const task = useTask();
+  const [scenarios, words] = [loaded?.[0] ?? [], loaded && new Words(loaded[1])];
+  const [games, files] = [new Set(scenarios.map(({ game }) => game)), scenarios.filter(({ file }) => file)];
+  const choose = (input: HTMLInputElement) => {
+    const file = input.files?.[0];
+    if (file) task.run(async () => beginDraft(await read(file))).then(() => (input.value = ""));
+  };
+  return (
+    <>
+      <h1>{common("workshop")}</h1>
+      <p class="muted">{t("pitch")}</p>
+      <Problem>{problem || task.problem}</Problem>
+      <Drafts />
+      <h2>{t("fromNothing")}</h2>
+      <div class="options">
+        {[...games].map((game) => (
+          <button
+            type="button"
+            key={game}
+            onClick={() => beginDraft({ id: idFrom(t("untitled")), game, name: t("untitled") })}
+          >
+            {baseGameName(game)}
+          </button>
+        ))}
+      </div>
+      <h2>{t("fromOne")}</h2>
+      <div class="tiles">
+        {files.map(({ id, game }) => (
+          <button type="button" key={id} class="card tile" onClick={() => task.run(() => beginFrom(id))}>
+            <span class="eyebrow">{baseGameName(game)}</span>
+            <strong>{words?.phrase(`scenario.${id}`)}</strong>
+            <span class="small muted">{words?.phrase(`scenario.${id}.summary`)}</span>
+          </button>
+        ))}
+      </div>
+      <label class="button file">
+        <IconText icon="book">{t("load")}</IconText>
+        <input type="file" class="unseen" onChange={(event) => choose(event.currentTarget)} />
+      </label>
+    </>
+  );
+}
+
+export function Workshop({ draft: name = "" }: { draft?: string }) {
+  const draft = Object.hasOwn(drafts.value, name) && drafts.value[name];
+  return (
+    <Frame title={common("workshop")}>
+      {draft ? <Desk key={name} name={name} draft={draft} /> : <Start />}
+    </Frame>
+  );
+}

@@ -1,0 +1,78 @@
+"""What the server makes of the workshop's drafts."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from schiri_events.values import CM
+from schiri_server.workshop.files import file_of
+from tests.server.client import call
+from tests.server.workshop.ford import FORD
+
+EXAMPLES = sorted((Path(__file__).parents[3] / "examples" / "scenarios").glob("*.toml"))
+DESIGN = tomllib.loads(FORD)
+
+
+def review(server, design, language="en"):
+    return call(server, "POST", f"/api/workshop/review?lang={language}", json={"design": design})
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda file: file.stem)
+def test_an_example_passes_through_the_workshop_unchanged(server, example):
+    design = call(server, "POST", "/api/workshop/read", content=example.read_bytes()).json()["design"]
+    reviewed = review(server, design).json()
+    assert reviewed["mistakes"] == []
+    assert tomllib.loads(reviewed["file"]) == tomllib.loads(example.read_text("utf-8"))
+
+
+def test_a_file_is_written_as_an_author_would():
+    shuffled = {key: DESIGN[key] for key in reversed(DESIGN)}
+    assert file_of(shuffled).replace("{ ", "{").replace(" }", "}") == (
+        FORD.partition("\n")[2].replace("{ ", "{").replace(" }", "}")
+    )
+
+
+def test_an_authors_text_stays_text_in_the_file():
+    design = DESIGN | {"summary": {"de": '"""\n[[score]]\\ # ' * 20, "en": "\x1b'"}, "a = b": {"": [{}]}}
+    assert tomllib.loads(file_of(design)) == design
+
+
+@pytest.mark.parametrize("value", [None, 2**70, [[[[[[[[[[1]]]]]]]]]]])
+def test_what_no_file_can_hold_is_refused(server, value):
+    assert review(server, DESIGN | {"rounds": value}).status_code == 400
+
+
+def test_a_mistake_has_its_path(server):
+    reviewed = review(server, DESIGN | {"score": [DESIGN["score"][0] | {"of": "rock"}]}, "de").json()
+    assert reviewed["mistakes"] == [{"path": ["score", 0, "of"], "message": "„rock“ ist keines von stone."}]
+    assert reviewed["preview"] is None
+
+
+def test_the_preview_has_the_rules_and_what_is_measured(server):
+    table = {"width": 180, "depth": 120}
+    preview = review(server, DESIGN | {"table": table, "setup": {"depth": 25}}).json()["preview"]
+    assert "ford.score.stones" in preview["clauses"]
+    assert "3" in preview["catalogue"]["rules"]["ford.score.stones"]["text"]
+    assert [piece["pose"][:2] for piece in preview["measured"]["pieces"]] == [[90 * CM, 60 * CM]]
+    assert [(zone["y"], zone["depth"]) for zone in preview["measured"]["zones"]] == [(0, 2500), (9500, 2500)]
+    assert [(each["path"], each["name"]) for each in preview["placements"]] == [
+        (["marker", 0, "at"], "Stone")
+    ]
+
+
+def test_bots_play_a_draft(server):
+    for_all = {"id": "all", "count": "surviving", "points": 7}
+    design = DESIGN | {"rounds": 1, "score": [for_all], "victory-points": "none", "setup": {"attacker": True}}
+    trial = call(server, "POST", "/api/workshop/trial", json={"design": design}).json()
+    assert trial["rounds"] == 1
+    assert [(side["won"], side["points"]) for side in trial["sides"]] == [(False, {"ford.score.all": 7})] * 2
+    assert {side["attacks"] for side in trial["sides"]} == {True, False}
+    assert call(server, "POST", "/api/workshop/trial", json={"design": {}}).json()["error"] == "bad-scenario"
+
+
+def test_a_mistake_names_other_keys_as_the_forms_do(server):
+    scores = [{"id": "a", "count": "killed"}, {"id": "b", "count": "lost", "each": 1, "of": "stone"}]
+    worthless, idle = review(server, DESIGN | {"score": scores}, "de").json()["mistakes"]
+    assert "„Punkte je Stück“, „Punkte einmalig“" in worthless["message"]
+    assert idle["message"].startswith("Das hätte neben „Zählt: eigene Verluste“")
