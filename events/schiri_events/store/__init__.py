@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from .errors import Conflict, DiskFull, Locked, StoreError, Unavailable, Unusable, unusable
+from .errors import Conflict, Damaged, DiskFull, Locked, StoreError, Unavailable, Unusable, unusable
 from .sqlite import SQLiteDatabase
 from .streams import Change, Listing, Store
 
 __all__ = [
     "Change",
     "Conflict",
+    "Damaged",
     "DiskFull",
     "Listing",
     "Locked",

@@ -23,6 +23,10 @@ class Locked(Unavailable):
     """Someone else has held the database for too long."""
 
 
+class Damaged(Unavailable):
+    """What is stored is not what was written. It stays so until a backup is restored."""
+
+
 class Unusable(StoreError):
     """There is no store at that place that this version may open. It was left untouched."""
 
@@ -31,7 +35,11 @@ def unusable(key: str, **args: object) -> Unusable:
     return Unusable(TEXTS.message(f"store.{key}", **args))
 
 
+def damaged(key: str, **args: object) -> Damaged:
+    return Damaged(TEXTS.message(f"store.damaged.{key}", **args))
+
+
 def failure(kind: type[StoreError], error: Exception) -> StoreError:
     """One of ours for an error of the database's driver."""
-    key = {Conflict: "conflict", DiskFull: "disk-full", Locked: "locked"}.get(kind, "failed")
-    return kind(TEXTS.message(f"store.{key}", detail=str(error)))
+    keys = {Conflict: "conflict", DiskFull: "disk-full", Locked: "locked", Damaged: "damaged.page"}
+    return kind(TEXTS.message(f"store.{keys.get(kind, 'failed')}", detail=str(error)))

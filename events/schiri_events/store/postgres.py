@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import starmap
+from pathlib import Path
 from threading import Event
 from typing import Any, TypeVar
 
@@ -15,12 +17,13 @@ from psycopg.sql import SQL, Identifier
 from psycopg_pool import PoolTimeout
 
 from ..wording import TEXTS
-from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, STORE_FORMAT, Listing, Row, check_format
-from .errors import Conflict, DiskFull, Locked, Unavailable, failure, unusable
+from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, SIDE_TABLES, STORE_FORMAT, Listing, Row, Run, check_format
+from .errors import Conflict, Damaged, DiskFull, Locked, Unavailable, failure, unusable
 
 T = TypeVar("T")
 log = logging.getLogger("schiri.store")
 
+MESSAGES = "schiri_messages"
 SET_UP_LOCK = int.from_bytes(b"Schi")
 # A database that vanishes without a word is noticed in seconds rather than hours.
 CONNECTION_DEFAULTS = {
@@ -37,10 +40,21 @@ GAME_LIST = (
     "ended boolean NOT NULL, summary bytea NOT NULL);"
     "CREATE INDEX IF NOT EXISTS games_by_place ON games (place)"
 )
+_GROWN = (
+    "SELECT originator_id, max(originator_version), max(notification_id) "
+    "FROM stored_events WHERE notification_id > %s GROUP BY originator_id"
+)
 _FAILURES: dict[type, type[Unavailable]] = {
     psycopg.errors.DiskFull: DiskFull,
     psycopg.errors.LockNotAvailable: Locked,
+    psycopg.errors.DataCorrupted: Damaged,
+    psycopg.errors.IndexCorrupted: Damaged,
 }
+
+
+def _run(connection: psycopg.Connection[Any], statement: str, *values: object) -> list[tuple[Any, ...]]:
+    cursor = connection.cursor(row_factory=tuple_row).execute(statement.replace("?", "%s"), values)
+    return cursor.fetchall() if cursor.description else []
 
 
 def _has_foreign_tables(connection: psycopg.Connection[Any]) -> bool:
@@ -53,6 +67,7 @@ def _has_foreign_tables(connection: psycopg.Connection[Any]) -> bool:
 
 class PostgresDatabase:
     shared = True
+    file: Path | None = None
 
     def __init__(self, url: str, *, create: bool) -> None:
         try:
@@ -109,6 +124,7 @@ class PostgresDatabase:
                 connection.execute(GAME_LIST)
                 connection.execute("CREATE TABLE schiri_store (format integer NOT NULL)")
                 connection.execute("INSERT INTO schiri_store VALUES (%s)", (STORE_FORMAT,))
+        self.has_side_tables = bool(connection.execute("SELECT to_regclass('set_aside')").fetchall()[0][0])
         self._opened_at = self._recorder.max_notification_id() or 0
 
     def _attempt(self, work: Callable[[], T]) -> T:
@@ -126,7 +142,9 @@ class PostgresDatabase:
         except PersistenceError as error:
             raise failure(_FAILURES.get(type(error.__cause__), Unavailable), error) from error
 
-    def insert(self, events: Sequence[Row], listings: Sequence[Listing]) -> None:
+    def insert(
+        self, events: Sequence[Row], listings: Sequence[Listing], then: Callable[[Run], object] | None = None
+    ) -> None:
         """Runs the recorder's statements in a transaction that also changes the game list.
 
         Its `insert_events` commits by itself. Like its `select_events`, it also makes ten attempts, which
@@ -140,16 +158,22 @@ class PostgresDatabase:
                 # The table lock comes first, so two servers cannot deadlock over listings.
                 for statement in recorder.lock_table_statements:
                     cursor.execute(statement, prepare=True)
-                cursor.execute(SQL("NOTIFY {}").format(Identifier(recorder.channel_name)))
-                cursor.execute(recorder.insert_events_statement, (stored,))
+                for table in () if self.has_side_tables else SIDE_TABLES:
+                    cursor.execute(table, prepare=False)
+                if stored:
+                    cursor.execute(SQL("NOTIFY {}").format(Identifier(recorder.channel_name)))
+                    cursor.execute(recorder.insert_events_statement, (stored,))
                 if listings:
                     cursor.executemany(LIST_GAME.replace("?", "%s"), listings)
+                if then:
+                    then(partial(_run, cursor.connection))
 
         self._attempt(write)
+        self.has_side_tables = True
 
     def select(self, stream: str, after: int) -> Sequence[tuple[int, bytes]]:
         return self.query(
-            "SELECT originator_version, state FROM stored_events "
+            "SELECT originator_version, coalesce(state, '') FROM stored_events "
             "WHERE originator_id = ? AND originator_version > ? ORDER BY originator_version",
             stream,
             after,
@@ -158,8 +182,7 @@ class PostgresDatabase:
     def query(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
         def read() -> list[tuple[Any, ...]]:
             with self._datastore.get_connection() as connection:
-                cursor = connection.cursor(row_factory=tuple_row)
-                return cursor.execute(statement.replace("?", "%s"), values).fetchall()
+                return _run(connection, statement, *values)
 
         return self._attempt(read)
 
@@ -170,7 +193,22 @@ class PostgresDatabase:
 
         self._attempt(clear)
 
-    def follow(self, heard: Callable[[str, int], None], stop: Event) -> None:
+    def stream_names(self) -> set[str]:
+        return {name for (name,) in self.query("SELECT DISTINCT originator_id FROM stored_events")}
+
+    def mend(self, aside: Path) -> bool:
+        """PostgreSQL's pages are its administrator's to mend."""
+        return False
+
+    def wipe(self) -> None:
+        """That is left to PostgreSQL's own VACUUM."""
+
+    def tell(self, messages: Sequence[str]) -> None:
+        self.query("SELECT pg_notify(?, message) FROM unnest(?::text[]) AS message", MESSAGES, list(messages))
+
+    def follow(
+        self, heard: Callable[[str, int], None], stop: Event, told: Callable[[str | None], None] | None = None
+    ) -> None:
         """Listens on the library's channel.
 
         Its own subscription fetches every row of every server, ends when the connection does, and misses
@@ -180,19 +218,25 @@ class PostgresDatabase:
         while not stop.is_set():
             try:
                 with psycopg.connect(self._conninfo, autocommit=True) as connection:
-                    connection.execute(SQL("LISTEN {}").format(Identifier(self._recorder.channel_name)))
+                    for channel in self._recorder.channel_name, MESSAGES:
+                        connection.execute(SQL("LISTEN {}").format(Identifier(channel)))
+                    # The database may have come back in an older state, and will then count from there.
+                    [(last,)] = _run(connection, "SELECT max(notification_id) FROM stored_events")
+                    position, may_have_grown = min(position, last or 0), True
+                    if told:
+                        told(None)
                     while not stop.is_set():
-                        grown = connection.execute(
-                            "SELECT originator_id, max(originator_version), max(notification_id) "
-                            "FROM stored_events WHERE notification_id > %s GROUP BY originator_id",
-                            (position,),
-                            prepare=False,
-                        )
-                        for stream, version, notification in grown.fetchall():
-                            position = max(position, notification)
-                            heard(stream, version)
-                        for _ in connection.notifies(timeout=POLL_SECONDS, stop_after=1):
-                            pass
+                        if may_have_grown:
+                            grown = connection.execute(_GROWN, (position,), prepare=False)
+                            for stream, version, notification in grown.fetchall():
+                                position = max(position, notification)
+                                heard(stream, version)
+                        news = list(connection.notifies(timeout=POLL_SECONDS, stop_after=1))
+                        messages = [each.payload for each in news if each.channel == MESSAGES]
+                        may_have_grown = not messages or len(messages) < len(news)
+                        for message in messages:
+                            if told:
+                                told(message)
             except psycopg.Error as error:
                 log.warning("lost touch with the database", extra={"cause": str(error)})
                 stop.wait(POLL_SECONDS)

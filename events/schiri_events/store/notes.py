@@ -1,0 +1,29 @@
+"""What servers jot down for themselves and each other. Notes belong to no record, and to no backup.
+
+name               value
+operator-key       the key, unless the operator gives one
+clock              when a server was last alive, and how much time has been lost
+due/GAME           a bot or a deadline is pending
+timed/GAME         how much of the lost time the game has been told of
+call/GAME/SEAT     a webhook has yet to be called
+"""
+
+from collections.abc import Mapping
+
+from .database import Run, for_all
+
+Notes = Mapping[str, bytes | None]
+"""None takes a note away."""
+
+GAME_NOTES = ("due", "timed", "call")
+
+
+def read_note(run: Run, name: str) -> bytes | None:
+    return next((bytes(value) for (value,) in run("SELECT value FROM notes WHERE name = ?", name)), None)
+
+
+def write_notes(run: Run, notes: Notes) -> None:
+    kept = [(name, value) for name, value in notes.items() if value is not None]
+    for_all(run, "INSERT INTO notes VALUES {} ON CONFLICT (name) DO UPDATE SET value = excluded.value", kept)
+    gone = [(name,) for name, value in notes.items() if value is None]
+    for_all(run, "DELETE FROM notes WHERE name IN (VALUES {})", gone)
