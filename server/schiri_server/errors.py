@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from schiri_events.parsing import fault_in
-from schiri_events.store import Conflict, DiskFull, Locked, StoreError
+from schiri_events.store import Conflict, Damaged, DiskFull, Locked, StoreError
 from schiri_events.wording import Language, WordedError, say
 
 from .texts import TEXTS
@@ -68,6 +68,7 @@ SCENARIO_GONE = _cause(503, "scenario-gone", "unknown-scenario")
 STORAGE = _cause(503, "storage")
 DISK_FULL = _cause(503, "disk-full", "storage")
 DATABASE_LOCKED = _cause(503, "database-locked", "storage")
+DAMAGED = _cause(503, "damaged")
 OUTPACED = _cause(503, "outpaced", "storage")
 
 
@@ -83,5 +84,5 @@ def unreadable(error: Exception) -> ServerError:
 
 def storage_error(failure: StoreError) -> ServerError:
     """What players are told of a store's failure. Unlike its own text, this names no host or path."""
-    causes = {DiskFull: DISK_FULL, Locked: DATABASE_LOCKED, Conflict: OUTPACED}
+    causes = {DiskFull: DISK_FULL, Locked: DATABASE_LOCKED, Conflict: OUTPACED, Damaged: DAMAGED}
     return ServerError(causes.get(type(failure), STORAGE))

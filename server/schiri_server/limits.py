@@ -14,6 +14,8 @@ PHOTO_BYTES = 2 * MIB
 ARCHIVE_BYTES = 64 * MIB
 BACKLOG_BYTES = 2 * MIB
 """What may wait for one socket, beyond its first update."""
+ENDING_LINES = 1000
+"""What a game may have beyond its limit, for the votes on ending it."""
 HELLO_SECONDS = 10
 BODY_SECONDS = 300
 

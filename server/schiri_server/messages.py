@@ -27,6 +27,7 @@ class Closing(IntEnum):
     AWAY = 1013
     NO_HELLO = 4400
     BAD_TOKEN = 4401
+    SET_BACK = 4409
     TOO_MANY = 4429
 
 

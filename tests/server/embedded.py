@@ -1,6 +1,8 @@
 """The real server on a thread of the test's process: quick to start, and with limits of the test's choice."""
 
+import asyncio
 import threading
+import time
 
 from schiri_events.store import open_store
 from schiri_server.hub.bots import Replicas
@@ -27,10 +29,11 @@ class LocalBots:
 
 
 class EmbeddedServer:
-    def __init__(self, data, *, clock=None, **options):
+    def __init__(self, data, *, clock=None, monotonic=None, **options):
         self.place, self.store = data, open_store(data)
-        clock = {"clock": clock} if clock else {}
-        self.hub = Hub(Storage(self.store), LocalBots(), Options(**options), **clock)
+        # All time on a test's own clock counts, unless the test also gives a monotonic one.
+        clocks = (clock, monotonic) if clock else (time.time, time.monotonic)
+        self.hub = Hub(Storage(self.store), LocalBots(), Options(**options), *clocks)
         self.operator_key = self.hub.options.operator_key
         self._listener = listen("127.0.0.1", 0)
         self.port = self._listener.getsockname()[1]
@@ -38,11 +41,20 @@ class EmbeddedServer:
 
     def __enter__(self):
         ready = threading.Event()
-        self._server = Server(self.hub, ready.set)
+
+        def on_ready():
+            self._loop = asyncio.get_running_loop()
+            ready.set()
+
+        self._server = Server(self.hub, on_ready)
         self._thread = threading.Thread(target=self._server.run, args=([self._listener],), daemon=True)
         self._thread.start()
         assert ready.wait(30)
         return self
+
+    def run(self, work):
+        """Awaits it on the server's loop."""
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result(60)
 
     def __exit__(self, *_):
         self._server.should_exit = True

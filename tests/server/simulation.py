@@ -68,6 +68,8 @@ class AtOnce(Executor):
 class Node(Executor):
     """A server: its hub, and in place of its threads and its database connection, late and faulty ones."""
 
+    file, has_side_tables = None, True
+
     def __init__(self, world: "World", shared: bool) -> None:
         self.world, self.shared, self.alive = world, shared, True
         self.hub = Hub(Storage(Store(self), self), LocalBots(), Options(UNLIMITED), world.clock)
@@ -96,10 +98,18 @@ class Node(Executor):
             raise Unavailable("connection lost")
         return self.world.store.database.select(stream, after)
 
-    def insert(self, events, listings) -> None:
+    def query(self, statement, *values):
+        return self.world.store.database.query(statement, *values)
+
+    def tell(self, messages) -> None:
+        for node in self.world.nodes:
+            for message in messages:
+                self.world.later(node.hub._peers.hear, message)
+
+    def insert(self, events, listings, then=None) -> None:
         if self.world.strikes("failed commits", 0.03):
             raise DiskFull("database or disk is full")
-        self.world.store.database.insert(events, listings)
+        self.world.store.database.insert(events, listings, then)
         for game, seq in {stream: version for stream, version, _, _ in events}.items():
             for node in self.world.nodes:
                 self.world.later(node.hub.heard, game, seq, 0)

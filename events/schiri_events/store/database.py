@@ -85,7 +85,7 @@ class Database(Protocol):
         """Of all streams, also where a part of the database is damaged."""
 
     def mend(self, aside: Path) -> bool:
-        """If pages are damaged, keeps a copy at `aside`, and rewrites all that can be read. False if none is."""
+        """Whether pages were damaged. If so, it keeps a copy at `aside` and rewrites all that is readable."""
 
     def wipe(self) -> None:
         """Leaves as little as it can of deleted rows on the disk."""

@@ -2,7 +2,9 @@
 
 name               value
 operator-key       the key, unless the operator gives one
+address            where the server that last opened a browser was listening
 clock              when a server was last alive, and how much time has been lost
+backup             what the latest backup covered, and what it had to leave out
 due/GAME           a bot or a deadline is pending
 timed/GAME         how much of the lost time the game has been told of
 call/GAME/SEAT     a webhook has yet to be called

@@ -17,7 +17,17 @@ from psycopg.sql import SQL, Identifier
 from psycopg_pool import PoolTimeout
 
 from ..wording import TEXTS
-from .database import LIST_GAME, LOCK_SECONDS, POLL_SECONDS, SIDE_TABLES, STORE_FORMAT, Listing, Row, Run, check_format
+from .database import (
+    LIST_GAME,
+    LOCK_SECONDS,
+    POLL_SECONDS,
+    SIDE_TABLES,
+    STORE_FORMAT,
+    Listing,
+    Row,
+    Run,
+    check_format,
+)
 from .errors import Conflict, Damaged, DiskFull, Locked, Unavailable, failure, unusable
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@
     /tournament/ID       seq       tournament   as for a game's line
     /scenario/ID         from 1    scenario     a version of an uploaded scenario file, as JSON
 
-The unique key of stream and version decides between two writers, and a row goes only on top of the one before.
+The unique key of stream and version decides between two writers. A row goes only on top of the one before.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -34,7 +34,7 @@ T = TypeVar("T")
 
 PAGE = 500
 _LAST_PLACE = "~"
-_OWNERS = ("stored_events", "originator_id"), ("tallies", "stream"), ("set_aside", "stream"), ("games", "game")
+_NAMED_IN = {"stored_events": "originator_id", "tallies": "stream", "set_aside": "stream", "games": "game"}
 
 
 class Change(Struct, frozen=True):
@@ -124,8 +124,8 @@ class Store:
                 return Tally(*row)
         return None
 
-    def _select(self, stream: str, after: int) -> Sequence[tuple[int, bytes]]:
-        """Raises `Damaged` at a gap, and where a stream that is read whole does not fit its tally."""
+    def rows(self, stream: str, after: int = 0) -> Sequence[tuple[int, bytes]]:
+        """Versions and states. Raises `Damaged` at a gap, or if a whole stream does not fit its tally."""
         tally, is_game = None if after else self.tally(stream), "/" not in stream
         rows = self.database.select(stream, after)
         if rows and rows[-1][0] != after + len(rows):
@@ -134,7 +134,7 @@ class Store:
             return rows
         elif self.tally(stream) != tally:
             # It may have been deleted or mended just now.
-            return self._select(stream, after)
+            return self.rows(stream, after)
         elif len(rows) < tally.latest:
             missing = len(rows) + 1
         elif not is_game or not (missing := first_break(starmap(line_of, rows)) or 0):
@@ -142,11 +142,11 @@ class Store:
         raise damaged("broken", line=missing) if is_game else damaged("missing", stream=stream, row=missing)
 
     def lines(self, game: str, after: int = 0) -> list[Line]:
-        return list(starmap(line_of, self._select(game, after)))
+        return list(starmap(line_of, self.rows(game, after)))
 
     def entries(self, game: str, after: int = 0) -> list[Entry]:
         try:
-            return [decode_entry(state) for _, state in self._select(f"{game}/annex", after)]
+            return [decode_entry(state) for _, state in self.rows(f"{game}/annex", after)]
         except UNREADABLE as error:
             raise damaged("changed", stream=f"{game}/annex") from error
 
@@ -167,7 +167,7 @@ class Store:
         return game.decode() if game else None
 
     def _single(self, stream: str) -> bytes | None:
-        return next((state for _, state in self._select(stream, 0)), None)
+        return next((state for _, state in self.rows(stream, 0)), None)
 
     def games(self) -> list[str]:
         """From the events, not from the game list. Those of which only a part is left are among them."""
@@ -196,6 +196,20 @@ class Store:
             )
             lengths.update(self.database.query(latest, *some))
         return lengths
+
+    def topic_of(self, stream: str) -> str:
+        first = "SELECT topic FROM stored_events WHERE originator_id = ? AND originator_version = 1"
+        return str(self.database.query(first, stream)[0][0])
+
+    def relist(self, games: Sequence[str], listings: Sequence[Listing]) -> None:
+        """At once, puts these listings in the place of those games', and drops any that has no game."""
+
+        def work(run: Run) -> None:
+            for_all(run, "DELETE FROM games WHERE game IN (VALUES {})", [(game,) for game in games])
+            for_all(run, "INSERT INTO games VALUES {}", listings)
+            run("DELETE FROM games WHERE NOT EXISTS (SELECT 1 FROM stored_events WHERE originator_id = game)")
+
+        self.transact(work)
 
     def count(self) -> int:
         return int(self.database.query("SELECT count(*) FROM games")[0][0])
@@ -249,7 +263,7 @@ class Store:
                 names.add(code)
 
         def work(run: Run) -> None:
-            for table, column in _OWNERS:
+            for table, column in _NAMED_IN.items():
                 for_all(run, f"DELETE FROM {table} WHERE {column} IN (VALUES {{}})", [(n,) for n in names])
             notes = [name for (name,) in run("SELECT name FROM notes")]
             own = [n for n in notes if n.partition("/")[0] in GAME_NOTES and n.split("/")[1] in doomed]

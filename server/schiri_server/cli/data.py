@@ -1,6 +1,5 @@
 """`schiri export`, `import`, `backup`, `restore`, `copy` and `rebuild`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -9,13 +8,15 @@ import typer
 
 from schiri_events.chain import digest
 from schiri_events.record_file import write_record
-from schiri_events.store import Conflict, Store, open_store
+from schiri_events.store import Conflict, Damaged, Store, open_store
 
 from ..hub import tokens
 from ..limits import ARCHIVE_BYTES
 from ..records.archive import BadArchive, Parcel, pack, unpack
-from ..records.maintenance import GamesLeftOut, copy_games, rebuild_game_list
 from ..tournaments import stored
+from ..records.backups import forget_faults
+from ..records.files import whole_file
+from ..records.maintenance import Outcome, copy_games, rebuild_store, restore_games, write_backup
 from .console import AsJson, Force, explained, fail, print_json, refuse_to_overwrite
 from .tournament_files import export_tournament, import_tournament, tournament_in
 
@@ -41,6 +42,13 @@ def _tell(as_json: bool, text: str, **document: object) -> None:
         typer.echo(text)
 
 
+def _tell_outcome(as_json: bool, done: str, outcome: Outcome, **document: object) -> None:
+    with explained(as_json):
+        heads, mended = outcome.complete(), list(map(str, outcome.mended))
+    text = "\n".join([*mended, f"{done}: {len(heads)}"])
+    _tell(as_json, text, **document, games=len(heads), heads=heads, mended=mended)
+
+
 def export(
     game: Annotated[str, typer.Argument(help="The id of a game or a tournament, as in its link.")],
     out: Annotated[
@@ -56,17 +64,21 @@ def export(
         if tournament := stored.load(store, game):
             export_tournament(store, tournament, out, force, as_json)
             return
-        if not tokens.GAME_ID.fullmatch(game) or not (parcel := Parcel.from_store(store, game)).lines:
+        try:
+            parcel = Parcel.from_store(store, game) if tokens.GAME_ID.fullmatch(game) else Parcel([])
+        except Damaged as cause:
+            fail(f"The game {game} is damaged: {cause}. `schiri restore` mends it from a backup.", as_json)
+        if not parcel.lines:
             fail(f"There is no game {game!r} in {store.database.name}.", as_json)
     file = out or Path(f"{game}.schiri.zip")
     refuse_to_overwrite(file, force, as_json)
-    with explained(as_json):
+    with explained(as_json), whole_file(file) as draft:
         if file.suffix == ".jsonl":
-            file.write_bytes(write_record(parcel.lines))
+            draft.write_bytes(write_record(parcel.lines))
         else:
             # As private as the store: it tells the coming dice.
-            file.touch(mode=0o600)
-            file.write_bytes(pack(parcel, private=True))
+            draft.touch(mode=0o600)
+            draft.write_bytes(pack(parcel, private=True))
     head = digest(parcel.lines[-1].data)
     _tell(as_json, f"Wrote {file}.", game=game, file=str(file), records=len(parcel.lines), head=head)
 
@@ -109,20 +121,9 @@ def backup(
     """Copy all games into one SQLite file. This is safe during play."""
     if file.exists():
         fail(f"{file} exists already, and a backup overwrites nothing.", as_json)
-    # Under its own name a backup is always whole.
-    partial = file.with_name(f"{file.name}.{os.getpid()}.partial.sqlite")
-    with explained(as_json):
-        try:
-            with opened(data, create=False) as source, opened(partial) as target:
-                heads = copy_games(source, target)
-            partial.rename(file)
-        except GamesLeftOut:
-            # One damaged game is no reason to go without a backup of the others.
-            partial.rename(file)
-            raise
-        finally:
-            partial.unlink(missing_ok=True)
-    _tell(as_json, f"Games saved in {file}: {len(heads)}", file=str(file), games=len(heads), heads=heads)
+    with explained(as_json), opened(data, create=False) as source:
+        outcome = write_backup(source, file)
+    _tell_outcome(as_json, f"Games saved in {file}", outcome, file=str(file))
 
 
 def restore(
@@ -130,24 +131,22 @@ def restore(
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
-    """Bring a backup's games into a store. What has been played there since is kept."""
-    heads = _copy(file, data, as_json)
-    _tell(as_json, f"Games restored: {len(heads)}", games=len(heads), heads=heads)
+    """Bring a backup's games into a store, and mend damaged ones. What has been played since is kept."""
+    with explained(as_json), opened(file, create=False) as source, opened(data) as target:
+        outcome = restore_games(source, target)
+        forget_faults(target, *(source.stream_names() - outcome.faults.keys()))
+    _tell_outcome(as_json, "Games restored", outcome)
 
 
 def copy(source: Place, target: Place, as_json: AsJson = False) -> None:
     """Copy all games to another store, such as from SQLite to PostgreSQL. The source stays as it is."""
-    heads = _copy(source, target, as_json)
-    _tell(as_json, f"Games copied: {len(heads)}", games=len(heads), heads=heads)
-
-
-def _copy(source: str | Path | None, target: str | Path | None, as_json: bool) -> dict[str, str]:
     with explained(as_json), opened(source, create=False) as origin, opened(target) as destination:
-        return copy_games(origin, destination)
+        heads = copy_games(origin, destination)
+    _tell(as_json, f"Games copied: {len(heads)}", games=len(heads), heads=heads)
 
 
 def rebuild(data: Data = None, as_json: AsJson = False) -> None:
     """Make every stored projection anew from the events, and check each game's chain."""
     with explained(as_json), opened(data, create=False) as store:
-        heads = rebuild_game_list(store)
-    _tell(as_json, f"Games checked and listed: {len(heads)}", games=len(heads), heads=heads)
+        outcome = rebuild_store(store)
+    _tell_outcome(as_json, "Games checked and listed", outcome)

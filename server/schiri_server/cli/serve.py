@@ -6,6 +6,8 @@ import re
 import signal
 import socket
 import sys
+import threading
+import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -21,6 +23,7 @@ from .data import Data, opened
 
 USUAL_PORTS = range(8000, 8010)
 SHORTEST_KEY = 16
+BROWSER_SECONDS = 5
 _ORIGIN = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?")
 
 
@@ -91,7 +94,7 @@ def serve(
     ] = None,
     operator_key: Annotated[
         str | None,
-        typer.Option(envvar="SCHIRI_OPERATOR_KEY", callback=_key, help="By default a new one at each start."),
+        typer.Option(envvar="SCHIRI_OPERATOR_KEY", callback=_key, help="By default the store keeps one."),
     ] = None,
     create_key: Annotated[
         str | None,
@@ -108,12 +111,17 @@ def serve(
     unlimited: Annotated[
         bool, typer.Option("--unlimited", help="Lift the limits on rates and counts, for benchmarks.")
     ] = False,
+    new_operator_key: Annotated[
+        bool, typer.Option("--new-operator-key", help="Replace the store's key, which ends the old link.")
+    ] = False,
+    open_browser: Annotated[bool, typer.Option("--open", help="Show the host's page in a browser.")] = False,
 ) -> None:
     """Serve games to the browsers on this network."""
     # The other commands start faster without the web stack.
     from ..process.addresses import means_this_machine
     from ..process.logs import start_logging
     from ..process.serving import run_server
+    from ..process.starting import kept_key, note_address, running_at
 
     options = Options(
         limits=UNLIMITED if unlimited else Limits(),
@@ -124,19 +132,35 @@ def serve(
         create_key=create_key or None,
         webhook_hosts=tuple(webhook_host or ()),
     )
-    if operator_key:
-        options = replace(options, operator_key=operator_key)
     start_logging()
     # Once it has stopped, uvicorn raises the signal again. An orderly stop is no failure.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with explained(), _listener(host, port) as listener, opened(data) as store, suppress(KeyboardInterrupt):
-        bound_host, bound_port = listener.getsockname()[:2]
-        run_server(
-            store,
-            listener,
-            options,
-            lambda: _greet(bound_host, bound_port, options, store.database.name, show_key=not operator_key),
-        )
+    with explained(), opened(data) as store, suppress(KeyboardInterrupt):
+        kept = kept_key(store, options.operator_key, renew=new_operator_key)
+        options = replace(options, operator_key=operator_key or kept)
+        if open_browser and (running := running_at(store)):
+            print(f"  Schiri is running already, at {running}.")
+            _show_page(running, options.operator_key).join(BROWSER_SECONDS)
+            return
+        with _listener(host, port) as listener:
+            bound_host, bound_port = listener.getsockname()[:2]
+
+            def on_ready() -> None:
+                _greet(bound_host, bound_port, options, store.database.name, show_key=not operator_key)
+                if open_browser:
+                    here = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound_host, bound_host)
+                    url = f"http://{f'[{here}]' if ':' in here else here}:{bound_port}"
+                    note_address(store, url)
+                    _show_page(url, options.operator_key)
+
+            run_server(store, listener, options, on_ready)
+
+
+def _show_page(url: str, key: str) -> threading.Thread:
+    # On a thread, since a browser may not return until it is closed.
+    showing = threading.Thread(target=webbrowser.open, args=(f"{url}/operator#key={key}",), daemon=True)
+    showing.start()
+    return showing
 
 
 def _listener(host: str, port: int | None) -> socket.socket:

@@ -2,9 +2,7 @@
 
 import asyncio
 import logging
-import multiprocessing
 import os
-import threading
 import zlib
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -14,12 +12,13 @@ from typing import NamedTuple, Protocol, TypeVar
 import msgspec
 
 from schiri_events.chain import Line
+from schiri_events.store.integrity import first_break
 from schiri_events.values import Answer, Seat
 from schiri_projections.history import History
 from schiri_rules.bots.player import BotPlayer
 from schiri_rules.kernel.game import Game
 
-from ..process.tuning import tune_worker
+from ..process.workers import new_worker
 
 T = TypeVar("T")
 log = logging.getLogger("schiri.bots")
@@ -48,6 +47,13 @@ class _NoReplica(Exception):
     pass
 
 
+def _continues(news: list[Line], last: Line) -> bool:
+    """Not so if the store has been set back."""
+    if news[0].seq == last.seq + 1:
+        return first_break(news[:1], last) is None
+    return any(line.data == last.data for line in news)
+
+
 class Replicas:
     """Copies of games, kept up to date with new lines, and the bot that plays in each."""
 
@@ -57,6 +63,8 @@ class Replicas:
     def decide(self, game: str, news: list[Line], seat: Seat) -> Move | None:
         """Adds the lines to the game's copy and decides a move. After an error the copy is dropped."""
         player = self._players.pop(game, None)
+        if player and not _continues(news, player.game.history.lines[-1]):
+            player = None
         known = player.game.history.seq if player else 0
         if news[0].seq > known + 1:
             raise _NoReplica
@@ -82,17 +90,6 @@ def _decide(game: str, news: list[Line], seat: Seat) -> Move | None:
     return _replicas.decide(game, news, seat)
 
 
-def _start_worker() -> None:
-    def leave_with_the_server() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    tune_worker()
-    # A killed server cannot tell its workers to stop.
-    threading.Thread(target=leave_with_the_server, daemon=True).start()
-
-
 class BotPool:
     """The bots' processes. A game always goes to the same one, which starts when it is first needed."""
 
@@ -103,9 +100,7 @@ class BotPool:
 
     def _worker(self, number: int) -> ProcessPoolExecutor:
         if number not in self._workers:
-            self._workers[number] = ProcessPoolExecutor(
-                1, multiprocessing.get_context("spawn"), _start_worker
-            )
+            self._workers[number] = new_worker()
         return self._workers[number]
 
     async def decide(self, game: str, lines: list[Line], seat: Seat) -> Move | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 from operator import attrgetter
 from typing import Protocol
 
@@ -110,6 +111,11 @@ class Feed:
         self._outlook: Outlook | None = None
         self._crowd_timer: asyncio.Handle | None = None
         self._presence_timer: asyncio.Handle | None = None
+        self._elsewhere: dict[str, Presence] = {}
+        """Who is connected to each of the other servers."""
+        self._announced = Presence([], 0)
+        self.on_signal: Callable[[bytes], None] | None = None
+        self.on_presence: Callable[[Presence], None] | None = None
 
     @property
     def is_watched(self) -> bool:
@@ -197,6 +203,12 @@ class Feed:
         return news
 
     def relay(self, frame: bytes, sender: Watcher | None = None) -> None:
+        """Passes a signal to the game's other sockets, on every server."""
+        self.show(frame, sender)
+        if self._elsewhere and self.on_signal:
+            self.on_signal(frame)
+
+    def show(self, frame: bytes, sender: Watcher | None = None) -> None:
         for seat, audience in self._audiences.items():
             is_crowd = seat is None and len(audience.watchers) > CROWD
             for watcher in audience.watchers:
@@ -221,10 +233,19 @@ class Feed:
         if waiting:
             asyncio.get_running_loop().call_soon(self._serve_crowd, waiting)
 
+    def own_presence(self) -> Presence:
+        return Presence(sorted(seat for seat in self._audiences if seat is not None), self.count(None))
+
+    def set_elsewhere(self, server: str, presence: Presence | None) -> None:
+        if self._elsewhere.pop(server, None) != presence:
+            self._tell_presence_soon()
+        if presence:
+            self._elsewhere[server] = presence
+
     def _presence(self) -> bytes:
-        return encode(
-            Presence(sorted(seat for seat in self._audiences if seat is not None), self.count(None))
-        )
+        everywhere = self.own_presence(), *self._elsewhere.values()
+        seats = sorted({seat for each in everywhere for seat in each.seats})
+        return encode(Presence(seats, sum(each.spectators for each in everywhere)))
 
     def _tell_presence_soon(self) -> None:
         # Gathered, or a crowd that arrives together would cost its own square.
@@ -233,4 +254,7 @@ class Feed:
 
     def _tell_presence(self) -> None:
         self._presence_timer = None
-        self.relay(self._presence())
+        self.show(self._presence())
+        if self.on_presence and (own := self.own_presence()) != self._announced:
+            self._announced = own
+            self.on_presence(own)

@@ -4,27 +4,33 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from schiri_events.store import Change, Unavailable
+from schiri_events.store import Change, Damaged, Store, Unavailable
 from schiri_events.store.annex import Granted, Role
+from schiri_events.store.notes import Notes, write_notes
 from schiri_events.values import Answer, Seat
 from schiri_rules.bots.player import first_suggestion
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
 
-from ..errors import BAD_TOKEN, NO_SUCH_GAME, TOO_MANY_GAMES, ServerError
+from ..errors import BAD_TOKEN, DAMAGED, NO_SUCH_GAME, TOO_MANY_GAMES, ServerError
 from ..limits import Bucket
 from ..messages import Act
 from ..options import Options
 from ..process import metrics
+from ..records.backups import Backups
 from . import acting, tokens
 from .bots import Bots, Move
-from .feed import Watcher
+from .feed import Feed, Watcher
+from .lost_time import PULSE_SECONDS, LostTime
+from .peers import Peers
 from .room import ExtraWrites, Room
 from .storage import Storage
 from .webhooks import Webhooks
@@ -51,8 +57,14 @@ class _RoomTimers:
 
 class Hub:
     def __init__(
-        self, storage: Storage, bots: Bots, options: Options, clock: Callable[[], float] = time.time
+        self,
+        storage: Storage,
+        bots: Bots,
+        options: Options,
+        clock: Callable[[], float] = time.time,
+        monotonic: Callable[[], float] | None = None,
     ) -> None:
+        """With a `monotonic` clock, games are not charged for downtime, nor for jumps of `clock`."""
         self.storage, self.options, self._bots, self._clock = storage, options, bots, clock
         self.webhooks = Webhooks(options.webhook_hosts)
         self._rooms: WeakValueDictionary[str, Room] = WeakValueDictionary()
@@ -60,6 +72,12 @@ class Hub:
         self._chores = ThreadPoolExecutor(2, "chore")
         self.listeners: list[Callable[[Room, Game], None]] = []
         """Each is told of every committed state of a game."""
+        self._lost_time = LostTime(storage, clock, monotonic)
+        self._peers = Peers(storage, self._feed_of)
+        self._peers.on_deleted = self._doubt
+        self._duties: list[asyncio.Task[None]] = []
+        file = storage.store.database.file
+        self.backups = Backups(storage.store, file) if file else None
         self._games = 0
         self._stopping = threading.Event()
         self._follower: threading.Thread | None = None
@@ -68,7 +86,11 @@ class Hub:
         return int(self._clock())
 
     async def start(self) -> None:
-        self._games = await self.storage.read(lambda store: store.count())
+        # On a full disk or a damaged store, what can be read is still served.
+        with suppress(Unavailable):
+            await self._lost_time.beat()
+        with suppress(Damaged):
+            await self.recount()
         metrics.GAMES.set_function(self.games_in_memory)
         loop = asyncio.get_running_loop()
 
@@ -76,10 +98,87 @@ class Hub:
             if game in self._rooms:
                 loop.call_soon_threadsafe(self.heard, game, seq, annex_version)
 
+        def told(message: str | None) -> None:
+            if message is None:
+                loop.call_soon_threadsafe(self.doubt_all)
+            else:
+                loop.call_soon_threadsafe(self._peers.hear, message)
+
         self._follower = threading.Thread(
-            target=self.storage.store.follow, args=(heard, self._stopping), daemon=True
+            target=self.storage.store.follow, args=(heard, self._stopping, told), daemon=True
         )
         self._follower.start()
+        for duty in self._keep_time(), self.take_up_pending(), self._peers.keep_in_touch():
+            self.add_duty(duty)
+
+    def add_duty(self, duty: Coroutine[Any, Any, None]) -> None:
+        """Runs it until the server stops."""
+        self._duties.append(asyncio.get_running_loop().create_task(duty))
+
+    async def recount(self) -> None:
+        self._games = await self.storage.read(lambda store: store.count())
+
+    async def _keep_time(self) -> None:
+        told = self._lost_time.total
+        while True:
+            await asyncio.sleep(PULSE_SECONDS)
+            with suppress(Unavailable):
+                await self._lost_time.beat()
+            if told != self._lost_time.total:
+                told = self._lost_time.total
+                for room in list(self._rooms.values()):
+                    if room.is_in_memory:
+                        room.in_background(room.visit())
+
+    async def take_up_pending(self) -> None:
+        """Opens, one by one, the games in which a bot, a deadline or a webhook was left waiting."""
+
+        def pending(store: Store) -> tuple[list[str], list[str]]:
+            games = store.noted("due")
+            if self._lost_time.is_new_store:
+                # Its games come from a backup or an older Schiri, and so without notes.
+                games += [each.game for each in store.listings() if not each.ended]
+            return games, store.noted("call")
+
+        with suppress(Unavailable):
+            games, calls = await self.storage.read(pending)
+            seats: dict[str, set[Seat]] = {game: set() for game in games}
+            for game, _, seat in (call.partition("/") for call in calls):
+                seats.setdefault(game, set()).add(int(seat))
+            for game, uncalled in seats.items():
+                with suppress(ServerError, Unavailable):
+                    await self._take_up(self.room(game), uncalled)
+
+    async def _take_up(self, room: Room, uncalled: set[Seat]) -> None:
+        async with room as game:
+            awaited = {each.seat for each in game.awaited()} & room.annex.webhooks.keys()
+            notes = {f"call/{room.id}/{seat}": None for seat in uncalled - awaited} | _due(room, game)
+            await self.storage.commit(Change(room.id, notes=notes))
+            self._call(room, game, uncalled & awaited)
+
+    def _feed_of(self, game: str) -> Feed | None:
+        room = self._rooms.get(game)
+        return room.feed if room else None
+
+    def _doubt(self, game: str) -> None:
+        if room := self._rooms.get(game):
+            room.doubt()
+
+    def doubt_all(self) -> None:
+        """After a break with the database, or a restore: any game may be other than it is known here."""
+        for room in list(self._rooms.values()):
+            room.doubt()
+            if room.feed.is_watched and room.feed.on_presence:
+                room.feed.on_presence(room.feed.own_presence())
+
+    async def delete(self, *streams: str) -> None:
+        """Removes games or other streams from the store for good, and sends their players away."""
+        await self.storage.read(lambda store: store.delete(*streams))
+        for name in streams:
+            self._doubt(name)
+            if self.storage.store.database.shared:
+                self._peers.announce_deletion(name)
+        await self.recount()
 
     def games_in_memory(self) -> int:
         return sum(room.is_in_memory for room in self._rooms.values())
@@ -94,6 +193,8 @@ class Hub:
 
     async def stop(self) -> None:
         self._stopping.set()
+        for duty in self._duties:
+            duty.cancel()
         await self.storage.close()
         self._bots.close()
         self.webhooks.close()
@@ -114,7 +215,11 @@ class Hub:
             return room
         if not tokens.GAME_ID.fullmatch(game):
             raise ServerError(NO_SUCH_GAME)
-        room = self._rooms[game] = Room(game, self.storage, self.options.limits, self._changed)
+        room = self._rooms[game] = Room(
+            game, self.storage, self.options.limits, self._changed, self._notes_of, self._lost_time
+        )
+        if self.storage.store.database.shared:
+            self._peers.connect(game, room.feed)
         self._timers[room] = _RoomTimers()
         return room
 
@@ -146,28 +251,38 @@ class Hub:
 
         return await room.write(step)
 
+    def _notes_of(self, room: Room, game: Game) -> Notes:
+        return _due(room, game) | {f"call/{room.id}/{seat}": b"1" for seat in self._to_call(room, game)}
+
     def _changed(self, room: Room, game: Game, wrote: bool) -> None:
         if wrote:
             metrics.ACTIONS.inc()
-        if room.annex.webhooks:
-            timers = self._timers[room]
-            before, timers.awaited = timers.awaited, frozenset(each.seat for each in game.awaited())
             # Only the server that wrote the lines calls, so the call is made once.
-            if wrote:
-                self._call(room, game, timers.awaited - before)
+            self._call(room, game, self._to_call(room, game))
+        if room.annex.webhooks:
+            self._timers[room].awaited = frozenset(each.seat for each in game.awaited())
         for listener in self.listeners:
             listener(room, game)
         self.keep_going(room, game)
 
-    def _call(self, room: Room, game: Game, seats: frozenset[Seat]) -> None:
-        called_at, now = self._timers[room].called_at, self._clock()
-        players = game.history.ledger.players
-        for seat in seats & room.annex.webhooks.keys():
-            player = players[seat - 1] if seat else None
-            is_here = room.feed.count(seat) and now - called_at.get(seat, 0) < QUIET_SECONDS
-            if not is_here and not (player and player.bot):
-                called_at[seat] = now
-                self.webhooks.call(room.annex.webhooks[seat], room.id, player.name if player else None)
+    def _to_call(self, room: Room, game: Game) -> set[Seat]:
+        """The seats with a webhook that have just come to be awaited, and whose players may not know it."""
+        if not room.annex.webhooks:
+            return set()
+        timers, now, players = self._timers[room], self._clock(), game.history.ledger.players
+        return {
+            seat
+            for seat in ({each.seat for each in game.awaited()} - timers.awaited) & room.annex.webhooks.keys()
+            if not (room.feed.count(seat) and now - timers.called_at.get(seat, 0) < QUIET_SECONDS)
+            and not (seat and players[seat - 1].bot)
+        }
+
+    def _call(self, room: Room, game: Game, seats: set[Seat]) -> None:
+        for seat in seats:
+            self._timers[room].called_at[seat] = self._clock()
+            name = game.history.ledger.players[seat - 1].name if seat else None
+            done = partial(_strike_out, self.storage.store, f"call/{room.id}/{seat}")
+            self.webhooks.call(room.annex.webhooks[seat], room.id, name, done)
 
     def keep_going(self, room: Room, game: Game) -> None:
         """Starts the bots and the clock. If several servers do so, the store lets one of them write."""
@@ -242,6 +357,15 @@ class Hub:
         await room.write(step)
 
 
+def _due(room: Room, game: Game) -> dict[str, bytes | None]:
+    return {f"due/{room.id}": b"1" if game.deadline is not None or _awaited_bots(game) else None}
+
+
+def _strike_out(store: Store, note: str) -> None:
+    with suppress(Unavailable):
+        store.transact(lambda run: write_notes(run, {note: None}))
+
+
 def _awaited_bots(game: Game) -> list[Seat]:
     ledger = game.history.ledger
     # A finished game awaits nobody, but a verdict on it still needs every side's word.
@@ -251,6 +375,6 @@ def _awaited_bots(game: Game) -> list[Seat]:
 
 
 async def _wait_for_storage(error: ServerError | Unavailable) -> None:
-    if isinstance(error, ServerError) and error.cause.status < 500:
+    if isinstance(error, ServerError) and (error.cause.status < 500 or error.cause is DAMAGED):
         raise error
     await asyncio.sleep(RETRY_SECONDS)

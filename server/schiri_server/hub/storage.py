@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import TypeVar
 
-from schiri_events.store import Change, Store, Unavailable
+from schiri_events.store import Change, Damaged, Store, Unavailable
 
 from ..process import metrics
 
@@ -34,6 +34,10 @@ class Storage:
 
     async def read(self, work: Callable[[Store], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._readers, work, self.store)
+
+    async def write(self, work: Callable[[Store], T]) -> T:
+        """Runs work between two commits."""
+        return await asyncio.get_running_loop().run_in_executor(self._writer, work, self.store)
 
     def commit(self, change: Change) -> asyncio.Future[None]:
         """Done once the change is durable. Raises `Conflict` or `Unavailable`."""
@@ -76,14 +80,14 @@ class Storage:
     def _write(self, changes: list[Change]) -> list[Exception | None]:
         try:
             self.store.commit(*changes)
-        except Unavailable as failure:
-            metrics.STORAGE_FAILURES.inc(len(changes))
-            log.error("a commit failed", extra={"cause": str(failure), "games": len(changes)})
-            return [type(failure)(*failure.args) for _ in changes]
         except Exception as failure:
+            if isinstance(failure, Unavailable) and (len(changes) == 1 or not isinstance(failure, Damaged)):
+                metrics.STORAGE_FAILURES.inc(len(changes))
+                log.error("a commit failed", extra={"cause": str(failure), "games": len(changes)})
+                return [type(failure)(*failure.args) for _ in changes]
             if len(changes) == 1:
                 return [failure]
-            # One game's conflict rolls back the whole group, and is no reason to refuse the others.
+            # One game's fault rolls back the whole group, and is no reason to refuse the others.
             half = len(changes) // 2
             return self._write(changes[:half]) + self._write(changes[half:])
         return [None] * len(changes)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import socket
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -27,6 +28,8 @@ log = logging.getLogger("schiri.server")
 PING_SECONDS = 20
 UNACKNOWLEDGED_MILLISECONDS = 60_000
 STOPPING_SECONDS = 5
+KEEP_ALIVE_SECONDS = 130
+"""Longer than a proxy keeps an idle connection, or it might send a request just as this end closes."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -63,6 +66,7 @@ class Server(uvicorn.Server):
             ws_ping_timeout=PING_SECONDS,
             forwarded_allow_ips=list(hub.options.trusted_proxies),
             timeout_graceful_shutdown=STOPPING_SECONDS,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             log_config=None,
             access_log=False,
             server_header=False,
@@ -74,6 +78,8 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         sources.append(self._find_uploaded)
         await self._hub.start()
+        if self._hub.backups:
+            self._hub.add_duty(self._hub.backups.keep_making())
         await super().startup(sockets)
         self._on_ready()
 
@@ -87,7 +93,7 @@ class Server(uvicorn.Server):
 
 def run_server(store: Store, listener: socket.socket, options: Options, on_ready: Callable[[], None]) -> None:
     """Serves until SIGINT or SIGTERM."""
-    server = Server(Hub(Storage(store), BotPool(), options), on_ready)
+    server = Server(Hub(Storage(store), BotPool(), options, monotonic=time.monotonic), on_ready)
     _load_rules()
     tune_server()
     server.run([listener])

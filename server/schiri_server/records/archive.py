@@ -20,6 +20,7 @@ from schiri_events.proceedings import Sealed
 from schiri_events.record_file import RecordError, read_record, write_record
 from schiri_events.store import Change, Store
 from schiri_events.store.annex import Annex, CodeIssued, Entry, PhotoAdded, Role
+from schiri_events.store.integrity import check_chain
 from schiri_events.values import Seat
 from schiri_events.wording import Language, WordedError
 from schiri_projections.game_list import summary_of
@@ -60,7 +61,9 @@ class Parcel:
 
     @classmethod
     def from_store(cls, store: Store, game: str) -> "Parcel":
+        """Raises `Damaged`."""
         lines, entries = store.read(game)
+        check_chain(lines)
         names = [entry.digest for entry in entries if isinstance(entry, PhotoAdded)]
         return cls(lines, entries, {name: photo for name in names if (photo := store.photo(game, name))})
 

@@ -1,11 +1,12 @@
-"""Tournaments in a store: finding, reading and copying them. Every function blocks."""
+"""Tournaments in a store: finding and reading them. Every function blocks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 
 from schiri_events.chain import Line
 from schiri_events.parsing import UNREADABLE
 from schiri_events.proof import check_chain
-from schiri_events.store import Change, Conflict, Store
+from schiri_events.store import Change, Damaged, Store
 from schiri_projections.tournaments.fold import tournament_of
 from schiri_projections.tournaments.state import Tournament
 
@@ -26,7 +27,7 @@ def change_of(tournament: str, lines: Sequence[Line]) -> Change:
 
 
 def tournament_ids(store: Store) -> list[str]:
-    return [stream.removeprefix(_PREFIX) for stream in store.streams(TOPIC)]
+    return sorted([stream.removeprefix(_PREFIX) for stream in store.stream_names() if stream.startswith(_PREFIX)])
 
 
 def load(store: Store, tournament: str) -> Tournament | None:
@@ -35,7 +36,12 @@ def load(store: Store, tournament: str) -> Tournament | None:
 
 
 def all_records(store: Store) -> dict[str, list[Line]]:
-    return {tournament: store.lines(stream_of(tournament)) for tournament in tournament_ids(store)}
+    """But for damaged ones, which a backup names."""
+    records = {}
+    for tournament in tournament_ids(store):
+        with suppress(Damaged):
+            records[tournament] = store.lines(stream_of(tournament))
+    return records
 
 
 def damage_in(lines: Sequence[Line]) -> str | None:
@@ -60,21 +66,3 @@ def summaries(store: Store) -> list[TournamentSummary]:
         )
         for each in sorted(found, key=lambda each: -each.header.at)
     ]
-
-
-def copy_records(records: Mapping[str, Sequence[Line]], target: Store) -> Iterator[str]:
-    """Adds what the target lacks, and yields a sentence for each tournament that is left out.
-
-    Read the records before the games and write them after, so that none names a line that is not there.
-    """
-    for tournament, lines in records.items():
-        there, fault = target.lines(stream_of(tournament)), damage_in(lines)
-        if not fault and any(ours.data != theirs.data for ours, theirs in zip(lines, there, strict=False)):
-            fault = "it has gone on differently in the two stores"
-        try:
-            if not fault and len(lines) > len(there):
-                target.commit(change_of(tournament, lines[len(there) :]))
-        except Conflict:
-            fault = "it is being played in the target"
-        if fault:
-            yield f"The tournament {tournament} was not copied: {fault}."

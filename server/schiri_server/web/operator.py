@@ -11,7 +11,7 @@ from schiri_events.store.annex import Role
 from .. import api
 from ..errors import malformed
 from ..hub import links
-from ..records.listings import decode_summary
+from ..records.listings import decode_summary, readable
 from ..records.results import results_csv
 from .context import RequestContext
 from .http import bearer_of, download, language_of, read_json, reply
@@ -34,7 +34,9 @@ class OperatorRoutes:
         before = request.query_params.get("before", "")
         if not re.fullmatch(r"[\w.-]*", before, re.ASCII):
             raise malformed("before")
-        listings = await self._hub.storage.read(lambda store: store.listings(before, GAMES_A_PAGE + 1))
+        listings = await self._hub.storage.read(
+            lambda store: list(readable(store, store.listings(before, GAMES_A_PAGE + 1)))
+        )
         page, more = listings[:GAMES_A_PAGE], listings[GAMES_A_PAGE:]
         return reply(
             api.GamePage([decode_summary(each.summary) for each in page], page[-1].place if more else None)
@@ -43,7 +45,7 @@ class OperatorRoutes:
     async def results(self, request: Request) -> Response:
         self._context.gate.allow_operator(request)
         table = await self._hub.storage.read(
-            lambda store: results_csv(store.all_listings(), language_of(request))
+            lambda store: results_csv(readable(store, store.all_listings()), language_of(request))
         )
         return download(table, "text/csv", "schiri-results.csv")
 

@@ -61,6 +61,20 @@ class Postgres:
         """Stops without a checkpoint, so the next start recovers from the write-ahead log."""
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
+    def snapshot(self) -> Path:
+        """A copy of its folder, taken while it is stopped."""
+        self._run("pg_ctl", "stop", "--wait", "--mode=fast")
+        copy = self.folder.with_name(f"{self.folder.name}-copy")
+        subprocess.run(["cp", "-a", self.folder, copy], check=True)
+        self.start()
+        return copy
+
+    def return_from(self, snapshot: Path) -> None:
+        self.crash()
+        shutil.rmtree(self.folder)
+        snapshot.rename(self.folder)
+        self.start()
+
     def url(self, database: str) -> str:
         return f"postgresql://schiri@127.0.0.1:{self.port}/{database}"
 
