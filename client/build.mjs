@@ -63,6 +63,9 @@ const needed = outputFiles.filter(
   ({ path }) => !path.endsWith(".css") || basename(path) === basename(main.cssBundle),
 );
 await Promise.all([...needed, ...report.outputFiles].map((file) => publish(file.path, file.contents)));
+for (const name of ["worker.js", "manifest.json", "icon.svg"]) {
+  await publish(join(out, name), await readFile(join(here, "public", name)));
+}
 const page = await readFile(join(here, "public/index.html"), "utf8");
 await publish(join(out, "index.html"), page.replace("<!-- bundle -->", tags.join("\n")));
 

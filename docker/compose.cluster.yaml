@@ -45,7 +45,7 @@ services:
     image: caddy:2-alpine
     restart: unless-stopped
     depends_on: [one, two]
-    ports: ["80:80", "443:443"]
+    ports: ["80:80", "443:443", "443:443/udp"]
     environment:
       SCHIRI_DOMAIN: ${SCHIRI_DOMAIN:?Name the domain that points at this machine}
       SCHIRI_SERVERS: one:8000 two:8000

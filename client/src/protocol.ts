@@ -156,6 +156,12 @@ export interface Awaited {
   args?: Record<string, Value>;
 }
 
+export interface Backup {
+  name: string;
+  at: number;
+  is_complete: boolean;
+}
+
 export interface Barred {
   kind: string;
   rule: string;
@@ -686,6 +692,19 @@ export interface Hello {
   lang?: Language; // "en"
   others?: boolean;
   brief?: boolean;
+}
+
+export interface Host {
+  address: string;
+  qr: string;
+  other_addresses: Record<string, string>;
+  is_on_network: boolean;
+  was_reached: boolean;
+  backups: Backup[];
+  backup_folder: null | string;
+  kept_days: number;
+  damaged: Record<string, string>;
+  problem: null | string;
 }
 
 export interface Imported {
@@ -1359,6 +1378,12 @@ export interface Reread {
   kind: "reread";
   setting: string;
   value: Scalar;
+}
+
+export interface Restored {
+  games: number;
+  mended: string[];
+  faults: string[];
 }
 
 export interface Result {

@@ -1,7 +1,9 @@
 """Record files: UTF-8 JSON Lines, exactly the bytes that were stored."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 import msgspec
 
@@ -13,6 +15,7 @@ from .wording import TEXTS, Message, WordedError
 
 LARGEST_RECORD = 128 * 1024 * 1024
 LONGEST_LINE = 1024 * 1024
+_ROW, _NOT_BLANK = re.compile(rb"[^\r\n]+"), re.compile(rb"\S")
 _FORMATS = FORMAT, FORMAT_WITH_SCENARIO
 
 
@@ -46,29 +49,39 @@ def write_record(lines: Iterable[Line]) -> bytes:
     return b"".join(line.data + b"\n" for line in lines)
 
 
-def read_record(data: bytes) -> list[Line]:
-    """The file's lines, each a known event. Whether they belong together is for the audit to say."""
-    return read_lines(data, decode_event, Created, _FORMATS)
+def read_record(data: bytes, most: int | None = None) -> list[Line]:
+    """The file's lines, or the first so many, each a known event. The audit says if they belong together."""
+    return read_lines(data, decode_event, Created, _FORMATS, most)
 
 
 def read_lines(
-    data: bytes, decode: Callable[[bytes], object], start: type, formats: tuple[int, ...]
+    data: bytes,
+    decode: Callable[[bytes], object],
+    start: type,
+    formats: tuple[int, ...],
+    most: int | None = None,
 ) -> list[Line]:
     """Of a game's record or a tournament's. Its first line is a `start`, in one of the formats."""
     if len(data) > LARGEST_RECORD:
         raise _fault(0, "too-large", megabytes=LARGEST_RECORD // 2**20)
-    rows = [row for row in _as_utf8(data).splitlines() if row.strip()]
-    if not rows:
-        raise _fault(0, "empty")
-    for seq, row in enumerate(rows, 1):
-        if isinstance(_decoded(seq, row, decode, formats, is_last=seq == len(rows)), start) != (seq == 1):
+    text, lines = _as_utf8(data), []
+    # One by one, so that a bad file is refused before it has cost any memory.
+    rows = (found for found in _ROW.finditer(text) if not found[0].isspace())
+    for seq, row in enumerate(islice(rows, most), 1):
+        event = _decoded(seq, row[0], decode, formats, is_last=not _NOT_BLANK.search(text, row.end()))
+        if isinstance(event, start) != (seq == 1):
             raise _fault(seq, "one-start")
-    return [Line(seq, row) for seq, row in enumerate(rows, 1)]
+        lines.append(Line(seq, row[0]))
+    if not lines:
+        raise _fault(0, "empty")
+    return lines
 
 
 def _as_utf8(data: bytes) -> bytes:
     """Undoes an editor's BOM or UTF-16, which the standard library recognises in JSON. Bad bytes stay bad."""
     encoding = json.detect_encoding(data)
+    if encoding == "utf-8":
+        return data
     try:
         return data.decode(encoding, "surrogateescape").encode("utf-8", "surrogateescape")
     except UnicodeError:

@@ -200,3 +200,36 @@ class GamePage(Struct):
 
     games: list[GameSummary]
     next: str | None
+
+
+class Backup(Struct):
+    name: str
+    at: int
+    is_complete: bool
+    """Not so if damaged games had to be left out."""
+
+
+class Host(Struct):
+    """What the operator's page shows besides the games."""
+
+    address: str
+    qr: str
+    other_addresses: dict[str, str]
+    """Each with the name of its adapter."""
+    is_on_network: bool
+    was_reached: bool
+    """Whether a request has come from another device since the server started."""
+    backups: list[Backup]
+    backup_folder: str | None
+    """None on PostgreSQL, of which the server makes no backups by itself."""
+    kept_days: int
+    damaged: dict[str, str]
+    """What the latest backup had to leave out, and why."""
+    problem: str | None
+    """Why the latest backup failed."""
+
+
+class Restored(Struct):
+    games: int
+    mended: list[str]
+    faults: list[str]

@@ -199,6 +199,9 @@ def as_an_ordinary_user(*arguments):
     program = (
         "import os, schiri_server.process.serving\n"
         "from schiri_events.wording import TEXTS; from schiri_server.cli import main; TEXTS.phrases\n"
+        "import tempfile, zoneinfo; from schiri_events.store import open_store\n"
+        "import schiri_server.process.starting, schiri_server.process.logs\n"
+        "with tempfile.TemporaryDirectory() as folder, open_store(folder): pass\n"
         "if os.getuid() == 0: os.setuid(65534)\n"
         "main()"
     )

@@ -18,9 +18,12 @@ import httpx
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
+from schiri_events.store import open_store
 from schiri_rules.registry import find_scenario, scenario_ids
+from schiri_server.records.maintenance import restore_games, write_backup
 from tests.events.store.postgres import DATABASES, empty_place, shared_postgres
 from tests.server.client import call
+from tests.server.damage import change_row, delete_row, sql, zero_page
 from tests.server.devices import Device, check
 from tests.server.process import ServerProcess
 
@@ -36,15 +39,18 @@ class Soak:
         self._kinds = cycle([(name, mode) for mode in ("screen", "table") for name in scenarios])
         self._names = count(1)
 
-    async def run(self, kills: int, tables: int, database_crashes: int, minutes: float) -> Counter[str]:
+    async def run(
+        self, kills: int, tables: int, database_crashes: int, minutes: float, damages: int
+    ) -> Counter[str]:
         until = time.monotonic() + 60 * minutes
-        faults = ["kills"] * kills + ["database crashes"] * database_crashes
+        faults = ["kills"] * kills + ["database crashes"] * database_crashes + ["damages"] * damages
+        strike = {"kills": self._kill_one, "database crashes": self._crash_database, "damages": self._damage}
         self.random.shuffle(faults)
         async with asyncio.TaskGroup() as group:
             playing = [group.create_task(self._keep_a_table_busy()) for _ in range(tables)]
             for fault in faults:
                 await self._progress()
-                await asyncio.to_thread(self._crash_database if fault != "kills" else self._kill_one)
+                await asyncio.to_thread(strike[fault])
                 self.figures[fault] += 1
                 print(f"\r{self.figures['kills']} of {kills} kills", end="", file=sys.stderr)
                 if time.monotonic() > until:
@@ -62,6 +68,27 @@ class Soak:
 
     def _kill_one(self) -> None:
         self.random.choice(self.servers).restart()
+
+    def _damage(self) -> None:
+        """The server comes up on a damaged store, which is then mended under it and its devices."""
+        [server] = self.servers
+        server.kill()
+        with tempfile.TemporaryDirectory() as folder:
+            backup = Path(folder, "backup.sqlite")
+            with open_store(server.data) as store:
+                write_backup(store, backup).complete()
+                game = self.random.choice([each.game for each in store.listings(limit=8)])
+                line = self.random.randint(1, store.lengths([game])[game])
+            if harm := self.random.choice([change_row, delete_row, None]):
+                harm(server.data, game, line)
+            else:
+                leaves = "SELECT pageno FROM dbstat WHERE name = 'stored_events' AND pagetype = 'leaf'"
+                # Not the last pages, where the server's first commit would go before the store is mended.
+                zero_page(server.data, self.random.choice(sql(server.data, leaves)[:-1])[0])
+            server.start()
+            with open_store(backup) as source, open_store(server.data) as store:
+                outcome = restore_games(source, store)
+            assert outcome.complete() and outcome.mended
 
     def _crash_database(self) -> None:
         shared_postgres().crash()
@@ -147,10 +174,13 @@ def soak(
     seed: int,
     database_crashes: int = 0,
     minutes: float = 60,
+    damages: int = 0,
 ) -> Counter[str]:
     with ExitStack() as stack:
         running = [stack.enter_context(ServerProcess(place, "--unlimited")) for _ in range(servers)]
-        return asyncio.run(Soak(running, seed, scenario_ids()).run(kills, tables, database_crashes, minutes))
+        return asyncio.run(
+            Soak(running, seed, scenario_ids()).run(kills, tables, database_crashes, minutes, damages)
+        )
 
 
 def main() -> None:
@@ -159,6 +189,7 @@ def main() -> None:
     parser.add_argument("--database", choices=DATABASES, default="sqlite")
     parser.add_argument("--servers", type=int, default=1)
     parser.add_argument("--database-crashes", type=int, default=0)
+    parser.add_argument("--damages", type=int, default=0, help="rows or pages; one server on SQLite")
     parser.add_argument("--tables", type=int, default=8, help="games at once")
     parser.add_argument("--minutes", type=float, default=60, help="stop killing, and check, after this long")
     parser.add_argument("--seed", type=int, default=1)

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { callPlayer, canNotify, sound, vibration } from "../game/alerts";
+import { callPlayer, canNotify, notify, sound, vibration } from "../game/alerts";
 import { language, listOf, strings } from "../i18n/strings";
 import type { Webhook } from "../protocol";
 import { fetchJson, request } from "../session/http";
@@ -14,7 +14,18 @@ const t = strings({
   vibration: ["Vibrate", "Vibrieren"],
   test: ["Try it", "Ausprobieren"],
   allow: ["Allow notifications", "Benachrichtigungen erlauben"],
-  granted: ["Notifications are on.", "Benachrichtigungen sind an."],
+  granted: [
+    "Notifications are allowed. They come only while this page keeps running, and phones soon pause it in the background. A webhook reaches you even then.",
+    "Benachrichtigungen sind erlaubt. Sie kommen nur, solange diese Seite läuft, und Handys halten sie im Hintergrund bald an. Ein Webhook erreicht dich auch dann.",
+  ],
+  unsupported: [
+    "This browser shows no notifications here. On an iPhone or iPad only pages on the Home Screen may, and only while they are open. A webhook reaches you anyway.",
+    "Dieser Browser zeigt hier keine Benachrichtigungen. Auf iPhone und iPad dürfen das nur Seiten auf dem Home-Bildschirm, und nur solange sie offen sind. Ein Webhook erreicht dich trotzdem.",
+  ],
+  failed: [
+    "The browser did not show the notification.",
+    "Der Browser hat die Benachrichtigung nicht gezeigt.",
+  ],
   denied: ["This browser is set to block notifications.", "Dieser Browser blockiert Benachrichtigungen."],
   insecure: [
     "Browsers show notifications only for HTTPS addresses.",
@@ -55,7 +66,17 @@ function WebhookForm({ session: { game, token }, hosts }: { session: Session; ho
 /** How this player wants to be called. */
 export function Notices({ session }: { session: Session }) {
   const [server] = useLoaded(serverInfo, []);
-  const [permission, setPermission] = useState(canNotify() ? Notification.permission : ("insecure" as const));
+  const [permission, setPermission] = useState(
+    canNotify()
+      ? Notification.permission
+      : isSecureContext
+        ? ("unsupported" as const)
+        : ("insecure" as const),
+  );
+  const tryIt = () => {
+    callPlayer("Schiri", t("test"));
+    if (permission === "granted") notify("Schiri", t("test")).catch(() => toast(t("failed"), true));
+  };
   const hosts = server?.webhook_hosts;
   return (
     <>
@@ -63,7 +84,7 @@ export function Notices({ session }: { session: Session }) {
       {"vibrate" in navigator && (
         <Toggle label={t("vibration")} on={vibration.value} onChange={(on) => (vibration.value = on)} />
       )}
-      <button type="button" onClick={() => callPlayer("Schiri", t("test"))}>
+      <button type="button" onClick={tryIt}>
         {t("test")}
       </button>
       {permission === "default" ? (

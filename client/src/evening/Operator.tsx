@@ -16,6 +16,7 @@ import { IconText, Problem, TextField } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Sheet";
 import { useTask } from "../ui/task";
+import { Address, Backups, Damage, Delete, type Hosting, Tournaments, useHost } from "./Host";
 import { LinkView } from "./LinkCard";
 
 const key = kept("operator-key", "");
@@ -26,6 +27,8 @@ const t = strings({
   enter: ["Open", "Öffnen"],
   forget: ["Forget the key on this device", "Schlüssel auf diesem Gerät vergessen"],
   results: ["Results as CSV", "Ergebnisse als CSV"],
+  search: ["Search by player, army or scenario", "Nach Person, Armee oder Szenario suchen"],
+  noMatch: ["No game fits that.", "Dazu passt keine Partie."],
   none: ["No games yet.", "Noch keine Partien."],
   older: ["Older games", "Ältere Partien"],
   newest: ["Newest games", "Neueste Partien"],
@@ -81,7 +84,7 @@ function Links({ summary, onClose }: { summary: GameSummary; onClose: () => void
   );
 }
 
-function GameCard({ summary, words }: { summary: GameSummary; words: Words }) {
+function GameCard({ summary, words, hosting }: { summary: GameSummary; words: Words; hosting?: Hosting }) {
   const { game, scenario, mode, created, players, scores, winners, ending, started, round } = summary;
   const [own] = useLoaded(
     async () => summary.edition && new Words(await fetchBriefCatalogue(scenarioOf(summary))),
@@ -134,6 +137,18 @@ function GameCard({ summary, words }: { summary: GameSummary; words: Words }) {
         <button type="button" onClick={() => task.run(exportWhole)}>
           {t("export")}
         </button>
+        {hosting && !summary.tournament && (
+          <Delete
+            hosting={hosting}
+            path={`games/${game}`}
+            title={
+              players
+                .map(({ name }) => name)
+                .filter(Boolean)
+                .join(", ") || game
+            }
+          />
+        )}
       </div>
       <Problem>{task.problem}</Problem>
       {linking && <Links summary={summary} onClose={() => setLinking(false)} />}
@@ -165,15 +180,18 @@ export function Operator() {
     go("/operator", true);
   }, [route.value]);
   const [before, setBefore] = useState("");
+  const [search, setSearch] = useState("");
+  const [changes, setChanges] = useState(0);
+  const host = useHost(key.value, changes);
+  const hosting = host && { host, token: key.value, onChange: () => setChanges((count) => count + 1) };
   const task = useTask();
   const [loaded, problem] = useLoaded(async () => {
     if (!key.value) return;
-    const page = await fetchJson<GamePage>(
-      `/api/operator/games${before && `?before=${encodeURIComponent(before)}`}`,
-      { token: key.value },
-    );
+    const page = await fetchJson<GamePage>(`/api/operator/games?${new URLSearchParams({ before, search })}`, {
+      token: key.value,
+    });
     return { page, words: new Words(await fetchCatalogue()) };
-  }, [key.value, before, language.value]);
+  }, [key.value, before, search, changes, language.value]);
   const saveResults = async () =>
     download(
       "schiri-results.csv",
@@ -184,12 +202,23 @@ export function Operator() {
       <h1>{t("title")}</h1>
       <Problem>{problem || task.problem}</Problem>
       {(!key.value || problem) && <KeyForm />}
+      {host && <Address host={host} />}
+      {hosting && <Damage hosting={hosting} />}
       {loaded && (
         <>
-          {!loaded.page.games.length && <p class="muted">{t("none")}</p>}
+          <TextField
+            label={t("search")}
+            value={search}
+            onInput={(text) => {
+              setBefore("");
+              setSearch(text);
+            }}
+          />
+          {hosting && <Tournaments hosting={hosting} search={search} changes={changes} />}
+          {!loaded.page.games.length && <p class="muted">{t(search ? "noMatch" : "none")}</p>}
           <ul class="tiles">
             {loaded.page.games.map((summary) => (
-              <GameCard key={summary.game} summary={summary} words={loaded.words} />
+              <GameCard key={summary.game} summary={summary} words={loaded.words} hosting={hosting} />
             ))}
           </ul>
           <div class="row wrap">
@@ -212,6 +241,7 @@ export function Operator() {
           </div>
         </>
       )}
+      {hosting && <Backups hosting={hosting} />}
     </Frame>
   );
 }

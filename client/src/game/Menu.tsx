@@ -46,6 +46,11 @@ const t = strings({
     "Whoever scans this plays your seat and sees your secrets.",
     "Wer das scannt, spielt auf deinem Platz und sieht deine Geheimnisse.",
   ],
+  keep: [
+    "Keep this link, say in your notes, if the game goes on another day. Safari may forget your seat and your army lists after seven days without a visit. The link brings your seat back; save your lists as files.",
+    "Heb diesen Link auf, etwa in deinen Notizen, wenn die Partie an einem anderen Tag weitergeht. Safari kann deinen Platz und deine Armeelisten nach sieben Tagen ohne Besuch vergessen. Der Link bringt deinen Platz zurück; speichere deine Listen als Dateien.",
+  ],
+  keepLink: ["A link to keep", "Link zum Aufheben"],
   record: ["Save the record", "Protokoll speichern"],
   export: ["Export the game", "Partie exportieren"],
   sealed: [
@@ -57,7 +62,17 @@ const t = strings({
   home: ["Start page", "Startseite"],
 });
 
-type Page = "cases" | "dice" | "rules" | "diagram" | "invitation" | "spectator" | "tv" | "seat" | "notices";
+type Page =
+  | "keepLink"
+  | "cases"
+  | "dice"
+  | "rules"
+  | "diagram"
+  | "invitation"
+  | "spectator"
+  | "tv"
+  | "seat"
+  | "notices";
 
 function holdsSecrets({ record: { lines } }: Session): boolean {
   const revealed = new Set(lines.map((line) => line.type === "revealed" && line.of));
@@ -93,12 +108,14 @@ function Subpage({ session, page, onClose }: { session: Session; page: Page; onC
   const content = () => {
     if (page === "rules") return <Rules session={session} />;
     if (page === "notices") return <Notices session={session} />;
+    if (page === "keepLink") return <LinkCard bearer={session} kind="seat" />;
     if (page === "diagram") return <SetUp session={session} />;
     return <LinkCard bearer={inviterOf(session) ?? session} kind={page} />;
   };
   return (
     <Sheet title={t(page)} onClose={onClose}>
-      {page === "seat" && <p class="notice">{t("seatWarning")}</p>}
+      {page === "keepLink" && <p>{t("keep")}</p>}
+      {(page === "seat" || page === "keepLink") && <p class="notice">{t("seatWarning")}</p>}
       {content()}
     </Sheet>
   );
@@ -195,6 +212,7 @@ export function Menu({ session }: { session: Session }) {
       <Group title={t("device")}>
         {seated && subpage("bell", "notices")}
         {seated && subpage("qr", "seat")}
+        {seated && subpage("save", "keepLink")}
         <LanguageSwitch />
         {item(
           "back",

@@ -26,16 +26,19 @@ function chime(context: AudioContext): void {
   });
 }
 
-export const canNotify = () => isSecureContext && "Notification" in window;
+export const canNotify = () => isSecureContext && "Notification" in window && "serviceWorker" in navigator;
+
+/** Through a service worker, since Android and iPhones allow no other way. */
+export async function notify(title: string, body: string): Promise<void> {
+  await navigator.serviceWorker.register("/worker.js");
+  const worker = await navigator.serviceWorker.ready;
+  await worker.showNotification(title, { body, tag: "schiri", data: location.origin + location.pathname });
+}
 
 /** Calls the player by every means that they allow. */
 export function callPlayer(title: string, body: string): void {
   if (sound.peek() && audio) chime(audio);
   if (vibration.peek() && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 60, 120]);
   if (!document.hidden || !canNotify() || Notification.permission !== "granted") return;
-  try {
-    new Notification(title, { body, tag: "schiri" }).onclick = () => focus();
-  } catch {
-    // Android allows notifications only from a service worker.
-  }
+  notify(title, body).catch(() => {});
 }

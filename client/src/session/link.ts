@@ -1,5 +1,7 @@
 import { signal } from "@preact/signals";
+import { strings } from "../i18n/strings";
 import type { Incoming } from "../protocol";
+import { toast } from "../ui/toast";
 
 export type LinkState = "connecting" | "live" | "lost" | "refused";
 
@@ -10,6 +12,14 @@ const GIVE_UP_AFTER_MS = 10_000;
 const LONGEST_PAUSE_MS = 3000;
 const BAD_TOKEN = 4401;
 const TOO_LARGE = 1009;
+const SET_BACK = 4409;
+
+const t = strings({
+  setBack: [
+    "The server's database went back to an earlier state. The latest moves must be made again.",
+    "Die Datenbank des Servers ist auf einen früheren Stand zurückgefallen. Die letzten Züge müsst ihr wiederholen.",
+  ],
+});
 
 /** A socket that comes back by itself, and that notices when it has gone silent without closing. */
 export class Link {
@@ -60,6 +70,7 @@ export class Link {
     };
     socket.onclose = ({ code, reason }) => {
       if (code === TOO_LARGE) this.tooLarge();
+      if (code === SET_BACK) toast(t("setBack"), true);
       if (code !== BAD_TOKEN) return this.lose();
       this.close();
       this.wasFreed = reason === SEAT_FREED;

@@ -223,8 +223,8 @@ class Store:
         )
         return [Listing(game, place, bool(ended), summary) for game, place, ended, summary in rows]
 
-    def all_listings(self) -> Iterator[Listing]:
-        page = self.listings()
+    def all_listings(self, before: str | None = None) -> Iterator[Listing]:
+        page = self.listings(before)
         while page:
             yield from page
             page = self.listings(page[-1].place)

@@ -45,4 +45,5 @@ def main() -> None:
             # Redirected output on Windows would otherwise fail on names outside its code page.
             stream.reconfigure(encoding="utf-8")
     tune_collector()
-    app()
+    # Or `--trusted-proxy *` would become the names of the folder's files on Windows.
+    app(windows_expand_args=False)

@@ -13,10 +13,10 @@ from schiri_events.store import Conflict, Damaged, Store, open_store
 from ..hub import tokens
 from ..limits import ARCHIVE_BYTES
 from ..records.archive import BadArchive, Parcel, pack, unpack
-from ..tournaments import stored
 from ..records.backups import forget_faults
 from ..records.files import whole_file
 from ..records.maintenance import Outcome, copy_games, rebuild_store, restore_games, write_backup
+from ..tournaments import stored
 from .console import AsJson, Force, explained, fail, print_json, refuse_to_overwrite
 from .tournament_files import export_tournament, import_tournament, tournament_in
 

@@ -28,6 +28,8 @@ from ..process.tuning import tune_collector
 from .balance import show_balance
 from .console import AsJson, Lang, LangOption, explained, fail, print_json, scenario_named
 
+MOST_WORKERS = 61
+"""Windows allows no more."""
 FEWEST_FOR_WORKERS = 8
 
 
@@ -144,5 +146,7 @@ def _play_all(job: Job, seeds: range, workers: int) -> Iterator[Summary]:
     if workers == 1 or len(seeds) < FEWEST_FOR_WORKERS:
         yield from map(job.play, seeds)
         return
-    with ProcessPoolExecutor(min(workers, len(seeds)), get_context("spawn"), tune_collector) as pool:
+    with ProcessPoolExecutor(
+        min(workers, len(seeds), MOST_WORKERS), get_context("spawn"), tune_collector
+    ) as pool:
         yield from pool.map(job.play, seeds)

@@ -1,5 +1,6 @@
 """`schiri verify` and `schiri case`."""
 
+from glob import glob
 from pathlib import Path
 from typing import Annotated
 
@@ -78,8 +79,19 @@ def _played(file: Path, strict: bool) -> CaseResult:
         return CaseResult(False, problem=f"The file: {error}")
 
 
+def _matching(patterns: list[Path]) -> list[Path]:
+    """A Windows shell leaves wildcards to the program."""
+    files = []
+    for pattern in patterns:
+        names = [pattern] if pattern.is_file() else map(Path, sorted(glob(str(pattern), recursive=True)))
+        if not (found := [name for name in names if name.is_file()]):
+            raise typer.BadParameter(f"File '{pattern}' does not exist.")
+        files += found
+    return files
+
+
 def case(
-    files: Annotated[list[Path], typer.Argument(help="Situations as TOML.", exists=True, dir_okay=False)],
+    files: Annotated[list[Path], typer.Argument(help="Situations as TOML.", callback=_matching)],
     strict: Annotated[bool, typer.Option("--strict", help="Fail a case that draws a warning.")] = False,
     as_json: AsJson = False,
 ) -> None:

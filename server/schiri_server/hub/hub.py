@@ -25,6 +25,7 @@ from ..limits import Bucket
 from ..messages import Act
 from ..options import Options
 from ..process import metrics
+from ..process.addresses import means_this_machine
 from ..records.backups import Backups
 from . import acting, tokens
 from .bots import Bots, Move
@@ -78,6 +79,8 @@ class Hub:
         self._duties: list[asyncio.Task[None]] = []
         file = storage.store.database.file
         self.backups = Backups(storage.store, file) if file else None
+        self.was_reached = False
+        """By any device but this machine."""
         self._games = 0
         self._stopping = threading.Event()
         self._follower: threading.Thread | None = None
@@ -110,6 +113,9 @@ class Hub:
         self._follower.start()
         for duty in self._keep_time(), self.take_up_pending(), self._peers.keep_in_touch():
             self.add_duty(duty)
+
+    def note_visitor(self, address: str) -> None:
+        self.was_reached = self.was_reached or not means_this_machine(address)
 
     def add_duty(self, duty: Coroutine[Any, Any, None]) -> None:
         """Runs it until the server stops."""

@@ -20,7 +20,7 @@ from schiri_events.proceedings import Sealed
 from schiri_events.record_file import RecordError, read_record, write_record
 from schiri_events.store import Change, Store
 from schiri_events.store.annex import Annex, CodeIssued, Entry, PhotoAdded, Role
-from schiri_events.store.integrity import check_chain
+from schiri_events.store.integrity import check_chain, first_break
 from schiri_events.values import Seat
 from schiri_events.wording import Language, WordedError
 from schiri_projections.game_list import summary_of
@@ -28,7 +28,7 @@ from schiri_projections.history import History
 from schiri_rules.kernel.audit import audit
 
 from ..hub.tokens import GAME_ID, grant, random_token
-from ..limits import ARCHIVE_BYTES, MIB, PHOTO_BYTES, UNLIMITED, Limits
+from ..limits import ARCHIVE_BYTES, ENDING_LINES, MIB, PHOTO_BYTES, UNLIMITED, Limits
 from ..texts import TEXTS
 from .listings import listing_of
 from .photos import media_type_of
@@ -36,6 +36,8 @@ from .photos import media_type_of
 RECORD, PRIVATE, PHOTOS = "record.jsonl", "private.json", "photos/"
 MOST_MEMBERS = 1000
 LATEST_TIME = 2**34
+MOST_PACKING = 25
+"""Each line holds a hash, so a record shrinks to a tenth at best."""
 
 
 class BadArchive(WordedError):
@@ -104,6 +106,8 @@ def members_of(
             members = [member for member in archive.infolist() if not member.is_dir()]
             if len(members) > most or sum(member.file_size for member in members) > largest:
                 raise _bad("unpacks-too-large", megabytes=largest // MIB, files=most)
+            if sum(member.file_size for member in members) > 4 * MIB + MOST_PACKING * len(data):
+                raise _bad("packed-too-well", times=MOST_PACKING)
             for member in members:
                 name = member.filename[:80]
                 if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -134,16 +138,21 @@ def unpack(data: bytes, limits: Limits = UNLIMITED, language: Language = "en") -
     members = _contents(data)
     photos = dict(_photos(members))
     try:
-        lines = read_record(members[RECORD])
+        most = limits.lines + 3 * ENDING_LINES
+        lines = read_record(members[RECORD], int(min(most, ARCHIVE_BYTES)) + 1)
         private = msgspec.json.decode(members.get(PRIVATE, b'{"secrets":{},"annex":[]}'), type=_Private)
     except RecordError as error:
         raise BadArchive(error) from error
     except UNREADABLE as error:
         raise _bad("bad-private", file=PRIVATE, fault=fault_in(error)) from error
-    if len(lines) > limits.lines or len(photos) > limits.photos:
-        raise _bad("over-limits", lines=limits.lines, photos=limits.photos)
+    too_much = _bad("over-limits", lines=limits.lines, photos=limits.photos)
+    if len(lines) > most or len(photos) > limits.photos:
+        raise too_much
     lines = [line.with_secret(private.secrets.get(line.seq)) for line in lines]
-    history = _checked(lines, language)
+    # What follows a break in the chain is not worth decoding.
+    history = _checked(lines[: first_break(lines)], language)
+    if len(lines) > limits.lines and history.table.result is None:
+        raise too_much
     seats = (None, *range(len(history.ledger.players) + 1))
     # Of what still holds, since the lobby may once have had more seats.
     annex = Annex(private.annex)

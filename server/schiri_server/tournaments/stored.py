@@ -27,7 +27,9 @@ def change_of(tournament: str, lines: Sequence[Line]) -> Change:
 
 
 def tournament_ids(store: Store) -> list[str]:
-    return sorted([stream.removeprefix(_PREFIX) for stream in store.stream_names() if stream.startswith(_PREFIX)])
+    return sorted(
+        [stream.removeprefix(_PREFIX) for stream in store.stream_names() if stream.startswith(_PREFIX)]
+    )
 
 
 def load(store: Store, tournament: str) -> Tournament | None:

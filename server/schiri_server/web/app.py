@@ -38,6 +38,7 @@ from .library import LibraryRoutes
 from .operator import OperatorRoutes
 from .pages import page
 from .sockets import SocketEndpoint
+from .upkeep import UpkeepRoutes
 
 
 async def _healthz(_: Request) -> Response:
@@ -89,6 +90,7 @@ def routes_of(hub: Hub) -> list[BaseRoute]:
         *OperatorRoutes(context).routes,
         *TournamentRoutes(entrance).routes,
         *TournamentFileRoutes(entrance).routes,
+        *UpkeepRoutes(context).routes,
         Route("/healthz", _healthz),
         Route("/metrics", _metrics),
         Route("/{path:path}", page),
@@ -102,4 +104,4 @@ def create_app(hub: Hub) -> ASGIApp:
     # What takes more than a moment to pack is packed on a thread, so that no game waits for it.
     packing = Middleware(GZipMiddleware, minimum_size=200, compresslevel=6, thread_minimum_size=16 * KIB)
     app = Starlette(routes=routes_of(hub), middleware=[packing], exception_handlers=handlers)
-    return Guard(app, hub.options)
+    return Guard(app, hub.options, hub.note_visitor)

@@ -1,6 +1,7 @@
 """What every request passes first: the checks of Host, Origin and rate, and the headers of every reply."""
 
 import re
+from collections.abc import Callable
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -38,8 +39,10 @@ def _is_local(name: str) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, options: Options) -> None:
-        self._app = app
+    def __init__(
+        self, app: ASGIApp, options: Options, on_visit: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self._app, self._on_visit = app, on_visit
         public = urlsplit(options.public_url or "")
         self._public_origin = f"{public.scheme}://{public.netloc}".lower() if public.netloc else None
         self._names = {name.lower() for name in (*options.allowed_hosts, public.hostname or "")}
@@ -49,6 +52,8 @@ class Guard:
         if scope["type"] == "lifespan" or scope["path"] in _UNGUARDED:
             return await self._app(scope, receive, send)
         connection = HTTPConnection(scope)
+        if (visitor := address_of(connection)) != (scope.get("server") or ("",))[0]:
+            self._on_visit(visitor)
         host = connection.headers.get("host", "").lower()
         failure = self._objection(connection, host)
         app = problem(connection, failure) if failure else self._app

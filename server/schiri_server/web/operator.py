@@ -1,12 +1,17 @@
 """The routes of whoever runs the server."""
 
 import re
+from itertools import islice
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from schiri_events.store import Listing, Store
 from schiri_events.store.annex import Role
+from schiri_events.values import Text
+from schiri_projections.game_list import GameSummary
+from schiri_rules.kernel.catalogue import Catalogue, catalogue
 
 from .. import api
 from ..errors import malformed
@@ -18,6 +23,16 @@ from .http import bearer_of, download, language_of, read_json, reply
 from .sharing import share_link
 
 GAMES_A_PAGE = 100
+
+
+def _has_words(summary: GameSummary, wanted: str, names: Catalogue) -> bool:
+    """In its id, its scenario, or the names of its players and armies."""
+    if not wanted:
+        return True
+    scenario = summary.scenario, summary.base_game, names.say(Text(f"scenario.{summary.scenario}"))
+    people = *(player.name for player in summary.players), *summary.armies.values()
+    text = " ".join((summary.game, summary.tournament or "", *scenario, *people)).casefold()
+    return all(word in text for word in wanted.casefold().split())
 
 
 class OperatorRoutes:
@@ -34,9 +49,14 @@ class OperatorRoutes:
         before = request.query_params.get("before", "")
         if not re.fullmatch(r"[\w.-]*", before, re.ASCII):
             raise malformed("before")
-        listings = await self._hub.storage.read(
-            lambda store: list(readable(store, store.listings(before, GAMES_A_PAGE + 1)))
-        )
+        wanted, language = request.query_params.get("search", ""), language_of(request)
+
+        def find(store: Store) -> list[Listing]:
+            listings, names = readable(store, store.all_listings(before)), catalogue(None, language)
+            found = (each for each in listings if _has_words(decode_summary(each.summary), wanted, names))
+            return list(islice(found, GAMES_A_PAGE + 1))
+
+        listings = await self._hub.storage.read(find)
         page, more = listings[:GAMES_A_PAGE], listings[GAMES_A_PAGE:]
         return reply(
             api.GamePage([decode_summary(each.summary) for each in page], page[-1].place if more else None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 from math import hypot, pi, sqrt
 
 from schiri_events.values import INCH, Figure, Piece, Pose
@@ -35,6 +35,11 @@ _CLEARANCE = 2 * SLACK
 _BACK_OFF = INCH // 8
 _PLACES_ROUND_A_BASE = 24
 _DETOURS_TRIED = 6
+_CORNERS_OF_A_YARD = 32
+
+
+class _NoWay(Exception):
+    pass
 
 
 def route_length(start: Pose, route: Sequence[Pose]) -> int:
@@ -135,10 +140,30 @@ class Walker:
         table = self.scene.table
         corners = _corners(self.scene.solid, self.size, table.width, table.depth)
         here, *spots = [(spot.real, spot.imag) for spot in (start, *corners, goal)]
-        way = shortest_way(
-            here, spots[-1], lambda _: spots, lambda a, b: self.is_open(complex(*a), complex(*b))
-        )
+        legs_tried = count(1)
+
+        def is_open(a: tuple[float, float], b: tuple[float, float]) -> bool:
+            # A search would try every leg on the table before it gave up.
+            if next(legs_tried) == 2 * len(spots) and self._is_walled_off(goal, (start, *corners)):
+                raise _NoWay
+            return self.is_open(complex(*a), complex(*b))
+
+        try:
+            way = shortest_way(here, spots[-1], lambda _: spots, is_open)
+        except _NoWay:
+            return None
         return [complex(*corner) for corner in way.corners] if way else None
+
+    def _is_walled_off(self, goal: complex, spots: Sequence[complex]) -> bool:
+        """Whether only a few of the spots lead to the goal, and the first spot is not among them."""
+        inside, outside = [goal], list(spots)
+        for place in inside:
+            found = {spot for spot in outside if self.is_open(spot, place)}
+            inside += found
+            if spots[0] in found or len(inside) > _CORNERS_OF_A_YARD:
+                return False
+            outside = [spot for spot in outside if spot not in found]
+        return True
 
     def _until_contact(self, way: Sequence[complex]) -> float:
         walked = 0.0
