@@ -19,6 +19,7 @@ from tests.server.client import Match, call, close_code
 from tests.server.damage import change_row
 from tests.server.embedded import EmbeddedServer
 from tests.server.test_data_commands import JPEG, play_on, under_way, zipped
+from tests.server.tournaments.hall import Hall
 
 
 def operator(server, method, path, **more):
@@ -155,3 +156,17 @@ def test_presence_and_rulers_reach_players_on_another_server():
         here.socket.close()
         there.wait_for("presence", where=lambda presence: presence["seats"] == [2])
         there.socket.close()
+
+
+def test_a_tournament_is_mended_from_a_backup_and_its_games_are_deleted_only_with_it(tmp_path):
+    with EmbeddedServer(tmp_path) as server:
+        hall, other = Hall(server), Match(server)
+        hall.pair()
+        games, backup = found(server, hall.id), operator(server, "GET", "/backup").content
+        change_row(tmp_path, f"/tournament/{hall.id}", 2)
+        assert operator(server, "GET", "/tournaments").json() == []
+        assert hall.id in operator(server, "POST", "/restore", content=backup).json()["mended"][0]
+        assert [operator(server, "DELETE", f"/games/{game}").status_code for game in games] == [409, 409]
+        assert operator(server, "DELETE", f"/tournaments/{hall.id}").status_code == 204
+        assert hall.call("GET").status_code == 404
+        assert server.store.stream_names() == {other.game, f"{other.game}/annex"}

@@ -5,6 +5,7 @@ python -m tests.server.soak --kills 200 [--database postgres --servers 2]
 
 import argparse
 import asyncio
+import shutil
 import sys
 import tempfile
 import time
@@ -28,6 +29,7 @@ from tests.server.devices import Device, check
 from tests.server.process import ServerProcess
 
 STALL_SECONDS = 120
+SMALL_DISK_BYTES = 2**30
 ACTIONS_A_LIFE = (5, 150)
 
 
@@ -40,11 +42,17 @@ class Soak:
         self._names = count(1)
 
     async def run(
-        self, kills: int, tables: int, database_crashes: int, minutes: float, damages: int
+        self, kills: int, tables: int, database_crashes: int, minutes: float, damages: int, full_disks: int
     ) -> Counter[str]:
         until = time.monotonic() + 60 * minutes
         faults = ["kills"] * kills + ["database crashes"] * database_crashes + ["damages"] * damages
-        strike = {"kills": self._kill_one, "database crashes": self._crash_database, "damages": self._damage}
+        faults += ["full disks"] * full_disks
+        strike = {
+            "full disks": self._fill_disk,
+            "kills": self._kill_one,
+            "database crashes": self._crash_database,
+            "damages": self._damage,
+        }
         self.random.shuffle(faults)
         async with asyncio.TaskGroup() as group:
             playing = [group.create_task(self._keep_a_table_busy()) for _ in range(tables)]
@@ -89,6 +97,20 @@ class Soak:
             with open_store(backup) as source, open_store(server.data) as store:
                 outcome = restore_games(source, store)
             assert outcome.complete() and outcome.mended
+
+    def _fill_disk(self) -> None:
+        """Until the server has been refused a commit."""
+        [server] = self.servers
+        assert shutil.disk_usage(server.data).total <= SMALL_DISK_BYTES, "--folder must be a small disk."
+        ballast, failures = Path(server.data, "ballast"), server.log.count("a commit failed")
+        with suppress(OSError), ballast.open("wb", buffering=0) as file:
+            while True:
+                file.write(bytes(65536))
+        until = time.monotonic() + STALL_SECONDS
+        while server.log.count("a commit failed") == failures:
+            assert time.monotonic() < until, "No commit failed on the full disk."
+            time.sleep(0.1)
+        ballast.unlink()
 
     def _crash_database(self) -> None:
         shared_postgres().crash()
@@ -175,11 +197,14 @@ def soak(
     database_crashes: int = 0,
     minutes: float = 60,
     damages: int = 0,
+    full_disks: int = 0,
 ) -> Counter[str]:
     with ExitStack() as stack:
         running = [stack.enter_context(ServerProcess(place, "--unlimited")) for _ in range(servers)]
         return asyncio.run(
-            Soak(running, seed, scenario_ids()).run(kills, tables, database_crashes, minutes, damages)
+            Soak(running, seed, scenario_ids()).run(
+                kills, tables, database_crashes, minutes, damages, full_disks
+            )
         )
 
 
@@ -190,6 +215,10 @@ def main() -> None:
     parser.add_argument("--servers", type=int, default=1)
     parser.add_argument("--database-crashes", type=int, default=0)
     parser.add_argument("--damages", type=int, default=0, help="rows or pages; one server on SQLite")
+    parser.add_argument("--full-disks", type=int, default=0, help="needs --folder; one server on SQLite")
+    parser.add_argument(
+        "--folder", help="for the store; with --full-disks, a disk of its own of at most 1 GB"
+    )
     parser.add_argument("--tables", type=int, default=8, help="games at once")
     parser.add_argument("--minutes", type=float, default=60, help="stop killing, and check, after this long")
     parser.add_argument("--seed", type=int, default=1)
@@ -198,7 +227,7 @@ def main() -> None:
     if database == "sqlite" and (options["servers"] > 1 or options["database_crashes"]):
         sys.exit("Several servers and crashes of the database need --database postgres.")
     started = time.monotonic()
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=options.pop("folder")) as folder:
         figures = soak(empty_place(database, Path(folder)), **options)
     print(file=sys.stderr)
     for name, figure in sorted(figures.items()):

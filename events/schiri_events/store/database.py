@@ -65,8 +65,11 @@ class Database(Protocol):
     """For people to read: without a password."""
     shared: bool
     """Whether it is meant for several servers, and passes on what they `tell` each other."""
-    file: Path | None
     has_side_tables: bool
+
+    @property
+    def file(self) -> Path | None:
+        """None where a database server keeps the files."""
 
     def insert(
         self, events: Sequence[Row], listings: Sequence[Listing], then: Callable[[Run], object] | None = None

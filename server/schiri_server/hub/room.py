@@ -215,7 +215,8 @@ class Room:
             listing = None if summary_key == self._listed_on else listing_of(summary_of(game.history))
             total = self._lost_time.total if self._lost_time and game.is_timed else None
             told = total and (told or self._told or total)
-            notes = {f"timed/{self.id}": told and msgspec.json.encode(told), **self._notes_of(self, game)}
+            mark = msgspec.json.encode(told) if told else None
+            notes = {f"timed/{self.id}": mark, **self._notes_of(self, game)}
             news = {name: value for name, value in notes.items() if self._noted.get(name, b"") != value}
             await self._storage.commit(
                 Change(

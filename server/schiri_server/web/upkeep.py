@@ -139,7 +139,7 @@ class UpkeepRoutes:
         if not tokens.GAME_ID.fullmatch(game) or game not in await read(Store.games):
             raise ServerError(NO_SUCH_GAME)
         tournament = (await read(_tournaments_of_games)).get(game)
-        if tournament and await read(lambda store: stream_of(tournament) in store.stream_names()):
+        if tournament and stream_of(tournament) in await read(Store.stream_names):
             raise ServerError(IN_TOURNAMENT)
         await self._hub.delete(game)
         await self._hub.storage.read(lambda store: forget_faults(store, game))
