@@ -36,7 +36,7 @@ def found(server, search):
 def test_a_game_is_found_deleted_with_all_that_it_had_and_restored_from_a_file(tmp_path, database):
     with EmbeddedServer(empty_place(database, tmp_path)) as server:
         other, match = Match(server, "hill", players=2), Match(server, people=2)
-        match.join("Jörg Einzigartig")
+        match.tokens.append(match.join("Jörg Einzigartig").json()["token"])
         match.link("invitation")
         with match:
             match.call("POST", "/photos", content=JPEG)
