@@ -256,6 +256,7 @@ def test_all_who_ask_for_a_rematch_meet_at_the_same_table_with_their_old_tokens(
         terrain = match.call("GET", "/view").json()["terrain"]
         assert error_of(match.call("POST", "/rematch")) == (409, "not-over")
         match.play(12)
+        armies = match.call("GET", "/view").json()["announced"]
         for tab in match.tabs:
             tab.ask(tab.aside("kernel.concede", confirm=True))
         game = match.call("POST", "/rematch").json()["game"]
@@ -266,6 +267,7 @@ def test_all_who_ask_for_a_rematch_meet_at_the_same_table_with_their_old_tokens(
     with match:
         view = match.tabs[0].first["view"]
         assert [tab.first["seat"] for tab in match.tabs] == [1, 2]
+        assert (len(armies), view["announced"]) == (3, armies)
         assert (view["settings"]["patience"], view["terrain"], view["players"][2]["bot"]) == (
             77,
             terrain,

@@ -13,7 +13,7 @@ from schiri_events.store.annex import Entry, Role
 from schiri_events.values import Seat
 from schiri_projections.game_list import summary_of
 from schiri_projections.history import History
-from schiri_rules.kernel.engine.lobby import LAYOUT
+from schiri_rules.kernel.engine.lobby import ARMY, LAYOUT
 from schiri_rules.kernel.engine.seats import ADD_BOT
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Refusal
@@ -76,7 +76,7 @@ async def branch(hub: Hub, room: Room, bearer: str, at: int, bots: Sequence[Seat
 
 
 def _second_game(first: History, game_id: str, asker: Seat, people: set[Seat | None], at: int) -> Game:
-    """The same seats, house rules and table. What the asker thereby decides is recorded as theirs."""
+    """The same seats, house rules, table and armies. What the asker thereby decides is recorded as theirs."""
     header, scenario = first.header, scenario_of(first.header)
     lasting = {setting.id for setting in scenario.all_settings(header.mode) if setting.unit != "time"}
     settings = {name: value for name, value in first.table.settings.items() if name in lasting}
@@ -94,7 +94,19 @@ def _second_game(first: History, game_id: str, asker: Seat, people: set[Seat | N
         # The house rules may have changed since it was laid.
         with suppress(Refusal):
             game.act(asker, LAYOUT, {"layout": to_builtins(layout)}, tokens.random_token(), at=at)
+    _bring_armies(first, game, at)
     return game
+
+
+def _bring_armies(first: History, game: Game, at: int) -> None:
+    """One player of each side musters its army again. Any side can still pick another in the lobby."""
+    for player in game.history.ledger.players:
+        army = first.table.armies.get(player.side)
+        offer = next((offer for offer in game.menu(player.seat).offers if offer.kind == ARMY), None)
+        if army and offer and player.side not in game.history.ledger.armies:
+            # Today's rules may refuse a list from long ago.
+            with suppress(Refusal):
+                game.act(player.seat, offer.id, {"army": to_builtins(army)}, tokens.random_token(), at=at)
 
 
 async def rematch(hub: Hub, room: Room, bearer: str) -> str:
