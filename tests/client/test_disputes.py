@@ -155,6 +155,10 @@ def test_a_photo_arrives_shrunk_and_without_metadata(server: ServerProcess, devi
     expect(other.page.locator(".case-photo")).to_have_js_property("naturalWidth", 1280)
     other.see("checked on this device")
 
+    other.page.goto("about:blank")
+    other.page.set_content(game.fetch(f"/api/games/{game.id}/report", token=game.tokens[0]).decode())
+    expect(other.page.locator(".case-photo")).to_have_js_property("naturalWidth", 1280)
+
 
 def test_a_decided_reading_is_kept_for_later_games(server: ServerProcess, device: Devices) -> None:
     game = after_a_search(server)

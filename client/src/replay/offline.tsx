@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import { render } from "preact";
 import { pointsOf } from "../score/standing";
+import { t as disputeText } from "../disputes/strings";
 import "../ui/base.css";
 import { Picture } from "../board/Picture";
 import { SideMark } from "../board/sides";
@@ -52,9 +53,10 @@ interface Data {
   first: View;
   /** How the view changes with each later line. */
   patches: Answer[];
+  photos: Record<string, string>;
 }
 
-const { catalogue, lines, first, patches }: Data = JSON.parse(
+const { catalogue, lines, first, patches, photos }: Data = JSON.parse(
   document.getElementById("game")?.textContent ?? "",
 );
 language.value = catalogue.language;
@@ -134,6 +136,15 @@ function Rounds() {
   );
 }
 
+/** A report made from the record alone has only the hash. */
+function Photo({ hash }: { hash: string }) {
+  return photos[hash] ? (
+    <img class="case-photo" src={photos[hash]} alt={disputeText("photoAlt")} />
+  ) : (
+    <p class="small muted">{t("photo", { hash })}</p>
+  );
+}
+
 function Disputes() {
   // A move taken back that concerned nobody else is no dispute.
   const motions = view.motions.filter(({ proposal, poll }) => poll || proposal.matter.kind !== "takeback");
@@ -155,9 +166,7 @@ function Disputes() {
               words={words}
               view={view.mode === "screen" ? viewAt(contested(matter) ?? motion.seq) : undefined}
             >
-              {"photo" in matter && matter.photo && (
-                <p class="small muted">{t("photo", { hash: matter.photo })}</p>
-              )}
+              {"photo" in matter && matter.photo && <Photo hash={matter.photo} />}
             </CaseFile>
           </details>
         );

@@ -1,6 +1,7 @@
 """A game as one HTML file that needs nothing else. The client's `replay/offline.tsx` draws it."""
 
 from base64 import b64encode
+from collections.abc import Mapping
 from hashlib import sha256
 from html import escape
 from typing import Any
@@ -18,6 +19,7 @@ from schiri_rules.registry import UnknownScenario, scenario_of
 
 from .. import STATIC
 from ..texts import TEXTS
+from .photos import media_type_of
 
 _UNSEEN = (Asked, Declared, Measured, Rolled, Ruled)
 """Lines after which the view is as it was."""
@@ -45,20 +47,28 @@ class _Data(msgspec.Struct):
     first: View
     patches: list[dict[str, Any]]
     """How the view changes with each later line."""
+    photos: dict[str, str]
+    """Data URLs, by the hashes that the lines cite."""
 
 
-def render_report(history: History, language: Language) -> str:
+def render_report(history: History, language: Language, photos: Mapping[str, bytes] | None = None) -> str:
     """The report's HTML. It holds what a spectator may know, so no secret of a running game."""
     texts, view = texts_of(history.header, language), view_of(history, None)
     first, patches = _views(history)
-    data = _Data(texts, [line.data.decode() for line in history.lines], first, patches)
+    lines = [line.data.decode() for line in history.lines]
+    cited = {
+        name: f"data:{media_type_of(photo)};base64,{b64encode(photo).decode()}"
+        for name, photo in (photos or {}).items()
+        if any(name in line for line in lines)
+    }
+    data = _Data(texts, lines, first, patches, cited)
     script = (STATIC / "report.js").read_text("utf-8")
     style = (STATIC / "report.css").read_text("utf-8")
     names = {side: " & ".join(p.name for p in view.players if p.side == side) for side in view.scores}
     scenario = texts.phrases.get(f"scenario.{view.scenario}", view.scenario)
     return _PAGE.format(
         language=language,
-        allowed=f"script-src {hash_source(script)}; style-src {hash_source(style)}",
+        allowed=f"script-src {hash_source(script)}; style-src {hash_source(style)}; img-src data:",
         title=escape(f"{scenario}: {', '.join(names.values())}"),
         scores="".join(f"<li>{escape(names[side])}: {points}</li>" for side, points in view.scores.items()),
         needs_script=TEXTS.message("report.needs-script").say(language),

@@ -103,11 +103,14 @@ class GameRoutes:
         # Without the secrets beside the lines, the report cannot tell one.
         lines = await self._look(request, lambda history, _: [x.with_secret(None) for x in history.lines])
         self._context.gate.allow_heavy(request)
-        name = f"{request.path_params['game']}.html"
+        game, names = request.path_params["game"], list(self._context.room(request).annex.photos)
+        photos = await self._hub.storage.read(
+            lambda store: {name: photo for name in names if (photo := store.photo(game, name))}
+        )
 
         def render() -> Response:
-            page = render_report(History(lines), language_of(request))
-            return download(page.encode(), "text/html", name)
+            page = render_report(History(lines), language_of(request), photos)
+            return download(page.encode(), "text/html", f"{game}.html")
 
         return await self._hub.chore(render)
 
