@@ -1569,6 +1569,7 @@ export interface ScenarioDetail {
   conditions: string[];
   layout: Layout;
   secret_armies: boolean;
+  setting_groups?: Record<string, "evening" | "game" | "scenario">;
 }
 
 export interface ScenarioDraft {

@@ -59,6 +59,8 @@ class ScenarioDetail(ScenarioSummary, kw_only=True):
     """Those that an adjustment may set or clear."""
     layout: Layout
     secret_armies: bool
+    setting_groups: dict[str, Literal["scenario", "game", "evening"]] = {}
+    """By a setting's id: whether it is the scenario's, the base game's, or one that every game has."""
 
 
 class LayoutCheck(Struct):

@@ -29,6 +29,8 @@ class Device:
             locale=lang, color_scheme="dark" if dark else "light", reduced_motion="reduce", **options
         )
         self.context.set_default_timeout(PATIENCE_MS)
+        # Waiting for the bots would make the suite slow. The test of their pace switches it on.
+        self.context.add_init_script("try { localStorage['schiri.paced'] ??= 'false' } catch {}")
         self.page = self.context.new_page()
         self.taps = 0
         self.faults: list[str] = []

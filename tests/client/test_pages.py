@@ -99,7 +99,7 @@ def test_typed_dice_by_keyboard_alone(server: ServerProcess, device: Callable[..
         expect(target).to_be_focused()
         phone.page.keyboard.press("Enter")
     phone.see("the treasure in")
-    phone.tap(phone.page.locator(".latest .is-ruled", has_text="the treasure in"))
+    phone.tap(phone.page.locator(".latest .outcome", has_text="the treasure in"))
     card = phone.page.get_by_role("dialog")
     expect(card).to_contain_text("thrown by hand")
     expect(card).to_contain_text("The rule:")

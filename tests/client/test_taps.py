@@ -17,7 +17,7 @@ def test_a_challenge_takes_three_taps(server: ServerProcess, device: Callable[..
     game.act(searcher, "kernel.throw", {"faces": [6]})
 
     phone = device().visit(game.link(searcher % 3 + 1))
-    phone.tap(phone.page.locator(".latest .is-ruled", has_text="the treasure in"))
+    phone.tap(phone.page.locator(".latest .outcome", has_text="the treasure in"))
     phone.tap("Challenge")
     phone.page.locator("dialog textarea, dialog input:not([type])").last.fill("The die was cocked.")
     phone.tap(phone.page.locator("dialog .primary").last)

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { isOnExtraEntry, leaveExtraEntry } from "../ui/back";
 
 const here = () => ({ path: location.pathname, fragment: new URLSearchParams(location.hash.slice(1)) });
 
@@ -9,7 +10,8 @@ export const route = signal(here());
 for (const change of ["popstate", "hashchange"]) addEventListener(change, () => (route.value = here()));
 
 export function go(address: string, replace = false): void {
-  history[replace ? "replaceState" : "pushState"](null, "", address);
+  history[replace || isOnExtraEntry() ? "replaceState" : "pushState"](null, "", address);
+  leaveExtraEntry();
   route.value = here();
   if (!replace) scrollTo(0, 0);
 }

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Army, Mode, Profile } from "../protocol";
+import { useBack } from "../ui/back";
 import { Problem } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { Loading } from "../ui/lazy";
@@ -45,17 +46,20 @@ export function ListView(props: {
     setEditing(before ? { index, before } : null);
   };
 
+  const finish = () => {
+    setEditing(null);
+    if (!editing || !unit) return;
+    memorise(army.game, editing.before, unit);
+    const namesakes = notes.filter(
+      (note) => note.unit !== editing.index && army.units[note.unit ?? -1]?.name === unit.name,
+    );
+    changeList(id, (now) => fillGaps(now, namesakes)[0]);
+  };
+  useBack(editing ? finish : undefined);
+
   if (editing && unit && glossary) {
     const others = gaps.filter((index) => army.units[index]?.name !== unit.name);
     const next = others.find((index) => index > editing.index);
-    const finish = () => {
-      memorise(army.game, editing.before, unit);
-      const namesakes = notes.filter(
-        (note) => note.unit !== editing.index && army.units[note.unit ?? -1]?.name === unit.name,
-      );
-      changeList(id, (now) => fillGaps(now, namesakes)[0]);
-      setEditing(null);
-    };
     return (
       <div class="stack armies-editor">
         <UnitEditor

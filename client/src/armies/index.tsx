@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Army, Mode, Reading } from "../protocol";
+import { useBack } from "../ui/back";
 import "./armies.css";
 import { Import } from "./Import";
 import { Library } from "./Library";
@@ -19,6 +20,7 @@ interface Props {
 export function Armies({ game, mode, onChoose }: Props) {
   const [open, setOpen] = useState<{ id: string; remarks: string[] } | null>(null);
   const list = lists.value.find(({ id }) => id === open?.id);
+  useBack(list && (() => setOpen(null)));
 
   const adopt = (reading: Reading, fileName: string) => {
     const name = reading.army.name || fileName || t("myArmy");

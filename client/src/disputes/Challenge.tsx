@@ -5,6 +5,7 @@ import type { Amend, Challenge as Matter, Remedy } from "../protocol";
 import { scenarioOf, useScenario } from "../session/scenario";
 import type { Session } from "../session/session";
 import { Options, Problem, Stepper } from "../ui/controls";
+import { useDraft } from "../ui/drafts";
 import { Sheet } from "../ui/Sheet";
 import { canChallenge, challengeOffer, matterField } from "./challengeable";
 import { Outcome, useForesight } from "./Outcome";
@@ -31,7 +32,7 @@ function Petition({
 }: Props & { matter?: Matter | Amend; children: ComponentChildren }) {
   const offer = challengeOffer(session);
   const words = offer?.fields?.find((field) => field.type === "words");
-  const [reason, setReason] = useState("");
+  const [reason, setReason] = useDraft(`reason.${session.game}.${of}`, "");
   const [photo, setPhoto] = useState<string>();
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState("");
@@ -45,8 +46,10 @@ function Petition({
       [matterField(offer)?.name ?? ""]: { ...matter, photo },
       [words?.name ?? ""]: reason.trim(),
     };
-    if (await session.act(offer, answer, (refusal) => setProblem(session.explain(refusal)))) onClose();
-    else setBusy(false);
+    if (await session.act(offer, answer, (refusal) => setProblem(session.explain(refusal)))) {
+      setReason();
+      onClose();
+    } else setBusy(false);
   }
   return (
     <form class="stack" onSubmit={submit}>

@@ -16,6 +16,7 @@ import { LOBBY } from "../session/kinds";
 import { useLoaded } from "../session/scenario";
 import { askForLink } from "../session/seats";
 import type { Session } from "../session/session";
+import { useAwake } from "../ui/awake";
 import "./evening.css";
 
 const t = strings({
@@ -51,6 +52,7 @@ export function Tv({ session }: { session: Session }) {
   const [view, words, outlook] = [session.view.value, session.words.value, session.outlook.value];
   const scenario = words.phrase(`scenario.${view.scenario}`);
   useTitle(scenario);
+  useAwake();
   const awaited = session.awaited.value;
   const [first] = awaited;
   const joinable = view.players.some(({ taken }) => !taken);

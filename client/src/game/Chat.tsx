@@ -1,17 +1,18 @@
-import { useState } from "preact/hooks";
 import { CHAT } from "../session/kinds";
 import type { Session } from "../session/session";
+import { draftOf, useDraft } from "../ui/drafts";
 import { t } from "./strings";
 
 export function Chat({ session }: { session: Session }) {
-  const [text, setText] = useState("");
+  const key = `chat.${session.game}`;
+  const [text, setText] = useDraft(key, "");
   const offer = session.offer(CHAT);
   const [field] = offer?.fields ?? [];
   if (!offer || field?.type !== "words") return null;
   const send = async (event: Event) => {
     event.preventDefault();
-    if (text.trim() && (await session.act(offer, { [field.name]: text.trim() })))
-      setText((typed) => (typed === text ? "" : typed));
+    const isSent = text.trim() && (await session.act(offer, { [field.name]: text.trim() }));
+    if (isSent && draftOf(key) === text) setText();
   };
   return (
     <form class="with-button" onSubmit={send}>

@@ -7,6 +7,7 @@ import { OfferForm } from "../offers/OfferForm";
 import { t as offerText } from "../offers/strings";
 import { isProceeding, nameOf, THROW } from "../session/kinds";
 import type { Offer, Session } from "../session/session";
+import { useBack } from "../ui/back";
 import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { lazy } from "../ui/lazy";
@@ -122,6 +123,7 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
   const shown = opened ? [open.offer] : [flow.map(nameOf), question?.id, group.map(nameOf), selected.value];
   const settling = useSettling(JSON.stringify([shown, session.seat.value, other, !view.result])) || isSending;
   const back = () => setOpen({});
+  useBack(opened || group.length ? back : undefined);
   const stopAnswering = () => {
     noteGame(session.game, { forAll: false });
     session.actingFor.value = null;

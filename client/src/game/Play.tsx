@@ -1,13 +1,17 @@
+import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { Board } from "../board/Board";
 import { selected } from "../board/focus";
 import { games } from "../device/games";
 import { MotionBanner } from "../disputes/MotionBanner";
 import { Latest } from "../log/Latest";
+import { latestSpans } from "../log/outcomes";
 import { Alarm } from "../proof/Alarm";
 import { Following } from "../replay/Following";
 import { inspected, replayAt } from "../session/focus";
 import type { Session } from "../session/session";
+import { useAwake } from "../ui/awake";
+import { useBack } from "../ui/back";
 import { IconButton, IconText } from "../ui/controls";
 import { lazy } from "../ui/lazy";
 import { wide } from "../ui/room";
@@ -26,11 +30,12 @@ import "./game.css";
 const TABS = { play: "die", armies: "army", score: "score", log: "log" } as const;
 type Tab = keyof typeof TABS;
 
-/** Fewer new lines than this are told by the latest few anyway. */
-const WORTH_CATCHING_UP = 12;
+/** The line whose action is shown step by step. */
+const recapAt = signal<number | null>(null);
 
 const ScoreSheet = lazy(() => import("../score/ScoreSheet").then((module) => module.ScoreSheet));
 const Log = lazy(() => import("../log/Log").then((module) => module.Log));
+const Recap = lazy(() => import("../log/Recap").then((module) => module.Recap));
 const Roster = lazy(() => import("../roster/Roster").then((module) => module.Roster));
 const GUIDES = {
   practice: lazy(() => import("../guide/Practice").then((module) => module.Practice)),
@@ -51,6 +56,35 @@ function Armies({ session, onPick }: { session: Session; onPick?: () => void }) 
     onPick?.();
   };
   return <Roster view={view} words={session.words.value} first={session.playing.value} onPick={pick} />;
+}
+
+function News({ session: { record, words } }: { session: Session }) {
+  return (
+    <Latest record={record} words={words.value} onOpen={open} onUnfold={(seq) => (recapAt.value = seq)} />
+  );
+}
+
+/** Offers to step through the actions since the device was last looked at, if there is more than the last. */
+function Missed({ device, session }: Props) {
+  const [missed, setMissed] = useState(false);
+  const since = device.since.value;
+  useEffect(
+    () => setMissed(since > 0 && (latestSpans(session.record, 2)[0]?.[0] ?? 0) > since),
+    [since, session.link.state.value],
+  );
+  if (!missed) return null;
+  const stepThrough = () => {
+    recapAt.value = since + 1;
+    setMissed(false);
+  };
+  return (
+    <div class="banner row">
+      <button type="button" class="quiet grow" onClick={stepThrough}>
+        {t("unseen")}
+      </button>
+      <IconButton label={ui("close")} icon="close" onClick={() => setMissed(false)} />
+    </div>
+  );
 }
 
 function LogPane({ device, session }: Props) {
@@ -84,6 +118,7 @@ function Laptop({ device, session }: Props) {
         </div>
       )}
       <div class="beside">
+        <News session={session} />
         {hasBoard && dock}
         <section class="pane" aria-label={t("log")}>
           <LogPane device={device} session={session} />
@@ -94,31 +129,12 @@ function Laptop({ device, session }: Props) {
 }
 
 function Phone({ device, session }: Props) {
-  const [tab, setTab] = useState<Tab>("play");
-  const [missed, setMissed] = useState(false);
+  const [tab, show] = useState<Tab>("play");
   const hasBoard = session.view.value.mode === "screen";
-  const since = device.since.value;
-  useEffect(
-    () => setMissed(since > 0 && session.record.seq.value - since >= WORTH_CATCHING_UP),
-    [since, session.link.state.value],
-  );
-  const show = (next: Tab) => {
-    setTab(next);
-    if (next === "log") setMissed(false);
-  };
-  const latest = (
-    <Latest record={session.record} words={session.words.value} count={hasBoard ? 4 : 2} onOpen={open} />
-  );
+  useBack(tab === "play" ? undefined : () => show("play"));
+  const latest = <News session={session} />;
   return (
     <>
-      {missed && (
-        <div class="banner row">
-          <button type="button" class="quiet grow" onClick={() => show("log")}>
-            {t("unseen")}
-          </button>
-          <IconButton label={ui("close")} icon="close" onClick={() => setMissed(false)} />
-        </div>
-      )}
       <main class="hand">
         <div class="hand-play" inert={tab !== "play"}>
           {hasBoard ? (
@@ -151,7 +167,7 @@ function Phone({ device, session }: Props) {
         {tab !== "play" && (
           <section class="pane cover" key={tab} aria-label={t(tab)}>
             <h2>{t(tab)}</h2>
-            {tab === "armies" && <Armies session={session} onPick={() => setTab("play")} />}
+            {tab === "armies" && <Armies session={session} onPick={() => show("play")} />}
             {tab === "score" && <ScoreSheet session={session} />}
             {tab === "score" && <Status session={session} />}
             {tab === "score" && (
@@ -179,6 +195,11 @@ export function Play(props: Props) {
   const { session } = props;
   const guide = games.value[session.game]?.guide;
   const Guide = guide && GUIDES[guide];
+  const closeRecap = () => {
+    recapAt.value = null;
+  };
+  useEffect(() => closeRecap, []);
+  useAwake(!session.view.value.result);
   return (
     <div class={`play ${session.view.value.mode}`} data-seq={session.record.seq.value}>
       <TurnBar {...props} />
@@ -187,7 +208,20 @@ export function Play(props: Props) {
       <Alarm session={session} />
       <MotionBanner session={session} />
       <Following session={session} onFollow={(seq) => (replayAt.value = seq)} />
+      <Missed {...props} />
       {wide.value ? <Laptop {...props} /> : <Phone {...props} />}
+      <div class="sheets">
+        {recapAt.value && (
+          <Recap
+            from={recapAt.value}
+            record={session.record}
+            words={session.words.value}
+            seat={session.seat.value}
+            onOpen={open}
+            onClose={closeRecap}
+          />
+        )}
+      </div>
       <Sheets session={session} />
     </div>
   );

@@ -2,6 +2,7 @@ import { useEffect } from "preact/hooks";
 import { RuleText } from "../log/RuleText";
 import { challenged, inspected, replayAt } from "../session/focus";
 import type { Session } from "../session/session";
+import { draftOf } from "../ui/drafts";
 import { lazy } from "../ui/lazy";
 import { Sheet } from "../ui/Sheet";
 import { asideOpen, cardOpen, menuOpen, ruleOpen } from "./panels";
@@ -23,6 +24,10 @@ export function Sheets({ session }: { session: Session }) {
   useEffect(() => {
     if (!aside) asideOpen.value = null;
   }, [aside, asideOpen.value]);
+  // A replay, and with it a link to a line, outlasts a reload.
+  useEffect(() => {
+    replayAt.value ??= draftOf<number>(`replay.${session.game}`) ?? null;
+  }, []);
   return (
     <div class="sheets">
       {menuOpen.value && <Menu session={session} />}

@@ -28,6 +28,13 @@ export function TurnBar({ device, session }: { device: Device; session: Session 
         <h1>{headline(session, device.seated.length > 1)}</h1>
         <p class="small">{whereWeAre(session)}</p>
       </div>
+      {session.pacing.isBehind.value && (
+        <IconButton
+          label={t("skip")}
+          path="M5 5l7 7-7 7M13 5l7 7-7 7"
+          onClick={() => session.pacing.release(true)}
+        />
+      )}
       {takeBack?.suggestions[0] && !session.view.value.result && (
         <IconButton
           label={offerTitle(takeBack, session.words.value)}

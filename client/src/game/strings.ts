@@ -49,6 +49,7 @@ export const t = strings({
   lastRoundIs: ["Round {n} is the last", "Runde {n} ist die letzte"],
   clock: ["Time left", "Restzeit"],
   unseen: ["What happened since you last looked", "Was seit deinem letzten Blick geschah"],
+  skip: ["Skip to the present", "Zum aktuellen Stand springen"],
   message: ["Message to the table", "Nachricht an den Tisch"],
   send: ["Send", "Senden"],
 });

@@ -8,6 +8,7 @@ import { fetchJson } from "../session/http";
 import { scenarioOf, useLoaded, useScenario } from "../session/scenario";
 import type { Offer, Session } from "../session/session";
 import { IconButton, Problem } from "../ui/controls";
+import { draftOf, keepDraft } from "../ui/drafts";
 import { Sheet } from "../ui/Sheet";
 import { toastError } from "../ui/toast";
 import { toEdges } from "./Diagram";
@@ -53,6 +54,14 @@ export function Editor({ session, offer, onClose }: { session: Session; offer: O
   const draft = useMemo(() => new Draft(session.view.peek(), session.words.peek().unit), []);
   const scenario = useScenario(id);
   const layout = draft.layout.value;
+  // Unfinished work comes back, as long as the game's table is the one that it began from.
+  const key = useMemo(() => `layout.${session.game}.${JSON.stringify(layout)}`, []);
+  useEffect(() => {
+    const unfinished = draftOf<Layout>(key);
+    if (unfinished) draft.set(unfinished);
+    const opened = layout;
+    return draft.layout.subscribe((now) => keepDraft(key, now === opened ? undefined : now));
+  }, []);
   const view = useMemo(() => draft.view, [layout]);
   const words = useMemo(() => new Words(session.catalogue.value, view), [view, session.catalogue.value]);
   const rested = useRested(layout);

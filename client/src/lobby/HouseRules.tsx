@@ -4,13 +4,15 @@ import { forgetPreset, presets, savePreset } from "../device/presets";
 import { strings } from "../i18n/strings";
 import { CLOSING_TIME, type Words } from "../i18n/words";
 import type { Scalar, Setting } from "../protocol";
-import { serverInfo, useLoaded } from "../session/scenario";
+import { briefDetail, serverInfo, useLoaded } from "../session/scenario";
 import { IconButton, Options, Stepper, TextField, Toggle } from "../ui/controls";
+import { useDraft } from "../ui/drafts";
 import { toast } from "../ui/toast";
 import "./lobby.css";
 
 export type Settings = Record<string, Scalar>;
 
+const GROUPS = ["changed", "scenario", "game", "evening"] as const;
 const DAY = 24 * 3600;
 
 const t = strings({
@@ -21,6 +23,10 @@ const t = strings({
   save: ["Save", "Speichern"],
   forget: ["Delete {name}", "{name} löschen"],
   share: ["Copy a link to these house rules", "Link zu diesen Hausregeln kopieren"],
+  changed: ["Changed", "Geändert"],
+  scenario: ["The scenario", "Das Szenario"],
+  game: ["The base game", "Das Grundspiel"],
+  evening: ["Time and disputes", "Zeit und Einsprüche"],
   copied: ["Copied.", "Kopiert."],
 });
 
@@ -117,9 +123,18 @@ export function HouseRules({
   ...props
 }: Props & { scenario: string; known: Setting[]; shown?: Setting[] }) {
   const { values, onChange } = props;
-  const [name, setName] = useState("");
+  const [name, setName] = useDraft(`preset.${scenario}`, "");
   const [server] = useLoaded(serverInfo, []);
   const usual = Object.fromEntries(known.map((setting) => [setting.id, setting.default]));
+  const [detail] = useLoaded(() => briefDetail(scenario), [scenario]);
+  // Only a whole set of values sorts the list anew. A setting stays under the finger that changes it.
+  const [sortedBy, sortBy] = useState(values);
+  const adopt = (settings: Settings) => {
+    sortBy({ ...values, ...usual, ...settings });
+    onChange({ ...values, ...usual, ...settings });
+  };
+  const groupOf = ({ id }: Setting) =>
+    (sortedBy[id] ?? usual[id]) === usual[id] ? (detail?.setting_groups?.[id] ?? "scenario") : "changed";
   // A closing time belongs to one evening.
   const lasting = Object.fromEntries(
     Object.entries(values).filter(([id, value]) => id !== CLOSING_TIME && value !== usual[id]),
@@ -130,14 +145,14 @@ export function HouseRules({
       <fieldset>
         <legend>{t("presets")}</legend>
         <div class="row wrap">
-          <button type="button" onClick={() => onChange({ ...values, ...usual })}>
+          <button type="button" onClick={() => adopt({})}>
             {t("standard")}
           </button>
           {presets.value
             .filter((preset) => preset.scenario === scenario)
             .map((preset) => (
               <span key={preset.name} class="row">
-                <button type="button" onClick={() => onChange({ ...values, ...usual, ...preset.settings })}>
+                <button type="button" onClick={() => adopt(preset.settings)}>
                   {preset.name}
                 </button>
                 <IconButton
@@ -149,9 +164,23 @@ export function HouseRules({
             ))}
         </div>
       </fieldset>
-      {shown.map((setting) => (
-        <SettingInput key={setting.id} setting={setting} {...props} />
-      ))}
+      {GROUPS.map((group) => {
+        const members = shown.filter((setting) => groupOf(setting) === group);
+        return (
+          members.length > 0 && (
+            <details key={group} class="setting-group" open={group === "changed" || group === "scenario"}>
+              <summary>
+                {t(group)} <span class="tag">{members.length}</span>
+              </summary>
+              <div class="stack">
+                {members.map((setting) => (
+                  <SettingInput key={setting.id} setting={setting} {...props} />
+                ))}
+              </div>
+            </details>
+          )
+        );
+      })}
       <div class="with-button">
         <TextField label={t("name")} value={name} maxLength={40} onInput={setName} />
         <button

@@ -1,15 +1,12 @@
-import { Dice } from "../board/Dice";
+import { useMemo } from "preact/hooks";
 import { SideMark } from "../board/sides";
-import { strings } from "../i18n/strings";
 import type { Words } from "../i18n/words";
 import type { GameRecord } from "../session/record";
-import { signed } from "./describe";
-import { type Entry, latestTurns } from "./entries";
+import { IconButton } from "../ui/controls";
+import { describe } from "./describe";
+import { latestSpans, type Outcome, outcomeOf } from "./outcomes";
+import { t } from "./sentences";
 import "./log.css";
-
-const t = strings({ undone: ["undone", "zurückgenommen"], insisted: ["insisted", "trotz Einwand"] });
-
-const INSISTED = "kernel.insisted";
 
 export interface Props {
   record: GameRecord;
@@ -17,65 +14,43 @@ export interface Props {
   onOpen: (seq: number) => void;
 }
 
-export function LogLine({ entry, record, onOpen }: Omit<Props, "words"> & { entry: Entry }) {
-  const undone = record.undone(entry.seq);
+export function Told({ outcome }: { outcome: Outcome }) {
   return (
-    <button
-      type="button"
-      class={`log-line is-${entry.event.type}`}
-      data-seq={entry.seq}
-      onClick={() => onOpen(entry.seq)}
-    >
-      <span class="grow">{undone ? <s>{entry.text}</s> : entry.text}</span>
-      {entry.points !== undefined && <b class="tag good">{signed(entry.points)}</b>}
-      {entry.event.type === "ruled" && entry.event.rule === INSISTED && (
-        <span class="tag bad">{t("insisted")}</span>
-      )}
-      {undone && <span class="tag">{t("undone")}</span>}
-      {entry.rolls.map((roll, index) => (
-        <span key={index} class="roll">
-          {new Set(entry.rolls.map(({ side }) => side)).size > 1 && <SideMark side={roll.side} />}
-          <Dice faces={roll.faces} sides={roll.sides} kept={roll.kept} />
-        </span>
-      ))}
-    </button>
+    <>
+      <span class="deed">
+        {outcome.side && <SideMark side={outcome.side} />} {outcome.deed}
+      </span>{" "}
+      {outcome.result && <b class="came">{outcome.result}</b>}
+    </>
   );
 }
 
-const TELLING = new Set([
-  "ruled",
-  "rolled",
-  "said",
-  "adjusted",
-  "rewound",
-  "requested",
-  "settled",
-  "seat-left",
-]);
-
-const LOOKED_BACK = 8;
-
-/** The last few things that happened, with the newest at the bottom. */
-export function Latest({ count, ...props }: Props & { count: number }) {
-  if (props.words.isBrief) return null;
-  const { turns } = latestTurns(props.record, props.words, props.record.seq.value, LOOKED_BACK);
-  const entries = turns
-    .flatMap((turn) => turn.actions)
-    .reverse()
-    .flatMap((action, index, all) => {
-      const telling = action.filter(({ event }) => TELLING.has(event.type));
-      // An action that led to nothing, such as ending a turn, must not push the news out of sight.
-      const isStale = action.length === 1 && action[0]?.event.type === "acted" && index < all.length - 1;
-      return telling.length || isStale ? telling : action;
-    });
+/** The outcomes of the last `count` actions, newest at the bottom, and the last word said since. */
+export function Latest(props: Props & { count?: number; onUnfold?: (seq: number) => void }) {
+  const { record, words, count = 1, onOpen, onUnfold } = props;
+  const outcomes = useMemo(
+    () => (words.isBrief ? [] : latestSpans(record, count).map((span) => outcomeOf(span, record, words))),
+    [record, record.seq.value, words],
+  );
+  const last = outcomes.at(-1);
+  const said = last && record.lines.slice(last.span[0]).findLast(({ type }) => type === "said");
   return (
-    <div class="latest" role="log">
-      {entries
-        .slice(-count)
-        .reverse()
-        .map((entry) => (
-          <LogLine key={entry.seq} entry={entry} {...props} />
+    <div class="latest">
+      <div class="grow" role="log">
+        {outcomes.map((outcome, place) => (
+          <button type="button" key={place} class="outcome" onClick={() => onOpen(outcome.line)}>
+            <Told outcome={outcome} />
+          </button>
         ))}
+        {said && <p class="is-said">{describe(said.seq, record, words)}</p>}
+      </div>
+      {last && onUnfold && (
+        <IconButton
+          label={t("stepByStep")}
+          icon={last.hasDice ? "die" : "log"}
+          onClick={() => onUnfold(last.span[0])}
+        />
+      )}
     </div>
   );
 }

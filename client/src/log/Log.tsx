@@ -1,8 +1,9 @@
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { strings } from "../i18n/strings";
 import { Loading } from "../ui/lazy";
 import { type Entry, type Filter, latestTurns } from "./entries";
-import { LogLine, type Props } from "./Latest";
+import type { Props } from "./Latest";
+import { LogLine } from "./LogLine";
 
 const PAGE = 30;
 
@@ -14,6 +15,7 @@ const t = strings({
   pieces: ["Units", "Einheiten"],
   rules: ["Rules", "Regeln"],
   earlier: ["Show earlier", "Früheres zeigen"],
+  newer: ["Show what is new", "Neues zeigen"],
   nothing: ["Nothing yet.", "Noch nichts."],
 });
 
@@ -45,20 +47,37 @@ function FilterMenu(props: Omit<Props, "onOpen"> & { since?: number; onChange: (
   );
 }
 
+/** The last line at the time when the reader scrolled the log's top out of sight, so that nothing moves. */
+function useHeld({ record, words }: Omit<Props, "onOpen">) {
+  const top = useRef<HTMLDivElement>(null);
+  const [held, setHeld] = useState<number>();
+  useEffect(() => {
+    const watcher = new IntersectionObserver((changes) =>
+      setHeld(changes.at(-1)?.isIntersecting ? undefined : record.seq.peek()),
+    );
+    if (top.current) watcher.observe(top.current);
+    return () => watcher.disconnect();
+  }, [record, words.isBrief]);
+  return { top, held };
+}
+
 /** The lines after `since` are marked as new to this reader. */
 export function Log({ until, since = 0, ...props }: Props & { until?: number; since?: number }) {
   const { record, words } = props;
   const [most, setMost] = useState(PAGE);
   const [filter, setFilter] = useState<Filter & { unseen?: boolean }>({});
+  const { top, held } = useHeld(props);
   if (words.isBrief) return <Loading />;
-  const { turns, more } = latestTurns(record, words, until ?? record.seq.value, most, filter);
+  const { turns, more } = latestTurns(record, words, until ?? held ?? record.seq.value, most, filter);
   const isNew = (action: Entry[]) => since > 0 && action.some(({ seq }) => seq > since);
   const shown = turns
     .map((turn) => ({ ...turn, actions: filter.unseen ? turn.actions.filter(isNew) : turn.actions }))
     .filter((turn) => turn.actions.length);
   return (
     <div class="log stack tight">
-      <FilterMenu {...props} since={since} onChange={(choice) => setFilter(JSON.parse(choice))} />
+      <div ref={top} class="stack">
+        <FilterMenu {...props} since={since} onChange={(choice) => setFilter(JSON.parse(choice))} />
+      </div>
       {shown.map(({ heading, actions }) => (
         <div key={heading?.seq}>
           {heading && <h3>{heading.text}</h3>}
@@ -77,6 +96,15 @@ export function Log({ until, since = 0, ...props }: Props & { until?: number; si
       {more && (
         <button type="button" onClick={() => setMost(most * 2)}>
           {t("earlier")}
+        </button>
+      )}
+      {!until && held && held < record.seq.value && (
+        <button
+          type="button"
+          class="primary newer"
+          onClick={() => top.current?.scrollIntoView({ block: "end" })}
+        >
+          {t("newer")}
         </button>
       )}
     </div>

@@ -84,11 +84,36 @@ export function author({ id, seat, side, by }: Acted | Answered, words: Words): 
   return id ? who : t("automatic", { who });
 }
 
+/** A game may tell an input in a sentence of its own, `did.<kind>`. Otherwise its button or question is quoted. */
 function describeInput(input: Acted | Answered, words: Words): string {
-  const title = words.phrase(input.kind, input.args, input.side);
+  const { kind, side, answer = {} } = input;
+  const who = author(input, words);
   const subject = input.subject && words.name(input.subject);
-  const details = [subject && !title.includes(subject) && subject, describeAnswer(input.answer ?? {}, words)];
-  return [`${author(input, words)}: ${title}`, ...details].filter(Boolean).join(" · ");
+  const args: Record<string, Value> = {
+    ...(answer as Record<string, Value>),
+    ...input.args,
+    subject: input.subject ?? null,
+  };
+  const own = words.catalogue.phrases[`did.${kind}`];
+  if (own && placeholders(own).every((name) => name === "who" || args[name] != null))
+    return own
+      .split("{who}")
+      .map((part) => words.fill(part, args, side))
+      .join(who);
+  const what = words.phrase(kind, input.args, side);
+  // A bare yes or no says something only as the answer to a question.
+  const isBare = ([name, value]: [string, unknown]) =>
+    input.type === "acted" && typeof value === "boolean" && !words.has(`field.${name}`);
+  const details = describeAnswer(
+    Object.fromEntries(Object.entries(answer).filter((one) => !isBare(one))),
+    words,
+  );
+  return t(input.type === "acted" ? "chose" : "answers", {
+    who,
+    what,
+    subject: subject && !what.includes(subject) ? t("forSubject", { subject }) : "",
+    answer: details && `: ${details}`,
+  });
 }
 
 export function describeTurn(round: number, side: string | null, words: Words): string {
@@ -139,9 +164,8 @@ export function describeEvent(event: GameEvent, words: Words): string | null {
       return t("declared", { who: words.side(event.side), fact, value: words.show(event.value) });
     }
     case "took-casualties":
-      if (event.lost)
-        return describeChange({ kind: "casualties", piece: event.piece, models: event.lost }, words);
-      return event.wounds ? `${piece}: ${words.wounds(event.wounds)}` : null;
+      if (event.lost) return t(event.lost > 0 ? "suffers" : "regains", { piece, n: Math.abs(event.lost) });
+      return event.wounds ? t("bears", { piece, wounds: words.wounds(event.wounds) }) : null;
     case "picked-up":
     case "dropped":
       return t(event.type === "dropped" ? "dropped" : "carries", {
@@ -155,7 +179,12 @@ export function describeEvent(event: GameEvent, words: Words): string | null {
     case "turn-began":
       return describeTurn(event.round, event.side, words);
     case "scored":
-      return `${describeChange({ ...event, kind: "points" }, words)} (${words.title(event.rule)})`;
+      return t("scores", {
+        who: words.side(event.side),
+        points: signed(event.points),
+        n: Math.abs(event.points),
+        why: words.title(event.rule),
+      });
     case "withdrew":
       return t("out", { who: words.side(event.side) });
     case "ended":

@@ -3,6 +3,7 @@ import type { GameEvent, Rolled } from "../protocol";
 import { ARMY, READY, THROW } from "../session/kinds";
 import type { GameRecord } from "../session/record";
 import { describe, describeEvent } from "./describe";
+import type { Span } from "./outcomes";
 
 export interface Entry {
   seq: number;
@@ -65,6 +66,19 @@ function passes(event: GameEvent, { piece, rule }: Filter): boolean {
   return !piece || JSON.stringify(event).includes(JSON.stringify(piece));
 }
 
+function entryAt(seq: number, record: GameRecord, words: Words): Entry | undefined {
+  const [event, next] = [record.event(seq) as GameEvent, record.event(seq + 1)];
+  const text = !repeats(seq, event, record) && describe(seq, record, words);
+  const points = next?.type === "scored" && next.ruling === seq ? next.points : undefined;
+  return text ? { seq, event, text, points, rolls: rollsBehind(event, record) } : undefined;
+}
+
+/** The lines of one action that still count. */
+export function entriesOf([from, to]: Span, record: GameRecord, words: Words): Entry[] {
+  const lines = record.lines.slice(from - 1, to).filter(({ seq }) => !record.undone(seq));
+  return lines.flatMap(({ seq }) => entryAt(seq, record, words) ?? []);
+}
+
 /** Walks back from line `until` and stops after `most` actions, so a long game costs no more than a short one. */
 export function latestTurns(
   record: GameRecord,
@@ -96,11 +110,9 @@ export function latestTurns(
       if (actions.length) turns.push({ heading, actions });
       actions = [];
     } else if (!more) {
-      const text = passes(event, filter) && !repeats(seq, event, record) && describe(seq, record, words);
-      const next = record.event(seq + 1);
-      const points = next?.type === "scored" && next.ruling === seq ? next.points : undefined;
-      const isSaid = action.at(-1)?.event.type === "ended" && action.at(-1)?.text === text;
-      if (text && !isSaid) action.push({ seq, event, text, points, rolls: rollsBehind(event, record) });
+      const entry = passes(event, filter) && entryAt(seq, record, words);
+      const previous = action.at(-1);
+      if (entry && !(previous?.event.type === "ended" && previous.text === entry.text)) action.push(entry);
       if (OPENERS.has(event.type)) closeAction();
     }
   }

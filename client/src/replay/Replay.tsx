@@ -7,6 +7,7 @@ import { fetchJson } from "../session/http";
 import { useLoaded } from "../session/scenario";
 import type { Session } from "../session/session";
 import { Problem, Toggle } from "../ui/controls";
+import { keepDraft } from "../ui/drafts";
 import { Sheet } from "../ui/Sheet";
 import { toast, toastError } from "../ui/toast";
 import { leaderOf } from "./Following";
@@ -87,6 +88,9 @@ export function Replay({ session, at, onClose }: Omit<Props, "at"> & { at?: numb
     if (role === "leading") session.signal({ kind: "lead", at: position.value });
   }, [role, position.value]);
   useEffect(() => (role === "leading" ? () => session.signal({ kind: "lead" }) : undefined), [role]);
+
+  useEffect(() => keepDraft(`replay.${session.game}`, position.value), [position.value]);
+  useEffect(() => () => keepDraft(`replay.${session.game}`), []);
 
   const roleButton = (wanted: typeof role, label: string) => (
     <button

@@ -9,6 +9,7 @@ import { fetchJson } from "./http";
 import { CONCEDE, dataField, LOBBY, nameOf, TAKE_BACK, VOTE } from "./kinds";
 import { Link } from "./link";
 import { Menus, type Offer } from "./menus";
+import { Pacing } from "./pacing";
 import { GameRecord, type Line } from "./record";
 
 export type { Offer };
@@ -73,6 +74,11 @@ export class Session {
     () => this.view.value.players?.[(this.actingFor.value ?? 0) - 1]?.side ?? this.side.value,
   );
 
+  readonly pacing = new Pacing(
+    () => (this.greeting ? undefined : this.view.peek()),
+    (message, frame) => this.receive(message, frame),
+  );
+
   readonly link: Link;
   /** Told of refusals that no caller takes care of. */
   onRefused: (refusal: P.Refused) => void = () => {};
@@ -95,7 +101,7 @@ export class Session {
     this.link = new Link(
       `/ws/${game}`,
       () => this.hello(),
-      (frame) => this.receive(frame),
+      (frame) => this.pacing.take(frame),
       () => this.dropLargest(),
     );
     effect(() => {
@@ -239,6 +245,7 @@ export class Session {
 
   private hello(): void {
     this.greeting = true;
+    this.pacing.forget();
     const after = this.record.seq.peek();
     this.link.send({
       type: "hello",
@@ -260,8 +267,7 @@ export class Session {
     return this.waiting.delete(id);
   }
 
-  private receive(frame: string): void {
-    const message: P.Outgoing = JSON.parse(frame);
+  private receive(message: P.Outgoing, frame: string): void {
     switch (message.type) {
       case "update":
         batch(() => this.update(message, frame));

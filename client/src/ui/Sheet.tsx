@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useBack } from "./back";
 import { IconButton } from "./controls";
 import { t } from "./strings";
 import { Toast } from "./toast";
@@ -13,6 +14,7 @@ export function Sheet(props: {
 }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
+  useBack(props.onClose);
   useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     dialog.current?.showModal();

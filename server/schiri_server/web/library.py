@@ -36,7 +36,7 @@ KEPT = 64
 _OF_ALL_FILES = "blocks"
 """These rules serve whichever scenario file has their block, so they are no clauses of one."""
 _NEEDED_LATER = re.compile(
-    r"setting\..*\.help|(input|terrain)\..*"
+    r"setting\..*\.help|(did|input|terrain)\..*"
     r"|kernel\.(malformed|story|seats|army|adjust|challenge|motion|take-back|replace|concede|branch)\..*"
 )
 """Explanations, and the kernel's refusals, which bring their own message."""
@@ -76,6 +76,15 @@ def _detail(scenario: Scenario, brief: bool) -> Resource:
         conditions=game.conditions,
         layout=replace(scenario.layout, terrain=()) if brief else scenario.layout,
         secret_armies=game.secret_armies,
+        setting_groups={
+            setting.id: "scenario"
+            if setting in scenario.settings
+            else "game"
+            if setting in game.settings
+            else "evening"
+            for mode in MODES
+            for setting in scenario.all_settings(mode)
+        },
     )
     return Resource(encode(detail))
 

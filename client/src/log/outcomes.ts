@@ -1,0 +1,107 @@
+// Each action in short: who did what, and what came of it. It goes by the kinds of events, and knows no rule.
+import { listOf } from "../i18n/strings";
+import type { Words } from "../i18n/words";
+import type { GameEvent } from "../protocol";
+import { ARMY, READY } from "../session/kinds";
+import { type GameRecord, type Line, outlastsRewinds } from "../session/record";
+import { describe, describeEvent } from "./describe";
+import { t } from "./sentences";
+
+/** The first and the last line of an action. */
+export type Span = [from: number, to: number];
+
+export interface Outcome {
+  span: Span;
+  side?: string | null;
+  deed: string;
+  result: string;
+  /** The line whose card explains most. */
+  line: number;
+  hasDice: boolean;
+}
+
+type Kind = GameEvent["type"];
+
+/** What is no move, but is news to all. */
+const NOTICES = new Set<Kind>(["started", "rewound", "seat-left", "action-ended", "amended"]);
+const GAINS = new Set<Kind>(["picked-up", "dropped", "scored", "withdrew", "ended", "adjusted", "order-set"]);
+
+/**
+ * The latest actions up to a line, oldest first. What the rules do by themselves counts to the action that
+ * set it off, unless a player had to answer in it.
+ */
+export function latestSpans(record: GameRecord, most: number, until = record.seq.value): Span[] {
+  const spans: Span[] = [];
+  let [to, wasAnswered] = [until, false];
+  for (let seq = until; seq > 0 && spans.length < most; seq--) {
+    const line = record.lines[seq - 1] as Line;
+    if (record.undone(seq)) continue;
+    if (line.type === "answered" || line.type === "sealed") wasAnswered ||= !!line.id;
+    const isMove = line.type === "acted" && ![ARMY, READY].includes(line.kind);
+    if (isMove || NOTICES.has(line.type) || (line.type === "began" && wasAnswered)) {
+      spans.unshift([seq, to]);
+      [to, wasAnswered] = [seq - 1, false];
+    }
+    if (line.type === "started") break;
+  }
+  return spans;
+}
+
+/** One sentence for each piece that was hurt, with the state that this left it in. */
+function harm(lines: Line[], words: Words): string[] {
+  const hurt = new Map<string, { lost: number; wounds: number; states: string[]; fate?: string | null }>();
+  for (const line of lines) {
+    if (line.type === "took-casualties" || line.type === "removed") {
+      const sum = hurt.get(line.piece) ?? { lost: 0, wounds: 0, states: [] };
+      hurt.set(line.piece, sum);
+      if (line.type === "removed") sum.fate = describeEvent(line, words);
+      else [sum.lost, sum.wounds] = [sum.lost + line.lost, line.wounds ?? 0];
+    }
+    if (line.type === "condition-gained" && words.has(`condition.${line.condition}`))
+      hurt.get(line.piece)?.states.push(words.condition(line.condition, line.value));
+  }
+  return [...hurt].flatMap(([id, { lost, wounds, states, fate }]) => {
+    const piece = words.show(id);
+    if (fate) return fate;
+    if (lost < 0) return t("regains", { piece, n: -lost });
+    if (!lost && !wounds) return [];
+    const state = states.length ? ` (${listOf([...new Set(states)])})` : "";
+    return t(lost ? "suffers" : "bears", { piece, n: lost, wounds: words.wounds(wounds), state });
+  });
+}
+
+/** Losses and gains come first. Where nobody was hurt, the first roll tells the story; the last ruling ends it. */
+function consequences(lines: Line[], record: GameRecord, words: Words) {
+  const rulings = lines.filter((line) => line.type === "ruled");
+  const diced = rulings.filter(({ grounds }) => grounds?.some((at) => record.event(at)?.type === "rolled"));
+  const [losses, gains] = [harm(lines, words), lines.filter(({ type }) => GAINS.has(type))];
+  const changedAt = lines.filter(({ type }) => GAINS.has(type) || /^(took|removed)/.test(type)).at(-1)?.seq;
+  const last = rulings.at(-1);
+  const rolls = losses.length ? [] : [diced[0], gains.length > 0 && diced.at(-1)];
+  const told = new Set([...rolls, ...gains, last && last.seq > (changedAt ?? 0) && last]);
+  const sentences = [...told].map((line) => line && describe(line.seq, record, words));
+  return { sentences: [...losses, ...sentences], line: (diced[0] ?? last)?.seq };
+}
+
+/** Sealed lines stay sealed, so all players read the same, and a phone on the table gives nothing away. */
+export function outcomeOf(span: Span, record: GameRecord, words: Words): Outcome {
+  const [opener, ...rest] = record.lines.slice(span[0] - 1, span[1]) as [Line, ...Line[]];
+  const lines = rest.filter((line) => !record.undone(line.seq) && !outlastsRewinds(line));
+  const telling = lines.find(({ type }) => type === "ruled") ?? lines.find((line) => "id" in line && line.id);
+  const first = opener.type === "began" ? (telling ?? opener) : opener;
+  const deed =
+    (first.type === "sealed" ? describeEvent(first, words) : describe(first.seq, record, words)) ?? "";
+  const sequel = lines.find(({ type }) => type === "began")?.seq ?? Infinity;
+  const parts = [lines.filter(({ seq }) => seq < sequel), lines.filter(({ seq }) => seq > sequel)].map(
+    (part) => consequences(part, record, words),
+  );
+  const sentences = new Set(parts.flatMap((part) => part.sentences).filter((one) => one && one !== deed));
+  return {
+    span,
+    side: "side" in first ? first.side : null,
+    deed,
+    result: [...sentences].join(" "),
+    line: parts[0]?.line ?? parts[1]?.line ?? first.seq,
+    hasDice: lines.some(({ type }) => type === "rolled"),
+  };
+}

@@ -1,0 +1,119 @@
+"""A glance tells what happened, and the phone's habits hold. All on German phones."""
+
+import re
+from collections.abc import Callable
+from time import time
+
+from playwright.sync_api import expect
+
+from tests.client.devices import Device
+from tests.client.looks import inspect
+from tests.client.remote import NAMES, RemoteGame, offered
+from tests.server.process import ServerProcess
+
+Devices = Callable[..., Device]
+
+
+def hunt(server: ServerProcess) -> tuple[RemoteGame, list[int]]:
+    game = RemoteGame(server, "treasure-hunt", 3, mode="table", dice="physical")
+    return game, ["ABC".index(side) + 1 for side in game.play_until(offered("hunt.search"))["view"]["order"]]
+
+
+def test_an_outcome_stays_in_view_and_what_was_missed_is_stepped_through(
+    server: ServerProcess, device: Devices
+) -> None:
+    game, (first, second, third) = hunt(server)
+    phone = device(lang="de").visit(game.link(third))
+    outcome = phone.page.locator(".outcome")
+    expect(outcome).to_be_visible()
+    phone.page.goto("about:blank")
+    game.act(first, "hunt.search")
+    game.act(first, "kernel.throw", {"faces": [1]})
+    game.act(first, "wh.end-turn")
+    game.act(second, "wh.end-turn")
+    game.act(first, "kernel.chat", {"text": "W" * 500})
+
+    phone.visit(game.link(third))
+    expect(outcome).to_have_text(re.compile(f"{NAMES[second - 1]} beendet den Zug\\."))
+    expect(outcome).to_be_in_viewport(ratio=1)
+    expect(phone.page.locator(".dock [data-offer='wh.end-turn']")).to_be_in_viewport(ratio=1)
+    inspect(phone)
+    phone.tap("Was seit deinem letzten Blick geschah")
+    told = phone.page.locator(".recap")
+    expect(told).to_have_text(re.compile(f"{NAMES[first - 1]} sucht mit .*nichts gefunden"))
+    expect(phone.page.locator("dialog .roll")).to_have_count(1)
+    inspect(phone)
+    phone.tap("Weiter (noch 2)")
+    expect(told).to_contain_text(f"{NAMES[first - 1]} beendet den Zug.")
+    phone.tap("Weiter (noch 1)")
+    phone.tap("Zurück zum Spiel")
+    expect(told).to_have_count(0)
+
+
+def test_back_closes_what_is_open_and_nothing_typed_or_read_is_lost(
+    server: ServerProcess, device: Devices
+) -> None:
+    game, (first, *_) = hunt(server)
+    phone = device(lang="de").visit("/").visit(game.link(first))
+    page = phone.page
+    phone.tap("Protokoll")
+    page.get_by_label("Nachricht an den Tisch").fill("Noch ein Bier?")
+    line = page.locator(".log .log-line").nth(15)
+    line.scroll_into_view_if_needed()
+    phone.tap(line)
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    before = line.inner_text(), line.bounding_box()
+    game.act(first, "wh.end-turn")
+    expect(phone.button("Neues zeigen")).to_be_in_viewport()
+    assert (line.inner_text(), line.bounding_box()) == before
+    page.go_back()
+    expect(page.locator(".cover")).to_have_count(0)
+
+    page.reload()
+    phone.tap("Protokoll")
+    expect(page.get_by_label("Nachricht an den Tisch")).to_have_value("Noch ein Bier?")
+    phone.tap("Spiel")
+    page.go_back()
+    expect(page).to_have_url(f"{phone.origin}/")
+
+    phone.visit(f"{game.link(first)}&at=20")
+    expect(page.locator('.replay[data-seq="20"]')).to_be_visible()
+    page.reload()
+    expect(page.locator('.replay[data-seq="20"]')).to_be_visible()
+
+
+def test_a_bot_s_actions_wait_their_turn_until_the_player_skips(
+    server: ServerProcess, device: Devices
+) -> None:
+    game, (first, second, third) = hunt(server)
+    phone = device(lang="de")
+    phone.context.add_init_script("try { localStorage['schiri.paced'] = 'true' } catch {}")
+    phone.page.clock.set_fixed_time(time())
+    phone.visit(game.link(third))
+    expect(phone.page.locator(".outcome")).to_be_visible()
+    game.act(first, "wh.end-turn")
+    game.act(second, "kernel.autopilot")
+    expect(phone.button("Zum aktuellen Stand springen")).to_be_visible()
+    expect(phone.page.locator(".outcome")).to_contain_text(f"{NAMES[first - 1]} beendet den Zug.")
+    phone.tap("Zum aktuellen Stand springen")
+    expect(phone.page.locator(".outcome .deed")).to_contain_text(NAMES[second - 1])
+
+
+def test_changed_house_rules_come_first_and_outlast_a_closed_sheet(
+    server: ServerProcess, device: Devices
+) -> None:
+    game = RemoteGame(server, "treasure-hunt", 3, settings={"patience": 77})
+    phone = device(lang="de").visit(game.link(1))
+    phone.tap(re.compile(": Hausregeln"))
+    groups = phone.page.locator(".setting-group")
+    expect(groups.locator("summary")).to_contain_text(["Geändert 1", "Szenario", "Grundspiel", "Zeit"])
+    groups.nth(1).get_by_role("textbox", name="″").first.fill("13")
+    phone.page.keyboard.press("Tab")
+    expect(groups.first.locator("summary")).to_have_text("Geändert 1")
+    inspect(phone)
+    phone.page.go_back()
+    expect(groups).to_have_count(0)
+    phone.tap(re.compile(": Hausregeln"))
+    expect(groups.first.locator("summary")).to_have_text("Geändert 2")
