@@ -2,8 +2,8 @@
 
 import { signal } from "@preact/signals";
 import { render } from "preact";
-import { pointsOf } from "../score/standing";
 import { t as disputeText } from "../disputes/strings";
+import { pointsOf } from "../score/standing";
 import "../ui/base.css";
 import { Picture } from "../board/Picture";
 import { SideMark } from "../board/sides";
