@@ -585,6 +585,7 @@ export interface GameProgress {
   round: number;
   rounds: number;
   scores: Record<string, number>;
+  armies: Record<string, number>;
   dispute: OpenDispute | null;
   readings: Record<string, Scalar>;
 }

@@ -73,6 +73,8 @@ function State({ live, match }: AtTable) {
   const [began, ends] = [live.round?.began ?? 0, live.ends(match)];
   const gone = ends ? (live.now - began) / (ends - began) : 0;
   const { started, round = 0, rounds = 0, scores } = progress ?? {};
+  const limit = live.view.regulations.points_limit || Infinity;
+  const isTooDear = Object.values(progress?.armies ?? {}).some((points) => points > limit);
   const late =
     gone >= 1 ? "overtime" : started && rounds && gone > Math.max(1, round) / rounds ? "behind" : null;
   return (
@@ -80,6 +82,7 @@ function State({ live, match }: AtTable) {
       {started
         ? `${figures(match.players, scores)} · ${t(rounds ? "gameRoundOf" : "gameRound", { n: round, of: rounds })}`
         : t("notStarted")}{" "}
+      {isTooDear && <span class="tag bad">{t("overLimit")}</span>}{" "}
       {late && <span class="tag bad">{t(late)}</span>}{" "}
       {!!match.extension && <span class="tag">+{match.extension} min</span>}
     </>
@@ -163,6 +166,7 @@ function Readings({ live, round }: InRound) {
   const { plans, readings, regulations } = live.view;
   const plan = plans[round.round - 1];
   const [scenario, words] = [useScenario(plan?.scenario ?? ""), useWords(plan?.scenario)];
+  const [changed, setChanged] = useState<Record<string, Scalar>>({});
   if (!scenario || !words) return null;
   const known = (scenario.settings[regulations.mode ?? "screen"] ?? []).filter(
     ({ rules, prominent }) => rules?.length && !prominent,
@@ -170,6 +174,10 @@ function Readings({ live, round }: InRound) {
   const values = { ...plan?.settings, ...readings };
   const set = (setting: string, value: Scalar) =>
     live.act({ type: "reading-set", setting, value }).catch(toastError);
+  const setAll = async () => {
+    for (const [setting, value] of Object.entries(changed)) await set(setting, value);
+    setChanged({});
+  };
   const local = round.tables.flatMap((match) =>
     known.flatMap(({ id, unit }) => {
       const value = progressOf(live, match)?.readings[id];
@@ -185,17 +193,28 @@ function Readings({ live, round }: InRound) {
         </p>
       ))}
       <Opener title={t("readings")}>
-        {() =>
-          known.map((setting) => (
-            <SettingInput
-              key={setting.id}
-              setting={setting}
-              words={words}
-              values={values}
-              onChange={(next) => set(setting.id, next[setting.id] ?? setting.default)}
-            />
-          ))
-        }
+        {(close) => (
+          <>
+            {known.map((setting) => (
+              <SettingInput
+                key={setting.id}
+                setting={setting}
+                words={words}
+                values={{ ...values, ...changed }}
+                onChange={(next) =>
+                  setChanged({ ...changed, [setting.id]: next[setting.id] ?? setting.default })
+                }
+              />
+            ))}
+            <Button
+              class="primary big"
+              disabled={!Object.keys(changed).length}
+              onClick={() => setAll().then(close)}
+            >
+              {t("forAll")}
+            </Button>
+          </>
+        )}
       </Opener>
     </>
   );

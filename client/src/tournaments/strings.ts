@@ -122,6 +122,7 @@ export const t = strings({
   gameRound: ["game round {n}", "Spielrunde {n}"],
   gameRoundOf: ["game round {n} of {of}", "Spielrunde {n} von {of}"],
   behind: ["behind", "im Verzug"],
+  overLimit: ["list over the limit", "Liste über dem Limit"],
   overtime: ["over time", "überzogen"],
   resultsIn: ["{n} of {of} results are in.", "{n} von {of} Ergebnissen sind da."],
   minutes: ["Minutes a round", "Minuten pro Runde"],

@@ -158,6 +158,8 @@ class GameProgress(Struct):
     rounds: int
     """How many it has at most, or 0."""
     scores: dict[Holder, int]
+    armies: dict[Holder, int]
+    """The points of the lists that are being played."""
     dispute: OpenDispute | None
     readings: dict[str, Scalar]
     """Those that a dispute has changed at this table."""

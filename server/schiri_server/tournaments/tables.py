@@ -33,12 +33,14 @@ def _progress(match: Match, history: History) -> GameProgress:
     if (motion := ledger.open_motion) and motion.poll:
         since = ledger.stopped_since or ledger.time
         dispute = OpenDispute(motion.seq, motion.proposal.reason, since, motion.poll.method == "umpire")
+    players = dict(zip(table.sides, match.players, strict=True))
     return GameProgress(
         seq=history.seq,
         started=bool(ledger.started),
         round=table.round,
         rounds=int(table.settings.get("rounds", 0)),
-        scores={player: table.total(side) for side, player in zip(table.sides, match.players, strict=True)},
+        scores={player: table.total(side) for side, player in players.items()},
+        armies={players[side]: army.points for side, army in ledger.armies.items()},
         dispute=dispute,
         readings={name: table.settings[name] for name in ledger.precedents if name in table.settings},
     )

@@ -165,6 +165,7 @@ def test_a_dispute_waits_at_the_desk_for_any_judge(server):
         assert umpire.ask(umpire.aside("kernel.vote", agree=True))["type"] == "done"
         progress = hall.view(judges[0])["progress"][match.game]
     assert (progress["dispute"], progress["scores"]["p1"]) == (None, 7)
+    assert progress["armies"]["p1"] == sum(unit["points"] for unit in sample(server, "hill")["units"])
     assert "progress" not in hall.view("p1")
 
 
