@@ -5,11 +5,15 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from schiri_events.chain import Line, digest
+from schiri_events.store import Change
 from schiri_rules.registry import UnknownScenario, find_scenario
 from schiri_server.cli import app
 from schiri_server.limits import Limits
 from tests.server.client import Match, call
 from tests.server.embedded import EmbeddedServer
+from tests.server.process import ServerProcess
+from tests.server.tournaments.hall import Hall
 from tests.server.workshop.ford import FORD, ford, listed, post, title, upload
 
 LAKE = {"id": "t1", "kind": "lake", "pose": [6000, 4500, 0], "width": 1000, "depth": 1000}
@@ -86,15 +90,19 @@ def test_the_key_and_the_limits_hold(tmp_path):
         assert [post(server, file, "author", **key).status_code for file in files] == [201, 429, 201, 429]
 
 
-def test_uploads_outlast_a_restart(tmp_path):
+def test_uploads_outlast_a_restart_a_backup_and_a_copy(tmp_path):
     with EmbeddedServer(tmp_path / "club") as server:
         upload(server, ford("kept"), "author")
         upload(server, ford("kept", "Edited"), "author")
     with pytest.raises(UnknownScenario):
         find_scenario("kept")
-    with EmbeddedServer(tmp_path / "club") as server:
-        assert title(server, "kept") == "Edited"
-        assert upload(server, ford("kept", "Again"), "author") == "kept"
+    schiri("backup", tmp_path / "saved.sqlite", "--data", tmp_path / "club")
+    schiri("restore", tmp_path / "saved.sqlite", "--data", tmp_path / "restored")
+    schiri("copy", tmp_path / "club", tmp_path / "copied")
+    for place in "club", "restored", "copied":
+        with EmbeddedServer(tmp_path / place) as server:
+            assert title(server, "kept") == "Edited"
+            assert upload(server, ford("kept", "Again"), "author") == "kept"
 
 
 def test_a_game_keeps_its_version_on_a_server_that_never_saw_the_file(tmp_path):
@@ -140,3 +148,29 @@ def test_a_refusal_is_worded_by_the_games_own_version(server):
             tab.aside("kernel.layout", layout={"width": 12000, "depth": 9000, "terrain": [LAKE]})
         )
         assert "Stone" in refused["message"]
+
+
+def test_a_tournament_opens_games_of_an_upload(server):
+    hall = Hall(server, players=2, scenarios=(upload(server, ford("cup")),))
+    hall.send("/rounds", {})
+    seat = hall.view(next(iter(hall.tokens)))["seat"]
+    view = call(server, "GET", f"/api/games/{seat['game']}/view", seat["token"]).json()
+    assert title(server, f"{seat['game']}.{view['edition']}", "cup") == "The ford"
+
+
+def test_the_bots_processes_play_an_upload(tmp_path):
+    with ServerProcess(tmp_path) as server:
+        with Match(server, upload(server, ford(rounds=1)), players=2, bots=1) as match:
+            match.play()
+            assert match.tabs[0].device.ended
+        assert "a bot could not decide" not in server.log
+
+
+def test_the_stored_form_of_an_upload_stays_readable(server):
+    phrases = {"de": {"scenario.old": "Die Furt"}, "en": {"scenario.old": "The ford"}}
+    cover = {"id": "old", "game": "warmaster", "players": [2, 4], "sides": 2, "phrases": phrases}
+    row = {"cover": cover, "text": ford("old"), "author": digest(b"author"), "at": 1, "listed": True}
+    server.store.commit(Change("/scenario/old", [Line(1, json.dumps(row).encode())], topic="scenario"))
+    assert "old" in listed(server)
+    assert title(server, "old") == "The ford"
+    assert upload(server, ford("old", "New"), "author") == "old"
