@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from schiri_events.chain import Line
 from schiri_events.parsing import UNREADABLE
-from schiri_events.store import Change, Conflict, Store
+from schiri_events.store import Change, Conflict, Damaged, Store
 from schiri_events.wording import LANGUAGES, Language
 from schiri_projections.history import History
 from schiri_rules.blocks.design.values import ID
@@ -31,6 +31,8 @@ from .files import LONGEST_ID, under_ids, with_number
 log = logging.getLogger("schiri.store")
 
 TOPIC = "scenario"
+MOST_VERSIONS = 200
+"""Of one id. Its author then goes on under the next."""
 _PREFIX = f"/{TOPIC}/"
 
 
@@ -80,11 +82,13 @@ class Shelf:
         return self._store.lengths([_PREFIX + id])[_PREFIX + id] if ID.fullmatch(id) else 0
 
     def _read(self, id: str, version: int) -> Shelved | None:
-        for line in self._store.lines(_PREFIX + id, version - 1)[:1] if version else ():
-            try:
+        """One that is damaged is as good as absent, so that it does not take the start page with it."""
+        try:
+            # All versions, since the store's checksum is that of the whole stream.
+            for line in self._store.lines(_PREFIX + id)[version - 1 : version] if version else ():
                 return msgspec.json.decode(line.data, type=Shelved)
-            except UNREADABLE:
-                log.error("an uploaded scenario is damaged", extra={"scenario": id})
+        except (Damaged, *UNREADABLE):
+            log.error("an uploaded scenario is damaged", extra={"scenario": id})
         return None
 
     def _write(self, id: str, version: int, shelved: Shelved) -> None:
@@ -118,7 +122,7 @@ class Shelf:
         for id in (with_number(wish, number) for number in count(1)):
             there = self._read(id, versions.get(id, 0))
             is_own = there is not None and author is not None and there.author == author
-            if id not in shipped and (is_own or id not in versions):
+            if id not in shipped and (id not in versions or (is_own and versions[id] < MOST_VERSIONS)):
                 break
             if there and there.listed and id not in shipped and there.text == text_under(id):
                 return id

@@ -174,3 +174,15 @@ def test_the_stored_form_of_an_upload_stays_readable(server):
     assert "old" in listed(server)
     assert title(server, "old") == "The ford"
     assert upload(server, ford("old", "New"), "author") == "old"
+
+
+def test_a_damaged_upload_is_left_out_and_never_misread(tmp_path):
+    with EmbeddedServer(tmp_path) as server:
+        for text in ford("sound"), ford("hurt"), ford("hurt", rounds=3):
+            upload(server, text, "author")
+        [_, (_, state)] = server.store.rows("/scenario/hurt")
+        change = "UPDATE stored_events SET state = ? WHERE originator_id = ? AND originator_version = 2"
+        server.store.transact(lambda run: run(change, state.replace(b"h = 3", b"h = 7"), "/scenario/hurt"))
+    with EmbeddedServer(tmp_path) as server:
+        assert {"sound", "hurt"} & set(listed(server)) == {"sound"}
+        assert call(server, "GET", "/api/scenarios/hurt").status_code == 404
