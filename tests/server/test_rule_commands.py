@@ -134,3 +134,9 @@ def test_case_plays_the_written_situations_and_names_a_broken_one(tmp_path):
 )
 def test_wrong_usage_exits_with_2(arguments):
     assert "Usage" in run(*arguments, status=2)
+
+
+def test_a_scenario_file_is_simulated_by_its_path(tmp_path):
+    file = Path(__file__).parents[2] / "examples" / "scenarios" / "last-banner.toml"
+    balance = run("simulate", str(file), "--games", "1", "--mode", "table", "--out", str(tmp_path), "--json")
+    assert (balance["finished"], [each.name for each in tmp_path.iterdir()]) == (1, ["last-banner-0.jsonl"])

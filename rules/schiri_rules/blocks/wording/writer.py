@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from schiri_events.values import MM
 from schiri_events.wording import Language, in_language, say
 from schiri_rules.kernel.catalogue import Catalogue
 
@@ -47,7 +48,10 @@ class Writer:
         return self.say(link, others=tuple(others), last=last) if others else last
 
     def length(self, written: float | str) -> str:
-        return self.lengths.show_length(self.plan.length(written))
+        """In the base game's unit, but a base's size stays in millimetres."""
+        size = self.plan.length(written)
+        is_in_mm = str(written).strip().lower().endswith("mm") and size % MM == 0 and size < 100 * MM
+        return f"{size // MM} mm" if is_in_mm else self.lengths.show_length(size)
 
     def throw(self, throw: values.Throw) -> str:
         dice = self.say("dice", count=throw.dice if throw.dice > 1 else "", sides=throw.sides)
@@ -58,6 +62,8 @@ class Writer:
     def stretch(self, written: float | str) -> str:
         throw = values.stretch(written, self.plan.unit)
         step = self.lengths.show_length(throw.times)
+        if step in ("1″", "1 cm"):
+            return self.throw(throw) + step[1:]
         return f"{self.throw(throw)} × {step}" if throw.dice else step
 
     def spots(self, positions: Iterable[values.Position]) -> str:
