@@ -1,13 +1,13 @@
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { GameEvent } from "../protocol";
 import type { Session } from "../session/session";
 import { IconButton } from "../ui/controls";
 import { toast } from "../ui/toast";
-import { selected } from "./focus";
+import { picking, selected } from "./focus";
 import { Handling } from "./handling";
 import { pressKey } from "./keys";
 import { MoveBar } from "./MoveBar";
-import { Attention, Held, Planned, Ready, Rings, Signals } from "./Overlays";
+import { Attention, Held, Planned, Rings, Signals } from "./Overlays";
 import { Rolls, Traces } from "./Recent";
 import { Stage } from "./Stage";
 import { t } from "./strings";
@@ -70,6 +70,8 @@ function SeatBoard({ session }: { session: Session }) {
   const { seq, before, events } = useRecent(session);
   const [view, words] = [session.view.value, session.words.value];
   const mayMeasure = session.outlook.value.may_measure !== false;
+  const ready = session.offers.value.flatMap(({ subject, aside }) => (subject && !aside ? [subject] : []));
+  useLayoutEffect(() => handling.follow(), [view.pieces, view.round, view.active]);
   return (
     <>
       <Stage
@@ -82,7 +84,7 @@ function SeatBoard({ session }: { session: Session }) {
         onKey={(event) => pressKey(handling, event)}
         label={t("board")}
         tools={mayMeasure && <Tools handling={handling} />}
-        marks={<Ready handling={handling} />}
+        ready={picking.value?.options.length ? [] : ready}
         held={<Held handling={handling} />}
       >
         {mayMeasure && <Rings handling={handling} />}

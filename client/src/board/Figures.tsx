@@ -1,11 +1,10 @@
 import type { Words } from "../i18n/words";
 import type { Figure, Offer, Point, View } from "../protocol";
-import { type Camera, upright } from "./camera";
+import { type Camera, project, upright } from "./camera";
 import {
   bearing,
   boxAround,
   centreOf,
-  distance,
   figureShape,
   footprint,
   ground,
@@ -17,9 +16,10 @@ import {
   toTable,
   zoneShape,
 } from "./geometry";
+import { boxAt, Sheet } from "./lettering";
 
-const TAG_WIDTH = 56;
-const TAG_HEIGHT = 20;
+const LIFTS = [0, 20, -20, 40, -40, 60, -60];
+const tagWidth = (text: string) => text.length * 7.2 + 12;
 
 export function Tag({
   camera,
@@ -34,7 +34,7 @@ export function Tag({
   tone?: string;
   lift?: number;
 }) {
-  const half = text.length * 3.6 + 6;
+  const half = tagWidth(text) / 2;
   return (
     <g class={`figure-tag ${tone}`} transform={`${upright(camera, at)} translate(0 ${-lift})`}>
       <rect x={-half} y="-9" width={2 * half} height="18" rx="9" />
@@ -62,7 +62,7 @@ export function Figures({ figures, camera, words }: Props) {
     figure.shape === "ring"
       ? outline(figureShape(figure))
       : polyline(figure.points) + (figure.shape === "area" ? "Z" : "");
-  const labelled: Point[] = [];
+  const sheet = new Sheet([]);
   const drawn = figures.filter(({ points }) => points.length);
   // Counted by shape, so that a ring that comes and goes during a drag does not restyle all after it.
   const counts = new Map<string, number>();
@@ -83,22 +83,23 @@ export function Figures({ figures, camera, words }: Props) {
         </g>
       ))}
       {drawn.map((figure, index) => {
-        if (figure.caption) {
-          const at = centreOf(boxAround([figureShape(figure)]));
-          return <Tag key={`tag${index}`} camera={camera} at={at} text={figure.caption} />;
-        }
-        if (figure.length == null || !words) return null;
-        const at = toTable([...midpoint(...ends(figure)), camera.turn], 0, figure.radius ?? 0);
-        const neighbours = labelled.filter((other) => distance(other, at) * camera.scale < TAG_WIDTH).length;
-        labelled.push(at);
+        const { caption, length } = figure;
+        const text = caption ?? (length != null && words?.length(length));
+        if (!text) return null;
+        const at = caption
+          ? centreOf(boxAround([figureShape(figure)]))
+          : toTable([...midpoint(...ends(figure)), camera.turn], 0, figure.radius ?? 0);
+        const [x, y] = project(camera, at);
+        const room = sheet.take(LIFTS.map((lift) => boxAt([x, y - lift], tagWidth(text), 18)));
+        if (!room) return null;
         return (
           <Tag
             key={`tag${index}`}
             camera={camera}
             at={at}
-            lift={neighbours * TAG_HEIGHT}
-            text={words.length(figure.length)}
-            tone={`tone-${figure.tone}`}
+            lift={y - centreOf(room)[1]}
+            text={text}
+            tone={caption ? "" : `tone-${figure.tone}`}
           />
         );
       })}

@@ -1,145 +1,219 @@
-// Names, conditions and carried things. They keep their size at every zoom, and give way to each other.
+// Symbols, states and names. They keep their size at every zoom, and none lies on another.
+import type { ComponentChildren } from "preact";
 import type { Words } from "../i18n/words";
 import type { Piece, Point, View } from "../protocol";
 import { type Camera, project, upright } from "./camera";
-import { type Box, boxAround, centreOf, clamp, footprint, pointOf, type Shape, zoneShape } from "./geometry";
-import { onBoard, SIGNS } from "./Pieces";
-import { sideClass } from "./sides";
+import {
+  type Box,
+  baseOf,
+  block,
+  boxAround,
+  centreOf,
+  DEGREE,
+  distance,
+  pointOf,
+  poseOf,
+  type Shape,
+  zoneShape,
+} from "./geometry";
+import { abbreviated, around, boxAt, hull, nearestIn, overlap, Sheet, widthOf } from "./lettering";
+import { isCloud, lookOf, onBoard, places, tokenOf } from "./Pieces";
+import { STATES, SYMBOLS, stateOf, symbolOf } from "./symbols";
+import { Plate, TOKEN, Token } from "./Token";
 
-const LETTER = 6.5;
-/** Further out than this, names would hide the table. */
-const NAMED_FROM_SCALE = 0.027;
-const LINE = 12;
-const LONGEST = 16;
-const TERRAIN_SIGNS: Record<string, string | undefined> = {
-  searched: "M-4-4l8 8m0-8l-8 8",
-  site: SIGNS.marker,
-};
+/** In pixels. A piece whose own symbol is smaller than `LEGIBLE` gets a pin. */
+const [LEGIBLE, PIN, BADGE, LINE] = [13, 15, 12, 12];
+/** From this scale on there is room for more than the names of troops. */
+const CLOSE = 0.032;
+const LONGEST = 18;
 
 const shortened = (name: string) =>
   name.length > LONGEST ? `${name.slice(0, LONGEST - 3).trim()}…${name.match(/ \d+$/)?.[0] ?? ""}` : name;
-const overlap = (a: Box, b: Box) =>
-  a.left < b.right && b.left < a.right && a.bottom < b.top && b.bottom < a.top;
-
-function Badge({
-  sign = "M0 0h.1",
-  at,
-  size,
-  tone,
-}: {
-  sign?: string;
-  at: Point;
-  size: number;
-  tone: string;
-}) {
-  return (
-    <g class={`badge ${tone}`} transform={`translate(${at}) scale(${size})`}>
-      <circle r="11" />
-      <path class="emblem" d={sign} stroke-width="2.2" />
-    </g>
-  );
-}
 
 interface Props {
   view: View;
   camera: Camera;
   words?: Words;
+  ready?: readonly string[];
+  screen: Point;
+  /** The part of the screen that lies under buttons. */
+  covered?: Box;
 }
 
-export function Labels({ view, camera, words }: Props) {
-  // Here a box is in pixels, so its `top` is its lower edge.
-  const onScreen = (shapes: Shape[]) =>
-    boxAround(
-      shapes.map(({ corners, radius }) => ({
-        corners: corners.map((corner) => project(camera, corner)),
-        radius: radius * camera.scale,
-      })),
-    );
-  const standing = onBoard(view).map((piece) => ({ piece, box: onScreen(footprint(piece)) }));
-  const table = onScreen([zoneShape({ id: "", x: 0, y: 0, width: view.width, depth: view.depth })]);
-  const named = camera.scale >= NAMED_FROM_SCALE;
-  const badge = named ? 0.75 : 0.55;
-  const boxes = standing.map(({ box }) => box);
-  const written: Box[] = [];
+export function Labels({ view, camera, words, ready, screen, covered }: Props) {
+  const onScreen = ({ corners, radius }: Shape) =>
+    boxAround([{ corners: corners.map((corner) => project(camera, corner)), radius: radius * camera.scale }]);
+  const [visible, drawn] = [boxAt([0, 0], ...screen), boxAt([0, 0], 2 * screen[0], 2 * screen[1])];
+  const all = Object.values(view.pieces);
+  const standing = onBoard(view)
+    .map((piece) => {
+      const pose = poseOf(piece) ?? [0, 0, 0];
+      const bases = places(piece, pose).map((at) => onScreen(block(at, baseOf(piece))));
+      const [token, box] = [tokenOf(piece), hull(bases)];
+      const facing = (pose[2] - camera.turn) / DEGREE;
+      const down = Math.cos((facing * Math.PI) / 180) < -0.1 ? -1 : 1;
+      const symbol = boxAt(project(camera, token.at), token.size * camera.scale);
+      // `head` is what the piece's further labels gather round.
+      return { piece, bases, box, facing, down, symbol, head: box, name: undefined as Box | undefined };
+    })
+    .filter(({ box }) => overlap(box, drawn));
+  type Standing = (typeof standing)[number];
 
-  /** On a piece that is large enough to bear it, else below or above it. */
-  function caption(around: Box, lines: string[], tone = "") {
-    const half = (Math.max(...lines.map((line) => line.length)) * LETTER) / 2;
-    const [middle, level] = centreOf(around);
-    const x = clamp(middle, table.left + half, table.right - half);
-    const height = lines.length * LINE;
-    const at = (y: number) => ({ left: x - half, right: x + half, bottom: y, top: y + height });
-    const isClear = (box: Box, of: Box[]) =>
-      box.top <= table.top && box.bottom >= table.bottom && !of.some((other) => overlap(box, other));
-    const bears = around.right - around.left > half && around.top - around.bottom > height + 2 * LINE;
-    const beside = [at(around.top + 2), at(around.bottom - height - 3)].filter((box) => isClear(box, boxes));
-    const room = (bears ? [at(level - height / 2)] : beside).find((box) => isClear(box, written));
-    if (!room) return undefined;
-    written.push(room);
-    return lines.map((line, row) => (
-      <text key={row} class={`caption ${row ? "state" : tone}`} x={x} y={room.bottom + (row + 0.5) * LINE}>
-        {line}
-      </text>
-    ));
+  const sheet = new Sheet(standing.flatMap(({ piece, bases }) => (isCloud(piece) ? [] : bases)));
+  const [leaders, badges, names]: [string[], ComponentChildren[], ComponentChildren[]] = [[], [], []];
+  const anywhere = () => true;
+  if (covered) sheet.take([covered], anywhere);
+
+  /** What belongs to a piece on the screen stays on the screen. */
+  const inSight = ({ box }: Standing, rooms: Box[]) =>
+    overlap(box, visible)
+      ? rooms.filter(
+          (room) =>
+            Math.max(-room.left, room.right) <= visible.right &&
+            Math.max(-room.bottom, room.top) <= visible.top,
+        )
+      : rooms;
+
+  function tie(room: Box, to: Box) {
+    const end = nearestIn(to, centreOf(room));
+    const start = nearestIn(room, end);
+    if (distance(start, end) > 3) leaders.push(`M${start}L${centreOf(to)}`);
   }
 
-  function tag(piece: Piece, box: Box) {
-    const conditions = words?.conditions(piece) ?? [];
-    const name = shortened(words?.name(piece.id) ?? "");
-    const state = shortened(conditions[0] ?? "") + (conditions.length > 1 ? " …" : "");
-    const carried = Object.values(view.pieces).filter((other) => other.carrier === piece.id);
-    const [left, right] = footprint(piece)[0]?.corners.map((corner) => project(camera, corner)) ?? [];
-    const [dotX, dotY] = right && left ? left : [box.left, box.bottom];
-    const [badgeX, badgeY] = right ?? [box.right, box.bottom];
-    const full = state && named ? caption(box, [name, state]) : undefined;
-    return (
-      <g key={piece.id}>
-        {full ?? (name && named && caption(box, [name]))}
-        {state && !full && <circle class="state-dot" cx={dotX} cy={dotY} r={named ? 3.5 : 2.5} />}
-        {carried.map(({ id, kind, side }, index) => (
-          <Badge
-            key={id}
-            sign={SIGNS[kind]}
-            tone={sideClass(side)}
-            at={[badgeX + index * 12, badgeY]}
-            size={badge}
-          />
-        ))}
-      </g>
+  function badge(room: Box, tone: string, content: ComponentChildren, of?: string) {
+    const transform = `translate(${centreOf(room)}) scale(${(room.right - room.left - 1) / TOKEN})`;
+    badges.push(
+      <g key={`${of} ${tone}`} class={`badge ${tone}`} transform={transform} data-of={of}>
+        {content}
+      </g>,
     );
   }
 
-  const spot = ([x, y]: Point, half: number) => ({
-    left: x - half,
-    right: x + half,
-    bottom: y - half,
-    top: y + half,
-  });
+  /** Beside the piece, and where all is crowded, on other pieces rather than nowhere. */
+  function attach(one: Standing, size: number) {
+    const rooms = inSight(one, around(one.head, size, size, one.down));
+    const near = [...rooms.slice(2, 4), ...rooms.slice(0, 8)];
+    const room = sheet.take(near) ?? sheet.take(rooms, anywhere);
+    if (room) tie(room, one.head === one.box ? one.symbol : one.head);
+    return room;
+  }
+
+  function pin(one: Standing) {
+    const { piece, bases, symbol, facing } = one;
+    const size = symbol.right - symbol.left;
+    if (size >= LEGIBLE || isCloud(piece)) return void sheet.take([symbol], anywhere);
+    const onTop = sheet.take([boxAt(centreOf(symbol), PIN)], anywhere);
+    const room = onTop ?? attach(one, PIN);
+    if (!room) return;
+    const covers = onTop && bases.length === 1;
+    if (bases.length <= 3 || !overlap(room, one.box)) one.head = room;
+    const content = (
+      <>
+        {covers && piece.side && <path class="nose" d="M-6-9l6-8 6 8z" transform={`rotate(${facing})`} />}
+        <Token piece={piece} />
+      </>
+    );
+    badge(
+      room,
+      `pin ${symbolOf(piece)} ${lookOf(piece)}${ready?.includes(piece.id) ? " ready" : ""}`,
+      content,
+      piece.id,
+    );
+  }
+
+  function decorate(one: Standing) {
+    const { id, wounds } = one.piece;
+    const state = stateOf(one.piece);
+    const add = (size: number, tone: string, content: ComponentChildren) => {
+      const room = attach(one, size);
+      if (room) badge(room, tone, content, id);
+    };
+    for (const load of all.filter(({ carrier }) => carrier === id))
+      add(PIN + 2, `load ${load.id} ${lookOf(load)}`, <Token piece={load} />);
+    if (state === "unconscious") return;
+    if (state) add(BADGE, `state ${state}`, <Plate symbol={STATES[state]} />);
+    if (wounds) add(BADGE, "state wounds", [<Plate key="plate" />, <text key="count">{wounds}</text>]);
+  }
+
+  const texts = new Map<Standing, string[]>();
+  /** Puts these lines in the place of those that the piece has so far, if there is room. */
+  function letter(one: Standing, lines: string[]) {
+    const [width, height] = [Math.max(...lines.map(widthOf)), lines.length * LINE];
+    const { head, box, symbol, down } = one;
+    const isBlock = one.bases.length > 3;
+    const beside = around(head, width, height, down);
+    // A long name stands squarely by its piece or not at all, or it would pass for a neighbour's.
+    const rooms = [
+      ...(isBlock ? around(symbol, width, height, down).slice(0, 2) : []),
+      ...beside.slice(0, 2),
+      ...around(box, width, height, down).slice(0, 4),
+      ...(one.name ? [] : beside.slice(2)),
+    ];
+    const room = sheet.take(inSight(one, rooms), (base) => isBlock && one.bases.includes(base), one.name);
+    if (!room) return;
+    one.name = room;
+    texts.set(one, lines);
+  }
+
+  const write = (room: Box, lines: string[], tone: string, of: string) =>
+    names.push(
+      lines.map((line, row) => (
+        <text
+          key={`${of} ${row}`}
+          class={`caption ${row ? "state" : tone}`}
+          data-of={of}
+          x={centreOf(room)[0]}
+          y={room.bottom + (row + 0.5) * LINE}
+        >
+          {line}
+        </text>
+      )),
+    );
+
+  const isFound = all.some(({ kind }) => kind === "treasure");
+  for (const { id, pose, conditions = {} } of Object.values(view.terrain)) {
+    const tone = conditions.searched ? "searched" : conditions.site && !isFound && "site";
+    const room = tone && sheet.take([boxAt(project(camera, pointOf(pose)), PIN + 2)], anywhere);
+    if (room) badge(room, tone, <Plate symbol={SYMBOLS[tone] ?? SYMBOLS.marker} />, id);
+  }
+  standing.forEach(pin);
+  standing.forEach(decorate);
+
+  if (words) {
+    const nameOf = ({ id }: Piece) => words.name(id) ?? "";
+    const isClose = camera.scale >= CLOSE;
+    const troops = standing.filter(({ piece }) => piece.side);
+    // Everyone gets a short name first, so that no long one takes a neighbour's only room.
+    for (const one of troops) {
+      const army = all.filter(({ side }) => side === one.piece.side);
+      letter(one, [abbreviated(nameOf(one.piece), army.map(nameOf))]);
+    }
+    for (const one of isClose ? standing : troops) letter(one, [shortened(nameOf(one.piece))]);
+    for (const one of standing) {
+      const [state, name] = [stateOf(one.piece), texts.get(one)?.[0]];
+      // Who the lieutenant is stays off a screen that a neighbour may see.
+      const { lieutenant: _, ...conditions } = one.piece.conditions ?? {};
+      const told = state
+        ? words.condition(state)
+        : isClose && words.conditions({ ...one.piece, conditions })[0];
+      if (name && told) letter(one, [name, shortened(told)]);
+    }
+    for (const [{ name, head, box, symbol, piece }, lines] of texts) {
+      if (!name) continue;
+      tie(name, head === box ? symbol : head);
+      write(name, lines, "name", piece.id);
+    }
+    for (const zone of Object.values(view.zones)) {
+      const name = shortened(words.name(zone.side ?? zone.id) ?? "");
+      const room = sheet.take([boxAt(centreOf(onScreen(zoneShape(zone))), widthOf(name), LINE)]);
+      if (room) write(room, [name], "faint", zone.id);
+    }
+  }
   return (
-    <g transform={upright(camera, camera.centre)}>
-      {Object.values(view.terrain).map(({ id, pose, conditions = {} }) => {
-        const condition = Object.keys(TERRAIN_SIGNS).find((name) => conditions[name]);
-        return (
-          condition && (
-            <Badge
-              key={id}
-              sign={TERRAIN_SIGNS[condition]}
-              tone={condition}
-              at={project(camera, pointOf(pose))}
-              size={badge}
-            />
-          )
-        );
-      })}
-      {standing.map(({ piece, box }) => tag(piece, box))}
-      {words &&
-        Object.values(view.zones).map((zone) =>
-          caption(
-            spot(centreOf(onScreen([zoneShape(zone)])), 0),
-            [shortened(words.name(zone.side ?? zone.id) ?? "")],
-            "faint",
-          ),
-        )}
+    <g class="labels" transform={upright(camera, camera.centre)}>
+      <path class="leader" d={leaders.join("")} />
+      {badges}
+      {names}
     </g>
   );
 }

@@ -21,7 +21,9 @@ export const usage = ({ used, allowance }: Preview, words: Words) =>
 function Status({ move, words }: { move: Move; words: Words }) {
   const preview = move.preview.value ?? {};
   const help = t(move.isRoute && move.piece && poseOf(move.piece) ? "drag" : "aim");
-  const stopped = preview.rule && (
+  // The first hint says in words what the rule's title would only name.
+  const isExplained = preview.answer && preview.hints?.length;
+  const stopped = preview.rule && !isExplained && (
     <span class={preview.answer ? "tag" : "tag bad"}>
       {t(preview.answer ? "stopped" : "barred", { rule: words.title(preview.rule) })}
     </span>
@@ -135,8 +137,8 @@ export function MoveBar({ handling }: { handling: Handling }) {
         <button
           type="button"
           class="primary grow"
-          disabled={isBusy || !move.answer}
-          onClick={() => move.send()}
+          disabled={isBusy || !move.isPossible}
+          onClick={() => move.confirm()}
         >
           <Icon name="check" /> {t("confirm")}
         </button>

@@ -32,16 +32,6 @@ function Ghosts({ view, ghosts = [], tone }: { view: View; ghosts?: readonly Gho
   );
 }
 
-/** The pieces that could act. */
-export function Ready({ handling }: Props) {
-  const { view, offers } = handling.session;
-  if (picking.value?.options.length) return null;
-  const ids = offers.value.flatMap((offer) => (offer.subject && !offer.aside ? [offer.subject] : []));
-  return (
-    <Halo view={view.value} camera={handling.viewpoint.camera.value} ids={[...new Set(ids)]} tone="ready" />
-  );
-}
-
 export function Attention({ handling }: Props) {
   const { view, words } = handling.session;
   const scene = { view: view.value, camera: handling.viewpoint.camera.value };
@@ -159,7 +149,7 @@ export function Planned({ handling }: Props) {
         <Ghosts
           view={view}
           ghosts={preview?.ghosts}
-          tone={preview?.answer || !move.aimed ? "own" : "own barred"}
+          tone={preview?.answer || move.opening || !move.aimed ? "own" : "own barred"}
         />
       </>
     );

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { strings } from "../i18n/strings";
 import type { Words } from "../i18n/words";
 import type { Figure, View } from "../protocol";
-import { type Camera, extent, fitting, outlookOf, tableBox, transformOf } from "./camera";
+import { type Camera, extent, fitting, outlookOf, tableBox, transformOf, turnStyle } from "./camera";
 import { Figures, Halo, shapesOf } from "./Figures";
 import { Ground } from "./Ground";
 import { boxAround, clamp, figureShape } from "./geometry";
@@ -49,6 +49,7 @@ export function Picture({ view, words, figures = [], highlight = [], side, zoom,
       ref={element}
       class="scene picture"
       viewBox={`${-width / 2} ${-height / 2} ${width} ${height}`}
+      style={turnStyle(camera)}
       role="img"
       aria-label={t("table")}
     >
@@ -56,7 +57,7 @@ export function Picture({ view, words, figures = [], highlight = [], side, zoom,
         <Ground view={view} />
         <Pieces view={view} />
         <Halo view={view} camera={camera} ids={highlight} tone="chosen" />
-        <Labels view={view} camera={camera} words={words} />
+        <Labels view={view} camera={camera} words={words} screen={[width, height]} />
         <Figures figures={figures} camera={camera} words={words} />
         {draw?.(camera)}
       </g>

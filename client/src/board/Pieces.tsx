@@ -4,41 +4,32 @@ import {
   baseOf,
   block,
   DEGREE,
+  distance,
   footprint,
   formationOf,
+  least,
   outline,
-  placed,
+  pointOf,
   polyline,
   poseOf,
+  toLocal,
   toTable,
   turnBetween,
 } from "./geometry";
 import { emblem, sideClass } from "./sides";
+import { stateOf, symbolOf } from "./symbols";
+import { TOKEN, Token } from "./Token";
 
 const ORIGIN: Pose = [0, 0, 0];
 const GLIDE_MS = 550;
 
-/** Strokes on a grid from -10 to 10. */
-export const SIGNS: Record<string, string> = {
-  character: "M0-7l2 5h5l-4 3.5 1.5 5.5L0 3.5-4.5 7-3 1.5-7-2h5z",
-  marker: "M-4-3a4 4 0 1 1 4 4v1.5M0 6.5v.1",
-  treasure: "M-7-1q0-5 4-5h6q4 0 4 5v7h-14zh14M0-1v3",
-  wagon: "M-7 2v-3q0-6 7-6t7 6v3zM-4 6h.1M4 6h.1",
-  objective: "M-4 7v-14l10 4-10 4",
-  scientist: "M-3-7h6M-2-7v5l-4 8h12l-4-8v-5",
-  infected: "M-3 7v-3a6 6 0 1 1 6 0v3zM-2.2-1h.1M2.2-1h.1",
-  robot: "M-6-3h12v9h-12zM0-3v-4M-2.5 1h.1M2.5 1h.1",
-  terminal: "M-6-6h12v8h-12zM-4 6h8M0 2v4",
-  bunker: "M-7 6v-5a7 7 0 0 1 14 0v5zM-2 6v-5h4v5",
-  gas: "M-6-3q3-3 6 0t6 0M-6 3q3-3 6 0t6 0M0-9v1",
-  smoke: "M-6-3q3-3 6 0t6 0M-6 3q3-3 6 0t6 0",
-};
+const LARGEST_TOKEN = 520;
 const CLOUDS = ["gas", "smoke"];
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** Where each base stands. Only the last rank may be short, and it is centred. */
-function places(piece: Piece, pose: Pose): Pose[] {
+export function places(piece: Piece, pose: Pose): Pose[] {
   if (piece.stands?.length) return piece.stands;
   const { places: count, files } = formationOf(piece);
   const { width, depth } = baseOf(piece);
@@ -49,52 +40,91 @@ function places(piece: Piece, pose: Pose): Pose[] {
   });
 }
 
+/** Where a piece bears its symbol, and how large: in the middle of a block, or on its middle stand. */
+export function tokenOf(piece: Piece): { at: Point; size: number } {
+  const { width, depth } = baseOf(piece);
+  const { files, ranks } = formationOf(piece);
+  const { stands = [] } = piece;
+  const middle = least(stands, (one) => stands.reduce((sum, other) => sum + distance(one, other), 0));
+  if (middle) return { at: pointOf(middle), size: Math.min(width, depth) * 0.86 };
+  const size = Math.min(width * files, depth * ranks, isCloud(piece) ? Infinity : LARGEST_TOKEN) * 0.8;
+  return { at: toTable(piece.pose ?? ORIGIN, 0, (-depth * (ranks - 1)) / 2), size };
+}
+
+/** The classes that give a piece its colour and show its state. */
+export const lookOf = (piece: Piece) =>
+  `${sideClass(piece.side)} kind-${piece.kind} is-${stateOf(piece) ?? (piece.engaged?.length ? "engaged" : "well")}`;
+
 /** In the table's own coordinates, since a transform on every piece slows each frame of a drag. */
 function draw(piece: Piece, pose: Pose) {
   const base = baseOf(piece);
   const bases = places(piece, pose);
   const size = Math.min(base.width, base.depth);
-  const sign = SIGNS[piece.kind];
-  const fronts = piece.stands?.length ? bases : [pose];
-  const tip = size * (formationOf(piece).files > 2 && !piece.stands?.length ? 1.7 : 1);
+  const token = tokenOf(piece);
+  const trays = footprint(piece)
+    .map((tray) => outline(tray))
+    .join("");
+  // Stands that face the same way share one point, so that a unit reads as one thing.
+  const lead = least(piece.stands ?? [], (stand) => distance(stand, token.at)) ?? pose;
+  const isLine = piece.stands?.every(
+    (stand) => Math.abs(toLocal(lead, stand)[1]) < size / 2 && stand[2] === lead[2],
+  );
+  const fronts = piece.stands?.length && !isLine ? bases : [lead];
+  const tip = size * (bases.length > 2 && fronts.length === 1 ? 1.7 : 1);
   const nose = (at: Pose) => {
     const corner = (right: number, ahead: number): Point =>
       toTable(at, right * tip, base.depth / 2 + ahead * tip);
     return `${polyline([corner(-0.26, -0.05), corner(0, 0.27), corner(0.26, -0.05)])}z`;
   };
-  const abreast = Math.floor(base.width / size);
-  const emblems = bases.flatMap((at) =>
-    Array.from({ length: abreast }, (_, index) => {
-      const [x, y] = toTable(at, (index - (abreast - 1) / 2) * size, 0);
-      return emblem(piece.side, x, -y, size * 0.22);
-    }),
-  );
+  const emblems = bases
+    .filter((at) => distance(at, token.at) > token.size * 0.7)
+    .map(([x, y]) => emblem(piece.side, x, -y, size * 0.2));
+  const [x, y] = token.at;
   return (
     <>
-      <path
-        class="tray"
-        d={footprint(piece)
-          .map((tray) => outline(tray))
-          .join("")}
-      />
+      <path class="casing" d={trays} />
+      <path class="tray" d={trays} />
       <path class="base" d={bases.map((at) => outline(block(at, base))).join("")} stroke-width={size / 14} />
       {piece.side && <path class="nose" d={fronts.map(nose).join("")} />}
-      {sign && (
-        <path class="emblem" d={sign} transform={`${placed(pose)} scale(${size / 24})`} stroke-width="2" />
-      )}
-      {piece.side && !sign && <path class="emblem" d={emblems.join("")} stroke-width={size / 8} />}
+      {piece.side && <path class="emblem" d={emblems.join("")} stroke-width={size / 10} opacity="0.6" />}
+      <g
+        class="token"
+        style={`transform:translate(${x}px,${-y}px) rotate(var(--turn)) scale(${token.size / TOKEN})`}
+      >
+        <Token piece={piece} />
+      </g>
     </>
   );
 }
 
-export function PieceShape({ piece, path, ghost }: { piece: Piece; path?: Pose[]; ghost?: boolean }) {
+interface Props {
+  piece: Piece;
+  path?: Pose[];
+  ghost?: boolean;
+  ready?: boolean;
+}
+
+export function PieceShape({ piece, path, ghost, ready }: Props) {
   const pose = poseOf(piece) ?? ORIGIN;
   const group = useRef<SVGGElement>(null);
   const before = useRef(pose);
   const { kind, side, models, files, guests, stands } = piece;
   const picture = useMemo(
     () => draw(piece, pose),
-    [JSON.stringify([kind, side, models, files, guests, stands, pose, baseOf(piece)])],
+    [
+      JSON.stringify([
+        kind,
+        side,
+        models,
+        files,
+        guests,
+        stands,
+        pose,
+        baseOf(piece),
+        stateOf(piece),
+        symbolOf(piece),
+      ]),
+    ],
   );
 
   useLayoutEffect(() => {
@@ -112,7 +142,11 @@ export function PieceShape({ piece, path, ghost }: { piece: Piece; path?: Pose[]
   }, pose);
 
   return (
-    <g ref={group} class={`piece ${sideClass(side)} kind-${kind}`} data-piece={ghost ? undefined : piece.id}>
+    <g
+      ref={group}
+      class={`piece ${lookOf(piece)}${ready ? " ready" : ""}`}
+      data-piece={ghost ? undefined : piece.id}
+    >
       {picture}
     </g>
   );
@@ -122,7 +156,15 @@ export const isCloud = (piece: Piece) => CLOUDS.includes(piece.kind);
 export const onBoard = (view: View) => Object.values(view.pieces).filter(poseOf);
 
 /** With `recent`, a piece glides to its new place, by the way that those events give. */
-export function Pieces({ view, recent }: { view: View; recent?: readonly GameEvent[] }) {
+export function Pieces({
+  view,
+  recent,
+  ready,
+}: {
+  view: View;
+  recent?: readonly GameEvent[];
+  ready?: readonly string[];
+}) {
   const pathOf = (id: string) =>
     recent?.flatMap((event) => (event.type === "moved" && event.piece === id ? event.path : []));
   const level = (piece: Piece) => (isCloud(piece) ? 0 : piece.side ? 2 : 1);
@@ -131,7 +173,12 @@ export function Pieces({ view, recent }: { view: View; recent?: readonly GameEve
       {onBoard(view)
         .sort((a, b) => level(a) - level(b))
         .map((piece) => (
-          <PieceShape key={piece.id} piece={piece} path={pathOf(piece.id)} />
+          <PieceShape
+            key={piece.id}
+            piece={piece}
+            path={pathOf(piece.id)}
+            ready={ready?.includes(piece.id)}
+          />
         ))}
     </>
   );

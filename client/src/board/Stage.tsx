@@ -4,11 +4,12 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Words } from "../i18n/words";
 import type { GameEvent, Point, View } from "../protocol";
 import { IconButton } from "../ui/controls";
-import { outlookOf, transformOf } from "./camera";
+import { outlookOf, transformOf, turnStyle } from "./camera";
 import { Ground } from "./Ground";
 import { distance } from "./geometry";
 import { type Gestures, listen } from "./gestures";
 import { Labels } from "./Labels";
+import { boxAt } from "./lettering";
 import { Pieces, prefersStillness } from "./Pieces";
 import { t } from "./strings";
 import type { Viewpoint } from "./viewpoint";
@@ -41,8 +42,8 @@ interface Props {
   /** Says how to work the board by keyboard. */
   label: string;
   tools?: ComponentChildren;
-  /** Drawn with the pieces, and so not again during a drag. */
-  marks?: ComponentChildren;
+  /** The pieces that could act. */
+  ready?: readonly string[];
   /** Lies on top of all layers, and is panned with them. */
   held?: ComponentChildren;
   /** Drawn on a layer of their own, so that a drag repaints nothing else. */
@@ -51,7 +52,7 @@ interface Props {
 
 /** A table that can be panned, zoomed and turned. */
 export function Stage(props: Props) {
-  const { viewpoint, view, words, side, recent, hands, label, tools, marks, held, children } = props;
+  const { viewpoint, view, words, side, recent, hands, label, tools, ready, held, children } = props;
   const surface = useRef<HTMLDivElement>(null);
   const latest = useRef(hands);
   latest.current = hands;
@@ -112,19 +113,26 @@ export function Stage(props: Props) {
 
   const camera = viewpoint.camera.value;
   const ground = useMemo(() => <Ground view={view} />, [view.width, view.depth, view.terrain, view.zones]);
-  const pieces = useMemo(() => <Pieces view={view} recent={recent} />, [view.pieces]);
-  const labels = useMemo(
-    () => <Labels view={view} camera={camera} words={words} />,
-    [view.pieces, view.terrain, view.zones, view.players, camera, words?.catalogue],
+  const screen = viewpoint.screen.value;
+  const [width, height] = screen;
+  const beside = viewpoint.toolsBeside.value;
+  const pieces = useMemo(
+    () => <Pieces view={view} recent={recent} ready={ready} />,
+    [view.pieces, `${ready}`],
   );
-  const [width, height] = viewpoint.screen.value;
+  const labels = useMemo(() => {
+    const covered = boxAt([width / 2, -height / 2], ...((beside ? [100, 370] : [370, 100]) as Point));
+    return (
+      <Labels view={view} camera={camera} words={words} ready={ready} screen={screen} covered={covered} />
+    );
+  }, [view.pieces, view.terrain, view.zones, view.players, camera, words?.catalogue, `${[ready, screen]}`]);
   const layer = (...content: ComponentChildren[]) => (
     <svg class="scene" aria-hidden="true">
       <g transform={`translate(${width} ${height}) ${transformOf(camera)}`}>{content}</g>
     </svg>
   );
   return (
-    <div class="stage-frame">
+    <div class="stage-frame" style={turnStyle(camera)}>
       <div
         ref={surface}
         class="stage-surface"
@@ -136,15 +144,19 @@ export function Stage(props: Props) {
       >
         <div class="stage-layers">
           {layer(ground)}
-          {layer(pieces, labels, marks)}
+          {layer(pieces, labels)}
           {layer(children)}
           {held}
         </div>
       </div>
-      <div class={viewpoint.toolsBeside.value ? "stage-tools upright" : "stage-tools"}>
+      <div class={beside ? "stage-tools upright" : "stage-tools"}>
         {tools}
         <IconButton label={t("turnTable")} path="M20 12a8 8 0 11-3-6.2M18 2v5h-5" onClick={viewpoint.turn} />
-        <IconButton label={t("fit")} path="M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5" onClick={viewpoint.fit} />
+        <IconButton
+          label={t("fit")}
+          path="M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5"
+          onClick={viewpoint.toggleWhole}
+        />
       </div>
     </div>
   );

@@ -93,6 +93,9 @@ export function filling(camera: Camera, table: Size, [width, height]: Point, mar
 export const transformOf = ({ centre: [x, y], scale, turn }: Camera) =>
   `scale(${scale}) rotate(${-turn / DEGREE}) translate(${-x} ${y})`;
 
+/** Tells the styles within how the table is turned, so that symbols stand upright. */
+export const turnStyle = ({ turn }: Camera) => `--turn:${turn / DEGREE}deg`;
+
 /** Within this transform, things stand upright on the screen and are measured in pixels. */
 export const upright = ({ scale, turn }: Camera, [x, y]: Point) =>
   `${placed([x, y, turn])} scale(${1 / scale})`;

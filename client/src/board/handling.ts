@@ -13,6 +13,7 @@ import {
   distance,
   distanceTo,
   footprint,
+  ground,
   least,
   minus,
   plus,
@@ -28,6 +29,7 @@ import type { Hands } from "./Stage";
 import { Viewpoint } from "./viewpoint";
 
 const LOOK_AHEAD = 1000;
+const ELBOW_ROOM = 800;
 const HANDLE_GAP = 46;
 const RULER_EVERY_MS = 80;
 
@@ -41,6 +43,7 @@ export class Handling implements Hands {
   readonly rings = signal(0);
 
   private grabbing = false;
+  private framedTurn = "";
 
   constructor(readonly session: Session) {}
 
@@ -65,6 +68,20 @@ export class Handling implements Hands {
       stop();
       this.arm(undefined);
     };
+  }
+
+  /** Frames the pieces and marked places: anew with each turn, and when one of them leaves the picture. */
+  follow(): void {
+    const { view, viewpoint } = this;
+    const marked = Object.values(view.terrain).filter(
+      ({ conditions = {} }) => Object.keys(conditions).length,
+    );
+    const shapes = [...onBoard(view).flatMap(footprint), ...marked.map(ground)];
+    const turn = `${view.round} ${view.active}`;
+    if (this.grabbing || (turn === this.framedTurn && viewpoint.frames(boxAround(shapes)))) return;
+    // Armies are set up on the whole table.
+    viewpoint.attend(view.round && shapes.length ? boxAround(shapes, ELBOW_ROOM) : null, !!this.framedTurn);
+    this.framedTurn = turn;
   }
 
   /** Follows the selection, but never while a finger is on its way. */

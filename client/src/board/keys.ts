@@ -10,7 +10,7 @@ import { arrowOf } from "./Stage";
 export function pressKey(handling: Handling, event: KeyboardEvent): boolean {
   const key = event.key.toLowerCase();
   if (key === "escape") handling.cancel();
-  else if (key === "enter") void handling.move.value?.send();
+  else if (key === "enter") void handling.move.value?.confirm();
   else if (key === "backspace") handling.move.value?.undoLeg();
   else if (key === " ") handling.move.value?.goOn();
   else if (key === "n" || key === "p") selectNext(handling, key === "n" ? 1 : -1);

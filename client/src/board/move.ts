@@ -86,6 +86,21 @@ export class Move {
     return (this.state.value === "known" && this.preview.value?.answer) || undefined;
   }
 
+  /** A hint may name another offer that comes `first`, such as a turn, and the point to make for after it. */
+  get opening() {
+    const { first, x, y, ...answer } = this.preview.value?.hints?.find(({ args }) => args?.first)?.args ?? {};
+    const offer = first ? this.sibling(`${first}`) : undefined;
+    return offer && { offer, answer, target: [x, y] as Point };
+  }
+
+  get isPossible(): boolean {
+    return this.state.value === "known" && !!(this.answer ?? this.opening);
+  }
+
+  private sibling(kind: string): Offer | undefined {
+    return this.session.offers.peek().find((one) => one.kind === kind && one.subject === this.offer.subject);
+  }
+
   /** The reach stays in view during the first leg, unless the preview outlines one of its own. */
   get figures(): Figure[] {
     const drawn = this.preview.value?.figures ?? [];
@@ -134,11 +149,21 @@ export class Move {
     if (!this.running) void this.ask();
   }
 
-  async send(answer = this.answer): Promise<void> {
+  async confirm(): Promise<void> {
+    const { opening, session } = this;
+    if (!opening || !this.isPossible) return this.send();
+    this.state.value = "sending";
+    const offer = (await session.act(opening.offer, opening.answer)) && this.sibling(this.offer.kind);
+    const preview = offer && (await session.try(offer, { target: opening.target }));
+    if (offer && preview && preview.answer) await this.send(preview.answer, offer);
+    else if (!this.closed) this.restore([{}]);
+  }
+
+  async send(answer = this.answer, sent = this.offer): Promise<void> {
     if (!answer) return;
     this.state.value = "sending";
-    const done = await this.session.act(this.offer, answer);
-    const { subject, id } = this.offer;
+    const done = await this.session.act(sent, answer);
+    const { subject, id } = sent;
     const goesOn = this.session.offers.value.some(
       (offer) => offer.subject === subject && offer.id !== id && !offer.aside,
     );

@@ -35,6 +35,9 @@ export class Viewpoint {
   private mode: "whole" | "approached" | "free" = "whole";
   /** What has to stay in view when a form takes room from the board. */
   private enclosed: Box | null = null;
+  /** Where the game is being played. The view rests on it, unless the player has asked for the whole table. */
+  private action: Box | null = null;
+  private wantsWhole = false;
 
   point = (at: Point) => unproject(this.live, at);
   /** A number of pixels as a length on the table. */
@@ -52,7 +55,21 @@ export class Viewpoint {
     else if (this.mode === "whole") this.showWhole();
   }
 
-  fit = (): void => this.gliding(() => this.showWhole());
+  fit = (): void => this.overview(true);
+
+  /** Between the whole table and the part that is played on. */
+  toggleWhole = (): void => this.overview(this.mode !== "whole" || !this.wantsWhole);
+
+  attend(action: Box | null, glides: boolean): void {
+    this.action = action;
+    if (this.mode !== "whole" || this.enclosed) return;
+    if (glides) this.overview(this.wantsWhole);
+    else this.showWhole();
+  }
+
+  frames(box: Box): boolean {
+    return !this.action || contains(this.action, box);
+  }
 
   turn = (): void => this.frame(this.table, (this.live.turn + QUARTER_TURN) % FULL_TURN);
 
@@ -82,7 +99,7 @@ export class Viewpoint {
 
   toggleZoom(at: Point): void {
     if (this.mode === "whole") this.jump(at, [0, 0], Math.max(2, WORKING_SCALE / this.live.scale));
-    else this.fit();
+    else this.overview(this.wantsWhole);
   }
 
   /** Brings a point into view. Where the whole table is too small to work on, it comes closer until `withdraw`. */
@@ -101,12 +118,17 @@ export class Viewpoint {
 
   withdraw(): void {
     this.enclosed = null;
-    if (this.mode === "approached") this.fit();
+    if (this.mode === "approached") this.overview(this.wantsWhole);
   }
 
   shows(point: Point): boolean {
     const [[x, y], [width, height]] = [project(this.live, point), this.screen.peek()];
     return Math.abs(x) < width / 2 && Math.abs(y) < height / 2;
+  }
+
+  private overview(wantsWhole: boolean): void {
+    this.wantsWhole = wantsWhole;
+    this.gliding(() => this.showWhole());
   }
 
   private gliding(change: () => void): void {
@@ -122,7 +144,7 @@ export class Viewpoint {
   }
 
   private showAround(box: Box): void {
-    this.showWhole();
+    this.showWhole(this.wantsWhole || !this.frames(box));
     const [width, height] = this.screen.peek();
     const { scale } = fitting(box, [width - 2 * TOOLS, height - TOOLS], this.live.turn);
     const closer = Math.min(scale, WORKING_SCALE);
@@ -131,12 +153,18 @@ export class Viewpoint {
   }
 
   /** The tools stand above the table or beside it, whichever leaves it larger. */
-  private showWhole(): void {
+  private showWhole(all = this.wantsWhole): void {
     this.mode = "whole";
     this.enclosed = null;
     const [width, height] = this.screen.peek();
     if (Math.min(width, height) <= TOOLS) return;
-    const within = (room: Point) => fitting(tableBox(this.table), room, this.live.turn);
+    const table = tableBox(this.table);
+    const part = all || !this.action ? table : common(table, this.action);
+    const within = (room: Point) => {
+      const [whole, close] = [fitting(table, room, this.live.turn), fitting(part, room, this.live.turn)];
+      const scale = Math.min(close.scale, Math.max(whole.scale, 1.5 * WORKING_SCALE));
+      return scale > whole.scale * 1.08 ? filling({ ...close, scale }, this.table, room, 4) : whole;
+    };
     const [below, beside] = [within([width, height - TOOLS]), within([width - TOOLS, height])];
     const aside = beside.scale > below.scale;
     const camera = aside ? beside : below;
@@ -145,6 +173,19 @@ export class Viewpoint {
     this.rest();
   }
 }
+
+const common = (a: Box, b: Box): Box => ({
+  left: Math.max(a.left, b.left),
+  right: Math.min(a.right, b.right),
+  bottom: Math.max(a.bottom, b.bottom),
+  top: Math.min(a.top, b.top),
+});
+
+const contains = (outer: Box, inner: Box) =>
+  outer.left <= inner.left &&
+  inner.right <= outer.right &&
+  outer.bottom <= inner.bottom &&
+  inner.top <= outer.top;
 
 function transformBetween(drawn: Camera, wanted: Camera): string {
   const [x, y] = project(wanted, drawn.centre);
