@@ -243,3 +243,17 @@ def test_the_corners_on_offer_bear_their_names(server: ServerProcess, device: De
     for corner, place in ("north-west", (7.5, 42)), ("south-east", (40.5, 6)):
         label = middle(phone.page.locator(".figure-tag", has_text=corner))
         assert dist(label, on_screen(phone, (place[0] * INCH, place[1] * INCH))) < 10
+
+
+def test_a_block_dragged_backwards_faces_about_and_walks_on_one_tap(game: Hunt, device: Devices) -> None:
+    unit = regiment(game, game.sides[0])
+    x, y, _ = game.put(unit, 28, 22)
+    phone = game.enter(device(), game.seats[0])
+    drag_on_table(phone, (x, y), (x, y - 8 * INCH))
+    phone.see("It faces about first")
+    confirm(phone)
+    wait_until(phone, lambda: len(phone.acknowledged) == 2)
+    assert phone.taps == 1
+    assert game.pose(unit)[2] == 18000
+    # The turn takes a quarter of its 4″.
+    assert game.latest("ruled", rule="wh.move")["inputs"]["distance"]["length"] == 3 * INCH

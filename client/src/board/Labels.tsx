@@ -77,7 +77,7 @@ export function Labels({ view, camera, words, ready, screen, covered }: Props) {
   function tie(room: Box, to: Box) {
     const end = nearestIn(to, centreOf(room));
     const start = nearestIn(room, end);
-    if (distance(start, end) > 3) leaders.push(`M${start}L${centreOf(to)}`);
+    if (distance(start, end) > 3) leaders.push(`M${start}L${end}`);
   }
 
   function badge(room: Box, tone: string, content: ComponentChildren, of?: string) {

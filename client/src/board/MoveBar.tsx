@@ -22,7 +22,7 @@ function Status({ move, words }: { move: Move; words: Words }) {
   const preview = move.preview.value ?? {};
   const help = t(move.isRoute && move.piece && poseOf(move.piece) ? "drag" : "aim");
   // The first hint says in words what the rule's title would only name.
-  const isExplained = preview.answer && preview.hints?.length;
+  const isExplained = preview.hints?.some(({ key }) => preview.answer || key.includes(".stop."));
   const stopped = preview.rule && !isExplained && (
     <span class={preview.answer ? "tag" : "tag bad"}>
       {t(preview.answer ? "stopped" : "barred", { rule: words.title(preview.rule) })}

@@ -10,6 +10,8 @@ const LULL_WITHIN_MS = 40;
 
 const isOutline = ({ shape }: Figure) => shape === "ring" || shape === "area";
 
+const openingIn = (preview?: Preview) => preview?.hints?.find(({ args }) => args?.first)?.args ?? {};
+
 /** Time to spare between two frames, where the browser tells of it. */
 const lull = () =>
   "requestIdleCallback" in window &&
@@ -44,6 +46,8 @@ export class Move {
       .flatMap((leg) => leg.preview?.ghosts ?? [])
       .findLast((each) => each.piece === this.offer.subject),
   );
+  /** The kind of offer that the server has proposed to take first. Drafts that name it are shown that way. */
+  private first?: string;
   private running = false;
   private outdated = false;
   private closed = false;
@@ -88,8 +92,8 @@ export class Move {
 
   /** A hint may name another offer that comes `first`, such as a turn, and the point to make for after it. */
   get opening() {
-    const { first, x, y, ...answer } = this.preview.value?.hints?.find(({ args }) => args?.first)?.args ?? {};
-    const offer = first ? this.sibling(`${first}`) : undefined;
+    const { first, x, y, ...answer } = openingIn(this.preview.value);
+    const offer = x != null ? this.sibling(`${first}`) : undefined;
     return offer && { offer, answer, target: [x, y] as Point };
   }
 
@@ -153,9 +157,10 @@ export class Move {
     const { opening, session } = this;
     if (!opening || !this.isPossible) return this.send();
     this.state.value = "sending";
-    const offer = (await session.act(opening.offer, opening.answer)) && this.sibling(this.offer.kind);
+    const turned = await session.act(opening.offer, opening.answer);
+    const offer = turned ? this.sibling(this.offer.kind) : undefined;
     const preview = offer && (await session.try(offer, { target: opening.target }));
-    if (offer && preview && preview.answer) await this.send(preview.answer, offer);
+    if (preview?.answer) await this.send(preview.answer, offer);
     else if (!this.closed) this.restore([{}]);
   }
 
@@ -194,8 +199,13 @@ export class Move {
       this.outdated = false;
       const pause = new Promise((resolve) => setTimeout(resolve, DRAFT_EVERY_MS));
       const { preview: _, ...draft } = this.leg;
-      draft.answer = { ...draft.answer, ...this.values.value };
+      draft.answer = { ...draft.answer, ...this.values.value, first: this.first };
       const preview = this.offer.previews ? await this.session.try(this.offer, draft) : this.unchecked(draft);
+      const first = preview && openingIn(preview).first;
+      if (first && !this.first) {
+        [this.first, this.outdated] = [`${first}`, true];
+        continue;
+      }
       // Drawn the moment it arrives, a preview would hold up the finger's next frame on a slow phone.
       if (this.held.value) await lull();
       if (this.closed) break;

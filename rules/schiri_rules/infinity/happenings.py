@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from schiri_events.values import Piece, PieceId, Pose, RuleId, Side, Term
+from schiri_events.values import Figure, Piece, PieceId, Pose, RuleId, Side, Term, Text
 
 from .names import Effort
 from .troops.order import Deed, Order
@@ -115,6 +115,14 @@ class Reacting(Struct):
 
     order: Order
     deeds: list[Deed] = []
+
+
+class Dangers(Struct):
+    """On screen: what a scenario's pieces would do about a move that is only being previewed."""
+
+    order: Order
+    figures: list[Figure] = []
+    hints: list[Text] = []
 
 
 # Attempts

@@ -22,7 +22,7 @@ from ..board.contact import apart
 from ..board.scene import Scene
 from ..board.templates import circle
 from ..board.walking import Walker, route_length
-from ..happenings import Harming
+from ..happenings import Dangers, Harming
 from ..names import MARKER, Effort, Inputs, Rule, Skill, State
 from ..procedures.objectives import Use
 from ..procedures.turns import RETREATING
@@ -31,6 +31,7 @@ from ..troops.troopers import are_hostile, conscious, is_immobilised, is_locked,
 from ..troops.vocabulary import Weapon
 from ..troops.weapons import ARMS, blades, grenades, guns
 from . import moving, sequence
+from .aftermath import with_move
 from .bans import ban_on
 from .chances import preview_odds
 from .skills import EFFORTS, Skills, burst_of, is_second_move
@@ -194,15 +195,16 @@ def preview_move(situation: Situation, piece: Piece, draft: Draft, skill: str) -
         return preview
     route = moving.route_in(preview.answer)
     if _strays(table, order, piece, route):
-        return replace(preview, answer=None, rule=Rule.IMPETUOUS)
+        return replace(preview, answer=None, hints=(), rule=Rule.IMPETUOUS)
     if not settings.PREMEASURING.of(table):
         return preview
     scene, trail = Scene(table), (pose_of(piece), *route)
     foes = [foe for foe in conscious(table) if are_hostile(piece, foe) and foe.pose]
     watchers = tuple(foe.id for foe in foes if scene.sees(foe, piece, trail))
+    seen = Text("inf.hint.seen-by", {"enemies": watchers}) if watchers else Text("inf.hint.unseen")
+    dangers = situation.consult(Dangers(with_move(table, order, piece.id, route)))
     return replace(
-        preview,
-        hints=(Text("inf.hint.seen-by", {"enemies": watchers}) if watchers else Text("inf.hint.unseen"),),
+        preview, figures=(*preview.figures, *dangers.figures), hints=(*dangers.hints, *preview.hints, seen)
     )
 
 

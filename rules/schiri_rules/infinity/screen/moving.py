@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from schiri_events.outcomes import Disengaged, Engaged, Moved
-from schiri_events.values import FULL_TURN, INCH, Answer, Figure, Length, Piece, PieceId, Pose, RuleId
+from schiri_events.values import FULL_TURN, INCH, Answer, Figure, Length, Piece, PieceId, Pose, RuleId, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.geometry.upright import at, length_of, point_of, unit
@@ -113,6 +113,13 @@ def _leg(walker: Walker, goal: complex, reach: int) -> tuple[Pose, ...]:
     return walker.towards(goal, reach)
 
 
+def _why_it_stops(piece: Piece, reach: int, used: int) -> Text:
+    if reach - used > INCH // 8:
+        return Text("inf.stop.blocked")
+    key = "inf.stop.prone" if State.PRONE in piece.conditions else "inf.stop.spent"
+    return Text(key, {"allowance": Length(reach)})
+
+
 def drag(table: Table, piece: Piece, draft: Draft, skill: str, reach: int, rule: RuleId) -> Preview:
     scene, start = Scene(table), pose_of(piece)
     leaps = skill in (Skill.CLIMB, Skill.JUMP)
@@ -129,8 +136,10 @@ def drag(table: Table, piece: Piece, draft: Draft, skill: str, reach: int, rule:
         route = (*route[:-1], (route or (start,))[-1]._replace(facing=draft.facing % FULL_TURN))
     used, end = route_length(start, route), (route or (start,))[-1]
     figures = [Figure("ring", (end.point,), reach - used, "good")]
+    why = (_why_it_stops(piece, reach, used),)
     if not route:
-        return Preview(None, (), tuple(figures), used, reach, rule=rule if draft.target else None)
+        hints = why if draft.target else ()
+        return Preview(None, (), tuple(figures), used, reach, hints, rule=rule if draft.target else None)
     figures.append(Figure("arrow", tuple(pose.point for pose in (start, *route)), length=used))
     stopped = draft.target is not None and length_of(at(draft.target) - at(end)) > _SNAP + 2 * radius(piece)
     return Preview(
@@ -139,6 +148,7 @@ def drag(table: Table, piece: Piece, draft: Draft, skill: str, reach: int, rule:
         tuple(figures),
         used,
         reach,
+        why if stopped else (),
         rule=rule if stopped else None,
     )
 

@@ -247,6 +247,6 @@ def preview_placement(situation: Situation, side: Side, piece: PieceId | None, d
     placed = replace(unit, pose=pose)
     rule = bar_on_placing(situation, placed)
     answer = None if rule else {"route": [list(pose)], **width}
-    return Preview(
-        answer, (Ghost(unit.id, pose, files=unit.files),), (area, arc_figure(placed, 6 * INCH)), rule=rule
-    )
+    ghost, figures = Ghost(unit.id, pose, files=unit.files), (area, arc_figure(placed, 6 * INCH))
+    hints = (Text("wh.stop.no-room"),) if rule == MoveRule.BASES else ()
+    return Preview(answer, (ghost,), figures, hints=hints, rule=rule)

@@ -15,6 +15,7 @@ from schiri_rules.infinity.scenarios.data_heist.names import Clause
 from schiri_rules.infinity.scenarios.data_heist.rules import match_up, new_robot
 from schiri_rules.infinity.troops.vocabulary import SMALL_BASE, Trait, Weapon
 from schiri_rules.infinity.troops.weapons import Ammo
+from schiri_rules.kernel.offers import Draft
 from tests.rules.infinity import staged
 from tests.rules.infinity.scenarios.test_zombies import set_up
 from tests.rules.infinity.staged import (
@@ -373,3 +374,12 @@ def test_where_schiri_deploys_both_forces_the_robots_do_not_all_go_for_one_side(
     table = simulation.game.history.table
     targets = match_up(table, [robot.id for robot in table.of_kind("robot")]).values()
     assert {table.pieces[target].side for target in targets} == {"A", "B"}
+
+
+@pytest.mark.parametrize(("start", "end", "post", "key"), [(9, 6, 20, "flames"), (6, 9, 24, "pounces")])
+def test_a_moves_preview_shows_the_flames_that_it_then_meets(start, end, post, key):
+    stage = battle(trooper("A1", 24, start), robot(1, 24, post))
+    preview = stage.preview("A", ORDER, "A1", Draft(target=pose(24, end).point))
+    assert (preview.hints[0].key, preview.hints[0].args) == (f"heist.hint.{key}", {"robot": "robot1"})
+    walk(stage, "A1", (24, end), dice=[1, 20])
+    assert stage.rulings(Clause.ROBOT_FLAME)[0].figures[0] in preview.figures

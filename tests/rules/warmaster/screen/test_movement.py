@@ -255,3 +255,15 @@ def test_a_malformed_move_is_refused_and_rolls_nothing(answer):
     lines = game.game.history.seq
     assert game.refusal("A", ORDER, "A4", **answer) in ("kernel.malformed", "wm.charge", "wm.move")
     assert game.game.history.seq == lines
+
+
+def test_a_drag_past_the_allowance_is_told_as_a_limit_and_not_as_a_fault():
+    (reason,) = (hint for hint in drag(commanded(BILLMEN), "A4", 90, 70).hints if "allowance" in hint.args)
+    assert (reason.key, reason.args["allowance"].length) == ("wm.stop.spent", cm(20))
+
+
+def test_a_drag_finds_the_way_round_a_friend():
+    game = commanded(unit("A4", "Lancers", 90, 20), unit("A5", "Lancers", 90, 30))
+    shown = drag(game, "A4", 90, 40)
+    assert (shown.rule, len(shown.answer["path"])) == (None, 2)
+    assert place(game.act("A", ORDER, "A4", dice=PASS, **shown.answer), "A4")[:2] == (90, 40)

@@ -25,9 +25,10 @@ from schiri_rules.kit import (
 
 from ...board.contact import apart, radius
 from ...board.scene import Scene
+from ...board.templates import teardrop
 from ...board.trails import Track, in_zone_of_control
 from ...board.walking import route_arrow
-from ...happenings import ObjectivesPlaced, Reacting, Resolving
+from ...happenings import Dangers, ObjectivesPlaced, Reacting, Resolving
 from ...names import Effort, Inputs, Rule, Skill
 from ...procedures import throws
 from ...procedures.exchange import exchange
@@ -43,6 +44,7 @@ from ...screen.sequence import act_for_nobody
 from ...settings import LARGE_FLAME
 from ...troops.order import Deed, Order
 from ...troops.troopers import by_id, is_conscious, is_immobilised, is_marker
+from ...troops.weapons import ARMS
 from . import settings
 from .flames import FLAMER, bolt, first_in_reach, move_towards, pounce, scorched
 from .names import ACTIVATION, BURNT_OUT, OVERLOAD, ROBOT, TERMINAL, Clause
@@ -167,6 +169,22 @@ def reactions(table: Table, reacting: Reacting) -> None:
             _reaction(scene, order, robot, model) for model in sorted(fresh, key=lambda m: apart(robot, m))
         ]
         reacting.deeds += sorted(filter(None, deeds), key=lambda deed: deed.skill == _PURSUE)[:1]
+
+
+@rules.amends(Dangers)
+def flames_to_come(table: Table, dangers: Dangers) -> None:
+    reacting = Reacting(dangers.order)
+    reactions(table, reacting)
+    for deed in reacting.deeds:
+        robot, model = table.pieces[deed.piece], table.pieces[deed.target]
+        start, trail = pose_of(robot), dangers.order.trail(table, model.id)
+        end, aim = (start, Pose(*deed.spot)) if deed.spot else pounce(Scene(table), robot, model, trail)
+        if end != start:
+            dangers.figures.append(Figure("arrow", (start.point, end.point), tone="bad"))
+        if aim:
+            dangers.figures.append(teardrop(table, ARMS[FLAMER].template, robot, end, aim).figure())
+        outcome = "flames" if deed.spot else "pounces" if aim else "follows"
+        dangers.hints.append(Text(f"heist.hint.{outcome}", {"robot": robot.id}))
 
 
 @rules.on(Resolving)

@@ -25,7 +25,7 @@ from ...happenings import Exits
 from ...names import MOVEMENT, Condition, Mark, MoveRule
 from ...procedures.rolling import mark
 from ...troops.units import allowance, frontage, is_free, units_of
-from .moves import drafted_route
+from .dragging import drafted_route
 
 ABOUT = "about"
 _TURN = Choice("turn", tuple(TURNS), optional=True)
@@ -118,6 +118,18 @@ def _manoeuvred(situation: Situation, unit: Piece, turn: object, files: object) 
         raise Refusal(list(costs)[-1], distance=Length(cost), allowance=Length(left))
     _check_room(situation, unit, shape)
     return _Change(shape, costs)
+
+
+def once_turned(situation: Situation, unit: Piece, turn: str) -> Piece | None:
+    """The unit as it would be after a turn on the spot, if it may make one."""
+    if not any(offer.kind == Manoeuvre.kind for offer in _offers_for(situation.table, unit)):
+        return None
+    try:
+        shape, costs = _manoeuvred(situation, unit, turn, None)
+    except Refusal:
+        return None
+    marks = unit.conditions | {Mark.SPENT.value: spent(unit) + sum(costs.values())}
+    return replace(shape, pose=settled(situation.table, shape), conditions=marks)
 
 
 def take_shape(ref: Referee, unit: Piece, shape: Piece, rule: RuleId) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from math import hypot
 
-import msgspec
 from msgspec.structs import replace
 
 from schiri_events.outcomes import Moved
@@ -21,7 +20,7 @@ from schiri_events.values import (
     Text,
 )
 from schiri_projections.table import Table
-from schiri_rules.geometry.bearings import whole
+from schiri_rules.geometry.bearings import Vector, whole
 from schiri_rules.geometry.convex import centre_of, holds, patch_of
 from schiri_rules.geometry.measure import touches
 from schiri_rules.geometry.shapes import pose_of
@@ -45,6 +44,8 @@ from ...procedures.rolling import mark, roll_sum
 from ...troops.units import has, host, is_free, seventh, skirmishes, units_of
 from ...troops.vocabulary import Trait, Troop
 from . import characters
+from .dragging import after_turning, drafted_route, turn_towards, way_round, why_it_stops, why_no_march
+from .manoeuvres import Manoeuvre, once_turned
 
 WALK, MARCH = "walk", "march"
 CHARIOT_CRASH_STRENGTH = 6
@@ -210,13 +211,6 @@ async def move(ref: Referee, side: Side, action: Move) -> None:
         await ref.announce(WalkedOff(unit.id) if course.has_left(end) else MoveEnded(unit.id))
 
 
-def drafted_route(draft: Draft) -> tuple[Pose, ...]:
-    try:
-        return msgspec.convert(draft.answer.get("route") or (), tuple[Pose, ...])
-    except msgspec.ValidationError:
-        raise Refusal(MoveRule.MOVE, "wh.odd-route", most=LONGEST_ROUTE) from None
-
-
 def _reach(unit: Piece, pose: Pose, gait: Gait, used: int) -> Figure:
     """How far the piece's pose can get in the open; for a block, straight ahead."""
     centre = pose.point if gait.handling == Handling.RANKED else whole(centre_of(unit, pose))
@@ -240,17 +234,45 @@ def _closest(courses: Sequence[Course], draft: Draft, route: Sequence[Pose]) -> 
     return best
 
 
+def _turning_first(situation: Situation, course: Course, direct: Steered, target: Vector) -> Preview | None:
+    """A turn and a walk are two actions, so this preview has no answer: its hint names the turn to make.
+
+    Only a draft that allows for that, by naming the manoeuvre as `first`, is shown it.
+    """
+    table, unit = situation.table, course.unit
+    turn = turn_towards(unit, target) if course.ranked else None
+    shape = once_turned(situation, unit, turn) if turn else None
+    found = shape and after_turning(table, course, direct, shape, target)
+    if not (shape and found):
+        return None
+    onward, steered, (x, y) = found
+    cost, end = spent(shape) - spent(unit), steered.route[-1]
+    first = {"first": Manoeuvre.kind, "turn": turn, "x": round(x), "y": round(y)}
+    hints = [Text(f"wh.turn-first.{turn}", dict(first))]
+    hints += [why_it_stops(onward, steered, table, found.target)] if steered.stopped_by else []
+    figures = arc_figure(replace(shape, pose=end), 8 * INCH), trail(shape, steered.route)
+    ghost = Ghost(unit.id, end, files=shape.files)
+    used, allowance = cost + steered.leg.cost, cost + onward.gait.allowance
+    return Preview(None, (ghost,), figures, used, allowance, tuple(hints))
+
+
 @rules.previews(Move)
 def preview_move(situation: Situation, side: Side, piece: PieceId | None, draft: Draft) -> Preview:
     table = situation.table
     unit = table.pieces[piece or ""]
-    courses = list(_courses(situation, unit))
+    courses, turning = list(_courses(situation, unit)), None
     try:
         steered = Steered(list(drafted_route(draft)))
         judge(situation, unit, steered.route)
         if draft.target or draft.facing is not None:
             if len(steered.route) <= LONGEST_ROUTE - 3:
+                is_fresh = not steered.route and draft.facing is None
                 steered = _closest(courses, draft, steered.route)
+                if is_fresh and draft.target and steered.stopped_by:
+                    turning = _turning_first(situation, courses[0], steered, draft.target)
+                    if turning and draft.answer.get("first") == Manoeuvre.kind:
+                        return turning
+                    steered = way_round(courses, draft.target) or steered
         elif "ahead" in draft.answer:
             steered = _ahead(situation, unit, draft.answer["ahead"])[1]
         course, leg = judge(situation, unit, steered.route)
@@ -271,11 +293,18 @@ def preview_move(situation: Situation, side: Side, piece: PieceId | None, draft:
     if under and _host_for(table, unit, end, under[0]):
         answer["join"] = under[0]
         hints.append(Text("wh.joins", {"hero": unit.id, "unit": under[0]}))
-    if not route and "join" not in answer:
-        return Preview(None, (), tuple(figures), 0, gait.allowance, rule=steered.stopped_by)
     stopped = steered.stopped_by
-    if stopped == gait.rule and not gait.marching and not gait.flying and leg.cost >= gait.allowance - 1:
-        stopped = march_bar(situation, unit) or stopped
+    hints += [Text("wh.better-turn", {"first": Manoeuvre.kind})] if turning else []
+    if stopped and "join" not in answer:
+        # The gait that was stopped may be a march that got no further than a walk.
+        halted = next((each for each in courses if each.gait.rule == stopped != gait.rule), course)
+        hints.insert(0, why_it_stops(halted, replace(steered, leg=leg), table, draft.target))
+    if not route and "join" not in answer:
+        return Preview(None, (), tuple(figures), 0, gait.allowance, tuple(hints), rule=stopped)
+    walked_it_all = stopped == gait.rule and not gait.marching and not gait.flying
+    if walked_it_all and leg.cost >= gait.allowance - 1 and (bar := march_bar(situation, unit)):
+        stopped = bar
+        hints.insert(1, why_no_march(unit, bar))
     figures.append(trail(unit, route, leg.cost))
     ghost = Ghost(unit.id, end)
     return Preview(answer, (ghost,), tuple(figures), leg.cost, gait.allowance, tuple(hints), rule=stopped)

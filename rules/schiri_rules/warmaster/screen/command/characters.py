@@ -22,7 +22,7 @@ from ...board.routes import squeezes
 from ...names import Mark, Rule
 from ...troops.pieces import FLYING_PACE, characters_of, flies
 from ...troops.vocabulary import Troop
-from ..movement.steering import MOST_LEGS, aimed, as_answer, checked_poses, read_intent
+from ..movement.steering import MOST_LEGS, aimed, as_answer, at_the_limit, checked_poses, read_intent
 
 rules = Rulebook()
 
@@ -132,7 +132,7 @@ def preview_walk(situation: Situation, side: Side, piece: PieceId | None, draft:
         return Preview(figures=(Figure("ring", (start.point,), pace(hero), "good"),), hints=tuple(hints))
     legs = checked_poses(table, read_intent(draft.answer).path)[: MOST_LEGS - 1]
     path, stopped = walk_toward(board, hero, legs, aimed(table, draft, start))
-    hints += [stopped.text] if stopped else []
+    hints = [at_the_limit(stopped, table).text, *hints] if stopped else hints
     rule = stopped.rule if stopped else None
     if not path:
         return Preview(hints=tuple(hints), rule=rule)

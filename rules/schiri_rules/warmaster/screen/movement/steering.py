@@ -34,6 +34,9 @@ FLYING_CHARGE = 60 * CM
 MOST_LEGS = 12
 _MAGNET = 150
 """A single stand that is dropped this near to its neighbour is drawn into contact."""
+_OBSTACLES = ("wm.in-the-way", "wm.barred-ground")
+_SWERVES = (2, 4, 6, 9)
+"""In centimetres, how far beside the straight line a way round is looked for."""
 
 
 class Intent(Action, frozen=True, kw_only=True):
@@ -203,6 +206,21 @@ class Steering:
         except Refusal as refusal:
             return [], [], refusal
 
+    def _way_round(
+        self, legs: Sequence[Pose], goal: Pose, formation: str
+    ) -> tuple[list[Pose], list[Move], None] | None:
+        """A path with one bend that gets all the way to the goal."""
+        start = legs[-1] if legs else pose_of(self.lead)
+        middle = Pose((start.x + goal.x) // 2, (start.y + goal.y) // 2, goal.facing)
+        aside = bearing(start.point, goal.point) + FULL_TURN // 4
+        for swerve in (sign * length * CM for length in _SWERVES for sign in (1, -1)):
+            try:
+                path = checked_poses(self.table, [*legs, advance(middle, swerve, aside), goal])
+                return list(path), self._approved(manoeuvre(self.movers, path, formation)), None
+            except Refusal:
+                continue
+        return None
+
     def _foe_at(self, goal: Pose) -> Body | None:
         foes = self.board.enemies(self.lead.side)
         parts = shapes_of(shifted(self.lead.stands, pose_of(self.lead), goal), self.lead.profile.base)
@@ -268,9 +286,22 @@ class Steering:
             except Refusal as refusal:
                 refused = refusal
         path, moves, stopped = self.toward([*legs, goal], intent.formation)
+        if stopped and stopped.text.key in _OBSTACLES and draft.target and not refused:
+            path, moves, stopped = self._way_round(legs, goal, intent.formation) or (path, moves, stopped)
+        if stopped and (moves or legs):
+            stopped = at_the_limit(stopped, self.table, self.by_choice)
         if not moves:
             raise refused or stopped or Refusal(Rule.MOVE)
         return self._shown(rest | as_answer(path=path), Plan(moves), refused or stopped)
+
+
+def at_the_limit(stopped: Refusal, table: Table, is_unit_pace: bool = False) -> Refusal:
+    """A drag that was cut short at the allowance has asked for nothing wrong, so it is told as a limit."""
+    allowance = stopped.text.args.get("allowance")
+    if stopped.text.key != "wm.too-far" or not isinstance(allowance, Length):
+        return stopped
+    halved = is_unit_pace and allowance.length < full_pace(table.pieces[str(stopped.text.args["unit"])])
+    return Refusal(stopped.rule, "wm.stop.half-pace" if halved else "wm.stop.spent", allowance=allowance)
 
 
 def as_answer(**poses: Sequence[Pose]) -> Answer:
