@@ -47,9 +47,7 @@ def test_no_label_lies_on_another_and_troops_are_named(
             down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
             # A text's box is a little taller than its letters.
             assert min(across, down) <= 2, (size, one, other)
-        # In the hunt's packed corners, a phone has no room for the names of the innermost units.
-        if scenario != "treasure-hunt" or size == LAPTOP:
-            assert troops <= {label["of"] for label in labels if label["isName"]}, size
+        assert troops <= {label["of"] for label in labels if label["isName"]}, size
 
 
 def test_each_troop_type_has_its_own_symbol(server: ServerProcess, device: Devices) -> None:

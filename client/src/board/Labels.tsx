@@ -149,7 +149,10 @@ export function Labels({ view, camera, words, ready, screen, covered }: Props) {
       ...around(box, width, height, down).slice(0, 4),
       ...(one.name ? [] : beside.slice(2)),
     ];
-    const room = sheet.take(inSight(one, rooms), (base) => isBlock && one.bases.includes(base), one.name);
+    const free = sheet.take(inSight(one, rooms), (base) => isBlock && one.bases.includes(base), one.name);
+    // In a crowd, a short name lies on the bases rather than nowhere.
+    const room =
+      free ?? (one.name || !one.piece.side ? undefined : sheet.take(inSight(one, beside), anywhere));
     if (!room) return;
     one.name = room;
     texts.set(one, lines);

@@ -195,7 +195,7 @@ def preview_move(situation: Situation, piece: Piece, draft: Draft, skill: str) -
         return preview
     route = moving.route_in(preview.answer)
     if _strays(table, order, piece, route):
-        return replace(preview, answer=None, hints=(), rule=Rule.IMPETUOUS)
+        return replace(preview, answer=None, hints=(Text("inf.stop.impetuous"),), rule=Rule.IMPETUOUS)
     if not settings.PREMEASURING.of(table):
         return preview
     scene, trail = Scene(table), (pose_of(piece), *route)
