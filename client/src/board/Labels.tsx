@@ -187,9 +187,11 @@ export function Labels({ view, camera, words, ready, screen, covered }: Props) {
     const isClose = camera.scale >= CLOSE;
     const troops = standing.filter(({ piece }) => piece.side);
     // Everyone gets a short name first, so that no long one takes a neighbour's only room.
-    for (const one of troops) {
-      const army = all.filter(({ side }) => side === one.piece.side);
-      letter(one, [abbreviated(nameOf(one.piece), army.map(nameOf))]);
+    for (const side of new Set(troops.map(({ piece }) => piece.side))) {
+      const army = all.filter((piece) => piece.side === side);
+      const short = abbreviated(army.map(nameOf));
+      for (const one of troops)
+        if (one.piece.side === side) letter(one, [short[army.indexOf(one.piece)] ?? ""]);
     }
     for (const one of isClose ? standing : troops) letter(one, [shortened(nameOf(one.piece))]);
     for (const one of standing) {

@@ -25,12 +25,13 @@ export const boxAt = ([x, y]: Point, width: number, height = width): Box => ({
   top: y + height / 2,
 });
 
-export const hull = (boxes: readonly Box[]): Box => ({
-  left: Math.min(...boxes.map(({ left }) => left)),
-  right: Math.max(...boxes.map(({ right }) => right)),
-  bottom: Math.min(...boxes.map(({ bottom }) => bottom)),
-  top: Math.max(...boxes.map(({ top }) => top)),
-});
+export const hull = (boxes: readonly Box[]): Box =>
+  boxes.reduce((a, b) => ({
+    left: Math.min(a.left, b.left),
+    right: Math.max(a.right, b.right),
+    bottom: Math.min(a.bottom, b.bottom),
+    top: Math.max(a.top, b.top),
+  }));
 
 export const nearestIn = (box: Box, [x, y]: Point): Point => [
   clamp(x, box.left, box.right),
@@ -62,32 +63,36 @@ export function widthOf(text: string): number {
   return widths.get(text) as number;
 }
 
-/** A name's first letters and its number, with as many letters as tell it from the others. */
-export function abbreviated(name: string, others: readonly string[]): string {
-  const cut = (whole: string, letters: number) => {
-    const [, words = "", number = ""] = whole.match(/^(.*?)(?: (\d+))?$/s) ?? [];
-    const [first = [], ...rest] = words.split(/[ -]+/).map((word) => [...word]);
-    const tail = (rest.at(-1)?.[0] ?? "") + number;
-    return first.slice(0, Math.max(1, letters - tail.length)).join("") + tail;
-  };
-  const apart = (letters: number) =>
-    others.every((other) => other === name || cut(other, letters) !== cut(name, letters));
-  return cut(name, [3, 4, 5].find(apart) ?? 6);
+function cut(name: string, letters: number): string {
+  const [, words = "", number = ""] = name.match(/^(.*?)(?: (\d+))?$/s) ?? [];
+  const [first = [], ...rest] = words.split(/[ -]+/).map((word) => [...word]);
+  const tail = (rest.at(-1)?.[0] ?? "") + number;
+  return first.slice(0, Math.max(1, letters - tail.length)).join("") + tail;
+}
+
+/** Each name's first letters and its number, with as many letters as tell it from the others. */
+export function abbreviated(names: readonly string[]): string[] {
+  const tries = [3, 4, 5].map((letters) => names.map((name) => cut(name, letters)));
+  return names.map((name, index) => {
+    const isOwn = (cuts: string[]) => cuts.every((other, at) => at === index || other !== cuts[index]);
+    return tries.find(isOwn)?.[index] ?? cut(name, 6);
+  });
 }
 
 export class Sheet {
-  private readonly written = new Set<Box>();
+  private written: Box[] = [];
 
   constructor(private readonly ground: readonly Box[]) {}
 
   /** Takes the first of these places that is free. A label may lie on the ground that `on` allows. */
   take(places: Box[], on: (ground: Box) => boolean = () => false, instead?: Box): Box | undefined {
+    if (!places.length) return undefined;
     const area = hull(places);
-    const taken = [...this.written].filter((box) => box !== instead && overlap(area, box));
+    const taken = this.written.filter((box) => box !== instead && overlap(area, box));
     taken.push(...this.ground.filter((box) => overlap(area, box) && !on(box)));
     const room = places.find((place) => !taken.some((box) => overlap(place, box)));
-    if (room && instead) this.written.delete(instead);
-    if (room) this.written.add(room);
+    if (room && instead) this.written = this.written.filter((box) => box !== instead);
+    if (room) this.written.push(room);
     return room;
   }
 }
