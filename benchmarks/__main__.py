@@ -7,7 +7,7 @@ from pathlib import Path
 
 from schiri_server.process.tuning import tune_collector
 
-from . import browser, referee, sockets, tournaments
+from . import bounds, browser, referee, sockets, tournaments
 from .rig import Rig
 
 BENCHMARKS = {
@@ -25,6 +25,8 @@ BENCHMARKS = {
         referee.simulate,
         tournaments.tournament,
         sockets.postgres,
+        bounds.walled_yard,
+        bounds.closed_games,
     )
 }
 
