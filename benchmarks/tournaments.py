@@ -1,6 +1,5 @@
 """Pairs and opens the rounds of a large tournament, while a game on the same server goes on."""
 
-import json
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -48,8 +47,7 @@ def tournament(rig: Rig) -> Iterator[Row]:
                 seconds.append(time.perf_counter() - began)
                 stop.set()
                 waits += playing.result()
-            opened = json.dumps([table["game"] for table in hall.view()["rounds"][-1]["tables"]])
-            assert "null" not in opened
+            assert all(table["game"] for table in hall.view()["rounds"][-1]["tables"])
             for table in tables:
                 hall.result(
                     round, table["table"], **{one: random.randrange(1600) for one in table["players"]}

@@ -86,7 +86,9 @@ class Tab:
 class Match:
     """A game on a server, with a token for each person in it."""
 
-    def __init__(self, server, scenario=SCENARIO, *, players=3, people=None, bots=0, mode="table", **more):
+    def __init__(
+        self, server, scenario=SCENARIO, *, players=3, people=None, bots=0, mode="table", **more
+    ) -> None:
         self.server = server
         wish = {"scenario": scenario, "players": players, "mode": mode, "dice": "server"} | more
         opened = call(server, "POST", "/api/games", json=wish)

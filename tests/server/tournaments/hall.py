@@ -13,7 +13,7 @@ class TableGame(Match):
 
 
 class Hall:
-    def __init__(self, server, players=4, scenarios=("hill", "river"), **more):
+    def __init__(self, server, players=4, scenarios=("hill", "river"), **more) -> None:
         self.server = server
         wish = {
             "name": "Autumn",
@@ -39,7 +39,7 @@ class Hall:
             **more,
         )
 
-    def send(self, path, body, token=None, method="POST"):
+    def send(self, path, body, token=None, method="POST") -> dict:
         reply = self.call(method, path, token, json=body)
         assert reply.status_code in (200, 201), reply.text
         return reply.json()
@@ -55,7 +55,7 @@ class Hall:
         self.tokens[reply.json()["player"]] = reply.json()["token"]
         return reply.json()["player"]
 
-    def view(self, player=None, server=None):
+    def view(self, player=None, server=None) -> dict:
         reply = self.call("GET", token=self.tokens.get(player, player), server=server)
         assert reply.status_code == 200, reply.text
         return reply.json()
@@ -63,10 +63,10 @@ class Hall:
     def points(self, server=None):
         return {row["player"]: row["points"] for row in self.view(server=server)["standings"]}
 
-    def pair(self, *tables):
+    def pair(self, *tables) -> dict:
         return self.send("/rounds", {"tables": [table.split() for table in tables]} if tables else {})
 
-    def result(self, round, table, **scores):
+    def result(self, round, table, **scores) -> None:
         self.send(f"/rounds/{round}/tables/{table}/result", {"scores": scores}, method="PUT")
 
     def act(self, kind, token=None, **fields):
