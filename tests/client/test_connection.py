@@ -158,7 +158,7 @@ def test_a_double_tap_ends_one_turn_even_where_one_device_answers_for_all(
 
     names = [player["name"] for player in game.view()["players"]]
     watcher = device(phone=False).visit(game.link(first))
-    watcher.see(f"{names[third - 1]} for {names[first - 1]}: End")
+    watcher.see(f"{names[third - 1]} for {names[first - 1]} ends the turn.")
 
 
 def test_ending_a_turn_is_taken_back_in_two_taps_and_conceding_asks_first(
