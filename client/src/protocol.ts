@@ -1560,8 +1560,6 @@ export interface ScenarioDetail {
   players: Point;
   modes: Mode[];
   sides: null | number;
-  file?: boolean;
-  uploaded?: boolean;
   unit: "cm" | "inch";
   prefixes: string[];
   settings: Record<string, Setting[]>;
@@ -1571,6 +1569,8 @@ export interface ScenarioDetail {
   layout: Layout;
   secret_armies: boolean;
   setting_groups?: Record<string, "evening" | "game" | "scenario">;
+  file?: boolean;
+  uploaded?: boolean;
 }
 
 export interface ScenarioDraft {

@@ -36,19 +36,22 @@ class ServerInfo(Struct):
     archive_bytes: int
 
 
-class ScenarioSummary(Struct):
+class _ScenarioOrigin(Struct, kw_only=True):
+    file: bool = False
+    """Whether it is a scenario file, which the workshop can open."""
+    uploaded: bool = False
+
+
+class ScenarioSummary(_ScenarioOrigin):
     id: str
     game: str
     players: tuple[int, int]
     modes: tuple[Mode, ...]
     sides: int | None
     """None gives each seat a side of its own; otherwise seats beyond that number form teams."""
-    file: bool = False
-    """Whether it is a scenario file, which the workshop can open."""
-    uploaded: bool = False
 
 
-class ScenarioDetail(ScenarioSummary, kw_only=True):
+class ScenarioDetail(ScenarioSummary):
     unit: Literal["inch", "cm"]
     prefixes: tuple[str, ...]
     """Of its clauses' ids."""
