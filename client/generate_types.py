@@ -8,7 +8,7 @@ import msgspec
 from msgspec import inspect as mi
 
 from schiri_events import proceedings, values, vocabulary, wording
-from schiri_rules.armies import FilledArmy, Glossary, Reading
+from schiri_rules.armies import Club, FilledArmy, Glossary, Reading
 from schiri_rules.blocks.forms import Form
 from schiri_rules.kernel import catalogue, forms, settings
 from schiri_server import api, messages
@@ -119,7 +119,7 @@ def generate() -> str:
     for module in MODULES:
         for struct in public_structs(module):
             writer.spell(mi.type_info(struct))
-    for struct in (FilledArmy, Form, Glossary, Reading):
+    for struct in (Club, FilledArmy, Form, Glossary, Reading):
         writer.spell(mi.type_info(struct))
     aliases = "\n".join(f"export type {name} = {text};" for text, name in writer.aliases.items())
     return "\n\n".join([HEADER, aliases, *(text for _, text in sorted(writer.interfaces.items()))]) + "\n"

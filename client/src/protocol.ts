@@ -5,7 +5,7 @@ export type Value = (Length | boolean | number | string)[] | Length | boolean | 
 export type Point = [number, number];
 export type Pose = [x: number, y: number, facing: number];
 export type Answer = Record<string, unknown>;
-export type AnyMeaning = ChangedStat | ExtraDice | GivesMissile | GivesSave | GivesSpell | MultipleWounds | Reminder | RollAgain | RollModifier | SameAs | SureSuccess;
+export type AnyMeaning = ChangedStat | ExtraDice | GivesMissile | GivesSave | GivesSpell | MultipleWounds | NoEffect | Reminder | RollAgain | RollModifier | SameAs | SureSuccess;
 export type Mode = "screen" | "table";
 export type DiceMode = "physical" | "server";
 export type Language = "de" | "en";
@@ -242,7 +242,7 @@ export interface ChangedStat {
   kind: "stat";
   stat: string;
   amount: number;
-  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
   within?: number;
   charging?: boolean;
   first_round?: boolean;
@@ -294,6 +294,17 @@ export interface ClockStarted {
 
 export interface Close {
   kind: "close";
+}
+
+export interface Club {
+  schiri_club: 1;
+  name?: string;
+  games?: Record<string, ClubGame>;
+}
+
+export interface ClubGame {
+  rules?: SpecialRule[];
+  profiles?: Profile[];
 }
 
 export interface Condition {
@@ -501,7 +512,7 @@ export interface ExtraDice {
   kind: "extra-dice";
   roll: string;
   dice: number;
-  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
   within?: number;
   charging?: boolean;
   first_round?: boolean;
@@ -636,7 +647,7 @@ export interface GivesMissile {
   range: number;
   strength: number;
   shots?: number; // 1
-  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
   within?: number;
   charging?: boolean;
   first_round?: boolean;
@@ -648,7 +659,7 @@ export interface GivesSave {
   kind: "save";
   save: string;
   needed: number;
-  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
   within?: number;
   charging?: boolean;
   first_round?: boolean;
@@ -659,7 +670,7 @@ export interface GivesSave {
 export interface GivesSpell {
   kind: "spell";
   spell: Spell;
-  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
   within?: number;
   charging?: boolean;
   first_round?: boolean;
@@ -680,6 +691,9 @@ export interface Glossary {
   spell_kinds: SpellWord[];
   spells: Spell[];
   spell_names: Record<string, string>;
+  meanings?: MeaningForm[];
+  conditions?: MeaningField[];
+  row_headings?: string[];
 }
 
 export interface Guest {
@@ -841,12 +855,37 @@ export interface MatchView {
 
 export interface Meaning {
   kind: "Meaning";
-  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
   within?: number;
   charging?: boolean;
   first_round?: boolean;
   against?: string;
   once?: boolean;
+}
+
+export interface MeaningField {
+  key: string;
+  label: string;
+  control: "choice" | "flag" | "number" | "spell";
+  options?: MeaningOption[];
+  least?: number;
+  most?: number;
+  start?: number;
+  step?: number; // 1
+}
+
+export interface MeaningForm {
+  kind: string;
+  label: string;
+  says: string;
+  fields: MeaningField[];
+  conditions?: string[];
+}
+
+export interface MeaningOption {
+  value: string;
+  label: string;
+  conditions?: string[];
 }
 
 export interface Measured {
@@ -888,7 +927,7 @@ export interface Moved {
 export interface MultipleWounds {
   kind: "multiple-wounds";
   wounds: "2" | "3" | "d3" | "d6";
-  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
   within?: number;
   charging?: boolean;
   first_round?: boolean;
@@ -936,6 +975,16 @@ export interface NextRoll {
   modifier?: number;
   reroll?: boolean;
   rule?: string;
+}
+
+export interface NoEffect {
+  kind: "no-effect";
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
+  within?: number;
+  charging?: boolean;
+  first_round?: boolean;
+  against?: string;
+  once?: boolean;
 }
 
 export interface Note {
@@ -1334,7 +1383,7 @@ export interface Reminder {
   moment: string;
   modifier?: number;
   reroll?: boolean;
-  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
   within?: number;
   charging?: boolean;
   first_round?: boolean;
@@ -1439,7 +1488,7 @@ export interface RoleWord {
 export interface RollAgain {
   kind: "re-roll";
   roll: string;
-  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
   within?: number;
   charging?: boolean;
   first_round?: boolean;
@@ -1451,7 +1500,7 @@ export interface RollModifier {
   kind: "modifier";
   roll: string;
   amount: number;
-  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
   within?: number;
   charging?: boolean;
   first_round?: boolean;
@@ -1546,7 +1595,7 @@ export interface Said {
 export interface SameAs {
   kind: "same-as";
   word: string;
-  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
   within?: number;
   charging?: boolean;
   first_round?: boolean;
@@ -1756,7 +1805,7 @@ export interface Strike {
 export interface SureSuccess {
   kind: "success";
   roll: string;
-  holds_for?: "army" | "bearer" | "unit"; // "bearer"
+  holds_for?: "army" | "bearer" | "mount" | "unit"; // "bearer"
   within?: number;
   charging?: boolean;
   first_round?: boolean;

@@ -105,7 +105,7 @@ class Meaning(Frozen, frozen=True, kw_only=True, tag_field="kind"):
     Stats, rolls, moments and troop types are named in the words of the base game.
     """
 
-    holds_for: Literal["bearer", "unit", "army"] = "bearer"
+    holds_for: Literal["bearer", "mount", "unit", "army"] = "bearer"
     within: int = 0
     """A length. It narrows "army" to the units so near to the bearer."""
     charging: bool = False
@@ -177,6 +177,10 @@ class Reminder(Meaning, frozen=True, tag="reminder"):
     reroll: bool = False
 
 
+class NoEffect(Meaning, frozen=True, tag="no-effect"):
+    """The profile includes it already, or it only says what a list may hold."""
+
+
 AnyMeaning = (
     SameAs
     | ChangedStat
@@ -189,6 +193,7 @@ AnyMeaning = (
     | ExtraDice
     | SureSuccess
     | Reminder
+    | NoEffect
 )
 
 

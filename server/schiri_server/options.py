@@ -3,6 +3,8 @@
 import secrets
 from dataclasses import dataclass, field
 
+from schiri_rules.armies import NO_CLUB, Club
+
 from .limits import Limits
 
 THIS_MACHINE = ("127.0.0.1", "::1")
@@ -19,3 +21,5 @@ class Options:
     operator_key: str = field(default_factory=lambda: secrets.token_urlsafe(18))
     create_key: str | None = None
     webhook_hosts: tuple[str, ...] = ()
+    club: Club = NO_CLUB
+    """Taught rules and profiles that the server offers to all its players."""

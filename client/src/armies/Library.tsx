@@ -1,5 +1,6 @@
 import type { Army } from "../protocol";
 import { IconButton } from "../ui/controls";
+import { ClubFile } from "./ClubFile";
 import { lists, pointsOf } from "./lists";
 import { forget, memories } from "./memory";
 import { t } from "./strings";
@@ -56,6 +57,7 @@ export function Library(props: {
           </ul>
         </details>
       )}
+      <ClubFile game={game} />
     </section>
   );
 }

@@ -1,16 +1,21 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Army, Mode, Profile } from "../protocol";
+import type { Army, Mode, Profile, SpecialRule } from "../protocol";
 import { useBack } from "../ui/back";
 import { Problem } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { Loading } from "../ui/lazy";
 import { toastError } from "../ui/toast";
+import { teach } from "./book";
 import { ConfirmButton, NameField } from "./fields";
 import { changeList, deleteList, type KeptList, pointsOf } from "./lists";
 import { fillGaps, memorise } from "./memory";
+import { Profiles } from "./Profiles";
 import { useReview } from "./review";
+import { keyOf, rulesOfArmy, rulesOfUnit } from "./rules";
 import { exportList, FORMATS } from "./server";
 import { t } from "./strings";
+import { RuleButtons, Teach } from "./Teach";
 import { UnitEditor } from "./UnitEditor";
 import { UnitPreview } from "./UnitPreview";
 
@@ -20,21 +25,24 @@ export function ListView(props: {
   mode?: Mode;
   onChoose?: (army: Army) => void;
   onBack: () => void;
+  children?: ComponentChildren;
 }) {
   const { list, mode, onChoose } = props;
   const { id, army } = list;
   const [editing, setEditing] = useState<{ index: number; before: Profile } | null>(null);
   const [focus, setFocus] = useState<number | null>(null);
+  const [teaching, setTeaching] = useState<SpecialRule | null>(null);
+  useBack(teaching ? () => setTeaching(null) : undefined);
   const { glossary, notes, problem, isCurrent, retry } = useReview(list, editing !== null);
   const root = useRef<HTMLDivElement>(null);
   const gaps = notes.filter((note) => note.kind === "missing").map((note) => note.unit ?? 0);
   const unit = editing && army.units[editing.index];
 
   useEffect(() => {
-    if (editing) return;
+    if (editing || teaching) return;
     const card = focus === null ? null : root.current?.querySelectorAll<HTMLElement>(".armies-card")[focus];
     (card ?? root.current)?.focus();
-  }, [editing]);
+  }, [editing, teaching]);
 
   const splice = (index: number, gone: number, ...added: Profile[]) =>
     changeList(id, ({ units, ...rest }) => ({
@@ -107,6 +115,30 @@ export function ListView(props: {
     );
   }
 
+  const rules = rulesOfArmy(army);
+  const untaught = rules.filter((rule) => !rule.meanings?.length);
+  if (teaching && glossary) {
+    const place = rules.findIndex((rule) => keyOf(rule.name) === keyOf(teaching.name));
+    const next = rules.slice(place + 1).find((rule) => untaught.includes(rule));
+    return (
+      <Teach
+        key={teaching.name}
+        rule={teaching}
+        glossary={glossary}
+        hasNext={!!next}
+        onDone={(rule, goOn) => {
+          if (
+            rule &&
+            (rule.meanings?.length || teaching.meanings?.length || rule.text !== (teaching.text ?? ""))
+          ) {
+            teach(army.game, [rule]);
+          }
+          setTeaching((goOn && next) || null);
+        }}
+      />
+    );
+  }
+
   const blocked = mode === "screen" && gaps.length > 0;
   const isEmpty = army.units.length === 0;
   return (
@@ -131,6 +163,7 @@ export function ListView(props: {
           {remark}
         </p>
       ))}
+      {props.children}
       <Problem>{problem}</Problem>
       {problem && (
         <button type="button" onClick={retry}>
@@ -145,6 +178,18 @@ export function ListView(props: {
           </p>
         )}
       </div>
+      {glossary && <Profiles list={list} glossary={glossary} needed={gaps.length > 0} />}
+      {untaught.length > 0 && (
+        <button type="button" onClick={() => setTeaching(untaught[0] ?? null)}>
+          {t("teachAll", { n: untaught.length })}
+        </button>
+      )}
+      {!!army.special_rules?.length && (
+        <details>
+          <summary>{t("armyRules", { n: army.special_rules.length })}</summary>
+          <RuleButtons rules={army.special_rules} onPick={setTeaching} />
+        </details>
+      )}
       {glossary ? (
         <ul class="armies-units">
           {army.units.map((unit, index) => (
@@ -155,6 +200,13 @@ export function ListView(props: {
                 notes={isCurrent ? notes.filter((note) => note.unit === index) : []}
                 urgent={mode !== "table"}
                 onEdit={() => edit(index)}
+              />
+              <RuleButtons
+                rules={rulesOfUnit(unit)}
+                onPick={(rule) => {
+                  setFocus(index);
+                  setTeaching(rule);
+                }}
               />
             </li>
           ))}

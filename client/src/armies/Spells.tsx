@@ -8,6 +8,35 @@ import { spellName } from "./UnitPreview";
 
 const HIGHEST_VALUE = 200;
 
+export function SpellFields(props: { spell: Spell; glossary: Glossary; onChange: (spell: Spell) => void }) {
+  const { spell, glossary } = props;
+  const set = (change: Partial<Spell>) => props.onChange({ ...spell, ...change });
+  const valuesOf = (kind: string) => glossary.spell_kinds.find(({ value }) => value === kind)?.values ?? [];
+  const setKind = (kind: string) => {
+    const fitting = Object.entries(spell.values ?? {}).filter(([key]) =>
+      valuesOf(kind).some(({ value }) => value === key),
+    );
+    set({ kind, values: Object.fromEntries(fitting) });
+  };
+  return (
+    <>
+      <WordField label={t("spellKind")} words={glossary.spell_kinds} value={spell.kind} onChange={setKind} />
+      <div class="armies-fields">
+        {valuesOf(spell.kind).map(({ value: key, label }) => (
+          <NumberField
+            key={key}
+            label={label}
+            value={spell.values?.[key]}
+            least={0}
+            most={HIGHEST_VALUE}
+            onChange={(value) => set({ values: withEntry(spell.values, key, value) })}
+          />
+        ))}
+      </div>
+    </>
+  );
+}
+
 export function Spells(props: { unit: Profile; glossary: Glossary; onChange: (unit: Profile) => void }) {
   const { unit, glossary } = props;
   const { spells = [] } = unit;
@@ -15,7 +44,6 @@ export function Spells(props: { unit: Profile; glossary: Glossary; onChange: (un
   if (!model) return null;
   const setAll = (changed: Spell[]) => props.onChange(settle(unit, { spells: changed }));
   const offered = glossary.spells.filter(({ name }) => !spells.some((spell) => spell.name === name));
-  const valuesOf = (kind: string) => glossary.spell_kinds.find(({ value }) => value === kind)?.values ?? [];
   return (
     <details>
       <summary>
@@ -25,12 +53,6 @@ export function Spells(props: { unit: Profile; glossary: Glossary; onChange: (un
       <div class="stack">
         {spells.map((spell, index) => {
           const set = (change: Partial<Spell>) => setAll(withItem(spells, index, { ...spell, ...change }));
-          const setKind = (kind: string) => {
-            const fitting = Object.entries(spell.values ?? {}).filter(([key]) =>
-              valuesOf(kind).some(({ value }) => value === key),
-            );
-            set({ kind, values: Object.fromEntries(fitting) });
-          };
           return (
             <div key={index} class="card stack">
               <div class="row">
@@ -45,24 +67,7 @@ export function Spells(props: { unit: Profile; glossary: Glossary; onChange: (un
                   onClick={() => setAll(withItem(spells, index, null))}
                 />
               </div>
-              <WordField
-                label={t("spellKind")}
-                words={glossary.spell_kinds}
-                value={spell.kind}
-                onChange={setKind}
-              />
-              <div class="armies-fields">
-                {valuesOf(spell.kind).map(({ value: key, label }) => (
-                  <NumberField
-                    key={key}
-                    label={label}
-                    value={spell.values?.[key]}
-                    least={0}
-                    most={HIGHEST_VALUE}
-                    onChange={(value) => set({ values: withEntry(spell.values, key, value) })}
-                  />
-                ))}
-              </div>
+              <SpellFields spell={spell} glossary={glossary} onChange={set} />
             </div>
           );
         })}

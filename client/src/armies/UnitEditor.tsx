@@ -5,6 +5,7 @@ import { Icon } from "../ui/Icon";
 import { settle, withEntry, withItem } from "./edits";
 import { NameField, NumberField, WordField, WordsField } from "./fields";
 import { memories, memoryOf } from "./memory";
+import { keyOf, rulesOf } from "./rules";
 import { Spells } from "./Spells";
 import { t } from "./strings";
 import { DEFAULT_BASE, labelOf, MM } from "./UnitPreview";
@@ -76,9 +77,14 @@ export function UnitEditor(props: Props) {
           rows={3}
           key={unit.left_to_players?.join()}
           defaultValue={unit.left_to_players?.join("\n")}
-          onChange={({ currentTarget: { value } }) =>
-            onChange({ ...unit, left_to_players: value.split("\n").filter((line) => line.trim()) })
-          }
+          onChange={({ currentTarget: { value } }) => {
+            const left_to_players = value.split("\n").filter((line) => line.trim());
+            const special_rules = rulesOf({ name: "", left_to_players }).flatMap(({ name, copies }) => {
+              const known = unit.special_rules?.find((rule) => keyOf(rule.name) === keyOf(name));
+              return known ? [{ ...known, copies }] : [];
+            });
+            onChange({ ...unit, left_to_players, special_rules });
+          }}
         />
       </label>
     </>

@@ -37,7 +37,6 @@ export function UnitPreview(props: {
     ...(unit.parts ?? []).map((part) => `${labelOf(glossary.roles, part.slot)}: ${part.name}`),
     ...(unit.spells ?? []).map((spell) => spellName(spell, glossary)),
   ];
-  const left = [unit, ...(unit.parts ?? [])].flatMap((line) => line.left_to_players ?? []);
   return (
     <button type="button" class="armies-card" onClick={props.onEdit}>
       <span class="row">
@@ -56,11 +55,6 @@ export function UnitPreview(props: {
           ))}
       </span>
       {gear.length > 0 && <span class="small">{gear.join(", ")}</span>}
-      {left.length > 0 && (
-        <span class="muted small">
-          {t("left")}: {[...new Set(left)].join(", ")}
-        </span>
-      )}
       {props.notes.map(({ kind, fields = [] }) => (
         <span key={kind} class={kind === "missing" && props.urgent ? "tag bad" : "tag"}>
           {t(kind === "missing" ? "missing" : "guessed", { fields: fields.join(", ") })}

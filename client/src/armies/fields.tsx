@@ -89,6 +89,8 @@ export function WordField(props: {
   words: Word[];
   value: string | undefined;
   optional?: boolean;
+  /** One of the words may be empty, and stands for none. */
+  complete?: boolean;
   onChange: (value: string) => void;
 }) {
   return (
@@ -96,10 +98,10 @@ export function WordField(props: {
       {props.label}
       <select
         value={props.value ?? ""}
-        aria-invalid={!props.optional && !props.value}
+        aria-invalid={!props.optional && !props.complete && !props.value}
         onChange={(event) => props.onChange(event.currentTarget.value)}
       >
-        {(props.optional || !props.value) && <option value="">–</option>}
+        {!props.complete && (props.optional || !props.value) && <option value="">–</option>}
         {props.words.map(({ value, label }) => (
           <option key={value} value={value}>
             {label}

@@ -1,12 +1,16 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Army, Mode, Reading } from "../protocol";
 import { useBack } from "../ui/back";
+import { toastError } from "../ui/toast";
 import "./armies.css";
+import { withMeanings } from "./book";
 import { Import } from "./Import";
 import { Library } from "./Library";
 import { ListView } from "./ListView";
-import { keepList, lists } from "./lists";
-import { fillGaps } from "./memory";
+import { deleteList, keepList, lists } from "./lists";
+import { Mend } from "./Mend";
+import { recallAll } from "./memory";
+import { fetchClub } from "./server";
 import { t } from "./strings";
 
 interface Props {
@@ -18,16 +22,23 @@ interface Props {
 
 /** Loads, edits and keeps army lists. With `onChoose`, it also picks one for a game. */
 export function Armies({ game, mode, onChoose }: Props) {
-  const [open, setOpen] = useState<{ id: string; remarks: string[] } | null>(null);
+  const [open, setOpen] = useState<{ id: string; remarks: string[]; reading?: Reading } | null>(null);
   const list = lists.value.find(({ id }) => id === open?.id);
   useBack(list && (() => setOpen(null)));
 
-  const adopt = (reading: Reading, fileName: string) => {
+  useEffect(() => void fetchClub().catch(toastError), []);
+
+  const adopt = async (reading: Reading, fileName: string) => {
+    await fetchClub().catch(toastError);
     const name = reading.army.name || fileName || t("myArmy");
-    const [army, recalled] = fillGaps({ ...reading.army, name }, reading.notes);
-    const remarks = reading.notes.filter((note) => note.kind === "warning").map((note) => note.message);
+    const [filled, recalled] = recallAll({ ...reading.army, name }, reading.notes);
+    const [army, known] = withMeanings(filled);
+    const remarks = reading.notes
+      .filter((note) => note.kind === "warning" && note.text.key !== "list.line-unread")
+      .map((note) => note.message);
     if (recalled) remarks.push(t("recalled", { n: recalled }));
-    setOpen({ id: keepList(army), remarks });
+    if (known) remarks.push(t("rulesRecalled", { n: known }));
+    setOpen({ id: keepList(army), remarks, reading });
   };
   const show = (id: string) => setOpen({ id, remarks: [] });
 
@@ -39,7 +50,19 @@ export function Armies({ game, mode, onChoose }: Props) {
       mode={mode}
       onChoose={onChoose}
       onBack={() => setOpen(null)}
-    />
+    >
+      {!!open.reading?.lines?.length && (
+        <Mend
+          key={open.reading.lines.join()}
+          reading={open.reading}
+          game={game}
+          onRead={(reading) => {
+            deleteList(list.id);
+            adopt(reading, list.army.name);
+          }}
+        />
+      )}
+    </ListView>
   ) : (
     <div class="armies-start">
       <Import

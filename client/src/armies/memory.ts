@@ -1,11 +1,14 @@
 import { kept } from "../device/storage";
 import type { Army, Note, Profile } from "../protocol";
+import { offeredClub } from "./server";
 
 /** What a player has entered for a name. `added` is the gear that no list stated, and so belongs to the troop. */
 export interface Memory {
   game: string;
   profile: Profile;
   added: { weapons: string[]; traits: string[]; parts: Profile[] };
+  /** The stats that the player has changed, each with what the list stated. */
+  corrected?: Record<string, number | null>;
 }
 
 export const memories = kept<Memory[]>("profiles", []);
@@ -14,7 +17,19 @@ const plain = (name: string) => name.normalize("NFC").trim().replace(/\s+/g, " "
 const union = (first: string[] = [], second: string[] = []) => [...new Set([...first, ...second])];
 
 export function memoryOf(game: string, name: string): Memory | undefined {
-  return memories.value.find((memory) => memory.game === game && plain(memory.profile.name) === plain(name));
+  const clubs = (offeredClub.value?.games?.[game]?.profiles ?? []).map((profile) =>
+    memoryFrom(game, profile),
+  );
+  return [...memories.value, ...clubs].find(
+    (memory) => memory.game === game && plain(memory.profile.name) === plain(name),
+  );
+}
+
+/** From a club's file. Its gear was bought for one list, but a mount or a crew belongs to the troop. */
+export function memoryFrom(game: string, profile: Profile): Memory {
+  const isTroop = (profile.models ?? 1) > 1 || profile.parts?.some((part) => part.slot === "crew");
+  const parts = (profile.parts ?? []).filter((part) => isTroop && part.slot !== "champion");
+  return { game, profile, added: { weapons: [], traits: [], parts } };
 }
 
 export function forget(memory: Memory): void {
@@ -37,7 +52,13 @@ export function memorise(game: string, before: Profile, profile: Profile): void 
     (part) => !holds(before.parts, part) || holds(earlier?.added.parts, part),
   );
   const added = { weapons: own("weapons"), traits: own("traits"), parts };
-  memories.value = [...memories.value.filter((other) => other !== earlier), { game, profile, added }];
+  const changes = Object.keys(profile.stats ?? {})
+    .filter((stat) => profile.stats?.[stat] !== before.stats?.[stat])
+    .map((stat) => [stat, before.stats?.[stat] ?? null]);
+  const corrected = { ...Object.fromEntries(changes), ...earlier?.corrected };
+  const { special_rules: _, ...bare } = profile;
+  const others = memories.value.filter((other) => other !== earlier);
+  memories.value = [...others, { game, profile: bare, added, corrected }];
 }
 
 /** Fills what the list leaves open or was guessed. What the list states stays. */
@@ -61,6 +82,38 @@ function recall(game: string, unit: Profile): Profile {
     parts: [...parts, ...added.parts.filter((part) => !parts.some((other) => other.slot === part.slot))],
     guessed: guessed.filter((field) => profile.guessed?.includes(field)),
   };
+}
+
+/** Makes the player's edits again, wherever the list says what it said then. */
+function correct(game: string, unit: Profile): Profile {
+  const parts = unit.parts?.map((part) => correct(game, part));
+  const memory = memoryOf(game, unit.name);
+  if (!memory) return { ...unit, parts };
+  const { profile, added, corrected = {} } = memory;
+  const settled = (field: string) => unit.guessed?.includes(field) && !profile.guessed?.includes(field);
+  const stats = Object.entries(profile.stats ?? {}).filter(
+    ([stat]) => corrected[stat] === (unit.stats?.[stat] ?? null),
+  );
+  const lacking = added.parts.filter((part) => !parts?.some((other) => other.slot === part.slot));
+  return {
+    ...unit,
+    troop: settled("troop") ? profile.troop : unit.troop,
+    base: settled("base") || (settled("troop") && unit.guessed?.includes("base")) ? profile.base : unit.base,
+    stats: unit.stats && { ...unit.stats, ...Object.fromEntries(stats) },
+    weapons: added.weapons.length ? union(unit.weapons, added.weapons) : unit.weapons,
+    traits: added.traits.length ? union(unit.traits, added.traits) : unit.traits,
+    spells: settled("spells") ? profile.spells : unit.spells,
+    parts: lacking.length ? [...(parts ?? []), ...lacking] : parts,
+    guessed: unit.guessed?.filter((field) => !["troop", "base", "spells"].includes(field) || !settled(field)),
+  };
+}
+
+/** For a list that was just loaded: fills its gaps and repeats earlier edits. Says how many units changed. */
+export function recallAll(army: Army, notes: Note[]): [Army, number] {
+  const units = fillGaps(army, notes)[0].units.map((unit) => correct(army.game, unit));
+  const differs = (unit: Profile, index: number) =>
+    JSON.stringify(unit) !== JSON.stringify(army.units[index]);
+  return [{ ...army, units }, units.filter(differs).length];
 }
 
 /** Gives each unit with a gap the profile remembered for its name, and says how many got one. */

@@ -1,6 +1,16 @@
+import { signal } from "@preact/signals";
 import { download } from "../device/files";
 import { language } from "../i18n/strings";
-import type { Army, Glossary, Reading, ScenarioSummary } from "../protocol";
+import type {
+  AnyMeaning,
+  Army,
+  Club,
+  FilledArmy,
+  Glossary,
+  Profile,
+  Reading,
+  ScenarioSummary,
+} from "../protocol";
 import { fetchJson, request } from "../session/http";
 
 export const FORMATS = ["xlsx", "csv", "json"] as const;
@@ -19,6 +29,28 @@ export async function glossaryOf(game: string): Promise<Glossary> {
   const glossary = glossaries.get(path) ?? (await fetchJson<Glossary>(path));
   glossaries.set(path, glossary);
   return glossary;
+}
+
+export function fillProfiles(
+  army: Army,
+  from: { rows: string } | { others: Profile[] },
+): Promise<FilledArmy> {
+  return fetchJson("/api/armies/profiles", { body: { army, ...from } });
+}
+
+export function proposalsFor(game: string, name: string, text: string): Promise<AnyMeaning[]> {
+  return fetchJson("/api/armies/proposals", { body: { game, name, text } });
+}
+
+export function checkClub(file: Blob): Promise<Club> {
+  return fetchJson("/api/armies/club/check", { body: file });
+}
+
+/** The club's file that this server offers. What a player has taught or entered comes first. */
+export const offeredClub = signal<Club | null>(null);
+
+export async function fetchClub(): Promise<void> {
+  offeredClub.value ??= await fetchJson<Club>("/api/armies/club");
 }
 
 export async function baseGames(): Promise<Glossary[]> {

@@ -8,6 +8,7 @@ import { Latest } from "../log/Latest";
 import { latestSpans } from "../log/outcomes";
 import { Alarm } from "../proof/Alarm";
 import { Following } from "../replay/Following";
+import { taughtIn } from "../roster/rules";
 import { inspected, replayAt } from "../session/focus";
 import type { Session } from "../session/session";
 import { useAwake } from "../ui/awake";
@@ -37,6 +38,7 @@ const ScoreSheet = lazy(() => import("../score/ScoreSheet").then((module) => mod
 const Log = lazy(() => import("../log/Log").then((module) => module.Log));
 const Recap = lazy(() => import("../log/Recap").then((module) => module.Recap));
 const Roster = lazy(() => import("../roster/Roster").then((module) => module.Roster));
+const Reminders = lazy(() => import("../armies/Reminders").then((module) => module.Reminders));
 const GUIDES = {
   practice: lazy(() => import("../guide/Practice").then((module) => module.Practice)),
   finished: lazy(() => import("../guide/Finished").then((module) => module.Finished)),
@@ -207,6 +209,7 @@ export function Play(props: Props) {
       {Guide && <Guide session={session} />}
       <Alarm session={session} />
       <MotionBanner session={session} />
+      {taughtIn(session.view.value, session.playing.value).length > 0 && <Reminders session={session} />}
       <Following session={session} onFollow={(seq) => (replayAt.value = seq)} />
       <Missed {...props} />
       {wide.value ? <Laptop {...props} /> : <Phone {...props} />}

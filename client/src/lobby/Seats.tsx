@@ -6,6 +6,7 @@ import { t as game } from "../game/strings";
 import { common } from "../i18n/common";
 import { offerTitle } from "../offers/answers";
 import type { Player } from "../protocol";
+import { RuleCards } from "../roster/rules";
 import { ADD_BOT, FREE_SEAT, LEAVE, PLAYERS, RENAME } from "../session/kinds";
 import { askForLink, takeSeat } from "../session/seats";
 import type { Session } from "../session/session";
@@ -93,6 +94,12 @@ function Taken({ session, player }: { session: Session; player: Player }) {
         </details>
       ) : (
         <p class="small muted">{summary}</p>
+      )}
+      {!!army?.special_rules?.length && (
+        <details open={player.side !== session.side.value}>
+          <summary class="small">{t("taught", { n: army.special_rules.length })}</summary>
+          <RuleCards game={view.base_game} rules={army.special_rules} />
+        </details>
       )}
       {!!army?.objections?.length && (
         <div class="notice small">

@@ -17,6 +17,7 @@ export const t = strings({
   notReady: ["not ready", "nicht bereit"],
   noArmy: ["no army yet", "noch keine Armee"],
   points: ["{n} points", "{n} Punkte"],
+  taught: ["Taught rules ({n})", "Gelernte Regeln ({n})"],
   objections: [
     "This army breaks the scenario's limits. Whoever gets ready accepts it.",
     "Diese Armee hält die Vorgaben des Szenarios nicht ein. Wer sich bereit meldet, akzeptiert sie.",

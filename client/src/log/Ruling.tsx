@@ -4,6 +4,7 @@ import { Picture } from "../board/Picture";
 import { strings } from "../i18n/strings";
 import { EXACT, isLength, type Words } from "../i18n/words";
 import type { GameEvent, Rolled, Ruled, Term, View } from "../protocol";
+import { citesTaught, RuleCards, taughtIn } from "../roster/rules";
 import type { GameRecord } from "../session/record";
 import { Loading } from "../ui/lazy";
 import { describe, describeEvent, describeRuling, signed } from "./describe";
@@ -14,6 +15,7 @@ const t = strings({
   rule: ["The rule", "Die Regel"],
   inputs: ["What went in", "Was eingeflossen ist"],
   terms: ["The sum", "Die Rechnung"],
+  taught: ["Taught rules", "Gelernte Regeln"],
   total: ["Total", "Summe"],
   grounds: ["Dice, measurements and answers", "Würfel, Messungen und Antworten"],
   verdict: ["Verdict", "Ergebnis"],
@@ -79,7 +81,7 @@ function Sum({ terms, words }: { terms: Term[]; words: Words }) {
       <tbody>
         {terms.map(({ rule, amount, word }, index) => (
           <Row key={index} name={word ? `${words.show(word)} (${words.title(rule)})` : words.title(rule)}>
-            {index ? signed(amount) : amount}
+            {!amount && citesTaught({ rule, amount }) ? "✓" : index ? signed(amount) : amount}
           </Row>
         ))}
       </tbody>
@@ -111,6 +113,9 @@ function Reasons({ ruling, record, words, view, side, onOpen }: Omit<Props, "seq
   const named = Object.values(inputs)
     .flat()
     .filter((value): value is string => typeof value === "string" && !!view?.pieces[value]?.pose);
+  const cited = taughtIn(words.view).filter(({ name }) =>
+    terms.some((term) => citesTaught(term) && term.word === name),
+  );
   const decided = (id: string) =>
     ruling.precedents?.some((seq) => {
       const change = record.event(seq);
@@ -156,6 +161,11 @@ function Reasons({ ruling, record, words, view, side, onOpen }: Omit<Props, "seq
       {terms.length > 0 && (
         <Part title={t("terms")}>
           <Sum terms={terms} words={words} />
+        </Part>
+      )}
+      {cited.length > 0 && (
+        <Part title={t("taught")}>
+          <RuleCards game={words.view?.base_game} rules={cited} open />
         </Part>
       )}
       {grounds.length > 0 && (

@@ -1,6 +1,7 @@
 import type { Words } from "../i18n/words";
 import type { Profile } from "../protocol";
 import { Icon } from "../ui/Icon";
+import { RuleCards } from "./rules";
 import { t } from "./strings";
 import "./roster.css";
 
@@ -50,10 +51,14 @@ export function UnitCard(props: { profile: Profile; words: Words; onAdjust?: () 
           <UnitCard profile={part} words={words} />
         </div>
       ))}
-      {left.length > 0 && (
-        <div class="notice">
-          <Listed title={t("leftToPlayers")} names={left} />
-        </div>
+      {profile.special_rules?.length ? (
+        <RuleCards game={words.view?.base_game} of={profile} />
+      ) : (
+        left.length > 0 && (
+          <div class="notice">
+            <Listed title={t("leftToPlayers")} names={left} />
+          </div>
+        )
       )}
       {onAdjust && (
         <button type="button" onClick={onAdjust}>

@@ -9,6 +9,7 @@ from schiri_events.wording import Language
 
 from .dialects import dialect_of
 from .dialects.dialect import MODELS, UNKNOWN
+from .meanings import MeaningField, MeaningForm, condition_fields, meaning_forms
 from .messages import phrases
 
 
@@ -58,6 +59,11 @@ class Glossary(Struct, frozen=True):
     """Ready-made ones."""
     spell_names: dict[str, str]
     """Their names in the language asked for, by `label`."""
+    meanings: tuple[MeaningForm, ...] = ()
+    """What a special rule can be taught to do."""
+    conditions: tuple[MeaningField, ...] = ()
+    row_headings: tuple[str, ...] = ()
+    """The cells of a pasted stat line, in their order."""
 
 
 def glossary(game: str, language: Language = "en") -> Glossary:
@@ -115,4 +121,7 @@ def glossary(game: str, language: Language = "en") -> Glossary:
             spell.label: phrases(dialect.texts, language).get(spell.label, spell.name)
             for spell in dialect.generic_spells
         },
+        meaning_forms(game, language),
+        condition_fields(game, language),
+        tuple(dialect.label(stat, language) for stat in dialect.row_stats),
     )

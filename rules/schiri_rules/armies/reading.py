@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from schiri_events.values import Army, Profile, Text
 from schiri_events.wording import Language
+from schiri_rules.teaching.lasting import equipped
 
 from .dialects import DEFAULT_GAME, Dialect, dialect_of
 from .formats import recognise
@@ -74,7 +75,8 @@ def read_list(data: bytes | str, game: str | None = None, language: Language = "
     warnings = [*_warnings(listing, total), *_doubts(listing, units, dialect)]
     notes = [Note("warning", warning, say(warning, language)) for warning in warnings]
     for index, unit in enumerate(units):
-        found: dict[NoteKind, tuple[str, ...]] = {"missing": dialect.missing(unit), "guessed": unit.guessed}
+        missing = dialect.missing(equipped(unit, dialect.teachable, listing.special_rules))
+        found: dict[NoteKind, tuple[str, ...]] = {"missing": missing, "guessed": unit.guessed}
         for kind, fields in found.items():
             if fields:
                 remark = text(kind, unit=unit.name, fields=fields)

@@ -19,6 +19,7 @@ from .screen import declaring, deployment, initiative, objectives, orders, pool,
 from .table import objectives as table_objectives
 from .table import profiles, reports
 from .table import turns as table_turns
+from .troops import teachable
 from .troops.samples import SAMPLES
 from .troops.vocabulary import ATTRIBUTES, GAME, Stat
 
@@ -58,8 +59,8 @@ INFINITY = BaseGame(
     Path(__file__).parent / "texts",
     {
         # The orders left lead the status, of which a phone shows only the first lines.
-        "screen": Rulebook(pool.rules, turns.rules, adjustments.rules, _on_screen),
-        "table": Rulebook(turns.rules, adjustments.rules, AT_THE_TABLE),
+        "screen": Rulebook(pool.rules, turns.rules, adjustments.rules, teachable.rules, _on_screen),
+        "table": Rulebook(turns.rules, adjustments.rules, teachable.rules, AT_THE_TABLE),
     },
     SAMPLES,
     TERRAIN_KINDS,

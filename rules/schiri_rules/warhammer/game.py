@@ -8,7 +8,7 @@ from schiri_rules.kernel.scenario import BaseGame
 from .board.terrain import GOING
 from .mends import MENDS
 from .names import ADJUSTABLE
-from .procedures import adjustments, muster, turns
+from .procedures import adjustments, muster, taught, turns
 from .screen import combat, deployment, panic, phases, psychology
 from .screen.magic import phase as magic
 from .screen.movement import characters, charges, compulsory, declarations, manoeuvres, moves
@@ -19,7 +19,7 @@ from .table import turns as table_turns
 from .troops.samples import SAMPLES
 from .troops.vocabulary import GAME
 
-_BOTH_MODES = Rulebook(muster.rules, adjustments.rules, turns.rules)
+_BOTH_MODES = Rulebook(muster.rules, adjustments.rules, turns.rules, taught.rules)
 FIGHTING = Rulebook(psychology.rules, panic.rules, magic.rules, shooting.rules, combat.rules)
 """Morale, magic, shooting and close combat on screen."""
 # What a side can go on doing for ever is listed after the end of the phase, so first suggestions move on.

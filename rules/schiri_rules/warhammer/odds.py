@@ -85,19 +85,22 @@ def hit(blow: Blow) -> Fraction:
         return Fraction(1)
     needed = total(blow.to_hit)
     once = SIX * chance_of(dice.follow_up(needed)) if needed > D6 else chance_of(needed)
-    return at_least_once(2, once) if blow.hatred else once
+    return at_least_once(2, once) if blow.hatred or blow.hits_again else once
 
 
 def unsaved(blow: Blow, target: Target) -> Fraction:
     """The chance that one attack ends as an unsaved wound."""
     hits, poisoned = hit(blow), Fraction(0)
     if poisons(blow, target):
-        poisoned = SIX * (2 - chance_of(total(blow.to_hit))) if blow.hatred else SIX
+        poisoned = SIX * (2 - chance_of(total(blow.to_hit))) if blow.hatred or blow.hits_again else SIX
     needed = total(to_wound(blow, target))
-    wounds = (hits - poisoned) * chance_of(needed)
-    slain = (hits - poisoned) * SIX if slays(blow, target) and needed <= D6 else 0
+    tries = 2 - chance_of(needed) if blow.wounds_again else 1
+    wounds = (hits - poisoned) * chance_of(needed) * tries
+    slain = (hits - poisoned) * SIX * tries if slays(blow, target) and needed <= D6 else 0
     save = to_save(blow, target)
-    through = (wounds - slain + poisoned) * (1 - chance_of(total(save) if save else NEVER))
+    through = (wounds - slain + poisoned) * (1 - chance_of(total(save) if save else NEVER)) ** (
+        2 if target.saves_again else 1
+    )
     if regenerates(blow, target):
         through *= 1 - chance_of(REGENERATES_ON)
     return (through + slain) * (1 - chance_of(target.ward))

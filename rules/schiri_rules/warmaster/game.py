@@ -17,11 +17,12 @@ from .screen.shooting import phase as shooting
 from .screen.withdrawal import rules as withdrawal_rules
 from .settings import SETTINGS
 from .table import calculator, reports
+from .troops import teachable
 from .troops.armies import check_army
 from .troops.samples import SAMPLES
 from .troops.vocabulary import GAME
 
-_SHARED = Rulebook(turns.rules, adjustments.rules, setup.rules, unit_happenings.rules)
+_SHARED = Rulebook(turns.rules, adjustments.rules, setup.rules, unit_happenings.rules, teachable.rules)
 _SCREEN = Rulebook(
     withdrawal_rules, deployment.rules, command.rules, shooting.rules, combat.rules, roaming.rules
 )

@@ -13,9 +13,11 @@ from schiri_rules.armies import (
     EXPORT_FORMATS,
     GAMES,
     MAX_BYTES,
+    Club,
     Reading,
     UnreadableList,
     glossary,
+    read_club,
     read_list,
     write_list,
 )
@@ -74,6 +76,14 @@ def army(
         print_json(_document(reading))
     else:
         _show(reading, language)
+
+
+def club_in(file: Path) -> Club:
+    try:
+        with explained():
+            return read_club(_contents(file))
+    except UnreadableList as error:
+        fail(f"{file}: {error.message('en')}")
 
 
 def _contents(file: Path) -> bytes:

@@ -12,12 +12,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from ipaddress import ip_network
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from schiri_rules.armies import NO_CLUB
+
 from ..limits import UNLIMITED, Limits
 from ..options import THIS_MACHINE, Options
+from .army import club_in
 from .console import console, explained, fail
 from .data import Data, opened
 
@@ -115,6 +119,12 @@ def serve(
         bool, typer.Option("--new-operator-key", help="Replace the store's key, which ends the old link.")
     ] = False,
     open_browser: Annotated[bool, typer.Option("--open", help="Show the host's page in a browser.")] = False,
+    club: Annotated[
+        Path | None,
+        typer.Option(
+            envvar="SCHIRI_CLUB", exists=True, dir_okay=False, help="A club's file, offered to all players."
+        ),
+    ] = None,
 ) -> None:
     """Serve games to the browsers on this network."""
     # The other commands start faster without the web stack.
@@ -131,6 +141,7 @@ def serve(
         trusted_proxies=tuple(trusted_proxy or THIS_MACHINE),
         create_key=create_key or None,
         webhook_hosts=tuple(webhook_host or ()),
+        club=club_in(club) if club else NO_CLUB,
     )
     start_logging()
     # Once it has stopped, uvicorn raises the signal again. An orderly stop is no failure.

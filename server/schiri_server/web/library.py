@@ -123,6 +123,7 @@ def _in_force(scenario: Scenario, chosen: Mapping[str, Scalar]) -> dict[str, Sca
 class LibraryRoutes:
     def __init__(self, context: RequestContext) -> None:
         self._context, self._chore = context, context.hub.chore
+        self._club = Resource(encode(context.hub.options.club))
         self.routes = [
             Route("/api/server", self.server),
             Route("/api/scenarios", self.scenarios),
@@ -134,6 +135,9 @@ class LibraryRoutes:
             Route("/api/armies", self.read_army, methods=["POST"]),
             Route("/api/armies/export", self.export_army, methods=["POST"]),
             Route("/api/armies/profiles", self.fill_profiles, methods=["POST"]),
+            Route("/api/armies/proposals", self.propose_meanings, methods=["POST"]),
+            Route("/api/armies/club", self.club),
+            Route("/api/armies/club/check", self.check_club, methods=["POST"]),
             Route("/api/armies/glossary/{base_game}", self.glossary),
         ]
 
@@ -214,6 +218,21 @@ class LibraryRoutes:
         self._context.gate.allow_heavy(request)
         wish = await read_json(request, armies.ProfileWish)
         return reply(await self._chore(lambda: armies.fill_profiles(wish)))
+
+    async def propose_meanings(self, request: Request) -> Response:
+        rule = await read_json(request, armies.RuleToTeach)
+        propose = self._context.gate.metered(
+            request, lambda: armies.proposals(rule.game, rule.name, rule.text)
+        )
+        return reply_bytes(encode(await self._chore(propose)))
+
+    async def club(self, request: Request) -> Response:
+        return self._club.reply(request)
+
+    async def check_club(self, request: Request) -> Response:
+        self._context.gate.allow_heavy(request)
+        file = await read_bytes(request, armies.MAX_BYTES)
+        return reply(await self._chore(lambda: armies.read_club(file)))
 
     async def glossary(self, request: Request) -> Response:
         return reply_bytes(encode(armies.glossary(request.path_params["base_game"], language_of(request))))

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from schiri_events.values import MM, Base, Profile, SpecialRule, Spell, Text
 from schiri_events.wording import LANGUAGES, Language
+from schiri_rules.teaching.vocabulary import Teachable
 
 from ..limits import MAX_BASE_MM, MAX_MODELS, MAX_STAT, MAX_WORDS
 from ..listing import Sketch
@@ -48,6 +49,7 @@ class Dialect(ABC):
     game: str
     title: str
     texts: Path
+    teachable: Teachable
     headings: Mapping[str, Heading]
     main_stats: tuple[str, ...]
     troop_names: Mapping[str, str]

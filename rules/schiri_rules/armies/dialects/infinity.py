@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from schiri_events.values import Base, Profile
 from schiri_rules.infinity.troops import vocabulary
+from schiri_rules.infinity.troops.teachable import TEACHABLE
 from schiri_rules.infinity.troops.vocabulary import ATTRIBUTES, BASES, SMALL_BASE, Stat, Trait, Troop, Weapon
 
 from ..listing import Sketch
@@ -23,6 +24,7 @@ class Infinity(Dialect):
     game = vocabulary.GAME
     title = "Infinity"
     texts = Path(__file__).parents[2] / "infinity" / "texts"
+    teachable = TEACHABLE
     headings = {
         Stat.MOV: Heading("MOV", "MOV", "BEW, MOV 1, BEW 1", most=12),
         Stat.MOV2: Heading("MOV 2", "MOV 2", "BEW 2", most=12),

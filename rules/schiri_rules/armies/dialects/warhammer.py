@@ -11,6 +11,7 @@ from schiri_rules.warhammer.troops import vocabulary
 from schiri_rules.warhammer.troops.missiles import AIMED_WEAPONS, MISSILE_WEAPONS
 from schiri_rules.warhammer.troops.profiles import part, ridden
 from schiri_rules.warhammer.troops.samples import AEGIS, BOLT, CAVALRY_BASE, FOOT_BASE, LARGE_BASE
+from schiri_rules.warhammer.troops.teachable import TEACHABLE
 from schiri_rules.warhammer.troops.units import is_character
 from schiri_rules.warhammer.troops.vocabulary import (
     PROFILE_STATS,
@@ -66,6 +67,7 @@ class Warhammer(Dialect):
     game = vocabulary.GAME
     title = "Warhammer"
     texts = Path(__file__).parents[2] / "warhammer" / "texts"
+    teachable = TEACHABLE
     headings = words.HEADINGS
     main_stats = PROFILE_STATS
     troop_names = words.TROOPS

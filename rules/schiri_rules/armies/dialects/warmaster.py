@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from schiri_events.values import Base, Profile
 from schiri_rules.warmaster.troops import vocabulary
+from schiri_rules.warmaster.troops.teachable import TEACHABLE
 from schiri_rules.warmaster.troops.vocabulary import (
     CAST,
     CHARACTERS,
@@ -56,6 +57,7 @@ class Warmaster(Dialect):
     game = vocabulary.GAME
     title = "Warmaster"
     texts = Path(__file__).parents[2] / "warmaster" / "texts"
+    teachable = TEACHABLE
     headings = {
         Stat.ATTACKS: Heading("Attacks", "Attacken", "Attack, Att, A", most=20),
         Stat.HITS: Heading("Hits", "Treffer", "Trefferpunkte, H", 1, 20),

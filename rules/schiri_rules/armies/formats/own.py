@@ -26,11 +26,11 @@ def read(document: object) -> StatedList:
     listing = StatedList("schiri", army.game, army.name, army.faction)
     listing.special_rules = list(army.special_rules)
     for unit in army.units:
-        listing.add(_sketch(unit, dialect, 0))
+        listing.add(sketch_of(unit, dialect))
     return listing
 
 
-def _sketch(unit: Profile, dialect: Dialect, depth: int) -> Sketch:
+def sketch_of(unit: Profile, dialect: Dialect, depth: int = 0) -> Sketch:
     if depth > _DEEPEST_PART:
         raise UnreadableList("too-complex")
     if unknown := sorted(unit.stats.keys() - dialect.headings.keys()):
@@ -47,7 +47,7 @@ def _sketch(unit: Profile, dialect: Dialect, depth: int) -> Sketch:
         {stat: str(value) for stat, value in unit.stats.items()},
         rules=[*unit.weapons, *unit.traits],
         spells=[checked_spell(spell, dialect, unit.name) for spell in unit.spells],
-        parts=[_sketch(part, dialect, depth + 1) for part in unit.parts],
+        parts=[sketch_of(part, dialect, depth + 1) for part in unit.parts],
         left_to_players=list(unit.left_to_players),
         guessed=list(unit.guessed),
         settled=True,

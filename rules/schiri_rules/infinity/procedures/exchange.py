@@ -9,6 +9,7 @@ from ..names import Inputs, Rule, Skill
 from .hits import Hit
 from .rolling import needing, roll
 from .rolls import D20, FAILED, Rank, best_rank, is_critical, prevailing
+from .taught import for_a_skill
 from .throws import Throw, answer_to, hit_of, opposes, other_attackers
 
 
@@ -32,6 +33,11 @@ async def exchange(ref: Referee, throws: Sequence[Throw]) -> list[Outcome]:
         if throw.is_direct or throw.dice.target < -D20:
             casts.append(Cast(throw, ()))
         else:
+            deed = throw.deed
+            added, more = for_a_skill(
+                ref.table, deed.piece, deed.skill, deed.weapon, throw.target, throw.terms
+            )
+            throw = throw._replace(terms=throw.terms + added, burst=throw.burst + more)
             faces, changes = await roll(
                 ref, throw.rule, throw.piece, throw.burst, hint=needing(throw.dice.target)
             )

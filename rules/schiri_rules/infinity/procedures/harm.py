@@ -11,12 +11,14 @@ from schiri_rules.kernel.referee import Referee
 from .. import settings
 from ..happenings import Fell, Harming, Jammed
 from ..names import DEAD, Rule, State
+from ..troops.teachable import Taught
 from ..troops.troopers import full_wounds, has, has_structure, is_conscious, is_machine, wounds_left
 from ..troops.vocabulary import Stat, Trait
 from ..troops.weapons import Ammo
 from .hits import LINGERING, Hit, adhesive_terms, save_terms, wounds
 from .rolling import passes, roll, with_known_stats
 from .secrets import unmask
+from .taught import added_to
 
 
 async def suffer_all(ref: Referee, hits: Sequence[Hit]) -> None:
@@ -62,6 +64,9 @@ async def _glue(ref: Referee, hit: Hit) -> None:
 
 async def _fails_save(ref: Referee, hit: Hit) -> bool:
     piece = await with_known_stats(ref, hit.piece, hit.shield, Stat.W)
+    hit = hit._replace(
+        bonuses=hit.bonuses + added_to(ref.table, piece.id, Taught.SAVE, save_terms(piece, hit))
+    )
     hint = Text("inf.hint.saves", {"above": total(save_terms(piece, hit))})
     (face,), changes = await roll(ref, Rule.SAVE, piece.id, hint=hint)
     terms = save_terms(piece, hit._replace(bonuses=hit.bonuses + changes))

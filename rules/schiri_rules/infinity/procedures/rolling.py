@@ -13,9 +13,11 @@ from schiri_rules.kernel.referee import Referee
 
 from ..happenings import Unsure
 from ..names import Inputs, Rule
+from ..troops.teachable import Taught
 from ..troops.troopers import troopers
 from ..troops.vocabulary import Stat
 from .rolls import succeeds
+from .taught import added_to
 
 NOBODY = "nobody"
 MOVER = "mover"
@@ -66,6 +68,7 @@ async def _roll_and_rule(
     terms: tuple[Term, ...],
     inputs: dict[str, Value],
 ) -> bool:
+    terms += added_to(ref.table, piece, Taught.SKILL, terms)
     faces, changes = await roll(ref, rule, piece, hint=needing(total(terms)))
     needed = total(terms + changes)
     inputs = {"piece": piece, **inputs, "needed": needed, "dice": faces}

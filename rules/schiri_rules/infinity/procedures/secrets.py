@@ -8,8 +8,10 @@ from schiri_projections.table import Table
 from schiri_rules.kernel.forms import Choice
 from schiri_rules.kernel.offers import Offer, Question
 from schiri_rules.kernel.referee import Referee
+from schiri_rules.teaching.lasting import mustered
 
 from ..names import MARKER, MODEL, Rule, State
+from ..troops.teachable import TEACHABLE
 from ..troops.troopers import conscious, is_conscious, is_marker
 from ..troops.vocabulary import BASES, SMALL_BASE, Stat, Trait
 
@@ -22,7 +24,7 @@ def roster(army: Army) -> list[Profile]:
     """A profile for each model. Markers come last, so that the others' ids leave no telling gap."""
     models = [
         replace(unit, models=1, points=(unit.points + copy) // unit.models) if unit.models > 1 else unit
-        for unit in army.units
+        for unit in mustered(army, TEACHABLE).units
         for copy in range(unit.models)
     ]
     return sorted(models, key=lambda model: Trait.CAMOUFLAGE in model.traits)

@@ -5,9 +5,10 @@ from enum import StrEnum, auto
 
 from msgspec import Struct
 
-from schiri_events.values import INCH, Piece, RuleId
+from schiri_events.values import INCH, Piece, RuleId, Term
 from schiri_projections.table import Table
 from schiri_rules.geometry.convex import collides, is_within, patch_of
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.rulebook import Situation
 
 from ..happenings import Flying, Marching
@@ -15,6 +16,7 @@ from ..mends import CHARIOTS_SHUN_ROUGH, LAST_MODEL_IS_FREE
 from ..names import Condition, Mark, MoveRule, Rule
 from ..settings import FLEEING_BAR_MARCH
 from ..troops.profiles import nature_of
+from ..troops.teachable import Taught, lessons
 from ..troops.units import (
     allowance,
     general_of,
@@ -158,13 +160,18 @@ def gaits(situation: Situation, unit: Piece) -> Iterator[Gait]:
         yield march(situation.table, unit)
 
 
+def charge_bonus(table: Table, unit: Piece) -> tuple[Term, ...]:
+    """The inches that taught rules add to a charge on the ground."""
+    return lessons(table, unit).added(Taught.CHARGE)
+
+
 def charge_gait(situation: Situation, unit: Piece) -> Gait:
     if can_fly(situation, unit):
         return flight(unit)
     full = allowance(situation.table, unit)
     return Gait(
         MoveRule.CHARGE,
-        max(0, 2 * full - spent(unit)),
+        max(0, 2 * full + total(charge_bonus(situation.table, unit)) * INCH - spent(unit)),
         _manner(situation.table, unit, charging=True),
         full // 2,
         shuns_rough=_shuns_rough(situation.table, unit) and not is_frenzied(unit),

@@ -10,6 +10,7 @@ from schiri_events.values import MM, Base, Piece, PieceId, RuleId, Side, Term, V
 from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
+from schiri_rules.teaching.lessons import allows
 
 from .. import odds
 from ..mends import REGROWTH_IS_BOUNDED, WOUNDS_ADD_UP
@@ -65,6 +66,21 @@ async def _count(
     return passed, min(passed, faces.count(D6))
 
 
+async def _count_again(
+    ref: Referee,
+    rule: RuleId,
+    failed: int,
+    terms: Sequence[Term],
+    roller: PieceId,
+    again: Sequence[Term],
+    **inputs: Value,
+) -> tuple[int, int]:
+    """Rolls the failed dice once more, if a taught rule is cited for that."""
+    if not (failed and total(terms) <= D6 and allows(ref, again, roller)):
+        return 0, 0
+    return await _count(ref, rule, failed, (*terms, *again), roller, **inputs)
+
+
 async def roll_to_hit(ref: Referee, attacks: int, blow: Blow, attacker: Who, target: Value) -> Hits:
     rule, needed = Rule.SHOOT_HIT if blow.shot else Rule.TO_HIT, total(blow.to_hit)
     unit, piece = named(attacker), ref.table.pieces[attacker.piece]
@@ -73,14 +89,21 @@ async def roll_to_hit(ref: Referee, attacks: int, blow: Blow, attacker: Who, tar
         if then <= D6 and (sixes := (await throw(ref, attacks, rule, piece, D6)).faces.count(D6)):
             hits = successes((await throw(ref, sixes, rule, piece, then)).faces, then)
         hits = ref.rule(rule, hits, terms=blow.to_hit, dice=attacks, needed=needed, unit=unit, target=target)
-        return Hits(clamp(hits, attacks))
+        hits = clamp(hits, attacks)
+        if hits < attacks and allows(ref, blow.hits_again, piece.id):
+            once = blow._replace(hits_again=())
+            hits += (await roll_to_hit(ref, attacks - hits, once, attacker, target)).number
+        return Hits(hits)
     hits, sixes = await _count(ref, rule, attacks, blow.to_hit, piece.id, unit=unit, target=target)
     if blow.hatred and hits < attacks:
         again = await _count(
             ref, Rule.HATRED, attacks - hits, blow.to_hit, piece.id, unit=unit, target=target
         )
-        hits, sixes = hits + again[0], sixes + again[1]
-    return Hits(hits, sixes)
+    else:
+        again = await _count_again(
+            ref, rule, attacks - hits, blow.to_hit, piece.id, blow.hits_again, unit=unit, target=target
+        )
+    return Hits(hits + again[0], sixes + again[1])
 
 
 async def _roll_to_wound(ref: Referee, hits: Hits, blow: Blow, target: Target) -> tuple[int, int]:
@@ -93,6 +116,17 @@ async def _roll_to_wound(ref: Referee, hits: Hits, blow: Blow, target: Target) -
         wounds, sixes = await _count(
             ref, Rule.TO_WOUND, rest, terms, roller, target=victim, strength=total(blow.strength)
         )
+        again = await _count_again(
+            ref,
+            Rule.TO_WOUND,
+            rest - wounds,
+            terms,
+            roller,
+            blow.wounds_again,
+            target=victim,
+            strength=total(blow.strength),
+        )
+        wounds, sixes = wounds + again[0], sixes + again[1]
         if sixes and blows.slays(blow, target):
             killing = clamp(ref.rule(Rule.KILLING_BLOW, sixes, target=victim), wounds)
     return poisoned + wounds - killing, killing
@@ -102,6 +136,9 @@ async def _unsaved(ref: Referee, rule: RuleId, wounds: int, terms: Sequence[Term
     if not wounds or not terms or total(terms) > D6:
         return wounds
     saved, _ = await _count(ref, rule, wounds, terms, target.who.piece, unit=named(target.who))
+    if rule == Rule.ARMOUR:
+        who, again = target.who, target.saves_again
+        saved += (await _count_again(ref, rule, wounds - saved, terms, who.piece, again, unit=named(who)))[0]
     return wounds - saved
 
 
@@ -118,7 +155,7 @@ async def take_hits(ref: Referee, hits: Hits, blow: Blow, target: Target) -> Tol
         (Term(Rule.REGENERATE, odds.REGENERATES_ON, "base"),) if blows.regenerates(blow, target) else ()
     )
     if target.ward <= D6:
-        ward = (Term(Rule.WARD, target.ward, "base"),)
+        ward = (Term(Rule.WARD, target.ward, "base"), *target.warded_by)
         killing = await _unsaved(ref, Rule.WARD, killing, ward, target)
         wounds = await _unsaved(ref, Rule.WARD, wounds, ward, target)
     if target.seventh:
@@ -144,9 +181,15 @@ async def _sizes(ref: Referee, wounds: int, blow: Blow, target: Target) -> list[
     """How many wounds each unsaved one becomes."""
     if wounds and blows.wrecks(blow, target) and ref.rule(Rule.CHARIOT, True, unit=named(target.who)):
         return [target.wounds]
+    roller = ref.table.pieces[blow.source or target.who.piece]
+    if wounds and target.wounds > 1 and blow.multiple and allows(ref, blow.multiple[:1], roller.id):
+        each = blow.multiple[1]
+        if each.isdigit():
+            return [int(each)] * wounds
+        blow = blow._replace(damage=int(each[1:]))
     if not wounds or blow.damage == 1 or target.wounds == 1:
         return [1] * wounds
-    rolled = await throw(ref, wounds, Rule.CASUALTIES, ref.table.pieces[blow.source or target.who.piece])
+    rolled = await throw(ref, wounds, Rule.CASUALTIES, roller)
     sizes = [face if blow.damage == D6 else dice.d3(face) for face in rolled.faces]
     among_many = target.who.part == Part.BODY and ref.table.pieces[target.who.piece].models > 1
     if among_many and WOUNDS_ADD_UP.in_force(ref.table):

@@ -1,7 +1,7 @@
 """Fleeing."""
 
 from schiri_events.outcomes import ConditionGained, Disengaged, Moved
-from schiri_events.values import INCH, Figure, Length, Piece, PieceId
+from schiri_events.values import Figure, Length, Piece, PieceId
 from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, Vector, bearing
 from schiri_rules.geometry.convex import centre_of
@@ -17,7 +17,8 @@ from ..happenings import FledThrough, Fleeing
 from ..names import Cause, Condition, Mark, MoveRule
 from ..troops.units import host, is_fleeing, seventh, unit_strength
 from .removal import destroy
-from .rolling import mark, pick, roll_sum
+from .rolling import mark, pick
+from .taught import roll_distance
 
 PUSH_THROUGH, PERISH = "push-through", "perish"
 
@@ -36,7 +37,7 @@ async def start_flight(ref: Referee, piece: PieceId, cause: str) -> None:
 
 async def roll_flight(ref: Referee, piece: PieceId) -> int:
     unit = ref.table.pieces[piece]
-    length = await roll_sum(ref, flight_dice(ref, unit), MoveRule.FLEE, unit) * INCH
+    length = await roll_distance(ref, flight_dice(ref, unit), MoveRule.FLEE, unit)
     return length if ref.rule(MoveRule.FLEE, True, unit=piece, distance=Length(length)) else 0
 
 

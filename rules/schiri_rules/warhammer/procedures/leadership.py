@@ -11,6 +11,7 @@ from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.forms import YesNo
 from schiri_rules.kernel.offers import Fact, Measurement, Odds
 from schiri_rules.kernel.referee import Referee
+from schiri_rules.teaching.lessons import allows, succeeds_anyway
 
 from .. import odds
 from ..names import Condition, Rule
@@ -29,6 +30,7 @@ from ..troops.units import (
 )
 from ..troops.vocabulary import Trait
 from .rolling import throw
+from .taught import of_unit, test_terms, tests_under
 
 COMMAND_RANGE = 12 * INCH
 NEAR_GENERAL = "wh.near-general"
@@ -118,7 +120,9 @@ def pass_chance(table: Table, unit: Piece, bonus: int = 0) -> Fraction:
 
 async def roll_leadership(ref: Referee, unit: Piece, rule: RuleId, needed: int) -> int:
     cold = is_cold_blooded(unit)
-    rolled = await throw(ref, 3 if cold else 2, rule, unit, chance=odds.leadership(needed, cold))
+    more = total(of_unit(ref.table, unit).dice(*tests_under(rule)))
+    chance = None if more else odds.leadership(needed, cold)
+    rolled = await throw(ref, (3 if cold else 2) + more, rule, unit, chance=chance)
     roll = leadership_roll(rolled.faces) + rolled.modifier
     return ref.rule(Rule.COLD_BLOODED, roll, unit=unit.id) if cold else roll
 
@@ -128,11 +132,19 @@ async def leadership_test(
 ) -> bool:
     """Whether it is passed. `terms` modify the Leadership; `value` is one that a player has stated."""
     unit = host(ref.table, ref.table.pieces[piece])
+    taught, kinds = of_unit(ref.table, unit), tests_under(rule)
+    if await succeeds_anyway(ref, taught, unit.side, *kinds, about=rule):
+        return True
     own = await find_leadership(ref, unit) if value is None else Term(Rule.LD_TEST, value, "leadership")
-    needed = total((own, *terms))
-    roll = await roll_leadership(ref, unit, rule, needed)
-    stated: dict[str, Value] = {"unit": piece, "leadership": needed, "roll": roll}
-    return ref.rule(rule, roll <= needed, terms=(own, *terms), figures=(), **stated | inputs)
+    terms = (own, *terms, *test_terms(taught, rule))
+    needed = total(terms)
+
+    async def passes() -> bool:
+        roll = await roll_leadership(ref, unit, rule, needed)
+        stated: dict[str, Value] = {"unit": piece, "leadership": needed, "roll": roll}
+        return ref.rule(rule, roll <= needed, terms=terms, figures=(), **stated | inputs)
+
+    return await passes() or (allows(ref, taught.again(*kinds), unit.id) and await passes())
 
 
 def never_flees(unit: Piece) -> RuleId | None:

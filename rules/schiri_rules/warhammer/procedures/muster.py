@@ -6,8 +6,10 @@ from schiri_rules.kernel.hooks import GameStarted, SideLeft
 from schiri_rules.kernel.offers import Refusal
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook
+from schiri_rules.teaching.lasting import mustered
 
 from ..names import Cause, Condition, MoveRule
+from ..troops.teachable import TEACHABLE
 from ..troops.units import general_of, kind_of, starting_files, units_of
 from ..troops.vocabulary import Stat, Weapon
 from .removal import destroy
@@ -42,7 +44,7 @@ def enlist(side: str, number: int, profile: Profile) -> Piece:
 @rules.on(GameStarted)
 async def muster(ref: Referee, _: GameStarted) -> None:
     for side in ref.table.in_play():
-        for number, profile in enumerate(ref.table.armies[side].units, 1):
+        for number, profile in enumerate(mustered(ref.table.armies[side], TEACHABLE).units, 1):
             ref.record(Entered(enlist(side, number, profile)))
         if general := general_of(ref.table, side):
             ref.rule(MoveRule.ARMY, True, unit=general.id, side=side)

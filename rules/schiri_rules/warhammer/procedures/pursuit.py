@@ -31,7 +31,8 @@ from .charging import FLEE, HOLD, strike_home
 from .flight import direction_of_flight, flee, roll_flight, run_away, start_flight
 from .leadership import leadership_test, never_flees, odds_to_pass
 from .removal import destroy
-from .rolling import pick, roll_sum
+from .rolling import pick
+from .taught import roll_distance
 
 RESTRAIN, OVERRUN, STAY = "hold-back", "overrun", "stay"
 
@@ -132,7 +133,7 @@ async def _give_chase(ref: Referee, flights: dict[PieceId, Flight], chases: dict
     caught: dict[PieceId, Piece] = {}
     for piece, target in chases.items():
         unit = ref.table.pieces[piece]
-        lengths[piece] = await roll_sum(ref, flight_dice(ref, unit), MoveRule.PURSUIT, unit) * INCH
+        lengths[piece] = await roll_distance(ref, flight_dice(ref, unit), MoveRule.PURSUIT, unit)
         if has_standard(ref.table.pieces[target]) and ref.rule(Rule.CAPTURE, True, unit=target, by=piece):
             ref.record(ConditionGained(target, Condition.STANDARD_LOST))
         own, theirs = lengths[piece], flights[target].length
@@ -165,7 +166,7 @@ async def _overrun(ref: Referee, unit: Piece, defended: bool) -> None:
         await pick(ref, owner(unit), "wh.overrun", options, MoveRule.OVERRUN, unit.id, unit=unit.id)
         == OVERRUN
     ):
-        length = await roll_sum(ref, flight_dice(ref, unit), MoveRule.OVERRUN, unit) * INCH
+        length = await roll_distance(ref, flight_dice(ref, unit), MoveRule.OVERRUN, unit)
         if ref.rule(MoveRule.OVERRUN, True, unit=unit.id, distance=Length(length)):
             await _surge(ref, unit.id, unit.pose.facing, length)
 

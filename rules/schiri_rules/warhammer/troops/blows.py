@@ -4,14 +4,17 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from schiri_events.values import Piece, PieceId, Profile, RuleId, Side, Term
+from schiri_events.values import GivesSave, Piece, PieceId, Profile, RuleId, Side, Term
 from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
+from schiri_rules.teaching.lessons import Lessons
 
 from ..names import Condition, Rule
 from .dice import D6, NEVER
 from .profiles import part, per_profile, ridden
+from .teachable import Taught, lessons
 from .units import champion, crew_left, host, seventh, stat
 from .vocabulary import Armour, Role, Stat, Trait, Troop, Weapon
 
@@ -55,6 +58,13 @@ class Blow(NamedTuple):
     poison: bool = False
     killing: bool = False
     flaming: bool = False
+    # What taught rules add. Those that allow a second roll are cited by a term of 0.
+    hits_again: tuple[Term, ...] = ()
+    wounding: tuple[Term, ...] = ()
+    wounds_again: tuple[Term, ...] = ()
+    against_armour: tuple[Term, ...] = ()
+    multiple: tuple[Term, str] | None = None
+    """With what each unsaved wound becomes: a number, or a die."""
 
 
 class Target(Struct, frozen=True):
@@ -69,6 +79,10 @@ class Target(Struct, frozen=True):
     troop: str = Troop.INFANTRY
     regenerates: bool = False
     seventh: bool = False
+    # The taught rules behind its Toughness, its ward and a second roll for its armour.
+    toughened: tuple[Term, ...] = ()
+    warded_by: tuple[Term, ...] = ()
+    saves_again: tuple[Term, ...] = ()
 
 
 def strength_of(amount: int, rule: RuleId = Rule.PROFILE) -> tuple[Term, ...]:
@@ -180,7 +194,7 @@ def target_of(table: Table, who: Who, weapon: str | None = None, frontal: bool =
     piece, late = table.pieces[who.piece], seventh(table)
     build = _build_of(piece.profile, who.part, weapon, frontal or not late)
     warded = host(table, piece).conditions.get(Condition.WARDED)
-    return Target(
+    target = Target(
         who,
         stat(piece, Stat.WS, build.fighter) or stat(piece, Stat.WS),
         stat(piece, Stat.T, build.line),
@@ -190,6 +204,21 @@ def target_of(table: Table, who: Who, weapon: str | None = None, frontal: bool =
         build.troop,
         build.regenerates and Condition.BURNT not in piece.conditions,
         late,
+    )
+    taught = lessons(table, piece, who.part)
+    return _guarded(target, taught) if taught else target
+
+
+def _guarded(target: Target, taught: Lessons) -> Target:
+    armour = target.armour + taught.added(Taught.SAVE, sign=-1)
+    for lesson in taught.of(GivesSave, Stat.WARD):
+        if isinstance(lesson.meaning, GivesSave) and lesson.meaning.needed < target.ward:
+            target = replace(target, ward=lesson.meaning.needed, warded_by=(taught.cite(lesson),))
+    return replace(
+        target,
+        armour=armour and armour + taught.included(Stat.SAVE, Stat.SCALY_SKIN, *Armour),
+        toughened=taught.included(Stat.T),
+        saves_again=taught.again(Taught.SAVE),
     )
 
 
@@ -210,7 +239,9 @@ def to_wound(blow: Blow, target: Target) -> tuple[Term, ...]:
     )
     raw = total(terms)
     needed = D6 if raw == D6 + 1 else max(2, raw)
-    return terms if needed == raw else (*terms, Term(Rule.TO_WOUND, needed - raw, "end-of-table"))
+    if needed != raw:
+        terms += (Term(Rule.TO_WOUND, needed - raw, "end-of-table"),)
+    return terms + blow.wounding + target.toughened
 
 
 def wrecks(blow: Blow, target: Target) -> bool:
@@ -226,7 +257,7 @@ def to_save(blow: Blow, target: Target) -> tuple[Term, ...]:
         terms.append(Term(Rule.ARMOUR, strength - 3, "strength"))
     if blow.piercing:
         terms.append(Term(blow.piercing, 1, "armour-piercing"))
-    return tuple(terms)
+    return (*terms, *blow.against_armour)
 
 
 def poisons(blow: Blow, target: Target) -> bool:

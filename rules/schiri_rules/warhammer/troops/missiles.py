@@ -13,6 +13,7 @@ from ..names import Rule
 from ..settings import THROWN_RANGE
 from .blows import Blow, Part, Who, gear_of, line_of, strength_of
 from .profiles import nature_of, per_profile
+from .taught import as_shot
 from .units import seventh, skirmishes, stat
 from .vocabulary import Stat, Trait, Troop, Weapon
 
@@ -155,4 +156,5 @@ def volley(table: Table, who: Who, missile: Missile, models: int, target: Piece,
         poison=Trait.POISON in gear and not bolt,
         flaming=Trait.FLAMING in gear,
     )
+    blow = as_shot(table, blow, who, missile.weapon, target)
     return Volley(who, missile, models, models * (missile.shots if shot.multiple else 1), blow)

@@ -3,9 +3,11 @@
 from collections.abc import Collection
 
 from schiri_events.outcomes import TookCasualties
-from schiri_events.values import Piece, PieceId
+from schiri_events.values import Piece, PieceId, RuleId, Term
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
+from schiri_rules.teaching.lessons import allows, named_only
 
 from ..board.board import body_of
 from ..board.cover import COVER_WORDS, Cover
@@ -13,12 +15,14 @@ from ..board.formations import connected
 from ..names import Rule
 from ..odds import Attack
 from ..troops.pieces import stat
+from ..troops.teachable import Taught, lessons
 from ..troops.vocabulary import Stat
 from .losses import destroy
 from .moving import update_contacts
 from .rolling import roll_faces
 
 TO_HIT = 4
+_NO_ARMOUR = 7
 
 
 def hits_left(unit: Piece) -> int:
@@ -32,16 +36,38 @@ def rule_on_cover(ref: Referee, target: PieceId, cover: Cover) -> int:
     return COVER_WORDS.index(word) if word in COVER_WORDS else 0
 
 
-async def strike(ref: Referee, attacker: Piece, target: Piece, attack: Attack) -> int:
+def _sum(rule: RuleId, needed: int, taught: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The number needed as a sum, where taught rules have a part in it."""
+    return (Term(rule, needed), *taught) if taught else ()
+
+
+async def _passes(
+    ref: Referee, dice: int, needed: int, rule: RuleId, unit: Piece, again: tuple[Term, ...]
+) -> int:
+    passed = sum(face >= needed for face in await roll_faces(ref, dice, rule, unit))
+    if passed < dice and allows(ref, again, unit.id):
+        passed += sum(face >= needed for face in await roll_faces(ref, dice - passed, rule, unit))
+    return passed
+
+
+async def strike(
+    ref: Referee, attacker: Piece, target: Piece, attack: Attack, in_combat: bool = False
+) -> int:
     """Rolls to hit and to save, and returns the hits that are not saved."""
-    faces = await roll_faces(ref, attack.dice, Rule.HIT, attacker)
-    hits = sum(face >= attack.needed for face in faces)
-    hits = ref.rule(
-        Rule.HIT, hits, unit=attacker.id, target=target.id, dice=attack.dice, needed=attack.needed
-    )
-    if hits > 0 and attack.armour:
-        saved = sum(face >= attack.armour for face in await roll_faces(ref, hits, Rule.SAVE, target))
-        hits -= ref.rule(Rule.SAVE, saved, unit=target.id, hits=hits, needed=attack.armour)
+    taught, roll = lessons(ref.table, attacker, target), Taught.HIT if in_combat else Taught.SHOOT
+    more, added = taught.dice(roll), taught.added(roll, sign=-1)
+    included = taught.included(*((Stat.ATTACKS,) if in_combat else (Stat.SHOTS, "missile")))
+    dice, needed = attack.dice + total(more), attack.needed + total(added)
+    hits = await _passes(ref, dice, needed, Rule.HIT, attacker, taught.again(roll))
+    terms = _sum(Rule.HIT, attack.needed, added + named_only(more) + included)
+    hits = ref.rule(Rule.HIT, hits, terms=terms, unit=attacker.id, target=target.id, dice=dice, needed=needed)
+    taught = lessons(ref.table, target, attacker)
+    added, armour = taught.added(Taught.SAVE, sign=-1), attack.armour or _NO_ARMOUR
+    if hits > 0 and (attack.armour or total(added) < 0):
+        needed = armour + total(added)
+        saved = await _passes(ref, hits, needed, Rule.SAVE, target, taught.again(Taught.SAVE))
+        terms = _sum(Rule.SAVE, armour, added + taught.included(Stat.ARMOUR))
+        hits -= ref.rule(Rule.SAVE, saved, terms=terms, unit=target.id, hits=hits, needed=needed)
     return max(0, hits)
 
 

@@ -11,13 +11,15 @@ from schiri_rules.kernel.hooks import Charging, Moving
 from schiri_rules.kernel.offers import Odds, Refusal, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Situation
+from schiri_rules.teaching.lessons import Lessons, allows, succeeds_anyway
 
 from .. import odds as chances
 from .. import settings as setting
 from ..happenings import OrderTerms
 from ..names import Mark, Rule
 from ..troops.pieces import characters_of, flies, is_a, lost_stands, marked
-from ..troops.vocabulary import Troop
+from ..troops.teachable import TEACHABLE, Taught, lessons
+from ..troops.vocabulary import Stat, Troop
 from .rolling import roll_total
 
 BAND = 20 * CM
@@ -130,6 +132,15 @@ def explained(terms: Sequence[Term]) -> tuple[tuple[Text, ...], tuple[Odds, ...]
     )
 
 
+def _lessons_for_an_order(ref: Referee, commander: Piece | None, units: Sequence[Piece]) -> Lessons:
+    """The commander's taught rules, and those that all the units share."""
+    each = [{(one.rule.name, repr(one.meaning)): one for one in lessons(ref.table, u).found} for u in units]
+    found = {key: one for key, one in each[0].items() if all(key in other for other in each)}
+    for one in lessons(ref.table, commander).found if commander else ():
+        found[one.rule.name, repr(one.meaning)] = one
+    return Lessons(TEACHABLE, list(found.values()))
+
+
 async def roll_order(
     ref: Referee,
     commander: Piece | None,
@@ -149,7 +160,15 @@ async def roll_order(
             needed -= ref.rule(rule, -needed_for(own), terms=own, unit=ids)
     if earlier >= MOST_ORDERS:
         ref.rule(Rule.CLASSIC, "further-order", unit=ids)
+    taught = _lessons_for_an_order(ref, commander, units)
+    if await succeeds_anyway(ref, taught, units[0].side, Taught.ORDER, about=units[0].id):
+        ref.record(*(ConditionGained(unit, Mark.ORDERS, earlier + 1, "turn") for unit in ids))
+        return Outcome.PASSED
+    added = taught.added(Taught.ORDER) + taught.included(Stat.COMMAND)
+    terms, needed = (*terms, *added), needed + needed_for(added)
     roll = await roll_total(ref, 2, Rule.ORDER, units[0])
+    if roll > min(needed, BLUNDER - 1) and allows(ref, taught.again(Taught.ORDER), units[0].id):
+        roll = await roll_total(ref, 2, Rule.ORDER, units[0])
     passed = roll <= needed and roll < BLUNDER
     ref.record(*(ConditionGained(unit, Mark.ORDERS, earlier + 1, "turn") for unit in ids))
     if ref.rule(

@@ -8,11 +8,13 @@ from schiri_rules.kernel.hooks import GameStarted, TableSet
 from schiri_rules.kernel.pieces import opponent
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation, Task
+from schiri_rules.teaching.lasting import mustered
 
 from .. import settings as setting
 from ..happenings import Arranging
 from ..names import Phase, Rule
 from ..troops.armies import pieces_of_army
+from ..troops.teachable import TEACHABLE
 from .turns import begin_turn
 
 rules = Rulebook()
@@ -30,7 +32,7 @@ _DEPLOYMENT_RULE, _PLAYS_FIRST, _PICKS_FIRST, _FIRST_RULE = (
 @rules.on(GameStarted)
 async def muster(ref: Referee, _: GameStarted) -> None:
     for side in ref.table.sides:
-        ref.record(*map(Entered, pieces_of_army(side, ref.table.armies[side])))
+        ref.record(*map(Entered, pieces_of_army(side, mustered(ref.table.armies[side], TEACHABLE))))
 
 
 @rules.due_in(SETTING_UP)

@@ -9,6 +9,7 @@ from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.offers import Odds
 from schiri_rules.kernel.referee import Referee
+from schiri_rules.teaching.lessons import allows, succeeds_anyway
 
 from ... import odds
 from ...mends import FEAR_BY_MODELS
@@ -40,6 +41,7 @@ from ..leadership import (
     seems_near,
 )
 from ..rolling import clamp
+from ..taught import of_unit, test_terms, tests_under
 
 OVERAWED = "overawed"
 INSANE_COURAGE = 2
@@ -107,8 +109,14 @@ async def _roll(ref: Referee, unit: Piece, terms: tuple[Term, ...]) -> bool:
 
 async def break_test(ref: Referee, unit: Piece, terms: tuple[Term, ...]) -> bool:
     """Whether the unit holds."""
-    if await _roll(ref, unit, terms):
+    taught, kinds = of_unit(ref.table, unit), tests_under(Rule.BREAK_TEST)
+    terms += test_terms(taught, Rule.BREAK_TEST)
+    if await succeeds_anyway(ref, taught, unit.side, *kinds, about=Rule.BREAK_TEST) or await _roll(
+        ref, unit, terms
+    ):
         return True
+    if allows(ref, taught.again(*kinds), unit.id):
+        return await _roll(ref, unit, terms)
     bearer = battle_standard(ref.table, unit)
     if bearer and await is_near(ref, unit, bearer, NEAR_BATTLE_STANDARD):
         again = ref.rule(Rule.BATTLE_STANDARD, True, unit=unit.id, leader=bearer.id)
@@ -138,7 +146,8 @@ async def holds(ref: Referee, piece: PieceId, margin: int, victors: Sequence[Pie
     if unit.profile.troop == Troop.SWARM and seventh(table):
         await lose_wounds(ref, piece, clamp(ref.rule(Rule.SWARM, margin, unit=piece)))
         return True
-    if is_unbreakable(unit) and ref.rule(Rule.UNBREAKABLE, True, unit=piece):
+    cited = of_unit(table, unit).included(Trait.UNBREAKABLE)
+    if is_unbreakable(unit) and ref.rule(Rule.UNBREAKABLE, True, terms=cited, unit=piece):
         return True
     dreaded = overawed_by(table, unit, victors)
     if dreaded and ref.rule(Rule.FEAR, OVERAWED, unit=piece, foe=dreaded.id) == OVERAWED:

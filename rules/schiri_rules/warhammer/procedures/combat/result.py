@@ -22,6 +22,7 @@ from ...troops.units import (
     unit_strength,
 )
 from ...troops.vocabulary import Kind, Trait
+from ..taught import for_the_result
 from .melee import Melee
 from .strikes import lapping
 
@@ -161,7 +162,7 @@ def score(table: Table, melee: Melee, tally: Tally, ours: Units, theirs: Units) 
     terms += _for_ranks(table, melee, tally, own)
     if lead > 0:
         terms.append(Term(Rule.UNIT_STRENGTH, 1, "outnumbering"))
-    terms += _banners(table, own)
+    terms += _banners(table, own) + for_the_result(table, own, foes, lead > 0)
     if own and melee.high and _is_above(melee, ours, theirs):
         terms.append(Term(Rule.COMBAT_SCORE, 1, "high-ground"))
     return (*terms, *_for_flanks(table, melee, ours, own, foes))

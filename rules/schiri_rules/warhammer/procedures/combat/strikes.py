@@ -17,6 +17,7 @@ from ...troops.blows import Blow, Part, Target, Who, gear_of, is_there, line_of,
 from ...troops.blows import to_hit_in_combat as by_skill
 from ...troops.dice import D6
 from ...troops.profiles import nature_of, part, ridden
+from ...troops.taught import in_combat, lessons_of, more_attacks
 from ...troops.units import causes_fear, champion, crew_left, host, is_frenzied, seventh, stat
 from ...troops.vocabulary import Armour, Kind, Role, Stat, Trait, Troop, Weapon
 from .melee import Front, Melee, holds_obstacle
@@ -378,7 +379,9 @@ def attacks(table: Table, melee: Melee, tactics: Tactics, striker: Striker, mode
             killing=Trait.KILLING_BLOW in gear,
             flaming=Trait.FLAMING in gear,
         )
-        count = _attack_count(table, striker, number)
+        taught = lessons_of(table, striker.who, table.pieces[who.piece])
+        blow = in_combat(table, blow, taught, striker.weapon, who)
+        count = _attack_count(table, striker, number) + (more_attacks(taught, number) if taught else ())
         if opening and striker.weapon in PISTOLS:
             shots = total(count) if striker.weapon == Weapon.TWO_PISTOLS else number
             shot = blow._replace(strength=strength_of(PISTOL_STRENGTH, Rule.PISTOL), piercing=Rule.PISTOL)

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from schiri_events.values import Piece, PieceId, Side, Spell, Term, Text
+from schiri_events.values import Piece, PieceId, Side, Spell, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.offers import Offer, odds
 from schiri_rules.kernel.referee import Referee
+from schiri_rules.teaching.lessons import lessons_of_side, succeeds_anyway
 
 from ... import odds as exact
 from ...happenings import ChoosingDispeller
 from ...names import Rule
-from ...procedures.rolling import throw
+from ...procedures.taught import of_unit, throw_for_magic
 from ...troops import dice
+from ...troops.teachable import TEACHABLE, Taught
 from ...troops.units import members
 from ...troops.vocabulary import SpellValue, Stat
 from .pools import dispel_dice, fill_dispel, spend_dispel
@@ -69,9 +71,18 @@ def dispel_offer(
     )
 
 
-async def roll_dispel(ref: Referee, side: Side, spell: Spell, against: int, count: int) -> bool:
-    rolled = await throw(ref, count, Rule.DISPEL, side, chance=exact.dispel(count, against))
-    terms = Term(Rule.DISPEL, sum(rolled.faces), "rolled"), *rolled.added
+async def roll_dispel(
+    ref: Referee, side: Side, spell: Spell, against: int, count: int, affected: Sequence[Piece] = ()
+) -> bool:
+    rolled, terms = await throw_for_magic(
+        ref,
+        lessons_of_side(ref.table, TEACHABLE, side, affected),
+        Taught.DISPELLING,
+        count,
+        side,
+        lambda number, added: exact.dispel(number, against - added),
+        lambda thrown: dice.dispels(thrown.faces, against - thrown.modifier),
+    )
     works = dice.dispels(rolled.faces, against - rolled.modifier)
     return ref.rule(Rule.DISPEL, works, terms=terms, player=side, spell=title(spell), needed=against)
 
@@ -79,13 +90,19 @@ async def roll_dispel(ref: Referee, side: Side, spell: Spell, against: int, coun
 async def is_dispelled(
     ref: Referee, side: Side, spell: Spell, against: int, affected: Sequence[Piece] = ()
 ) -> bool:
+    taught = lessons_of_side(ref.table, TEACHABLE, side, affected)
+    if await succeeds_anyway(ref, taught, side, Taught.DISPELLING, about=title(spell)):
+        return True
     fill_dispel(ref, side)
     pool, free, count = dispel_dice(ref.table, side), resistance(ref.table, side, affected), 0
     if free:
-        free = max(0, min(MOST_RESISTANCE, ref.rule(Rule.MAGIC_RESISTANCE, free, player=side)))
+        cited = [
+            term for unit in affected for term in of_unit(ref.table, unit).included(Stat.MAGIC_RESISTANCE)
+        ]
+        free = max(0, min(MOST_RESISTANCE, ref.rule(Rule.MAGIC_RESISTANCE, free, terms=cited, player=side)))
     if pool:
         offer = dispel_offer(DISPEL, title(spell), against, range(pool + 1), free)
         hopeless = not exact.dispel(min(pool, MOST_DICE_OFFERED) + free, against)
         count = int((await ref.ask(side, offer, routine=hopeless))["count"])
         spend_dispel(ref, side, count)
-    return count + free > 0 and await roll_dispel(ref, side, spell, against, count + free)
+    return count + free > 0 and await roll_dispel(ref, side, spell, against, count + free, affected)

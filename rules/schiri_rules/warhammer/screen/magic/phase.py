@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from schiri_events.outcomes import ConditionGained, Noted
-from schiri_events.values import Answer, Piece, PieceId, Side, Spell, Term, Text
+from schiri_events.values import Answer, Piece, PieceId, Side, Spell, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.measure import gap_figure
@@ -22,10 +22,11 @@ from ...happenings import Destroyed, Pending, PhaseClosing, PhaseOpened, PhaseOp
 from ...mends import ARMOUR_BARS_CASTING, ONE_SPELL_IN_PLAY, RANGE_AFTER_DISPEL
 from ...names import MAGIC, Rule
 from ...procedures.casualties import main_body
-from ...procedures.rolling import throw
+from ...procedures.taught import throw_for_magic
 from ...settings import ARMOURED_WIZARDS, DECLARE_FIRST
 from ...troops import dice
 from ...troops.blows import target_of
+from ...troops.teachable import Taught, lessons
 from ...troops.units import host, seventh
 from ...troops.vocabulary import Armour, SpellKind, SpellValue
 from . import dispelling, pools, spells
@@ -241,8 +242,17 @@ async def cast(ref: Referee, side: Side, action: Cast) -> None:
             spells.lapse(ref, lasting)
     if not RANGE_AFTER_DISPEL.in_force(table) and _falls_short(ref, wizard, option):
         return
-    rolled = await throw(ref, action.count, Rule.CAST, wizard, chance=exact.cast(action.count, value))
-    terms = Term(Rule.CAST, sum(rolled.faces), "rolled"), *rolled.added
+    taught = lessons(table, wizard)
+    rolled, terms = await throw_for_magic(
+        ref,
+        taught,
+        Taught.CASTING,
+        action.count,
+        wizard,
+        lambda count, added: exact.cast(count, value - added),
+        lambda thrown: dice.miscast(thrown.faces) or dice.casts(thrown.faces, value - thrown.modifier),
+    )
+    terms += taught.included(spell.name)
     works = dice.casts(rolled.faces, value - rolled.modifier)
     aimed = {"target": target.id} if target else {}
     if not ref.rule(

@@ -5,10 +5,12 @@ from schiri_events.values import Piece, Side, Term
 from schiri_projections.table import Table
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
+from schiri_rules.teaching.lessons import lessons_of_side
 
 from ...names import Rule
 from ...procedures.rolling import clamp
 from ...settings import DISPEL_POOLS, EVERY_ROUND
+from ...troops.teachable import TEACHABLE, Taught
 from ...troops.units import host, is_fleeing, seventh
 from ...troops.vocabulary import Stat
 
@@ -40,7 +42,11 @@ def power_terms(table: Table, side: Side) -> tuple[Term, ...]:
         if seventh(table)
         else (Term(Rule.POOLS, level(wizard), wizard.id) for wizard in wizards(table, side))
     )
-    return Term(Rule.POOLS, BASIC_DICE, "base"), *own
+    return (
+        Term(Rule.POOLS, BASIC_DICE, "base"),
+        *own,
+        *lessons_of_side(table, TEACHABLE, side).dice(Taught.POWER_POOL),
+    )
 
 
 def _dispel_share(wizard: Piece) -> int:
@@ -49,7 +55,11 @@ def _dispel_share(wizard: Piece) -> int:
 
 def dispel_terms(table: Table, side: Side) -> tuple[Term, ...]:
     own = (Term(Rule.POOLS, _dispel_share(wizard), wizard.id) for wizard in wizards(table, side))
-    return Term(Rule.POOLS, BASIC_DICE, "base"), *own
+    return (
+        Term(Rule.POOLS, BASIC_DICE, "base"),
+        *own,
+        *lessons_of_side(table, TEACHABLE, side).dice(Taught.DISPEL_POOL),
+    )
 
 
 def _dispel_note(side: Side) -> str:
@@ -63,7 +73,7 @@ def power(table: Table, side: Side) -> int:
 
 def dispel_dice(table: Table, side: Side) -> int:
     left = table.notes.get(_dispel_note(side))
-    return left if isinstance(left, int) else BASIC_DICE + sum(map(_dispel_share, wizards(table, side)))
+    return left if isinstance(left, int) else total(dispel_terms(table, side))
 
 
 def own_dice(table: Table, wizard: Piece) -> int:

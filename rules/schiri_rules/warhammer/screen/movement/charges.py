@@ -14,7 +14,7 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 
 from ...board.approach import Approach, approach
-from ...board.gaits import Gait, charge_gait, walk
+from ...board.gaits import Gait, charge_bonus, charge_gait, walk
 from ...board.routes import Course, Leg
 from ...board.steering import steer
 from ...happenings import (
@@ -34,7 +34,9 @@ from ...procedures.leadership import never_flees
 from ...procedures.removal import destroy
 from ...procedures.rolling import mark, pick
 from ...settings import REDIRECTING
+from ...troops.teachable import lessons
 from ...troops.units import causes_fear, is_fleeing, seventh
+from ...troops.vocabulary import Stat, Trait
 from . import compulsory
 from .declarations import aim_at, chargers, targets, way_to
 from .moves import cross_rough_ground, trail
@@ -233,7 +235,9 @@ async def move_charger(ref: Referee, piece: PieceId) -> None:
         figures.append(gap_figure(patch_of(charger), patch_of(target)))
     length = Length(figures[0].length or 0) if figures else None
     inputs = {"unit": piece, "target": target.id, "distance": length, "reach": Length(gait.allowance)}
-    reaches = ref.rule(MoveRule.CHARGE, way is not None, terms=(), figures=tuple(figures), **inputs)
+    cited = lessons(ref.table, charger).included(Trait.FLY if gait.flying else Stat.M)
+    cited += () if gait.flying else charge_bonus(ref.table, charger)
+    reaches = ref.rule(MoveRule.CHARGE, way is not None, terms=cited, figures=tuple(figures), **inputs)
     goal = centre_of(target) if target.pose else advance(pose_of(charger), gait.allowance + 1).point
     mark(ref, piece, Condition.MOVED)
     mark(ref, piece, Mark.HALTED, MoveRule.CHARGE if reaches else MoveRule.FAILED_CHARGE)

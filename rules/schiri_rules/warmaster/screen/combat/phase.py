@@ -121,7 +121,7 @@ async def _exchange(ref: Referee, fighters: Sequence[Piece], blows: Sequence[Blo
         needed = TO_HIT + rule_on_cover(ref, target.id, blow.cover)
         if dice > 0:
             taken[target.id] += await strike(
-                ref, attacker, target, Attack(dice, needed, stat(target, Stat.ARMOUR))
+                ref, attacker, target, Attack(dice, needed, stat(target, Stat.ARMOUR)), in_combat=True
             )
     for unit in fighters:
         scored[opponent(ref.table, unit.side)] += min(taken[unit.id], hits_left(unit))

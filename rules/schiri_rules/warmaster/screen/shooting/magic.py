@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from schiri_events.outcomes import ConditionGained
-from schiri_events.values import CM, Answer, Piece, PieceId, Side, Spell, Text
+from schiri_events.values import CM, Answer, Piece, PieceId, Side, Spell, Term, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import footprint, pose_of
+from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.hooks import Casting
 from schiri_rules.kernel.odds import scores
 from schiri_rules.kernel.offers import Barred, Offer, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
+from schiri_rules.teaching.lessons import allows, succeeds_anyway
 
 from ...board.board import board_of
 from ...board.sight import wizard_sees
@@ -19,6 +21,7 @@ from ...names import Mark, Rule
 from ...odds import Attack
 from ...procedures.rolling import roll_total
 from ...troops.pieces import characters_of, confused
+from ...troops.teachable import Taught, lessons
 from ...troops.vocabulary import CAST, SPELL_DICE, SPELL_RANGE, SpellKind
 from ..command.orders import grant_move
 from .volleys import shoot_at
@@ -96,22 +99,33 @@ def spell_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
         )
 
 
+async def _takes_effect(ref: Referee, wizard: Piece, spell: Spell, target: Piece) -> bool:
+    taught = lessons(ref.table, wizard)
+    if await succeeds_anyway(ref, taught, wizard.side, Taught.CASTING, about=_name(spell)):
+        return True
+    added = taught.added(Taught.CASTING, sign=-1) + taught.included(spell.name)
+    roll, needed = await roll_total(ref, 1, Rule.MAGIC, wizard), casting_value(spell) + total(added)
+    if roll < needed and allows(ref, taught.again(Taught.CASTING), wizard.id):
+        roll = await roll_total(ref, 1, Rule.MAGIC, wizard)
+    return ref.rule(
+        Rule.MAGIC,
+        roll >= needed,
+        terms=(Term(Rule.MAGIC, casting_value(spell)), *added) if added else (),
+        character=wizard.id,
+        spell=_name(spell),
+        target=target.id,
+        needed=needed,
+        roll=roll,
+    )
+
+
 @rules.performs(Cast)
 async def cast(ref: Referee, side: Side, action: Cast) -> None:
     ref.require(Casting(action.piece))
     wizard = ref.table.pieces[action.piece]
     spell, target = _spells(wizard)[action.spell], ref.table.pieces[action.target]
     ref.record(ConditionGained(wizard.id, Mark.CAST, until="turn"))
-    roll, needed = await roll_total(ref, 1, Rule.MAGIC, wizard), casting_value(spell)
-    if not ref.rule(
-        Rule.MAGIC,
-        roll >= needed,
-        character=wizard.id,
-        spell=_name(spell),
-        target=target.id,
-        needed=needed,
-        roll=roll,
-    ):
+    if not await _takes_effect(ref, wizard, spell, target):
         return
     ref.record(ConditionGained(target.id, _touched_by(spell), until="turn"))
     if spell.kind == SpellKind.URGE:

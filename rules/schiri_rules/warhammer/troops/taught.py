@@ -1,0 +1,59 @@
+"""What taught rules add to a blow or a shot. What they add to its target is in `blows.target_of`."""
+
+from schiri_events.values import MultipleWounds, Piece, Term
+from schiri_projections.table import Table
+from schiri_rules.kernel.dice import total
+from schiri_rules.teaching.lessons import Lessons
+
+from ..names import Rule
+from .blows import Blow, Who
+from .dice import D6
+from .teachable import Taught, lessons
+from .vocabulary import Stat, Trait, Weapon
+
+_ON_HITTING = (Trait.POISON, Trait.FLAMING)
+_ON_WOUNDING = (Trait.KILLING_BLOW,)
+_ONLY_SIXES = (Rule.FEAR, Rule.DEFENDED)
+
+
+def lessons_of(table: Table, who: Who, foe: Piece) -> Lessons:
+    return lessons(table, table.pieces[who.piece], who.part, foe)
+
+
+def more_attacks(taught: Lessons, models: int) -> tuple[Term, ...]:
+    return (*taught.added(Stat.A, sign=models), *taught.included(Trait.FRENZY, Weapon.TWO_HAND_WEAPONS))
+
+
+def in_combat(table: Table, blow: Blow, taught: Lessons, weapon: str, target: Who) -> Blow:
+    """In close combat a 6 always hits, and where only a 6 does, no modifier helps."""
+    theirs = lessons_of(table, target, table.pieces[blow.source or target.piece])
+    if not (taught or theirs):
+        return blow
+    to_hit = blow.to_hit + taught.included(Stat.WS, Trait.HATRED, *_ON_HITTING) + theirs.included(Stat.WS)
+    if not any(term.rule in _ONLY_SIXES for term in to_hit):
+        to_hit += taught.added(Taught.HIT, sign=-1) + theirs.added(Taught.BE_HIT, sign=-1)
+    if total(to_hit) > D6:
+        to_hit += (Term(Rule.TO_HIT, D6 - total(to_hit), "end-of-table"),)
+    multiple = [
+        (taught.cite(one), one.meaning.wounds)
+        for one in taught.of(MultipleWounds)
+        if isinstance(one.meaning, MultipleWounds)
+    ]
+    return blow._replace(
+        strength=blow.strength + taught.added(Stat.S) + taught.included(weapon),
+        to_hit=to_hit,
+        hits_again=taught.again(Taught.HIT),
+        wounding=taught.added(Taught.WOUND, sign=-1) + taught.included(*_ON_WOUNDING),
+        wounds_again=taught.again(Taught.WOUND),
+        against_armour=taught.added(Taught.ENEMY_SAVE, sign=-1),
+        multiple=multiple[0] if multiple else None,
+    )
+
+
+def as_shot(table: Table, blow: Blow, who: Who, weapon: str, target: Piece) -> Blow:
+    taught, theirs = lessons_of(table, who, target), lessons(table, target, against=table.pieces[who.piece])
+    if not (taught or theirs):
+        return blow
+    included = taught.included(Stat.BS, "missile" if weapon == Weapon.MISSILE else weapon, *_ON_HITTING)
+    added = taught.added(Taught.SHOOT, sign=-1) + theirs.added(Taught.BE_SHOT, sign=-1)
+    return blow._replace(to_hit=blow.to_hit + included + added, hits_again=taught.again(Taught.SHOOT))

@@ -1,0 +1,101 @@
+"""What players can teach Warhammer's rules."""
+
+from enum import StrEnum
+
+from msgspec.structs import replace
+
+from schiri_events.values import INCH, ExtraDice, Piece, Profile, RollAgain, RollModifier, SureSuccess
+from schiri_projections.table import Table
+from schiri_rules.teaching.lessons import Lessons, lessons_for
+from schiri_rules.teaching.vocabulary import AGAINST, FOR_OTHERS, IN_COMBAT, Setup, Teachable, TeachableRoll
+
+from ..names import DEPLOYMENT, TURN, Condition
+from .vocabulary import Armour, Stat, Weapon
+
+TAUGHT = "wh.taught"
+
+
+class Taught(StrEnum):
+    """The rolls and sums that a meaning may name."""
+
+    HIT = "hit"
+    SHOOT = "shoot"
+    BE_HIT = "be-hit"
+    BE_SHOT = "be-shot"
+    WOUND = "wound"
+    SAVE = "armour-save"
+    ENEMY_SAVE = "enemy-save"
+    LEADERSHIP = "leadership"
+    PSYCHOLOGY = "psychology"
+    PANIC = "panic"
+    BREAK = "break"
+    RALLY = "rally"
+    RESTRAIN = "restrain"
+    RESULT = "combat-result"
+    OUTNUMBERING = "outnumbering"
+    CASTING = "casting"
+    DISPELLING = "dispelling"
+    POWER_POOL = "power-pool"
+    DISPEL_POOL = "dispel-pool"
+    CHARGE = "charge"
+    FLEE = "flee"
+    PURSUE = "pursue"
+
+
+def _with_missile(line: Profile, inches: int, strength: int, shots: int) -> Profile:
+    stats = {Stat.RANGE.value: inches, Stat.MISSILE_STRENGTH.value: strength, Stat.SHOTS.value: shots}
+    return replace(line, weapons=(*line.weapons, Weapon.MISSILE.value), stats=line.stats | stats)
+
+
+def _setup(unit: Piece) -> Setup:
+    charged = Condition.CHARGED in unit.conditions
+    return Setup(charged, charged or Condition.FOUGHT not in unit.conditions)
+
+
+_STRIKING = (*IN_COMBAT, *AGAINST, "mount")
+_BLOW = TeachableRoll((RollModifier, RollAgain), _STRIKING)
+_TEST = TeachableRoll((RollModifier, RollAgain, ExtraDice, SureSuccess))
+_DISTANCE = TeachableRoll((RollModifier, RollAgain, ExtraDice))
+TEACHABLE = Teachable(
+    TAUGHT,
+    INCH,
+    rolls={
+        Taught.HIT: _BLOW,
+        Taught.SHOOT: TeachableRoll((RollModifier, RollAgain), (*FOR_OTHERS, *AGAINST)),
+        Taught.BE_HIT: TeachableRoll((RollModifier,), (*IN_COMBAT, *AGAINST)),
+        Taught.BE_SHOT: TeachableRoll((RollModifier,), (*FOR_OTHERS, *AGAINST)),
+        Taught.WOUND: _BLOW,
+        Taught.SAVE: TeachableRoll((RollModifier, RollAgain), IN_COMBAT),
+        Taught.ENEMY_SAVE: TeachableRoll((RollModifier,), _STRIKING),
+        Taught.LEADERSHIP: _TEST,
+        Taught.PSYCHOLOGY: _TEST,
+        Taught.PANIC: _TEST,
+        Taught.BREAK: _TEST._replace(conditions=IN_COMBAT),
+        Taught.RALLY: _TEST,
+        Taught.RESTRAIN: _TEST,
+        Taught.RESULT: TeachableRoll((RollModifier,), (*IN_COMBAT, *AGAINST)),
+        Taught.OUTNUMBERING: TeachableRoll((RollModifier,), (*IN_COMBAT, *AGAINST)),
+        Taught.CASTING: TeachableRoll((RollModifier, RollAgain, ExtraDice)),
+        Taught.DISPELLING: _TEST._replace(conditions=("unit", "once")),
+        Taught.POWER_POOL: TeachableRoll((ExtraDice,), ("once",)),
+        Taught.DISPEL_POOL: TeachableRoll((ExtraDice,), ("once",)),
+        Taught.CHARGE: TeachableRoll((RollModifier,)),
+        Taught.FLEE: _DISTANCE,
+        Taught.PURSUE: _DISTANCE,
+    },
+    stats={
+        **dict.fromkeys((Stat.S, Stat.A), _STRIKING),
+        **dict.fromkeys((Stat.M, Stat.WS, Stat.BS, Stat.T, Stat.W, Stat.I, Stat.LD), ()),
+        **dict.fromkeys((Stat.LEVEL, Stat.MAGIC_RESISTANCE), ()),
+    },
+    moments=(DEPLOYMENT, *TURN),
+    weapons=frozenset((*Weapon, *Armour)),
+    saves={Stat.WARD: IN_COMBAT, Stat.SAVE: (), Stat.SCALY_SKIN: ()},
+    with_missile=_with_missile,
+    multiple_wounds=_STRIKING,
+    setup_of=_setup,
+)
+
+
+def lessons(table: Table, piece: Piece, role: str = "", against: Piece | None = None) -> Lessons:
+    return lessons_for(table, TEACHABLE, piece, role, against)

@@ -1,0 +1,58 @@
+"""What players can teach Warmaster's rules."""
+
+from enum import StrEnum
+
+from msgspec.structs import replace
+
+from schiri_events.values import CM, ExtraDice, Piece, PieceId, Profile, RollAgain, RollModifier, SureSuccess
+from schiri_projections.table import Table
+from schiri_rules.teaching.lessons import Lessons, lessons_for, rules_for_single_uses
+from schiri_rules.teaching.vocabulary import AGAINST, FOR_OTHERS, IN_COMBAT, Setup, Teachable, TeachableRoll
+
+from ..names import Mark, Phase
+from .vocabulary import Stat
+
+TAUGHT = "wm.taught"
+
+
+class Taught(StrEnum):
+    """The rolls that a meaning may name."""
+
+    HIT = "hit"
+    SHOOT = "shoot"
+    SAVE = "armour-save"
+    ORDER = "order"
+    CASTING = "casting"
+
+
+def _with_missile(line: Profile, centimetres: int, _: int, shots: int) -> Profile:
+    return replace(line, stats=line.stats | {Stat.RANGE.value: centimetres, Stat.SHOTS.value: shots})
+
+
+def _unit_of(table: Table, piece: Piece) -> PieceId:
+    joined = str(piece.conditions.get(Mark.JOINED, ""))
+    return joined if joined in table.pieces else piece.id
+
+
+TEACHABLE = Teachable(
+    TAUGHT,
+    CM,
+    rolls={
+        Taught.HIT: TeachableRoll((RollModifier, RollAgain, ExtraDice), (*IN_COMBAT, *AGAINST)),
+        Taught.SHOOT: TeachableRoll((RollModifier, RollAgain, ExtraDice), (*FOR_OTHERS, *AGAINST)),
+        Taught.SAVE: TeachableRoll((RollModifier, RollAgain), (*IN_COMBAT, *AGAINST)),
+        Taught.ORDER: TeachableRoll((RollModifier, RollAgain, SureSuccess)),
+        Taught.CASTING: TeachableRoll((RollModifier, RollAgain, SureSuccess)),
+    },
+    stats=dict.fromkeys((Stat.ATTACKS, Stat.HITS, Stat.SHOTS, Stat.COMMAND), ()),
+    moments=(Phase.DEPLOYMENT, Phase.COMMAND, Phase.SHOOTING, Phase.COMBAT),
+    saves={Stat.ARMOUR: ()},
+    with_missile=_with_missile,
+    unit_of=_unit_of,
+    setup_of=lambda unit: Setup(Mark.CHARGED in unit.conditions, Mark.ROUNDS not in unit.conditions),
+)
+rules = rules_for_single_uses(TEACHABLE)
+
+
+def lessons(table: Table, piece: Piece, against: Piece | None = None) -> Lessons:
+    return lessons_for(table, TEACHABLE, table.pieces.get(piece.id, piece), against=against)

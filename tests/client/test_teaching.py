@@ -1,0 +1,85 @@
+"""Pasting a list, teaching its rules, and seeing them in a game."""
+
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from schiri_rules.armies import read_club
+from tests.client.remote import RemoteGame
+
+TYPED = """\
+Moorheer - 229 Punkte
+Helden
+Vogt - 74 Punkte
+- Schild
+Kern
+20 Speerträger - hundertfünfundfünfzig
+- Reiherbanner
+- Moorfluch
+"""
+
+
+def paste(phone, text):
+    phone.tap("Text einfügen")
+    phone.page.get_by_label("Die Liste als Text").fill(text)
+    phone.tap("Einlesen")
+
+
+def test_a_pasted_list_is_mended_and_taught_and_a_ruling_cites_its_banner(server, device):
+    game = RemoteGame(server, "treasure-hunt", 3, mode="table")
+    phone, rival = device(lang="de").visit(game.link(1)), device(lang="de").visit(game.link(2))
+    phone.tap(re.compile("^Eigene Liste"))
+    paste(phone, TYPED)
+    phone.see("ihre Einträge ergeben aber 74")
+    phone.page.get_by_label("Zeile 6").fill("20 Speerträger - 155")
+    phone.tap("Neu einlesen")
+    phone.see("2 Einheiten · 229 Punkte")
+    phone.tap(phone.page.get_by_text("Profile einfügen"))
+    phone.page.get_by_label("Profile als Zeilen").fill("Vogt 4 5 5 4 4 2 5 3 7\n4 3 3 3 3 1 3 1 7")
+    phone.tap("Diese Profile nehmen")
+    phone.see("Es fehlt nichts.")
+
+    phone.tap("Reiherbanner beibringen")
+    phone.page.get_by_label("Regeltext").fill("+1 auf alle Moralwerttests.")
+    phone.page.get_by_label("Regeltext").blur()
+    phone.tap("Vorschlag: Jeder Moralwerttest +1")
+    phone.tap("Jeder Moralwerttest +1 ändern")
+    assert phone.accessibility_faults() == []
+    phone.tap("Nächste Regel")
+    phone.tap("Eine Erinnerung")
+    phone.page.get_by_role("textbox", name="Ein Tipp ändert").fill("2")
+    phone.tap("Fertig")
+    phone.tap("Diese Armee nehmen")
+    rival.see("Jeder Moralwerttest +1")
+
+    for seat in (2, 3):
+        game.act(seat, "kernel.army")
+    for seat in (1, 2, 3):
+        game.act(seat, "kernel.ready")
+    game.play_until(lambda update: update["view"]["active"] == "A" and update["view"]["round"])
+    phone.tap("Denk an: Moorfluch")
+    phone.tap("Nächster Wurf +2")
+    phone.see(re.compile("Moorfluch.*\\+2|\\+2.*Moorfluch"))
+    game.act(1, "wh.work-out-test", {"unit": "A2"})
+    phone.tap(
+        phone.page.get_by_role(
+            "button", name=re.compile("Speerträger.*(bestanden|besteht|misslungen|verpatzt)")
+        ).last
+    )
+    expect(phone.page.get_by_role("row", name=re.compile("^Reiherbanner"))).to_contain_text("+1")
+    phone.see("+1 auf alle Moralwerttests.")
+
+
+def test_a_clubs_file_teaches_every_later_list_and_is_saved_again(device):
+    phone = device(lang="de").visit("/armies")
+    phone.tap(phone.page.get_by_text("Vereinsdatei", exact=True))
+    club = Path(__file__).parents[1] / "formats" / "taught-1" / "club.json"
+    phone.page.get_by_label("Vereinsdatei laden").set_input_files(club)
+    phone.see("Regeln: 4, Profile: 1")
+    with phone.page.expect_download() as download:
+        phone.tap("Meine speichern")
+    assert read_club(Path(download.value.path()).read_bytes()).games == read_club(club.read_bytes()).games
+    paste(phone, "20 Reed Guard, Shields, Heron Banner - 155")
+    phone.see("Es fehlt nichts.")
+    expect(phone.button("Heron Banner ändern")).to_be_visible()
