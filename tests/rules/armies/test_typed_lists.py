@@ -72,6 +72,11 @@ def test_a_line_that_is_not_understood_is_shown_and_the_total_is_the_check():
     assert (reading.points, notes(reading)) == (229, ["line-unread", "other-total"])
 
 
+def test_a_small_lists_title_above_its_headings_is_no_unit():
+    reading = read_list("Sumpfwache - 74 Punkte\nHelden\nVogt, Schild - 74")
+    assert (reading.army.name, summary(reading), notes(reading)) == ("Sumpfwache", [("Vogt", 74, 1)], [])
+
+
 def test_two_machines_in_a_line_are_two_pieces():
     units = read_list("2 Speerschleudern - 70").army.units
     assert [(unit.points, unit.models, unit.troop) for unit in units] == [(35, 1, "war-machine")] * 2

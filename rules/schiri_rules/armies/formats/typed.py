@@ -24,7 +24,7 @@ _TOTALS = Lexicon(
         "Punkte, Punkte gesamt, Gesamtkosten, macht zusammen, zusammen"
     }
 )
-_TITLE = re.compile(r"\b(?:army|list|roster|host)\b|armee|liste|streitmacht|\bheer\b")
+_TITLE = re.compile(r"\b(?:army|list|roster|host)\b|armee|liste|streitmacht|heer\b")
 _SECTION_FILLER = re.compile(r"\b(?:\d+|units?|choices?|einheit(?:en)?|auswahl(?:en)?)\b")
 _OTHER_SECTIONS = re.compile(r"mercenaries|allies|soldner|verbundete|configuration|uncategori[sz]ed")
 _CREDITS = re.compile(
@@ -120,7 +120,10 @@ class _Outline:
             named = _TITLE.search(plain(head.words)) and not _SIZE_FIRST.fullmatch(head.words)
             large = head.price is not None and head.price >= _SMALLEST_ARMY
             above = head.price is None and not _SIZE_FIRST.fullmatch(head.words) and not head.stats
-            if not (above or (large and (named or before_headings)) or (before_headings and named)):
+            bare = not (
+                self.titles or self.entries[0].details or head.stats or re.search(r"^\d|,", head.words)
+            )
+            if not (above or (large and named) or (before_headings and (large or named or bare))):
                 return
             first = self.entries.pop(0)
             self.titles += [head, *first.details]
