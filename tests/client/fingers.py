@@ -18,7 +18,8 @@ def drawn_field(offer: Json) -> Json | None:
 
 
 def is_folded(field: Json) -> bool:
-    return field["type"] == "number" and field.get("optional", False) and field.get("default") is None
+    is_plain = field.get("default") is None and "label" not in field
+    return field["type"] == "number" and field.get("optional", False) and is_plain
 
 
 class Fingers:
@@ -92,6 +93,11 @@ class Fingers:
             for place, field in enumerate(field for field in fields if not is_folded(field)):
                 if field["name"] in self.answer and not self.sent:
                     self._enter(inputs.nth(place), field, self.answer[field["name"]])
+                elif self.offer.get("previews") and "open" in (
+                    inputs.nth(place).get_attribute("class") or ""
+                ):
+                    # A program may leave a calculator's fact out. A player gives the plainest answer.
+                    self.tap(inputs.nth(place).locator("button").nth(int(field["type"] == "yes-no")))
         if not self.sent:
             self.tap(self.form.locator(".confirm"))
 

@@ -30,6 +30,7 @@ def test_a_lobby_changes_its_names_seats_and_size(server: ServerProcess, device:
     red.see("Violet: Bin gleich weg")
     red.tap("Ein Platz weniger")
     expect(red.page.locator(".seats > li")).to_have_count(3)
+    red.see("Violet: Bin gleich weg")
 
     red.tap("Spiel verlassen")
     red.tap("Ja, ausführen")
@@ -38,6 +39,27 @@ def test_a_lobby_changes_its_names_seats_and_size(server: ServerProcess, device:
     violet.tap("Mitspielen")
     violet.see("Deine Armee")
     assert [player["name"] for player in game.view(2)["players"]] == ["Violet", "Blue", "Amber"]
+
+
+def test_the_log_and_the_big_screen_tell_of_a_seat_that_is_gone_and_an_amended_result(
+    server: ServerProcess, device: Devices
+) -> None:
+    game = RemoteGame(server, "treasure-hunt", 4, mode="table", settings={"wide-table": True})
+    game.act(1, "kernel.free-seat", {"seat": 4})
+    game.act(1, "kernel.players", {"players": 3})
+    game.play_until(offered("wh.end-turn"))
+    for seat in 2, 3:
+        game.act(seat, "kernel.concede", {"confirm": True})
+    game.act(2, "kernel.amend", {"verdict": {"kind": "amend", "winners": ["B"]}, "reason": "Falsche Liste"})
+    for seat in 1, 3:
+        game.act(seat, "kernel.vote")
+    phone = device(lang="de").visit(game.link(1))
+    phone.see("Vor dem Nachtrag: Red steht als Letzter im Feld")
+    phone.tap("Protokoll")
+    phone.see("Violet sitzt nicht mehr auf Platz 4.")
+    link = game.call(f"/api/games/{game.id}/links", {"kind": "tv"}, game.tokens[0])
+    places = device(lang="de", phone=False).visit(link["url"]).page.locator(".tv .places li")
+    expect(places).to_contain_text(["Nachträglich geändert", "Rang 1 Blue", "Rang 2 Red", "Rang 3 Amber"])
 
 
 def test_a_host_who_does_not_play_sees_the_invitation_and_the_wide_table(device: Devices) -> None:
@@ -84,6 +106,10 @@ def test_a_game_with_secrets_is_exported_by_the_operator_and_handed_out_by_its_i
         archive = download.value.path()
     phone.origin = home
     phone.visit("/").page.locator("input[type=file]").set_input_files(archive)
+    phone.see("Link für Red")
+    phone.page.reload()
+    phone.tap("Schließen")
+    phone.tap("Links der importierten Partie")
     phone.tap(phone.page.get_by_text("Link für Red"))
     for_red = phone.page.get_by_role("textbox", name="Link").first.input_value()
     inspect(phone)

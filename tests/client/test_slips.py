@@ -149,6 +149,34 @@ def test_reports_of_the_whole_menu_show_their_doubts_and_wait_for_every_fact(
     assert not any(line.get("kind", "").startswith("test.") for line in game.lines())
 
 
+def test_a_name_only_selects_and_a_calculator_waits_for_every_fact(
+    server: ServerProcess, device: Devices
+) -> None:
+    game = RemoteGame(server, "raid", 2, mode="table")
+    phone = device(lang="de").visit(game.link(game.play_until(offered("wm.end-turn"))["seat"]))
+    confirm = dock(phone).locator(".confirm")
+    phone.tap("Eine Einheit berührt den Wagen")
+    phone.tap(dock(phone).locator("[data-subject=wagon1]"))
+    expect(confirm).to_be_disabled()
+    phone.tap(dock(phone).locator("form .options button").first)
+    expect(confirm).to_be_enabled()
+    assert phone.sent == []
+    phone.tap(confirm)
+
+    phone.tap("Befehl ausrechnen")
+    phone.tap(dock(phone).locator("button[data-subject]").last)
+    facts = dock(phone).locator(".fact.open")
+    # Who commands, how far away, earlier orders, an enemy near, dense ground, a road.
+    for left in range(6, 0, -1):
+        expect(facts).to_have_count(left)
+        expect(confirm).to_be_disabled()
+        expect(dock(phone).locator(".odds")).to_have_count(0)
+        phone.tap(facts.first.locator("button").nth(0 if left > 3 else 1))
+    expect(dock(phone).locator(".odds").first).to_be_visible()
+    expect(confirm).to_be_enabled()
+    assert len(phone.sent) == 1
+
+
 def test_a_choice_takes_no_tap_at_the_moment_when_it_appears(server: ServerProcess, device: Devices) -> None:
     game, (first, second, _) = hunt(server)
     phone = device(lang="de").visit(game.link(second))

@@ -130,6 +130,24 @@ def test_an_absent_player_is_called_once_and_a_name_pings_nobody(servers, inbox)
         assert inbox.calls.empty()
 
 
+def test_a_webhook_calls_again_once_the_end_is_taken_back(servers, inbox):
+    with Match(servers[0], "hill", players=2) as match:
+        while not match.call("GET", "/view").json()["round"]:
+            match.play(1)
+        absent = match.awaited()
+        [other] = (tab for tab in match.tabs if tab is not absent)
+        token = match.tokens[match.tabs.index(absent)]
+        assert other.ask(other.aside("kernel.concede", confirm=True))["type"] == "done"
+        match.play()
+        assert other.device.ended
+        match.call("PUT", "/webhook", token, json={"url": f"http://{inbox.host}/again"})
+        assert other.ask(other.aside("kernel.take-back"))["type"] == "done"
+        match.settle()
+        assert absent.ask(absent.aside("kernel.vote", agree=True))["type"] == "done"
+        assert inbox.calls.get(timeout=30)[0] == "/again"
+        assert match.awaited() is absent
+
+
 def test_a_webhook_names_an_allowed_host_and_is_not_redirected(servers, inbox):
     with Match(servers[0]) as match:
         host, tab = inbox.host, match.tabs[0]

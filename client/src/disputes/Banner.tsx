@@ -48,7 +48,7 @@ export function Banner({ session, arrived }: { session: Session; arrived: number
                 <b>{headline}</b>
               </p>
               {about && <p>{about}</p>}
-              <div>
+              <div class={outcome && !outcome.carried ? "lapsed" : undefined}>
                 {outcome && !about
                   ? describeEvent(proposal, words)
                   : `→ ${describeDemand(proposal.matter, words)}`}
@@ -59,11 +59,15 @@ export function Banner({ session, arrived }: { session: Session; arrived: number
                 </p>
               )}
             </div>
-            <button type="button" onClick={() => setOpened(motion.seq)}>
-              {t("caseFile")}
-            </button>
-            {outcome && (
-              <IconButton label={t("dismiss")} icon="close" onClick={() => setDismissed(motion.seq)} />
+            {outcome ? (
+              <>
+                <IconButton label={t("caseFile")} icon="book" onClick={() => setOpened(motion.seq)} />
+                <IconButton label={t("dismiss")} icon="close" onClick={() => setDismissed(motion.seq)} />
+              </>
+            ) : (
+              <button type="button" onClick={() => setOpened(motion.seq)}>
+                {t("caseFile")}
+              </button>
             )}
           </div>
           {!outcome && <Ballot session={session} motion={motion} />}

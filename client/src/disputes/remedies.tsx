@@ -124,7 +124,11 @@ function rereading(
       />
     );
   };
-  return { title, first: other === undefined ? undefined : wrap(other), edit };
+  return {
+    title: t("reread", { setting: title }),
+    first: other === undefined ? undefined : wrap(other),
+    edit,
+  };
 }
 
 /** The adjustment that would make good what an event did. */

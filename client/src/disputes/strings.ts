@@ -10,6 +10,7 @@ export const t = strings({
   busy: ["Another motion has to be settled first.", "Erst muss ein anderer Antrag entschieden werden."],
   correct: ["Correct it", "Berichtigen"],
   reanswer: ["Another answer", "Andere Antwort"],
+  reread: ["Another reading: {setting}", "Anders auslegen: {setting}"],
   adjust: ["Adjust now", "Jetzt ausgleichen"],
   otherAdjustment: ["Another adjustment", "Anderer Ausgleich"],
   strike: ["Undo it", "Zurücknehmen"],

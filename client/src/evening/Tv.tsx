@@ -7,10 +7,12 @@ import { Status } from "../game/Status";
 import { t as game } from "../game/strings";
 import { common } from "../i18n/common";
 import { strings } from "../i18n/strings";
+import { useTableAsPlayed } from "../lobby/asPlayed";
 import { describeResult } from "../log/describe";
 import { Latest } from "../log/Latest";
 import { offerTitle } from "../offers/answers";
 import { ScoreChart } from "../score/Chart";
+import { Places } from "../score/Places";
 import { keepsScore, standing } from "../score/standing";
 import { LOBBY } from "../session/kinds";
 import { useLoaded } from "../session/scenario";
@@ -53,6 +55,7 @@ export function Tv({ session }: { session: Session }) {
   const scenario = words.phrase(`scenario.${view.scenario}`);
   useTitle(scenario);
   useAwake();
+  const table = useTableAsPlayed(view);
   const awaited = session.awaited.value;
   const [first] = awaited;
   const joinable = view.players.some(({ taken }) => !taken);
@@ -64,7 +67,7 @@ export function Tv({ session }: { session: Session }) {
   const centrepiece = () => {
     if (joinable) return <Invitation session={session} joinable />;
     return hasBoard ? (
-      <Picture view={view} words={words} />
+      <Picture view={table} words={words} />
     ) : (
       <div class="stack grow">
         <Directions session={session} />
@@ -99,6 +102,7 @@ export function Tv({ session }: { session: Session }) {
             ))}
           </ul>
         )}
+        {view.result && <Places view={view} words={words} />}
         {hasBoard ? (
           <Status session={session} />
         ) : (

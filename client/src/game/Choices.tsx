@@ -113,6 +113,7 @@ export function OfferGroup({ title, onBack, ...props }: Props & { title: string;
                   {...picker}
                   offer={offer}
                   label={picker.session.words.value.name(offer.subject ?? "")}
+                  unread={!!offer.subject && !offer.final}
                 />
               ))}
           </div>

@@ -78,7 +78,8 @@ function Consequence({ session, query }: Props) {
   if (offer.kind === TAKE_BACK) return <Undoing session={session} query={query} />;
   if (offer.kind === LEAVE) return <p>{t("leave")}</p>;
   if (offer.kind === FREE_SEAT) return <p>{t("free", { who: words.seat(Number(answer.seat)) })}</p>;
-  const about = [words.name(offer.subject ?? ""), offer.kind !== VOTE && describeAnswer(answer, words)];
+  const { insist: _, ...reported } = answer;
+  const about = [words.name(offer.subject ?? ""), offer.kind !== VOTE && describeAnswer(reported, words)];
   return (
     <>
       <b>{about.filter(Boolean).join(" · ")}</b>

@@ -17,6 +17,7 @@ import { useTask } from "../ui/task";
 
 const t = strings({
   why: ["Why?", "Warum?"],
+  before: ["Before the amendment: {reason}", "Vor dem Nachtrag: {reason}"],
   rematch: ["Rematch", "Revanche"],
   joinRematch: ["Join the rematch", "Zur Revanche"],
   takeBack: ["Take the end back", "Ende zurücknehmen"],
@@ -37,7 +38,11 @@ export function Result({ session }: { session: Session }) {
   if (!view.result) return null;
   const { winners, ruling, amendments = [] } = view.result;
   const headline = describeResult(winners, words);
-  const reason = (seq: number) => describe(seq, session.record, words)?.replace(headline, "");
+  const reason = (seq: number) => {
+    const told = describe(seq, session.record, words) ?? "";
+    if (!amendments.length) return told.replace(headline, "");
+    return seq === ruling ? t("before", { reason: told }) : told;
+  };
   const takeBack = session.offer(TAKE_BACK);
   const invited = session.signals.value.some(({ kind }) => kind === "rematch");
   const rematch = async () => {

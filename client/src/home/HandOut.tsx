@@ -1,5 +1,6 @@
 import { go } from "../app/router";
 import { addToken } from "../device/games";
+import { kept } from "../device/storage";
 import { LinkView } from "../evening/LinkCard";
 import { strings } from "../i18n/strings";
 import type { Imported, Invited, Link } from "../protocol";
@@ -20,8 +21,11 @@ const t = strings({
   watch: ["Just watch", "Nur zuschauen"],
 });
 
-/** The links of an imported game. This device keeps only the one that its owner picks. */
-export function HandOut({ imported: { game, links } }: { imported: Imported }) {
+/** The imported games whose links are still to be handed out. The server cannot show those a second time. */
+export const toHandOut = kept<Imported[]>("imported", []);
+
+/** The links of an imported game. In the end this device keeps only the one that its owner picks. */
+export function HandOut({ imported: { game, links }, onClose }: { imported: Imported; onClose: () => void }) {
   const [invited] = useLoaded(
     () => fetchJson<Invited>(`/api/games/${game}/invitation`, { token: links[0]?.token }),
     [game],
@@ -30,10 +34,11 @@ export function HandOut({ imported: { game, links } }: { imported: Imported }) {
   const seats = links.filter(({ kind }) => kind === "seat");
   const enter = (link?: Link) => {
     if (link) addToken(game, link.token);
+    toHandOut.value = toHandOut.value.filter((other) => other.game !== game);
     go(`/g/${game}`);
   };
   return (
-    <Sheet full title={t("title")} onClose={() => enter()}>
+    <Sheet full title={t("title")} onClose={onClose}>
       <div class="narrow stack">
         <p>{t("help")}</p>
         {[...seats, ...links.filter((link) => !seats.includes(link))].map((link) => (

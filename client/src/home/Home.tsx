@@ -12,12 +12,13 @@ import { TournamentLinks } from "../tournaments/Links";
 import { IconButton, IconText, Problem, TextField } from "../ui/controls";
 import { Loading } from "../ui/lazy";
 import { useTask } from "../ui/task";
-import { HandOut } from "./HandOut";
+import { HandOut, toHandOut } from "./HandOut";
 import { ServerKey } from "./ServerKey";
 import { TryIt } from "./TryIt";
 import "./home.css";
 
 const t = strings({
+  handOut: ["Links of the imported game", "Links der importierten Partie"],
   headline: ["The referee for your tabletop games", "Der Schiedsrichter für eure Tabletop-Partien"],
   pitch: [
     "Schiri keeps the order of play, the scenario and the score on everyone's phone, and says why it rules as it does.",
@@ -110,14 +111,16 @@ function Scenarios({ scenarios, words }: { scenarios: ScenarioSummary[]; words: 
 
 function ImportGame() {
   const task = useTask();
-  const [imported, setImported] = useState<Imported>();
+  const imported = toHandOut.value.at(-1);
+  const [isPutAway, setPutAway] = useState(false);
   const bringIn = async (file: File) => {
     const reply = await fetchJson<Imported>("/api/import", { body: file });
     for (const { kind, token } of reply.links) {
       if (kind === "spectator") addToken(reply.game, token);
       if (kind === "invitation") noteGame(reply.game, { invite: token });
     }
-    setImported(reply);
+    toHandOut.value = [...toHandOut.value, reply];
+    setPutAway(false);
   };
   const choose = (input: HTMLInputElement) => {
     const file = input.files?.[0];
@@ -129,7 +132,14 @@ function ImportGame() {
         <IconText icon="save">{t("import")}</IconText>
         <input type="file" class="unseen" onChange={(event) => choose(event.currentTarget)} />
       </label>
-      {imported && <HandOut imported={imported} />}
+      {imported &&
+        (isPutAway ? (
+          <button type="button" onClick={() => setPutAway(false)}>
+            {t("handOut")}
+          </button>
+        ) : (
+          <HandOut imported={imported} onClose={() => setPutAway(true)} />
+        ))}
       {task.problem && <ServerKey />}
       <Problem>{task.problem}</Problem>
     </>

@@ -139,9 +139,13 @@ export class Words {
     return name && isShared ? `${name} (${place})` : name || place;
   }
 
-  /** These words with other names for some seats. */
+  /** These words with other names for the seats, among them seats that are gone. */
   naming(names: Map<number, string>): Words {
-    const players = this.view?.players.map((one) => ({ ...one, name: names.get(one.seat) ?? "" })) ?? [];
+    const seated = this.view?.players ?? [];
+    const players = Array.from({ length: Math.max(seated.length, ...names.keys()) }, (_, index) => ({
+      ...(seated[index] ?? { seat: index + 1, side: "" }),
+      name: names.get(index + 1) ?? "",
+    }));
     return new Words(this.catalogue, this.view && { ...this.view, players }, this.home);
   }
 

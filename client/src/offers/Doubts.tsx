@@ -27,7 +27,7 @@ export function DoubtButton({
     <button type="button" class="barred doubted" data-doubt={doubt.rule} onClick={insist}>
       <Icon name="warn" />
       <span>
-        <s>{label}</s> <span class="small">{session.words.value.title(doubt.rule)}</span>
+        <s>{label}</s> <span class="small">({session.words.value.title(doubt.rule)})</span>
       </span>
     </button>
   );

@@ -9,12 +9,13 @@ import {
   answersAtOnce,
   fieldLabel,
   figuresOf,
+  isAnswered,
   isCovered,
   isExtra,
   isFact,
-  isFilled,
   offerTitle,
   onlySelects,
+  picksAPiece,
   startingAnswer,
   usefulSuggestions,
 } from "./answers";
@@ -60,8 +61,11 @@ export function OfferForm({ session, offer, about, onDone }: Props) {
   const [refusal, setRefusal] = useState("");
   const [preview, current] = usePreview(session, offer, answer);
   const figures = [...figuresOf(offer, words), ...(preview?.figures ?? [])];
-  const atOnce = answersAtOnce(offer);
-  const isComplete = (some: Answer) => fields.every((field) => isFilled(field, some[field.name]));
+  const atOnce = answersAtOnce(offer, words);
+  const picks = picksAPiece(offer, words);
+  const isComplete = (some: Answer) =>
+    fields.every((field) => isAnswered(field, offer, words, some)) &&
+    (!picks || Object.keys(some).length > 0);
   const final = (current && preview?.answer) || answer;
   const suggestions = usefulSuggestions(offer, words).filter(
     () => !offer.previews || offer.suggestions.length > 1,
@@ -71,7 +75,8 @@ export function OfferForm({ session, offer, about, onDone }: Props) {
     if (await session.act(offer, sent, (refused) => setRefusal(session.explain(refused)))) onDone?.();
     else if (atOnce) setAnswer({});
   };
-  const suggest = (suggestion: Answer) => (onlySelects(offer) ? setAnswer(suggestion) : send(suggestion));
+  const suggest = (suggestion: Answer) =>
+    onlySelects(offer, words) ? setAnswer(suggestion) : send(suggestion);
   const fill = (field: Field, value: unknown) => {
     const next = { ...answer, [field.name]: value };
     setAnswer(next);
@@ -113,12 +118,15 @@ export function OfferForm({ session, offer, about, onDone }: Props) {
   const suggested = (
     <Suggestions offer={offer} shown={suggestions} answer={answer} words={words} onPick={suggest} />
   );
-  const outcome = <Advice words={words} hints={preview?.hints} odds={preview?.odds} />;
+  const isGuess = fields.some(
+    (field) => isFact(field, offer, words) && !isAnswered(field, offer, words, answer),
+  );
+  const outcome = <Advice words={words} hints={preview?.hints} odds={isGuess ? [] : preview?.odds} />;
   // The odds of a suggestion belong beside it, unless the fields are answers for several pieces.
   const outcomeFirst = suggestions.length > (offer.subject ? 0 : 2);
   const needed = fields.filter((field) => !isExtra(field) && !isCovered(field, offer, suggestions));
   const needsNoLabel = (field: Field) =>
-    fieldLabel(field, words) === offerTitle(offer, words) || (atOnce && !throwing && !field.label);
+    fieldLabel(field, words) === offerTitle(offer, words) || ((atOnce || picks) && !throwing && !field.label);
   const input = (field: Field) =>
     field.type === "data" && field.shape === "change" ? (
       <ChangeEditor key={field.name} session={session} onChange={(change) => fill(field, change)} />
@@ -150,7 +158,7 @@ export function OfferForm({ session, offer, about, onDone }: Props) {
       {outcomeFirst && outcome}
       {needed.map((field) =>
         isFact(field, offer, words) && !atOnce ? (
-          <div key={field.name} class={isFilled(field, answer[field.name]) ? "fact" : "fact open"}>
+          <div key={field.name} class={isAnswered(field, offer, words, answer) ? "fact" : "fact open"}>
             {input(field)}
           </div>
         ) : (
@@ -170,7 +178,9 @@ export function OfferForm({ session, offer, about, onDone }: Props) {
       {!outcomeFirst && outcome}
       {preview?.rule && !preview.answer && <p class="notice">{words.say({ key: preview.rule })}</p>}
       <Problem>{refusal}</Problem>
-      {(offer.previews || (fields.length ? !atOnce : !suggestions.length && !offer.doubts?.length)) && (
+      {(offer.previews ||
+        picks ||
+        (fields.length ? !atOnce : !suggestions.length && !offer.doubts?.length)) && (
         <button
           type="submit"
           class={fields.length > 1 && !offer.previews ? "primary confirm last" : "primary confirm"}

@@ -21,7 +21,10 @@ export function Suggestions({ offer, shown, answer, words, onPick }: Props) {
     Object.entries(at(index)).every(
       ([name, value]) => JSON.stringify(value) === JSON.stringify(answer[name]),
     );
-  const [selects, isSole] = [onlySelects(offer), offer.suggestions.length === 1 && !offer.fields?.length];
+  const [selects, isSole] = [
+    onlySelects(offer, words),
+    offer.suggestions.length === 1 && !offer.fields?.length && !offer.doubts?.length,
+  ];
   if (!shown.length) return null;
   if (offer.previews && shown.length > MOST_BUTTONS) {
     return (

@@ -52,13 +52,31 @@ export function fieldAbout(offer: Offer, piece?: string | null): Field | undefin
   return field?.type === "choice" && field.options.includes(piece ?? "") ? field : undefined;
 }
 
-/** What a player is asked to read off the miniatures. The rules' guess at it is never filled in. */
-export const isFact = (field: Field, offer: Offer, words: Words) =>
-  words.view?.mode === "table" && !!field.label && !field.optional && !offer.aside && !offer.previews;
+/**
+ * What a player is asked to read off the miniatures. The rules' guess at it is never filled in.
+ * A calculator's facts are optional, but only for programs.
+ */
+export function isFact(field: Field, offer: Offer, words: Words): boolean {
+  if (words.view?.mode !== "table") return false;
+  if (offer.previews) return !!field.optional && field.default == null && !isExtra(field);
+  return !!field.label && !field.optional && !offer.aside;
+}
+
+/** Whether the field, be it a fact or not, needs nothing more. */
+export const isAnswered = (field: Field, offer: Offer, words: Words, answer: Answer) =>
+  isFilled(isFact(field, offer, words) ? { ...field, optional: false } : field, answer[field.name]);
+
+/** A list of names reads as a selection. Only a battle on screen, where the board shows the effect, is exempt. */
+export function picksAPiece({ fields = [], suggestions }: Offer, { view }: Words): boolean {
+  if (!view || (view.mode === "screen" && view.round) || fields.length > 1) return false;
+  const names =
+    fields[0]?.type === "choice" ? fields[0].options : suggestions.map((one) => Object.values(one).join());
+  return names.length > 1 && names.every((id) => view.pieces[id]?.side);
+}
 
 export function startingAnswer(offer: Offer, words: Words, about?: string | null): Answer {
   // A value that looks chosen would leave the player waiting, with nothing to confirm.
-  if (answersAtOnce(offer)) return {};
+  if (answersAtOnce(offer, words) || picksAPiece(offer, words)) return {};
   const filled = (offer.fields ?? []).filter((field) => !isFact(field, offer, words));
   const blank = Object.fromEntries(filled.map((field) => [field.name, startingValue(field)]));
   const named = fieldAbout(offer, about);
@@ -74,13 +92,14 @@ export function isFilled(field: Field, value: unknown): boolean {
 }
 
 /** Seldom needed, so it is folded away. */
-export const isExtra = (field: Field) => !!field.optional && field.type === "number" && field.default == null;
+export const isExtra = (field: Field) =>
+  !!field.optional && field.type === "number" && field.default == null && !field.label;
 
 /** Whether filling in the offer's one field says all there is to say, so that no confirmation is needed. */
-export function answersAtOnce(offer: Offer): boolean {
+export function answersAtOnce(offer: Offer, words: Words): boolean {
   const needed = offer.fields?.filter((field) => !isExtra(field)) ?? [];
   const [field] = needed;
-  if (!field || needed.length > 1 || offer.previews || offer.aside) return false;
+  if (!field || needed.length > 1 || offer.previews || offer.aside || picksAPiece(offer, words)) return false;
   if (field.type === "faces") return field.count <= 2;
   return (
     !field.optional && offer.fields?.length === 1 && (field.type === "yes-no" || field.type === "choice")
@@ -94,7 +113,8 @@ export function usefulSuggestions(offer: Offer, words: Words): number[] {
   return offer.suggestions.flatMap((answer, index) => {
     if (fields.some((field) => field.type === "faces" && field.name in answer)) return [];
     if (!fields.length) return [index];
-    if (answersAtOnce(offer) && fields[0]?.type !== "faces") return [];
+    if (fields[0]?.type === "choice" && picksAPiece(offer, words)) return [];
+    if (answersAtOnce(offer, words) && fields[0]?.type !== "faces") return [];
     if (offer.labels?.length) return [index];
     if (fields.some((field) => isFact(field, offer, words))) return [];
     // It would be a second button with the name of one of the options.
@@ -138,5 +158,7 @@ export function isOneTap(offer: Offer): boolean {
 }
 
 /** Whether a suggestion only fills in the form. Without a label it is mere values, and reads as a selection. */
-export const onlySelects = (offer: Offer) =>
-  !!offer.previews || (!!offer.fields?.length && !offer.labels?.length && !answersAtOnce(offer));
+export const onlySelects = (offer: Offer, words: Words) =>
+  !!offer.previews ||
+  picksAPiece(offer, words) ||
+  (!!offer.fields?.length && !offer.labels?.length && !answersAtOnce(offer, words));

@@ -81,10 +81,8 @@ function Result() {
       <h1>{words.phrase(`scenario.${view.scenario}`)}</h1>
       {header?.type === "created" && !!header.at && <p class="muted">{dateAndTime(header.at)}</p>}
       <h2>
-        {view.result
-          ? `${describeResult(view.result.winners, words)} (${words.title(view.result.rule)})`
-          : t("running")}{" "}
-        {amendments.length > 0 && <Amended />}
+        {view.result ? describeResult(view.result.winners, words) : t("running")}{" "}
+        {amendments.length > 0 ? <Amended /> : view.result && `(${words.title(view.result.rule)})`}
       </h2>
       {record.lines
         .filter(({ seq }) => amendments.includes(seq))

@@ -9,7 +9,7 @@ export class GameRecord {
   /** Line `n` is at index `n - 1`, as text and parsed. */
   readonly raw: string[] = [];
   readonly lines: Line[] = [];
-  /** The lines at which a seat got a name. */
+  /** The lines at which a seat got a name, or lost it. */
   readonly namings: { seq: number; seat: number; name: string }[] = [];
   private readonly opened = new Map<number, GameEvent>();
   private readonly undoneBy = new Map<number, number>();
@@ -40,6 +40,7 @@ export class GameRecord {
       if (line.type === "ruled")
         for (const ground of line.grounds ?? []) this.groundFor.set(ground, line.seq);
       if (line.type === "seat-taken" || line.type === "renamed") this.namings.push(line);
+      if (line.type === "seat-freed") this.namings.push({ ...line, name: "" });
       if (line.type === "rewound") this.markUndone(line.to, line.seq);
     });
     this.seq.value = this.lines.length;

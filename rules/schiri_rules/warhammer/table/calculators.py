@@ -110,13 +110,14 @@ _COMBAT_FIELDS: tuple[Field, ...] = (
 )
 _VOLLEY_FIELDS: tuple[Field, ...] = (
     _count("shooters"),
-    *(YesNo(name, optional=True) for name in ("far", "moved")),
-    *(YesNo(name, optional=True, default=False) for name in ("at_charger", "multiple")),
+    *(YesNo(name, optional=True) for name in ("far", "moved", "at_charger", "multiple")),
     _word("cover", tuple(_COVERS)),
 )
 
 
-_TEST_FIELDS: tuple[Field, ...] = (Number("margin", 0, WORST_MARGIN, optional=True, default=0),)
+_TEST_FIELDS: tuple[Field, ...] = (
+    Number("margin", 0, WORST_MARGIN, optional=True, label=Text("field.margin")),
+)
 
 
 def _shoots(profile: Profile) -> bool:

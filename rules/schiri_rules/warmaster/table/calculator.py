@@ -39,7 +39,7 @@ UNKNOWN_COMMAND = 8
 _BANDS = ("up-to-20", "up-to-40", "up-to-60", "up-to-80", "up-to-100", "up-to-120", "up-to-140", "up-to-160")
 _DISTANCE = Choice("band", _BANDS, optional=True)
 _CIRCUMSTANCES = tuple(YesNo(name, optional=True) for name in ("near", "dense", "road"))
-_COMMAND = Number("command", 2, 11, optional=True)
+_COMMAND = Number("command", 2, 11, optional=True, label=Text("field.command"))
 _MOST_EARLIER = 9
 _PLAIN = (Text("wm.order-plain"),)
 _ROLLED = "orders-rolled"
@@ -93,7 +93,10 @@ def calculator_offers(situation: Situation, side: Side) -> Iterator[Offer | Barr
         elif ban := ban_on_orders(situation, unit.id):
             yield Barred(Calculate.kind, ban, unit.id)
         else:
-            count = Number("earlier", 0, _MOST_EARLIER, optional=True, default=min(earlier, _MOST_EARLIER))
+            known = min(earlier, _MOST_EARLIER) or None
+            count = Number(
+                "earlier", 0, _MOST_EARLIER, optional=True, default=known, label=Text("field.earlier")
+            )
             fields = (*asked, _DISTANCE, count, *_CIRCUMSTANCES)
             yield Offer(Calculate.kind, [{}], unit.id, fields, labels=_PLAIN, rule=Rule.ORDER)
 
