@@ -1,11 +1,8 @@
-import { signal } from "@preact/signals";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Board } from "../board/Board";
 import { selected } from "../board/focus";
 import { games } from "../device/games";
 import { MotionBanner } from "../disputes/MotionBanner";
-import { Latest } from "../log/Latest";
-import { latestSpans } from "../log/outcomes";
 import { Alarm } from "../proof/Alarm";
 import { Following } from "../replay/Following";
 import { taughtIn } from "../roster/rules";
@@ -13,10 +10,9 @@ import { inspected, replayAt } from "../session/focus";
 import type { Session } from "../session/session";
 import { useAwake } from "../ui/awake";
 import { useBack } from "../ui/back";
-import { IconButton, IconText } from "../ui/controls";
+import { IconText } from "../ui/controls";
 import { lazy } from "../ui/lazy";
 import { wide } from "../ui/room";
-import { t as ui } from "../ui/strings";
 import { isAwaited } from "./awaited";
 import { Chat } from "./Chat";
 import { Directions } from "./Directions";
@@ -26,17 +22,17 @@ import { Sheets } from "./Sheets";
 import { Status, statusLines, Tally } from "./Status";
 import { t } from "./strings";
 import { Connection, TurnBar } from "./TurnBar";
+import "../log/log.css";
 import "./game.css";
 
 const TABS = { play: "die", armies: "army", score: "score", log: "log" } as const;
 type Tab = keyof typeof TABS;
 
-/** The line whose action is shown step by step. */
-const recapAt = signal<number | null>(null);
-
 const ScoreSheet = lazy(() => import("../score/ScoreSheet").then((module) => module.ScoreSheet));
 const Log = lazy(() => import("../log/Log").then((module) => module.Log));
-const Recap = lazy(() => import("../log/Recap").then((module) => module.Recap));
+const news = () => import("../log/news");
+const LastAction = lazy(() => news().then((module) => module.LastAction));
+const CatchingUp = lazy(() => news().then((module) => module.CatchingUp));
 const Roster = lazy(() => import("../roster/Roster").then((module) => module.Roster));
 const Reminders = lazy(() => import("../armies/Reminders").then((module) => module.Reminders));
 const GUIDES = {
@@ -60,33 +56,9 @@ function Armies({ session, onPick }: { session: Session; onPick?: () => void }) 
   return <Roster view={view} words={session.words.value} first={session.playing.value} onPick={pick} />;
 }
 
-function News({ session: { record, words } }: { session: Session }) {
-  return (
-    <Latest record={record} words={words.value} onOpen={open} onUnfold={(seq) => (recapAt.value = seq)} />
-  );
-}
-
-/** Offers to step through the actions since the device was last looked at, if there is more than the last. */
-function Missed({ device, session }: Props) {
-  const [missed, setMissed] = useState(false);
-  const since = device.since.value;
-  useEffect(
-    () => setMissed(since > 0 && (latestSpans(session.record, 2)[0]?.[0] ?? 0) > since),
-    [since, session.link.state.value],
-  );
-  if (!missed) return null;
-  const stepThrough = () => {
-    recapAt.value = since + 1;
-    setMissed(false);
-  };
-  return (
-    <div class="banner row">
-      <button type="button" class="quiet grow" onClick={stepThrough}>
-        {t("unseen")}
-      </button>
-      <IconButton label={ui("close")} icon="close" onClick={() => setMissed(false)} />
-    </div>
-  );
+/** Outcomes need the whole texts, which follow the first screen. So does the code that tells them. */
+function News({ session }: { session: Session }) {
+  return session.words.value.isBrief ? <div class="latest" /> : <LastAction session={session} />;
 }
 
 function LogPane({ device, session }: Props) {
@@ -197,10 +169,6 @@ export function Play(props: Props) {
   const { session } = props;
   const guide = games.value[session.game]?.guide;
   const Guide = guide && GUIDES[guide];
-  const closeRecap = () => {
-    recapAt.value = null;
-  };
-  useEffect(() => closeRecap, []);
   useAwake(!session.view.value.result);
   return (
     <div class={`play ${session.view.value.mode}`} data-seq={session.record.seq.value}>
@@ -211,20 +179,8 @@ export function Play(props: Props) {
       <MotionBanner session={session} />
       {taughtIn(session.view.value, session.playing.value).length > 0 && <Reminders session={session} />}
       <Following session={session} onFollow={(seq) => (replayAt.value = seq)} />
-      <Missed {...props} />
+      {!session.words.value.isBrief && <CatchingUp {...props} />}
       {wide.value ? <Laptop {...props} /> : <Phone {...props} />}
-      <div class="sheets">
-        {recapAt.value && (
-          <Recap
-            from={recapAt.value}
-            record={session.record}
-            words={session.words.value}
-            seat={session.seat.value}
-            onOpen={open}
-            onClose={closeRecap}
-          />
-        )}
-      </div>
       <Sheets session={session} />
     </div>
   );
