@@ -83,7 +83,7 @@ class Device:
         elif message["type"] == "done":
             assert message["seq"] <= len(self.lines), "done came before its update"
             assert self.acknowledged.setdefault(message["id"], message["seq"]) == message["seq"]
-        elif message["type"] == "refused" and message["id"] not in self._sent_twice:
+        elif message["type"] == "refused" and message["id"] not in {None, *self._sent_twice}:
             self.refused.add(message["id"])
         if message["type"] in ("done", "refused") and self.pending and self.pending["id"] == message["id"]:
             # A teammate may have been first, but then an update has withdrawn the answer by now.
