@@ -3,8 +3,6 @@ import { Frame } from "../app/Frame";
 import { go, route } from "../app/router";
 import { addToken, games, noteGame } from "../device/games";
 import { remember } from "../device/storage";
-import { Join } from "../lobby/Join";
-import { Lobby } from "../lobby/Lobby";
 import { replayAt } from "../session/focus";
 import { LOBBY } from "../session/kinds";
 import { NO_TEXTS, type Session } from "../session/session";
@@ -19,6 +17,8 @@ import { t } from "./strings";
 /** A question that follows one's own move at once needs no call. */
 const CALL_AFTER_MS = 1500;
 
+const Join = lazy(() => import("../lobby/Join").then((module) => module.Join));
+const Lobby = lazy(() => import("../lobby/Lobby").then((module) => module.Lobby));
 const Tv = lazy(() => import("../evening/Tv").then((module) => module.Tv));
 const Handout = lazy(() => import("../evening/Handout").then((module) => module.GameHandout));
 

@@ -1,5 +1,4 @@
 import { useState } from "preact/hooks";
-import { Board } from "../board/Board";
 import { selected } from "../board/focus";
 import { games } from "../device/games";
 import { MotionBanner } from "../disputes/MotionBanner";
@@ -28,6 +27,7 @@ import "./game.css";
 const TABS = { play: "die", armies: "army", score: "score", log: "log" } as const;
 type Tab = keyof typeof TABS;
 
+const Board = lazy(() => import("../board/Board").then((module) => module.Board));
 const ScoreSheet = lazy(() => import("../score/ScoreSheet").then((module) => module.ScoreSheet));
 const Log = lazy(() => import("../log/Log").then((module) => module.Log));
 const news = () => import("../log/news");
