@@ -33,6 +33,8 @@ TYPED = {
     "* 10 Schützen à 8 Punkte",
     "priced options": "Vogt 50 Pkt\n+ Schild 4 Pkt\n+ Moorklinge 20 Pkt\n20 Speerträger 155 Pkt\n"
     "10 Schützen 80 Pkt\nSumme 309",
+    "a figure after the game's name": "Moor Host [309 pts]\nWarhammer Fantasy, Club 52\nHeroes\n"
+    "Reeve - 74\nCore\n20 Spearmen - 155\n10 Crossbowmen - 80",
     "sums": "Vogt 70 Pkt, Schild 4 Pkt = 74\n20 Speerträger = 155\n10 Schützen = 80",
     "numbered": "1. Reeve 74\n2. 20 Spearmen 155\n3. 10 Crossbowmen 80",
     "points first with a word": "74 Pkt Vogt\n155 Pkt 20 Speerträger\n80 Pkt 10 Schützen",

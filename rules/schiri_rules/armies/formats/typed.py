@@ -123,6 +123,7 @@ class _Outline:
             bare = not (
                 self.titles or self.entries[0].details or head.stats or re.search(r"^\d|,", head.words)
             )
+            above = above or self._names_game([head.words])
             if not (above or (large and named) or (before_headings and (large or named or bare))):
                 return
             first = self.entries.pop(0)
