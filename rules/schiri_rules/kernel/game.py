@@ -21,7 +21,7 @@ from schiri_rules import registry
 from . import version
 from .disputes import motions, out_of_turn, remedies
 from .disputes.remedies import Foresight
-from .engine import gate, lobby
+from .engine import gate, lobby, previews
 from .engine.chance import Chance, KeyedChance
 from .engine.mended import DOUBTED_REPORTS
 from .engine.menus import NO_MENU, Awaited, Menu, Menus
@@ -29,7 +29,6 @@ from .engine.runner import SIMULTANEOUS, Runner, seal_for
 from .engine.seats import SEATS, fit_name, free_seat
 from .hooks import MayMeasure
 from .offers import Draft, Offer, Outlook, Preview, Refusal
-from .rulebook import Situation
 from .scenario import Scenario
 from .settings import CLOSES_AT, MINUTES_A_SIDE, check_settings
 
@@ -59,20 +58,6 @@ def _checked_count(scenario: Scenario, players: int) -> int:
     if not fewest <= players <= most:
         raise Refusal(SEATS, f"{SEATS}.count", least=fewest, most=most)
     return players
-
-
-def _check_action(situation: Situation, offer: Offer, answer: Answer) -> None:
-    situation.require(situation.rules.action(offer.kind, offer.subject, gate.admit_report(offer, answer)))
-
-
-def _if_legal(preview: Preview, check: Callable[[Answer], object]) -> Preview:
-    """A previewer may pass on parts of the draft unseen, and knows nothing of a scenario's bans."""
-    try:
-        if preview.answer is not None:
-            check(gate.as_json(preview.answer))
-    except Refusal as refusal:
-        return replace(preview, answer=None, hints=(refusal.text,), odds=(), rule=refusal.rule)
-    return preview
 
 
 class Game:
@@ -404,20 +389,9 @@ class Game:
         side = self.history.ledger.side_of(acting_for or seat)
         if not offer.previews or side is None:
             return Preview()
-        gate.check_plain([draft.answer, draft.facing, draft.stand])
-        if draft.target and max(map(abs, draft.target)) > gate.FARTHEST:
-            raise gate.malformed("spot", field="target")
+        previews.check_draft(draft)
         try:
-            if offer.kind == lobby.LAYOUT:
-                return lobby.preview_layout(self.runner, draft)
-            question = self.runner.question_for(side)
-            if question and question.preview:
-                return _if_legal(question.preview(draft), partial(self.runner.check, question))
-            situation = self.runner.situation(side)
-            preview = situation.rules.previewers[offer.kind](situation, side, offer.subject, draft)
-            return _if_legal(preview, partial(_check_action, situation, offer))
-        except Refusal as refusal:
-            return Preview(hints=(refusal.text,), rule=refusal.rule)
+            return previews.preview_of(self.runner, side, offer, draft)
         except Exception as error:
             raise RuleError from error
 
