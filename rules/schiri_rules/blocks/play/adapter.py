@@ -80,7 +80,9 @@ class Adapter(ABC):
 
     def bodies(self, table: Table) -> list[Piece]:
         """The armies' pieces that stand on the table by themselves."""
-        return [piece for piece in table.pieces.values() if piece.side and not (piece.removed or piece.carrier)]
+        return [
+            piece for piece in table.pieces.values() if piece.side and not (piece.removed or piece.carrier)
+        ]
 
     def is_able(self, piece: Piece) -> bool:
         """Whether one of the bodies can hold, carry and act at all."""

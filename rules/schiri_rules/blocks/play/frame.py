@@ -65,7 +65,12 @@ def free_zones(plan: Plan, table: Table, sides: int) -> list[Zone]:
     right, top = table.width - width, table.depth - depth
     if not in_corners:
         return [Zone("south", right // 2, 0, width, depth), Zone("north", right // 2, top, width, depth)]
-    corners = ("south-west", 0, 0), ("north-east", right, top), ("north-west", 0, top), ("south-east", right, 0)
+    corners = (
+        ("south-west", 0, 0),
+        ("north-east", right, top),
+        ("north-west", 0, top),
+        ("south-east", right, 0),
+    )
     return [Zone(name, x, y, width, depth) for name, x, y in corners[: 4 if sides > 2 else 2]]
 
 
@@ -81,7 +86,9 @@ async def choose_zones(ref: Referee, plan: Plan) -> dict[Side, Zone]:
         if len(names) > 1:
             figures = tuple(Figure("area", zone_shape(free[each]).outline(), tone="good") for each in names)
             answers = [{"choice": each} for each in names]
-            name = (await ref.ask(side, Offer("blocks.pick-zone", answers, rule=ZONES, figures=figures)))["choice"]
+            name = (await ref.ask(side, Offer("blocks.pick-zone", answers, rule=ZONES, figures=figures)))[
+                "choice"
+            ]
         ruled = ref.rule(ZONES, name, side=side)
         chosen[side] = replace(free.pop(ruled if ruled in free else name), side=side)
     return chosen

@@ -76,7 +76,9 @@ def who_holds(plan: Plan, table: Table, objective: Objective, thing: Thing) -> F
 
     likeliest = last_holder(table, objective.id, thing.id)
     options = (NOBODY, *table.in_play())
-    question = Choice(f"holder-{objective.id}-{thing.id}", options, default=likeliest if likeliest in options else NOBODY)
+    question = Choice(
+        f"holder-{objective.id}-{thing.id}", options, default=likeliest if likeliest in options else NOBODY
+    )
     return Fact("blocks.who-holds", question, measure, {"objective": thing.id})
 
 

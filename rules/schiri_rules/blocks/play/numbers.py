@@ -57,7 +57,9 @@ def _knobs(block: Block, path: KeyPath, name: str, rule: str, unit: Unit) -> Ite
             # A length that is rolled stays as it is.
             with suppress(ValueError):
                 size = length(value, unit)
-                yield Knob(Setting(key, size, (), 0, max(size, 100 * CM), "length", (rule,)), here, type(block))
+                yield Knob(
+                    Setting(key, size, (), 0, max(size, 100 * CM), "length", (rule,)), here, type(block)
+                )
 
 
 def knobs_of(design: Design, unit: Unit) -> list[Knob]:

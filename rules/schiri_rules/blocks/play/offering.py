@@ -47,7 +47,11 @@ def _may_try(errand: Errand, table: Table, unit: Piece, thing: Thing) -> bool:
     """A unit that has given up the rest of its turn, or this very cost, cannot pay again."""
     spent = {other.cost for other in errands(errand.plan) if other.kind in unit.conditions}
     has_paid = bool(spent) and errand.cost != "free" and bool({errand.cost, "whole-turn"} & spent)
-    return not has_paid and errand.plan.adapter.may_act(table, unit, errand.cost) and errand.allows(table, unit, thing)
+    return (
+        not has_paid
+        and errand.plan.adapter.may_act(table, unit, errand.cost)
+        and errand.allows(table, unit, thing)
+    )
 
 
 def on_screen(plan: Plan, table: Table, side: Side) -> Iterator[Offer | Barred]:
@@ -84,7 +88,9 @@ def _at_the_table(plan: Plan, table: Table, side: Side) -> Iterator[Offer | Barr
         if places := [name for name in able if name not in table.pieces and able[name]]:
             doers = tuple(dict.fromkeys(unit for name in places for unit in able[name]))
             fields = Choice("target", tuple(places)), Choice("unit", doers)
-            yield Offer(errand.kind, [report(table, able[places[0]][0], places[0])[1]], None, fields, rule=errand.rule)
+            yield Offer(
+                errand.kind, [report(table, able[places[0]][0], places[0])[1]], None, fields, rule=errand.rule
+            )
         elif any(name not in table.pieces for name in able):
             yield Barred(errand.kind, errand.rule)
 

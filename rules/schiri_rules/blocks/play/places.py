@@ -53,7 +53,9 @@ def as_thing(piece: Piece) -> Thing:
 def things(table: Table, objective: Objective) -> list[Thing]:
     """Those of an objective that are on the table. A marker that is carried is not."""
     if isinstance(objective, Marker):
-        return [as_thing(piece) for piece in markers(table, objective) if not (piece.removed or piece.carrier)]
+        return [
+            as_thing(piece) for piece in markers(table, objective) if not (piece.removed or piece.carrier)
+        ]
     if isinstance(objective, Site):
         named = (piece for piece in table.terrain.values() if site_mark(objective) in piece.conditions)
         return [Thing(piece.id, (ground(piece),), piece.conditions) for piece in named]

@@ -104,7 +104,10 @@ async def bring_on(ref: Referee, plan: Plan, marker: Marker, rule: RuleId) -> Pi
 def may_lie(plan: Plan, table: Table, marker: Marker, spot: Point) -> bool:
     """A marker that a player places lies outside the zones, and away from the others of its kind."""
     size = plan.length(marker.size)
-    spacing, others = max(size, plan.length(marker.spacing)), [p.pose for p in markers(table, marker) if p.pose]
+    spacing, others = (
+        max(size, plan.length(marker.spacing)),
+        [p.pose for p in markers(table, marker) if p.pose],
+    )
     zones = [zone_shape(zone) for zone in table.zones.values() if not zone.id[-1].isdigit()]
     return (
         all(distance(spot, other.point) >= spacing for other in others)
@@ -121,7 +124,9 @@ def proposed_spot(plan: Plan, table: Table, marker: Marker) -> Point | None:
     return next((spot for spot in spots if may_lie(plan, table, marker, spot)), None)
 
 
-def _place_question(plan: Plan, table: Table, marker: Marker, side: Side, first: Point, mode: Mode) -> Question:
+def _place_question(
+    plan: Plan, table: Table, marker: Marker, side: Side, first: Point, mode: Mode
+) -> Question:
     rule = plan.rule("objective", marker.id)
 
     def check(answer: Answer) -> None:
@@ -187,9 +192,19 @@ async def _name_sites(ref: Referee, plan: Plan, site: Site) -> None:
 
 def _secret_questions(plan: Plan, table: Table, objective: Objective, names: list[str]) -> Iterator[Question]:
     is_drawn = objective.secret == "drawn"
-    labels = (Text("blocks.card", {"count": n}) if is_drawn else Text("blocks.name", {"name": name}) for n, name in enumerate(names, 1))
+    labels = (
+        Text("blocks.card", {"count": n}) if is_drawn else Text("blocks.name", {"name": name})
+        for n, name in enumerate(names, 1)
+    )
     rule, answers = plan.rule("objective", objective.id), [{"place": n} for n in range(len(names))]
-    offer = Offer(DRAW if is_drawn else CHOOSE, answers, args={"objective": rule}, labels=tuple(labels), rule=rule, sealed=True)
+    offer = Offer(
+        DRAW if is_drawn else CHOOSE,
+        answers,
+        args={"objective": rule},
+        labels=tuple(labels),
+        rule=rule,
+        sealed=True,
+    )
     return (Question(side, offer) for side in table.in_play())
 
 

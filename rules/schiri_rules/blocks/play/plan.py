@@ -29,7 +29,9 @@ class Plan:
         rounds = design.rounds or self.vocabulary.rounds
         self.rounds = number("rounds", rounds, 1, 20, self.rule("ending"), prominent=True)
         depth = self.vocabulary.zone_depth if design.setup.depth is None else self.length(design.setup.depth)
-        self.zone_depth = Setting("zone-depth", depth, (), depth // 4, 4 * depth, "length", (self.rule("setup"),))
+        self.zone_depth = Setting(
+            "zone-depth", depth, (), depth // 4, 4 * depth, "length", (self.rule("setup"),)
+        )
 
     def rule(self, *parts: str) -> RuleId:
         """Such as `four-fields.score.fields`. Offers and conditions are named in the same way."""

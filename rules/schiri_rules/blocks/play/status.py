@@ -29,7 +29,9 @@ def status_rules(plan: Plan, mode: Mode) -> Rulebook:
                     x, y = Length(piece.pose.x), Length(piece.pose.y)
                     yield Text("blocks.status.lies", {"objective": piece.id, "x": x, "y": y})
         scored = {line.of for line in design.score if line.count == "held"}
-        prizes = [(o, t) for o in plan.of(table).objectives.values() if o.id in scored for t in things(table, o)]
+        prizes = [
+            (o, t) for o in plan.of(table).objectives.values() if o.id in scored for t in things(table, o)
+        ]
         holders = [(thing.id, holder_now(plan, table, objective, thing)) for objective, thing in prizes]
         for side in table.in_play() if table.round else ():
             if held := tuple(name for name, holder in holders if holder == side):
