@@ -1241,6 +1241,7 @@ export interface Preview {
   hints?: Text[];
   odds?: Odds[];
   rule?: null | string;
+  title?: Text | null;
 }
 
 export interface Previewed {

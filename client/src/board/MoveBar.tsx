@@ -37,7 +37,7 @@ function Status({ move, words }: { move: Move; words: Words }) {
       )}
       <Advice
         words={words}
-        hints={[...(move.offer.hints ?? []), ...(preview.hints ?? [])]}
+        hints={[...((!preview.title && move.offer.hints) || []), ...(preview.hints ?? [])]}
         odds={preview.odds ?? move.offer.odds}
       />
     </div>
@@ -116,7 +116,8 @@ export function MoveBar({ handling }: { handling: Handling }) {
   }, [move, handling.session.record.seq.value]);
   if (!move) return null;
   const { offer } = move;
-  const title = words.phrase(offer.kind, offer.args);
+  const deed = move.preview.value?.title;
+  const title = deed ? words.say(deed) : words.phrase(offer.kind, offer.args);
   const name = words.name(offer.subject ?? "") ?? "";
   const isBusy = move.isBusy.value;
   return (

@@ -158,6 +158,8 @@ class Preview(Frozen, frozen=True):
     odds: tuple[Odds, ...] = ()
     rule: RuleId | None = None
     """What stopped the piece short, or why there is no answer."""
+    title: Text | None = None
+    """Where the draft comes to another deed than the offer names. The offer's hints then do not apply."""
 
 
 class Measurement(Frozen, frozen=True):

@@ -13,6 +13,7 @@ def test_a_drag_onto_the_nearest_enemy_charges_without_a_roll_and_says_so():
     game = commanded(BILLMEN, RAIDERS)
     shown = drag(game, "A4", 90, 35)
     assert (shown.hints[0].key, shown.odds) == ("wm.on-initiative", ())
+    assert shown.title.key == "wm.free-charge"
     assert game.preview("A", ORDER, "A4", Draft(shown.answer)).answer == shown.answer
     assert game.act("A", ORDER, "A4", **shown.answer).verdict("wm.initiative") is True
     assert game.table.pieces["A4"].engaged == ("B4",)

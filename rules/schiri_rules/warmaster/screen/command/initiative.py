@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from math import dist
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import CM, Answer, Length, Piece, PieceId, Side, Text
 from schiri_projections.table import Table
@@ -238,7 +240,8 @@ def preview_initiative(situation: Situation, side: Side, piece: PieceId | None, 
     hints = [Text("wm.on-initiative")]
     if plan.charge:
         hints.append(Text("wm.will-charge", {"target": plan.charge.target, "edge": plan.charge.edge}))
-    return _shown(unit, plan.moves[0], {"formation": Formation.WRAP.value} if wraps else {}, tuple(hints))
+    shown = _shown(unit, plan.moves[0], {"formation": Formation.WRAP.value} if wraps else {}, tuple(hints))
+    return replace(shown, title=Text("wm.free-charge"))
 
 
 @rules.previews(Evade)
