@@ -1,9 +1,9 @@
 import type { Army } from "../protocol";
 import { IconButton } from "../ui/controls";
-import { ClubFile } from "./ClubFile";
 import { lists, pointsOf } from "./lists";
 import { forget, memories } from "./memory";
 import { t } from "./strings";
+import { ClubFile } from "./teaching/ClubFile";
 
 export function Library(props: {
   game?: string;

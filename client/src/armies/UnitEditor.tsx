@@ -5,9 +5,9 @@ import { Icon } from "../ui/Icon";
 import { settle, withEntry, withItem } from "./edits";
 import { NameField, NumberField, WordField, WordsField } from "./fields";
 import { memories, memoryOf } from "./memory";
-import { keyOf, rulesOf } from "./rules";
 import { Spells } from "./Spells";
 import { t } from "./strings";
+import { keyOf, rulesOf } from "./teaching/rules";
 import { DEFAULT_BASE, labelOf, MM } from "./UnitPreview";
 
 const MOST_MODELS = 200;

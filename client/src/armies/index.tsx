@@ -3,7 +3,6 @@ import type { Army, Mode, Reading } from "../protocol";
 import { useBack } from "../ui/back";
 import { toastError } from "../ui/toast";
 import "./armies.css";
-import { withMeanings } from "./book";
 import { Import } from "./Import";
 import { Library } from "./Library";
 import { ListView } from "./ListView";
@@ -12,6 +11,7 @@ import { Mend } from "./Mend";
 import { recallAll } from "./memory";
 import { fetchClub } from "./server";
 import { t } from "./strings";
+import { withMeanings } from "./teaching/book";
 
 interface Props {
   game?: string;

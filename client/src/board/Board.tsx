@@ -3,12 +3,12 @@ import type { GameEvent } from "../protocol";
 import type { Session } from "../session/session";
 import { IconButton } from "../ui/controls";
 import { toast } from "../ui/toast";
+import { Attention, Held, Planned, Rings, Signals } from "./drawing/Overlays";
+import { Rolls, Traces } from "./drawing/Recent";
 import { picking, selected } from "./focus";
 import { Handling } from "./handling";
 import { pressKey } from "./keys";
 import { MoveBar } from "./MoveBar";
-import { Attention, Held, Planned, Rings, Signals } from "./Overlays";
-import { Rolls, Traces } from "./Recent";
 import { Stage } from "./Stage";
 import { t } from "./strings";
 

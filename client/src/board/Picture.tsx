@@ -4,11 +4,11 @@ import { strings } from "../i18n/strings";
 import type { Words } from "../i18n/words";
 import type { Figure, View } from "../protocol";
 import { type Camera, extent, fitting, outlookOf, tableBox, transformOf, turnStyle } from "./camera";
-import { Figures, Halo, shapesOf } from "./Figures";
-import { Ground } from "./Ground";
+import { Figures, Halo, shapesOf } from "./drawing/Figures";
+import { Ground } from "./drawing/Ground";
+import { Labels } from "./drawing/Labels";
+import { Pieces } from "./drawing/Pieces";
 import { boxAround, clamp, figureShape } from "./geometry";
-import { Labels } from "./Labels";
-import { Pieces } from "./Pieces";
 import "./scene.css";
 
 const t = strings({ table: ["The table", "Der Spieltisch"] });

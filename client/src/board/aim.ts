@@ -1,6 +1,6 @@
 // What a finger means, given that it is larger than most pieces.
 import type { Point, View } from "../protocol";
-import { shapesOf } from "./Figures";
+import { shapesOf } from "./drawing/Figures";
 import { boxAround, compass, DEGREE, distanceTo, FULL_TURN, least } from "./geometry";
 
 /** How far from a small piece a finger may land, in pixels. */

@@ -3,7 +3,8 @@ import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Draft, Piece, Point, Pose, View } from "../protocol";
 import type { Offer, Session } from "../session/session";
 import { nearest, REACH, squared, terrainAt } from "./aim";
-import { shapesAbout, shapesOf } from "./Figures";
+import { shapesAbout, shapesOf } from "./drawing/Figures";
+import { isCloud, onBoard } from "./drawing/Pieces";
 import { armed, asked, drawnField, isDrawn, overlay, picking, selected } from "./focus";
 import {
   baseOf,
@@ -24,7 +25,6 @@ import {
 } from "./geometry";
 import type { Drag } from "./gestures";
 import { Move } from "./move";
-import { isCloud, onBoard } from "./Pieces";
 import type { Hands } from "./Stage";
 import { Viewpoint } from "./viewpoint";
 

@@ -1,7 +1,7 @@
 // What the keyboard means on the live board.
 import type { Piece, Pose } from "../protocol";
 import { outlookOf } from "./camera";
-import { shapesOf } from "./Figures";
+import { shapesOf } from "./drawing/Figures";
 import { selected } from "./focus";
 import { boxAround, centreOf, compass, DEGREE, pointOf, poseOf, toTable } from "./geometry";
 import type { Handling } from "./handling";

@@ -1,6 +1,6 @@
 // All that the record holds about a motion. It needs no session, so the offline report shows it too.
 import type { ComponentChildren } from "preact";
-import { Dice } from "../board/Dice";
+import { Dice } from "../board/drawing/Dice";
 import type { Words } from "../i18n/words";
 import { author, describe, describeEvent } from "../log/describe";
 import { Ruling, rulingOf } from "../log/Ruling";

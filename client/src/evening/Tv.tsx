@@ -2,7 +2,7 @@ import { useTitle } from "../app/Frame";
 import { Picture } from "../board/Picture";
 import { SideMark } from "../board/sides";
 import { awaitedNames, whereWeAre } from "../game/awaited";
-import { Directions } from "../game/Directions";
+import { Directions } from "../game/dock/Directions";
 import { Status } from "../game/Status";
 import { t as game } from "../game/strings";
 import { common } from "../i18n/common";

@@ -18,10 +18,10 @@ import type { IconName } from "../ui/Icon";
 import { lazy } from "../ui/lazy";
 import { Sheet } from "../ui/Sheet";
 import { useTask } from "../ui/task";
+import { AnswerForAll } from "./dock/Waiting";
 import { menuOpen, openAside } from "./panels";
 import { saveFile } from "./Result";
 import { t as game } from "./strings";
-import { AnswerForAll } from "./Waiting";
 
 const Cases = lazy(() => import("../disputes/Cases").then((module) => module.Cases));
 const DicePage = lazy(() => import("../proof/DicePage").then((module) => module.DicePage));

@@ -14,9 +14,9 @@ import { lazy } from "../ui/lazy";
 import { wide } from "../ui/room";
 import { isAwaited } from "./awaited";
 import { Chat } from "./Chat";
-import { Directions } from "./Directions";
-import { Dock } from "./Dock";
 import type { Device } from "./device";
+import { Directions } from "./dock/Directions";
+import { Dock } from "./dock/Dock";
 import { Sheets } from "./Sheets";
 import { Status, statusLines, Tally } from "./Status";
 import { t } from "./strings";
@@ -34,7 +34,7 @@ const news = () => import("../log/news");
 const LastAction = lazy(() => news().then((module) => module.LastAction));
 const CatchingUp = lazy(() => news().then((module) => module.CatchingUp));
 const Roster = lazy(() => import("../roster/Roster").then((module) => module.Roster));
-const Reminders = lazy(() => import("../armies/Reminders").then((module) => module.Reminders));
+const Reminders = lazy(() => import("../armies/teaching/Reminders").then((module) => module.Reminders));
 const GUIDES = {
   practice: lazy(() => import("../guide/Practice").then((module) => module.Practice)),
   finished: lazy(() => import("../guide/Finished").then((module) => module.Finished)),

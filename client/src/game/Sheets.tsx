@@ -11,7 +11,7 @@ const cards = () => import("./cards");
 const RulingCard = lazy(() => cards().then((module) => module.RulingCard));
 const PieceCard = lazy(() => cards().then((module) => module.PieceCard));
 const AsideSheet = lazy(() => import("./AsideSheet").then((module) => module.AsideSheet));
-const Confirmation = lazy(() => import("./Confirmation").then((module) => module.Confirmation));
+const Confirmation = lazy(() => import("./dock/Confirmation").then((module) => module.Confirmation));
 const Menu = lazy(() => import("./Menu").then((module) => module.Menu));
 const Replay = lazy(() => import("../replay/Replay").then((module) => module.Replay));
 const Challenge = lazy(() => import("../disputes/Challenge").then((module) => module.Challenge));

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { Tag } from "../board/Figures";
+import { Tag } from "../board/drawing/Figures";
 import { DEGREE, pointOf, poseOf } from "../board/geometry";
 import { Picture } from "../board/Picture";
 import type { Words } from "../i18n/words";

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { upright } from "../board/camera";
-import { Figures, Halo } from "../board/Figures";
+import { Figures, Halo } from "../board/drawing/Figures";
 import { Stage } from "../board/Stage";
 import { Words } from "../i18n/words";
 import type { Layout, Objections, Point } from "../protocol";

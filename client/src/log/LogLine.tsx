@@ -1,4 +1,4 @@
-import { Dice } from "../board/Dice";
+import { Dice } from "../board/drawing/Dice";
 import { SideMark } from "../board/sides";
 import { strings } from "../i18n/strings";
 import { signed } from "./describe";

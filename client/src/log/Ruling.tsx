@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { Dice } from "../board/Dice";
+import { Dice } from "../board/drawing/Dice";
 import { Picture } from "../board/Picture";
 import { strings } from "../i18n/strings";
 import { EXACT, isLength, type Words } from "../i18n/words";

@@ -1,4 +1,4 @@
-import type { Captioned } from "../board/Figures";
+import type { Captioned } from "../board/drawing/Figures";
 import type { Words } from "../i18n/words";
 import { describeAnswer } from "../log/describe";
 import type { Answer, Field, Offer } from "../protocol";

@@ -1,4 +1,4 @@
-import { Dice } from "../board/Dice";
+import { Dice } from "../board/drawing/Dice";
 import { SideMark } from "../board/sides";
 import type { Words } from "../i18n/words";
 import type { ChoiceField, ChoicesField, FacesField, Field } from "../protocol";

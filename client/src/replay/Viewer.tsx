@@ -2,7 +2,7 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Traces } from "../board/Recent";
+import { Traces } from "../board/drawing/Recent";
 import { Stage } from "../board/Stage";
 import { SideMark } from "../board/sides";
 import { Viewpoint } from "../board/viewpoint";

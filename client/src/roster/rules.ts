@@ -1,7 +1,9 @@
 import type { SpecialRule, Term, View } from "../protocol";
 import { lazy } from "../ui/lazy";
 
-export const RuleCards = lazy(() => import("../armies/RuleCards").then((module) => module.RuleCards));
+export const RuleCards = lazy(() =>
+  import("../armies/teaching/RuleCards").then((module) => module.RuleCards),
+);
 
 export const citesTaught = (term: Term) => term.rule.endsWith(".taught");
 

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { Figures, Halo, Tag } from "../board/Figures";
+import { Figures, Halo, Tag } from "../board/drawing/Figures";
 import { pointOf } from "../board/geometry";
 import { Stage } from "../board/Stage";
 import { Words } from "../i18n/words";

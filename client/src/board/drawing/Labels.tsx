@@ -1,8 +1,8 @@
 // Symbols, states and names. They keep their size at every zoom, and none lies on another.
 import type { ComponentChildren } from "preact";
-import type { Words } from "../i18n/words";
-import type { Piece, Point, View } from "../protocol";
-import { type Camera, project, upright } from "./camera";
+import type { Words } from "../../i18n/words";
+import type { Piece, Point, View } from "../../protocol";
+import { type Camera, project, upright } from "../camera";
 import {
   type Box,
   baseOf,
@@ -15,7 +15,7 @@ import {
   poseOf,
   type Shape,
   zoneShape,
-} from "./geometry";
+} from "../geometry";
 import { abbreviated, around, boxAt, hull, nearestIn, overlap, Sheet, widthOf } from "./lettering";
 import { isCloud, lookOf, onBoard, places, tokenOf } from "./Pieces";
 import { STATES, SYMBOLS, stateOf, symbolOf } from "./symbols";

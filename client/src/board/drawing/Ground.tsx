@@ -1,8 +1,8 @@
 import { useMemo } from "preact/hooks";
-import type { Terrain, View } from "../protocol";
-import { outline, placed, zoneShape } from "./geometry";
+import type { Terrain, View } from "../../protocol";
+import { outline, placed, zoneShape } from "../geometry";
+import { sideClass } from "../sides";
 import { isUrban, type Layer, levelOf, sceneryOf, tableTop } from "./scenery";
-import { sideClass } from "./sides";
 
 const paint = (layers: Layer[]) =>
   layers.map(({ d, fill = "none", stroke, width = 20, dash }, index) => (

@@ -1,5 +1,5 @@
 // A picture for each kind of terrain, in the piece's own frame. The first layer is its true outline.
-import type { Point, Terrain } from "../protocol";
+import type { Point, Terrain } from "../../protocol";
 
 export interface Layer {
   d: string;

@@ -1,18 +1,18 @@
 import { useState } from "preact/hooks";
-import { SideMark } from "../board/sides";
-import { games, noteGame } from "../device/games";
-import { common } from "../i18n/common";
-import { offerTitle, suggestionLabel } from "../offers/answers";
-import { ADD_BOT, AUTOPILOT } from "../session/kinds";
-import type { Session } from "../session/session";
-import { Toggle } from "../ui/controls";
-import { lazy } from "../ui/lazy";
-import { Sheet } from "../ui/Sheet";
-import { isAwaited } from "./awaited";
-import { answerable, type Device } from "./device";
-import { t } from "./strings";
+import { SideMark } from "../../board/sides";
+import { games, noteGame } from "../../device/games";
+import { common } from "../../i18n/common";
+import { offerTitle, suggestionLabel } from "../../offers/answers";
+import { ADD_BOT, AUTOPILOT } from "../../session/kinds";
+import type { Session } from "../../session/session";
+import { Toggle } from "../../ui/controls";
+import { lazy } from "../../ui/lazy";
+import { Sheet } from "../../ui/Sheet";
+import { isAwaited } from "../awaited";
+import { answerable, type Device } from "../device";
+import { t } from "../strings";
 
-const LinkCard = lazy(() => import("../evening/LinkCard").then((module) => module.LinkCard));
+const LinkCard = lazy(() => import("../../evening/LinkCard").then((module) => module.LinkCard));
 
 export function AnswerForAll({ game }: { game: string }) {
   return (

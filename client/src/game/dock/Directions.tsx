@@ -1,8 +1,8 @@
-import { isOneTap } from "../offers/answers";
-import { Sketch } from "../offers/Sketch";
-import type { Ruled } from "../protocol";
-import type { GameRecord } from "../session/record";
-import type { Session } from "../session/session";
+import { isOneTap } from "../../offers/answers";
+import { Sketch } from "../../offers/Sketch";
+import type { Ruled } from "../../protocol";
+import type { GameRecord } from "../../session/record";
+import type { Session } from "../../session/session";
 
 const MOST = 4;
 

@@ -1,11 +1,11 @@
 // What has just happened, for a player who looked away.
-import type { Words } from "../i18n/words";
-import type { Figure, GameEvent, View } from "../protocol";
-import type { Camera } from "./camera";
+import type { Words } from "../../i18n/words";
+import type { Figure, GameEvent, View } from "../../protocol";
+import type { Camera } from "../camera";
+import { boxAround, centreOf, distance, pointOf, poseOf } from "../geometry";
+import { SideMark } from "../sides";
 import { Dice } from "./Dice";
 import { Figures, shapesOf, Tag } from "./Figures";
-import { boxAround, centreOf, distance, pointOf, poseOf } from "./geometry";
-import { SideMark } from "./sides";
 
 const ROLLS_SHOWN = 3;
 const MOST_FIGURES = 12;

@@ -1,4 +1,4 @@
-import type { Army, Profile, SpecialRule } from "../protocol";
+import type { Army, Profile, SpecialRule } from "../../protocol";
 
 /** For comparing names, as the server does: letter case, accents and signs do not count. */
 export const keyOf = (name: string) =>

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { GameEvent, Piece, Point, Pose, View } from "../protocol";
+import type { GameEvent, Piece, Point, Pose, View } from "../../protocol";
 import {
   baseOf,
   block,
@@ -15,8 +15,8 @@ import {
   toLocal,
   toTable,
   turnBetween,
-} from "./geometry";
-import { emblem, sideClass } from "./sides";
+} from "../geometry";
+import { emblem, sideClass } from "../sides";
 import { stateOf, symbolOf } from "./symbols";
 import { TOKEN, Token } from "./Token";
 

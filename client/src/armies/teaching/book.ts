@@ -1,10 +1,10 @@
-import { download } from "../device/files";
-import { kept } from "../device/storage";
-import type { Army, Club, ClubGame, SpecialRule } from "../protocol";
-import { changeList, lists } from "./lists";
-import { memories, memoryFrom } from "./memory";
+import { download } from "../../device/files";
+import { kept } from "../../device/storage";
+import type { Army, Club, ClubGame, SpecialRule } from "../../protocol";
+import { changeList, lists } from "../lists";
+import { memories, memoryFrom } from "../memory";
+import { offeredClub } from "../server";
 import { keyOf, rulesOfArmy, withRules } from "./rules";
-import { offeredClub } from "./server";
 
 interface Taught {
   game: string;

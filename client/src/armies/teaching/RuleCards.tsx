@@ -1,11 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
-import { language } from "../i18n/strings";
-import type { Glossary, Profile, SpecialRule } from "../protocol";
-import "./armies.css";
+import { language } from "../../i18n/strings";
+import type { Glossary, Profile, SpecialRule } from "../../protocol";
+import "../armies.css";
+import { glossaryOf } from "../server";
+import { t } from "../strings";
 import { inWords } from "./meanings";
 import { rulesOf, titleOf } from "./rules";
-import { glossaryOf } from "./server";
-import { t } from "./strings";
 
 /** Rules with their texts and their meanings. A page without a server shows the texts alone. */
 export function RuleCards(props: { game?: string; rules?: SpecialRule[]; of?: Profile; open?: boolean }) {

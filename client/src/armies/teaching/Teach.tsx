@@ -1,15 +1,15 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { AnyMeaning, Glossary, MeaningField, SpecialRule } from "../protocol";
-import { IconButton, Stepper, Toggle } from "../ui/controls";
-import { Icon } from "../ui/Icon";
-import { toastError } from "../ui/toast";
-import { withItem } from "./edits";
-import { WordField } from "./fields";
+import type { AnyMeaning, Glossary, MeaningField, SpecialRule } from "../../protocol";
+import { IconButton, Stepper, Toggle } from "../../ui/controls";
+import { Icon } from "../../ui/Icon";
+import { toastError } from "../../ui/toast";
+import { withItem } from "../edits";
+import { WordField } from "../fields";
+import { SpellFields } from "../Spells";
+import { proposalsFor } from "../server";
+import { t } from "../strings";
 import { changed, conditionsOf, formOf, fresh, inWords, type Values, valuesOf } from "./meanings";
 import { titleOf } from "./rules";
-import { SpellFields } from "./Spells";
-import { proposalsFor } from "./server";
-import { t } from "./strings";
 
 const MOST_MEANINGS = 8;
 const LONGEST_TEXT = 2000;

@@ -1,15 +1,15 @@
 // Sorts a seat's offers into a few buttons: on screen by piece, at the table by what has happened.
 import { useEffect } from "preact/hooks";
-import { armed, isDrawn, overlay, selected } from "../board/focus";
-import { SideMark } from "../board/sides";
-import { Advice } from "../offers/Advice";
-import { fieldAbout, isOneTap, offerTitle, sharedTitle } from "../offers/answers";
-import { DoubtButton } from "../offers/Doubts";
-import { t as offerText } from "../offers/strings";
-import type { Offer, Session } from "../session/session";
-import { IconButton } from "../ui/controls";
+import { armed, isDrawn, overlay, selected } from "../../board/focus";
+import { SideMark } from "../../board/sides";
+import { Advice } from "../../offers/Advice";
+import { fieldAbout, isOneTap, offerTitle, sharedTitle } from "../../offers/answers";
+import { DoubtButton } from "../../offers/Doubts";
+import { t as offerText } from "../../offers/strings";
+import type { Offer, Session } from "../../session/session";
+import { IconButton } from "../../ui/controls";
+import { t } from "../strings";
 import { BarredList, Selection } from "./Selection";
-import { t } from "./strings";
 
 const MOST_UNFOLDED = 2;
 /** With more offers of one piece, the main action has no room for a row of its own. */

@@ -1,5 +1,5 @@
 // What a piece is, and how it fares, as strokes on a grid from -10 to 10.
-import type { Piece } from "../protocol";
+import type { Piece } from "../../protocol";
 
 const CANNON = "M-7 1l13-7 1 3-8 5M-2 1a3 3 0 1 0 .1 0";
 const SHIELD = "M-5-6h10v6q0 5-5 7-5-2-5-7z";

@@ -1,6 +1,6 @@
-import type { Words } from "../i18n/words";
-import type { Figure, Offer, Point, View } from "../protocol";
-import { type Camera, project, upright } from "./camera";
+import type { Words } from "../../i18n/words";
+import type { Figure, Offer, Point, View } from "../../protocol";
+import { type Camera, project, upright } from "../camera";
 import {
   bearing,
   boxAround,
@@ -15,7 +15,7 @@ import {
   type Shape,
   toTable,
   zoneShape,
-} from "./geometry";
+} from "../geometry";
 import { boxAt, Sheet } from "./lettering";
 
 const LIFTS = [0, 20, -20, 40, -40, 60, -60];

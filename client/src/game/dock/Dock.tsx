@@ -1,28 +1,28 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { armed, isDrawn, selected } from "../board/focus";
-import { SideMark } from "../board/sides";
-import { noteGame } from "../device/games";
-import { isOneTap, offerTitle } from "../offers/answers";
-import { OfferForm } from "../offers/OfferForm";
-import { t as offerText } from "../offers/strings";
-import { isProceeding, nameOf, THROW } from "../session/kinds";
-import type { Offer, Session } from "../session/session";
-import { useBack } from "../ui/back";
-import { IconButton } from "../ui/controls";
-import { Icon } from "../ui/Icon";
-import { lazy } from "../ui/lazy";
-import { SETTLING_MS, useSettling } from "../ui/settling";
+import { armed, isDrawn, selected } from "../../board/focus";
+import { SideMark } from "../../board/sides";
+import { noteGame } from "../../device/games";
+import { isOneTap, offerTitle } from "../../offers/answers";
+import { OfferForm } from "../../offers/OfferForm";
+import { t as offerText } from "../../offers/strings";
+import { isProceeding, nameOf, THROW } from "../../session/kinds";
+import type { Offer, Session } from "../../session/session";
+import { useBack } from "../../ui/back";
+import { IconButton } from "../../ui/controls";
+import { Icon } from "../../ui/Icon";
+import { lazy } from "../../ui/lazy";
+import { SETTLING_MS, useSettling } from "../../ui/settling";
+import type { Device } from "../device";
+import { ruleOpen } from "../panels";
+import { t } from "../strings";
 import { Choices, Extras, OfferGroup, type Picker } from "./Choices";
-import type { Device } from "./device";
 import { Mistyped } from "./Mistyped";
-import { ruleOpen } from "./panels";
 import { BarredList, Selection } from "./Selection";
-import { t } from "./strings";
 import { Waiting } from "./Waiting";
 
 const LONGEST_HEADING = 50;
 
-const Result = lazy(() => import("./Result").then((module) => module.Result));
+const Result = lazy(() => import("../Result").then((module) => module.Result));
 
 /** The second tap of a double tap must not repeat an action that leaves the same choices. */
 function useSending(session: Session): boolean {

@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
-import { IconButton, Problem } from "../ui/controls";
+import { IconButton, Problem } from "../../ui/controls";
+import { memories } from "../memory";
+import { checkClub, offeredClub } from "../server";
+import { t } from "../strings";
 import { adoptClub, saveClub, taught, teach } from "./book";
-import { memories } from "./memory";
-import { checkClub, offeredClub } from "./server";
-import { t } from "./strings";
 
 /** The rules that this device was taught, and the file that shares them and its profiles with a club. */
 export function ClubFile({ game }: { game?: string }) {

@@ -1,8 +1,8 @@
-import { Dice } from "../board/Dice";
-import { MEND_DICE, THROW } from "../session/kinds";
-import type { Session } from "../session/session";
-import { dieInDoubt, openAside } from "./panels";
-import { t } from "./strings";
+import { Dice } from "../../board/drawing/Dice";
+import { MEND_DICE, THROW } from "../../session/kinds";
+import type { Session } from "../../session/session";
+import { dieInDoubt, openAside } from "../panels";
+import { t } from "../strings";
 
 const MOST_SHOWN = 4;
 

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
-import { armed, selected } from "../board/focus";
-import { SideMark } from "../board/sides";
-import { offerTitle } from "../offers/answers";
-import { strength, Tags } from "../roster/Tags";
-import type { Session } from "../session/session";
-import { IconButton } from "../ui/controls";
-import { Icon } from "../ui/Icon";
-import { cardOpen, ruleOpen } from "./panels";
-import { t } from "./strings";
+import { armed, selected } from "../../board/focus";
+import { SideMark } from "../../board/sides";
+import { offerTitle } from "../../offers/answers";
+import { strength, Tags } from "../../roster/Tags";
+import type { Session } from "../../session/session";
+import { IconButton } from "../../ui/controls";
+import { Icon } from "../../ui/Icon";
+import { cardOpen, ruleOpen } from "../panels";
+import { t } from "../strings";
 
 /** What a player would expect to be offered, greyed out with the rule that forbids it. Without a `subject`, all. */
 export function BarredList({ session, subject }: { session: Session; subject?: string | null }) {

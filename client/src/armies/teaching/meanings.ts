@@ -1,5 +1,5 @@
-import { interpolate } from "../i18n/strings";
-import type { AnyMeaning, Glossary, MeaningField, MeaningForm, Spell } from "../protocol";
+import { interpolate } from "../../i18n/strings";
+import type { AnyMeaning, Glossary, MeaningField, MeaningForm, Spell } from "../../protocol";
 
 /** A meaning as its form sees it: a value for each field. */
 export type Values = Record<string, string | number | boolean | Spell | undefined>;

@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
-import { selected } from "../board/focus";
-import { openAside } from "../game/panels";
-import type { Reminder, SpecialRule } from "../protocol";
-import type { Session } from "../session/session";
-import { Sheet } from "../ui/Sheet";
-import "./armies.css";
+import { selected } from "../../board/focus";
+import { openAside } from "../../game/panels";
+import type { Reminder, SpecialRule } from "../../protocol";
+import type { Session } from "../../session/session";
+import { Sheet } from "../../ui/Sheet";
+import "../armies.css";
+import { t } from "../strings";
 import { rulesOfUnit } from "./rules";
-import { t } from "./strings";
 
 const WHOLE_TURN = "whole-turn";
 const THEIR_TURN = "their-turn";

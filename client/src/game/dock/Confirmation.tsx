@@ -1,14 +1,14 @@
-import { sentences } from "../disputes/wording";
-import { strings } from "../i18n/strings";
-import { describeAnswer } from "../log/describe";
-import { RuleText } from "../log/RuleText";
-import { Advice } from "../offers/Advice";
-import { offerTitle } from "../offers/answers";
-import { FREE_SEAT, LEAVE, TAKE_BACK, VOTE } from "../session/kinds";
-import { outlastsRewinds } from "../session/record";
-import type { Query, Session } from "../session/session";
-import { Sheet } from "../ui/Sheet";
-import { useSettling } from "../ui/settling";
+import { sentences } from "../../disputes/wording";
+import { strings } from "../../i18n/strings";
+import { describeAnswer } from "../../log/describe";
+import { RuleText } from "../../log/RuleText";
+import { Advice } from "../../offers/Advice";
+import { offerTitle } from "../../offers/answers";
+import { FREE_SEAT, LEAVE, TAKE_BACK, VOTE } from "../../session/kinds";
+import { outlastsRewinds } from "../../session/record";
+import type { Query, Session } from "../../session/session";
+import { Sheet } from "../../ui/Sheet";
+import { useSettling } from "../../ui/settling";
 
 const MOST_TOLD = 6;
 

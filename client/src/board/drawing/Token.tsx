@@ -1,4 +1,4 @@
-import type { Piece } from "../protocol";
+import type { Piece } from "../../protocol";
 import { STATES, SYMBOLS, symbolOf } from "./symbols";
 
 const DISC = "M0-11a11 11 0 1 0 .1 0z";

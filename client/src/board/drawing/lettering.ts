@@ -1,6 +1,6 @@
 // Finds room for labels. All is in pixels, y down, so a box's `top` is its lower edge.
-import type { Point } from "../protocol";
-import { type Box, centreOf, clamp } from "./geometry";
+import type { Point } from "../../protocol";
+import { type Box, centreOf, clamp } from "../geometry";
 
 /** Further off than this, a label does not read as its piece's. */
 const GAPS = [1, 9, 18];

@@ -1,18 +1,18 @@
 // All that is drawn over the pieces. Each part watches only its own signals, so a drag redraws little.
 import { useComputed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { INCH } from "../i18n/words";
-import type { Figure, Ghost, Point, View } from "../protocol";
-import { nearest } from "./aim";
-import { project, transformOf, upright } from "./camera";
+import { INCH } from "../../i18n/words";
+import type { Figure, Ghost, Point, View } from "../../protocol";
+import { nearest } from "../aim";
+import { project, transformOf, upright } from "../camera";
+import { overlay, picking, selected } from "../focus";
+import { dot, embodied, gapBetween, least, outline, pointOf, polyline, toLocal, toTable } from "../geometry";
+import type { Handling } from "../handling";
+import { usage } from "../MoveBar";
+import { sideClass } from "../sides";
+import { liveSignals } from "../signals";
 import { Figures, Halo, shapesOf, Tag } from "./Figures";
-import { overlay, picking, selected } from "./focus";
-import { dot, embodied, gapBetween, least, outline, pointOf, polyline, toLocal, toTable } from "./geometry";
-import type { Handling } from "./handling";
-import { usage } from "./MoveBar";
 import { isCloud, onBoard, PieceShape } from "./Pieces";
-import { sideClass } from "./sides";
-import { liveSignals } from "./signals";
 
 type Props = { handling: Handling };
 

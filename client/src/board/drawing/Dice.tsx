@@ -1,4 +1,4 @@
-import "./scene.css";
+import "../scene.css";
 
 /** The pips of each face, as cells of a three by three grid. */
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"];
