@@ -171,7 +171,7 @@ def test_ending_a_turn_is_taken_back_in_two_taps_and_conceding_asks_first(
     phone.tap("Yes, take it back")
     headline(phone, "Your move")
     phone.tap("Log")
-    expect(phone.page.locator(".log s").first).to_contain_text("End")
+    expect(phone.page.locator(".log s").first).to_contain_text("ends the turn")
 
     for answer, has_left in ("Play on", False), ("Yes, I concede", True):
         phone.tap("Menu")
