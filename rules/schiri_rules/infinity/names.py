@@ -14,6 +14,7 @@ DEAD, LEFT, DISPERSED = "dead", "left-the-table", "dispersed"
 
 class Rule(StrEnum):
     PROFILE = "inf.profile"
+    TAUGHT = "inf.taught"
     BASES = "inf.bases"
     TABLE = "inf.table"
     MEASURE = "inf.measure"

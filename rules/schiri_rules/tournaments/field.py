@@ -83,10 +83,11 @@ class Field:
         return self.clubs[one] == self.clubs[other] != ""
 
     def of_meeting(self, one: int, other: int) -> Cost:
+        apart = self.points[one] - self.points[other]
         return Cost(
             rematches=self.met[one][other],
             clubmates=self.are_clubmates(one, other),
-            spread=(self.points[one] - self.points[other]) ** 2,
+            spread=apart * apart,
             same_roles=self.plan.roles and self.attacks[one] * self.attacks[other] > 0,
         )
 

@@ -6,10 +6,10 @@ from schiri_events.values import INCH, ExtraDice, RollModifier
 from schiri_rules.teaching.lessons import rules_for_single_uses
 from schiri_rules.teaching.vocabulary import AGAINST, Teachable, TeachableRoll
 
-from ..names import Phase
+from ..names import Phase, Rule
 from .vocabulary import ATTRIBUTES, Weapon
 
-TAUGHT = "inf.taught"
+TAUGHT = Rule.TAUGHT.value
 
 
 class Taught(StrEnum):
