@@ -99,7 +99,7 @@ class Club(RemoteGame):
                 device.tap(device.page.locator(".samples button").first)
                 continue
             device.tap(re.compile("Your own list|Eigene Liste"))
-            device.page.locator("dialog input[type=file]").set_input_files(file)
+            device.page.locator("dialog input[type=file]").first.set_input_files(file)
             device.tap(re.compile("Use this army|Diese Armee"))
             expect(device.page.locator("dialog")).to_have_count(0)
         for device in self.devices:

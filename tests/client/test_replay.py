@@ -52,7 +52,7 @@ def test_stepping_leading_linking_and_playing_on(server: ServerProcess, device: 
     laptop.page.keyboard.press("ArrowLeft")
     shows_line(laptop, first["seq"])
     assert front_of(laptop, second["piece"]) == pytest.approx(on_screen(laptop, second["from"]), abs=18)
-    laptop.page.get_by_label("Step by").select_option("turn")
+    laptop.page.get_by_label("Step by", exact=True).select_option("turn")
     laptop.tap("Step back")
     shows_line(laptop, game.latest("turn-began")["seq"])
     laptop.page.get_by_role("slider").fill("0")
@@ -62,7 +62,7 @@ def test_stepping_leading_linking_and_playing_on(server: ServerProcess, device: 
     phone.tap(phone.button(re.compile("Red is showing a replay")))
     laptop.tap("Play")
     shows_line(phone, second["seq"])
-    laptop.page.get_by_label("Step by").select_option("action")
+    laptop.page.get_by_label("Step by", exact=True).select_option("action")
     laptop.tap("Step back")
     shows_line(phone, first["seq"])
 
