@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.server.client import call
-from tests.server.tournaments.hall import TableGame, concede, start
+from tests.server.tournaments.hall import TableGame, concede
 
 NAMES = ["Anna", "Jörg", "Jörg", "<b>Kim</b>", "Maximiliane Oberhuber"]
 
@@ -83,7 +83,8 @@ def test_an_event_from_registration_to_standings(device, server, tmp_path):
 
     phones[a].tap(phones[a].page.get_by_role("link", name="Partie öffnen"))
     with running_game(server, tournament, [phones[a], phones[b]]) as match:
-        start(match)
+        while b'"type":"turn-began"' not in match.record():
+            match.play(1)
         phones[a].catch_up(len(match.tabs[0].device.lines))
         phones[a].tap("Schiedsrichter rufen")
         judge.tap("Ich gehe hin")
