@@ -52,6 +52,7 @@ def answer_plainly(device: Device, update: Json) -> None:
         and len(flow(update)) == 1
     ):
         device.tap(device.page.locator(".move-choices > button").last)
+        confirm_if_asked(device)
         expect(device.page.locator(f'.play[data-seq="{update["seq"]}"]')).to_have_count(0)
         return
     ways = [".main-actions .primary", ".confirm:enabled", ".fact.open button:visible"]
