@@ -108,21 +108,55 @@ class Table(Struct, dict=True):
 
     def landscape(self, build: Callable[["Table"], B]) -> B:
         """What `build` makes of the terrain, the table's size and the settings. It is shown nothing else."""
-        return self._kept(build, {"terrain": self.terrain})
+        shown = self.sides, self.settings, self.width, self.depth, self.terrain, self.rules
+        built = self._built.get(build)
+        if built is None or built[0] != shown:
+            built = self._built[build] = shown, build(self._bare({}, {}))
+        result: B = built[1]
+        return result
 
     def board(self, build: Callable[["Table"], B]) -> B:
         """Like `landscape`, with the pieces and zones too."""
-        return self._kept(build, {"terrain": self.terrain, "zones": self.zones, "pieces": self.snapshot})
-
-    def _kept(self, build: Callable[["Table"], B], parts: dict[str, Any]) -> B:
-        """Built again when one of the parts has changed. Since it can read no others, it is never stale."""
-        state = parts, self.sides, self.settings, self.width, self.depth, self.rules
+        pieces = self.snapshot
+        shown = (
+            pieces,
+            self.zones,
+            self.sides,
+            self.settings,
+            self.width,
+            self.depth,
+            self.terrain,
+            self.rules,
+        )
         built = self._built.get(build)
-        if built is None or built[0] != state:
-            shown = Table(self.sides, self.settings, self.width, self.depth, rules=self.rules, **parts)
-            built = self._built[build] = state, build(shown)
+        if built is None or built[0] != shown:
+            bare = self._bare(self.zones, pieces)
+            # Lent, so that a board can be made of the landscape and of what `by_piece` has.
+            bare.__dict__["_built"] = self._built
+            built = self._built[build] = shown, build(bare)
+            del bare.__dict__["_built"]
         result: B = built[1]
         return result
+
+    def by_piece(self, build: Callable[["Table", Piece], B]) -> Mapping[PieceId, B]:
+        """What `build` makes of each piece. It is shown that piece, the landscape and the zones."""
+        pieces = self.snapshot
+        shown = self.zones, self.sides, self.settings, self.width, self.depth, self.terrain, self.rules
+        built = self._built.get(build)
+        before, made = built[1] if built and built[0] == shown else ({}, {})
+        if before is not pieces:
+            bare = self._bare(self.zones, {})
+            made = {
+                key: made[key] if before.get(key) is piece else build(bare, piece)
+                for key, piece in pieces.items()
+            }
+            self._built[build] = shown, (pieces, made)
+        return made
+
+    def _bare(self, zones: dict[str, Zone], pieces: Mapping[PieceId, Piece]) -> "Table":
+        """All that a builder can read. It is called again when any of that changes, so nothing is stale."""
+        size = self.width, self.depth
+        return Table(self.sides, self.settings, *size, self.terrain, zones, {}, pieces, rules=self.rules)
 
     def put(self, piece: Piece) -> None:
         """For the fold, and for rules that try something out on a copy."""
