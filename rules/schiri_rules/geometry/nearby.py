@@ -67,7 +67,12 @@ def patches_near(patch: Shape, reach: float, patches: Iterable[P]) -> list[P]:
 
 
 def box_round_both(a: Boxed, b: Boxed) -> Box:
-    return min(a.left, b.left), min(a.bottom, b.bottom), max(a.right, b.right), max(a.top, b.top)
+    return (
+        b.left if b.left < a.left else a.left,
+        b.bottom if b.bottom < a.bottom else a.bottom,
+        b.right if b.right > a.right else a.right,
+        b.top if b.top > a.top else a.top,
+    )
 
 
 def box_round_all(boxes: Sequence[Boxed]) -> Boxed:
@@ -78,7 +83,8 @@ def swept_box(box: Box, way: Vector, length: float) -> Box:
     """The box round all that a box passes over."""
     left, bottom, right, top = box
     dx, dy = way[0] * length, way[1] * length
-    return left + min(dx, 0), bottom + min(dy, 0), right + max(dx, 0), top + max(dy, 0)
+    left, right = (left + dx, right) if dx < 0.0 else (left, right + dx)
+    return (left, bottom + dy, right, top) if dy < 0.0 else (left, bottom, right, top + dy)
 
 
 def in_box(box: Box, shape: Shape, margin: float = 0) -> bool:
@@ -111,7 +117,7 @@ class Index(list[T]):
 
     @lazy
     def _boxed(self) -> list[tuple[T, Boxed]]:
-        return [(thing, self._box_of(thing)) for thing in self]
+        return list(zip(self, map(self._box_of, self), strict=True))
 
     @lazy
     def _edges(self) -> list[_Edges]:
@@ -120,16 +126,16 @@ class Index(list[T]):
 
     def in_box(self, left: float, bottom: float, right: float, top: float) -> list[T]:
         """Those whose boxes touch or overlap this one, in the order of the list."""
+        found = []
         if len(self) <= _FEW:
-            return [
-                thing
-                for thing, box in self._boxed
-                if box.bottom <= top and box.top >= bottom and box.left <= right and box.right >= left
-            ]
+            for thing, box in self._boxed:
+                if box.bottom <= top and box.top >= bottom and box.left <= right and box.right >= left:
+                    found.append(thing)
+            return found
         lefts, bottoms, rights, tops = self._edges
         begun = lefts.first[bisect(lefts.places, right)] & bottoms.first[bisect(bottoms.places, top)]
         ended = rights.first[bisect_left(rights.places, left)] | tops.first[bisect_left(tops.places, bottom)]
-        found, bits = [], begun & ~ended
+        bits = begun & ~ended
         while bits:
             number = bits.bit_length() - 1
             found.append(self[number])
