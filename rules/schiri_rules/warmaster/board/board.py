@@ -1,5 +1,6 @@
 """The units on the board as shapes, and the distances between them."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from math import inf
 
@@ -7,7 +8,7 @@ from schiri_events.values import Base, Piece, PieceId, Side
 from schiri_projections.lazy import lazy
 from schiri_projections.table import Table
 from schiri_rules.geometry import measure, shapes
-from schiri_rules.geometry.nearby import index_of
+from schiri_rules.geometry.nearby import close_to, index_of
 from schiri_rules.geometry.shapes import Shape
 from schiri_rules.geometry.sliding import TOUCH, meet
 
@@ -43,7 +44,11 @@ class Body:
 
     def touches(self, shape: Shape) -> bool:
         """Whether any stand touches a convex shape."""
-        return measure.boxes_within(self.shape, shape, TOUCH) and any(meet(own, shape) for own in self.parts)
+        if measure.boxes_within(self.shape, shape, TOUCH):
+            for own in self.parts:
+                if meet(own, shape):
+                    return True
+        return False
 
     def is_within(self, shape: Shape, reach: int) -> bool:
         if not measure.boxes_within(self.shape, shape, reach):
@@ -60,6 +65,20 @@ def body_of(piece: Piece) -> Body:
 
 def in_contact(a: Body, b: Body) -> bool:
     return measure.boxes_within(a.shape, b.shape, TOUCH) and any(map(a.touches, b.parts))
+
+
+def linked(bodies: Iterable[Body]) -> list[list[PieceId]]:
+    """Sorts units into the groups that contact links."""
+    left, groups = list(bodies), []
+    while left:
+        group = [left.pop(0)]
+        for member in group:
+            for other in close_to(left, member.shape, TOUCH):
+                if in_contact(member, other):
+                    group.append(other)
+                    left.remove(other)
+        groups.append([member.id for member in group])
+    return groups
 
 
 def going(piece: Piece) -> str:
@@ -83,29 +102,35 @@ class Board:
 
     def enemies_within(self, body: Body, reach: int) -> list[Body]:
         """The enemies within reach of a unit, the nearest first."""
-        foes = self.enemies_near(body.side, body.shape, reach + 1)
-        gaps = {foe: apart(body.shape, foe.shape) for foe in foes}
-        return sorted((foe for foe in foes if gaps[foe] <= reach), key=gaps.__getitem__)
+        if not (foes := self.enemies_near(body.side, body.shape, reach + 1)):
+            return []
+        gaps = {foe: gap for foe in foes if (gap := apart(body.shape, foe.shape)) <= reach}
+        return sorted(gaps, key=gaps.__getitem__)
 
     def threatened(self, body: Body, reach: int) -> bool:
         """Whether any enemy is within reach of a unit."""
-        foes = self.enemies_near(body.side, body.shape, reach + 1)
-        return any(near(body.shape, foe.shape, reach) for foe in foes)
+        for other in self.bodies.near(body.shape, reach + 1):
+            if other.side != body.side and apart(body.shape, other.shape) <= reach:
+                return True
+        return False
 
     def touching(self, shape: Shape) -> list[PieceId]:
         """The units that touch a convex shape."""
         return [body.id for body in self.bodies.near(shape, TOUCH) if body.touches(shape)]
 
     def near_to(self, shape: Shape, reach: int) -> list[Body]:
-        return [body for body in self.bodies.near(shape, reach + 1) if near(shape, body.shape, reach)]
+        return [body for body in self.bodies.near(shape, reach + 1) if apart(shape, body.shape) <= reach]
 
     def on_table(self, shape: Shape) -> bool:
         return measure.inside_box(shape, 0, 0, self.land.width, self.land.depth)
 
 
+def _body_if_any(_: Table, piece: Piece) -> Body | None:
+    return body_of(piece) if piece.stands and piece.kind == UNIT else None
+
+
 def _survey(table: Table) -> Board:
-    units = [piece for piece in table.pieces.values() if piece.stands and piece.kind == UNIT]
-    return Board(landscape_of(table), tuple(map(body_of, units)))
+    return Board(landscape_of(table), tuple(filter(None, table.by_piece(_body_if_any).values())))
 
 
 def checked_at_once(table: Table) -> float:

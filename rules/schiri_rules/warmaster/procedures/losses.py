@@ -1,5 +1,7 @@
 """Losing units, and what the losses are worth."""
 
+from collections.abc import Iterable
+
 from schiri_events.outcomes import ConditionGained, Removed
 from schiri_events.values import Piece, PieceId, RuleId, Side
 from schiri_projections.table import Table
@@ -14,6 +16,11 @@ from ..troops.pieces import companions, has, is_a, marked
 from ..troops.vocabulary import STANDS, Trait, Troop
 
 HALF_POINTS_STEP = 5
+
+
+def with_losses(pieces: Iterable[Piece]) -> list[Piece]:
+    """Those that have left play, or are not at their full strength."""
+    return [piece for piece in pieces if piece.removed is not None or piece.models != piece.profile.models]
 
 
 def is_destroyed(piece: Piece) -> bool:
@@ -71,9 +78,13 @@ async def destroy(ref: Referee, piece_id: PieceId) -> None:
 
 def breaking(table: Table, side: Side) -> tuple[int, int]:
     """An army's losses and its break point, both in half units. Without a break point, that is 0."""
-    halves = not (setting.CLASSIC.of(table) and setting.CLASSIC_BREAK.of(table))
     units = [piece for piece in table.pieces.values() if piece.side == side and piece.kind == UNIT]
-    lost = sum(2 if is_destroyed(unit) else int(halves and is_remnant(unit)) for unit in units)
+    lost = 0
+    for unit in with_losses(units):
+        if is_destroyed(unit):
+            lost += 2
+        elif is_remnant(unit) and not (setting.CLASSIC.of(table) and setting.CLASSIC_BREAK.of(table)):
+            lost += 1
     return lost, 2 * -(-len(units) // 2) if setting.BREAK_POINT.of(table) else 0
 
 

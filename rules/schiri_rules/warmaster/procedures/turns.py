@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from schiri_events.values import Piece, Side, Text
+from schiri_events.values import Side, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.hooks import GameClosed, GameEnding, RoundEnded, SideLeft, TurnEnding, TurnStarted
 from schiri_rules.kernel.offers import Offer, Prospect
@@ -12,9 +12,8 @@ from schiri_rules.kernel.rulebook import Rulebook, Situation
 from .. import settings as setting
 from ..happenings import Duration
 from ..names import UNIT, Rule
-from ..troops.pieces import has
 from ..troops.vocabulary import Trait
-from .losses import award, breaking, is_destroyed, owed_for, settle, slain_generals
+from .losses import award, breaking, is_destroyed, owed_for, settle, slain_generals, with_losses
 
 rules = Rulebook()
 
@@ -41,6 +40,8 @@ def witness(table: Table) -> Side:
 
 def someone_withdraws(table: Table) -> bool:
     """Whether an army has reached its break point, or lost its general."""
+    if not with_losses(table.pieces.values()):
+        return False
     losses = (breaking(table, side) for side in table.sides)
     return any(0 < limit <= lost for lost, limit in losses) or bool(slain_generals(table))
 
@@ -109,14 +110,14 @@ async def stop_early(ref: Referee, _: object) -> None:
 @rules.forecast
 def points_for_the_field(situation: Situation) -> list[Prospect]:
     table = situation.table
-    owed = (
-        owed_for(table, piece) for piece in table.pieces.values() if piece.side and _may_be_owed_for(piece)
-    )
+    slayer = Trait.SLAYER
+    owed = [
+        owed_for(table, piece)
+        for piece in table.pieces.values()
+        if piece.side
+        and (piece.removed or piece.models != piece.profile.models or slayer in piece.profile.traits)
+    ]
     return [prospect for prospect in owed if prospect.points]
-
-
-def _may_be_owed_for(piece: Piece) -> bool:
-    return bool(piece.removed) or piece.models != piece.profile.models or has(piece, Trait.SLAYER)
 
 
 @rules.status

@@ -64,6 +64,7 @@ from .wagons import (
     STILL,
     WAGON,
     WAGON_BASE,
+    at_wagon,
     dropping_place,
     starting_places,
     touches_wagon,
@@ -162,7 +163,8 @@ async def reach_a_wagon(ref: Referee, moved: MoveEnded) -> None:
 def _see_who_takes(ref: Referee, wagon_id: PieceId, units: Sequence[Piece]) -> None:
     """Reading: if several units touch a wagon at once, the active player's takes it."""
     wagon = ref.table.pieces[wagon_id]
-    touching = [u for u in units if touches_wagon(u, wagon) and u.id != wagon.conditions.get(LEFT_BY)]
+    there = at_wagon(ref.table, wagon)
+    touching = [unit for unit in units if unit.id in there and unit.id != wagon.conditions.get(LEFT_BY)]
     if takers := [unit for unit in touching if wagons.may_carry(ref.table, unit)]:
         capture(ref, min(takers, key=lambda unit: unit.side != ref.table.active), wagon)
         return

@@ -1,8 +1,8 @@
 """The wagons as pieces: where they start, and who touches them."""
 
-from schiri_rules.kit import CM, Base, Piece, Pose, Settings, Table, footprint
+from schiri_rules.kit import CM, Base, Piece, PieceId, Pose, Settings, Table, footprint
 
-from ...board.board import body_of
+from ...board.board import board_of, body_of
 from .settings import COUNT, INSET
 
 WAGON = "wagon"
@@ -24,6 +24,11 @@ def starting_places(width: int, depth: int, settings: Settings) -> list[Pose]:
 
 def touches_wagon(unit: Piece, wagon: Piece) -> bool:
     return bool(unit.stands and wagon.pose) and body_of(unit).touches(footprint(wagon))
+
+
+def at_wagon(table: Table, wagon: Piece) -> list[PieceId]:
+    """The units that touch a wagon."""
+    return board_of(table).touching(footprint(wagon)) if wagon.pose else []
 
 
 def dropping_place(table: Table, carrier: Piece) -> Pose | None:

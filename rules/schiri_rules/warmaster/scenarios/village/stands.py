@@ -66,7 +66,10 @@ def left_to_try(table: Table, unit: Piece, houses: list[Terrain]) -> list[Terrai
 
 def touched(unit: Piece, houses: list[Terrain]) -> list[Terrain]:
     """Those of the buildings that a unit touches. At the table it may be any of them."""
-    return houses if unseen(unit) else [h for h in houses if unit.stands and body_of(unit).touches(ground(h))]
+    if unseen(unit):
+        return houses
+    body = body_of(unit) if unit.stands else None
+    return [house for house in houses if body and body.touches(ground(house))]
 
 
 def in_combat(table: Table, unit: PieceId) -> bool:

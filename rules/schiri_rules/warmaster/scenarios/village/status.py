@@ -24,6 +24,8 @@ def fires(situation: Situation) -> Iterator[Text]:
     table = situation.table
     if line := where_to_deploy(table):
         yield line
-    burnt, main = len(houses.pieces(table, BURNT)), len(main_houses.pieces(table, BURNT))
     if table.round:
-        yield Text("village.status", {"burnt": burnt, "buildings": len(houses.pieces(table)), "main": main})
+        buildings = houses.pieces(table)
+        burnt = sum(BURNT in house.conditions for house in buildings)
+        main = len(main_houses.pieces(table, BURNT)) if burnt else 0
+        yield Text("village.status", {"burnt": burnt, "buildings": len(buildings), "main": main})

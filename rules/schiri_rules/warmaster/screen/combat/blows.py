@@ -86,6 +86,8 @@ def supports_of(table: Table, fighters: Sequence[Piece]) -> list[Support]:
 def combats(table: Table) -> list[list[PieceId]]:
     """The units of each combat, supporters included."""
     engaged = [unit for unit in table.pieces.values() if unit.engaged and unit.kind == UNIT]
+    if not engaged:
+        return []
     links = {unit.id: list(unit.engaged) for unit in engaged}
     for supporter, supported in supports_of(table, engaged):
         links.setdefault(supporter, []).append(supported)

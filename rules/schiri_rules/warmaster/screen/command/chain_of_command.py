@@ -6,10 +6,10 @@ from schiri_events.outcomes import Noted
 from schiri_events.values import Piece, PieceId, RuleId, Side
 from schiri_projections.lazy import lazy
 from schiri_projections.table import Table
-from schiri_rules.geometry.shapes import footprint
+from schiri_rules.geometry.shapes import Shape, footprint
 from schiri_rules.geometry.sliding import collide
 
-from ...board.board import apart, board_of, body_of, in_contact
+from ...board.board import Body, apart, board_of, body_of, linked
 from ...names import Mark, Rule
 from ...procedures.ordering import (
     NEAR_ENEMY,
@@ -43,20 +43,22 @@ class ChainOfCommand:
         self.table, self.side, self.log = table, side, orders_given(table)
         self.given = [(words[0], words[1:]) for words in map(str.split, self.log)]
         self.current = self.given[-1][0] if self.given else None
+        self._last_orders = {unit: n for n, (_, units) in enumerate(self.given) for unit in units}
         self.characters_moved = any(Mark.MOVED in hero.conditions for hero in characters_of(table, side))
         done = {commander for commander, _ in self.given} - {self.current}
         self.commanders = [hero for hero in able_commanders(table, side) if hero.id not in done and hero.pose]
+
+    @lazy
+    def _posts(self) -> list[tuple[Piece, Shape]]:
+        return [(hero, footprint(hero)) for hero in self.commanders]
 
     def with_order(self, commander: Piece, units: Sequence[Piece]) -> Noted:
         entry = " ".join([commander.id, *(unit.id for unit in units)])
         return Noted(ORDERS_GIVEN, (*self.log, entry), "phase")
 
-    def _last_order(self, unit: PieceId) -> int | None:
-        return next((n for n in reversed(range(len(self.given))) if unit in self.given[n][1]), None)
-
     def _left_behind(self, unit: PieceId) -> bool:
         """Whether a unit's turn is over, since an order has gone to one that did not share its last."""
-        last = self._last_order(unit)
+        last = self._last_orders.get(unit)
         if last is None:
             return False
         commander, group = self.given[last]
@@ -91,37 +93,34 @@ class ChainOfCommand:
         The one who is giving orders comes first, then the likeliest to succeed. Among equals the general
         comes last.
         """
-
-        def may_order(hero: Piece) -> bool:
-            reach = command_range(hero, unit)
-            in_range = reach is None or distance_between(hero, unit) <= reach
-            return in_range and (Mark.ORDERS not in unit.conditions or hero.id == self.current)
-
-        def rank(hero: Piece) -> tuple[bool, int, bool]:
-            penalty = distance_penalty(distance_between(hero, unit)) - stat(hero, Stat.COMMAND)
-            return hero.id != self.current, penalty, is_a(hero, Troop.GENERAL)
-
-        return sorted(filter(may_order, self.commanders), key=rank)
+        shape, has_had_one, ranked = body_of(unit).shape, Mark.ORDERS in unit.conditions, []
+        for hero, post in self._posts:
+            takes_over = hero.id != self.current
+            if takes_over and has_had_one:
+                continue
+            distance, reach = apart(post, shape), command_range(hero, unit)
+            if reach is None or distance <= reach:
+                penalty = distance_penalty(distance) - stat(hero, Stat.COMMAND)
+                ranked.append((takes_over, penalty, is_a(hero, Troop.GENERAL), len(ranked), hero))
+        return [hero for _, _, _, _, hero in sorted(ranked)]
 
     def brigade_mates(self, unit: Piece) -> list[PieceId]:
         """The units that shared its last order, or like it have had none, and are linked to it by contact."""
-        return next(
-            (
-                [mate.id for mate in brigade if mate.id != unit.id]
-                for brigade in self.brigades
-                if unit in brigade
-            ),
-            [],
-        )
+        return [mate for mate in self._brigades.get(unit.id, ()) if mate != unit.id]
 
     @lazy
-    def brigades(self) -> list[list[Piece]]:
-        """The groups of touching units that could take an order together."""
-        groups: dict[int | None, list[Piece]] = {}
-        for unit in units_of(self.table, self.side):
-            if not self.bar(unit) and not has(unit, Trait.NO_BRIGADE):
-                groups.setdefault(self._last_order(unit.id), []).append(unit)
-        return [chain for group in groups.values() for chain in _chains(group)]
+    def bars(self) -> list[tuple[Piece, tuple[RuleId, str] | None]]:
+        """Each of the side's units, with its `bar`."""
+        return [(unit, self.bar(unit)) for unit in units_of(self.table, self.side)]
+
+    @lazy
+    def _brigades(self) -> dict[PieceId, list[PieceId]]:
+        """For each unit, the group of touching units with which it could take an order."""
+        bodies, groups = board_of(self.table).by_id, dict[int | None, list[Body]]()
+        for unit, bar in self.bars:
+            if not bar and not has(unit, Trait.NO_BRIGADE):
+                groups.setdefault(self._last_orders.get(unit.id), []).append(bodies[unit.id])
+        return {unit: chain for group in groups.values() for chain in linked(group) for unit in chain}
 
     def circumstances(self, commander: Piece, units: Sequence[Piece]) -> Circumstances:
         board, bodies = board_of(self.table), [body_of(unit) for unit in units]
@@ -137,17 +136,5 @@ class ChainOfCommand:
 
 def touching_chain(units: Sequence[Piece]) -> list[Piece]:
     """The first unit, and those of the others that contact links to it."""
-    return _chains(units)[0]
-
-
-def _chains(units: Sequence[Piece]) -> list[list[Piece]]:
-    """Sorts units into the groups that contact links."""
-    bodies = {unit.id: body_of(unit) for unit in units}
-    left, chains = list(units), list[list[Piece]]()
-    while left:
-        chains.append([left.pop(0)])
-        for member in chains[-1]:
-            linked = [other for other in left if in_contact(bodies[member.id], bodies[other.id])]
-            chains[-1] += linked
-            left = [other for other in left if other not in linked]
-    return chains
+    by_id = {unit.id: unit for unit in units}
+    return [by_id[unit] for unit in linked(map(body_of, units))[0]]

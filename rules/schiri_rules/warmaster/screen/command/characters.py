@@ -78,6 +78,16 @@ def character_offers(situation: Situation, side: Side) -> Iterator[Offer | Barre
             yield Offer(MoveCharacter.kind, [{}], hero.id, _FIELDS, labels=_STAY, rule=Rule.CHARACTER)
 
 
+def have_all_moved(situation: Situation, side: Side) -> bool:
+    """Whether a side has characters, and none of them may still move."""
+    has_some = False
+    for entry in character_offers(situation, side):
+        if isinstance(entry, Offer):
+            return False
+        has_some = True
+    return has_some
+
+
 @rules.performs(MoveCharacter)
 async def move_character(ref: Referee, side: Side, action: MoveCharacter) -> None:
     ref.require(Moving(action.piece))

@@ -190,8 +190,9 @@ def _unchecked_offers(unit: Piece) -> Iterator[Offer]:
 def initiative_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
     entries: list[Offer | Barred] = []
     table, board = situation.table, board_of(situation.table)
-    free = (unit for unit in units_of(table, side) if not unit.engaged and Mark.HALTED not in unit.conditions)
-    for place, unit in enumerate(unit for unit in free if board.threatened(body_of(unit), INITIATIVE_RANGE)):
+    free = [unit for unit in units_of(table, side) if not unit.engaged and Mark.HALTED not in unit.conditions]
+    close = [unit for unit in free if board.threatened(board.by_id[unit.id], INITIATIVE_RANGE)]
+    for place, unit in enumerate(close):
         if place >= checked_at_once(table) and not has(unit, Trait.SLAYER):
             entries += () if confused(unit) else _unchecked_offers(unit)
             continue
@@ -275,8 +276,8 @@ def preview_evasion(situation: Situation, side: Side, piece: PieceId | None, dra
 
 def is_open(table: Table, side: Side) -> bool:
     """Whether initiative may still be used: the first order, homing or character's move ends it."""
-    later = any(piece.conditions.keys() & {Mark.HOMED, Mark.MOVED} for piece in table.pieces_of(side))
-    return not (later or orders_given(table))
+    marks = {mark for piece in table.pieces_of(side) for mark in piece.conditions}
+    return not (Mark.HOMED in marks or Mark.MOVED in marks or orders_given(table))
 
 
 def free_charge(situation: Situation, unit: Piece, formation: str) -> tuple[PieceId, Preview] | None:
@@ -291,10 +292,10 @@ def free_charge(situation: Situation, unit: Piece, formation: str) -> tuple[Piec
 
 def homing_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     """Flyers that are more than 20 cm from every character may fly back towards one."""
-    heroes = [hero for hero in characters_of(situation.table, side) if hero.pose]
-    for unit in units_of(situation.table, side):
-        if not flies(unit) or unit.engaged or unit.conditions.keys() & {Mark.HOMED, Mark.HALTED}:
+    for unit in filter(flies, units_of(situation.table, side)):
+        if unit.engaged or unit.conditions.keys() & {Mark.HOMED, Mark.HALTED}:
             continue
+        heroes = [hero for hero in characters_of(situation.table, side) if hero.pose]
         if not heroes or any(near(footprint(hero), body_of(unit).shape, HOME_RANGE) for hero in heroes):
             continue
         if ban := situation.forbidden(Moving(unit.id)):

@@ -34,7 +34,7 @@ from ...procedures.ordering import (
     order_terms,
     roll_order,
 )
-from ...troops.pieces import stat, units_of
+from ...troops.pieces import stat
 from ...troops.vocabulary import Stat
 from ..movement.steering import Intent, Steering, as_answer, carry_out, charge_range, move_fields, read_intent
 from .blunders import blunder
@@ -43,6 +43,8 @@ from .initiative import ChargeOnInitiative, charge_on_initiative, free_charge, i
 
 rules = Rulebook()
 HALF_MOVE = "wm.half-move"
+_BY_DRAG = (Data("initiative", "drawn", optional=True),)
+_ROLL_FIRST = (Text("wm.roll-first"),)
 
 
 class Order(Intent, frozen=True, kw_only=True):
@@ -76,9 +78,8 @@ def _ban(situation: Situation, unit: Piece) -> RuleId | None:
 
 def order_offers(situation: Situation, chain: ChainOfCommand) -> Iterator[Offer | Barred]:
     by_drag = DRAG_USES_INITIATIVE.in_force(situation.table) and is_open(situation.table, chain.side)
-    for unit in units_of(situation.table, chain.side):
-        bar = chain.bar(unit)
-        commanders = () if bar else tuple(hero.id for hero in chain.commanders_for(unit))
+    for unit, bar in chain.bars:
+        commanders = () if bar else tuple([hero.id for hero in chain.commanders_for(unit)])
         if not commanders:
             rule, reason = bar or (Rule.ORDER, "out-of-range")
             yield Barred(Order.kind, rule, unit.id, {"unit": unit.id, "reason": reason})
@@ -91,8 +92,8 @@ def order_offers(situation: Situation, chain: ChainOfCommand) -> Iterator[Offer 
             if mates := tuple(chain.brigade_mates(unit)):
                 fields += (Choices("brigade", mates, most=LARGEST_BRIGADE - 1, optional=True),)
             fields += move_fields(bool(mates), _may_charge(situation, unit))
-            fields += (Data("initiative", "drawn", optional=True),) if by_drag else ()
-            yield Offer(Order.kind, [{}], unit.id, fields, labels=(Text("wm.roll-first"),), rule=Rule.ORDER)
+            fields += _BY_DRAG if by_drag else ()
+            yield Offer(Order.kind, [{}], unit.id, fields, labels=_ROLL_FIRST, rule=Rule.ORDER)
 
 
 def _addressed(
@@ -230,7 +231,7 @@ def preview_order(situation: Situation, side: Side, unit: PieceId | None, draft:
 
 def waiting_to_move(table: Table, side: Side | None) -> list[Piece]:
     """The units that have been granted a move and have not yet made it."""
-    return [unit for unit in table.pieces_of(side) if Mark.MAY_MOVE in unit.conditions]
+    return [unit for unit in table.pieces_of(side) if unit.conditions and Mark.MAY_MOVE in unit.conditions]
 
 
 def _led_by(situation: Situation, lead: PieceId) -> list[Piece]:

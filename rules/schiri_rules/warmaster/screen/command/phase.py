@@ -41,7 +41,7 @@ def command_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
     table = situation.table
     if orders.waiting_to_move(table, side):
         return []
-    chain, units = ChainOfCommand(table, side), units_of(table, side)
+    chain = ChainOfCommand(table, side)
     before_orders = not chain.given and not chain.characters_moved
     own_accord = initiative.initiative_offers(situation, side) if initiative.is_open(table, side) else []
     if bound := [entry for entry in own_accord if _is_compulsory(situation, entry)]:
@@ -49,7 +49,7 @@ def command_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
             *bound,
             *(entry for entry in own_accord if entry not in bound),
             Barred(EndCommand.kind, Rule.SLAYER),
-            *(Barred(orders.Order.kind, Rule.SLAYER, unit.id) for unit in units),
+            *(Barred(orders.Order.kind, Rule.SLAYER, unit.id) for unit in units_of(table, side)),
         ]
     later = [
         ending(EndCommand.kind, table),
@@ -57,7 +57,7 @@ def command_offers(situation: Situation, side: Side) -> list[Offer | Barred]:
         *orders.order_offers(situation, chain),
         *characters.character_offers(situation, side),
     ]
-    if able := tuple(dict.fromkeys(str(entry.subject) for entry in own_accord if isinstance(entry, Offer))):
+    if able := tuple({str(entry.subject): None for entry in own_accord if isinstance(entry, Offer)}):
         later = [_with_warning(entry, Text("wm.initiative-open", {"units": able})) for entry in later]
     return [later[0], *own_accord, *later[1:]]
 
@@ -86,10 +86,9 @@ async def end_command(ref: Referee, side: Side, action: EndCommand) -> None:
 def nothing_left(situation: Situation) -> Task | None:
     """Once the characters have moved the phase ends by itself, but never where that might end the game."""
     table, side = situation.table, situation.table.active
-    if side is None or not COMMAND_ENDS_ITSELF.in_force(table) or is_last_turn(table):
+    if side is None or not COMMAND_ENDS_ITSELF.in_force(table):
         return None
-    heroes = list(characters.character_offers(situation, side))
-    if not heroes or any(isinstance(entry, Offer) for entry in heroes):
+    if not characters.have_all_moved(situation, side) or is_last_turn(table):
         return None
     listers = situation.listers(side, with_asides=False)
     entries = (entry for lister in listers for entry in situation.entries(lister, side))

@@ -61,12 +61,11 @@ def deploying_side(table: Table) -> Side | None:
     sides = [side for side in sides if waiting[side][0].kind == UNIT] or sides
     if len(sides) < 2:
         return sides[0] if sides else None
-    return min(sides, key=lambda side: _precedence(table, side))
+    return min(sides, key=lambda side: _precedence(table, side, waiting[side][0].kind))
 
 
-def _precedence(table: Table, side: Side) -> tuple[int, int]:
+def _precedence(table: Table, side: Side, kind: str) -> tuple[int, int]:
     """The side that has set down fewer goes next; among equals, the one with more units."""
-    kind = _waiting(table, side)[0].kind
     placed = [piece for piece in table.pieces_of(side) if piece.pose and piece.kind == kind]
     return len(placed), -len(units_of(table, side))
 
@@ -103,12 +102,12 @@ def _set_down(ref: Referee, site: Site, pose: Pose) -> None:
     ref.record(Deployed(site.piece.id, pose, site.stands(pose)))
 
 
-def _find_a_place(ref: Referee, piece: Piece, formation: str) -> bool:
+def _find_a_place(ref: Referee, piece: Piece, usual: Pose, formation: str) -> bool:
     """Deploys a piece near its usual place, or near the zone if that is full. True if it stands in the zone.
 
     It stays out of the battle if it is banned, or if the whole table is full.
     """
-    ban, usual = _ban_everywhere(ref, piece.id), usual_poses(ref.table, owner(piece))[piece.id]
+    ban = _ban_everywhere(ref, piece.id)
     rings = max(ref.table.width, ref.table.depth) // _GRID
     for anywhere in () if ban else (False, True):
         for form in dict.fromkeys((formation, *FORMS)):
@@ -125,7 +124,7 @@ def _find_a_place(ref: Referee, piece: Piece, formation: str) -> bool:
 async def deploy(ref: Referee, side: Side, action: Deploy) -> None:
     piece = ref.table.pieces[action.piece]
     if not action.path:
-        _find_a_place(ref, piece, action.formation)
+        _find_a_place(ref, piece, usual_poses(ref.table, owner(piece))[piece.id], action.formation)
         return
     site, pose = Site(ref, piece, action.formation), checked_poses(ref.table, action.path)[-1]
     site.check(pose)
@@ -134,9 +133,11 @@ async def deploy(ref: Referee, side: Side, action: Deploy) -> None:
 
 @rules.performs(DeployRest)
 async def deploy_rest(ref: Referee, side: Side, action: DeployRest) -> None:
-    placed = 0
+    placed, usual = 0, usual_poses(ref.table, side)
     for piece in _waiting(ref.table, side):
-        placed += 1 if _find_a_place(ref, piece, Formation.LINE) else _OUTSIDE_COUNTS
+        placed += 1 if _find_a_place(ref, piece, usual[piece.id], Formation.LINE) else _OUTSIDE_COUNTS
+        if ref.table.pieces[piece.id].removed:
+            usual = usual_poses(ref.table, side)
         placed += len(board_of(ref.table).bodies) // _CROWD
         if placed >= AT_ONE_TAP and DEPLOYS_IN_LOTS.in_force(ref.table):
             return

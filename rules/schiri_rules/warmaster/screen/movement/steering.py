@@ -85,15 +85,23 @@ def aimed(table: Table, draft: Draft, start: Pose) -> Pose:
     return Pose(min(table.width, max(0, x)), min(table.depth, max(0, y)), facing)
 
 
-def move_fields(brigade: bool = False, may_charge: bool = False) -> tuple[Field, ...]:
-    formations = [Formation.KEEP, Formation.LINE, Formation.COLUMN]
-    formations += [Formation.RANKS] * brigade + [Formation.WRAP] * may_charge
+def _form(*formations: Formation) -> tuple[Field, ...]:
+    usual = Formation.KEEP, Formation.LINE, Formation.COLUMN
     return (
         Route("path", optional=True),
-        Choice("formation", tuple(formations), optional=True, default=Formation.KEEP),
+        Choice("formation", usual + formations, optional=True, default=Formation.KEEP),
         Data("stands", "drawn", optional=True),
         Data("target", "drawn", optional=True),
     )
+
+
+_FOR_A_UNIT = _form(), _form(Formation.WRAP)
+_FOR_A_BRIGADE = _form(Formation.RANKS), _form(Formation.RANKS, Formation.WRAP)
+
+
+def move_fields(brigade: bool = False, may_charge: bool = False) -> tuple[Field, ...]:
+    plain, with_a_charge = _FOR_A_BRIGADE if brigade else _FOR_A_UNIT
+    return with_a_charge if may_charge else plain
 
 
 def charge_range(unit: Piece) -> int:

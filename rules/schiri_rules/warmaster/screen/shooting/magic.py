@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from schiri_events.outcomes import ConditionGained
 from schiri_events.values import CM, Answer, Piece, PieceId, Side, Spell, Term, Text
 from schiri_projections.table import Table
@@ -15,9 +17,9 @@ from schiri_rules.kernel.odds import at_least_once, scores
 from schiri_rules.kernel.offers import Barred, Offer, Refusal, odds
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
-from schiri_rules.teaching.lessons import allows, succeeds_anyway
+from schiri_rules.teaching.lessons import Lessons, allows, succeeds_anyway
 
-from ...board.board import Body, board_of, body_of, checked_at_once, near
+from ...board.board import Body, apart, board_of, body_of, checked_at_once
 from ...board.sight import wizard_sees
 from ...names import Mark, Rule
 from ...odds import Attack
@@ -74,16 +76,14 @@ def _choices(
     table: Table, wizard: Piece, spells: dict[str, Spell], around: list[Body]
 ) -> Iterator[tuple[str, PieceId]]:
     """Each spell with each of those units that it may be cast on."""
-    board, place = board_of(table), footprint(wizard)
+    place = footprint(wizard)
     friends = [body for body in around if body.side == wizard.side and not confused(table.pieces[body.id])]
     foes = [body for body in around if body.side != wizard.side]
-    seen = [foe for foe in foes if not wizard_sees(board, pose_of(wizard), place, foe).hidden_by]
+    seen = [foe for foe in foes if not wizard_sees(board_of(table), pose_of(wizard), place, foe).hidden_by]
     for name, spell in spells.items():
+        reach, mark = _reach(spell), _touched_by(spell)
         for body in friends if spell.kind == SpellKind.URGE else seen:
-            if (
-                near(place, body.shape, _reach(spell))
-                and _touched_by(spell) not in table.pieces[body.id].conditions
-            ):
+            if apart(place, body.shape) <= reach and mark not in table.pieces[body.id].conditions:
                 yield name, body.id
 
 
@@ -93,7 +93,8 @@ def _spells(wizard: Piece) -> dict[str, Spell]:
     return {_name(spell): spell for spell in wizard.profile.spells if ready and spell.kind in _KINDS}
 
 
-def spell_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+def plain_spell_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    """Without labels and odds."""
     table, checked = situation.table, 0
     for wizard in characters_of(table, side):
         if not wizard.profile.spells or not wizard.pose:
@@ -103,28 +104,37 @@ def spell_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
             continue
         spells = _spells(wizard)
         around = _around(table, wizard, spells)
-        if around and checked >= checked_at_once(table) / 3:
+        if around and checked and checked >= checked_at_once(table) / 3:
             fields = Choice("spell", tuple(spells)), Choice("target", tuple(body.id for body in around))
             yield Offer(Cast.kind, [], wizard.id, fields, rule=Rule.MAGIC, hints=(Text("wm.not-checked"),))
             continue
-        checked += any(body.side != side for body in around)
-        choices = list(_choices(table, wizard, spells, around))
-        if not choices:
-            yield Barred(Cast.kind, Rule.MAGIC, wizard.id)
-            continue
-        suggestions: list[Answer] = [{"spell": name, "target": target} for name, target in choices]
-        labels = [Text("wm.spell-at", answer) for answer in suggestions]
-        chances = [
-            odds(Text("wm.spell-works", {"spell": name}), _chance(table, wizard, spell))
-            for name, spell in spells.items()
-        ]
-        yield Offer(
-            Cast.kind, suggestions, wizard.id, labels=tuple(labels), rule=Rule.MAGIC, odds=tuple(chances)
+        choices = _choices(table, wizard, spells, around)
+        answers: list[Answer] = [{"spell": name, "target": target} for name, target in choices]
+        yield (
+            Offer(Cast.kind, answers, wizard.id, rule=Rule.MAGIC)
+            if answers
+            else Barred(Cast.kind, Rule.MAGIC, wizard.id)
         )
+        checked += any(body.side != side for body in around)
 
 
-def _chance(table: Table, wizard: Piece, spell: Spell) -> Fraction:
+def spell_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    for entry in plain_spell_offers(situation, side):
+        yield _explained(situation.table, entry) if isinstance(entry, Offer) and entry.suggestions else entry
+
+
+def _explained(table: Table, offer: Offer) -> Offer:
+    wizard = table.pieces[str(offer.subject)]
     taught = lessons(table, wizard)
+    labels = [Text("wm.spell-at", answer) for answer in offer.suggestions]
+    chances = [
+        odds(Text("wm.spell-works", {"spell": name}), _chance(taught, spell))
+        for name, spell in _spells(wizard).items()
+    ]
+    return replace(offer, labels=tuple(labels), odds=tuple(chances))
+
+
+def _chance(taught: Lessons, spell: Spell) -> Fraction:
     once = scores(casting_value(spell) - total(taught.added(Taught.CASTING)))
     tries = 1 + len(taught.again(Taught.CASTING))
     return Fraction(1) if taught.sure(Taught.CASTING) else at_least_once(tries, once)

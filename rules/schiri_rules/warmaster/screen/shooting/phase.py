@@ -1,6 +1,6 @@
 """The Shooting phase. It passes by itself when there is nothing left to do in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from schiri_events.outcomes import ConditionGained, Noted, PhaseBegan
@@ -44,9 +44,8 @@ class EndShooting(Action, frozen=True):
 
 
 def _shooters(table: Table, side: Side | None) -> list[Piece]:
-    return [
-        unit for unit in units_of(table, side) if stat(unit, Stat.SHOTS) and Mark.SHOT not in unit.conditions
-    ]
+    shots, has_shot = Stat.SHOTS, Mark.SHOT
+    return [unit for unit in units_of(table, side) if stat(unit, shots) and has_shot not in unit.conditions]
 
 
 def _ban(situation: Situation, unit: PieceId) -> RuleId | None:
@@ -54,9 +53,9 @@ def _ban(situation: Situation, unit: PieceId) -> RuleId | None:
     return situation.forbidden(Shooting(unit)) or situation.forbidden(Shoot(unit))
 
 
-def _next_lots(situation: Situation, side: Side) -> list[PieceId]:
+def _next_lots(situation: Situation, shooters: list[Piece]) -> list[PieceId]:
     """The shooters that have an enemy in range, beyond the first few."""
-    table, shooters = situation.table, _shooters(situation.table, side)
+    table = situation.table
     if len(shooters) <= checked_at_once(table):
         return []
     board, free = board_of(table), (unit for unit in shooters if unit.stands and not unit.engaged)
@@ -64,31 +63,41 @@ def _next_lots(situation: Situation, side: Side) -> list[PieceId]:
     return [unit for unit in in_range if not _ban(situation, unit)][int(checked_at_once(table)) :]
 
 
-def _shots_and_spells(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    table, later = situation.table, _next_lots(situation, side)
-    for unit in _shooters(table, side):
+def _shots(situation: Situation, shooters: list[Piece], later: list[PieceId]) -> Iterator[Offer | Barred]:
+    table, board = situation.table, board_of(situation.table)
+    for unit in shooters:
         if ban := _ban(situation, unit.id):
             yield Barred(Shoot.kind, ban, unit.id, {"target": "enemy"})
         elif unit.id in later:
             hints = (Text("wm.not-checked"),)
             yield Offer(Shoot.kind, [{}], unit.id, args={"target": "enemy"}, rule=Rule.SHOOT, hints=hints)
-        elif not unit.engaged and (volley := aim(table, board_of(table), unit)):
+        elif not unit.engaged and (volley := aim(table, board, unit)):
             yield Offer(Shoot.kind, [{}], unit.id, args={"target": volley.target}, rule=Rule.SHOOT)
         else:
             yield Barred(Shoot.kind, Rule.SHOOT, unit.id, {"target": "enemy"})
-    yield from magic.spell_offers(situation, side)
+
+
+def _has_offer(entries: Iterable[Offer | Barred]) -> bool:
+    return Offer in map(type, entries)
 
 
 @rules.offers_in(Phase.SHOOTING)
 def shooting_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     if waiting_to_move(situation.table, side):
         return
-    entries = list(_shots_and_spells(situation, side))
-    if any(isinstance(entry, Offer) and entry.kind == Shoot.kind for entry in entries):
-        hints = (Text("wm.shoot-in-lots"),) if _next_lots(situation, side) else ()
-        yield Offer(ShootAll.kind, [{}], rule=Rule.SHOOT, hints=hints)
+    shooters = _shooters(situation.table, side)
+    later = _next_lots(situation, shooters)
+    shots = list(_shots(situation, shooters, later))
+    if _has_offer(shots):
+        yield Offer(ShootAll.kind, [{}], rule=Rule.SHOOT, hints=(Text("wm.shoot-in-lots"),) if later else ())
     yield ending(EndShooting.kind, situation.table)
-    yield from entries
+    yield from shots
+    yield from magic.spell_offers(situation, side)
+
+
+def _can_shoot(situation: Situation, side: Side) -> bool:
+    shooters = _shooters(situation.table, side)
+    return _has_offer(_shots(situation, shooters, _next_lots(situation, shooters)))
 
 
 async def _shoot(ref: Referee, unit_id: PieceId, in_lots: bool) -> None:
@@ -104,13 +113,14 @@ async def _shoot(ref: Referee, unit_id: PieceId, in_lots: bool) -> None:
 @rules.performs(Shoot)
 async def shoot(ref: Referee, side: Side, action: Shoot) -> None:
     ref.require(Shooting(action.piece))
-    await _shoot(ref, action.piece, action.piece in _next_lots(ref, side))
+    await _shoot(ref, action.piece, action.piece in _next_lots(ref, _shooters(ref.table, side)))
 
 
 @rules.performs(ShootAll)
 async def shoot_all(ref: Referee, side: Side, action: ShootAll) -> None:
-    later = _next_lots(ref, side)
-    for unit in _shooters(ref.table, side):
+    shooters = _shooters(ref.table, side)
+    later = _next_lots(ref, shooters)
+    for unit in shooters:
         if unit.id not in later and not _ban(ref, unit.id):
             await _shoot(ref, unit.id, bool(later))
 
@@ -153,7 +163,8 @@ def after_shooting(situation: Situation) -> Task | None:
         return None
     if CEASEFIRE not in table.notes and (
         waiting_to_move(table, table.active)
-        or any(isinstance(entry, Offer) for entry in _shots_and_spells(situation, table.active))
+        or _has_offer(magic.plain_spell_offers(situation, table.active))
+        or _can_shoot(situation, table.active)
         or situation.consult(MoreToShoot()).some
     ):
         return None

@@ -14,7 +14,7 @@ from schiri_rules.kernel.referee import Referee
 from ...board.board import Board, Body, apart, board_of, body_of, near
 from ...board.cover import Cover, Threat, cover_of
 from ...board.formations import centre_of
-from ...board.sight import LANE, Eye, View, stand_sees, view_of
+from ...board.sight import LANE, SIGHT_RANGE, Eye, View, stand_sees, view_of
 from ...names import Mark, Rule
 from ...odds import Attack
 from ...procedures.casualties import TO_HIT, rule_on_cover, strike, suffer
@@ -53,9 +53,12 @@ def _shots(board: Board, unit: Piece, foe: Body, eye: Eye, blind: bool = False) 
 
 def aim(table: Table, board: Board, unit: Piece) -> Volley | None:
     """The volley that a unit can shoot: at the nearest visible enemy that is not in combat."""
-    body, hidden = body_of(unit), list[tuple[PieceId, RuleId]]()
-    eye = Eye(LANE, is_a(unit, Troop.ARTILLERY), max(shooting_range(unit), Eye().reach))
-    for foe in board.enemies_within(body, shooting_range(unit)):
+    body, reach = body_of(unit), shooting_range(unit)
+    if not (foes := board.enemies_within(body, reach)):
+        return None
+    eye = Eye(LANE, is_a(unit, Troop.ARTILLERY), max(reach, SIGHT_RANGE))
+    hidden: list[tuple[PieceId, RuleId]] = []
+    for foe in foes:
         if table.pieces[foe.id].engaged:
             continue
         if not (rule := view_of(board, body, foe, eye).hidden_by):
