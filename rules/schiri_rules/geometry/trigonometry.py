@@ -10,7 +10,8 @@ avoid `**` on floats, `sum` of floats (see `total`), and products, quotients and
 
 from collections.abc import Iterable
 from functools import cache, lru_cache, reduce
-from math import copysign, isqrt, pi, sqrt
+from itertools import accumulate, repeat
+from math import copysign, factorial, isqrt, pi, sqrt
 from operator import add
 
 _BITS = 160
@@ -20,6 +21,10 @@ _QUARTER_TURN = 0x1921FB54442D18469898CC51701B839A252049C11
 _TINY = 1e-9
 """Below this, an angle, its sine and its tangent are the same float."""
 _MARKS = 16
+_STEPS = 256
+_STEP = _QUARTER_TURN // _STEPS
+_SERIES = [(_ONE // factorial(n + 1), _ONE // factorial(n)) for n in range(12, -1, -2)]
+"""The power series x - x³/3! + ... and 1 - x²/2! + ..., from their last terms to their first."""
 
 
 def _fixed(value: float) -> int:
@@ -32,16 +37,27 @@ def _other_side(side: int) -> int:
     return isqrt(_ONE * _ONE - side * side)
 
 
+def _of_small_angle(angle: int) -> tuple[int, int]:
+    square, s, c = angle * angle >> _BITS, 0, 0
+    for odd, even in _SERIES:
+        s, c = odd - (s * square >> _BITS), even - (c * square >> _BITS)
+    return s * angle >> _BITS, c
+
+
+def _of_sum(one: tuple[int, int], other: tuple[int, int]) -> tuple[int, int]:
+    """The sine and cosine of two angles together, from those of each."""
+    (s, c), (other_s, other_c) = one, other
+    return s * other_c + c * other_s >> _BITS, c * other_c - s * other_s >> _BITS
+
+
+_OF_STEPS = list(accumulate(repeat(_of_small_angle(_STEP), _STEPS - 1), _of_sum, initial=(0, _ONE)))
+"""A table of sines and cosines for a quarter turn."""
+
+
 def _sine_and_cosine(angle: int) -> tuple[int, int]:
-    quarters = (angle + _QUARTER_TURN // 2) // _QUARTER_TURN
-    rest = angle - quarters * _QUARTER_TURN
-    # The power series x - x³/3! + x⁵/5! - ..., from its last term to its first.
-    square, factor = rest * rest >> _BITS, _ONE
-    for n in range(30, 0, -2):
-        factor = _ONE - (factor * square >> _BITS) // (n * n + n)
-    s = rest * factor >> _BITS
-    c = _other_side(s)
-    return ((s, c), (c, -s), (-s, -c), (-c, s))[quarters % 4]
+    steps = (angle + _STEP // 2) // _STEP
+    s, c = _of_sum(_OF_STEPS[steps % _STEPS], _of_small_angle(angle - steps * _STEP))
+    return ((s, c), (c, -s), (-s, -c), (-c, s))[steps // _STEPS % 4]
 
 
 @lru_cache(maxsize=1 << 15)

@@ -20,12 +20,12 @@ from ..troops.taught import inches_added
 from ..troops.teachable import Taught, lessons
 from ..troops.units import (
     allowance,
+    characters_in,
     general_of,
     has,
     host,
     is_fleeing,
     is_frenzied,
-    members,
     movement,
     seventh,
     skirmishes,
@@ -90,9 +90,10 @@ def spent(unit: Piece) -> int:
 
 def can_fly(situation: Situation, unit: Piece) -> bool:
     """Whether all in the unit can fly, it stands in no wood, and nothing forbids it."""
-    if not all(has(member, Trait.FLY) for member in members(situation.table, unit)):
+    table = situation.table
+    if not has(unit, Trait.FLY) or not all(has(hero, Trait.FLY) for hero in characters_in(table, unit)):
         return False
-    woods = situation.table.landscape(Landscape).woods if unit.pose else []
+    woods = table.landscape(Landscape).woods if unit.pose else []
     return not any(collides(patch_of(unit), wood) for wood in woods) and not situation.forbidden(
         Flying(unit.id)
     )

@@ -97,15 +97,19 @@ def _time_to_shoot(ref: Referee, charger: Piece, target: Piece) -> MayStandAndSh
     return query
 
 
+def _may_stand_and_shoot(ref: Referee, charger: Piece, target: Piece) -> bool:
+    if Mark.HAS_SHOT_AT_CHARGER in target.conditions or ref.forbidden(Shooting(target.id)):
+        return False
+    given_time = ref.consult(MayStandAndShoot(ref, target.id, charger.id, True)).allowed
+    return given_time and ref.consult(_time_to_shoot(ref, charger, target)).allowed
+
+
 def _reactions(ref: Referee, charger: Piece, target: Piece) -> list[str]:
     if is_fleeing(target):
         return [FLEE]
     if target.engaged:
         return [HOLD]
-    options = [HOLD]
-    loaded = Mark.HAS_SHOT_AT_CHARGER not in target.conditions and not ref.forbidden(Shooting(target.id))
-    if loaded and ref.consult(_time_to_shoot(ref, charger, target)).allowed:
-        options.insert(0, SHOOT)
+    options = [SHOOT, HOLD] if _may_stand_and_shoot(ref, charger, target) else [HOLD]
     if not never_flees(target) and not ref.forbidden(Evading(target.id)):
         options.append(FLEE)
     return options
