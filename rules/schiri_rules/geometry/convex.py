@@ -17,6 +17,7 @@ from .clipping import Band, Edge, within_bands
 from .clipping import clipped as clipped
 from .frames import Frame, Stretch, box_round, distance_between, frame_at, separation, slide_through
 from .measure import SLACK, boxes_within, gap
+from .nearby import box_round_both
 from .shapes import Shape, corners, pose_of
 
 GRAZE = 1.0 - SLACK
@@ -48,6 +49,10 @@ class Patch(Shape):
         return corners(*self.measures)
 
     @lazy
+    def middles_and_corners(self) -> list[Vector]:
+        return with_middles(self.corners)
+
+    @lazy
     def parts(self) -> tuple[Sequence[Vector], ...]:
         return (self.corners,)
 
@@ -76,6 +81,16 @@ class Patch(Shape):
     @lazy
     def rim(self) -> ovals.Oval | None:
         return ovals.oval_through(self.corners)
+
+
+def with_middles(outline: Sequence[Vector]) -> list[Vector]:
+    """The middle of each edge, then the corners."""
+    x0, y0 = outline[0]
+    middles = []
+    for x1, y1 in *outline[1:], outline[0]:
+        middles.append(((x0 + x1) / 2, (y0 + y1) / 2))
+        x0, y0 = x1, y1
+    return [*middles, *outline]
 
 
 def oblong(pose: Pose, width: float, ahead: float, behind: float) -> Patch:
@@ -262,19 +277,22 @@ def runs_through(patch: Patch, start: Vector, end: Vector, most: int) -> bool:
     return round(length_within(start, end, patch, 0)) > most
 
 
-def _round_ground_hides(patch: Patch, eye: Vector, mark: Vector) -> bool:
+def _past_round_ground(patch: Patch, eye: Vector, marks: Sequence[Vector]) -> list[Vector]:
     """Only a line that passes near the rim is tried against each edge."""
-    if patch.oval and patch.rim and eye != mark:
-        passes_at = patch.rim.passes_at(eye, mark)
-        if not ovals.EDGE - 2 * SLACK / min(patch.oval[4:]) < passes_at < 1.0:
-            return passes_at < 1.0
-    return bool(length_within(eye, mark, patch))
+    if not (patch.oval and patch.rim):
+        return [mark for mark in marks if not length_within(eye, mark, patch)]
+    core = ovals.EDGE - 2 * SLACK / min(patch.oval[4:])
+    return [
+        mark
+        for mark, passes_at in zip(marks, patch.rim.pass_at(eye, marks), strict=True)
+        if passes_at >= 1.0 or mark == eye or (passes_at > core and not length_within(eye, mark, patch))
+    ]
 
 
 def unhidden(patch: Patch, eye: Vector, marks: Sequence[Vector]) -> list[Vector]:
     """The marks that the patch does not hide from the eye. A line that grazes an edge is not hidden."""
     if not patch.frame:
-        return [mark for mark in marks if not _round_ground_hides(patch, eye, mark)]
+        return _past_round_ground(patch, eye, marks)
     x, y, dx, dy, width, depth = patch.frame
     width, depth = width - SLACK, depth - SLACK
     if width <= 0.0 or depth <= 0.0:
@@ -332,19 +350,26 @@ def centre_of(piece: Piece, pose: Pose | None = None) -> Vector:
     return pose.x - behind * dx, pose.y - behind * dy
 
 
+def _girth(patch: Patch, nx: float, ny: float) -> float:
+    """At least how far it extends from its middle along a direction, either way."""
+    if not (frame := patch.frame or patch.oval):
+        return patch.span
+    _, _, dx, dy, width, depth = frame
+    return abs(nx * dy - ny * dx) * width + abs(nx * dx + ny * dy) * depth
+
+
 def patches_between(one: Patch, other: Patch, patches: list[Patch]) -> list[Patch]:
     """The patches that a line from one outline to the other may meet, those most in the way first."""
-    left, right = min(one.left, other.left), max(one.right, other.right)
-    bottom, top = min(one.bottom, other.bottom), max(one.top, other.top)
+    left, bottom, right, top = box_round_both(one, other)
     x, y = one.x, one.y
-    dx, dy = other.x - x, other.y - y
-    length, lane = hypot(dx, dy), max(one.span, other.span) + 1.0
-    found = [
-        p
-        for p in patches
-        if left < p.right and p.left < right and bottom < p.top and p.bottom < top
-        if p is not one
-        and p is not other
-        and abs((p.x - x) * dy - (p.y - y) * dx) <= (lane + p.span) * length
-    ]
-    return sorted(found, key=lambda p: abs((p.x - x) * dy - (p.y - y) * dx) - p.span * length)
+    length = hypot(other.x - x, other.y - y)
+    nx, ny = ((other.y - y) / length, (x - other.x) / length) if length else (1.0, 0.0)
+    lane, found = max(_girth(one, nx, ny), _girth(other, nx, ny)) + 1.0, {}
+    for p in patches:
+        off = abs((p.x - x) * nx + (p.y - y) * ny) - lane
+        if off > p.span or p is one or p is other:
+            continue
+        in_box = left < p.right and p.left < right and bottom < p.top and p.bottom < top
+        if in_box and (clear := off - _girth(p, nx, ny)) <= 0.0:
+            found[p] = clear
+    return sorted(found, key=found.__getitem__)

@@ -61,13 +61,18 @@ class Oval(NamedTuple):
         middle, half = nx * x + ny * y, u * corner_u + v * corner_v
         return middle - half, middle + half
 
-    def passes_at(self, start: Vector, end: Vector) -> float:
-        """How near a line comes to the middle, where the corners are 1 away from it."""
-        x, y, rx, ry, ax, ay = self
-        x, y, dx, dy = start[0] - x, start[1] - y, end[0] - start[0], end[1] - start[1]
-        u, v, du, dv = x * rx + y * ry, x * ax + y * ay, dx * rx + dy * ry, dx * ax + dy * ay
-        share = max(0.0, min(1.0, -(u * du + v * dv) / (du * du + dv * dv or 1.0)))
-        return hypot(u + share * du, v + share * dv)
+    def pass_at(self, start: Vector, ends: Sequence[Vector]) -> list[float]:
+        """How near each line from one point comes to the middle, where the corners are 1 away from it."""
+        (x, y, rx, ry, ax, ay), (x0, y0) = self, start
+        x, y = x0 - x, y0 - y
+        u, v, found = x * rx + y * ry, x * ax + y * ay, []
+        for x1, y1 in ends:
+            dx, dy = x1 - x0, y1 - y0
+            du, dv = dx * rx + dy * ry, dx * ax + dy * ay
+            share = -(u * du + v * dv) / (du * du + dv * dv or 1.0)
+            share = 1.0 if share > 1.0 else share if share > 0.0 else 0.0
+            found.append(hypot(u + share * du, v + share * dv))
+        return found
 
     def clip(self, start: Vector, end: Vector) -> tuple[float, float] | None:
         """The part of a line that lies in it, as fractions of the line."""

@@ -18,6 +18,7 @@ from schiri_rules.geometry.convex import (
     runs_through,
     unhidden,
     width_of,
+    with_middles,
 )
 from schiri_rules.geometry.frames import axis
 from schiri_rules.geometry.measure import SLACK
@@ -44,7 +45,9 @@ def sees_all_round(piece: Piece) -> bool:
 
 
 def _hills_under(hills: Index[Patch], patch: Patch) -> list[Patch]:
-    return [hill for hill in hills.near(patch) if holds(hill, (patch.x, patch.y))]
+    x, y = patch.x, patch.y
+    near = hills.in_box(x, y, x, y)
+    return near and [hill for hill in near if holds(hill, (x, y))]
 
 
 def on_hill(table: Table, piece: Piece) -> bool:
@@ -72,16 +75,6 @@ def _bounds_of_arc(viewer: Piece) -> list[tuple[float, float, float]]:
     return [(nx, ny, offset + 0.5 + nx * x + ny * y) for nx, ny, offset in lines]
 
 
-def _with_middles(outline: Sequence[Vector]) -> list[Vector]:
-    """The middle of each edge, then the corners."""
-    x0, y0 = outline[0]
-    middles = []
-    for x1, y1 in *outline[1:], outline[0]:
-        middles.append(((x0 + x1) / 2, (y0 + y1) / 2))
-        x0, y0 = x1, y1
-    return [*middles, *outline]
-
-
 class Vista(Struct):
     """The points of a target that a viewer may look at, and what may be in the way."""
 
@@ -97,7 +90,10 @@ class Vista(Struct):
                 if not (marks := unhidden(patch, eye, marks)):
                     break
             for mark in marks:
-                if not any(runs_through(wood, eye, mark, SIGHT_INTO_WOODS) for wood in self.woods):
+                for wood in self.woods:
+                    if runs_through(wood, eye, mark, SIGHT_INTO_WOODS):
+                        break
+                else:
                     return eye, mark
         return None
 
@@ -112,7 +108,7 @@ class Lookout:
         self._land = land = board.land
         self._hills = _hills_under(land.hills, patch)
         self._large = nature_of(viewer.profile).large
-        points = _with_middles(patch.corners)
+        points = patch.middles_and_corners
         if all_round or sees_all_round(viewer):
             self._eyes, self._bounds = points, []
         else:
@@ -139,15 +135,17 @@ class Lookout:
         land, own = self._land, self.patch
         box = box_round_both(own, other)
         stood_on = self._hills + _hills_under(land.hills, other)
-        blockers = [p for p in land.tall.in_box(*box) + land.hills.in_box(*box) if p not in stood_on]
-        if not (stood_on or self._large or nature_of(target.profile).large):
-            blockers += [
-                patch for unit, patch in self._units.in_box(*box) if Trait.LOW not in unit.profile.traits
-            ]
+        blockers, woods = land.heights.in_box(*box), land.woods.in_box(*box)
+        if stood_on:
+            blockers = [patch for patch in blockers if patch not in stood_on]
+        elif not (self._large or nature_of(target.profile).large):
+            for unit, patch in self._units.in_box(*box):
+                if patch is not own and patch is not other and Trait.LOW not in unit.profile.traits:
+                    blockers.append(patch)
         return Vista(
-            _with_middles(part),
-            patches_between(own, other, blockers),
-            patches_between(own, other, land.woods.in_box(*box)),
+            other.middles_and_corners if part is other.corners else with_middles(part),
+            blockers and patches_between(own, other, blockers),
+            woods and patches_between(own, other, woods),
         )
 
     def faces(self, name: PieceId) -> bool:

@@ -58,3 +58,5 @@ class Landscape:
         self.hills = boxes(patch for patch, kind, _ in parts if kind == HILL)
         self.woods = boxes(patch for patch, kind, _ in parts if kind == WOOD)
         self.tall = boxes(patch for patch, kind, _ in parts if kind in _TALL)
+        self.heights = boxes([*self.tall, *self.hills])
+        """What blocks sight."""
