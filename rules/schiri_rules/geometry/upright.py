@@ -13,7 +13,7 @@ from typing import Protocol, TypeVar
 
 from schiri_events.values import INCH, Piece, PieceId, Point, Pose, Terrain
 
-from .bearings import heading
+from .bearings import Vector, heading
 from .clipping import within_bands
 from .frames import Stretch, box_round
 from .measure import SLACK
@@ -81,7 +81,19 @@ def off_segment(start: complex, end: complex, spot: complex) -> float:
 class Block:
     """A rectangle grown by `rim`, so a disc is one without width or depth."""
 
-    __slots__ = ("box", "centre", "half_depth", "half_width", "id", "kind", "reach", "rim", "top", "turn")
+    __slots__ = (
+        "_ahead",
+        "box",
+        "centre",
+        "half_depth",
+        "half_width",
+        "id",
+        "kind",
+        "reach",
+        "rim",
+        "top",
+        "turn",
+    )
 
     def __init__(
         self,
@@ -94,14 +106,17 @@ class Block:
         half_depth: float = 0,
     ) -> None:
         self.id, self.kind, self.centre, self.top = id, kind, complex(pose[0], pose[1]), top
-        dx, dy = heading(pose.facing)
+        dx, dy = self._ahead = heading(pose.facing)
         self.turn = complex(dy, dx)
         self.rim, self.half_width, self.half_depth = rim, half_width, half_depth
         self.reach = hypot(half_width, half_depth) + rim
         self.box = Bounds(*box_round((pose[0], pose[1], dx, dy, half_width + rim, half_depth + rim)))
 
-    def _local(self, spot: complex) -> complex:
-        return times(spot - self.centre, self.turn)
+    def _local(self, spot: complex) -> Vector:
+        """How far a spot lies to the right of the centre, and how far ahead."""
+        off, (dx, dy) = spot - self.centre, self._ahead
+        x, y = off.real, off.imag
+        return x * dy - y * dx, x * dx + y * dy
 
     def _on_table(self, local: complex) -> complex:
         return self.centre + over(local, self.turn)
@@ -112,13 +127,13 @@ class Block:
 
     def gap(self, spot: complex) -> float:
         """From a spot to the edge; negative inside."""
-        local = self._local(spot)
-        x, y = abs(local.real) - self.half_width, abs(local.imag) - self.half_depth
+        right, ahead = self._local(spot)
+        x, y = abs(right) - self.half_width, abs(ahead) - self.half_depth
         return (hypot(x, y) if x > 0 and y > 0 else x if x > y else y) - self.rim
 
     def beside(self, spot: complex, radius: float) -> complex:
         """Where a base that comes from a spot outside first touches it."""
-        local = self._local(spot)
+        local = complex(*self._local(spot))
         x = max(-self.half_width, min(self.half_width, local.real))
         y = max(-self.half_depth, min(self.half_depth, local.imag))
         core = complex(x, y)
@@ -138,14 +153,14 @@ class Block:
 
     def clip(self, start: complex, end: complex, inset: float) -> Stretch | None:
         """The shares of a line between which it is at least so deep inside the rectangle."""
-        a, b = self._local(start), self._local(end)
-        x, y = self.half_width - inset, self.half_depth - inset
+        (ax, ay), (bx, by) = self._local(start), self._local(end)
+        dx, dy, x, y = bx - ax, by - ay, self.half_width - inset, self.half_depth - inset
         # Inset beyond its middle, a thin block's edges change places, and a line across it is still between.
-        bands = [
-            (-(reach := abs(half) if step else half) - origin, reach - origin, step)
-            for half, origin, step in ((x, a.real, b.real - a.real), (y, a.imag, b.imag - a.imag))
-        ]
-        return within_bands(bands, parallel=0.0)
+        if x < 0 and dx:
+            x = -x
+        if y < 0 and dy:
+            y = -y
+        return within_bands(((-x - ax, x - ax, dx), (-y - ay, y - ay, dy)), parallel=0.0)
 
     def blocks(self, start: complex, end: complex, radius: float) -> bool:
         """Whether a base that slides from start to end would reach into it."""
@@ -159,7 +174,7 @@ class Block:
             return True
         if self.clip(start, end, 0):
             return True
-        a, b = self._local(start), self._local(end)
+        a, b = complex(*self._local(start)), complex(*self._local(end))
         for corner in complex(x, y), complex(x, -y), complex(-x, y), complex(-x, -y):
             if off_segment(a, b, corner) < room:
                 return True
@@ -173,18 +188,20 @@ class _Round(Protocol):
 
 
 R = TypeVar("R", bound=_Round)
+_BOX = attrgetter("box")
 
 
 def near_line(start: complex, end: complex, width: float, blocks: Iterable[R]) -> list[R]:
     """Those that may come within `width` of a line."""
     way = end - start
-    length = length_of(way)
-    dx, dy = (way.real / length, way.imag / length) if length else (0.0, 1.0)
+    dx, dy = way.real, way.imag
+    length = hypot(dx, dy)
+    dx, dy = (dx / length, dy / length) if length else (0.0, 1.0)
     found = []
     for block in blocks:
         off, room = block.centre - start, block.reach + width
         x, y = off.real, off.imag
-        if abs(y * dx - x * dy) < room and -room < x * dx + y * dy < length + width + block.reach:
+        if -room < y * dx - x * dy < room and -room < x * dx + y * dy < length + width + block.reach:
             found.append(block)
     return found
 
@@ -193,7 +210,7 @@ class Uprights(Index[R]):
     """Blocks or bases, of which only those nearby are looked at."""
 
     def __init__(self, things: Iterable[R]) -> None:
-        super().__init__(things, attrgetter("box"))
+        super().__init__(things, _BOX)
 
     def round(self, spot: complex, reach: float = 0) -> list[R]:
         """Those that may come within reach of a spot."""
@@ -234,10 +251,12 @@ def spread(trail: Sequence[Pose]) -> list[Pose]:
 
 def off_trail(trail: Sequence[Pose], spot: complex) -> float:
     """The distance from a spot to the nearest point of a trail."""
-    legs = pairwise(trail) if len(trail) > 1 else [(trail[0], trail[0])]
-    return min(off_segment(at(start), at(end), spot) for start, end in legs)
+    if len(trail) == 1:
+        return length_of(at(trail[0]) - spot)
+    return min([off_segment(start, end, spot) for start, end in pairwise(map(at, trail))])
 
 
 def reaches_into(block: Block, spot: complex, size: float = 0) -> bool:
     """Whether a spot, or a base of that radius around it, lies in the block at all."""
-    return length_of(spot - block.centre) < block.reach + size and block.gap(spot) < size
+    off = spot - block.centre
+    return hypot(off.real, off.imag) < block.reach + size and block.gap(spot) < size

@@ -53,7 +53,7 @@ def layout_objections(
         table = Table(width=layout.width, depth=layout.depth, terrain={t.id: t for t in layout.terrain})
         solid = Landscape(table).solid
         for pose in even_poses(table, count):
-            if any(block.gap(at(pose)) < room for block in solid):
+            if any(block.gap(at(pose)) < room for block in solid.round(at(pose), room)):
                 yield Text("inf.objection.blocked", {"distance": Length(pose.x)})
 
 

@@ -1,7 +1,8 @@
 """Who stands where, how high, and in contact with whom."""
 
+from collections.abc import Iterable
 from functools import lru_cache
-from math import hypot
+from math import hypot, inf
 
 from msgspec import Struct
 
@@ -44,22 +45,16 @@ def _footing(piece: Piece) -> Footing:
     return Footing(complex(x, y), reach, Bounds(x - reach, y - reach, x + reach, y + reach), piece)
 
 
-class _Pieces:
-    """The pieces on the board, by what they are to a model that moves or looks."""
-
-    def __init__(self, table: Table) -> None:
-        self.fixtures: list[Block] = []
-        self.bodies: list[Piece] = []
-        self.clouds: list[Block] = []
-        for piece in table.on_board():
-            traits = piece.profile.traits
-            if FIXTURE in traits:
-                self.fixtures.append(piece_block(piece, pose_of(piece), INCH))
-            elif CLOUD not in traits:
-                self.bodies.append(piece)
-            elif piece.kind == SMOKE or OPAQUE in traits:
-                self.clouds.append(piece_block(piece, pose_of(piece)))
-        self.bases = Uprights(map(_footing, self.bodies))
+def _stand_in(_: Table, piece: Piece) -> Footing | Block | None:
+    """What a piece is to a model that moves or looks: a base, a fixture, or a cloud that has no top."""
+    traits = piece.profile.traits
+    if piece.pose is None:
+        return None
+    if FIXTURE in traits:
+        return piece_block(piece, piece.pose, INCH)
+    if CLOUD not in traits:
+        return _footing(piece)
+    return piece_block(piece, piece.pose) if piece.kind == SMOKE or OPAQUE in traits else None
 
 
 @lru_cache(maxsize=128)
@@ -67,17 +62,31 @@ def _with_fixtures(landscape: Landscape, *fixtures: Block) -> Uprights[Block]:
     return Uprights((*landscape.solid, *fixtures))
 
 
+class _Survey:
+    def __init__(self, table: Table) -> None:
+        landscape, pieces = table.landscape(Landscape), table.by_piece(_stand_in).values()
+        blocks = [piece for piece in pieces if type(piece) is Block]
+        self.solid = _with_fixtures(landscape, *[block for block in blocks if block.top < inf])
+        self.hollow, self.clouds = landscape.hollow, [block for block in blocks if block.top == inf]
+        self.bases = Uprights([piece for piece in pieces if type(piece) is Footing])
+        self.bodies = [base.piece for base in self.bases]
+
+
+def level_at(spot: complex, solid: Iterable[Block]) -> float:
+    """How high a model at a spot stands, given all the solid scenery that is near it."""
+    for block in solid:
+        if reaches_into(block, spot):
+            return block.top
+    return 0
+
+
 class Board:
     """The pieces and scenery as they stand now. Make a new one after anything has moved."""
 
     def __init__(self, table: Table) -> None:
-        landscape, pieces = table.landscape(Landscape), table.board(_Pieces)
-        self.table, self.solid, self.hollow = (
-            table,
-            _with_fixtures(landscape, *pieces.fixtures),
-            landscape.hollow,
-        )
-        self.bodies, self.clouds, self.bases = pieces.bodies, pieces.clouds, pieces.bases
+        survey = table.board(_Survey)
+        self.table, self.solid, self.hollow = table, survey.solid, survey.hollow
+        self.bodies, self.clouds, self.bases = survey.bodies, survey.clouds, survey.bases
 
     def platform(self, spot: complex) -> Block | None:
         """The solid scenery that a model at this spot stands on."""
@@ -87,7 +96,7 @@ class Board:
         return None
 
     def elevation(self, spot: complex) -> float:
-        return platform.top if (platform := self.platform(spot)) else 0
+        return level_at(spot, self.solid.round(spot))
 
     def height(self, piece: Piece) -> int:
         if State.PRONE in piece.conditions:
@@ -96,21 +105,22 @@ class Board:
         return (settings.LARGE_HEIGHT if large else settings.SMALL_HEIGHT).of(self.table)
 
     def is_indoors(self, pose: Pose) -> bool:
-        return any(
-            block.kind == BUILDING and reaches_into(block, at(pose)) for block in self.hollow.round(at(pose))
-        )
+        spot = at(pose)
+        return any(block.kind == BUILDING and reaches_into(block, spot) for block in self.hollow.round(spot))
 
     def neighbours(self) -> list[tuple[Piece, Piece]]:
         """The pairs of models that are near enough to touch, from left to right."""
-        bases = Uprights(sorted(self.bases, key=lambda base: base.centre.real))
-        place = {base.piece.id: number for number, base in enumerate(bases)}
-        return [
-            (one.piece, other.piece)
-            for one in bases
-            for other in bases.round(one.centre, one.reach)
-            if place[one.piece.id] < place[other.piece.id]
-            if length_of(other.centre - one.centre) <= one.reach + other.reach + 2 * SLACK
-        ]
+        bases, pairs = sorted(self.bases, key=lambda base: base.centre.real), []
+        widest = max([base.reach for base in bases], default=0)
+        for place, one in enumerate(bases, 1):
+            room = one.reach + widest + 3 * SLACK
+            for other in bases[place:]:
+                off = other.centre - one.centre
+                if off.real > room:
+                    break
+                if -room < off.imag < room and length_of(off) <= one.reach + other.reach + 2 * SLACK:
+                    pairs.append((one.piece, other.piece))
+        return pairs
 
     def gap(self, one: Piece, other: Piece, pose: Pose | None = None) -> float:
         """The gap between two bases. The first is round, and may be tried at another pose."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from itertools import product
 
 from schiri_events.values import Piece, Pose
 from schiri_rules.geometry.measure import SLACK
@@ -11,7 +12,7 @@ from schiri_rules.geometry.upright import Block, along, at, near_line, over, pie
 from .. import settings
 from ..names import State
 from ..troops.vocabulary import Trait
-from .contact import Board, radius
+from .contact import Board, level_at, radius
 from .sight import HAIR, Sight, aiming_points, is_deep_inside, is_hidden, screens_between
 from .terrain import HOLLOW
 from .trails import Track
@@ -23,8 +24,11 @@ class Scene(Board):
     def _scenery(self, start: complex, end: complex, width: float) -> list[Block]:
         return self.solid.near_line(start, end, width) + self.hollow.near_line(start, end, width)
 
-    def _screens(self, start: complex, end: complex, width: float) -> list[Block]:
-        return near_line(start, end, width, self.clouds) + self._scenery(start, end, width)
+    def _screens(self, start: complex, end: complex, width: float) -> tuple[list[Block], list[Block]]:
+        """All that may block sight within `width` of a line, and the solid scenery among that."""
+        clouds = self.clouds and near_line(start, end, width, self.clouds)
+        solid = self.solid.near_line(start, end, width)
+        return clouds + solid + self.hollow.near_line(start, end, width), solid
 
     def without_smoke(self) -> "Scene":
         clear = copy(self)
@@ -38,11 +42,11 @@ class Scene(Board):
         eye, spot, size = at(origin), at(aim), radius(target)
         if not all_round and over(spot - eye, along(origin.facing)).real < -size:
             return None
-        near = self._screens(eye, spot, size)
+        near, solid = self._screens(eye, spot, size)
         screens = screens_between(near, eye, radius(viewer), spot, size)
         if screens is None:
             return None
-        high, feet = self.elevation(eye) + self.height(viewer), self.elevation(spot)
+        high, feet = level_at(eye, solid) + self.height(viewer), level_at(spot, solid)
         top, edges = feet + self.height(target), aiming_points(eye, spot, size)
         blockers = screens + self._between(viewer, eye, target, spot, size)
         if all(is_hidden(eye, high, edge, top, blockers) for edge in edges):
@@ -75,7 +79,11 @@ class Scene(Board):
 
     def sees(self, viewer: Piece, target: Piece, trail: Sequence[Pose]) -> bool:
         """Whether a model that stands still has line of fire to any point of a trail."""
-        return self.glimpses(viewer, Track((pose_of(viewer),)), target, Track(trail))
+        return self.watches(viewer, target, Track(trail))
+
+    def watches(self, viewer: Piece, target: Piece, track: Track) -> bool:
+        """`sees`, for a trail that many models look at."""
+        return self.glimpses(viewer, Track((pose_of(viewer),)), target, track)
 
     def glimpses(
         self, viewer: Piece, own: Track, target: Piece, other: Track, all_round: bool = False
@@ -92,15 +100,15 @@ class Scene(Board):
         if not lines:
             return False
         width = size + max(own.extent, other.extent)
-        near = self._screens(own.middle, other.middle, width)
+        near, solid = self._screens(own.middle, other.middle, width)
         tall, other_tall = self.height(viewer), self.height(target)
-        if near and self._eclipsed(near, own, tall, other, other_tall, max(size, own_size)):
+        if near and _eclipsed(near, solid, own, tall, other, other_tall, max(size, own_size)):
             return False
         models = None
         for eye, spot in reversed(lines):
             if (screens := screens_between(near, eye, own_size, spot, size)) is None:
                 continue
-            high, top = self.elevation(eye) + tall, self.elevation(spot) + other_tall
+            high, top = level_at(eye, solid) + tall, level_at(spot, solid) + other_tall
             for edge in aiming_points(eye, spot, size):
                 if not is_hidden(eye, high, edge, top, screens):
                     if models is None:
@@ -108,31 +116,6 @@ class Scene(Board):
                     if not is_hidden(eye, high, edge, top, models):
                         return True
         return False
-
-    def _eclipsed(
-        self, near: list[Block], own: Track, tall: int, other: Track, other_tall: int, margin: float
-    ) -> bool:
-        """A quick test that one tall piece of scenery stands between the whole of two tracks.
-
-        A shadow is convex, so if it holds the corners of a track, it holds every point between them.
-        """
-        ends = [(eye, spot) for eye in own.corners for spot in other.corners]
-        for block in near:
-            if block.half_width <= margin or block.half_depth <= margin:
-                continue
-            for eye, spot in ends:
-                if not block.clip(eye, spot, margin):
-                    break
-            else:
-                if self._towers_over(block, own, tall) and self._towers_over(block, other, other_tall):
-                    return True
-        return False
-
-    def _towers_over(self, block: Block, track: Track, height: int) -> bool:
-        """Whether a track stays outside a block that is taller than a model anywhere on it."""
-        if block.gap(track.middle) < track.extent and any(block.gap(spot) < 0 for spot in track.spots):
-            return False
-        return block.top >= height + max(map(self.elevation, track.corners))
 
     def in_smoke(self, start: complex, end: complex) -> bool:
         return bool(self.clouds) and any(cloud.blocks(start, end, 0) for cloud in self.clouds)
@@ -149,3 +132,31 @@ class Scene(Board):
         source = self.elevation(start) + settings.SMALL_HEIGHT.of(self.table)
         top = self.elevation(spot) + self.height(piece)
         return all(is_hidden(start, source, edge, top, walls) for edge in aiming_points(start, spot, size))
+
+
+def _eclipsed(
+    near: list[Block], solid: list[Block], own: Track, tall: int, other: Track, other_tall: int, margin: float
+) -> bool:
+    """A quick test that one tall piece of scenery stands between the whole of two tracks.
+
+    A shadow is convex, so if it holds the corners of a track, it holds every point between them.
+    """
+    ends = list(product(own.corners, other.corners))
+    for block in near:
+        if block.half_width <= margin or block.half_depth <= margin:
+            continue
+        for eye, spot in ends:
+            if not block.clip(eye, spot, margin):
+                break
+        else:
+            if _towers_over(block, own, tall, solid) and _towers_over(block, other, other_tall, solid):
+                return True
+    return False
+
+
+def _towers_over(block: Block, track: Track, height: int, solid: list[Block]) -> bool:
+    """Whether a track stays outside a block that is taller than a model anywhere on it."""
+    for corner in track.corners:
+        if block.top < height + level_at(corner, solid):
+            return False
+    return block.gap(track.middle) >= track.extent or not any(block.gap(spot) < 0 for spot in track.spots)

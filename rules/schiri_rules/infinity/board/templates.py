@@ -6,7 +6,17 @@ from typing import NamedTuple
 from schiri_events.values import FULL_TURN, MM, Base, Figure, Piece, Point, Pose
 from schiri_projections.table import Table
 from schiri_rules.geometry.trigonometry import asin
-from schiri_rules.geometry.upright import along, at, length_of, over, point_of, polar, times, unit
+from schiri_rules.geometry.upright import (
+    along,
+    at,
+    length_of,
+    off_segment,
+    over,
+    point_of,
+    polar,
+    times,
+    unit,
+)
 
 from .. import settings
 from ..troops.weapons import Template
@@ -53,7 +63,7 @@ class Blast(NamedTuple):
             return True
         axis = self.centre - self.tip
         length = length_of(axis)
-        if length <= self.radius:
+        if length <= self.radius or off_segment(self.tip, self.centre, spot) > self.radius + size + 1:
             return False
         local = over(spot - self.tip, unit(axis))
         beside = over(complex(local.real, abs(local.imag)), polar(1, asin(self.radius / length)))

@@ -13,10 +13,15 @@ class Track:
     """A trail as points to look from and at. None is further than `extent` from `middle`."""
 
     def __init__(self, trail: Sequence[Pose]) -> None:
-        self.poses = spread(trail)
-        self.corners, self.spots = list(map(at, trail)), list(map(at, self.poses))
-        self.middle = (self.corners[0] + self.corners[-1]) / 2
-        self.extent = max(length_of(spot - self.middle) for spot in self.spots)
+        self.trail = trail
+        self.corners = corners = list(map(at, trail))
+        self.middle = middle = (corners[0] + corners[-1]) / 2
+        if len(trail) == 1:
+            self.poses, self.spots, self.extent = [trail[0]], corners, 0.0
+        else:
+            self.poses = spread(trail)
+            self.spots = list(map(at, self.poses))
+            self.extent = max([length_of(spot - middle) for spot in self.spots])
 
 
 def in_zone_of_control(piece: Piece, trail: Sequence[Pose]) -> bool:

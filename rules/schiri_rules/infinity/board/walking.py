@@ -5,6 +5,7 @@ from itertools import chain, pairwise
 from math import hypot, pi, sqrt
 
 from schiri_events.values import INCH, Figure, Piece, Pose
+from schiri_projections.lazy import lazy
 from schiri_rules.geometry.bearings import Vector, bearing
 from schiri_rules.geometry.measure import SLACK
 from schiri_rules.geometry.paths import Way, shortest_way, way_round
@@ -66,10 +67,13 @@ class Walker:
     def __init__(self, scene: Scene, piece: Piece, start: Pose | None = None) -> None:
         self.scene, self.piece, self.size = scene, piece, radius(piece)
         self.start = start or pose_of(piece)
-        self.platform = scene.platform(at(self.start))
         self.gave_up = False
         """Whether a search has ended before it found a way, or found that there is none."""
         self._steps = iter(range(LEGS_TRIED))
+
+    @lazy
+    def platform(self) -> Block | None:
+        return self.scene.platform(at(self.start))
 
     def _minds(self, other: Piece) -> bool:
         return other.id != self.piece.id and other.conditions.get(State.FOLLOWS) != self.piece.id
@@ -90,8 +94,10 @@ class Walker:
         for base in self.scene.bases.round(spot, size):
             if length_of(spot - base.centre) < radius(base.piece) + size and self._minds(base.piece):
                 return False
-        solid = self.scene.solid.round(spot, size)
-        return not any(block is not platform and reaches_into(block, spot, size) for block in solid)
+        for block in self.scene.solid.round(spot, size):
+            if block is not platform and reaches_into(block, spot, size):
+                return False
+        return True
 
     def is_open(self, start: complex, end: complex) -> bool:
         """Whether a straight leg has no scenery in its way, and no edge to fall from."""

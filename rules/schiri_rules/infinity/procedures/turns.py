@@ -132,10 +132,11 @@ def ends_the_game(situation: Situation) -> bool:
     table = situation.table
     if table.order[-1:] != (table.active,):
         return False
+    if table.is_last_round(settings.ROUNDS.of(table)):
+        return True
     # An army's list is a secret, so its points are left out.
     left = (situation.consult(Survivors(side, bool(conscious(table, side)), 0)) for side in table.sides)
-    is_wiped_out = not all(side.any for side in left)
-    return is_wiped_out or table.is_last_round(settings.ROUNDS.of(table))
+    return not all(side.any for side in left)
 
 
 def points_lost(table: Table, side: Side) -> int:

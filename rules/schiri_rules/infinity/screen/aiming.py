@@ -65,8 +65,9 @@ def best_sight(scene: Scene, order: Order, viewer: Piece, target: Piece, bands: 
     return best
 
 
-def has_sight(scene: Scene, order: Order, viewer: Piece, target: Piece) -> bool:
-    own, other = (Track(order.trail(scene.table, piece.id)) for piece in (viewer, target))
+def has_sight(scene: Scene, order: Order, viewer: Piece, target: Piece, own: Track | None = None) -> bool:
+    """`own` is the viewer's track, for a caller that has it already."""
+    own, other = own or Track(order.trail(scene.table, viewer.id)), Track(order.trail(scene.table, target.id))
     return track_in_sight(scene, viewer, own, target, other, viewer.id in order.trails)
 
 

@@ -16,6 +16,7 @@ from schiri_rules.kernel.rulebook import Situation
 from .. import settings
 from ..board.scene import Scene
 from ..board.templates import flame_size
+from ..board.trails import Track
 from ..happenings import Dangers, Harming
 from ..names import Inputs, Rule, Skill
 from ..procedures.secrets import unmask
@@ -58,7 +59,9 @@ def _is_attacked(order: Order, piece: Piece) -> bool:
     return any(piece.id in deed.targets for deed in order.deeds)
 
 
-def _against(situation: Situation, scene: Scene, order: Order, piece: Piece, foe: Piece) -> list[Deed] | None:
+def _against(
+    situation: Situation, scene: Scene, order: Order, piece: Piece, foe: Piece, track: Track
+) -> list[Deed] | None:
     """A model's reactions to one member, the likeliest first; None if it does not qualify."""
     if is_locked(scene.table, piece):
         dodge = Deed(piece.id, Skill.DODGE)
@@ -66,9 +69,8 @@ def _against(situation: Situation, scene: Scene, order: Order, piece: Piece, foe
             return [dodge] if _is_attacked(order, piece) else None
         usable = [weapon for weapon in blades(piece) if may_harm(situation, piece, foe, ARMS[weapon].ammo)]
         return [*(Deed(piece.id, Skill.FIGHT, (foe.id,), weapon) for weapon in usable[:1]), dodge]
-    trail = order.trail(scene.table, foe.id)
-    distance = off_trail(trail, at(pose_of(piece)))
-    near, sees = round(distance) <= settings.ZONE_OF_CONTROL, scene.sees(piece, foe, trail)
+    distance = off_trail(track.trail, at(pose_of(piece)))
+    near, sees = round(distance) <= settings.ZONE_OF_CONTROL, scene.watches(piece, foe, track)
     if not (near or sees):
         return None
     dodge, face = Deed(piece.id, Skill.DODGE), Deed(piece.id, Skill.FACE, (foe.id,))
@@ -109,12 +111,15 @@ def _choices(situation: Situation, order: Order) -> Iterator[tuple[Piece, dict[s
     """Each model that may react, with its reactions by their keys, the one proposed first."""
     scene = Scene(situation.table)
     members = [scene.table.pieces[name] for name in order.members if scene.table.pieces[name].pose]
+    tracks = [(foe, Track(order.trail(scene.table, foe.id))) for foe in members]
     for piece in scene.bodies:
         if not (members and piece.side and piece.side != members[0].side) or piece.id in order.answered:
             continue
         if not is_conscious(piece) or is_immobilised(piece):
             continue
-        qualified = [found for foe in members if (found := _against(situation, scene, order, piece, foe))]
+        qualified = [
+            found for foe, track in tracks if (found := _against(situation, scene, order, piece, foe, track))
+        ]
         if not qualified:
             continue
         qualified.sort(key=lambda found: found[0].skill not in (Skill.FIGHT, Skill.SHOOT))

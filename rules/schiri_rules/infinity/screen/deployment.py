@@ -42,6 +42,7 @@ rules = Rulebook()
 _STAGGER = INCH // 4
 """Facing models take turns to stand back. Equally far from the centre line, side A would lose every tie."""
 _SPACING = 2 * INCH
+_FIELDS, _FRONT_LINE = (Route(moving.ROUTE),), (Text("inf.choice.front-line"),)
 
 
 class Deploy(Action, frozen=True):
@@ -82,7 +83,7 @@ def usual_pose(scene: Scene, piece: Piece, allowed: Callable[[Pose], bool] = lam
     """Where Schiri deploys a model: along the front of its zone, spreading out from the middle."""
     table, side = scene.table, piece.side or ""
     zone, walker = _zone(table, side), Walker(scene, piece, Pose(0, 0))
-    place, size = int(piece.id.removeprefix(side)) - 1, radius(piece)
+    place, size, facing = int(piece.id.removeprefix(side)) - 1, radius(piece), _facing(zone)
     step = min(2 * _SPACING, table.width // (len(troopers(table, side)) + 1))
     x = table.width // 2 + step * ((place + 1) // 2) * (1 if place % 2 else -1)
     stagger = _STAGGER * ((place + bool(zone.y)) % 2)
@@ -90,8 +91,11 @@ def usual_pose(scene: Scene, piece: Piece, allowed: Callable[[Pose], bool] = lam
         y = zone.y + (back if zone.y else zone.depth - back)
         for shift in range(0, table.width, _SPACING):
             spot = complex((x + shift) % table.width, y)
-            pose = Pose(*point_of(spot), _facing(zone))
-            if _is_inside(zone, spot, size) and walker.is_free(spot) and allowed(pose):
+            if (
+                _is_inside(zone, spot, size)
+                and walker.is_free(spot)
+                and allowed(pose := Pose(*point_of(spot), facing))
+            ):
                 return pose
     return None
 
@@ -100,24 +104,22 @@ def _ban(situation: Situation, piece: Piece, pose: Pose) -> RuleId | None:
     return situation.forbidden(Deploying(piece.id, [footprint(piece, pose)]))
 
 
-def _proposal(situation: Situation, piece: Piece) -> Pose | None:
-    return usual_pose(Scene(situation.table), piece, lambda pose: not _ban(situation, piece, pose))
+def _proposal(situation: Situation, scene: Scene, piece: Piece) -> Pose | None:
+    return usual_pose(scene, piece, lambda pose: not _ban(situation, piece, pose))
 
 
 @rules.offers_in(Phase.DEPLOYMENT, Phase.RESERVES)
 def deployments(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     table = situation.table
-    waiting = _waiting(table, side)
+    scene, waiting = Scene(table), _waiting(table, side)
     yield Offer(DeployRest.kind, [{}], args={"count": len(waiting)}, rule=Rule.TABLE)
     if table.phase == Phase.DEPLOYMENT and len(waiting) == 1:
         yield Offer(HoldBack.kind, [{}], args={"piece": waiting[0].id}, rule=Rule.INITIATIVE)
     for piece in waiting:
-        if pose := _proposal(situation, piece):
-            answers, labels = [moving.answer_for([pose])], (Text("inf.choice.front-line"),)
-            yield Offer(
-                Deploy.kind, answers, piece.id, (Route(moving.ROUTE),), labels=labels, rule=Rule.TABLE
-            )
-        elif (pose := usual_pose(Scene(table), piece)) and (ban := _ban(situation, piece, pose)):
+        if pose := _proposal(situation, scene, piece):
+            answers = [moving.answer_for([pose])]
+            yield Offer(Deploy.kind, answers, piece.id, _FIELDS, labels=_FRONT_LINE, rule=Rule.TABLE)
+        elif (pose := usual_pose(scene, piece)) and (ban := _ban(situation, piece, pose)):
             yield Barred(Deploy.kind, ban, piece.id)
 
 
@@ -159,7 +161,7 @@ async def deploy(ref: Referee, side: Side, action: Deploy) -> None:
 async def deploy_rest(ref: Referee, side: Side, _: DeployRest) -> None:
     """Deploys the models that are left. One for which there is no lawful place takes no part."""
     for piece in _waiting(ref.table, side):
-        if pose := _proposal(ref, piece):
+        if pose := _proposal(ref, Scene(ref.table), piece):
             ref.record(Deployed(piece.id, pose))
         else:
             await take_out(ref, piece.id, LEFT)

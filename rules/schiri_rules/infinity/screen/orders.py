@@ -25,6 +25,7 @@ from .skills import Skills
 rules = Rulebook()
 
 MOST_COORDINATED = 4
+_ROUTE, _SKILLS = (Route(moving.ROUTE, optional=True),), (Text("inf.choice.skills"),)
 
 
 class GiveOrder(Action, frozen=True):
@@ -117,9 +118,8 @@ def _idle(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
         if ban := situation.forbidden(Moving(piece.id)):
             yield Barred(Skill.MOVE, ban, piece.id)
         rooted = ban or is_immobilised(piece) or is_locked(table, piece)
-        fields = () if rooted else (Route(moving.ROUTE, optional=True),)
-        labels = (Text("inf.choice.skills"),)
-        yield Offer(GiveOrder.kind, [{}], piece.id, fields, labels=labels, private=is_marker(piece))
+        fields = () if rooted else _ROUTE
+        yield Offer(GiveOrder.kind, [{}], piece.id, fields, labels=_SKILLS, private=is_marker(piece))
     if len(able) > 1 and _can_pay(table, able[:2]):
         field = Choices("members", tuple(piece.id for piece in able), 2, MOST_COORDINATED)
         pair: Answer = {"members": list(field.options[:2])}

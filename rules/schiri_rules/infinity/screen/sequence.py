@@ -15,6 +15,7 @@ from schiri_rules.kernel.rulebook import Rulebook
 
 from ..board.contact import radius
 from ..board.scene import Scene
+from ..board.trails import Track
 from ..names import LEFT, Effort, Phase, Rule, Skill, State
 from ..procedures.harm import take_out
 from ..procedures.secrets import unmask
@@ -52,7 +53,8 @@ def wait_for_skill(ref: Referee, order: Order) -> None:
             foes = [piece for piece in scene.bodies if member.pose and are_hostile(member, piece)]
             if not (guns(member) or is_marker(member)):
                 foes = [foe for foe in foes if is_marker(foe)]
-            if seen := tuple(foe.id for foe in foes if has_sight(scene, order, member, foe)):
+            own = Track(order.trail(scene.table, name)) if foes else None
+            if seen := tuple(foe.id for foe in foes if has_sight(scene, order, member, foe, own)):
                 in_sight[name] = seen
     ref.record(order_note(replace(order, in_sight=in_sight)))
 

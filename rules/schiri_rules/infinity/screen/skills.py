@@ -72,7 +72,6 @@ class Skills:
         self.scene = Scene(situation.table)
         self.trail = order.trail(self.table, piece.id)
         self.locked, self.immobilised = is_locked(self.table, piece), is_immobilised(piece)
-        self.touching = [p for p in self.scene.bodies if p.id != piece.id and self.scene.touch(piece, p)]
 
     def ban(self, skill: str, effort: Effort) -> RuleId | None:
         if not self.order.has_room_for(effort):
@@ -162,7 +161,8 @@ class Skills:
     def _leap(self, skill: str) -> Offer | None:
         """A climb or a jump. It is offered only near solid scenery, where it does what a move cannot."""
         reach = moving.allowance(self.table, self.piece, skill) + radius(self.piece)
-        near = any(block.gap(at(pose_of(self.piece))) < reach for block in self.scene.solid)
+        spot = at(pose_of(self.piece))
+        near = any(block.gap(spot) < reach for block in self.scene.solid.round(spot, reach))
         return self._move(skill) if near and State.PRONE not in self.piece.conditions else None
 
     def _rush(self, skill: str) -> Offer | None:
@@ -227,7 +227,7 @@ class Skills:
 
     def _fight(self, skill: str) -> Offer | None:
         weapons = blades(self.piece)
-        foes = self._foes(self.touching) if weapons else []
+        foes = self._foes(self._touching(friends=False)) if weapons else []
         foes = [foe for foe in foes if may_harm(self.situation, self.piece, foe, ARMS[weapons[0]].ammo)]
         return self._any(skill, foes, Rule.CLOSE_COMBAT)
 
@@ -242,19 +242,23 @@ class Skills:
             skill, [p for p in self._foes(near) if not is_marker(p) and is_wired(p)], Rule.HACKER
         )
 
-    def _friends(self) -> list[Piece]:
-        return [other for other in self.touching if other.side == self.piece.side]
+    def _touching(self, friends: bool) -> list[Piece]:
+        piece = self.piece
+        others = [p for p in self.scene.bodies if (p.side == piece.side) == friends and p.id != piece.id]
+        return [other for other in others if self.scene.touch(piece, other)]
 
     def _heal(self, skill: str) -> Offer | None:
-        patients = [p for p in self._friends() if not is_conscious(p) and not has_structure(p)]
-        return self._any(skill, patients, Rule.DOCTOR) if has(self.piece, Trait.DOCTOR) else None
+        if not has(self.piece, Trait.DOCTOR):
+            return None
+        patients = [p for p in self._touching(friends=True) if not is_conscious(p) and not has_structure(p)]
+        return self._any(skill, patients, Rule.DOCTOR)
 
     def _repair(self, skill: str) -> Offer | None:
         if not has(self.piece, Trait.ENGINEER):
             return None
         faulty = [
             other
-            for other in (self._friends())
+            for other in self._touching(friends=True)
             if (has_structure(other) and other.wounds) or (is_conscious(other) and _is_jammed(other))
         ]
         itself = [self.piece] if State.DISABLED in self.piece.conditions else []

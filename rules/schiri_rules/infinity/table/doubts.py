@@ -23,14 +23,18 @@ def cannot_move(situation: Situation, model: PieceId) -> Iterator[Refusal]:
         yield Refusal(ban, piece=model)
 
 
+def _is_able(piece: Piece) -> bool:
+    """A marker always is, so that no refusal tells what it hides."""
+    return is_marker(piece) or not is_immobilised(piece)
+
+
 def able_to_act(table: Table, side: Side | None) -> list[Piece]:
-    """Markers are always among them, so that no refusal tells what one hides."""
-    return [piece for piece in conscious(table, side) if is_marker(piece) or not is_immobilised(piece)]
+    return list(filter(_is_able, conscious(table, side)))
 
 
 def anyone_could(table: Table, side: Side | None, is_fit: Callable[[Piece], bool]) -> bool:
     """Whether a model is fit for a deed, or might be: its kit is hidden, unlisted or left to the players."""
     return any(
         is_marker(piece) or not piece.profile.weapons or piece.profile.left_to_players or is_fit(piece)
-        for piece in able_to_act(table, side)
+        for piece in filter(_is_able, conscious(table, side))
     )

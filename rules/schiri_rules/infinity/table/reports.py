@@ -23,6 +23,7 @@ from .doubts import anyone_could, cannot_move
 rules = Rulebook()
 
 RECOVERED, WOUNDED = "recovered", "wounded"
+_LABELS = {state: Text(f"word.{state}") for state in (State.UNCONSCIOUS, DEAD, WOUNDED, RECOVERED, LEFT)}
 
 
 class Report(Action, frozen=True):
@@ -78,7 +79,7 @@ def reports(situation: Situation, side: Side) -> Iterator[Offer]:
     for piece in troopers(table, None if side == table.active else side):
         if not is_marker(piece):
             states = _next_states(table, piece)
-            labels = tuple(Text(f"word.{state}") for state in states)
+            labels = tuple(map(_LABELS.__getitem__, states))
             yield Offer(Report.kind, [{"state": state} for state in states], piece.id, labels=labels)
         elif piece.side == side:
             yield Offer(Reveal.kind, [{}], piece.id, rule=Rule.CAMOUFLAGE, private=True, final=True)

@@ -76,11 +76,14 @@ def wounds_left(piece: Piece) -> int:
 
 def troopers(table: Table, side: Side | None = None) -> list[Piece]:
     """A side's models and markers in play, or those of both sides."""
-    return [p for p in table.pieces.values() if p.side and side in (None, p.side) and p.removed is None]
+    if side is not None:
+        return table.pieces_of(side)
+    return [piece for piece in table.pieces.values() if piece.side and piece.removed is None]
 
 
 def conscious(table: Table, side: Side | None = None) -> list[Piece]:
-    return [piece for piece in troopers(table, side) if is_conscious(piece)]
+    down = State.UNCONSCIOUS
+    return [piece for piece in troopers(table, side) if down not in piece.conditions]
 
 
 def starting_force(table: Table, side: Side) -> list[Piece]:

@@ -93,7 +93,8 @@ class ChainOfCommand:
         The one who is giving orders comes first, then the likeliest to succeed. Among equals the general
         comes last.
         """
-        shape, has_had_one, ranked = body_of(unit).shape, Mark.ORDERS in unit.conditions, []
+        shape, has_had_one = body_of(unit).shape, Mark.ORDERS in unit.conditions
+        ranked: list[tuple[bool, int, bool, int, Piece]] = []
         for hero, post in self._posts:
             takes_over = hero.id != self.current
             if takes_over and has_had_one:
