@@ -11,7 +11,7 @@ avoid `**` on floats, `sum` of floats (see `total`), and products, quotients and
 from collections.abc import Iterable
 from functools import cache, lru_cache, reduce
 from itertools import accumulate, repeat
-from math import copysign, factorial, isqrt, pi, sqrt
+from math import copysign, factorial, floor, isqrt, ldexp, pi, sqrt
 from operator import add
 
 _BITS = 160
@@ -23,13 +23,12 @@ _TINY = 1e-9
 _MARKS = 16
 _STEPS = 256
 _STEP = _QUARTER_TURN // _STEPS
-_SERIES = [(_ONE // factorial(n + 1), _ONE // factorial(n)) for n in range(12, -1, -2)]
+_SERIES = [(_ONE // factorial(n + 1), _ONE // factorial(n)) for n in range(10, -1, -2)]
 """The power series x - x³/3! + ... and 1 - x²/2! + ..., from their last terms to their first."""
 
 
 def _fixed(value: float) -> int:
-    above, below = value.as_integer_ratio()
-    return (above << _BITS) // below
+    return floor(ldexp(value, _BITS))
 
 
 def _other_side(side: int) -> int:
@@ -65,7 +64,7 @@ def sine_and_cosine(angle: float) -> tuple[float, float]:
     if abs(angle) < _TINY:
         return angle + 0.0, 1.0
     s, c = _sine_and_cosine(_fixed(angle))
-    return s / _ONE, c / _ONE
+    return ldexp(s, -_BITS), ldexp(c, -_BITS)
 
 
 def sine(angle: float) -> float:

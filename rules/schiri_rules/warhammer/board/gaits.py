@@ -169,16 +169,24 @@ def charge_bonus(table: Table, unit: Piece) -> tuple[Term, ...]:
     return inches_added(table, unit, Taught.CHARGE)
 
 
+def _reach_on_the_ground(table: Table, unit: Piece, move: int) -> int:
+    return max(0, 2 * move + total(charge_bonus(table, unit)) * INCH - spent(unit))
+
+
+def charge_allowance(situation: Situation, unit: Piece) -> int:
+    if can_fly(situation, unit):
+        return flight(unit).allowance
+    return _reach_on_the_ground(situation.table, unit, allowance(situation.table, unit))
+
+
 def charge_gait(situation: Situation, unit: Piece) -> Gait:
     if can_fly(situation, unit):
         return flight(unit)
-    full = allowance(situation.table, unit)
+    table = situation.table
+    full, manner = allowance(table, unit), _manner(table, unit, charging=True)
+    shuns = _shuns_rough(table, unit) and not is_frenzied(unit)
     return Gait(
-        MoveRule.CHARGE,
-        max(0, 2 * full + total(charge_bonus(situation.table, unit)) * INCH - spent(unit)),
-        _manner(situation.table, unit, charging=True),
-        full // 2,
-        shuns_rough=_shuns_rough(situation.table, unit) and not is_frenzied(unit),
+        MoveRule.CHARGE, _reach_on_the_ground(table, unit, full), manner, full // 2, shuns_rough=shuns
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil, hypot, inf
 from operator import itemgetter
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -31,6 +32,7 @@ from schiri_rules.geometry.convex import (
     width_of,
 )
 from schiri_rules.geometry.frames import (
+    Box,
     Frame,
     box_round,
     closest_approach,
@@ -53,6 +55,8 @@ DRIFT = 2
 """How far a pose may lie from where its wheel or advance ends."""
 WHEEL_STEP = 15 * DEGREE
 LONGEST_ROUTE = 12
+
+T = TypeVar("T")
 
 
 class Leg(Struct, frozen=True):
@@ -99,6 +103,17 @@ def _passes_too_near(lane: _Lane, length: int, limit: float, enemy: Frame, keep:
     return round(closest_approach(lane.front, lane.way, length, enemy)) < keep - 1
 
 
+def _in_box(box: Box, things: list[tuple[Patch, T]], margin: float = 0.0) -> list[tuple[Patch, T]]:
+    """Those whose own boxes reach into a box, or into a margin round it."""
+    left, bottom, right, top = box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
+    found = []
+    for thing in things:
+        p = thing[0]
+        if p.left < right and p.right > left and p.bottom < top and p.top > bottom:
+            found.append(thing)
+    return found
+
+
 class Course:
     """One unit, one gait, and whatever lies within its reach.
 
@@ -117,26 +132,29 @@ class Course:
         self.unit, self.gait, self.exits, self.start = unit, gait, exits, pose_of(unit)
         self.ranked, self.board = gait.handling is Handling.RANKED, board_of(table)
         self._last_lane: _Lane | None = None
-        own, depth = patch_of(unit), unit.profile.base.depth
-        self.width, self.front, self.back = float(width_of(unit)), depth * 0.5, depth * (unit.ranks - 0.5)
+        self._own = own = patch_of(unit)
+        _, self.width, self.front, self.back = own.measures
         """The block's measures, from its pose."""
-        reach = gait.allowance + 2 * own.span + ENEMY_GAP
-        land = self.board.land
-        units = [(piece, patch) for piece, patch in self.board.units_near(own, reach) if piece.id != unit.id]
-        self.blocks: list[tuple[Patch, RuleId]] = [
-            *((patch, MoveRule.BASES) for piece, patch in units if piece.id not in (through or ())),
-            *((patch, MoveRule.TERRAIN) for patch in land.impassable.near(own, reach)),
-        ]
-        self.enemies = [patch for piece, patch in units if through is None and piece.side != unit.side]
-        self.rough = land.rough.near(own, reach)
-        self.obstacles = land.obstacles.near(own, reach)
+        reach, land = gait.allowance + 2 * own.span + ENEMY_GAP, self.board.land
+        box = own.left - reach, own.bottom - reach, own.right + reach, own.top + reach
+        self.blocks: list[tuple[Patch, RuleId]] = []
+        self.enemies: list[tuple[Patch, Frame]] = []
+        ignored, rule = (unit.id, *(through or ())), MoveRule.BASES
+        for piece, patch in self.board.units.in_box(*box):
+            if piece.id not in ignored:
+                self.blocks.append((patch, rule))
+                if through is None and piece.side != unit.side:
+                    self.enemies.append((patch, patch.frames[0]))
+        for patch in land.impassable.in_box(*box):
+            self.blocks.append((patch, MoveRule.TERRAIN))
+        self.rough, self.obstacles = land.rough.in_box(*box), land.obstacles.in_box(*box)
 
     def body(self, pose: Pose) -> Frame:
         return frame_at(pose, self.width, self.front, self.back)
 
     def _keep_from(self, enemy: Patch) -> int:
         """The gap to keep from an enemy. A unit that starts too near may move, but no nearer."""
-        return min(apart(patch_of(self.unit), enemy), ENEMY_GAP)
+        return min(apart(self._own, enemy), ENEMY_GAP)
 
     def follow(self, route: Sequence[Pose]) -> Leg:
         """The whole route: its cost, and the first rule that it breaks."""
@@ -210,29 +228,42 @@ class Course:
             return most
         return furthest(most, lambda length: self._terrain_cost(lane, length)[0] <= budget)
 
+    def dead_end(self, pose: Pose, most: int) -> float:
+        """A length beyond which no advance up to `most` is legal, for the table's edge or what blocks it."""
+        way, ends = heading(pose.facing), [inf]
+        if not (self.exits and self.exits.box):
+            left, bottom, right, top = box_round(self.body(pose))
+            for rate, behind, ahead in (
+                (way[0], left, self.board.width - right),
+                (way[1], bottom, self.board.depth - top),
+            ):
+                if rate:
+                    ends.append(((ahead if rate > 0.0 else behind) + SLACK + ROUNDING) / abs(rate))
+        if self.ranked:
+            ends += [limit + DRIFT for limit, _ in self._lane(pose, way, most).blocks]
+        return min(ends)
+
     def _survey(self, pose: Pose, way: Vector, length: int) -> _Lane:
         front = frame_at(pose, self.width, self.front, self.front if self.ranked else self.back)
         lane, box = _Lane(pose, way, length, front), swept_box(box_round(front), way, length)
-        for p, rule in self.blocks:
-            if in_box(box, p):
-                stretch = sweeps(front, way, length, p)
-                # A unit that has been put into something by hand may walk out of it.
-                if stretch and not (stretch[0] < 0.0 and collides(patch_of(self.unit), p)):
-                    lane.blocks.append((stretch[0], rule))
-        for p in self.enemies:
-            if in_box(box, p, ENEMY_GAP) and p.frame:
-                keep = self._keep_from(p)
-                if keep > SLACK and (stretch := sweeps(front, way, length, p, keep - 1.5)):
-                    lane.enemies.append((stretch[0], p.frame, keep))
-        if self.gait.handling is not Handling.LOOSE:
+        for p, rule in _in_box(box, self.blocks):
+            stretch = sweeps(front, way, length, p)
+            # A unit that has been put into something by hand may walk out of it.
+            if stretch and not (stretch[0] < 0.0 and collides(self._own, p)):
+                lane.blocks.append((stretch[0], rule))
+        for p, enemy in self.enemies and _in_box(box, self.enemies, ENEMY_GAP):
+            keep = self._keep_from(p)
+            if keep > SLACK and (stretch := sweeps(front, way, length, p, keep - 1.5)):
+                lane.enemies.append((stretch[0], enemy, keep))
+        if (self.rough or self.obstacles) and self.gait.handling is not Handling.LOOSE:
             self._survey_ground(lane)
         return lane
 
     def _survey_ground(self, lane: _Lane) -> None:
         body, way, length = self.body(lane.start), lane.way, lane.length
         box = swept_box(box_round(body), way, length)
-        for p, rate in self.rough:
-            if in_box(box, p) and (deep := sweeps(body, way, length, p)):
+        for p, rate in _in_box(box, self.rough):
+            if deep := sweeps(body, way, length, p):
                 enter, leave = sweeps(body, way, length, p, 0.0) or deep
                 lane.rough.append((deep[0], max(0.0, enter), leave, rate))
         for p in self.obstacles:
@@ -260,13 +291,13 @@ class Course:
     def wheel(self, pose: Pose, angle: int) -> Leg:
         steps, half = -(-abs(angle) // WHEEL_STEP), self.width * 0.5
         corner = to_table(pose, half if angle > 0 else -half, self.front)
-        poses = [pivot(pose, corner, round(angle * step / steps)) for step in range(1, steps + 1)]
-        rule = None
-        for at in poses:
-            if rule := self._bar_on(frame_at(at, self.width, self.front, -self.front)):
-                if rule != MoveRule.MOVE:
+        poses, rule = [], None
+        for step in range(1, steps + 1):
+            poses.append(at := pivot(pose, corner, round(angle * step / steps)))
+            if not rule:
+                rank = frame_at(at, self.width, self.front, -self.front)
+                if (rule := self._bar_on(rank, box_round(rank))) and rule != MoveRule.MOVE:
                     return Leg(barred=rule)
-                break
         cost, rough = round(self.width * abs(angle) * RADIANS), False
         if self.rough or self.obstacles:
             cost, rough = self._wheel_over_ground(pose, poses, corner, cost)
@@ -278,39 +309,36 @@ class Course:
         swing = hypot(self.width, self.front + self.back) + DRIFT
         box = corner[0] - swing, corner[1] - swing, corner[0] + swing, corner[1] + swing
         rates, crossed = [1] * len(poses), 0
-        for p, rate in self.rough:
-            if in_box(box, p):
-                for step, at in enumerate(poses):
-                    if rate > rates[step] and meets(self.body(at), p):
-                        rates[step] = rate
+        for p, rate in _in_box(box, self.rough):
+            for step, at in enumerate(poses):
+                if rate > rates[step] and meets(self.body(at), p):
+                    rates[step] = rate
         for p in self.obstacles:
             if in_box(box, p) and not meets(self.body(start), p):
                 crossed += any(meets(self.body(at), p) for at in poses)
         cost = round(length * sum(rates) / len(poses)) + crossed * self.gait.obstacle_cost
         return cost, bool(crossed) or max(rates) > 1
 
-    def _bar_on(self, body: Frame) -> RuleId | None:
-        box = box_round(body)
-        for p, rule in self.blocks:
-            if in_box(box, p) and meets(body, p):
+    def _bar_on(self, body: Frame, box: Box) -> RuleId | None:
+        for p, rule in _in_box(box, self.blocks):
+            if meets(body, p):
                 return rule
-        for p in self.enemies:
-            if in_box(box, p, ENEMY_GAP) and p.frame:
-                distance = round(distance_between(body, p.frame))
-                if distance < ENEMY_GAP and distance < self._keep_from(p):
-                    return MoveRule.MOVE
+        for p, enemy in self.enemies and _in_box(box, self.enemies, ENEMY_GAP):
+            distance = round(distance_between(body, enemy))
+            if distance < ENEMY_GAP and distance < self._keep_from(p):
+                return MoveRule.MOVE
         return None
 
     def bar_on_standing(self, pose: Pose, shaped: Piece | None = None) -> RuleId | None:
         """Why the unit, or the same unit in another formation, may not end its move there."""
         body, board = frame_of(shaped, pose) if shaped else self.body(pose), self.board
-        left, bottom, right, top = box_round(body)
+        left, bottom, right, top = box = box_round(body)
         inside = left >= -SLACK <= bottom and right <= board.width + SLACK and top <= board.depth + SLACK
         if not inside and not self._corners_out(pose, shaped):
             return MoveRule.LEAVE_TABLE
         if self.gait.flying and any(meets(body, wood) for wood in board.land.woods):
             return MoveRule.FLY
-        return self._bar_on(body)
+        return self._bar_on(body, box)
 
     def _corners_out(self, pose: Pose, shaped: Piece | None = None) -> int:
         """How many corners are over an edge by which the unit may leave."""

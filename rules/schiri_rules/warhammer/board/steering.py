@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from math import hypot, sqrt
+from math import hypot, inf, sqrt
 
 from msgspec import Struct
 
@@ -94,12 +94,12 @@ class _GrowingRoute:
         most: int,
         step: Callable[[int], Pose],
         final: bool = True,
-        guess: Callable[[int], int] | None = None,
         price: Callable[[int], Leg] | None = None,
+        straight: bool = False,
     ) -> bool:
         """Adds `step(n)` for the greatest legal n up to `most`, and says whether that was the whole wish.
 
-        `price` is a quicker way to the leg of a step, and `guess` to about the limit below a barred one.
+        `price` is a quicker way to the leg of a step. The limit of one that goes `straight` is found sooner.
         """
         course, start, left = self.course, self.pose, self.left
         legs: dict[int, Leg] = {}
@@ -115,21 +115,25 @@ class _GrowingRoute:
             self.stopped_by = course.gait.rule
         if rule := done and bar(done):
             self.stopped_by = rule
-            done = self._limit(done, lambda n: not bar(n), guess(done) if guess else None)
+            done = self._straight_limit(done, bar) if straight else self._limit(done, bar)
         if done and (end := step(done)) != start:
             self.so_far = self.so_far.then(legs[done])
             self.route.append(end)
         return done == wish
 
-    def _limit(self, barred: int, allowed: Callable[[int], bool], guess: int | None) -> int:
-        if guess is not None and guess < barred:
+    def _limit(self, barred: int, bar: Callable[[int], RuleId | None], dead_end: float = inf) -> int:
+        grain = self.grain
+        return grain * furthest((barred - 1) // grain, lambda n: n * grain <= dead_end and not bar(n * grain))
+
+    def _straight_limit(self, barred: int, bar: Callable[[int], RuleId | None]) -> int:
+        guess = self.course.free_run(self.pose, barred, self.left)
+        if guess < barred:
             for n in range(guess + 1, max(0, guess - 3), -1):
-                if n < barred and allowed(n):
-                    if n <= guess or not allowed(n + 1):
+                if n < barred and not bar(n):
+                    if n <= guess or bar(n + 1):
                         return n
                     break
-        grain = self.grain
-        return grain * furthest((barred - 1) // grain, lambda n: allowed(n * grain))
+        return self._limit(barred, bar, self.course.dead_end(self.pose, barred))
 
     def wheel(self, angle: int, final: bool = True) -> bool:
         unit, start, sign = self.course.unit, self.pose, 1 if angle > 0 else -1
@@ -145,9 +149,7 @@ class _GrowingRoute:
         )
 
     def advance(self, length: int) -> bool:
-        start, left = self.pose, self.left
-        guess = partial(self.course.free_run, start, budget=left)
-        return self.extend(length, left, partial(advance, start), guess=guess)
+        return self.extend(length, self.left, partial(advance, self.pose), straight=True)
 
     def drive(self, target: Vector) -> None:
         right, ahead = to_local(self.pose, target)

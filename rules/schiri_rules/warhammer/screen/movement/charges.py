@@ -14,7 +14,7 @@ from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 
 from ...board.approach import Approach, approach
-from ...board.gaits import Gait, can_fly, charge_bonus, charge_gait, walk
+from ...board.gaits import Gait, can_fly, charge_allowance, charge_bonus, charge_gait, flight, walk
 from ...board.routes import Course, Leg
 from ...board.steering import steer
 from ...happenings import (
@@ -74,8 +74,8 @@ def _face(charger: Piece) -> Face:
 
 def _falling_short(ref: Referee, charger: Piece) -> Gait:
     """How a charger moves that cannot reach its target."""
-    gait = charge_gait(ref, charger)
-    return gait if gait.flying and FLYERS_OVERSHOOT.in_force(ref.table) else walk(ref.table, charger)
+    overshoots = can_fly(ref, charger) and FLYERS_OVERSHOOT.in_force(ref.table)
+    return flight(charger) if overshoots else walk(ref.table, charger)
 
 
 def _time_to_shoot(ref: Referee, charger: Piece, target: Piece) -> MayStandAndShoot:
@@ -85,13 +85,13 @@ def _time_to_shoot(ref: Referee, charger: Piece, target: Piece) -> MayStandAndSh
         apart(patch_of(charger), patch_of(target)),
     )
     if not SHOTS_BY_MOVE_SPENT.in_force(ref.table):
-        query.far = 2 * distance > charge_gait(ref, charger).allowance
+        query.far = 2 * distance > charge_allowance(ref, charger)
         return query
     for other, aim in filter(None, (_parties(ref, name) for name in chargers(ref.table))):
         if aim.id != target.id:
             continue
         if way := way_to(ref, other, target, _face(other)):
-            query.far = query.far and 2 * way.cost > charge_gait(ref, other).allowance
+            query.far = query.far and 2 * way.cost > charge_allowance(ref, other)
         elif other.id == charger.id:
             query.stops_at = max(0, round(distance) - _falling_short(ref, charger).allowance)
     return query
@@ -173,7 +173,7 @@ def _out_of_reach(situation: Situation, charger: Piece, target: Piece) -> list[P
     """The nearby enemies that a flight of the target might uncover."""
     if not REDIRECTING.of(situation.table):
         return []
-    own, reach = patch_of(charger), charge_gait(situation, charger).allowance
+    own, reach = patch_of(charger), charge_allowance(situation, charger)
     near = [
         enemy
         for enemy in situation.table.enemies_of(charger.side)

@@ -51,7 +51,8 @@ def _nearest_unit(table: Table, unit: Piece, enemies_only: bool) -> Piece | None
     others = [
         p for p, _ in board_of(table).units if p.id != unit.id and not (enemies_only and p.side == unit.side)
     ]
-    return min(others, key=lambda other: distance(centre_of(unit), centre_of(other)), default=None)
+    centre = centre_of(unit)
+    return min(others, key=lambda other: distance(centre, centre_of(other)), default=None)
 
 
 def _turn_to_the_enemy(ref: Referee, unit: Piece) -> None:

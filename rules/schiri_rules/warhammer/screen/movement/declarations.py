@@ -17,12 +17,13 @@ from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
 from ...board.approach import Approach, approach
 from ...board.board import board_of
-from ...board.gaits import charge_gait
+from ...board.gaits import charge_allowance, charge_gait
 from ...board.sight import (
     Lookout,
     arc_figure,
     faces_towards,
     is_large_battle,
+    sees,
     sees_all_round,
     sight_line,
 )
@@ -74,53 +75,58 @@ def _is_ready(table: Table, piece: Piece) -> bool:
     return _BUSY.isdisjoint(piece.conditions) and is_free(piece) and piece.profile.troop != Troop.WAR_MACHINE
 
 
+def _in_reach(situation: Situation, piece: Piece) -> list[Piece]:
+    """The enemies that a piece might reach: nearest first, if players may measure."""
+    table, blind = situation.table, DECLARE_FIRST.of(situation.table)
+    reach = charge_allowance(situation, piece) + BENEFIT_OF_DOUBT * blind
+    near = board_of(table).enemies_within(host(table, piece), reach)
+    return [enemy for enemy, _ in (near if blind else sorted(near, key=itemgetter(1)))]
+
+
+def _lookout(table: Table, piece: Piece) -> Lookout:
+    return Lookout(board_of(table), piece.carrier or piece.id)
+
+
 def targets(situation: Situation, piece: Piece, at_a_glance: bool = False) -> list[Piece]:
-    """The enemies that a piece sees and might reach: nearest first, if players may measure.
-
-    `at_a_glance` it is certain to see only the first.
-    """
-    table, unit = situation.table, host(situation.table, piece)
-    board, blind = board_of(table), DECLARE_FIRST.of(table)
-    near = list(
-        board.enemies_within(unit, charge_gait(situation, piece).allowance + BENEFIT_OF_DOUBT * blind)
-    )
-    if not blind:
-        near.sort(key=itemgetter(1))
-    if not near:
+    """The enemies that a piece might reach, and sees. `at_a_glance` it is certain to see only the first."""
+    if not (near := _in_reach(situation, piece)):
         return []
-    lookout, enemies = Lookout(board, unit.id), [enemy for enemy, _ in near]
-    return (
-        lookout.from_the_first_seen(enemies) if at_a_glance else [e for e in enemies if lookout.line_to(e.id)]
-    )
+    lookout = _lookout(situation.table, piece)
+    return lookout.from_the_first_seen(near) if at_a_glance else [e for e in near if lookout.line_to(e.id)]
 
 
-def _options(
-    situation: Situation, side: Side, at_a_glance: bool
-) -> Iterator[tuple[Piece, tuple[PieceId, ...]]]:
-    """Who has which targets. Characters come last, so that no first suggestion pulls one out of a unit."""
-    for piece in sorted(situation.table.pieces_of(side), key=lambda piece: piece.carrier is not None):
-        held = piece.carrier and situation.forbidden(Moving(piece.carrier))
-        if (
-            not held
-            and _is_ready(situation.table, piece)
-            and (found := targets(situation, piece, at_a_glance))
-        ):
-            yield piece, tuple(enemy.id for enemy in found)
+def _has_a_target(situation: Situation, piece: Piece) -> bool:
+    near = [enemy.id for enemy in _in_reach(situation, piece)]
+    return bool(near) and any(map(_lookout(situation.table, piece).line_to, near))
+
+
+def _ready(situation: Situation, side: Side) -> Iterator[Piece]:
+    """Characters come last, so that no first suggestion pulls one out of a unit."""
+    table = situation.table
+    pieces = table.pieces_of(side)
+    for piece in pieces:
+        if not piece.carrier and _is_ready(table, piece):
+            yield piece
+    for piece in pieces:
+        if piece.carrier and _is_ready(table, piece) and not situation.forbidden(Moving(piece.carrier)):
+            yield piece
 
 
 @rules.amends(Pending)
 def any_charge_possible(table: Table, pending: Pending) -> None:
-    if pending.phase == CHARGES:
-        for piece, _ in _options(pending.situation, pending.side, at_a_glance=True):
-            if not bar_on_charging(pending.situation, piece):
-                pending.anything = True
-                return
+    if pending.phase == CHARGES and not pending.anything:
+        pending.anything = any(
+            _has_a_target(pending.situation, piece) and not bar_on_charging(pending.situation, piece)
+            for piece in _ready(pending.situation, pending.side)
+        )
 
 
 @rules.offers_in(CHARGES)
 def charges(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     at_a_glance = is_large_battle(situation.table)
-    for piece, found in _options(situation, side, at_a_glance):
+    for piece in _ready(situation, side):
+        if not (found := tuple([enemy.id for enemy in targets(situation, piece, at_a_glance)])):
+            continue
         if rule := bar_on_charging(situation, piece):
             yield Barred(Charge.kind, rule, piece.id, {"unit": piece.id})
         else:
@@ -164,7 +170,9 @@ async def declare(ref: Referee, piece: PieceId, target: PieceId) -> None:
 @rules.performs(Charge)
 async def declare_charge(ref: Referee, side: Side, action: Charge) -> None:
     ref.require(Charging(action.piece))
-    if action.target not in [enemy.id for enemy in targets(ref, ref.table.pieces[action.piece])]:
+    charger = ref.table.pieces[action.piece]
+    target = next((enemy for enemy in _in_reach(ref, charger) if enemy.id == action.target), None)
+    if target is None or not sees(ref.table, charger, target):
         raise Refusal(MoveRule.SIGHT)
     await declare(ref, action.piece, action.target)
 
@@ -203,7 +211,7 @@ def preview_charge(situation: Situation, side: Side, piece: PieceId | None, draf
     table = situation.table
     charger = table.pieces[piece or ""]
     unit, found = host(table, charger), targets(situation, charger)
-    reach, blind = charge_gait(situation, charger).allowance, DECLARE_FIRST.of(table)
+    reach, blind = charge_allowance(situation, charger), DECLARE_FIRST.of(table)
     figures = [] if sees_all_round(unit) else [arc_figure(unit, 3 * INCH if blind else reach)]
     target = next((enemy for enemy in found if enemy.id == draft.answer.get("target")), None)
     if finger := draft.target:
