@@ -109,7 +109,8 @@ def _tidy(text: str, shortest: int = 0, longest: int = 500) -> str:
 
 
 def _as_read(name: str) -> str:
-    return "".join(sign for sign in normalize("NFKC", name).casefold() if sign.isprintable()).strip()
+    name = normalize("NFKC", name).casefold()
+    return (name if name.isprintable() else "".join(filter(str.isprintable, name))).strip()
 
 
 def _own_name(tournament: Tournament, player: Holder, wished: str) -> str:
@@ -212,7 +213,7 @@ def _on_rounds(tournament: Tournament, event: ev.TournamentEvent) -> ev.Tourname
                 raise TournamentRefusal("conflict", "has-results")
             return replace(event, reason=_tidy(event.reason))
         case ev.StandingsReached():
-            if not tournament.rounds or not all(round.is_complete for round in tournament.rounds):
+            if not tournament.rounds or not all(round.is_complete for round in reversed(tournament.rounds)):
                 return None
             rows = tuple((row.player, row.rank, row.points) for row in standings(tournament))
             event, last = replace(event, round=len(tournament.rounds), standings=rows), tournament.reached

@@ -1,4 +1,6 @@
-"""Swiss pairs, by a maximum-weight matching."""
+"""Swiss pairs: down the list if nothing can be better, else by a maximum-weight matching."""
+
+from itertools import product
 
 from .field import Cost, Field, Group
 
@@ -9,11 +11,47 @@ _BYE = -1
 
 def pair_off(field: Field) -> tuple[list[Group], Group]:
     """The pairs of the least cost, and who has the bye."""
+    if flawless := _down_the_list(field):
+        return flawless
     pairs, byes = _match(field, NEIGHBOURS)
     cost = field.cost(pairs, byes)
     if (cost.rematches or cost.clubmates) and len(field.players) > NEIGHBOURS + 1:
         return _match(field, len(field.players))
     return pairs, byes
+
+
+def _down_the_list(field: Field) -> tuple[list[Group], Group] | None:
+    """Pairs first with second, third with fourth and so on, for no pairing is closer in points.
+
+    Players who are level on points may change places. None if that does not remove every other drawback.
+    """
+    seats, points = list(range(len(field.players))), field.points
+    byes: Group = ()
+    if len(seats) % 2:
+        costs = list(map(field.of_bye, seats))
+        least = min(costs)
+        due = [one for one in seats if costs[one] == least]
+        if points[due[0]] != points[due[-1]]:
+            return None
+        byes = (seats.pop(due[-1]),)
+
+    def suit(one: int, other: int) -> bool:
+        cost = field.of_meeting(one, other)
+        return abs(one - other) <= NEIGHBOURS and cost == Cost(spread=cost.spread)
+
+    def can_swap(here: int, there: int) -> bool:
+        one, other = seats[here], seats[there]
+        is_level = points[one] == points[other] and here // 2 != there // 2
+        return is_level and suit(other, seats[here ^ 1]) and suit(one, seats[there ^ 1])
+
+    for first in range(0, len(seats), 2):
+        if not suit(seats[first], seats[first + 1]):
+            near = range(max(0, first - NEIGHBOURS), min(len(seats), first + NEIGHBOURS))
+            swaps = sorted(product((first, first + 1), near), key=lambda swap: abs(swap[0] - swap[1]))
+            if not (swap := next((swap for swap in swaps if can_swap(*swap)), None)):
+                return None
+            seats[swap[0]], seats[swap[1]] = seats[swap[1]], seats[swap[0]]
+    return sorted(tuple(sorted(seats[first : first + 2])) for first in range(0, len(seats), 2)), byes
 
 
 def _match(field: Field, reach: int) -> tuple[list[Group], Group]:

@@ -11,6 +11,8 @@ from .pods import form_pods, has_lowest_at_small_tables, table_sizes
 from .refusals import TournamentRefusal
 
 Tables = Sequence[Sequence[Holder]]
+NEARBY_TABLES = 8
+"""How far from its place in the order a group's table is, unless that leaves anyone at a known table."""
 
 
 class Draw(NamedTuple):
@@ -39,6 +41,16 @@ def _groups(field: Field) -> tuple[list[Group], Group]:
 
 def _at_tables(field: Field, groups: list[Group]) -> list[Group]:
     """As many groups as can be get a table that is new to all of them, and the best a low number."""
+    numbers = range(1, len(groups) + 1)
+    matched = _match_tables(field, groups, NEARBY_TABLES)
+    if len(groups) > NEARBY_TABLES + 1 and not all(number in matched for number in numbers):
+        matched = _match_tables(field, groups, len(groups))
+    unmatched = (number for number in numbers if number not in matched)
+    return [groups[(matched.get(-table) or next(unmatched)) - 1] for table in numbers]
+
+
+def _match_tables(field: Field, groups: list[Group], reach: int) -> dict[int, int]:
+    """Groups count from 1 and tables from -1. No table is further than `reach` from its group's number."""
     import networkx
 
     graph: networkx.Graph[int] = networkx.Graph()
@@ -46,10 +58,10 @@ def _at_tables(field: Field, groups: list[Group]) -> list[Group]:
     graph.add_nodes_from([*numbers, *(-number for number in numbers)])
     for number, group in enumerate(groups, 1):
         known = {table for one in group for table in field.tables[one]}
-        graph.add_edges_from((number, -table) for table in numbers if table not in known)
-    matched = networkx.bipartite.hopcroft_karp_matching(graph, numbers)
-    unmatched = (number for number in numbers if number not in matched)
-    return [groups[(matched.get(-table) or next(unmatched)) - 1] for table in numbers]
+        nearby = numbers[max(0, number - 1 - reach) : number + reach]
+        graph.add_edges_from([(number, -table) for table in nearby if table not in known])
+    matched: dict[int, int] = networkx.bipartite.hopcroft_karp_matching(graph, numbers)
+    return matched
 
 
 def shortfall(field: Field, tables: Tables, byes: Sequence[Holder]) -> str | None:

@@ -1,13 +1,15 @@
 """The pairing rules, over seeded tournaments with drops and late entries."""
 
 from collections import Counter, defaultdict
-from itertools import combinations
+from itertools import chain, combinations, islice
 from random import Random
 
 import networkx
 import pytest
 
 from schiri_events.tournaments import events as ev
+from schiri_rules.tournaments import duels
+from schiri_rules.tournaments.field import Field
 from schiri_rules.tournaments.pods import table_sizes
 from schiri_rules.tournaments.refusals import TournamentRefusal
 from tests.rules.tournaments.day import DUELS, PODS, WITH_ROLES, Day
@@ -202,3 +204,14 @@ def test_a_pairing_by_hand_need_only_be_legal():
         with pytest.raises(TournamentRefusal, match=cause):
             day.pair(*tables)
     assert (day.pair("p1 p2").byes, day.problems()) == (("p3", "p4"), [])
+
+
+@pytest.mark.parametrize(("players", "plan"), [(7, DUELS), (20, WITH_ROLES), (41, DUELS)])
+def test_pairing_down_the_list_costs_what_the_matching_does(players, plan):
+    """Records that were paired by the matching are checked against it."""
+    past, compared = Past(players, 5, plan, 1), 0
+    for field in chain([Field(past.day.state)], (Field(past.day.state) for _ in islice(past.rounds(), 4))):
+        if found := duels._down_the_list(field):
+            assert field.cost(*found) == field.cost(*duels._match(field, duels.NEIGHBOURS))
+            compared += 1
+    assert compared
