@@ -31,7 +31,7 @@ from ..troops.profiles import nature_of
 from ..troops.units import frontage, host, skirmishes
 from ..troops.vocabulary import Trait
 from .board import Board, board_of
-from .terrain import Landscape
+from .terrain import HILL, WOOD, Landscape
 
 SIGHT_INTO_WOODS = 2 * INCH
 MANY_UNITS = 48
@@ -132,10 +132,12 @@ class Lookout:
         part = self._part_in_arc(other)
         if not part:
             return Vista()
-        land, own = self._land, self.patch
+        own, stood_on, blockers, woods = self.patch, self._hills, [], []
         box = box_round_both(own, other)
-        stood_on = self._hills + _hills_under(land.hills, other)
-        blockers, woods = land.heights.in_box(*box), land.woods.in_box(*box)
+        for patch, kind in self._land.screens.in_box(*box):
+            (woods if kind == WOOD else blockers).append(patch)
+            if kind == HILL and holds(patch, (other.x, other.y)):
+                stood_on = [*stood_on, patch]
         if stood_on:
             blockers = [patch for patch in blockers if patch not in stood_on]
         elif not (self._large or nature_of(target.profile).large):

@@ -57,6 +57,6 @@ class Landscape:
         self.obstacles = boxes(patch for patch, _, kind in parts if kind == Going.OBSTACLE)
         self.hills = boxes(patch for patch, kind, _ in parts if kind == HILL)
         self.woods = boxes(patch for patch, kind, _ in parts if kind == WOOD)
-        self.tall = boxes(patch for patch, kind, _ in parts if kind in _TALL)
-        self.heights = boxes([*self.tall, *self.hills])
-        """What blocks sight."""
+        screens = [(patch, kind) for patch, kind, _ in parts if kind in (HILL, WOOD, *_TALL)]
+        self.screens = Index(screens, itemgetter(0))
+        """What may block sight, each with its kind."""
