@@ -19,7 +19,7 @@ from ..troops.missiles import Cover, Missile, Shot, Volley, has_missiles, is_lar
 from ..troops.profiles import nature_of, ridden
 from ..troops.units import SHELTERING_TROOPERS, champion, has, members, seventh, skirmishes, stature, units_of
 from ..troops.vocabulary import Kind, Trait, Troop
-from .board import board_of
+from .board import Board, Standing, board_of
 from .places import bases, occupants, rank_size
 from .sight import Lookout, on_hill, sees
 from .terrain import WOOD
@@ -83,31 +83,40 @@ def is_in_reach(one: Patch, other: Patch, reach: int) -> bool:
     return between <= reach or (between - one.span - other.span <= reach + 1 and apart(one, other) <= reach)
 
 
-def _nearest_first(own: Patch, units: list[tuple[Piece, Patch]]) -> list[Piece]:
+def _nearest_first(own: Patch, units: list[Standing]) -> list[Piece]:
     if len(units) > 1:
         units.sort(key=lambda entry: apart(own, entry[1]))
     return [unit for unit, _ in units]
 
 
+def _enemies(board: Board, unit: Piece) -> list[Standing]:
+    return [entry for entry in board.units if entry[0].side != unit.side]
+
+
 def enemies_within(table: Table, unit: Piece, reach: int | None) -> list[Piece]:
     """The enemies within reach, nearest first. A reach of None stands for any distance."""
-    own = patch_of(unit)
-    enemies = [(foe, patch) for foe, patch in board_of(table).units if foe.side != unit.side]
-    return _nearest_first(
-        own, [(foe, patch) for foe, patch in enemies if reach is None or is_in_reach(own, patch, reach)]
-    )
+    own, foes = patch_of(unit), _enemies(board_of(table), unit)
+    return _nearest_first(own, [foe for foe in foes if reach is None or is_in_reach(own, foe[1], reach)])
 
 
-def in_sight(table: Table, unit: Piece, reach: int | None, all_round: bool) -> Iterator[tuple[Piece, Patch]]:
-    """The enemies that a unit sees and may aim at, in no particular order."""
+def in_sight(
+    table: Table, unit: Piece, reach: int | None, all_round: bool, likeliest_first: bool = False
+) -> Iterator[Standing]:
+    """The enemies that a unit sees and may aim at, in the board's order or from the nearest middle on."""
     board = board_of(table)
-    lookout = Lookout(board, unit.id, all_round)
-    own, side = lookout.patch, unit.side
-    for foe, patch in board.units:
-        if foe.side == side or not (reach is None or is_in_reach(own, patch, reach)):
-            continue
-        if not (foe.engaged and is_out_of_bounds(table, unit, foe)) and lookout.line_to(foe.id):
+    lookout, foes = Lookout(board, unit.id, all_round), _enemies(board, unit)
+    own = lookout.patch
+    if likeliest_first:
+        foes.sort(key=lambda foe: hypot(foe[1].x - own.x, foe[1].y - own.y))
+    for foe, patch in foes:
+        in_range = reach is None or is_in_reach(own, patch, reach)
+        if in_range and not is_out_of_bounds(table, unit, foe) and lookout.line_to(foe.id):
             yield foe, patch
+
+
+def has_a_target(table: Table, unit: Piece, reach: int | None, all_round: bool) -> bool:
+    """Whether any enemy is `in_sight`. The nearest of them is never sheltered."""
+    return any(in_sight(table, unit, reach, all_round, likeliest_first=True))
 
 
 def sighted(

@@ -132,7 +132,9 @@ class Lookout:
         part = self._part_in_arc(other)
         if not part:
             return Vista()
-        own, stood_on, blockers, woods = self.patch, self._hills, [], []
+        own, stood_on = self.patch, self._hills
+        blockers: list[Patch] = []
+        woods: list[Patch] = []
         box = box_round_both(own, other)
         for patch, kind in self._land.screens.in_box(*box):
             (woods if kind == WOOD else blockers).append(patch)

@@ -65,11 +65,10 @@ def reminders_pending(table: Table, query: Pending) -> None:
 @rules.offers_in(CHARGES, MOVEMENT, MAGIC, SHOOTING)
 def end_phase(situation: Situation, side: Side) -> list[Offer]:
     phase = situation.table.phase
-    goes_on = (
+    final = is_last_turn(situation, side) and not any(
         later == MOVEMENT or situation.consult(Pending(situation, later, side)).anything
         for later in TURN[TURN.index(phase) + 1 :]
     )
-    final = is_last_turn(situation, side) and not any(goes_on)
     offer = Offer(EndPhase.kind, [{}], args={"phase": f"end-of-{phase}"}, rule=MoveRule.TURN)
     return [replace(offer, hints=(LAST_TURN,), final=True) if final else offer]
 

@@ -86,7 +86,8 @@ class Option(Struct, frozen=True):
         )
 
 
-def options(table: Table, wizard: Piece, at_a_glance: bool = False) -> Iterator[Option]:
+def _castable(table: Table, wizard: Piece) -> Iterator[tuple[int, Spell]]:
+    """The spells that he may still try, and has the dice for."""
     most = pools.casting_dice(table, wizard)
     if not most or MAGIC_OVER in table.notes or SILENCED in wizard.conditions or not host(table, wizard).pose:
         return
@@ -94,9 +95,13 @@ def options(table: Table, wizard: Piece, at_a_glance: bool = False) -> Iterator[
     running = [lasting.number for lasting in in_play(table) if lasting.caster == wizard.id]
     for number, spell in enumerate(spells_of(wizard)):
         if not spent >> number & 1 and number not in running and exact.cast(most, casting_value(spell)):
-            found = spells.targets(table, wizard, spell, not DECLARE_FIRST.of(table), at_a_glance)
-            for target in found:
-                yield Option(number, spell, target)
+            yield number, spell
+
+
+def options(table: Table, wizard: Piece, at_a_glance: bool = False) -> Iterator[Option]:
+    for number, spell in _castable(table, wizard):
+        for target in spells.targets(table, wizard, spell, not DECLARE_FIRST.of(table), at_a_glance):
+            yield Option(number, spell, target)
 
 
 def option_named(table: Table, wizard: Piece, name: str) -> Option:
@@ -131,7 +136,11 @@ def _may_unravel(table: Table, side: Side) -> dict[PieceId, InPlay]:
 def spells_pending(table: Table, query: Pending) -> None:
     if query.phase == MAGIC and not query.anything:
         free = (w for w in pools.wizards(table, query.side) if not query.situation.forbidden(Casting(w.id)))
-        may_cast = any(next(options(table, wizard, at_a_glance=True), None) for wizard in free)
+        may_cast = any(
+            spells.can_be_aimed(table, wizard, spell, not DECLARE_FIRST.of(table))
+            for wizard in free
+            for _, spell in _castable(table, wizard)
+        )
         query.anything = may_cast or bool(_may_unravel(table, query.side))
 
 
@@ -141,7 +150,7 @@ def _held_up_by(table: Table, wizard: Piece) -> list[InPlay]:
     return [one for one in own if spells.remains(spells.spell_in(table, one))]
 
 
-def _offer(table: Table, wizard: Piece, found: list[Option]) -> Offer:
+def _offer(table: Table, wizard: Piece, found: list[Option], at_a_glance: bool) -> Offer:
     most = pools.casting_dice(table, wizard)
     nearest = {one.number: one.name for one in reversed(found)}.values()
     if DECLARE_FIRST.of(table):
@@ -150,7 +159,7 @@ def _offer(table: Table, wizard: Piece, found: list[Option]) -> Offer:
     # Each spell is suggested once before any is suggested again.
     numbers = [one.number for one in found]
     shown = sorted(range(len(found)), key=lambda n: numbers.index(numbers[n]) != n)
-    shown = [n for n in shown if names[n] in nearest or not is_large_battle(table)][:SUGGESTED]
+    shown = [n for n in shown if not at_a_glance or names[n] in nearest][:SUGGESTED]
     answers: list[Answer] = []
     titles = []
     for n in shown:
@@ -173,11 +182,12 @@ def _offer(table: Table, wizard: Piece, found: list[Option]) -> Offer:
 @rules.offers_in(MAGIC)
 def magic(situation: Situation, side: Side) -> list[Offer | Barred]:
     table, entries = situation.table, list[Offer | Barred]()
+    at_a_glance = is_large_battle(table)
     for wizard in pools.wizards(table, side):
         if rule := situation.forbidden(Casting(wizard.id)):
             entries.append(Barred(Cast.kind, rule, wizard.id, {"unit": wizard.id}))
-        elif found := list(options(table, wizard, is_large_battle(table))):
-            entries.append(_offer(table, wizard, found))
+        elif found := list(options(table, wizard, at_a_glance)):
+            entries.append(_offer(table, wizard, found, at_a_glance))
     for target, lasting in _may_unravel(table, side).items():
         spell, counts = spells.spell_in(table, lasting), range(1, pools.power(table, side) + 1)
         entries.append(

@@ -10,7 +10,7 @@ from schiri_rules.geometry.convex import patch_of
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.referee import Referee
 
-from ...board.aim import enemies_within, is_in_reach, is_out_of_bounds, sighted
+from ...board.aim import enemies_within, has_a_target, is_in_reach, is_out_of_bounds, sighted
 from ...names import Condition, Rule
 from ...procedures.casualties import Hits, count_heads, hit_unit
 from ...procedures.rolling import clamp, throw
@@ -100,6 +100,14 @@ def targets(
     if spell.kind == SpellKind.BLAST:
         return [None]
     return [None, *enemies_within(table, unit, limit if SpellValue.RANGE in spell.values else None)]
+
+
+def can_be_aimed(table: Table, wizard: Piece, spell: Spell, measured: bool) -> bool:
+    """Whether a spell has any `targets`."""
+    if spell.kind != SpellKind.MISSILE:
+        return bool(targets(table, wizard, spell, measured))
+    unit = host(table, wizard)
+    return not unit.engaged and has_a_target(table, unit, reach(spell) if measured else None, False)
 
 
 def in_range(table: Table, wizard: Piece, spell: Spell, target: Piece) -> bool:

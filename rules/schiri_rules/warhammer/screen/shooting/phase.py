@@ -16,7 +16,7 @@ from schiri_rules.kernel.offers import Barred, Draft, Offer, Preview, Refusal, o
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
-from ...board.aim import in_sight, missiles_in, shoots_all_round, sighted, volleys
+from ...board.aim import has_a_target, missiles_in, shoots_all_round, sighted, volleys
 from ...board.sight import face_towards, is_large_battle, sees, sight_line
 from ...happenings import MayStandAndShoot, Pending, StandingAndShooting
 from ...mends import FAST_CAVALRY_SHOTS, GRAPESHOT
@@ -104,16 +104,14 @@ def _targets(table: Table, armed: _Armed, at_a_glance: bool = False) -> tuple[li
     return exposed, hidden
 
 
-def _has_a_target(table: Table, armed: _Armed) -> bool:
-    """Whether any enemy is in sight and range. The nearest of them is never sheltered."""
-    return any(in_sight(table, armed.unit, _reach(table, armed), shoots_all_round(armed.unit)))
-
-
 @rules.amends(Pending)
 def shots_pending(table: Table, query: Pending) -> None:
     if query.phase == SHOOTING and not query.anything:
-        free = (armed for armed in _armed(query.situation, query.side) if not armed.barred_by)
-        query.anything = any(_has_a_target(table, armed) for armed in free)
+        query.anything = any(
+            has_a_target(table, armed.unit, _reach(table, armed), shoots_all_round(armed.unit))
+            for armed in _armed(query.situation, query.side)
+            if not armed.barred_by
+        )
 
 
 def _offer(table: Table, armed: _Armed, options: list[Piece], at_a_glance: bool) -> Offer:
