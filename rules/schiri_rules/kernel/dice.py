@@ -42,4 +42,4 @@ class Roll(NamedTuple):
 
 
 def total(terms: Iterable[Term]) -> int:
-    return sum(term.amount for term in terms)
+    return sum([term.amount for term in terms])

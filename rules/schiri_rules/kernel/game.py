@@ -29,6 +29,7 @@ from .engine.runner import SIMULTANEOUS, Runner, seal_for
 from .engine.seats import SEATS, fit_name, free_seat
 from .hooks import MayMeasure
 from .offers import Draft, Offer, Outlook, Preview, Refusal
+from .picture import Exhibit
 from .scenario import Scenario
 from .settings import CLOSES_AT, MINUTES_A_SIDE, check_settings
 
@@ -139,6 +140,10 @@ class Game:
     def forget_menus(self) -> None:
         self._menus.forget()
 
+    def forget_whole_menus(self) -> None:
+        """They are large, and seldom asked for twice."""
+        self._menus.forget_whole()
+
     def menu(self, seat: Seat, brief: bool = False) -> Menu:
         """A brief menu has only what carries play on. A fault in listing the rest is a `RuleError`."""
         return self._listing(self._menus.of, seat, brief)
@@ -154,7 +159,11 @@ class Game:
 
     def shared_menu(self, seat: Seat, brief: bool = False) -> Menu:
         """What other seats may answer for this one, if the game's settings let them."""
-        return self._listing(self._menus.shared, seat, brief)
+        return self._listing(self._menus.shared, seat, brief) if self.shares_menus else NO_MENU
+
+    @property
+    def shares_menus(self) -> bool:
+        return self._menus.are_shared and not self.lacks_secrets
 
     def _listing(self, menu_of: Callable[[Seat, bool], Menu], seat: Seat, brief: bool) -> Menu:
         try:
@@ -172,12 +181,14 @@ class Game:
         status: list[Text] = []
         for reporter in reversed(public.rules.reporters):
             status += reporter(public)
-        painters = public.rules.painters if self.history.header.mode == "table" else ()
+        picture: list[Exhibit] = []
+        for painter in public.rules.painters if self.history.header.mode == "table" else ():
+            picture += painter(public)
         return Outlook(
             tuple(status),
             tuple(self.scenario.on_their_tracks(public.prospects())),
             public.consult(MayMeasure()).allowed,
-            tuple(exhibit for painter in painters for exhibit in painter(public)),
+            tuple(picture),
         )
 
     def take_seat(self, name: str, at: int = 0, seat: Seat | None = None) -> Seat:
@@ -301,7 +312,7 @@ class Game:
     def is_timed(self) -> bool:
         """Whether a clock or a vote's deadline is running."""
         table, ledger = self.history.table, self.history.ledger
-        return bool(ledger.started and not self.ended and (MINUTES_A_SIDE.of(table) or ledger.open_motion))
+        return bool((MINUTES_A_SIDE.of(table) or ledger.open_motion) and ledger.started and not table.result)
 
     def skip_time(self, at: int, seconds: int) -> None:
         """So many seconds before `at` do not count, since the server was down or its clock was set."""

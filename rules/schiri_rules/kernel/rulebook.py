@@ -15,6 +15,8 @@ from schiri_projections.table import Table
 
 from .engine import gate
 from .engine.mended import DOUBTED_REPORTS
+from .engine.phased import Phased
+from .engine.phased import Phases as Phases
 from .offers import Barred, Doubt, Draft, Offer, Preview, Prospect, Refusal
 from .picture import Exhibit
 
@@ -50,20 +52,19 @@ Reporter = Callable[["Situation"], Iterable[Text]]
 Forecaster = Callable[["Situation"], Iterable[Prospect]]
 Painter = Callable[["Situation"], Iterable[Exhibit]]
 Citer = Callable[[Table, RuleId, dict[str, Value]], Iterable[Term]]
-Phases = frozenset[str] | None
-"""None for a hook that is always called."""
 
 
 class Rulebook:
     """Hooks run in the order of registration: a base game's before its scenario's."""
 
     def __init__(self, *parts: "Rulebook") -> None:
-        self.listers: list[tuple[Lister, Phases]] = []
-        self.aside_listers: list[Lister] = []
+        self.listers = Phased[Lister]()
+        self.brief_listers = Phased[Lister]()
+        """Those of what carries play on."""
         self.performers: dict[str, tuple[type[Any], Performer[Any]]] = {}
         self.previewers: dict[str, Previewer] = {}
         self.workers: dict[str, Worker] = {}
-        self.schedulers: list[tuple[Scheduler, Phases]] = []
+        self.schedulers = Phased[Scheduler]()
         self.reporters: list[Reporter] = []
         self.forecasters: list[Forecaster] = []
         self.painters: list[Painter] = []
@@ -88,31 +89,31 @@ class Rulebook:
 
     def offers(self, lister: Lister) -> Lister:
         """Lists what a side may start while no action runs. Called for every side after every action."""
-        self.listers.append((lister, None))
-        return lister
+        return self._add_lister(lister, None, is_brief=True)
 
     def offers_in(self, *phases: str) -> Callable[[Lister], Lister]:
         """Like `offers`, for the active side in these phases alone."""
-
-        def register(lister: Lister) -> Lister:
-            self.listers.append((lister, frozenset(phases)))
-            return lister
-
-        return register
+        return lambda lister: self._add_lister(lister, frozenset(phases), is_brief=True)
 
     def asides(self, lister: Lister) -> Lister:
         """Like `offers`, for what play does not need in order to go on. It is called only on request."""
-        self.aside_listers.append(lister)
-        return self.offers(lister)
+        return self._add_lister(lister, None, is_brief=False)
 
     def asides_in(self, *phases: str) -> Callable[[Lister], Lister]:
         """Like `asides`, for the active side in these phases alone."""
+        return lambda lister: self._add_lister(lister, frozenset(phases), is_brief=False)
 
-        def register(lister: Lister) -> Lister:
-            self.aside_listers.append(lister)
-            return self.offers_in(*phases)(lister)
+    def _add_lister(self, lister: Lister, phases: Phases, is_brief: bool) -> Lister:
+        self.listers.append((lister, phases))
+        if is_brief:
+            self.brief_listers.append((lister, phases))
+        return lister
 
-        return register
+    def suggested(self, offer: Offer) -> list[Action]:
+        """An offer's suggestions, as its performer would take them."""
+        about = {"piece": offer.subject} if offer.subject else {}
+        answers = [answer | about for answer in offer.suggestions] if about else offer.suggestions
+        return gate.decode_each(answers, self.performers[offer.kind][0])
 
     def action(self, kind: str, subject: PieceId | None, answer: Answer) -> Action:
         """An answer to an offer, as its performer takes it."""
@@ -263,42 +264,39 @@ class Situation:
         return query
 
     def listers(self, side: Side, with_asides: bool = True) -> list[Lister]:
-        own_phase = self.table.phase if side == self.table.active else None
-        return [
-            lister
-            for lister, phases in self.rules.listers
-            if (phases is None or own_phase in phases)
-            and (with_asides or lister not in self.rules.aside_listers)
-        ]
+        listers = self.rules.listers if with_asides else self.rules.brief_listers
+        return listers.during(self.table.phase if side == self.table.active else None)
 
     def entries(self, lister: Lister, side: Side) -> list[Offer | Barred]:
-        entries = [self._under_bans(e) if isinstance(e, Offer) else e for e in lister(self, side)]
-        return [self._with_doubts(e, side) if isinstance(e, Offer) else e for e in entries]
+        rules, entries = self.rules, []
+        for entry in lister(self, side):
+            if isinstance(entry, Offer) and entry.kind in rules.performers:
+                action = rules.performers[entry.kind][0]
+                if action in rules.bans:
+                    entry = self._under_bans(entry, action)
+                if action in rules.doubters and isinstance(entry, Offer) and entry.suggestions:
+                    entry = self._with_doubts(entry, side)
+            entries.append(entry)
+        return entries
 
     def _with_doubts(self, offer: Offer, side: Side) -> Offer:
-        action, _ = self.rules.performers.get(offer.kind, (Action, None))
-        if action not in self.rules.doubters or not DOUBTED_REPORTS.in_force(self.table):
+        if not DOUBTED_REPORTS.in_force(self.table):
             return offer
-        answers = gate.as_json(offer.suggestions)
-        found = [
-            next(self.doubts(side, self.rules.action(offer.kind, offer.subject, a)), None) for a in answers
-        ]
+        found = [next(self.doubts(side, report), None) for report in self.rules.suggested(offer)]
+        if not any(found):
+            return offer
         doubts = [
             Doubt(answer, doubt.rule, doubt.text, label)
-            for answer, doubt, label in zip_longest(answers, found, offer.labels)
+            for answer, doubt, label in zip_longest(gate.as_json(offer.suggestions), found, offer.labels)
             if doubt
         ]
-        return replace(_without(offer, found), doubts=tuple(doubts)) if doubts else offer
+        return replace(_without(offer, found), doubts=tuple(doubts))
 
-    def _under_bans(self, offer: Offer) -> Offer | Barred:
+    def _under_bans(self, offer: Offer, action: type[Action]) -> Offer | Barred:
         """An offer loses its banned suggestions, and is barred if no answer is left to it."""
-        action, _ = self.rules.performers.get(offer.kind, (Action, None))
-        if action not in self.rules.bans:
-            return offer
         if rule := self._bans_every_answer(action, offer.subject):
             return Barred(offer.kind, rule, offer.subject, offer.args)
-        answers = gate.as_json(offer.suggestions)
-        bans = [self.forbidden(self.rules.action(offer.kind, offer.subject, answer)) for answer in answers]
+        bans = list(map(self.forbidden, self.rules.suggested(offer)))
         if not (rule := next(filter(None, bans), None)):
             return offer
         if all(bans) and not offer.fields:
@@ -307,9 +305,10 @@ class Situation:
 
     def _bans_every_answer(self, action: type[Action], subject: PieceId | None) -> RuleId | None:
         """The rule of a ban that holds without a look at the answer."""
+        unanswered = SimpleNamespace(kind=action.kind, piece=subject)
         for rule, ban in self.rules.bans[action]:
             with suppress(AttributeError):
-                if ban(self.table, SimpleNamespace(kind=action.kind, piece=subject)):
+                if ban(self.table, unanswered):
                     return rule
         return None
 
@@ -321,9 +320,8 @@ class Situation:
         return [entry for entries in self.lists(side) for entry in entries]
 
     def scheduled(self) -> Task | None:
-        phase = self.table.phase
-        for scheduler, phases in self.rules.schedulers:
-            if (phases is None or phase in phases) and (task := scheduler(self)):
+        for scheduler in self.rules.schedulers.during(self.table.phase):
+            if task := scheduler(self):
                 return task
         return None
 

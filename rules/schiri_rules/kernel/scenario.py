@@ -122,13 +122,15 @@ class Scenario:
         return tuple({setting.id: setting for setting in every}.values())
 
     def track_of(self, rule: RuleId) -> int | None:
-        named = (track for track, rules in enumerate(self.tracks) if rules and rule in rules)
-        return next(named, self.tracks.index(None) if None in self.tracks else None)
+        for track, rules in enumerate(self.tracks):
+            if rules and rule in rules:
+                return track
+        return self.tracks.index(None) if None in self.tracks else None
 
     def on_their_tracks(self, prospects: Iterable[Prospect]) -> Iterator[Prospect]:
         for prospect in prospects:
             if (track := self.track_of(prospect.rule)) is not None:
-                yield replace(prospect, track=track)
+                yield prospect if prospect.track == track else replace(prospect, track=track)
 
     def with_defaults(self, settings: Settings, mode: Mode = "screen") -> dict[str, Scalar]:
         return {setting.id: setting.default for setting in self.all_settings(mode)} | dict(settings)

@@ -16,8 +16,8 @@ from ..process import metrics
 
 log = logging.getLogger("schiri.game")
 
-Shared = dict[tuple[Seat, bool], bytes]
-"""The entries of `others`, brief or not, for one state of the game."""
+Shared = dict[bool, dict[Seat, bytes]]
+"""Each seat's entry in `others`, brief or not, for one state of the game."""
 
 
 def _menu(game: Game, menu_of: Callable[[Seat, bool], Menu], seat: Seat, brief: bool) -> tuple[Menu, bool]:
@@ -44,48 +44,49 @@ def answer_menu(game: Game, seat: Seat | None, question: AskMenu) -> Listed:
     return Listed(question.id, game.history.seq, menu.offers, menu.barred, incomplete=is_brief)
 
 
+def _entries(game: Game, brief: bool) -> dict[Seat, bytes]:
+    """A brief socket also learns of seats with no offer just now, since they may have asides."""
+    entries = {}
+    for player in game.history.ledger.players if game.shares_menus else ():
+        if not player.bot:
+            menu, _ = _menu(game, game.shared_menu, player.seat, brief)
+            if menu.offers or brief:
+                entries[player.seat] = encode((player.seat, menu.offers, menu.barred))
+    return entries
+
+
 class Told:
     """What a seat's sockets of one kind, brief or not, were last told of offers."""
 
     def __init__(self, seat: Seat | None, brief: bool, wants_others: bool) -> None:
         self._seat, self._brief, self.wants_others = seat, brief, wants_others
-        self._menu: Menu | None = None
-        self._barred = self._others = b""
+        self._offers = self._barred = b""
+        self._others: bytes | None = None
         self._paused: bool | None = None
 
     def news(self, game: Game, shared: Shared) -> bytes:
         """The fields of an update that have changed."""
-        menu = NO_MENU if self._seat is None else _menu(game, game.menu, self._seat, self._brief)[0]
-        parts: list[bytes] = []
-        if menu != self._menu:
-            self._menu = menu
-            parts += b',"offers":', *menu.offers_as_json()
-            if not self._brief and (barred := encode(menu.barred)) != self._barred:
-                self._barred = barred
-                parts += b',"barred":', barred
-        if self._brief:
+        seat, brief, news = self._seat, self._brief, b""
+        menu = NO_MENU if seat is None else _menu(game, game.menu, seat, brief)[0]
+        if (offers := encode(menu.offers)) != self._offers:
+            self._offers = offers
+            news += b',"offers":' + offers
+        if brief:
             paused = bool(game.history.table.awaiting or game.history.ledger.open_motion)
             if paused != self._paused:
                 self._paused = paused
-                parts += b',"paused":', encode(paused)
+                news += b',"paused":' + encode(paused)
+        elif (barred := encode(menu.barred)) != self._barred:
+            self._barred = barred
+            news += b',"barred":' + barred
         if self.wants_others and (others := self._list_others(game, shared)) != self._others:
             self._others = others
-            parts.append(others)
-        return b"".join(parts)
+            news += b',"others":[%b]' % others
+        return news
 
     def _list_others(self, game: Game, shared: Shared) -> bytes:
-        entries = []
-        for player in () if self._seat is None else game.history.ledger.players:
-            if player.seat != self._seat and not player.bot:
-                key = player.seat, self._brief
-                if key not in shared:
-                    shared[key] = self._entry(game, player.seat)
-                entries.append(shared[key])
-        return b',"others":[%b]' % b",".join(filter(None, entries))
-
-    def _entry(self, game: Game, seat: Seat) -> bytes:
-        """A brief socket also learns of seats with no offer just now, since they may have asides."""
-        menu, _ = _menu(game, game.shared_menu, seat, self._brief)
-        if menu.offers or (self._brief and menu is not NO_MENU):
-            return b"[%d,%b,%b]" % (seat, b"".join(menu.offers_as_json()), encode(menu.barred))
-        return b""
+        if self._seat is None:
+            return b""
+        if self._brief not in shared:
+            shared[self._brief] = _entries(game, self._brief)
+        return b",".join([entry for seat, entry in shared[self._brief].items() if seat != self._seat])

@@ -183,6 +183,8 @@ class Session:
                 async with room as game:
                     with self._work.charging_time():
                         watcher.send(encode(answer_menu(game, watcher.grant.seat, message)))
+                # Not at once, since a teammate's question often comes in the same moment.
+                asyncio.get_running_loop().call_soon(game.forget_whole_menus)
             case AskPreview() | Foresee():
                 seat = self._seat()
                 async with room as game:

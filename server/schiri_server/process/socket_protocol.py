@@ -15,7 +15,9 @@ WORTH_PACKING = 14_000
 """TCP sends this many bytes at once, so a smaller frame would arrive hardly sooner for being packed."""
 
 # Without a kept context, an idle socket holds no compressor.
-_DEFLATE = ServerPerMessageDeflateFactory(server_no_context_takeover=True, client_no_context_takeover=True)
+_DEFLATE = ServerPerMessageDeflateFactory(
+    server_no_context_takeover=True, client_no_context_takeover=True, compress_settings={"level": 1}
+)
 
 
 class _ForLargeFrames(Extension):

@@ -202,13 +202,13 @@ def test_an_adjustment_modifies_and_repeats_the_pending_roll_once(evening):
     assert game.history.event(game.attack(1, "A2")).verdict is False
 
 
-def test_a_fault_in_a_rule_fails_the_action_and_keeps_its_dice():
+def test_a_fault_in_a_rule_fails_the_action_and_keeps_its_dice(monkeypatch):
     async def faulty(ref, side, action):
         await ref.roll(2 * D6, "toy.hit", action.piece)
         raise ZeroDivisionError
 
     game = Evening()
-    game.game.runner.rules.performers["toy.step"] = Step, faulty
+    monkeypatch.setitem(game.game.runner.rules.performers, "toy.step", (Step, faulty))
     offer = game.offer(1, "toy.step", "A1").id
     for _ in range(2):
         with pytest.raises(RuleError):
@@ -219,14 +219,14 @@ def test_a_fault_in_a_rule_fails_the_action_and_keeps_its_dice():
     assert first == second
 
 
-def test_a_ruling_that_cannot_be_written_fails_the_action_and_keeps_the_dice_before_it():
+def test_a_ruling_that_cannot_be_written_fails_the_action_and_keeps_the_dice_before_it(monkeypatch):
     async def faulty(ref, side, action):
         await ref.roll(2 * D6, "toy.hit", action.piece)
         ref.rule("toy.hit", True, nonsense=object())
         ref.rule("toy.hit", False)
 
     game = Evening()
-    game.game.runner.rules.performers["toy.step"] = Step, faulty
+    monkeypatch.setitem(game.game.runner.rules.performers, "toy.step", (Step, faulty))
     with pytest.raises(RuleError):
         game.do(1, "toy.step", "A1", length=1)
     assert [type(event) for event in game.history.events[-3:]] == [Acted, Rolled, pro.Rewound]

@@ -29,8 +29,8 @@ def what_ended_it(history: History) -> int | None:
     if result is None or result.amendments or not END_TAKEN_BACK.in_force(history.ledger):
         return None
     by_leaving = False
-    for seq in reversed([seq for seq in history.standing(history.ledger.started) if seq < result.ruling]):
-        match history.event(seq):
+    for seq in range(result.ruling - 1, history.ledger.started - 1, -1):
+        match None if seq in history.undone else history.event(seq):
             case pro.SeatLeft() if by_leaving:
                 return seq
             case Began(task=task, subject=subject) if not by_leaving:

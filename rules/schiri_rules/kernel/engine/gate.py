@@ -1,6 +1,8 @@
 """Lets through only answers that fit their offer."""
 
 import re
+from collections.abc import Sequence
+from types import GenericAlias
 from typing import Any, TypeVar
 
 import msgspec
@@ -70,11 +72,18 @@ def decode(value: object, kind: type[T]) -> T:
         raise malformed("shape", place=place_of(error) or "$", cause=str(error)[:200]) from None
 
 
+def decode_each(values: Sequence[object], kind: type[T]) -> list[T]:
+    """Of the rules' own answers, which may hold tuples and structs."""
+    decoded: list[T] = msgspec.json.decode(encode(values), type=GenericAlias(list, kind))
+    return decoded
+
+
 def admit_report(offer: Offer, answer: Answer) -> Answer:
     """Like `admit`, where a player may insist. The rules then say whether they doubt the answer."""
     plain = {name: value for name, value in answer.items() if name != INSIST}
-    heard = replace(offer, suggestions=[*offer.suggestions, *(doubt.answer for doubt in offer.doubts)])
-    return admit(heard, plain) | ({INSIST: True} if answer.get(INSIST) is True else {})
+    if offer.doubts:
+        offer = replace(offer, suggestions=[*offer.suggestions, *(doubt.answer for doubt in offer.doubts)])
+    return admit(offer, plain) | ({INSIST: True} if answer.get(INSIST) is True else {})
 
 
 def admit(offer: Offer, answer: Answer) -> Answer:

@@ -1,6 +1,7 @@
 """The one list of what a seat may do. It feeds the buttons, the gate and the bots."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from schiri_events.values import UMPIRE, Frozen, PieceId, Seat, Side, Value
 from schiri_events.vocabulary import encode
 from schiri_projections.ledger import Player
+from schiri_projections.table import Table
 
 from ..disputes.out_of_turn import CHAT_OFFER, aside_offers, passing_offers
 from ..offers import Barred, Offer
@@ -30,6 +32,7 @@ class Menu(Struct, frozen=True):
 
 
 NO_MENU = Menu()
+_IS_TAKEN = attrgetter("taken")
 
 
 class Awaited(Frozen, frozen=True):
@@ -41,6 +44,19 @@ class Awaited(Frozen, frozen=True):
     args: dict[str, Value] = {}
 
 
+def _last_input(table: Table, seat: Seat) -> int:
+    return table.last_input.get(seat, (0, 0))[0]
+
+
+class _Made(Struct):
+    """The brief menus of one state of the game, or the whole ones."""
+
+    menus: dict[Seat, Menu] = {}
+    parts: dict[Seat, Menu] = {}
+    """Less the kernel's own offers."""
+    entries: dict[Side, dict[Lister, list[Offer | Barred]]] = {}
+
+
 class Menus:
     """The menus of one state of the game, each made when it is first asked for.
 
@@ -50,30 +66,36 @@ class Menus:
 
     def __init__(self, runner: Runner) -> None:
         self._runner, self._history = runner, runner.history
-        self._menus: dict[tuple[Seat, bool], Menu] = {}
-        self._parts: dict[tuple[Seat, bool], Menu] = {}
-        self._entries: dict[tuple[Side, Lister], list[Offer | Barred]] = {}
-        self._awaited: list[Awaited] | None = None
+        self._for_others = acting_for_others(runner.history.header.mode)
+        self.forget()
 
     def forget(self) -> None:
-        self._menus, self._parts, self._entries, self._awaited = {}, {}, {}, None
+        self._brief, self._whole = _Made(), _Made()
+        self._awaited: list[Awaited] | None = None
+
+    def forget_whole(self) -> None:
+        self._whole = _Made()
 
     def of(self, seat: Seat, brief: bool = False) -> Menu:
-        if (seat, brief) not in self._menus:
-            playing = self._playing(seat, brief)
-            self._menus[seat, brief] = Menu([*playing.offers, *self.out_of_turn(seat, brief)], playing.barred)
-        return self._menus[seat, brief]
+        made = self._brief if brief else self._whole
+        if seat not in made.menus:
+            menu, kernels = self._playing(seat, brief), self.out_of_turn(seat, brief)
+            made.menus[seat] = Menu(menu.offers + kernels, menu.barred) if kernels else menu
+        return made.menus[seat]
+
+    @property
+    def are_shared(self) -> bool:
+        """Whether one seat may answer for another."""
+        history = self._history
+        if not (history.ledger.started and self._for_others.of(history.table)):
+            return False
+        return not (history.has_hidden_state and history.header.mode == "screen")
 
     def shared(self, seat: Seat, brief: bool = False) -> Menu:
-        """The part of a seat's menu that another may answer for it."""
-        history = self._history
-        if not (history.ledger.started and acting_for_others(history.header.mode).of(history.table)):
-            return NO_MENU
-        if history.has_hidden_state and history.header.mode == "screen":
-            return NO_MENU
+        """The part of a seat's menu that another may answer for it, if menus are shared."""
         menu = self._playing(seat, brief)
         offers = [offer for offer in menu.offers if not (offer.private or offer.sealed)]
-        return Menu(offers, [] if history.has_hidden_state else menu.barred)
+        return Menu(offers, [] if menu.barred and self._history.has_hidden_state else menu.barred)
 
     def awaited(self) -> list[Awaited]:
         if self._awaited is None:
@@ -98,9 +120,10 @@ class Menus:
         return Awaited(seat, offer.kind, offer.subject, offer.args)
 
     def _playing(self, seat: Seat, brief: bool) -> Menu:
-        if (seat, brief) not in self._parts:
-            self._parts[seat, brief] = self._part_in_play(seat, brief)
-        return self._parts[seat, brief]
+        parts = (self._brief if brief else self._whole).parts
+        if seat not in parts:
+            parts[seat] = self._part_in_play(seat, brief)
+        return parts[seat]
 
     def _part_in_play(self, seat: Seat, brief: bool) -> Menu:
         """The lobby's offers, the running action's question, or what the rules list."""
@@ -109,10 +132,11 @@ class Menus:
             return NO_MENU
         if not ledger.started:
             offers = lobby_offers(self._runner, player) if player.taken else ()
-            moment = max(table.phase_line, self._last_input(seat))
-            return Menu([replace(offer, id=offer.id or f"{offer.kind}@{moment}") for offer in offers])
+            moment = max(table.phase_line, _last_input(table, seat))
+            return Menu([o if o.id else replace(o, id=f"{o.kind}@{moment}") for o in offers])
         if not table.awaiting:
-            return NO_MENU if player.side in table.out else self._listed(player, brief)
+            entries = [] if player.side in table.out else self._entries_of(player.side, brief)
+            return self._listed(entries, player, brief) if entries else NO_MENU
         if question := self._runner.question_for(player.side):
             name = f"{question.offer.kind}@{table.question}.{ledger.rewinds}"
             return Menu(
@@ -121,37 +145,39 @@ class Menus:
             )
         return NO_MENU
 
-    def _listed(self, player: Player, brief: bool) -> Menu:
-        ledger, menu = self._history.ledger, Menu()
-        teammates = set(ledger.seats_of(player.side)) - {player.seat} if ledger.claims else ()
-        for entry in self._entries_of(player.side, brief):
-            if teammates and ledger.claims.get(entry.subject or "") in teammates:
-                continue
-            if isinstance(entry, Offer) and not (brief and entry.aside):
-                menu.offers.append(self._named(entry, player.seat))
-            elif isinstance(entry, Barred) and not brief:
-                menu.barred.append(entry)
-        return menu
+    def _entries_of(self, side: Side, brief: bool) -> list[Offer | Barred]:
+        """Each lister is called once, whichever of the side's menus is asked for first."""
+        situation, entries = self._runner.situation(side), []
+        listed = self._brief.entries.setdefault(side, {})
+        if not brief:
+            listed = self._whole.entries.setdefault(side, listed.copy())
+        for lister in situation.listers(side, not brief):
+            if lister not in listed:
+                listed[lister] = situation.entries(lister, side)
+            entries += listed[lister]
+        return entries
 
-    def _entries_of(self, side: Side, brief: bool) -> Iterator[Offer | Barred]:
-        situation = self._runner.situation(side)
-        for lister in situation.listers(side, with_asides=not brief):
-            if (side, lister) not in self._entries:
-                self._entries[side, lister] = situation.entries(lister, side)
-            yield from self._entries[side, lister]
-
-    def _named(self, offer: Offer, seat: Seat) -> Offer:
+    def _listed(self, entries: list[Offer | Barred], player: Player, brief: bool) -> Menu:
         """An id names the seat's last input and the latest rewind.
 
         So a second tap is stale, while other seats may act in between. Unless the offer is an aside, its id
         also ends with the phase.
         """
-        moment = max(self._last_input(seat), 0 if offer.aside else self._history.table.phase_line)
-        name = f"{offer.name}@{moment}.{self._history.ledger.rewinds}"
-        return replace(offer, id=name, previews=offer.kind in self._runner.rules.previewers)
-
-    def _last_input(self, seat: Seat) -> int:
-        return self._history.table.last_input.get(seat, (0, 0))[0]
+        table, ledger = self._history.table, self._history.ledger
+        if ledger.claims:
+            teammates = set(ledger.seats_of(player.side)) - {player.seat}
+            entries = [entry for entry in entries if ledger.claims.get(entry.subject or "") not in teammates]
+        last, previewers, menu = _last_input(table, player.seat), self._runner.rules.previewers, Menu()
+        of_asides = f"@{last}.{ledger.rewinds}"
+        of_others = f"@{max(last, table.phase_line)}.{ledger.rewinds}"
+        for entry in entries:
+            if isinstance(entry, Barred):
+                if not brief:
+                    menu.barred.append(entry)
+            elif not (brief and entry.aside):
+                name = entry.name + (of_asides if entry.aside else of_others)
+                menu.offers.append(replace(entry, id=name, previews=entry.kind in previewers))
+        return menu
 
     def out_of_turn(self, seat: Seat, brief: bool) -> list[Offer]:
         table, ledger = self._history.table, self._history.ledger
@@ -160,5 +186,5 @@ class Menus:
         if brief and not table.result:
             return [o for o in aside_offers(self._runner, seat) if not o.aside] if ledger.open_motion else []
         offers = [*passing_offers(self._history, seat), *aside_offers(self._runner, seat)]
-        has_room = seat != UMPIRE and not ledger.terms and not all(player.taken for player in ledger.players)
+        has_room = seat != UMPIRE and not ledger.terms and not all(map(_IS_TAKEN, ledger.players))
         return [*offers, ADD_BOT_OFFER] if has_room else offers

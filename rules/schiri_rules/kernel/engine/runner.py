@@ -4,6 +4,7 @@ The live coroutine is only a cache. `resume` rebuilds it from the action's recor
 """
 
 from collections.abc import Coroutine
+from copy import copy
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ from schiri_projections.history import History
 from .. import version
 from ..offers import Offer, Question, Refusal
 from ..referee import Correction, GameOver, Pause, Referee, Reply
-from ..rulebook import Rulebook, Situation, Task
+from ..rulebook import Situation, Task
 from ..scenario import Scenario
 from . import gate
 from .chance import Chance
@@ -48,7 +49,8 @@ async def _perform(ref: Referee, opener: Acted | Began, is_bots: bool) -> None:
 class Runner:
     def __init__(self, history: History, scenario: Scenario, chance: Chance) -> None:
         self.history, self.scenario = history, scenario
-        self.rules = Rulebook(DUTIES, scenario.rulebooks[history.header.mode])
+        self.rules = copy(scenario.rulebooks[history.header.mode])
+        self.rules.workers = DUTIES.workers | self.rules.workers
         self.journal = Journal(history, chance, (*scenario.game.mends, *scenario.mends))
         self.questions: dict[Side, Question] = {}
         """All that the running action has put at once; `replies` holds those that are answered."""
