@@ -25,6 +25,7 @@ from schiri_events.values import (
 )
 
 from .lazy import lazy
+from .roster import Roster, is_filed_alike
 
 LOBBY = "lobby"
 LAST_ROUND = "last-round"
@@ -102,6 +103,10 @@ class Table(Struct, dict=True):
         return {}
 
     @lazy
+    def _roster(self) -> Roster:
+        return Roster(self.pieces.values())
+
+    @lazy
     def snapshot(self) -> dict[PieceId, Piece]:
         """A copy of `pieces`, and the very same one until a piece changes. It must not be changed."""
         return {**self.pieces}
@@ -160,8 +165,11 @@ class Table(Struct, dict=True):
 
     def put(self, piece: Piece) -> None:
         """For the fold, and for rules that try something out on a copy."""
+        derived = self.__dict__
+        if "_roster" in derived and not is_filed_alike(self.pieces.get(piece.id), piece):
+            del derived["_roster"]
+        derived.pop("snapshot", None)
         self.pieces[piece.id] = piece  # type: ignore[index]
-        self.__dict__.pop("snapshot", None)
 
     def copy(self) -> "Table":
         twin = replace(self)
@@ -173,19 +181,19 @@ class Table(Struct, dict=True):
 
     def pieces_of(self, side: Side | None) -> list[Piece]:
         """A side's pieces in play, or the neutral ones."""
-        return [p for p in self.pieces.values() if p.side == side and p.removed is None]
+        return [*map(self.pieces.__getitem__, self._roster.by_side.get(side, ()))]
 
     def enemies_of(self, side: Side | None) -> list[Piece]:
         return [p for p in self.pieces.values() if p.side and p.side != side and p.removed is None]
 
     def of_kind(self, kind: str) -> list[Piece]:
-        return [p for p in self.pieces.values() if p.kind == kind and p.removed is None]
+        return [*map(self.pieces.__getitem__, self._roster.by_kind.get(kind, ()))]
 
     def on_board(self) -> list[Piece]:
         return [p for p in self.pieces.values() if p.pose is not None]
 
     def carried_by(self, carrier: PieceId) -> list[Piece]:
-        return [p for p in self.pieces.values() if p.carrier == carrier]
+        return [*map(self.pieces.__getitem__, self._roster.by_carrier.get(carrier, ()))]
 
     def carrier_of(self, piece: PieceId) -> PieceId | None:
         return self.pieces[piece].carrier if piece in self.pieces else None
@@ -200,7 +208,7 @@ class Table(Struct, dict=True):
         return int(self.settings[setting])
 
     def total(self, side: Side, track: int = 0) -> int:
-        return sum(line.points for line in self.scores if line.side == side and line.track == track)
+        return sum([line.points for line in self.scores if line.side == side and line.track == track])
 
     def totals(self, side: Side) -> tuple[int, ...]:
         """On each track, in their order."""

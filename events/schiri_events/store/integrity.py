@@ -5,6 +5,8 @@ A game's hash chain cannot vouch for its last line, its secrets or its annex. Th
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 from zlib import crc32
 
@@ -52,9 +54,10 @@ def require(run: Run, predecessors: Sequence[tuple[str, int, bytes]]) -> None:
 
 def add_to_tallies(run: Run, rows: Iterable[Row]) -> None:
     tallies: dict[str, tuple[str, int, int, int]] = {}
-    for stream, version, _, state in rows:
-        _, earliest, _, checksum = tallies.get(stream) or (stream, version, 0, 0)
-        tallies[stream] = stream, earliest, version, checksum + crc32(state, version)
+    for stream, run_of_rows in groupby(rows, itemgetter(0)):
+        _, versions, _, states = zip(*run_of_rows, strict=True)
+        _, earliest, _, checksum = tallies.get(stream) or (stream, versions[0], 0, 0)
+        tallies[stream] = stream, earliest, versions[-1], checksum + sum(map(crc32, states, versions))
     for_all(run, _ADD, list(tallies.values()))
 
 

@@ -148,6 +148,10 @@ class Game:
         """A brief menu has only what carries play on. A fault in listing the rest is a `RuleError`."""
         return self._listing(self._menus.of, seat, brief)
 
+    def brief_menus(self) -> Mapping[Seat, Menu]:
+        """By seat. They were listed with the latest action, so no rule can fail here."""
+        return {} if self.lacks_secrets else self._menus.brief()
+
     def kernel_menu(self, seat: Seat) -> Menu:
         """Chat, challenges and the like. No rule is asked, so they work even when one is at fault."""
         return NO_MENU if self.lacks_secrets else Menu(self._menus.out_of_turn(seat, brief=False))

@@ -21,7 +21,7 @@ from schiri_rules.kernel.offers import Outlook
 from schiri_rules.kernel.scenario import Scenario
 
 from ..messages import Presence
-from .menus import Shared, Told
+from .menus import Offered, Told
 
 encode = msgspec.json.Encoder().encode
 _DATA = attrgetter("data")
@@ -138,13 +138,13 @@ class Feed:
             self._awaited, self._outlook = game.awaited(), game.outlook()
         audience = self._audiences.get(seat) or _Audience(view_of(history, side))
         alike = [other for other in (*audience.watchers, watcher) if other.brief == watcher.brief]
-        told = Told(seat, watcher.brief, any(other.wants_others for other in alike))
+        told = Told(seat, any(other.wants_others for other in alike))
         first = {"view": audience.view, "now": now, "awaited": self._awaited, "outlook": self._outlook}
         update = b"%b%b,%b%b}" % (
             _opening(history, after),
             _secrets(history, side, after),
             encode(first if seat is None else first | {"seat": seat})[1:-1],
-            told.news(game, {}),
+            told.news(Offered(game, watcher.brief)),
         )
         self._audiences[seat], audience.told[watcher.brief] = audience, told
         audience.watchers.append(watcher)
@@ -172,7 +172,7 @@ class Feed:
         opening = _opening(history, after) + self._common_news(game)
         has_secrets = bool(history.plain_texts) and Sealed in map(type, history.events[after:])
         is_hidden = history.has_hidden_state
-        shared: Shared = {}
+        offered: dict[bool, Offered] = {}
         steps: dict[Side | None, _Step] = {}
         for seat, audience in list(self._audiences.items()):
             eyes = history.ledger.side_of(seat) if is_hidden else None
@@ -182,16 +182,18 @@ class Feed:
                 step = steps[eyes] = _step(audience.view, step.after if step else view_of(history, eyes))
             audience.view = step.after
             secrets = _secrets(history, history.ledger.side_of(seat), after) if has_secrets else b""
-            frames = {
-                brief: b"".join((opening, step.patch, secrets, told.news(game, shared), b"}"))
-                for brief, told in audience.told.items()
-            }
             is_crowd = seat is None and len(audience.watchers) > CROWD
-            for watcher in audience.watchers:
-                if is_crowd:
-                    self._hold_for_crowd(frames[watcher.brief], watcher)
-                else:
-                    watcher.send(frames[watcher.brief])
+            for brief, told in audience.told.items():
+                if brief not in offered:
+                    offered[brief] = Offered(game, brief)
+                frame = b"".join((opening, step.patch, secrets, told.news(offered[brief]), b"}"))
+                for watcher in audience.watchers:
+                    if watcher.brief != brief:
+                        continue
+                    if is_crowd:
+                        self._hold_for_crowd(frame, watcher)
+                    else:
+                        watcher.send(frame)
 
     def _common_news(self, game: Game) -> bytes:
         awaited, outlook, news = game.awaited(), game.outlook(), b""

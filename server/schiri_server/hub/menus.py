@@ -6,6 +6,7 @@ from collections.abc import Callable
 from msgspec.json import encode
 
 from schiri_events.values import Seat
+from schiri_projections.lazy import lazy
 from schiri_rules.kernel.engine.menus import NO_MENU, Menu
 from schiri_rules.kernel.engine.seats import SEATS
 from schiri_rules.kernel.game import Game, RuleError
@@ -15,9 +16,6 @@ from ..messages import AskMenu, Listed
 from ..process import metrics
 
 log = logging.getLogger("schiri.game")
-
-Shared = dict[bool, dict[Seat, bytes]]
-"""Each seat's entry in `others`, brief or not, for one state of the game."""
 
 
 def _menu(game: Game, menu_of: Callable[[Seat, bool], Menu], seat: Seat, brief: bool) -> tuple[Menu, bool]:
@@ -44,49 +42,59 @@ def answer_menu(game: Game, seat: Seat | None, question: AskMenu) -> Listed:
     return Listed(question.id, game.history.seq, menu.offers, menu.barred, incomplete=is_brief)
 
 
-def _entries(game: Game, brief: bool) -> dict[Seat, bytes]:
-    """A brief socket also learns of seats with no offer just now, since they may have asides."""
-    entries = {}
-    for player in game.history.ledger.players if game.shares_menus else ():
-        if not player.bot:
-            menu, _ = _menu(game, game.shared_menu, player.seat, brief)
-            if menu.offers or brief:
-                entries[player.seat] = encode((player.seat, menu.offers, menu.barred))
-    return entries
+class Offered:
+    """One state's offers for the brief sockets, or for the others."""
+
+    def __init__(self, game: Game, brief: bool) -> None:
+        self._game, self.brief = game, brief
+        self._brief_menus = game.brief_menus()
+        self.paused = bool(game.history.table.awaiting or game.history.ledger.open_motion)
+
+    def menu(self, seat: Seat | None) -> Menu:
+        if seat is None:
+            return NO_MENU
+        if self.brief:
+            return self._brief_menus.get(seat, NO_MENU)
+        return _menu(self._game, self._game.menu, seat, brief=False)[0]
+
+    @lazy
+    def shared(self) -> dict[Seat, bytes]:
+        """The entries of `others`. A brief socket also learns of seats with no offer, which may have asides."""
+        game, entries = self._game, {}
+        for player in game.history.ledger.players if game.shares_menus else ():
+            if not player.bot:
+                menu, _ = _menu(game, game.shared_menu, player.seat, self.brief)
+                if menu.offers or self.brief:
+                    entries[player.seat] = encode((player.seat, menu.offers, menu.barred))
+        return entries
 
 
 class Told:
     """What a seat's sockets of one kind, brief or not, were last told of offers."""
 
-    def __init__(self, seat: Seat | None, brief: bool, wants_others: bool) -> None:
-        self._seat, self._brief, self.wants_others = seat, brief, wants_others
+    def __init__(self, seat: Seat | None, wants_others: bool) -> None:
+        self._seat, self.wants_others = seat, wants_others
         self._offers = self._barred = b""
         self._others: bytes | None = None
         self._paused: bool | None = None
 
-    def news(self, game: Game, shared: Shared) -> bytes:
+    def news(self, offered: Offered) -> bytes:
         """The fields of an update that have changed."""
-        seat, brief, news = self._seat, self._brief, b""
-        menu = NO_MENU if seat is None else _menu(game, game.menu, seat, brief)[0]
+        menu, news = offered.menu(self._seat), b""
         if (offers := encode(menu.offers)) != self._offers:
             self._offers = offers
             news += b',"offers":' + offers
-        if brief:
-            paused = bool(game.history.table.awaiting or game.history.ledger.open_motion)
-            if paused != self._paused:
-                self._paused = paused
-                news += b',"paused":' + encode(paused)
+        if offered.brief:
+            if offered.paused != self._paused:
+                self._paused = offered.paused
+                news += b',"paused":' + encode(offered.paused)
         elif (barred := encode(menu.barred)) != self._barred:
             self._barred = barred
             news += b',"barred":' + barred
-        if self.wants_others and (others := self._list_others(game, shared)) != self._others:
-            self._others = others
-            news += b',"others":[%b]' % others
+        if self.wants_others:
+            entries = {} if self._seat is None else offered.shared
+            others = b",".join([entries[seat] for seat in entries if seat != self._seat])
+            if others != self._others:
+                self._others = others
+                news += b',"others":[%b]' % others
         return news
-
-    def _list_others(self, game: Game, shared: Shared) -> bytes:
-        if self._seat is None:
-            return b""
-        if self._brief not in shared:
-            shared[self._brief] = _entries(game, self._brief)
-        return b",".join([entry for seat, entry in shared[self._brief].items() if seat != self._seat])

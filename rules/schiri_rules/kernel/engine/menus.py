@@ -1,6 +1,6 @@
 """The one list of what a seat may do. It feeds the buttons, the gate and the bots."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from operator import attrgetter
 
 from msgspec import Struct
@@ -32,6 +32,7 @@ class Menu(Struct, frozen=True):
 
 
 NO_MENU = Menu()
+Entries = dict[Side, dict[Lister, list[Offer | Barred]]]
 _IS_TAKEN = attrgetter("taken")
 
 
@@ -48,15 +49,6 @@ def _last_input(table: Table, seat: Seat) -> int:
     return table.last_input.get(seat, (0, 0))[0]
 
 
-class _Made(Struct):
-    """The brief menus of one state of the game, or the whole ones."""
-
-    menus: dict[Seat, Menu] = {}
-    parts: dict[Seat, Menu] = {}
-    """Less the kernel's own offers."""
-    entries: dict[Side, dict[Lister, list[Offer | Barred]]] = {}
-
-
 class Menus:
     """The menus of one state of the game, each made when it is first asked for.
 
@@ -70,18 +62,34 @@ class Menus:
         self.forget()
 
     def forget(self) -> None:
-        self._brief, self._whole = _Made(), _Made()
+        self._brief: Mapping[Seat, Menu] | None = None
+        self._brief_parts: dict[Seat, Menu] = {}
+        self._brief_entries: Entries = {}
         self._awaited: list[Awaited] | None = None
+        self.forget_whole()
 
     def forget_whole(self) -> None:
-        self._whole = _Made()
+        self._whole_parts: dict[Seat, Menu] = {}
+        self._whole_entries: Entries = {}
+
+    def brief(self) -> Mapping[Seat, Menu]:
+        """Those of all seats, the umpire's too."""
+        if self._brief is None:
+            table, ledger = self._history.table, self._history.ledger
+            menus = self._brief_parts = {UMPIRE: NO_MENU}
+            is_held = table.result or ledger.open_motion
+            for player in ledger.players:
+                menus[player.seat] = NO_MENU if is_held else self._part_of(player, table, brief=True)
+            if is_held or not ledger.started:
+                menus = {seat: self._with_the_kernels(part, seat, True) for seat, part in menus.items()}
+            self._brief = menus
+        return self._brief
 
     def of(self, seat: Seat, brief: bool = False) -> Menu:
-        made = self._brief if brief else self._whole
-        if seat not in made.menus:
-            menu, kernels = self._playing(seat, brief), self.out_of_turn(seat, brief)
-            made.menus[seat] = Menu(menu.offers + kernels, menu.barred) if kernels else menu
-        return made.menus[seat]
+        return self.brief()[seat] if brief else self._with_the_kernels(self._whole_part(seat), seat, False)
+
+    def _with_the_kernels(self, part: Menu, seat: Seat, brief: bool) -> Menu:
+        return Menu(part.offers + self.out_of_turn(seat, brief), part.barred)
 
     @property
     def are_shared(self) -> bool:
@@ -93,46 +101,49 @@ class Menus:
 
     def shared(self, seat: Seat, brief: bool = False) -> Menu:
         """The part of a seat's menu that another may answer for it, if menus are shared."""
-        menu = self._playing(seat, brief)
+        self.brief()
+        menu = self._brief_parts[seat] if brief else self._whole_part(seat)
         offers = [offer for offer in menu.offers if not (offer.private or offer.sealed)]
         return Menu(offers, [] if menu.barred and self._history.has_hidden_state else menu.barred)
 
     def awaited(self) -> list[Awaited]:
         if self._awaited is None:
-            self._awaited = list(self._find_awaited())
+            self._awaited = self._find_awaited()
         return self._awaited
 
-    def _find_awaited(self) -> Iterator[Awaited]:
+    def _find_awaited(self) -> list[Awaited]:
         table, ledger = self._history.table, self._history.ledger
         if motion := ledger.open_motion:
             gone = [player.seat for player in ledger.players if player.left]
-            yield from (Awaited(seat, "kernel.vote") for seat in motion.undecided() if seat not in gone)
-            return
-        for player in () if table.result else ledger.players:
-            offers = self.of(player.seat, brief=True).offers
-            if offers and not offers[0].aside:
-                is_asked = table.awaiting or not ledger.started
-                yield self._awaiting(player.seat, offers[0]) if is_asked else Awaited(player.seat)
+            return [Awaited(seat, "kernel.vote") for seat in motion.undecided() if seat not in gone]
+        is_asked = table.awaiting or not ledger.started
+        return [
+            self._awaiting(seat, menu.offers[0]) if is_asked else Awaited(seat)
+            for seat, menu in ({} if table.result else self.brief()).items()
+            if menu.offers and not menu.offers[0].aside
+        ]
 
     def _awaiting(self, seat: Seat, offer: Offer) -> Awaited:
         if offer.private or offer.sealed or self._history.has_hidden_state:
             return Awaited(seat, None if offer.args else offer.kind)
         return Awaited(seat, offer.kind, offer.subject, offer.args)
 
-    def _playing(self, seat: Seat, brief: bool) -> Menu:
-        parts = (self._brief if brief else self._whole).parts
-        if seat not in parts:
-            parts[seat] = self._part_in_play(seat, brief)
-        return parts[seat]
-
-    def _part_in_play(self, seat: Seat, brief: bool) -> Menu:
-        """The lobby's offers, the running action's question, or what the rules list."""
+    def _whole_part(self, seat: Seat) -> Menu:
         table, ledger = self._history.table, self._history.ledger
-        if seat == UMPIRE or table.result or ledger.open_motion or (player := ledger.players[seat - 1]).left:
+        if seat == UMPIRE or table.result or ledger.open_motion:
+            return NO_MENU
+        if seat not in self._whole_parts:
+            self._whole_parts[seat] = self._part_of(ledger.players[seat - 1], table, brief=False)
+        return self._whole_parts[seat]
+
+    def _part_of(self, player: Player, table: Table, brief: bool) -> Menu:
+        """The lobby's offers, the running action's question, or what the rules list."""
+        ledger = self._history.ledger
+        if player.left:
             return NO_MENU
         if not ledger.started:
             offers = lobby_offers(self._runner, player) if player.taken else ()
-            moment = max(table.phase_line, _last_input(table, seat))
+            moment = max(table.phase_line, _last_input(table, player.seat))
             return Menu([o if o.id else replace(o, id=f"{o.kind}@{moment}") for o in offers])
         if not table.awaiting:
             entries = [] if player.side in table.out else self._entries_of(player.side, brief)
@@ -146,11 +157,11 @@ class Menus:
         return NO_MENU
 
     def _entries_of(self, side: Side, brief: bool) -> list[Offer | Barred]:
-        """Each lister is called once, whichever of the side's menus is asked for first."""
+        """Each lister is called once for a side, however many of its menus are asked for."""
         situation, entries = self._runner.situation(side), []
-        listed = self._brief.entries.setdefault(side, {})
+        listed = self._brief_entries.setdefault(side, {})
         if not brief:
-            listed = self._whole.entries.setdefault(side, listed.copy())
+            listed = self._whole_entries.setdefault(side, listed.copy())
         for lister in situation.listers(side, not brief):
             if lister not in listed:
                 listed[lister] = situation.entries(lister, side)
