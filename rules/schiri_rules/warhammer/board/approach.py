@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from math import ceil, floor
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,7 +26,6 @@ from schiri_rules.geometry.convex import (
     centre_of,
     clearance,
     collides,
-    frame_of,
     patch_of,
 )
 from schiri_rules.geometry.frames import are_square, point_of_contact, slide_through
@@ -75,15 +74,13 @@ def _touching(start: float, size: float, count: int, low: float, high: float) ->
     return max(0, min(last, count - 1) - max(first, 0) + 1)
 
 
-def _offset(charger: Piece, touch: Pose, target: Patch, middle: Pose, roughly: bool = False) -> float:
+def _offset(charger: Piece, touch: Pose, target: Patch, middle: Pose, point: Vector | None = None) -> float:
     """How far along a face the charger's middle lies, once it has swung flush about the contact.
 
-    Records hold which of two touching corners was taken, and how the last digit was rounded.
+    Without the `point` of contact, it takes the corner that records hold, where two are touching.
     """
-    own = patch_of(charger, touch)
-    if roughly and not are_square(own.frames[0], target.frames[0]):
-        point = point_of_contact(own.frames[0], target.frames[0])
-    else:
+    if point is None:
+        own = patch_of(charger, touch)
         corners = [(clearance(target, corner), corner) for corner in own.corners]
         _, point = min([*corners, *[(clearance(own, corner), corner) for corner in target.corners]])
     return to_local(middle, point)[0] + to_local(touch, point)[0]
@@ -94,7 +91,7 @@ class Onset:
 
     def __init__(self, table: Table, charger: Piece, target: Piece, face: Face, gait: Gait) -> None:
         self.course, self.target = Course(table, charger, gait, through=(target.id,)), patch_of(target)
-        self.goal, (self.middle, self.length) = frame_of(target), face_of(target, face)
+        self.goal, (self.middle, self.length) = self.target.frames[0], face_of(target, face)
         self.files, self.base = frontage(charger), charger.profile.base.width
         self.defenders = 0
         """The models along the face, where they count."""
@@ -109,9 +106,11 @@ class Onset:
         for lead in dict.fromkeys((0, distance // 2)) if course.ranked else (0,):
             runs = self._wheeling(lead, points) if course.ranked else self._direct(points)
             lesser = []
-            for run in sorted(filter(None, runs), key=lambda run: run.cost):
+            for run in sorted(filter(None, runs), key=attrgetter("cost")):
                 touch = advance(run.start, run.length, run.direction)
-                fighters = self.fighters(_offset(course.unit, touch, self.target, self.middle, roughly=True))
+                body = course.body(touch)
+                point = None if are_square(body, self.goal) else point_of_contact(body, self.goal)
+                fighters = self.fighters(_offset(course.unit, touch, self.target, self.middle, point))
                 if fighters == self.files + self.defenders:
                     yield run
                 else:

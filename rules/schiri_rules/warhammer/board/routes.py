@@ -88,7 +88,10 @@ class _Lane(Struct):
     way: Vector
     length: int
     front: Frame
+    box: Box
     blocks: list[tuple[float, RuleId]] = []
+    is_surveyed: bool = False
+    """Whether the rest is known too. It matters only where nothing blocks the way."""
     enemies: list[tuple[float, Frame, int]] = []
     """With the gap to keep."""
     rough: list[tuple[float, float, float, int]] = []
@@ -204,6 +207,7 @@ class Course:
         for limit, rule in lane.blocks:
             if limit < length:
                 return Leg(barred=rule)
+        self._survey(lane)
         cost, rough = self._terrain_cost(lane, length) if lane.rough or lane.obstacles else (length, False)
         for limit, enemy, keep in lane.enemies:
             if limit < length and _passes_too_near(lane, length, limit, enemy, keep):
@@ -214,12 +218,13 @@ class Course:
         """What lies along a line. The search for a limit reuses it for shorter stretches."""
         lane = self._last_lane
         if lane is None or lane.length < length or lane.way != way or lane.start != pose:
-            lane = self._last_lane = self._survey(pose, way, length + DRIFT)
+            lane = self._last_lane = self._new_lane(pose, way, length + DRIFT)
         return lane
 
     def free_run(self, pose: Pose, most: int, budget: int) -> int:
         """About how far straight ahead the unit gets for so much of its move."""
         lane = self._lane(pose, heading(pose.facing), most)
+        self._survey(lane)
         limits = [most, *map(itemgetter(0), lane.blocks), *map(itemgetter(0), lane.enemies)]
         if self.gait.bar_on_rough:
             limits += [*map(itemgetter(0), lane.rough), *lane.obstacles]
@@ -243,21 +248,26 @@ class Course:
             ends += [limit + DRIFT for limit, _ in self._lane(pose, way, most).blocks]
         return min(ends)
 
-    def _survey(self, pose: Pose, way: Vector, length: int) -> _Lane:
+    def _new_lane(self, pose: Pose, way: Vector, length: int) -> _Lane:
         front = frame_at(pose, self.width, self.front, self.front if self.ranked else self.back)
-        lane, box = _Lane(pose, way, length, front), swept_box(box_round(front), way, length)
-        for p, rule in _in_box(box, self.blocks):
+        lane = _Lane(pose, way, length, front, swept_box(box_round(front), way, length))
+        for p, rule in _in_box(lane.box, self.blocks):
             stretch = sweeps(front, way, length, p)
             # A unit that has been put into something by hand may walk out of it.
             if stretch and not (stretch[0] < 0.0 and collides(self._own, p)):
                 lane.blocks.append((stretch[0], rule))
-        for p, enemy in self.enemies and _in_box(box, self.enemies, ENEMY_GAP):
+        return lane
+
+    def _survey(self, lane: _Lane) -> None:
+        if lane.is_surveyed:
+            return
+        lane.is_surveyed = True
+        for p, enemy in self.enemies and _in_box(lane.box, self.enemies, ENEMY_GAP):
             keep = self._keep_from(p)
-            if keep > SLACK and (stretch := sweeps(front, way, length, p, keep - 1.5)):
+            if keep > SLACK and (stretch := sweeps(lane.front, lane.way, lane.length, p, keep - 1.5)):
                 lane.enemies.append((stretch[0], enemy, keep))
         if (self.rough or self.obstacles) and self.gait.handling is not Handling.LOOSE:
             self._survey_ground(lane)
-        return lane
 
     def _survey_ground(self, lane: _Lane) -> None:
         body, way, length = self.body(lane.start), lane.way, lane.length

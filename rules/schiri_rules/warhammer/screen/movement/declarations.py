@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from schiri_events.outcomes import Noted
-from schiri_events.values import INCH, Figure, Length, Piece, PieceId, RuleId, Side, Text
+from schiri_events.values import INCH, Figure, Length, Piece, PieceId, Point, RuleId, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.convex import Patch, patch_of
 from schiri_rules.geometry.measure import gap, gap_figure
@@ -23,7 +23,6 @@ from ...board.sight import (
     arc_figure,
     faces_towards,
     is_large_battle,
-    sees,
     sees_all_round,
     sight_line,
 )
@@ -148,9 +147,12 @@ async def aim_at(ref: Referee, charger: Piece, target: Piece) -> None:
     mark(ref, charger.id, Mark.CHARGE_FACE, verdict if verdict in tuple(Face) else face.value)
 
 
-async def declare(ref: Referee, piece: PieceId, target: PieceId) -> None:
+async def declare(
+    ref: Referee, piece: PieceId, target: PieceId, line: tuple[Point, Point] | None = None
+) -> None:
+    """`line` is the line of sight, if it has been found already."""
     table = ref.table
-    line = sight_line(table, table.pieces[piece], table.pieces[target])
+    line = line or sight_line(table, table.pieces[piece], table.pieces[target])
     figures = (Figure("line", line, tone="good"),) if line else ()
     seen = ref.rule(MoveRule.SIGHT, True, figures=figures, unit=piece, target=target)
     if seen and (table.pieces[piece].carrier is None or await characters.leave(ref, table.pieces[piece])):
@@ -172,9 +174,9 @@ async def declare_charge(ref: Referee, side: Side, action: Charge) -> None:
     ref.require(Charging(action.piece))
     charger = ref.table.pieces[action.piece]
     target = next((enemy for enemy in _in_reach(ref, charger) if enemy.id == action.target), None)
-    if target is None or not sees(ref.table, charger, target):
+    if target is None or not (line := sight_line(ref.table, charger, target)):
         raise Refusal(MoveRule.SIGHT)
-    await declare(ref, action.piece, action.target)
+    await declare(ref, action.piece, action.target, line)
 
 
 def way_to(situation: Situation, charger: Piece, target: Piece, face: Face | None = None) -> Approach | None:
