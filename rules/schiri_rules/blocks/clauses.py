@@ -27,7 +27,7 @@ from .design.values import Block
 from .play.carrying import may_carry
 from .play.counting import counted
 from .play.errands import Errand
-from .play.holding import holder, holders, is_at
+from .play.holding import held_for, holder, holders, is_at
 from .play.places import as_thing, is_in, markers, things
 from .play.placing import own_marker
 from .play.plan import Plan, V, host_of
@@ -94,9 +94,9 @@ class Line(Clause[Score]):
         if line.count not in ("held", "carried", "in-state") or line.inside:
             raise ValueError(f"{self._rule(table)}: the scenario must count this itself, and ask `worth`")
 
-        holding = holders(self.plan, table, line, holder)
+        held = held_for(self.plan, table, line, holders)
         scorers = (side for side in table.sides if self.plan.roles.has(table, side, line.side))
-        return {side: counted(self.plan, table, line, side, holding, ()) for side in scorers}
+        return {side: counted(self.plan, table, line, side, held, ()) for side in scorers}
 
     def in_all(self, table: Table, called: str) -> Iterator[Prospect]:
         """What it is worth to each side that scores it. Its ruling has the count under the name `called`."""

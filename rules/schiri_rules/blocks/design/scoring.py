@@ -58,18 +58,27 @@ class Score(Block, frozen=True, kw_only=True):
     wins: bool = False
     track: TrackId | None = None
 
+    @property
+    def compares(self) -> bool:
+        """Whether the other sides' counts matter."""
+        return bool(self.if_most or self.if_tied)
+
     def is_met(self, count: int) -> bool:
         """Whether a count is within the thresholds. With none stated, it must be at least 1."""
-        from_nothing = self.at_most is not None or any(not step.at_least for step in self.brackets)
-        least = int(not from_nothing) if self.at_least is None else self.at_least
+        least = self.at_least
+        if least is None:
+            least = 0 if self.at_most is not None or 0 in [step.at_least for step in self.brackets] else 1
         return least <= count and (self.at_most is None or count <= self.at_most)
 
     def worth(self, count: int, others: Sequence[int] = ()) -> int:
         """The points for a side's count, beside those of the other sides."""
         if not self.is_met(count):
             return 0
-        reached = [bracket.points for bracket in self.brackets if count >= bracket.at_least]
-        best = max(others, default=0)
-        compared = self.if_most if count > best else self.if_tied if count == best else 0
-        points = self.each * (count // self.per) + self.points + sum(reached[-1:]) + compared
+        points = self.each * (count // self.per) + self.points
+        for bracket in reversed(self.brackets):
+            if count >= bracket.at_least:
+                points += bracket.points
+                break
+        best = max(others) if others else 0
+        points += self.if_most if count > best else self.if_tied if count == best else 0
         return points if self.cap is None else min(points, self.cap)

@@ -1,21 +1,21 @@
 """What a scoring line counts for a side."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from schiri_events.values import Piece, PieceId, Side
 from schiri_projections.table import Table
 
-from ..design.objectives import Marker, Objective
+from ..design.objectives import Marker
 from ..design.scoring import Score
 from ..design.troops import ANYONE
 from .carrying import EXITED
 from .errands import done_counter
-from .places import Thing, belongs, is_in, markers, things, things_at
+from .holding import Held
+from .places import belongs, is_in, markers, things, things_at
 from .plan import Plan, host_of
 
-Holder = Callable[[Objective, Thing], Side | None]
 RUNNING = ("done", "killed", "lost", "exited")
 """A line that is scored several times counts only what is new of these."""
 
@@ -96,10 +96,13 @@ def _as_listed(piece: Piece) -> Piece:
 
 
 def counted(
-    plan: Plan, table: Table, line: Score, side: Side, holder: Holder, inside: Iterable[PieceId]
+    plan: Plan, table: Table, line: Score, side: Side, held: Held, inside: Iterable[PieceId]
 ) -> list[str]:
     """The objectives that count for a side, as `held`, `carried` or `in-state`."""
-    objective = plan.of(table).objectives[line.of or ""]
+    kind = line.of or ""
+    if line.count == "held":
+        return [t.id for t, holder in held if holder == side and belongs(table, t, line.whose, side, kind)]
+    objective = plan.of(table).objectives[kind]
     if isinstance(objective, Marker) and line.count == "carried":
         carriers = {
             p.id: host_of(table, table.pieces[p.carrier]) for p in markers(table, objective) if p.carrier
@@ -111,17 +114,11 @@ def counted(
             and plan.admits(line.who, table, _as_listed(unit))
             and (line.inside is None or unit.id in inside)
         ]
-    found = [
-        thing for thing in things(table, objective) if belongs(table, thing, line.whose, side, objective.id)
-    ]
-    if line.count == "held":
-        return [thing.id for thing in found if holder(objective, thing) == side]
+    found = [thing for thing in things(table, objective) if belongs(table, thing, line.whose, side, kind)]
     return [thing.id for thing in found if is_in(objective, thing, line.state or "")]
 
 
-def count(
-    plan: Plan, table: Table, line: Score, side: Side, holder: Holder, inside: Iterable[PieceId]
-) -> int:
+def count(plan: Plan, table: Table, line: Score, side: Side, held: Held, inside: Iterable[PieceId]) -> int:
     """`inside` are the side's candidates that stand in the line's place."""
     if line.count == "done":
         return table.count(done_counter(line.of or "", side))
@@ -129,6 +126,6 @@ def count(
         units = [table.pieces[name] for name in inside]
         riders = [piece for unit in units for piece in table.carried_by(unit.id) if piece.side]
         return _measured(plan, table, line, units if line.measure == "units" else units + riders, (side,))
-    if line.of in plan.of(table).objectives:
-        return len(counted(plan, table, line, side, holder, inside))
+    if line.count == "held" or line.of in plan.of(table).objectives:
+        return len(counted(plan, table, line, side, held, inside))
     return _troops(plan, table, line, side)

@@ -38,9 +38,13 @@ def ending_rules(plan: Plan) -> Rulebook:
     @rules.on(TurnEnding, RoundEnded)
     async def sudden_death(ref: Referee, happening: object) -> None:
         """What is scored after a round counts before the round's last turn is judged."""
-        ending, (side, lead) = plan.of(ref.table).ending, _lead(ref.table)
-        if isinstance(happening, TurnEnding) and happening.closes_round:
+        ending, waits = (
+            plan.of(ref.table).ending,
+            isinstance(happening, TurnEnding) and happening.closes_round,
+        )
+        if waits or not (ending.at_points or ending.at_lead):
             return
+        side, lead = _lead(ref.table)
         has_points = ending.at_points and lead > 0 and ref.table.total(side) >= ending.at_points
         has_lead = ending.at_lead and isinstance(happening, RoundEnded) and lead >= ending.at_lead
         if has_points or has_lead:

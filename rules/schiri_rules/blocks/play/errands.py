@@ -270,7 +270,7 @@ def errands(plan: Plan, table: Table | None = None) -> list[Errand]:
         for marker in design.marker
         if marker.carry
     ]
-    return [*(Errand(plan, action) for action in design.action), *lifting]
+    return [Errand(plan, action) for action in design.action] + lifting
 
 
 def errand_of(plan: Plan, table: Table, kind: str) -> Errand | None:

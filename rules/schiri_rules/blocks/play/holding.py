@@ -1,24 +1,28 @@
 """Who holds an objective."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable
+
+from msgspec import Struct
 
 from schiri_events.outcomes import Noted
-from schiri_events.values import Piece, Side
+from schiri_events.values import CM, Piece, Side
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap
 from schiri_rules.geometry.shapes import disc, footprint
 from schiri_rules.kernel.forms import Choice
 from schiri_rules.kernel.offers import Fact, Measurement
-from schiri_rules.kernel.pieces import owner
 from schiri_rules.kernel.referee import Referee
 
 from ..design.objectives import Area, Hold, Objective
 from ..design.scoring import Score
 from ..design.troops import Who
 from .places import Thing, areas, things
-from .plan import Plan, standing
+from .plan import Plan, anyone_stands
 
 NOBODY = "nobody"
+Held = list[tuple[Thing, Side | None]]
+"""An objective's things, each with its holder."""
 
 
 def held_note(objective: str, thing: str) -> str:
@@ -49,41 +53,82 @@ def is_at(plan: Plan, table: Table, objective: Objective, thing: Thing, unit: Pi
     return len(parts) < 2 or min(parts, key=lambda part: gap(centre, part.shapes[0])).id == thing.id
 
 
-def holder(plan: Plan, table: Table, objective: Objective, thing: Thing) -> Side | None:
-    """The side that is there alone, or has the most there, as the units stand."""
-    hold = objective.hold
-    around = plan.units_around(table, thing.shapes, plan.length(hold.within))
+class _PartOf(Struct, frozen=True):
+    """Finds the part of an area in which a piece stands."""
 
-    def there(side: Side, who: Who) -> Iterator[Piece]:
-        own = (unit for unit in around if unit.side == side and plan.admits(who, table, unit))
-        return (unit for unit in own if is_at(plan, table, objective, thing, unit))
+    plan: Plan
+    area: str
 
-    sides = dict.fromkeys(map(owner, around))
+    def __call__(self, table: Table, piece: Piece) -> str | None:
+        if not (piece.pose and (parts := areas(table).get(self.area))):
+            return None
+        area = self.plan.of(table).objectives[self.area]
+        for part in parts.near(footprint(piece), self.plan.length(area.hold.within) + CM):
+            if is_at(self.plan, table, area, part, piece):
+                return part.id
+        return None
+
+
+def _sides(plan: Plan, table: Table, who: Who, pieces: list[Piece]) -> set[Side | None]:
+    found: set[Side | None] = set()
+    for piece in pieces:
+        if piece.side not in found and plan.counts(who, table, piece):
+            found.add(piece.side)
+    return found
+
+
+def _strongest(plan: Plan, table: Table, hold: Hold, there: list[Piece]) -> Side | None:
+    """The side that is there alone, or has the most there."""
     if hold.by == "presence":
-        rivals = {side for side in sides if any(there(side, hold.contested_by or hold.who))}
-        best = [side for side in sides if rivals <= {side} and any(there(side, hold.who))]
+        best = _sides(plan, table, hold.who, there)
+        if hold.contested_by and (rivals := _sides(plan, table, hold.contested_by, there)):
+            return rivals.pop() if len(rivals) == 1 and rivals <= best else None
     else:
-        found = {side: units for side in sides if (units := list(there(side, hold.who)))}
-        weights = {side: sum(_weight(plan, table, hold, unit) for unit in found[side]) for side in found}
-        best = [side for side in weights if weights[side] == max(weights.values())]
-    return best[0] if len(best) == 1 else None
+        weights: dict[Side | None, int] = {}
+        for unit in there:
+            if plan.counts(hold.who, table, unit):
+                weights[unit.side] = weights.get(unit.side, 0) + _weight(plan, table, hold, unit)
+        best = {side for side in weights if weights[side] == max(weights.values())}
+    return best.pop() if len(best) == 1 else None
 
 
-def holder_now(plan: Plan, table: Table, objective: Objective, thing: Thing) -> Side | None:
+def holder(plan: Plan, table: Table, objective: Objective, thing: Thing) -> Side | None:
+    """As the units stand."""
+    around = plan.units_around(table, thing.shapes, plan.length(objective.hold.within))
+    there = [unit for unit in around if is_at(plan, table, objective, thing, unit)]
+    return _strongest(plan, table, objective.hold, there)
+
+
+def holders(plan: Plan, table: Table, objective: Objective) -> Held:
+    """As the units stand. Areas have room for whole armies, so there each unit is asked where it is."""
+    if not isinstance(objective, Area):
+        return [(thing, holder(plan, table, objective, thing)) for thing in things(table, objective)]
+    there: dict[str | None, list[Piece]] = defaultdict(list)
+    for name, place in table.by_piece(_PartOf(plan, objective.id)).items():
+        there[place].append(table.pieces[name])
+    return [
+        (part, _strongest(plan, table, objective.hold, there[part.id])) for part in things(table, objective)
+    ]
+
+
+def last_holders(plan: Plan, table: Table, objective: Objective) -> Held:
+    return [(thing, last_holder(table, objective.id, thing.id)) for thing in things(table, objective)]
+
+
+def holders_now(plan: Plan, table: Table, objective: Objective) -> Held:
     """As far as Schiri knows without asking. At the table that is what the players said last."""
-    last = last_holder(table, objective.id, thing.id)
-    if objective.hold.by == "action" or not standing(table):
-        return last
-    return holder(plan, table, objective, thing) or (last if objective.hold.keeps else None)
+    if objective.hold.by == "action" or not anyone_stands(table):
+        return last_holders(plan, table, objective)
+    held = holders(plan, table, objective)
+    if objective.hold.keeps:
+        return [(thing, side or last_holder(table, objective.id, thing.id)) for thing, side in held]
+    return held
 
 
-def holders(
-    plan: Plan, table: Table, line: Score, find: Callable[[Plan, Table, Objective, Thing], Side | None]
-) -> Callable[[Objective, Thing], Side | None]:
+def held_for(plan: Plan, table: Table, line: Score, find: Callable[[Plan, Table, Objective], Held]) -> Held:
     """Who holds each thing that a line counts, found once for all sides."""
-    kind = plan.of(table).objectives.get(line.of or "") if line.count == "held" else None
-    held = {thing.id: find(plan, table, kind, thing) for thing in things(table, kind)} if kind else {}
-    return lambda _, thing: held[thing.id]
+    objective = plan.of(table).objectives.get(line.of or "") if line.count == "held" else None
+    return find(plan, table, objective) if objective else []
 
 
 def who_holds(plan: Plan, table: Table, objective: Objective, thing: Thing) -> Fact:

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
-from schiri_events.values import Length, Point, Text
+from schiri_events.values import Length, Point, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.exhibits import named, reminder
 from schiri_rules.geometry.bearings import whole
-from schiri_rules.kernel.picture import Exhibit, Tap
+from schiri_rules.kernel.picture import Exhibit, Look, Tap
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 
 from ..design.objectives import Area, Marker, Objective, Site
 from .carrying import PutDown
 from .errands import Errand, errands
-from .holding import holder_now
-from .places import Thing, markers, state_mark, things, things_at
+from .holding import holders_now
+from .places import Thing, markers, state_mark, things_at
 from .plan import Plan, host_of, witness
 
 
@@ -47,33 +45,30 @@ def _number_needed(table: Table, thing: Thing, there: list[Errand]) -> Text | No
     return None
 
 
-def _exhibit(plan: Plan, table: Table, objective: Objective, thing: Thing, there: list[Errand]) -> Exhibit:
-    shown = Exhibit(
+def _exhibit(
+    table: Table, objective: Objective, thing: Thing, holder: Side | None, there: list[Errand]
+) -> Exhibit:
+    at = _centre(thing)
+    notes: list[Text] = []
+    look: Look = "urgent" if isinstance(objective, Marker) and objective.harm else "plain"
+    for place, state in enumerate(objective.states if isinstance(objective, Marker | Site) else ()):
+        if (mark := state_mark(objective.id, state.id)) in thing.conditions:
+            notes.append(Text(f"word.{mark}"))
+            look = "done" if place else look
+            break
+    if isinstance(objective, Marker) and at and (not table.round or objective.moves or objective.appears):
+        notes.append(Text("blocks.lies", {"x": Length(at[0]), "y": Length(at[1])}))
+    return Exhibit(
         thing.id,
         _symbol(objective),
         named(thing.id),
-        _centre(thing),
-        side=holder_now(plan, table, objective, thing),
-        badge=_number_needed(table, thing, there),
-        look="urgent" if isinstance(objective, Marker) and objective.harm else "plain",
-        taps=_taps(table, thing, there),
+        at,
+        side=holder,
+        badge=_number_needed(table, thing, there) if there else None,
+        notes=tuple(notes),
+        look=look,
+        taps=_taps(table, thing, there) if there else (),
     )
-    if (
-        isinstance(objective, Marker)
-        and shown.at
-        and (not table.round or objective.moves or objective.appears)
-    ):
-        x, y = map(Length, shown.at)
-        shown = replace(shown, notes=(Text("blocks.lies", {"x": x, "y": y}),))
-    states = objective.states if isinstance(objective, Marker | Site) else ()
-    marks = [state_mark(objective.id, state.id) for state in states]
-    if state := next((mark for mark in marks if mark in thing.conditions), None):
-        return replace(
-            shown,
-            notes=(Text(f"word.{state}"), *shown.notes),
-            look=shown.look if state == marks[0] else "done",
-        )
-    return shown
 
 
 def _carried(table: Table, marker: Marker) -> Iterator[Exhibit]:
@@ -108,7 +103,8 @@ def picture_rules(plan: Plan) -> Rulebook:
             return
         for objective in plan.of(table).objectives.values():
             there = [errand for errand in every if errand.action.at == objective.id]
-            yield from (_exhibit(plan, table, objective, thing, there) for thing in things(table, objective))
+            for thing, holder in holders_now(plan, table, objective):
+                yield _exhibit(table, objective, thing, holder, there)
             if isinstance(objective, Marker):
                 yield from _carried(table, objective)
         if table.round:

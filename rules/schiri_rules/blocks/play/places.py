@@ -1,7 +1,8 @@
 """Where the objectives are, and the parts of the table that have names."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from schiri_events.values import CM, INCH, Figure, Piece, Point, Scalar, Side, Terrain, Zone
 from schiri_projections.table import Table
@@ -22,7 +23,7 @@ EDGE = INCH
 STRIPS = 3
 
 
-class Thing(NamedTuple):
+class Thing(Struct, frozen=True):
     """One marker, terrain piece or area. It has no shapes where only the players know its place."""
 
     id: str
@@ -84,10 +85,11 @@ def things(table: Table, objective: Objective) -> list[Thing]:
             as_thing(piece) for piece in markers(table, objective) if not (piece.removed or piece.carrier)
         ]
     if isinstance(objective, Site):
-        is_own, mark = isinstance(objective, OwnSite), site_mark(objective)
-        named = (
-            p for p in table.terrain.values() if (fits(objective, p) if is_own else mark in p.conditions)
-        )
+        if isinstance(objective, OwnSite):
+            named = [piece for piece in table.terrain.values() if fits(objective, piece)]
+        else:
+            mark = site_mark(objective)
+            named = [piece for piece in table.terrain.values() if mark in piece.conditions]
         return [Thing(piece.id, (ground(piece),), piece.conditions) for piece in named]
     return list(areas(table).get(objective.id, ()))
 

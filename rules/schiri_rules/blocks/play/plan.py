@@ -1,5 +1,6 @@
 """A design together with its base game: what all of the blocks' rules start from."""
 
+from collections.abc import Iterator
 from operator import itemgetter
 from typing import TypeVar
 
@@ -62,25 +63,28 @@ class Plan:
         """The design as it is played in a game, with its house rules."""
         return table.landscape(self._tuned)
 
+    def _fitting(self, words: tuple[str, ...], table: Table, piece: Piece) -> Iterator[bool]:
+        for word in words:
+            yield self.vocabulary.troops[word](table, piece)
+
     def admits(self, who: Who, table: Table, piece: Piece) -> bool:
         """Whether a piece is one of those that a rule is about."""
-
-        def fits(word: str) -> bool:
-            return self.vocabulary.troops[word](table, piece)
-
         return (
-            (not who.only or any(map(fits, who.only)))
-            and all(map(fits, who.needs))
-            and not any(map(fits, who.never))
+            (not who.only or any(self._fitting(who.only, table, piece)))
+            and (not who.needs or all(self._fitting(who.needs, table, piece)))
+            and not (who.never and any(self._fitting(who.never, table, piece)))
             and piece.models >= who.least_models
             and piece.profile.points >= who.least_points
             and (not who.least_strength or self.adapter.strength(table, piece) >= who.least_strength)
         )
 
+    def counts(self, who: Who, table: Table, piece: Piece) -> bool:
+        """Whether a piece is such a unit, and counts now."""
+        return self.adapter.is_body(piece) and self.adapter.is_able(piece) and self.admits(who, table, piece)
+
     def units(self, table: Table, side: Side | None = None, who: Who = ANYONE) -> list[Piece]:
         """The units that count now, of one side or of all."""
-        bodies = (piece for piece in self.adapter.bodies(table) if side in (None, piece.side))
-        return [piece for piece in bodies if self.adapter.is_able(piece) and self.admits(who, table, piece)]
+        return [p for p in table.pieces.values() if side in (None, p.side) and self.counts(who, table, p)]
 
     def units_around(self, table: Table, shapes: tuple[Shape, ...], reach: int) -> list[Piece]:
         """All units that count and are near the shapes, and some that are a little further."""
@@ -95,9 +99,17 @@ class Plan:
         return any(covers(shape, own) if wholly else within(own, shape, reach) for shape in shapes)
 
 
+def _shape_of(table: Table, piece: Piece) -> tuple[Piece, Shape] | None:
+    return (piece, footprint(piece)) if piece.pose and piece.side and piece.removed is None else None
+
+
 def _standing(table: Table) -> Index[tuple[Piece, Shape]]:
-    pieces = (piece for piece in table.on_board() if piece.side and piece.removed is None)
-    return Index(((piece, footprint(piece)) for piece in pieces), itemgetter(1))
+    return Index(filter(None, table.by_piece(_shape_of).values()), itemgetter(1))
+
+
+def anyone_stands(table: Table) -> bool:
+    """Whether Schiri knows where any army's piece is."""
+    return any(p.side and p.removed is None for p in table.on_board())
 
 
 def standing(table: Table) -> Index[tuple[Piece, Shape]]:

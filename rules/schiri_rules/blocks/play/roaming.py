@@ -117,4 +117,4 @@ def roaming_rules(plan: Plan, mode: Mode) -> Rulebook:
         ]
         await endanger(ref, plan, dangers)
 
-    return rules
+    return rules if plan.design.marker else Rulebook()

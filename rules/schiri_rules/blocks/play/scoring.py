@@ -16,7 +16,7 @@ from ..design.objectives import Area, Objective
 from ..design.scoring import Score
 from .counting import RUNNING, candidates, count, standing_inside
 from .ending import win
-from .holding import holder_now, holders, last_holder, rule_on_holder, who_holds
+from .holding import held_for, holders_now, last_holders, rule_on_holder, who_holds
 from .places import secret_note, things
 from .plan import Plan, noted, witness
 
@@ -25,19 +25,22 @@ Inside = dict[tuple[str, Side], tuple[PieceId, ...]]
 
 
 def _due(plan: Plan, table: Table, *whens: str) -> list[Score]:
-    lines = (line for line in plan.of(table).score if line.when in whens)
-    return [s for s in lines if s.when == "end" or s.from_round <= table.round <= (s.to_round or table.round)]
+    return [
+        s
+        for s in plan.of(table).score
+        if s.when in whens and (s.when == "end" or s.from_round <= table.round <= (s.to_round or table.round))
+    ]
 
 
 def _scorers(plan: Plan, table: Table, line: Score) -> list[Side]:
-    sides = [side for side in table.in_play() if not line.when.startswith("own") or side == table.active]
-    return [side for side in sides if plan.roles.has(table, side, line.side)]
+    sides = table.in_play()
+    if line.when.startswith("own"):
+        sides = [side for side in sides if side == table.active]
+    return [side for side in sides if plan.roles.has(table, side, line.side)] if line.side else sides
 
 
 def _counted_for(plan: Plan, table: Table, line: Score) -> list[Side]:
-    return (
-        table.in_play() if line.if_most or line.if_tied or line.of_the_enemy else _scorers(plan, table, line)
-    )
+    return table.in_play() if line.compares or line.of_the_enemy else _scorers(plan, table, line)
 
 
 def _who_is_inside(plan: Plan, line: Score, side: Side, names: tuple[PieceId, ...]) -> Fact:
@@ -79,7 +82,8 @@ def _prospects(plan: Plan, table: Table, line: Score, counts: dict[Side, int]) -
     if line.of_the_enemy:
         counts = {side: sum(counts.values()) - own for side, own in counts.items()}
     for side in _scorers(plan, table, line):
-        points = line.worth(counts[side], [count for other, count in counts.items() if other != side])
+        others = [count for other, count in counts.items() if other != side] if line.compares else ()
+        points = line.worth(counts[side], others)
         if line.game_cap is not None:
             so_far = sum(score.points for score in table.scores if (score.side, score.rule) == (side, rule))
             points = min(points, max(0, line.game_cap - so_far))
@@ -92,12 +96,10 @@ async def _score(ref: Referee, plan: Plan, lines: Sequence[Score], kept: Sequenc
         return
     inside, winners = await _look(ref, plan, lines, kept), dict[Side, str]()
     for line in lines:
-        counts = {}
+        counts, held = {}, held_for(plan, table, line, last_holders)
         for side in _counted_for(plan, table, line):
             found, note = inside.get((line.id, side), ()), f"counted.{line.id}.{side}"
-            total = count(
-                plan, table, line, side, lambda kind, thing: last_holder(table, kind.id, thing.id), found
-            )
+            total = count(plan, table, line, side, held, found)
             counts[side] = max(0, total - noted(table, note))
             is_used = bool(
                 {*(table.after(side) if line.of_the_enemy else [side])} & {*_scorers(plan, table, line)}
@@ -140,12 +142,16 @@ def scoring_rules(plan: Plan) -> Rulebook:
     def if_the_game_ended_now(situation: Situation) -> Iterator[Prospect]:
         """Secret objectives are left out."""
         table = situation.table
-        for line in (line for line in _due(plan, table, "end") if table.round and line.whose != "secret"):
-            counts, holder = {}, holders(plan, table, line, holder_now)
+        for line in _due(plan, table, "end") if table.round else ():
+            if line.whose == "secret":
+                continue
+            counts, held = {}, held_for(plan, table, line, holders_now)
             for side in _counted_for(plan, table, line):
                 units = [unit.id for unit in candidates(plan, table, line, side)] if line.inside else []
                 inside = standing_inside(plan, table, line, side, units) if units else ()
-                counts[side] = count(plan, table, line, side, holder, inside)
-            yield from (prospect for prospect in _prospects(plan, table, line, counts) if prospect.points)
+                counts[side] = count(plan, table, line, side, held, inside)
+            for prospect in _prospects(plan, table, line, counts):
+                if prospect.points:
+                    yield prospect
 
     return rules

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from schiri_events.values import Length, Mode, Text
+from schiri_events.values import Length, Mode, Side, Text
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 
-from .holding import holder_now
-from .places import markers, things
+from .holding import holders_now
+from .places import markers
 from .plan import Plan
 
 
 def status_rules(plan: Plan, mode: Mode) -> Rulebook:
-    rules = Rulebook()
+    rules, scored = Rulebook(), {line.of for line in plan.design.score if line.count == "held"}
 
     @rules.status
     def whereabouts(situation: Situation) -> Iterator[Text]:
@@ -28,13 +28,12 @@ def status_rules(plan: Plan, mode: Mode) -> Rulebook:
                 elif piece.pose and is_news:
                     x, y = Length(piece.pose.x), Length(piece.pose.y)
                     yield Text("blocks.status.lies", {"objective": piece.id, "x": x, "y": y})
-        scored = {line.of for line in design.score if line.count == "held"}
-        prizes = [
-            (o, t) for o in plan.of(table).objectives.values() if o.id in scored for t in things(table, o)
-        ]
-        holders = [(thing.id, holder_now(plan, table, objective, thing)) for objective, thing in prizes]
-        for side in table.in_play() if table.round else ():
-            if held := tuple(name for name, holder in holders if holder == side):
-                yield Text("blocks.status.holds", {"side": side, "objective": held})
+        held: dict[Side | None, tuple[str, ...]] = {}
+        for objective in plan.of(table).objectives.values() if table.round else ():
+            for thing, holder in holders_now(plan, table, objective) if objective.id in scored else ():
+                held[holder] = (*held.get(holder, ()), thing.id)
+        for side in table.in_play():
+            if side in held:
+                yield Text("blocks.status.holds", {"side": side, "objective": held[side]})
 
     return rules

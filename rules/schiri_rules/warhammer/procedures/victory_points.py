@@ -23,6 +23,7 @@ HARMED_BY = "harmed-by"
 """Among three or four: the condition that names the side which last harmed a piece."""
 MARCHED_OFF = "marched-off"
 """Why a unit has left the table that is no loss."""
+_NO_LOSS = (None, MARCHED_OFF, Cause.NO_ROOM)
 
 rules = Rulebook()
 """They only keep track. `prospects` and `award` give the points."""
@@ -47,7 +48,7 @@ def credited(table: Table, piece: Piece) -> tuple[Side, ...]:
 
 
 def is_destroyed(piece: Piece) -> bool:
-    return piece.removed not in (None, MARCHED_OFF, Cause.NO_ROOM)
+    return piece.removed not in _NO_LOSS
 
 
 def _is_halved(table: Table, piece: Piece) -> bool:
@@ -61,26 +62,32 @@ def _is_halved(table: Table, piece: Piece) -> bool:
     return 2 * left < whole if BELOW_HALF.in_force(table) and not seventh(table) else 2 * left <= whole
 
 
-def _worth(table: Table, piece: Piece) -> Iterator[tuple[int, str, str]]:
+def _worth(table: Table, piece: Piece) -> list[tuple[int, str, str]]:
     """Points, their rule, and the piece's fate."""
     fate = "wiped-out" if is_destroyed(piece) else "on-the-run" if is_fleeing(host(table, piece)) else ""
+    worth = []
     if fate:
-        yield piece.profile.points, UNITS, fate
+        worth.append((piece.profile.points, UNITS, fate))
     elif _is_halved(table, piece):
-        yield -(-piece.profile.points // 2), UNITS, "halved"
+        worth.append((-(-piece.profile.points // 2), UNITS, "halved"))
     if fate and Condition.GENERAL in piece.conditions:
-        yield BONUS, GENERAL, fate
+        worth.append((BONUS, GENERAL, fate))
     if Condition.STANDARD_LOST in piece.conditions or (fate and has(piece, Trait.BATTLE_STANDARD)):
-        yield BONUS, STANDARD, "taken"
+        worth.append((BONUS, STANDARD, "taken"))
+    return worth
 
 
 def prospects(table: Table) -> Iterator[Prospect]:
     """Enemies that share the credit share the points, rounded down."""
-    for piece in (piece for piece in table.pieces.values() if piece.side):
+    for piece in table.pieces.values():
+        is_whole = piece.models == piece.profile.models and not (piece.wounds or piece.removed)
+        if not piece.side or (is_whole and not (piece.conditions or piece.carrier)):
+            continue
         for points, rule, fate in _worth(table, piece):
             sides = credited(table, piece)
-            for side in (side for side in sides if side not in table.out and points >= len(sides)):
-                yield Prospect(side, points // len(sides), rule, {"unit": piece.id, "cause": fate})
+            for side in sides:
+                if side not in table.out and points >= len(sides):
+                    yield Prospect(side, points // len(sides), rule, {"unit": piece.id, "cause": fate})
 
 
 def _taken(bearers: tuple[str, ...], table: Table) -> tuple[str, ...]:
