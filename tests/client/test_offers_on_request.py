@@ -172,7 +172,7 @@ def test_greyed_out_choices_and_the_reports_of_a_seat_that_is_answered_for_are_s
     phone.tap(dock(phone).get_by_role("button", name="Answer for"))
     phone.tap(dock(phone).locator(".more"))
     theirs = [offer["kind"] for offer in game.update(first)["offers"] if offer.get("aside")]
-    reports = {kind for kind in theirs if not kind.startswith("kernel.")}
+    reports = {"hunt.search", *(kind for kind in theirs if not kind.startswith("kernel."))}
     expect(dock(phone).locator("button[data-offer]")).to_have_count(len(reports))
 
     game = RemoteGame(server, "treasure-hunt", 3, mode="screen")

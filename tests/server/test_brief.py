@@ -64,7 +64,8 @@ def test_a_brief_and_a_whole_socket_share_a_seat_and_asking_gives_what_the_whole
             listed, state = menu(mover), whole.device.state
             assert (listed["id"], listed["seq"]) == ("m", len(mover.device.lines))
             assert (listed["offers"], listed["barred"]) == (state["offers"], state["barred"])
-            assert mover.device.state["offers"] == whole.device.moves
+            searches = [offer for offer in whole.device.moves if offer["kind"] == "hunt.search"]
+            assert mover.device.state["offers"] + searches == whole.device.moves
             assert [entry[0] for entry in mover.device.state["others"]] == sorted({1, 2, 3} - {seat})
             for other, offers, barred in state["others"]:
                 theirs = menu(mover, **{"for": other})
@@ -73,7 +74,6 @@ def test_a_brief_and_a_whole_socket_share_a_seat_and_asking_gives_what_the_whole
             assert mover.device.state["paused"] is is_throw
             pauses.add(is_throw)
             tab = match.awaited()
-            searches = [offer for offer in tab.device.moves if offer["kind"] == "hunt.search"]
             offer = (searches or tab.device.moves)[0]
             assert tab.ask(tab.device.action(offer, offer["suggestions"][0]))["type"] == "done"
             match.settle()

@@ -13,9 +13,11 @@ from schiri_rules.kernel.rulebook import Rulebook, Situation
 from ..happenings import LastRound, PhaseOpening
 from ..mends import CONDITIONS_END
 from ..names import START, Condition
+from ..troops.units import having
 
 FIRST_TURN = "wh.first-turn"
 NEXT_PHASE = "wh.next-phase"
+_AGAINST_ONE = (Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND)
 
 
 rules = Rulebook()
@@ -36,7 +38,8 @@ async def begin_turn(ref: Referee, round: int, side: Side, phase: str) -> None:
 
 
 def _closes_round(table: Table, side: Side) -> bool:
-    return all(table.order.index(other) < table.order.index(side) for other in table.after(side))
+    """Whether all who come later in the order are out."""
+    return set(table.order[table.order.index(side) + 1 :]).issubset(table.out)
 
 
 def is_last_round(situation: Situation) -> bool:
@@ -53,8 +56,8 @@ def is_last_turn(situation: Situation, side: Side) -> bool:
 @rules.on(TurnEnding)
 async def forget_parted_foes(ref: Referee, _: TurnEnding) -> None:
     """What a unit has gained or lost against one opponent ends when the two are parted."""
-    for piece in list(ref.table.pieces.values()) if CONDITIONS_END.in_force(ref.table) else ():
-        for condition in Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND:
+    for piece in having(ref.table, *_AGAINST_ONE) if CONDITIONS_END.in_force(ref.table) else ():
+        for condition in _AGAINST_ONE:
             if isinstance(foe := piece.conditions.get(condition), str) and foe not in piece.engaged:
                 ref.clear(piece.id, condition)
 

@@ -86,13 +86,8 @@ class WorkOutTest(Action, frozen=True):
     margin: int = 0
 
 
-def _is_described(piece: Piece) -> bool:
-    """Whether a piece has a stat line. At the table a list may come without."""
-    return bool(piece.profile.stats.get(Stat.T))
-
-
-def _choice(name: str, pieces: Sequence[Piece]) -> Choice:
-    return Choice(name, tuple([piece.id for piece in pieces]))
+def _choice(name: str, pieces: Sequence[PieceId]) -> Choice:
+    return Choice(name, tuple(pieces))
 
 
 def _word(name: str, words: Sequence[str]) -> Choice:
@@ -126,8 +121,19 @@ def _shoots(profile: Profile) -> bool:
     return any(line.slot == Role.CREW and _shoots(line) for line in profile.parts)
 
 
-def _units(table: Table) -> list[Piece]:
-    return [p for p in table.pieces.values() if p.side and not (p.removed or p.carrier) and _is_described(p)]
+def _line_up(table: Table, side: Side) -> tuple[list[PieceId], ...]:
+    """Who can fight for the active side and against it, and all of a side's units and its enemies'.
+
+    Only those with a stat line count. At the table a list may come without.
+    """
+    lists: tuple[list[PieceId], ...] = [], [], [], []
+    ours, theirs, own, enemies = lists
+    for unit in table.pieces.values():
+        if unit.side and not (unit.removed or unit.carrier) and unit.profile.stats.get(Stat.T):
+            (own if unit.side == side else enemies).append(unit.id)
+            if not is_fleeing(unit):
+                (ours if unit.side == table.active else theirs).append(unit.id)
+    return lists
 
 
 @rules.asides
@@ -136,17 +142,14 @@ def calculators(situation: Situation, side: Side) -> Iterator[Offer]:
     table = situation.table
     if table.phase != WHOLE_TURN or side in table.out:
         return
-    units = _units(table)
-    standing = [unit for unit in units if not is_fleeing(unit)]
-    ours, theirs = ([u for u in standing if (u.side == table.active) == active] for active in (True, False))
+    ours, theirs, own, enemies = _line_up(table, side)
     fields: tuple[Field, ...]
     if ours and theirs:
         fields = _choice("unit", ours), _choice("foe", theirs), *_COMBAT_FIELDS
         yield Offer(WorkOutCombat.kind, [], fields=fields, rule=Rule.COMBAT_STEPS, aside=True)
-    own, enemies = [u for u in units if u.side == side], [u for u in units if u.side != side]
-    armed = [u for u in own if _shoots(u.profile)]
+    armed = [name for name in own if _shoots(table.pieces[name].profile)]
     if not DOUBTED_REPORTS.in_force(table):
-        armed = [u for u in armed if not is_fleeing(u) and not situation.forbidden(Shooting(u.id))]
+        armed = [u for u in armed if not is_fleeing(table.pieces[u]) and not situation.forbidden(Shooting(u))]
     if enemies and armed:
         fields = _choice("unit", armed), _choice("target", enemies), *_VOLLEY_FIELDS
         yield Offer(WorkOutVolley.kind, [], fields=fields, rule=Rule.SHOOT, aside=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -115,39 +116,60 @@ def at_any_time(situation: Situation, side: Side) -> Iterator[Offer]:
     table, active = situation.table, situation.table.active or side
     if table.phase != WHOLE_TURN or side in table.out:
         return
-    start = table.sides.index(side)
-    pieces = [piece for each in table.sides[start:] + table.sides[:start] for piece in table.pieces_of(each)]
-    standing = [piece for piece in pieces if piece.carrier is None and not is_fleeing(piece)]
-    yield from _unit_reports(pieces, standing)
-    own = tuple(unit.id for unit in standing if unit.side == table.active)
-    others = tuple(unit.id for unit in standing if unit.side != table.active)
+    armies = _armies_from(table, side)
+    models: dict[PieceId, int] = {}
+    standing: dict[Side, list[PieceId]] = {each: [] for each in armies}
+    fleeing, engaged = [], []
+    for each, army in armies.items():
+        for piece in army:
+            models[piece.id] = piece.models
+            if piece.carrier:
+                continue
+            if is_fleeing(piece):
+                fleeing.append(piece.id)
+            else:
+                standing[each].append(piece.id)
+                if piece.engaged:
+                    engaged.append(piece.id)
+    yield from _unit_reports(models, tuple(chain(*standing.values())), fleeing)
+    own, others = tuple(standing.pop(table.active or "", ())), tuple(chain(*standing.values()))
     if own and others:
         yield Offer(
             ReportCharge.kind, [], fields=(Choice("charger", own), Choice("target", others)), aside=True
         )
-    yield from _hero_report(table, side)
-    if TABLE_KEEPS_TRACK.in_force(table) and (engaged := [unit.id for unit in standing if unit.engaged]):
+    yield from _hero_report(armies[side])
+    if engaged and TABLE_KEEPS_TRACK.in_force(table):
         yield _about_one(ReportDisengaged.kind, engaged)
     yield from _table_questions(active, tuple(table.after(active)), is_last_round(situation))
 
 
-def _unit_reports(pieces: list[Piece], standing: list[Piece]) -> Iterator[Offer]:
-    everyone = Choice("unit", tuple([piece.id for piece in pieces]))
-    models = {piece.id: piece.models for piece in pieces}
+def _armies_from(table: Table, side: Side) -> dict[Side, list[Piece]]:
+    """Each side's pieces in play, beginning with this side's."""
+    start = table.sides.index(side)
+    armies: dict[Side, list[Piece]] = {each: [] for each in table.sides[start:] + table.sides[:start]}
+    for piece in table.pieces.values():
+        if piece.side and piece.removed is None:
+            armies[piece.side].append(piece)
+    return armies
+
+
+def _unit_reports(
+    models: dict[PieceId, int], standing: Sequence[PieceId], fleeing: Sequence[PieceId]
+) -> Iterator[Offer]:
+    everyone = Choice("unit", tuple(models))
     lost = Number("lost", 1, max(models.values(), default=1), most_for=models, default=1)
     yield Offer(ReportLosses.kind, [], fields=(everyone, lost), aside=True)
-    if names := [unit.id for unit in standing]:
-        yield _about_one(ReportBroken.kind, names)
-        yield _about_one(ReportFlight.kind, names)
+    if standing:
+        yield _about_one(ReportBroken.kind, standing)
+        yield _about_one(ReportFlight.kind, standing)
     yield Offer(ReportDestroyed.kind, [], fields=(everyone,), aside=True)
-    if fleeing := [{"unit": piece.id} for piece in pieces if piece.carrier is None and is_fleeing(piece)]:
-        yield Offer(ReportRally.kind, fleeing, aside=True)
+    if fleeing:
+        yield Offer(ReportRally.kind, [{"unit": unit} for unit in fleeing], aside=True)
 
 
-def _hero_report(table: Table, side: Side) -> Iterator[Offer]:
-    pieces = table.pieces_of(side)
-    if heroes := tuple(piece.id for piece in pieces if piece.kind == Kind.CHARACTER):
-        hosts = (*(piece.id for piece in pieces if piece.kind == Kind.UNIT), ALONE)
+def _hero_report(pieces: list[Piece]) -> Iterator[Offer]:
+    if heroes := tuple([piece.id for piece in pieces if piece.kind == Kind.CHARACTER]):
+        hosts = (*[piece.id for piece in pieces if piece.kind == Kind.UNIT], ALONE)
         fields = Choice("hero", heroes), Choice("unit", hosts)
         yield Offer(ReportHero.kind, [], fields=fields, rule=MoveRule.JOIN, aside=True)
 

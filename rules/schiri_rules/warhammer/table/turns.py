@@ -13,7 +13,7 @@ from ..happenings import ArmiesStand, Exits, WalkedOff
 from ..mends import CONDITIONS_END
 from ..names import DEPLOYMENT, WHOLE_TURN, Condition, MoveRule
 from ..procedures.turns import FIRST_TURN, LAST_TURN, NEXT_PHASE, begin_turn, is_last_turn, pass_turn
-from ..troops.units import host, is_fleeing, units_of
+from ..troops.units import having, host, is_fleeing, units_of
 
 _FOR_THE_NEXT_FIGHT = (Condition.CHARGED, Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND)
 _FOR_ONE_COMBAT = (Condition.FOUGHT, Condition.WIELDS, Condition.WON_LAST, Condition.DUELLING)
@@ -85,8 +85,8 @@ async def report_exit(ref: Referee, side: Side, action: ReportExit) -> None:
 @rules.on(TurnStarted)
 async def their_fight_is_due(ref: Referee, started: TurnStarted) -> None:
     """A combat is fought in the turn of a player in it, reported or not. What waited for it ends then."""
-    pieces = ref.table.pieces
-    for piece in list(pieces.values()) if CONDITIONS_END.in_force(ref.table) else ():
+    pieces, waiting = ref.table.pieces, having(ref.table, Condition.STUPID, *_FOR_THE_NEXT_FIGHT)
+    for piece in waiting if CONDITIONS_END.in_force(ref.table) else ():
         if piece.side == started.side:
             ref.clear(piece.id, Condition.STUPID)
         for condition in _FOR_THE_NEXT_FIGHT:
@@ -98,5 +98,8 @@ async def their_fight_is_due(ref: Referee, started: TurnStarted) -> None:
 
 @rules.on(TurnEnding)
 async def the_fights_are_over(ref: Referee, _: TurnEnding) -> None:
-    for piece in list(ref.table.pieces.values()) if CONDITIONS_END.in_force(ref.table) else ():
-        ref.clear(piece.id, Condition.AFRAID, *(() if host(ref.table, piece).engaged else _FOR_ONE_COMBAT))
+    if CONDITIONS_END.in_force(ref.table):
+        for piece in having(ref.table, Condition.AFRAID, *_FOR_ONE_COMBAT):
+            ref.clear(
+                piece.id, Condition.AFRAID, *(() if host(ref.table, piece).engaged else _FOR_ONE_COMBAT)
+            )

@@ -14,6 +14,7 @@ MOST_RANKS = 3
 SHELTERING_TROOPERS = 5
 """So many hide a character from shots."""
 _CHARACTER_SLOTS = (Slot.HERO, Slot.LORD)
+_CHANGED = {name: f"changed-{name}" for name in Stat}
 
 
 def seventh(table: Table) -> bool:
@@ -47,12 +48,12 @@ def mates_left(piece: Piece) -> int:
 def characters_in(table: Table, unit: Piece) -> list[Piece]:
     if not unit.guests:
         return []
-    return [p for p in table.carried_by(unit.id) if p.kind == Kind.CHARACTER]
+    return [p for p in table.pieces.values() if p.carrier == unit.id and p.kind == Kind.CHARACTER]
 
 
 def members(table: Table, unit: Piece) -> list[Piece]:
     """The unit and the characters who have joined it."""
-    return [unit, *characters_in(table, unit)]
+    return [unit, *characters_in(table, unit)] if unit.guests else [unit]
 
 
 def host(table: Table, piece: Piece) -> Piece:
@@ -65,19 +66,25 @@ def units_of(table: Table, side: Side | None) -> list[Piece]:
     return [p for p in table.pieces.values() if p.side == side and p.removed is None and p.carrier is None]
 
 
+def having(table: Table, *conditions: str) -> list[Piece]:
+    """The pieces, in play or not, that have any of the conditions."""
+    wanted = frozenset(conditions)
+    return [p for p in table.pieces.values() if p.conditions and not wanted.isdisjoint(p.conditions)]
+
+
 def is_fleeing(piece: Piece) -> bool:
     return Condition.FLEEING in piece.conditions
 
 
 def stat_change(stat: Stat) -> str:
     """The condition that holds what spells add to a stat."""
-    return f"changed-{stat}"
+    return _CHANGED[stat]
 
 
 def stat(piece: Piece, name: Stat, line: Profile | None = None) -> int:
     """A stat of the piece, or of one of its parts, as spells have left it."""
     value = (line or piece.profile).stats.get(name, 0)
-    change = piece.conditions.get(stat_change(name))
+    change = piece.conditions.get(_CHANGED[name])
     return max(1, min(HIGHEST_STAT, value + int(change))) if change and value else value
 
 

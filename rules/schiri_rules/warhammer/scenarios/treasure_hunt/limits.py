@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from msgspec.structs import replace
 
+from schiri_rules.geometry.nearby import boxes
 from schiri_rules.kit import (
     INCH,
     Army,
@@ -62,9 +63,12 @@ def corner_zones(width: int, depth: int, settings: Settings) -> list[Zone]:
 
 def outside(terrain: Iterable[Terrain], zones: Collection[Zone]) -> list[Terrain]:
     """The terrain pieces that reach into none of the zones."""
-    return [
-        piece for piece in terrain if not any(overlaps(ground(piece), zone_shape(zone)) for zone in zones)
-    ]
+    shapes, found = boxes(map(zone_shape, zones)), []
+    for piece in terrain:
+        own = ground(piece)
+        if not any(overlaps(own, zone) for zone in shapes.near(own)):
+            found.append(piece)
+    return found
 
 
 def layout_objections(layout: Layout, settings: Settings) -> Iterator[Text]:

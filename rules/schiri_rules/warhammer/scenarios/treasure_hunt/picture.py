@@ -20,18 +20,19 @@ rules = Rulebook()
 @rules.picture
 def hiding_places(situation: Situation) -> Iterator[Exhibit]:
     table = situation.table
+    if is_found(table):
+        return
     needed = roll_needed(table)
     badge = Text("hunt.sure") if needed == CERTAIN else Text("hunt.needs", {"needed": needed})
-    for site in () if is_found(table) else table.terrain.values():
-        name, at = named(site.id), site.pose.point
+    for site in table.terrain.values():
         if is_open(site):
             side = unit.side if (unit := claimant(table, site)) else None
-            taps = (Tap(Search.kind, answer={"site": site.id}),)
+            name, at, taps = named(site.id), site.pose.point, (Tap(Search.kind, answer={"site": site.id}),)
             yield Exhibit(
                 site.id, "site", name, at, side=side, badge=badge if table.round else None, taps=taps
             )
         elif SITE in site.conditions:
-            yield Exhibit(site.id, "searched", name, at, look="lost")
+            yield Exhibit(site.id, "searched", named(site.id), site.pose.point, look="lost")
 
 
 @rules.picture
@@ -59,7 +60,7 @@ def reminders(situation: Situation) -> Iterator[Exhibit]:
         yield reminder("hunt.remember-order", order=tuple(deployers(table)))
         yield reminder("hunt.remember-gap", gap=Length(GAP.of(table)))
     fighting = [piece for piece in table.pieces.values() if piece.engaged and not piece.removed]
-    if table.active and len({piece.side for piece in fighting}) > 2:
+    if fighting and table.active and len({piece.side for piece in fighting}) > 2:
         yield reminder("hunt.remember-combat", side=table.active)
     for piece in fighting:
         if (target := piece.conditions.get(Condition.STRIKES_FIRST)) in piece.engaged:

@@ -1,10 +1,13 @@
 """The machinery of searching: who has the right to a hiding place, and the offers to search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from schiri_rules.geometry.convex import patch_of
+from schiri_rules.geometry.nearby import Index
 from schiri_rules.kernel.hooks import About
-from schiri_rules.kernel.offers import Refusal
+from schiri_rules.kernel.offers import Odds, Refusal
 from schiri_rules.kit import (
+    INCH,
     Action,
     Barred,
     ConditionGained,
@@ -47,7 +50,7 @@ class Search(Action, frozen=True):
 
 def claimant(table: Table, site: Terrain) -> Piece | None:
     """The unit that came to a hiding place first, unless it is known to have lost the right to it."""
-    unit = table.pieces.get(str(site.conditions.get(CLAIMED)))
+    unit = table.pieces.get(str(site.conditions[CLAIMED])) if CLAIMED in site.conditions else None
     return unit if unit and can_lift(table, unit) and may_touch(table, unit, site.id) else None
 
 
@@ -60,35 +63,52 @@ def searches_engaged(table: Table, unit: Piece, site: Terrain) -> bool:
     return SEARCH_ENGAGED.of(table) and site.conditions.get(CLAIMED) == unit.id
 
 
-def _bar(table: Table, unit: Piece, site: Terrain) -> RuleId | None:
-    """The rule that keeps a unit from searching a hiding place."""
+def _free_to_search(table: Table, unit: Piece, sites: list[Terrain]) -> list[Terrain]:
+    """Of the hiding places at which a unit stands, those that it may search."""
+    driven = Mark.HALTED in unit.conditions or Condition.STUPID in unit.conditions
+    if BUSY in unit.conditions or driven or not can_lift(table, unit):
+        return []
+    if surely_engaged(unit):
+        sites = [site for site in sites if searches_engaged(table, unit, site)]
+    return [site for site in sites if not _is_locked(table, site, unit)]
+
+
+def _bar(table: Table, unit: Piece, site: Terrain) -> RuleId:
+    """The rule to cite if a unit may not search a hiding place."""
     if BUSY in unit.conditions:
         return Clause.SEARCH_BUSY
-    if surely_engaged(unit) and not searches_engaged(table, unit, site):
-        return Clause.SEARCH_INTERRUPTED if site.conditions.get(CLAIMED) == unit.id else Clause.SEARCH
-    driven = Mark.HALTED in unit.conditions or Condition.STUPID in unit.conditions
-    return Clause.SEARCH if driven or not can_lift(table, unit) or _is_locked(table, site, unit) else None
+    is_interrupted = surely_engaged(unit) and not searches_engaged(table, unit, site)
+    is_its_own = site.conditions.get(CLAIMED) == unit.id
+    return Clause.SEARCH_INTERRUPTED if is_interrupted and is_its_own else Clause.SEARCH
 
 
-def _sites_at(table: Table, unit: Piece) -> list[Terrain]:
-    """The unsearched hiding places that a unit touches. At the table that may be any of them."""
-    return [site for site in open_sites(table) if may_touch(table, unit, site.id)]
+def _sites_at(table: Table, unit: Piece, sites: Index[Terrain]) -> list[Terrain]:
+    """The hiding places that a unit touches. At the table that may be any of them."""
+    if unit.pose is None:
+        return sites
+    return [site for site in sites.near(patch_of(unit), INCH) if surely_touches(table, unit, site.id)]
 
 
-def _search_offer(table: Table, unit: Piece, sites: list[Terrain]) -> Offer | Barred:
-    bars = [_bar(table, unit, site) for site in sites]
-    if answers := [{"site": site.id} for site, rule in zip(sites, bars, strict=True) if not rule]:
-        chances = (odds(Text("hunt.odds-to-find"), chance_to_find(table)),)
-        return Offer(Search.kind, answers, unit.id, args={"unit": unit.id}, rule=Clause.SEARCH, odds=chances)
-    return Barred(Search.kind, bars[0] or Clause.SEARCH, unit.id, {"unit": unit.id})
-
-
-@rules.offers_in(MOVEMENT, WHOLE_TURN)
+@rules.offers_in(MOVEMENT)
 def searches(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    table = situation.table
-    for unit in units_of(table, side):
-        if not is_fleeing(unit) and (sites := _sites_at(table, unit)):
-            yield _search_offer(table, unit, sites)
+    table, sites = situation.table, open_sites(situation.table)
+    chances: tuple[Odds, ...] = ()
+    for unit in units_of(table, side) if sites else ():
+        if not (reached := _sites_at(table, unit, sites)) or is_fleeing(unit):
+            continue
+        if answers := [{"site": site.id} for site in _free_to_search(table, unit, reached)]:
+            chances = chances or (odds(Text("hunt.odds-to-find"), chance_to_find(table)),)
+            yield Offer(
+                Search.kind, answers, unit.id, args={"unit": unit.id}, rule=Clause.SEARCH, odds=chances
+            )
+        else:
+            yield Barred(Search.kind, _bar(table, unit, reached[0]), unit.id, {"unit": unit.id})
+
+
+@rules.asides_in(WHOLE_TURN)
+def searches_to_report(situation: Situation, side: Side) -> Iterable[Offer | Barred]:
+    """At the table every unit has one for each hiding place, and a turn can be ended without them."""
+    return searches(situation, side)
 
 
 @rules.doubts(Search)
@@ -107,9 +127,10 @@ def a_search_is_possible(table: Table, pending: Pending) -> None:
 @rules.on(MoveEnded)
 async def claim_sites(ref: Referee, moved: MoveEnded) -> None:
     table, unit = ref.table, ref.table.pieces[moved.piece]
-    reached = _sites_at(table, unit)
-    for site in open_sites(table):
-        if site in reached:
+    sites = open_sites(table)
+    reached = [site.id for site in _sites_at(table, unit, sites)]
+    for site in sites:
+        if site.id in reached:
             if can_lift(table, unit) and not claimant(table, site):
                 ref.record(ConditionGained(site.id, CLAIMED, unit.id))
         elif site.conditions.get(CLAIMED) == unit.id:

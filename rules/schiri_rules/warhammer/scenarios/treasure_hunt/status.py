@@ -42,8 +42,8 @@ def how_to_deploy(situation: Situation) -> tuple[Text, ...]:
 @rules.status
 def state_of_the_search(situation: Situation) -> Iterator[Text]:
     table = situation.table
-    if table.round and (names := tuple(site.id for site in open_sites(table))):
-        needed = roll_needed(table)
+    if table.round and (sites := open_sites(table)):
+        names, needed = tuple([site.id for site in sites]), roll_needed(table)
         key = "hunt.status-certain" if needed == CERTAIN else "hunt.status-hidden"
         yield Text(key, {"sites": names, "count": len(names), "needed": needed})
 
@@ -65,7 +65,7 @@ def whereabouts(situation: Situation) -> Iterator[Text]:
 @rules.status
 def who_counts_as_charging(situation: Situation) -> Iterator[Text]:
     for piece in situation.table.pieces.values():
-        if (target := piece.conditions.get(Condition.STRIKES_FIRST)) in piece.engaged:
+        if piece.engaged and (target := piece.conditions.get(Condition.STRIKES_FIRST)) in piece.engaged:
             yield Text("hunt.status-strikes-first", {"unit": piece.id, "target": target})
 
 

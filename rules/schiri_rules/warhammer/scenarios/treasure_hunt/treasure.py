@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from schiri_rules.geometry.bearings import whole
-from schiri_rules.geometry.convex import centre_of
+from schiri_rules.geometry.convex import centre_of, terrain_patch
+from schiri_rules.geometry.nearby import Index
 from schiri_rules.kernel.odds import scores
 from schiri_rules.kit import (
     INCH,
@@ -25,6 +26,7 @@ from .settings import FIRST_ROLL, STRENGTH
 
 CHEST = Piece(TREASURE, TREASURE, None, Profile("Treasure", base=Base(INCH, INCH), label="hunt.treasure"))
 CERTAIN = 1
+_NO_SITES = Index[Terrain]((), terrain_patch)
 
 
 def is_found(table: Table) -> bool:
@@ -50,8 +52,12 @@ def is_open(terrain: Terrain) -> bool:
     return SITE in terrain.conditions and SEARCHED not in terrain.conditions
 
 
-def open_sites(table: Table) -> tuple[Terrain, ...]:
-    return () if TREASURE in table.pieces else tuple(filter(is_open, table.terrain.values()))
+def _unsearched(table: Table) -> Index[Terrain]:
+    return Index(filter(is_open, table.terrain.values()), terrain_patch)
+
+
+def open_sites(table: Table) -> Index[Terrain]:
+    return _NO_SITES if TREASURE in table.pieces else table.landscape(_unsearched)
 
 
 def roll_needed(table: Table) -> int:
