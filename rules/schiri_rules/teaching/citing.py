@@ -1,6 +1,6 @@
 """Rulings outside the rolls cite the taught rules that they rest on."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from schiri_events.values import Piece, RuleId, Term, Value
@@ -22,12 +22,14 @@ def in_profiles(
 ) -> Citers:
     """Cites the taught rules that have become part of a profile."""
 
-    def found(rule: RuleId, table: Table, inputs: dict[str, Value]) -> Iterator[Term]:
+    def found(rule: RuleId, table: Table, inputs: dict[str, Value]) -> list[Term]:
+        terms: list[Term] = []
         for key, subjects in bearings[rule].items():
             value = inputs.get(key)
-            for name in value if isinstance(value, tuple | list) else (value,):
+            for name in value if isinstance(value, (tuple, list)) else (value,):
                 if name in table.sides or (name in table.pieces and not is_secret(table.pieces[str(name)])):
-                    yield from lasting_for(table, game, str(name)).included(*subjects)
+                    terms += lasting_for(table, game, str(name)).included(*subjects)
+        return terms
 
     return {rule: partial(found, rule) for rule in bearings}
 
@@ -38,7 +40,10 @@ def rules_for_citing(*citings: tuple[Mend, Citers]) -> Rulebook:
 
     @rules.cites(*(rule for _, citers in citings for rule in citers))
     def cite(table: Table, rule: RuleId, inputs: dict[str, Value]) -> list[Term]:
-        held = (citers[rule] for since, citers in citings if rule in citers and since.in_force(table))
-        return list(dict.fromkeys(term for citer in held for term in citer(table, inputs)))
+        terms: list[Term] = []
+        for since, citers in citings:
+            if rule in citers and since.in_force(table):
+                terms += citers[rule](table, inputs)
+        return list(dict.fromkeys(terms))
 
     return rules

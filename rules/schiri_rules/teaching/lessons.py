@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from schiri_events.outcomes import Noted
@@ -59,7 +60,7 @@ class Lesson(NamedTuple):
         return self.rule.copies - (used if isinstance(used, int) else 0)
 
 
-class Lessons(NamedTuple):
+class Lessons(Struct, frozen=True):
     """Meanings that hold. The methods pick those about some rolls or stats, and cite them as terms."""
 
     game: Teachable
@@ -81,6 +82,8 @@ class Lessons(NamedTuple):
         return Lessons(self.game, [one._replace(meaning=settled(one.meaning)) for one in self.found])
 
     def of(self, kind: type[Meaning], *subjects: str) -> list[Lesson]:
+        if not self.found:
+            return []
         return [
             one
             for one in self.found
@@ -121,6 +124,8 @@ class Lessons(NamedTuple):
 
     def included(self, *subjects: str) -> tuple[Term, ...]:
         """Cites those that the profile already includes."""
+        if not self.found:
+            return ()
         lasting = (one for one in self.of(Meaning, *subjects) if is_lasting(one.meaning, self.game))
         return tuple(dict.fromkeys(map(self.cite, lasting)))
 

@@ -77,7 +77,7 @@ async def _count_again(
     **inputs: Value,
 ) -> tuple[int, int]:
     """Rolls the failed dice once more, if a taught rule is cited for that."""
-    if not (failed and total(terms) <= D6 and allows(ref, again, roller)):
+    if not (again and failed and total(terms) <= D6 and allows(ref, again, roller)):
         return 0, 0
     return await _count(ref, rule, failed, (*terms, *again), roller, **inputs)
 
@@ -119,18 +119,10 @@ async def _roll_to_wound(ref: Referee, hits: Hits, blow: Blow, target: Target) -
         )
     if rest := hits.number - poisoned:
         terms, roller = blows.to_wound(blow, target), blow.source or target.who.piece
-        wounds, sixes = await _count(
-            ref, Rule.TO_WOUND, rest, terms, roller, target=victim, strength=total(blow.strength)
-        )
+        inputs: dict[str, Value] = {"target": victim, "strength": total(blow.strength)}
+        wounds, sixes = await _count(ref, Rule.TO_WOUND, rest, terms, roller, **inputs)
         again = await _count_again(
-            ref,
-            Rule.TO_WOUND,
-            rest - wounds,
-            terms,
-            roller,
-            blow.wounds_again,
-            target=victim,
-            strength=total(blow.strength),
+            ref, Rule.TO_WOUND, rest - wounds, terms, roller, blow.wounds_again, **inputs
         )
         wounds, sixes = wounds + again[0], sixes + again[1]
         if sixes and blows.slays(blow, target):
