@@ -14,6 +14,7 @@ export class Phone {
   #isWhole = true;
   #listedAt = 0;
   #listedInPause = false;
+  #hasListedWaiting = false;
   #outdatedAt = 0;
   #unanswered = 0;
   #onAnswered;
@@ -33,7 +34,7 @@ export class Phone {
 
   act(offer, answer) {
     this.#send({ type: "act", id: randomUUID().replaceAll("-", ""), offer: offer.id, answer });
-    this.#ask();
+    this.#ask(this.#hasListedWaiting);
   }
 
   answered() {
@@ -49,10 +50,10 @@ export class Phone {
     this.socket.send(JSON.stringify(message));
   }
 
-  #ask() {
+  #ask(if_awaited) {
     if (this.bare || this.#isWhole) return;
     this.#unanswered++;
-    this.#send({ type: "menu", id: `?${this.#seq}` });
+    this.#send({ type: "menu", id: `?${this.#seq}`, if_awaited });
   }
 
   #checkPulse() {
@@ -64,7 +65,8 @@ export class Phone {
     this.heardAt = performance.now();
     if (message.type === "refused") throw new Error(`refused: ${data}`);
     if (message.type === "listed") {
-      this.meter.lists.push(data.length);
+      if (!message.kernel_only) this.meter.lists.push(data.length);
+      if (!message.kernel_only && !this.#state.paused && !this.#part) this.#hasListedWaiting = true;
       this.#listedAt = message.seq;
       this.#listedInPause = this.#state.paused;
       if (--this.#unanswered === 0) this.#onAnswered?.();
@@ -80,8 +82,9 @@ export class Phone {
     if (!paused) this.#part = isAwaited ? `${turn} ${phase}` : "";
     this.#isWhole = message.ended || phase === "lobby";
     const isOwn = message.events.some(({ seat }) => seat === this.#seat);
-    if (this.#part !== before || change.players || change.round === 1 || isOwn)
-      this.#outdatedAt = message.seq;
+    if (change.round === 1) this.#hasListedWaiting = false;
+    const needsOtherList = this.#part !== before && (this.#part || !this.#hasListedWaiting);
+    if (needsOtherList || change.players || change.round === 1 || isOwn) this.#outdatedAt = message.seq;
     const isBehind = this.#listedAt < (paused && isAwaited ? message.seq : this.#outdatedAt);
     if (!this.#unanswered && (isBehind || (this.#listedInPause && !paused))) this.#ask();
     this.onUpdate(message);

@@ -125,6 +125,7 @@ export interface AskMenu {
   type: "menu";
   id: string;
   for?: null | number;
+  if_awaited?: boolean;
 }
 
 export interface AskPreview {
@@ -876,6 +877,7 @@ export interface Listed {
   offers: Offer[];
   barred: Barred[];
   incomplete?: boolean;
+  kernel_only?: boolean;
 }
 
 export interface MatchView {

@@ -61,6 +61,8 @@ class AskMenu(Message, tag="menu"):
 
     id: Name
     acting_for: Seat | None = field(default=None, name="for")
+    if_awaited: bool = False
+    """Whether the kernel's own offers will do, unless the game waits for this socket's seat."""
 
 
 class AskPreview(Message, tag="preview"):
@@ -145,6 +147,8 @@ class Listed(Message):
     barred: list[Barred]
     incomplete: bool = False
     """A fault in a rule has left only what carries play on."""
+    kernel_only: bool = False
+    """The rules were not asked, as `if_awaited` allowed."""
 
 
 class Previewed(Message):

@@ -113,6 +113,24 @@ def test_a_phone_that_has_sent_an_action_is_idle_again(
     assert wire.sent == ["hello", "menu", "act", "menu"]
 
 
+def test_the_end_of_a_turn_takes_its_offers_away_without_a_list_and_can_be_taken_back(
+    server: ServerProcess, device: Callable[..., Device]
+) -> None:
+    game, (first, second, _) = hunt(server)
+    wire = sit_down(game, second, phone := device())
+    game.act(first, END_TURN)
+    phone.wait_until(lambda: any('"hunt.search"' in frame and '"listed"' in frame for frame in phone.frames))
+    phone.tap(offer_button(phone, END_TURN))
+    phone.wait_until(lambda: any('"kernel_only"' in frame for frame in phone.frames))
+    expect(phone.page.locator(".turn-bar button")).to_have_count(2)
+
+    wire.stalled = True
+    phone.tap(dock(phone).locator(".more"))
+    expect(offer_button(phone, LOSSES)).to_be_visible()
+    expect(offer_button(phone, "hunt.search")).to_have_count(0)
+    assert wire.sent == ["hello", "menu", "menu", "act", "menu", "menu"]
+
+
 def test_a_report_that_is_sent_from_an_older_list_counts_once(
     server: ServerProcess, device: Callable[..., Device]
 ) -> None:

@@ -99,6 +99,19 @@ def test_no_asides_are_listed_for_brief_sockets_until_one_asks(server, on_asides
         match.check()
 
 
+def test_a_seat_that_is_not_awaited_can_ask_for_the_kernels_offers_alone(server):
+    with BriefMatch(server) as match:
+        mover = reach_first_turn(match)
+        assert menu(mover, if_awaited=True) == menu(mover)
+        (end_turn,) = [offer for offer in mover.device.moves if offer["kind"] == "wh.end-turn"]
+        assert mover.ask(mover.device.action(end_turn, {}))["type"] == "done"
+        short, whole = menu(mover, if_awaited=True), menu(mover)
+        assert short["kernel_only"] and "kernel_only" not in whole
+        assert short["offers"] == [offer for offer in whole["offers"] if offer["kind"].startswith("kernel.")]
+        assert "kernel.take-back" in [offer["kind"] for offer in short["offers"]]
+        assert "wh.report-losses" in [offer["kind"] for offer in whole["offers"]]
+
+
 def test_a_fault_in_listing_asides_is_logged_and_the_game_goes_on(server, on_asides, caplog):
     on_asides(lambda _: 1 / 0)
     with Match(server) as match:

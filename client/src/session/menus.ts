@@ -20,6 +20,8 @@ interface Rest extends Menu {
   seq: number;
   /** Play was paused, so the rules' own asides are from an earlier list. */
   paused?: boolean;
+  /** Only the kernel's offers are as of `seq`. */
+  partial?: boolean;
   /** The answers that are banned, while the question of that id is open. */
   asked?: { id?: string; barred: P.Barred[] };
 }
@@ -39,6 +41,9 @@ export class Menus {
   private readonly rests = signal<Record<number, Rest>>({});
   private readonly unanswered = signal(0);
   private seq = 0;
+  private part = "";
+  /** What the rules offered when this seat was last waiting, so that the end of its part needs no list. */
+  private whileWaiting?: Set<string>;
 
   readonly own = computed(() => this.completed(this.brief.value, OWN));
   /** That of the seat that is being played, with this seat's own proceedings. */
@@ -67,40 +72,56 @@ export class Menus {
     this.rests.value = Object.fromEntries(rests);
   }
 
+  /** Takes in the turn and phase that this seat is playing, if any. Tells whether its list is outdated now. */
+  follow(part: string, reportsBegin: boolean): boolean {
+    if (reportsBegin) this.whileWaiting = undefined;
+    if (this.paused.peek()) return reportsBegin;
+    const [isNew, names, own] = [part !== this.part, this.whileWaiting, this.rests.peek()[OWN]];
+    this.part = part;
+    if (!isNew || part || !names || !own) return isNew || reportsBegin;
+    const offers = own.offers.filter((offer) => isProceeding(offer) || names.has(nameOf(offer)));
+    this.rests.value = { ...this.rests.peek(), [OWN]: { ...own, offers, barred: [] } };
+    return false;
+  }
+
   /** Asks for the lists on show that are older than that line. An effect runs again once they are here. */
-  bringUpTo(seq: number): void {
+  bringUpTo(seq: number, inFull: boolean): void {
     if (this.whole.value || this.unanswered.value) return;
     for (const seat of this.seats()) {
       const rest = this.rests.value[seat] ?? UNKNOWN;
-      if (rest.seq < Math.min(seq, this.seq) || (rest.paused && !this.paused.value)) this.fetch(seat);
+      const lacks = (rest.paused && !this.paused.value) || (rest.partial && inFull);
+      if (lacks || rest.seq < Math.min(seq, this.seq)) this.fetch(seat);
     }
   }
 
   /** Sent behind a hello or an action, the question is answered right behind it, with no wait of its own. */
-  askAhead(): void {
-    if (!this.whole.value) for (const seat of this.seats()) this.fetch(seat);
+  askAhead(mayEndPart = false): void {
+    if (!this.whole.value)
+      for (const seat of this.seats()) this.fetch(seat, mayEndPart && !!this.whileWaiting);
   }
 
   private seats(): number[] {
     return this.actingFor.value ? [OWN, this.actingFor.value] : [OWN];
   }
 
-  private fetch(seat: number): void {
+  private fetch(seat: number, if_awaited?: boolean): void {
     this.unanswered.value = this.unanswered.peek() + 1;
-    this.ask({ type: "menu", id: "", for: seat || undefined }, (reply) => {
+    this.ask({ type: "menu", id: "", for: seat || undefined, if_awaited }, (reply) => {
       const [known, paused] = [this.rests.peek()[seat] ?? UNKNOWN, this.paused.peek()];
       // After a refusal the old list stays until the next line, or the question would go round in circles.
-      let rest: Rest = { ...known, seq: this.seq, paused };
+      let rest: Rest = { ...known, seq: this.seq, paused, partial: false };
       if (reply?.type === "listed") {
+        const keeps = paused || reply.kernel_only;
         const brief =
           seat === OWN ? this.brief.peek() : this.others.peek().find(([one]) => one === seat)?.[1];
         const asides = reply.offers.flatMap((offer): Offer | [] => {
           if (offer.aside) return offer;
           return brief?.some(({ id }) => id === offer.id) ? [] : { ...offer, late: true };
         });
-        const resting = paused ? known.offers.filter((offer) => !isProceeding(offer)) : [];
-        const offers = [...resting, ...(paused ? asides.filter(isProceeding) : asides)];
-        rest = { ...rest, offers, barred: paused ? known.barred : reply.barred };
+        const resting = keeps ? known.offers.filter((offer) => !isProceeding(offer)) : [];
+        const offers = [...resting, ...(keeps ? asides.filter(isProceeding) : asides)];
+        rest = { ...rest, offers, barred: keeps ? known.barred : reply.barred, partial: reply.kernel_only };
+        if (!keeps && !this.part && seat === OWN) this.whileWaiting = new Set(offers.map(nameOf));
         rest.asked = paused ? { id: brief?.[0]?.id, barred: reply.barred } : undefined;
       }
       if (reply) this.rests.value = { ...this.rests.peek(), [seat]: rest };

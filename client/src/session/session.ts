@@ -91,8 +91,6 @@ export class Session {
   private renamedAt = 0;
   /** The latest line after which even an idle phone would show the wrong asides. */
   private readonly outdatedAt = signal(0);
-  /** The turn and phase that this seat is playing, if any. */
-  private part = "";
 
   constructor(
     readonly game: string,
@@ -108,8 +106,8 @@ export class Session {
     );
     effect(() => {
       if (!this.loaded.value || this.seat.value === null) return;
-      const needed = this.attended.value || this.actingFor.value || this.isAsked();
-      this.menus.bringUpTo(needed ? this.record.seq.value : this.outdatedAt.value);
+      const needed = this.attended.value || !!this.actingFor.value || this.isAsked();
+      this.menus.bringUpTo(needed ? this.record.seq.value : this.outdatedAt.value, needed);
     });
   }
 
@@ -167,7 +165,7 @@ export class Session {
       careful,
     };
     this.setPending([...this.pending.peek(), act]);
-    if (!this.greeting && this.link.send(act)) this.menus.askAhead();
+    if (!this.greeting && this.link.send(act)) this.menus.askAhead(!offer.aside);
     const reply = await new Promise<P.Outgoing | undefined>((resolve) => this.waiting.set(act.id, resolve));
     if (reply?.type !== "refused") return reply?.type === "done";
     if (reply.may_insist)
@@ -337,11 +335,12 @@ export class Session {
     if (this.greeting) this.seat.value = update.seat ?? null;
     if (this.renamesAsides(update)) this.renamedAt = update.seq;
     if (update.awaited) this.awaited.value = update.awaited;
-    const [{ turn, phase }, before] = [this.view.peek(), this.part];
-    if (!this.menus.paused.peek()) this.part = this.isAwaited() ? `${turn} ${phase}` : "";
-    // Reports begin with the first round.
-    if (this.renamedAt === update.seq || this.part !== before || update.patch?.round === 1)
-      this.outdatedAt.value = update.seq;
+    const { turn, phase } = this.view.peek();
+    const isOutdated = this.menus.follow(
+      this.isAwaited() ? `${turn} ${phase}` : "",
+      update.patch?.round === 1,
+    );
+    if (isOutdated || this.renamedAt === update.seq) this.outdatedAt.value = update.seq;
     if (update.awaited && !update.awaited.some(({ kind }) => kind === VOTE))
       this.thinkers.value = update.awaited.map(({ seat }) => seat);
     for (const line of update.events as Line[])

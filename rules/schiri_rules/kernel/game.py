@@ -149,7 +149,7 @@ class Game:
         return self._listing(self._menus.of, seat, brief)
 
     def brief_menus(self) -> Mapping[Seat, Menu]:
-        """By seat. They were listed with the latest action, so no rule can fail here."""
+        """Those of all seats. `awaited` has listed them already."""
         return {} if self.lacks_secrets else self._menus.brief()
 
     def kernel_menu(self, seat: Seat) -> Menu:

@@ -34,6 +34,8 @@ def answer_menu(game: Game, seat: Seat | None, question: AskMenu) -> Listed:
     if seat is None:
         menu, is_brief = NO_MENU, False
     elif other is None or other == seat:
+        if question.if_awaited and seat not in [each.seat for each in game.awaited()]:
+            return Listed(question.id, game.history.seq, game.kernel_menu(seat).offers, [], kernel_only=True)
         menu, is_brief = _menu(game, game.menu, seat, brief=False)
     elif 1 <= other <= len(game.history.ledger.players):
         menu, is_brief = _menu(game, game.shared_menu, other, brief=False)
