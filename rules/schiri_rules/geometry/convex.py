@@ -350,26 +350,15 @@ def centre_of(piece: Piece, pose: Pose | None = None) -> Vector:
     return pose.x - behind * dx, pose.y - behind * dy
 
 
-def _girth(patch: Patch, nx: float, ny: float) -> float:
-    """At least how far it extends from its middle along a direction, either way."""
-    if not (frame := patch.frame or patch.oval):
-        return patch.span
-    _, _, dx, dy, width, depth = frame
-    return abs(nx * dy - ny * dx) * width + abs(nx * dx + ny * dy) * depth
-
-
 def patches_between(one: Patch, other: Patch, patches: list[Patch]) -> list[Patch]:
     """The patches that a line from one outline to the other may meet, those most in the way first."""
     left, bottom, right, top = box_round_both(one, other)
     x, y = one.x, one.y
-    length = hypot(other.x - x, other.y - y)
-    nx, ny = ((other.y - y) / length, (x - other.x) / length) if length else (1.0, 0.0)
-    lane, found = max(_girth(one, nx, ny), _girth(other, nx, ny)) + 1.0, {}
+    dx, dy = other.x - x, other.y - y
+    length, lane, found = hypot(dx, dy), max(one.span, other.span) + 1.0, {}
     for p in patches:
-        off = abs((p.x - x) * nx + (p.y - y) * ny) - lane
-        if off > p.span or p is one or p is other:
-            continue
-        in_box = left < p.right and p.left < right and bottom < p.top and p.bottom < top
-        if in_box and (clear := off - _girth(p, nx, ny)) <= 0.0:
-            found[p] = clear
+        if left < p.right and p.left < right and bottom < p.top and p.bottom < top:
+            clear = abs((p.x - x) * dy - (p.y - y) * dx) - p.span * length
+            if clear <= lane * length and p is not one and p is not other:
+                found[p] = clear
     return sorted(found, key=found.__getitem__)
