@@ -1,6 +1,8 @@
 """The state of play. It follows rewinds, unlike the ledger."""
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import compress
+from operator import attrgetter, is_not
 from typing import Any, TypeVar
 
 from msgspec import Struct, field
@@ -32,6 +34,8 @@ LAST_ROUND = "last-round"
 """The setting that holds the round which the players, or the clock, have called as the last."""
 
 B = TypeVar("B")
+_LAND = "sides", "settings", "width", "depth", "terrain", "zones", "rules"
+_LANDSCAPE, _BOARD = attrgetter(*_LAND), attrgetter("snapshot", *_LAND)
 
 
 class Result(Frozen, frozen=True):
@@ -112,56 +116,40 @@ class Table(Struct, dict=True):
         return {**self.pieces}
 
     def landscape(self, build: Callable[["Table"], B]) -> B:
-        """What `build` makes of the terrain, the table's size and the settings. It is shown nothing else."""
-        shown = self.sides, self.settings, self.width, self.depth, self.terrain, self.rules
-        built = self._built.get(build)
+        """What `build` makes of the terrain, zones, size and settings. It is shown nothing else."""
+        shown, built = _LANDSCAPE(self), self._built.get(build)
         if built is None or built[0] != shown:
-            built = self._built[build] = shown, build(self._bare({}, {}))
+            built = self._built[build] = shown, build(self._bare({}))
         result: B = built[1]
         return result
 
     def board(self, build: Callable[["Table"], B]) -> B:
-        """Like `landscape`, with the pieces and zones too."""
-        pieces = self.snapshot
-        shown = (
-            pieces,
-            self.zones,
-            self.sides,
-            self.settings,
-            self.width,
-            self.depth,
-            self.terrain,
-            self.rules,
-        )
-        built = self._built.get(build)
+        """Like `landscape`, with the pieces too."""
+        shown, built = _BOARD(self), self._built.get(build)
         if built is None or built[0] != shown:
-            bare = self._bare(self.zones, pieces)
+            bare = self._bare(self.snapshot)
             # Lent, so that a board can be made of the landscape and of what `by_piece` has.
-            bare.__dict__["_built"] = self._built
+            bare.__dict__.update(_built=self._built, snapshot=self.snapshot)
             built = self._built[build] = shown, build(bare)
             del bare.__dict__["_built"]
         result: B = built[1]
         return result
 
     def by_piece(self, build: Callable[["Table", Piece], B]) -> Mapping[PieceId, B]:
-        """What `build` makes of each piece. It is shown that piece, the landscape and the zones."""
-        pieces = self.snapshot
-        shown = self.zones, self.sides, self.settings, self.width, self.depth, self.terrain, self.rules
-        built = self._built.get(build)
-        before, made = built[1] if built and built[0] == shown else ({}, {})
+        """What `build` makes of each piece. It is shown that piece and the landscape."""
+        shown, built, pieces = _LANDSCAPE(self), self._built.get(build), self.snapshot
+        bare, before, made = built[1] if built and built[0] == shown else (self._bare({}), {}, {})
         if before is not pieces:
-            bare = self._bare(self.zones, {})
-            made = {
-                key: made[key] if before.get(key) is piece else build(bare, piece)
-                for key, piece in pieces.items()
-            }
-            self._built[build] = shown, (pieces, made)
+            made = made.copy()
+            for key in compress(pieces, map(is_not, pieces.values(), map(before.get, pieces))):
+                made[key] = build(bare, pieces[key])
+            self._built[build] = shown, (bare, pieces, made)
         return made
 
-    def _bare(self, zones: dict[str, Zone], pieces: Mapping[PieceId, Piece]) -> "Table":
+    def _bare(self, pieces: Mapping[PieceId, Piece]) -> "Table":
         """All that a builder can read. It is called again when any of that changes, so nothing is stale."""
-        size = self.width, self.depth
-        return Table(self.sides, self.settings, *size, self.terrain, zones, {}, pieces, rules=self.rules)
+        sides, settings, width, depth, terrain, zones, rules = _LANDSCAPE(self)
+        return Table(sides, settings, width, depth, terrain, zones, {}, pieces, rules=rules)
 
     def put(self, piece: Piece) -> None:
         """For the fold, and for rules that try something out on a copy."""

@@ -1,11 +1,14 @@
 """Dice as rules name and read them."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from schiri_events.values import Term
+
+_AMOUNT = attrgetter("amount")
 
 
 class Dice(Struct, frozen=True, gc=False):
@@ -42,4 +45,4 @@ class Roll(NamedTuple):
 
 
 def total(terms: Iterable[Term]) -> int:
-    return sum([term.amount for term in terms])
+    return sum(map(_AMOUNT, terms))

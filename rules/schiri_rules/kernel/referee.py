@@ -66,6 +66,11 @@ class Referee(Situation):
         self.correction: Correction | None = None
         self.last_ruling = 0
 
+    @property
+    def by_hand(self) -> bool:
+        """Whether players throw their own dice, and so are shown a roll's hints and odds."""
+        return self._header.dice == "physical"
+
     def record(self, *events: Event) -> None:
         for event in events:
             self._journal.write(event, self._seal)
@@ -328,7 +333,7 @@ class Referee(Situation):
         undone = journal.history.kept_roll((turn, rule, subject, occurrence), dice.sides, journal.next_seq)
         kept = undone.roll.faces[: dice.count] if undone else ()
         link, fresh, missing = None, (), dice.count - len(kept)
-        if missing and side and self._header.dice == "physical":
+        if missing and side and self.by_hand:
             answer = await self.ask(side, _throw_offer(missing, dice.sides, rule, subject, hints, odds))
             fresh, modifier = tuple(answer.get("faces", ())), modifier + answer.get("modifier", 0)
         if missing and not fresh:

@@ -1,7 +1,7 @@
 """House rules: the numbers of a scenario and the readings that players may choose."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Generic
+from typing import Generic
 
 from typing_extensions import TypeVar
 
@@ -40,9 +40,8 @@ class Setting(Frozen, Generic[V], frozen=True):
 
     def of(self, game: Table | Mapping[str, Scalar]) -> V:
         """Its value in a game. A game that is older than the setting plays by the default."""
-        settings: Mapping[str, Any] = game.settings if isinstance(game, Table) else game
-        value: V = settings.get(self.id, self.default)
-        return value
+        values = game.settings if isinstance(game, Table) else game
+        return values.get(self.id, self.default)  # type: ignore[return-value]
 
     def allows(self, value: object) -> bool:
         if isinstance(self.default, bool):

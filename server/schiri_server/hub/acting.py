@@ -25,7 +25,7 @@ def play(game: Game, annex: Annex, seat: Seat, act: Act, at: int) -> tuple[int, 
     # After a roll, the warning would let a player see what the dice bring and then do something else.
     if act.careful and was_running and game.ended and Rolled not in map(type, news):
         raise WouldEnd
-    return seq, _shutting_out(annex, news)
+    return seq, _shutting_out(annex, news) if SeatFreed in map(type, news) else []
 
 
 def _shutting_out(annex: Annex, news: Sequence[Event]) -> list[Entry]:

@@ -1,6 +1,7 @@
 """Before the game: armies, house rules, the table, and everyone's consent to them."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from msgspec.structs import astuple, replace
 
@@ -50,9 +51,14 @@ _SETTINGS = Offer(SETTINGS, [], fields=(forms.Data("settings", "settings"),), as
 _LAYOUT = Offer(LAYOUT, [], fields=(forms.Data("layout", "layout"),), previews=True, aside=True, id=LAYOUT)
 
 
-def _objections_to_the_table(table: Table, scenario: Scenario) -> list[Text]:
-    layout = Layout(table.width, table.depth, tuple(table.terrain.values()))
-    return layout_objections(layout, scenario, table.settings)
+class _Inspection(NamedTuple):
+    """Finds the objections to a landscape."""
+
+    scenario: Scenario
+
+    def __call__(self, table: Table) -> list[Text]:
+        layout = Layout(table.width, table.depth, tuple(table.terrain.values()))
+        return layout_objections(layout, self.scenario, table.settings)
 
 
 def _army_offer(scenario: Scenario, place: int, has_army: bool, terms: Terms | None) -> Offer:
@@ -81,7 +87,7 @@ def lobby_offers(runner: Runner, player: Player) -> Iterator[Offer]:
             for side, army in ledger.armies.items()
             if army.objections
         ]
-        yield Offer(READY, [{}], hints=(*accepting, *_objections_to_the_table(table, runner.scenario)))
+        yield Offer(READY, [{}], hints=(*accepting, *table.landscape(_Inspection(runner.scenario))))
     if not (has_army and ledger.terms and ledger.terms.fixed_armies):
         yield _army_offer(runner.scenario, table.sides.index(player.side), has_army, ledger.terms)
     if not ledger.terms:
