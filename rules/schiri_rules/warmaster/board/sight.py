@@ -1,6 +1,7 @@
 """Who sees whom."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from math import dist, hypot
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from schiri_rules.geometry.sliding import TOUCH, Crowd, clip, holds
 
 from .. import settings as setting
 from ..names import Rule
-from .board import Board, Body, apart
+from .board import Board, Body, apart, near
 from .terrain import Feature, Kind, Sight
 
 SIGHT_RANGE = 60 * CM
@@ -73,16 +74,16 @@ class _Between:
         target: Body,
         viewer: Body | None,
         eye: Eye,
-        inside: Vector | None = None,
+        pose: Pose,
     ) -> None:
-        """Troops that stand on the point `inside` hide nothing."""
+        """`area` and `pose` are the stand's. A wizard has no `viewer`, and sees out of any troops."""
         self.board, self.land, self.target, self.eye = board, board.land, target, eye
-        self.area, self.viewer, self.inside = area, viewer, inside
+        self.area, self.viewer, self.pose = area, viewer, pose
         self.box = Bounds(*box_round_both(area, target.shape))
 
     @lazy
     def troops(self) -> Crowd:
-        viewer, lane, inside = self.viewer, self.eye.lane, self.inside
+        viewer, lane = self.viewer, self.eye.lane
         troops = [
             (part, -TOUCH if viewer and body.id == viewer.id else lane / 2 or 1)
             for body in self.board.bodies.near(self.box, lane - _HAIR)
@@ -90,7 +91,11 @@ class _Between:
             for part in body.parts
             if part.corners != self.area.corners
         ]
-        return Crowd([each for each in troops if not holds(each[0], inside, each[1])] if inside else troops)
+        return Crowd(troops if viewer else [t for t in troops if not holds(t[0], self.pose.point, t[1])])
+
+    @lazy
+    def level(self) -> int:
+        return self.land.level_at(self.pose.point)
 
     @lazy
     def screens(self) -> list[tuple[Feature, Sight]]:
@@ -100,46 +105,94 @@ class _Between:
     def hills(self) -> list[Feature]:
         return self.land.of_kind(Kind.HILL).near(self.box)
 
-    def _terrain(self, start: Vector, end: Vector, own: int, other: int) -> RuleId | None:
-        land, length = self.land, dist(start, end)
+    def _hills_between(self, other: int) -> list[Feature]:
+        """Those that may hide a stand at that level."""
+        mutual = setting.CREST_MUTUAL.of(self.land.readings)
+        return [hill for hill in self.hills if hill.level > self.level or (mutual and hill.level > other)]
+
+    def _terrain(self, start: Vector, end: Vector, hills: list[Feature], highest: int) -> RuleId | None:
+        length = dist(start, end)
         for feature, sight in self.screens:
             solid = sight is Sight.BLOCKED
             part = clip(start, end, feature.shape, _GRAZE if solid else 0)
             if part and (solid or round((part[1] - part[0]) * length) > SEEN_INTO):
                 return feature.rule
-        for hill in self.hills:
-            looks_down = own >= hill.level and not setting.CREST_MUTUAL.of(land.readings)
-            if hill.level > min(own, other) and not looks_down and (part := clip(start, end, hill.shape)):
-                between = hill.level > max(own, other) and 0 < part[0] < part[1] < 1
-                if between or round((part[1] - part[0]) * length) > setting.CREST_DEPTH.of(land.readings):
+        for hill in hills:
+            if part := clip(start, end, hill.shape):
+                between = hill.level > highest and 0 < part[0] < part[1] < 1
+                if between or round((part[1] - part[0]) * length) > setting.CREST_DEPTH.of(
+                    self.land.readings
+                ):
                     return Rule.HILL_SIGHT
         return None
 
-    def look(self, eyes: Sequence[Vector], origin: Pose, ahead: Vector | None, stand: Pose) -> View:
-        own, other = self.land.level_at(origin[:2]), self.land.level_at(stand[:2])
-        overhead, reach = self.eye.overhead and own != other, self.eye.reach
-        hidden_by: RuleId | None = None
-        marks = _other_marks(stand, self.target.base)
+    @lazy
+    def is_shut(self) -> bool:
+        """A quick test that one piece of terrain blocks every line to the whole target.
+
+        A shadow is convex, so if it holds the corners round the target, it holds every point between them.
+        """
+        target, crest = self.target, setting.CREST_DEPTH.of(self.land.readings)
+        eyes: Sequence[Vector] = [self.pose.point]
+        if viewer := self.viewer:
+            eyes = corners(self.pose, viewer.base.width, viewer.base.depth / 2, 0)[:2]
+        highest = max([self.land.level_at(stand[:2]) for stand in target.stands])
+        depths = [(each, 0 if sight is Sight.BLOCKED else SEEN_INTO) for each, sight in self.screens]
+        depths += [(hill, crest) for hill in self._hills_between(highest)]
+        for feature, depth in depths:
+            lines = product(eyes, target.surround)
+            if all(clip(*line, feature.shape, -depth - TOUCH) for line in lines):
+                return not near(self.area, target.shape, depth + 2 * TOUCH)
+        return False
+
+    def _lines(self, eyes: Sequence[Vector], stand: Pose) -> Iterator[tuple[Vector, Vector]]:
+        """The lines to a stand that go forwards and are not too long, the likeliest first."""
+        base, reach = self.target.base, self.eye.reach
+        marks, ahead = _other_marks(stand, base), self.viewer and heading(self.pose.facing)
         for start in eyes:
-            for end in _nearest_mark(start, stand, self.target.base), *marks:
+            for end in _nearest_mark(start, stand, base), *marks:
                 if ahead and (end[0] - start[0]) * ahead[0] + (end[1] - start[1]) * ahead[1] < 1:
                     continue
-                if round(dist(start, end)) > reach:
-                    continue
-                if overhead or not self.troops.bars(start, end):
-                    hidden_by = self._terrain(start, end, own, other)
-                    if not hidden_by:
-                        return View(start, end)
+                if round(dist(start, end)) <= reach:
+                    yield start, end
+
+    def _look(self, eyes: Sequence[Vector], stand: Pose) -> View:
+        """The first clear line. Failing that, the last line that passes the troops says what blocks it."""
+        hills, highest, overhead = self.hills, 0, self.eye.overhead
+        if hills or overhead:
+            level = self.land.level_at(stand.point)
+            hills, highest = self._hills_between(level), max(self.level, level)
+            overhead = overhead and self.level != level
+        lines, hidden_by = self._lines(eyes, stand), None
+        for start, end in lines:
+            if overhead or not self.troops.bars(start, end):
+                if not (hidden_by := self._terrain(start, end, hills, highest)):
+                    return View(start, end)
+                if self.is_shut:
+                    passing = (line for line in reversed([*lines]) if overhead or not self.troops.bars(*line))
+                    hidden_by = self._terrain(*next(passing, (start, end)), hills, highest)
         return View(eyes[0], stand.point, hidden_by or Rule.SIGHT)
 
-    def from_stand(self, pose: Pose, base: Base, stand: Pose) -> View:
-        """The view from the front edge of one stand to another stand."""
+    def view(self, stand: Pose) -> View:
+        """The view of one of the target's stands: from the viewer's front edge, or from the wizard."""
+        pose = self.pose
+        if not self.viewer:
+            return self._look([pose.point], stand)
+        base = self.viewer.base
         (right, ahead), half, front = to_local(pose, stand.point), base.width / 2 - 2, base.depth / 2
         right = max(-half, min(half, right))
         if ahead + hypot(self.target.base.width, self.target.base.depth) / 2 < front:
             return View(to_table(pose, right, front), stand.point, Rule.SIGHT)
-        eyes = [to_table(pose, place, front) for place in dict.fromkeys((right, -half, half))]
-        return self.look(eyes, pose, heading(pose.facing), stand)
+        return self._look(
+            [to_table(pose, place, front) for place in dict.fromkeys((right, -half, half))], stand
+        )
+
+    def views(self) -> Iterator[tuple[View, int]]:
+        """Those of the target's stands that are worth a look, the nearest first, each with its number."""
+        for index in _nearest_first(self.target.stands, self.pose.point):
+            yield (view := self.view(self.target.stands[index])), index
+            if view.hidden_by not in (None, Rule.SIGHT) and self.is_shut:
+                return
 
 
 def _best(views: Iterator[tuple[View, int]]) -> tuple[View, int]:
@@ -158,11 +211,7 @@ def _nearest_first(stands: Sequence[Pose], point: Vector) -> list[int]:
 
 def stand_sees(board: Board, viewer: Body, index: int, target: Body, eye: Eye = PLAIN) -> tuple[View, int]:
     """One stand's view of a unit, and which of its stands that shows."""
-    between, pose = _Between(board, viewer.parts[index], target, viewer, eye), viewer.stands[index]
-    return _best(
-        (between.from_stand(pose, viewer.base, target.stands[n]), n)
-        for n in _nearest_first(target.stands, pose.point)
-    )
+    return _best(_Between(board, viewer.parts[index], target, viewer, eye, viewer.stands[index]).views())
 
 
 def view_of(board: Board, viewer: Body, target: Body, eye: Eye = PLAIN) -> View:
@@ -172,16 +221,16 @@ def view_of(board: Board, viewer: Body, target: Body, eye: Eye = PLAIN) -> View:
 
 def visible_stands(board: Board, viewer: Body, target: Body) -> Iterator[int]:
     """The target's stands that the unit sees, the nearest first."""
-    lookouts = [_Between(board, part, target, viewer, PLAIN) for part in viewer.parts]
+    lookouts = [
+        _Between(board, part, target, viewer, PLAIN, pose)
+        for part, pose in zip(viewer.parts, viewer.stands, strict=True)
+    ]
 
     def nearness(index: int) -> tuple[int, float]:
         return apart(viewer.shape, target.parts[index]), dist(viewer.shape.centre, target.stands[index][:2])
 
     for index in sorted(range(len(target.stands)), key=nearness):
-        if any(
-            not between.from_stand(pose, viewer.base, target.stands[index]).hidden_by
-            for between, pose in zip(lookouts, viewer.stands, strict=True)
-        ):
+        if any(not between.view(target.stands[index]).hidden_by for between in lookouts):
             yield index
 
 
@@ -196,8 +245,4 @@ def nearest_visible(
 
 def wizard_sees(board: Board, wizard: Pose, place: Shape, target: Body) -> View:
     """A wizard's view of a unit. Wizards see all round, and out of any unit that they stand in."""
-    between = _Between(board, place, target, None, PLAIN, inside=wizard.point)
-    return _best(
-        (between.look([wizard.point], wizard, None, target.stands[n]), n)
-        for n in _nearest_first(target.stands, wizard.point)
-    )[0]
+    return _best(_Between(board, place, target, None, PLAIN, wizard).views())[0]

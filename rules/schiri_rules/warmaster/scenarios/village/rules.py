@@ -52,7 +52,7 @@ from .settings import (
     REACH,
     VILLAGE_POINTS,
 )
-from .stands import count_torches, is_free, left_to_try, note_the_try, stands_touching, touched
+from .stands import all_in_combat, count_torches, is_free, left_to_try, note_the_try, stands_touching, touched
 
 rules, blocks = Rulebook(), Blocks("village")
 
@@ -134,13 +134,14 @@ def torches_at_the_table(situation: Situation, side: Side) -> Iterator[Offer | B
 def _torches(table: Table, side: Side) -> Iterator[Offer | Barred]:
     fire = burn.errand(table)
     targets = [table.terrain[house.id] for house in fire.targets(table, side)]
-    for unit in units_of(table, side) if targets and not waiting_to_move(table, side) else ():
-        if not (near := touched(unit, targets)):
-            continue
-        near = left_to_try(table, unit, near)
+    units = units_of(table, side) if targets and not waiting_to_move(table, side) else []
+    at_houses = [(unit, near) for unit in units if (near := touched(unit, targets))]
+    fighting = all_in_combat(table) if any(unit.stands for unit, _ in at_houses) else set()
+    for unit, touching in at_houses:
+        near = left_to_try(table, unit, touching)
         if not fire.suits(table, unit):
             yield Barred(SetFire.kind, NO_FLYERS, unit.id)
-        elif not (near and is_free(table, unit)):
+        elif not (near and is_free(table, unit, fighting)):
             yield Barred(SetFire.kind, BURN, unit.id)
         else:
             answers, chances = [{"building": house.id} for house in near], tuple(_chances(table, unit, near))

@@ -1,5 +1,7 @@
 """Which of a unit's stands can try to set a fire: measured on screen, asked at the table."""
 
+from collections.abc import Container
+
 from schiri_rules.geometry.sliding import meet
 from schiri_rules.kit import (
     ConditionGained,
@@ -36,8 +38,12 @@ def tried(unit: PieceId, house: PieceId) -> str:
 
 
 def _tries(table: Table, unit: Piece) -> dict[PieceId, int]:
-    noted = {house: table.notes.get(tried(unit.id, house)) for house in table.terrain}
-    return {house: stands for house, stands in noted.items() if isinstance(stands, int)}
+    prefix = tried(unit.id, "")
+    return {
+        note.removeprefix(prefix): stands
+        for note, stands in table.notes.items()
+        if note.startswith(prefix) and isinstance(stands, int) and note.removeprefix(prefix) in table.terrain
+    }
 
 
 def free_stands(table: Table, unit: Piece) -> int:
@@ -72,15 +78,19 @@ def touched(unit: Piece, houses: list[Terrain]) -> list[Terrain]:
     return [house for house in houses if body and body.touches(ground(house))]
 
 
+def all_in_combat(table: Table) -> set[PieceId]:
+    """The units on the board that fight in a combat, or support one."""
+    return {unit for combat in combats(table) for unit in combat if table.pieces[unit].stands}
+
+
 def in_combat(table: Table, unit: PieceId) -> bool:
-    """Whether a unit fights in a combat, or supports one."""
-    return bool(table.pieces[unit].stands) and any(unit in combat for combat in combats(table))
+    return bool(table.pieces[unit].stands) and unit in all_in_combat(table)
 
 
-def is_free(table: Table, unit: Piece) -> bool:
+def is_free(table: Table, unit: Piece, fighting: Container[PieceId]) -> bool:
     """Reading: each stand tries once a turn, even when confused, but not while its unit supports a combat."""
     spent = TORCHED in unit.conditions or free_stands(table, unit) < 1
-    return not (spent or (confused(unit) and not CONFUSED_BURN.of(table)) or in_combat(table, unit.id))
+    return not (spent or (confused(unit) and not CONFUSED_BURN.of(table)) or unit.id in fighting)
 
 
 def note_the_try(ref: Referee, unit: Piece, house: Terrain, stands: int) -> None:

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import ClassVar
-
-from msgspec.structs import replace
+from typing import ClassVar, NamedTuple
 
 from schiri_events.outcomes import ConditionGained
-from schiri_events.values import CM, Answer, Piece, PieceId, Side, Spell, Term, Text
+from schiri_events.values import CM, Answer, Piece, PieceId, RuleId, Side, Spell, Term, Text
 from schiri_projections.table import Table
 from schiri_rules.geometry.shapes import footprint, pose_of
 from schiri_rules.kernel.dice import total
@@ -93,45 +91,56 @@ def _spells(wizard: Piece) -> dict[str, Spell]:
     return {_name(spell): spell for spell in wizard.profile.spells if ready and spell.kind in _KINDS}
 
 
-def plain_spell_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    """Without labels and odds."""
+class _Caster(NamedTuple):
+    wizard: Piece
+    ban: RuleId | None
+    spells: dict[str, Spell]
+    around: list[Body]
+    is_checked: bool
+    """Whether its targets are worked out now, or only when it tries."""
+
+
+def _casters(situation: Situation, side: Side) -> Iterator[_Caster]:
     table, checked = situation.table, 0
     for wizard in characters_of(table, side):
-        if not wizard.profile.spells or not wizard.pose:
-            continue
-        if ban := situation.forbidden(Casting(wizard.id)):
-            yield Barred(Cast.kind, ban, wizard.id)
-            continue
-        spells = _spells(wizard)
-        around = _around(table, wizard, spells)
-        if around and checked and checked >= checked_at_once(table) / 3:
+        if wizard.profile.spells and wizard.pose:
+            ban = situation.forbidden(Casting(wizard.id))
+            spells = {} if ban else _spells(wizard)
+            around = _around(table, wizard, spells)
+            is_checked = not (around and checked and checked >= checked_at_once(table) / 3)
+            yield _Caster(wizard, ban, spells, around, is_checked)
+            checked += is_checked and any(body.side != side for body in around)
+
+
+def can_cast(situation: Situation, side: Side) -> bool:
+    """Whether any spell is on offer."""
+    return any(
+        not is_checked or any(_choices(situation.table, wizard, spells, [body]))
+        for wizard, _, spells, around, is_checked in _casters(situation, side)
+        for body in around
+    )
+
+
+def spell_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
+    table = situation.table
+    for wizard, ban, spells, around, is_checked in _casters(situation, side):
+        if not is_checked:
             fields = Choice("spell", tuple(spells)), Choice("target", tuple(body.id for body in around))
             yield Offer(Cast.kind, [], wizard.id, fields, rule=Rule.MAGIC, hints=(Text("wm.not-checked"),))
             continue
         choices = _choices(table, wizard, spells, around)
-        answers: list[Answer] = [{"spell": name, "target": target} for name, target in choices]
-        yield (
-            Offer(Cast.kind, answers, wizard.id, rule=Rule.MAGIC)
-            if answers
-            else Barred(Cast.kind, Rule.MAGIC, wizard.id)
+        suggestions: list[Answer] = [{"spell": name, "target": target} for name, target in choices]
+        if not suggestions:
+            yield Barred(Cast.kind, ban or Rule.MAGIC, wizard.id)
+            continue
+        labels, taught = [Text("wm.spell-at", answer) for answer in suggestions], lessons(table, wizard)
+        chances = [
+            odds(Text("wm.spell-works", {"spell": name}), _chance(taught, spell))
+            for name, spell in spells.items()
+        ]
+        yield Offer(
+            Cast.kind, suggestions, wizard.id, labels=tuple(labels), rule=Rule.MAGIC, odds=tuple(chances)
         )
-        checked += any(body.side != side for body in around)
-
-
-def spell_offers(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
-    for entry in plain_spell_offers(situation, side):
-        yield _explained(situation.table, entry) if isinstance(entry, Offer) and entry.suggestions else entry
-
-
-def _explained(table: Table, offer: Offer) -> Offer:
-    wizard = table.pieces[str(offer.subject)]
-    taught = lessons(table, wizard)
-    labels = [Text("wm.spell-at", answer) for answer in offer.suggestions]
-    chances = [
-        odds(Text("wm.spell-works", {"spell": name}), _chance(taught, spell))
-        for name, spell in _spells(wizard).items()
-    ]
-    return replace(offer, labels=tuple(labels), odds=tuple(chances))
 
 
 def _chance(taught: Lessons, spell: Spell) -> Fraction:

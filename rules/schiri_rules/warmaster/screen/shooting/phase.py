@@ -163,7 +163,7 @@ def after_shooting(situation: Situation) -> Task | None:
         return None
     if CEASEFIRE not in table.notes and (
         waiting_to_move(table, table.active)
-        or _has_offer(magic.plain_spell_offers(situation, table.active))
+        or magic.can_cast(situation, table.active)
         or _can_shoot(situation, table.active)
         or situation.consult(MoreToShoot()).some
     ):
