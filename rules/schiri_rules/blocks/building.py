@@ -50,7 +50,13 @@ def _rules(plan: Plan, mode: Mode, more: Rulebook) -> Rulebook:
     return Rulebook(
         *(adapter.rules(plan, mode), frame.frame_rules(plan), placing_rules(plan, mode)),
         *(offering_rules(plan, mode, phases), carrying_rules(plan, phases), roaming_rules(plan, mode)),
-        *(scoring_rules(plan), status_rules(plan, mode), more, ending_rules(plan), adapter.last_rules(plan)),
+        *(
+            scoring_rules(plan, mode),
+            status_rules(plan, mode),
+            more,
+            ending_rules(plan),
+            adapter.last_rules(plan),
+        ),
         picture_rules(plan),
     )
 

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from schiri_projections.lazy import lazy
+
 from .actions import Interaction, Role
 from .objectives import Area, Marker, Objective, Site
 from .scoring import Score, Track
@@ -80,7 +82,7 @@ class Ending(Block, frozen=True, kw_only=True):
     margin: Positive | None = None
 
 
-class Design(Block, frozen=True, kw_only=True):
+class Design(Block, frozen=True, kw_only=True, dict=True):
     """A whole scenario, as its file states it."""
 
     id: Id
@@ -101,6 +103,6 @@ class Design(Block, frozen=True, kw_only=True):
     track: Annotated[tuple[Track, ...], Meta(max_length=4)] = ()
     score: Annotated[tuple[Score, ...], Meta(max_length=20)] = ()
 
-    @property
+    @lazy
     def objectives(self) -> dict[str, Objective]:
         return {block.id: block for block in (*self.marker, *self.site, *self.area)}

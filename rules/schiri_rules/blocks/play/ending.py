@@ -35,20 +35,18 @@ def ending_rules(plan: Plan) -> Rulebook:
     """They follow the rules that score."""
     rules, rule = Rulebook(), plan.rule("ending")
 
-    @rules.on(TurnEnding, RoundEnded)
     async def sudden_death(ref: Referee, happening: object) -> None:
         """What is scored after a round counts before the round's last turn is judged."""
-        ending, waits = (
-            plan.of(ref.table).ending,
-            isinstance(happening, TurnEnding) and happening.closes_round,
-        )
-        if waits or not (ending.at_points or ending.at_lead):
+        if isinstance(happening, TurnEnding) and happening.closes_round:
             return
-        side, lead = _lead(ref.table)
+        ending, (side, lead) = plan.of(ref.table).ending, _lead(ref.table)
         has_points = ending.at_points and lead > 0 and ref.table.total(side) >= ending.at_points
         has_lead = ending.at_lead and isinstance(happening, RoundEnded) and lead >= ending.at_lead
         if has_points or has_lead:
             win(ref, side, rule)
+
+    if plan.design.ending.at_points or plan.design.ending.at_lead:
+        rules.on(TurnEnding, RoundEnded)(sudden_death)
 
     @rules.on(RoundEnded)
     async def roll_for_the_end(ref: Referee, ended: RoundEnded) -> None:

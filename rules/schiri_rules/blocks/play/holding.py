@@ -6,7 +6,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from schiri_events.outcomes import Noted
-from schiri_events.values import CM, Piece, Side
+from schiri_events.values import CM, Mode, Piece, Side
 from schiri_projections.table import Table
 from schiri_rules.geometry.measure import gap
 from schiri_rules.geometry.shapes import disc, footprint
@@ -16,13 +16,13 @@ from schiri_rules.kernel.referee import Referee
 
 from ..design.objectives import Area, Hold, Objective
 from ..design.scoring import Score
-from ..design.troops import Who
 from .places import Thing, areas, things
 from .plan import Plan, anyone_stands
 
 NOBODY = "nobody"
 Held = list[tuple[Thing, Side | None]]
 """An objective's things, each with its holder."""
+Finder = Callable[[Plan, Table, Objective], Held]
 
 
 def held_note(objective: str, thing: str) -> str:
@@ -69,27 +69,29 @@ class _PartOf(Struct, frozen=True):
         return None
 
 
-def _sides(plan: Plan, table: Table, who: Who, pieces: list[Piece]) -> set[Side | None]:
-    found: set[Side | None] = set()
-    for piece in pieces:
-        if piece.side not in found and plan.counts(who, table, piece):
-            found.add(piece.side)
-    return found
+def _alone(plan: Plan, table: Table, hold: Hold, there: list[Piece]) -> Side | None:
+    """The only side that has a unit there which can hold, and no enemy which contests that."""
+    present: list[Side | None] = []
+    for unit in there:
+        if unit.side not in present and plan.counts(hold.who, table, unit):
+            present.append(unit.side)
+    if hold.contested_by:
+        for unit in there:
+            if present != [unit.side] and plan.counts(hold.contested_by, table, unit):
+                present = [unit.side] if unit.side in present else []
+    return present[0] if len(present) == 1 else None
 
 
 def _strongest(plan: Plan, table: Table, hold: Hold, there: list[Piece]) -> Side | None:
     """The side that is there alone, or has the most there."""
     if hold.by == "presence":
-        best = _sides(plan, table, hold.who, there)
-        if hold.contested_by and (rivals := _sides(plan, table, hold.contested_by, there)):
-            return rivals.pop() if len(rivals) == 1 and rivals <= best else None
-    else:
-        weights: dict[Side | None, int] = {}
-        for unit in there:
-            if plan.counts(hold.who, table, unit):
-                weights[unit.side] = weights.get(unit.side, 0) + _weight(plan, table, hold, unit)
-        best = {side for side in weights if weights[side] == max(weights.values())}
-    return best.pop() if len(best) == 1 else None
+        return _alone(plan, table, hold, there)
+    weights: dict[Side | None, int] = {}
+    for unit in there:
+        if plan.counts(hold.who, table, unit):
+            weights[unit.side] = weights.get(unit.side, 0) + _weight(plan, table, hold, unit)
+    best = [side for side in weights if weights[side] == max(weights.values())]
+    return best[0] if len(best) == 1 else None
 
 
 def holder(plan: Plan, table: Table, objective: Objective, thing: Thing) -> Side | None:
@@ -115,8 +117,7 @@ def last_holders(plan: Plan, table: Table, objective: Objective) -> Held:
     return [(thing, last_holder(table, objective.id, thing.id)) for thing in things(table, objective)]
 
 
-def holders_now(plan: Plan, table: Table, objective: Objective) -> Held:
-    """As far as Schiri knows without asking. At the table that is what the players said last."""
+def _holders_on_screen(plan: Plan, table: Table, objective: Objective) -> Held:
     if objective.hold.by == "action" or not anyone_stands(table):
         return last_holders(plan, table, objective)
     held = holders(plan, table, objective)
@@ -125,7 +126,11 @@ def holders_now(plan: Plan, table: Table, objective: Objective) -> Held:
     return held
 
 
-def held_for(plan: Plan, table: Table, line: Score, find: Callable[[Plan, Table, Objective], Held]) -> Held:
+HOLDERS_NOW: dict[Mode, Finder] = {"screen": _holders_on_screen, "table": last_holders}
+"""As far as Schiri knows without asking. At the table that is what the players said last."""
+
+
+def held_for(plan: Plan, table: Table, line: Score, find: Finder) -> Held:
     """Who holds each thing that a line counts, found once for all sides."""
     objective = plan.of(table).objectives.get(line.of or "") if line.count == "held" else None
     return find(plan, table, objective) if objective else []

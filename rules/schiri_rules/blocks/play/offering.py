@@ -126,8 +126,9 @@ def offering_rules(plan: Plan, mode: Mode, phases: tuple[str, ...]) -> Rulebook:
     def things_to_do(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
         return (on_screen if mode == "screen" else _at_the_table)(plan, situation.table, side)
 
-    # On screen every unit has its own, and a phase can be ended without them.
-    (rules.asides_in if mode == "screen" else rules.offers_in)(*phases)(things_to_do)
+    if errands(plan):
+        # On screen every unit has its own, and a phase can be ended without them.
+        (rules.asides_in if mode == "screen" else rules.offers_in)(*phases)(things_to_do)
 
     async def perform(ref: Referee, side: Side, action: Try) -> None:
         table, errand = ref.table, errand_of(plan, ref.table, action.kind)

@@ -12,7 +12,7 @@ from schiri_rules.kernel.rulebook import Rulebook, Situation
 from ..design.objectives import Area, Marker, Objective, Site
 from .carrying import PutDown
 from .errands import Errand, errands
-from .holding import holders_now
+from .holding import last_holders
 from .places import Thing, markers, state_mark, things_at
 from .plan import Plan, host_of, witness
 
@@ -94,20 +94,21 @@ def _goals(plan: Plan, table: Table, every: list[Errand]) -> Iterator[Exhibit]:
 
 
 def picture_rules(plan: Plan) -> Rulebook:
-    rules = Rulebook()
+    rules, has_errands = Rulebook(), bool(errands(plan))
+    has_goals = has_errands or any(line.inside for line in plan.design.score)
 
     @rules.picture
     def objectives(situation: Situation) -> Iterator[Exhibit]:
-        table, every = situation.table, errands(plan, situation.table)
+        table, every = situation.table, errands(plan, situation.table) if has_errands else []
         if not table.in_play():
             return
         for objective in plan.of(table).objectives.values():
             there = [errand for errand in every if errand.action.at == objective.id]
-            for thing, holder in holders_now(plan, table, objective):
+            for thing, holder in last_holders(plan, table, objective):
                 yield _exhibit(table, objective, thing, holder, there)
             if isinstance(objective, Marker):
                 yield from _carried(table, objective)
-        if table.round:
+        if table.round and has_goals:
             yield from _goals(plan, table, every)
 
     @rules.picture

@@ -78,19 +78,29 @@ def as_thing(piece: Piece) -> Thing:
     return Thing(piece.id, (footprint(piece),) if piece.pose else (), piece.conditions)
 
 
+def _ground_of(terrain: Terrain) -> Thing:
+    return Thing(terrain.id, (ground(terrain),), terrain.conditions)
+
+
+def _marked(table: Table) -> dict[str, list[Thing]]:
+    """The terrain that bears each condition."""
+    found: dict[str, list[Thing]] = {}
+    for terrain in table.terrain.values():
+        for mark in terrain.conditions:
+            found.setdefault(mark, []).append(_ground_of(terrain))
+    return found
+
+
 def things(table: Table, objective: Objective) -> list[Thing]:
     """Those of an objective that are on the table. A marker that is carried is not."""
     if isinstance(objective, Marker):
         return [
             as_thing(piece) for piece in markers(table, objective) if not (piece.removed or piece.carrier)
         ]
+    if isinstance(objective, OwnSite):
+        return [_ground_of(piece) for piece in table.terrain.values() if fits(objective, piece)]
     if isinstance(objective, Site):
-        if isinstance(objective, OwnSite):
-            named = [piece for piece in table.terrain.values() if fits(objective, piece)]
-        else:
-            mark = site_mark(objective)
-            named = [piece for piece in table.terrain.values() if mark in piece.conditions]
-        return [Thing(piece.id, (ground(piece),), piece.conditions) for piece in named]
+        return list(table.landscape(_marked).get(site_mark(objective), ()))
     return list(areas(table).get(objective.id, ()))
 
 

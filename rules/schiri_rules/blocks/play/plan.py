@@ -109,7 +109,7 @@ def _standing(table: Table) -> Index[tuple[Piece, Shape]]:
 
 def anyone_stands(table: Table) -> bool:
     """Whether Schiri knows where any army's piece is."""
-    return any(p.side and p.removed is None for p in table.on_board())
+    return any(p.pose and p.side and p.removed is None for p in table.pieces.values())
 
 
 def standing(table: Table) -> Index[tuple[Piece, Shape]]:
@@ -119,7 +119,8 @@ def standing(table: Table) -> Index[tuple[Piece, Shape]]:
 
 def witness(table: Table) -> Side:
     """The side that is asked how things stand."""
-    return table.active if table.active in table.in_play() else table.in_play()[0]
+    sides = table.in_play()
+    return table.active if table.active in sides else sides[0]
 
 
 def host_of(table: Table, piece: Piece) -> Piece:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from schiri_events.outcomes import Noted
-from schiri_events.values import PieceId, Side, Text
+from schiri_events.values import Mode, PieceId, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.forms import Choices
 from schiri_rules.kernel.hooks import GameEnding, RoundEnded, TurnEnding, TurnStarted
@@ -16,7 +16,7 @@ from ..design.objectives import Area, Objective
 from ..design.scoring import Score
 from .counting import RUNNING, candidates, count, standing_inside
 from .ending import win
-from .holding import held_for, holders_now, last_holders, rule_on_holder, who_holds
+from .holding import HOLDERS_NOW, held_for, last_holders, rule_on_holder, who_holds
 from .places import secret_note, things
 from .plan import Plan, noted, witness
 
@@ -54,26 +54,28 @@ def _who_is_inside(plan: Plan, line: Score, side: Side, names: tuple[PieceId, ..
 async def _look(ref: Referee, plan: Plan, lines: Sequence[Score], kept: Sequence[Objective]) -> Inside:
     """Settles who holds what and who stands where. At the table that is one question."""
     table, objectives = ref.table, plan.of(ref.table).objectives
-    names = [*(line.of or "" for line in lines if line.count == "held"), *(each.id for each in kept)]
-    contested = [objectives[name] for name in dict.fromkeys(names) if objectives[name].hold.by != "action"]
-    prizes = [(objective, thing) for objective in contested for thing in things(table, objective)]
+    names = [line.of or "" for line in lines if line.count == "held"] + [each.id for each in kept]
+    prizes = [
+        (objective, thing)
+        for name in dict.fromkeys(names)
+        if (objective := objectives[name]).hold.by != "action"
+        for thing in things(table, objective)
+    ]
     facts = {
         (line.id, side): _who_is_inside(plan, line, side, units)
         for line in lines
         for side in (_counted_for(plan, table, line) if line.inside else ())
         if (units := tuple(unit.id for unit in candidates(plan, table, line, side)))
     }
-    asked = [*(who_holds(plan, table, *prize) for prize in prizes), *facts.values()]
+    asked = [who_holds(plan, table, *prize) for prize in prizes] + list(facts.values())
     # The picture shows markers and sites by name, and a sketch would only cover it.
-    areas = (thing for objective, thing in prizes if isinstance(objective, Area))
-    figures = tuple(figure for thing in areas for figure in thing.figures)
+    figures = tuple([figure for kind, thing in prizes if isinstance(kind, Area) for figure in thing.figures])
     told = await ref.facts(witness(table), asked, title=Text("blocks.how-things-stand"), figures=figures)
     for prize, found in zip(prizes, told, strict=False):
         rule_on_holder(ref, plan, *prize, found)
-    units_told = (value if isinstance(value, tuple) else () for value in told[len(prizes) :])
     return {
-        key: tuple(n for n in found if n in table.pieces)
-        for key, found in zip(facts, units_told, strict=True)
+        key: tuple(name for name in found if name in table.pieces) if isinstance(found, tuple) else ()
+        for key, found in zip(facts, told[len(prizes) :], strict=True)
     }
 
 
@@ -98,14 +100,13 @@ async def _score(ref: Referee, plan: Plan, lines: Sequence[Score], kept: Sequenc
     for line in lines:
         counts, held = {}, held_for(plan, table, line, last_holders)
         for side in _counted_for(plan, table, line):
-            found, note = inside.get((line.id, side), ()), f"counted.{line.id}.{side}"
-            total = count(plan, table, line, side, held, found)
+            total = count(plan, table, line, side, held, inside.get((line.id, side), ()))
+            note = f"counted.{line.id}.{side}"
             counts[side] = max(0, total - noted(table, note))
-            is_used = bool(
-                {*(table.after(side) if line.of_the_enemy else [side])} & {*_scorers(plan, table, line)}
-            )
-            if line.count in RUNNING and line.when != "end" and counts[side] and is_used:
-                ref.record(Noted(note, total))
+            if line.count in RUNNING and line.when != "end" and counts[side]:
+                paid = table.after(side) if line.of_the_enemy else [side]
+                if set(paid) & set(_scorers(plan, table, line)):
+                    ref.record(Noted(note, total))
         for prospect in list(_prospects(plan, table, line, counts)):
             ref.score(prospect.side, prospect.points, prospect.rule, **prospect.inputs)
             if line.wins and line.is_met(cast(int, prospect.inputs["count"])):
@@ -114,19 +115,16 @@ async def _score(ref: Referee, plan: Plan, lines: Sequence[Score], kept: Sequenc
         win(ref, *winners.popitem())
 
 
-def scoring_rules(plan: Plan) -> Rulebook:
-    rules = Rulebook()
+def scoring_rules(plan: Plan, mode: Mode) -> Rulebook:
+    rules, moments = Rulebook(), {line.when for line in plan.design.score}
 
-    @rules.on(TurnStarted)
     async def as_a_turn_begins(ref: Referee, _: TurnStarted) -> None:
         await _score(ref, plan, _due(plan, ref.table, "own-turn-start"))
 
-    @rules.on(TurnEnding)
     async def after_a_turn(ref: Referee, _: TurnEnding) -> None:
         kept = [objective for objective in plan.of(ref.table).objectives.values() if objective.hold.keeps]
         await _score(ref, plan, _due(plan, ref.table, "turn", "own-turn"), kept)
 
-    @rules.on(RoundEnded)
     async def after_a_round(ref: Referee, _: RoundEnded) -> None:
         await _score(ref, plan, _due(plan, ref.table, "round"))
 
@@ -138,14 +136,13 @@ def scoring_rules(plan: Plan) -> Rulebook:
         if ref.table.round:
             await _score(ref, plan, _due(plan, ref.table, "end"))
 
-    @rules.forecast
     def if_the_game_ended_now(situation: Situation) -> Iterator[Prospect]:
         """Secret objectives are left out."""
         table = situation.table
         for line in _due(plan, table, "end") if table.round else ():
             if line.whose == "secret":
                 continue
-            counts, held = {}, held_for(plan, table, line, holders_now)
+            counts, held = {}, held_for(plan, table, line, HOLDERS_NOW[mode])
             for side in _counted_for(plan, table, line):
                 units = [unit.id for unit in candidates(plan, table, line, side)] if line.inside else []
                 inside = standing_inside(plan, table, line, side, units) if units else ()
@@ -154,4 +151,12 @@ def scoring_rules(plan: Plan) -> Rulebook:
                 if prospect.points:
                     yield prospect
 
+    if "own-turn-start" in moments:
+        rules.on(TurnStarted)(as_a_turn_begins)
+    if moments & {"turn", "own-turn"} or any(each.hold.keeps for each in plan.design.objectives.values()):
+        rules.on(TurnEnding)(after_a_turn)
+    if "round" in moments:
+        rules.on(RoundEnded)(after_a_round)
+    if "end" in moments:
+        rules.forecast(if_the_game_ended_now)
     return rules

@@ -3,15 +3,27 @@
 from collections.abc import Iterator
 
 from schiri_events.values import Length, Mode, Side, Text
+from schiri_projections.table import Table
 from schiri_rules.kernel.rulebook import Rulebook, Situation
 
-from .holding import holders_now
+from .holding import HOLDERS_NOW, Finder
 from .places import markers
 from .plan import Plan
 
 
+def _held(plan: Plan, table: Table, scored: list[str], find: Finder) -> list[tuple[Side, tuple[str, ...]]]:
+    """The sides in play that hold any of these objectives, each with what it holds."""
+    held: dict[Side, tuple[str, ...]] = {}
+    for name in scored:
+        for thing, side in find(plan, table, plan.of(table).objectives[name]):
+            if side:
+                held[side] = (*held.get(side, ()), thing.id)
+    return [(side, held[side]) for side in table.in_play() if side in held] if held else []
+
+
 def status_rules(plan: Plan, mode: Mode) -> Rulebook:
-    rules, scored = Rulebook(), {line.of for line in plan.design.score if line.count == "held"}
+    rules, counted = Rulebook(), {line.of for line in plan.design.score if line.count == "held"}
+    scored = [name for name in plan.design.objectives if name in counted]
 
     @rules.status
     def whereabouts(situation: Situation) -> Iterator[Text]:
@@ -28,12 +40,7 @@ def status_rules(plan: Plan, mode: Mode) -> Rulebook:
                 elif piece.pose and is_news:
                     x, y = Length(piece.pose.x), Length(piece.pose.y)
                     yield Text("blocks.status.lies", {"objective": piece.id, "x": x, "y": y})
-        held: dict[Side | None, tuple[str, ...]] = {}
-        for objective in plan.of(table).objectives.values() if table.round else ():
-            for thing, holder in holders_now(plan, table, objective) if objective.id in scored else ():
-                held[holder] = (*held.get(holder, ()), thing.id)
-        for side in table.in_play():
-            if side in held:
-                yield Text("blocks.status.holds", {"side": side, "objective": held[side]})
+        for side, names in _held(plan, table, scored, HOLDERS_NOW[mode]) if table.round else ():
+            yield Text("blocks.status.holds", {"side": side, "objective": names})
 
     return rules

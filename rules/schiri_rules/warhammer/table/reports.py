@@ -116,7 +116,8 @@ def at_any_time(situation: Situation, side: Side) -> Iterator[Offer]:
     table, active = situation.table, situation.table.active or side
     if table.phase != WHOLE_TURN or side in table.out:
         return
-    armies = _armies_from(table, side)
+    start = table.sides.index(side)
+    armies = {each: table.pieces_of(each) for each in table.sides[start:] + table.sides[:start]}
     models: dict[PieceId, int] = {}
     standing: dict[Side, list[PieceId]] = {each: [] for each in armies}
     fleeing, engaged = [], []
@@ -141,16 +142,6 @@ def at_any_time(situation: Situation, side: Side) -> Iterator[Offer]:
     if engaged and TABLE_KEEPS_TRACK.in_force(table):
         yield _about_one(ReportDisengaged.kind, engaged)
     yield from _table_questions(active, tuple(table.after(active)), is_last_round(situation))
-
-
-def _armies_from(table: Table, side: Side) -> dict[Side, list[Piece]]:
-    """Each side's pieces in play, beginning with this side's."""
-    start = table.sides.index(side)
-    armies: dict[Side, list[Piece]] = {each: [] for each in table.sides[start:] + table.sides[:start]}
-    for piece in table.pieces.values():
-        if piece.side and piece.removed is None:
-            armies[piece.side].append(piece)
-    return armies
 
 
 def _unit_reports(

@@ -48,7 +48,7 @@ def mates_left(piece: Piece) -> int:
 def characters_in(table: Table, unit: Piece) -> list[Piece]:
     if not unit.guests:
         return []
-    return [p for p in table.pieces.values() if p.carrier == unit.id and p.kind == Kind.CHARACTER]
+    return [p for p in table.carried_by(unit.id) if p.kind == Kind.CHARACTER]
 
 
 def members(table: Table, unit: Piece) -> list[Piece]:
@@ -63,7 +63,7 @@ def host(table: Table, piece: Piece) -> Piece:
 
 def units_of(table: Table, side: Side | None) -> list[Piece]:
     """A side's units and lone characters in play."""
-    return [p for p in table.pieces.values() if p.side == side and p.removed is None and p.carrier is None]
+    return [p for p in table.pieces_of(side) if p.carrier is None]
 
 
 def having(table: Table, *conditions: str) -> list[Piece]:

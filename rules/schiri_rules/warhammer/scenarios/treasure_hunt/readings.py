@@ -33,7 +33,7 @@ from ...happenings import (
 )
 from ...procedures import victory_points
 from ...procedures.rolling import mark, pick
-from ...troops.units import having, host, is_unbreakable, unit_strength
+from ...troops.units import host, is_unbreakable, unit_strength
 from ...troops.vocabulary import Trait
 from .carrying import HandOver, PickUp, lift
 from .names import BUSY, CLAIMED, COUNT_HEADS, LIFTING, SEARCHED, SEARCHING, TREASURE, Clause
@@ -63,7 +63,9 @@ def searchers_need_not_charge(table: Table, attempt: Frenzied) -> bool:
 @rules.on(TurnStarted)
 async def make_the_rolls_that_waited(ref: Referee, started: TurnStarted) -> None:
     """A search ends as the next own turn starts. By a house rule, the roll comes then."""
-    searchers = [p for p in having(ref.table, BUSY, SEARCHING) if p.side == started.side and not p.removed]
+    searchers = [
+        p for p in ref.table.pieces_of(started.side) if BUSY in p.conditions or SEARCHING in p.conditions
+    ]
     for piece in searchers:
         ref.clear(piece.id, BUSY)
     units = [piece.id for piece in searchers if piece.carrier is None]
