@@ -33,8 +33,9 @@ export class Phone {
   }
 
   act(offer, answer) {
-    this.#send({ type: "act", id: randomUUID().replaceAll("-", ""), offer: offer.id, answer });
-    this.#ask(this.#hasListedWaiting);
+    const id = randomUUID().replaceAll("-", "");
+    const ask = this.#question(this.#hasListedWaiting);
+    this.#send({ type: "act", id, offer: offer.id, answer, ask });
   }
 
   answered() {
@@ -50,10 +51,10 @@ export class Phone {
     this.socket.send(JSON.stringify(message));
   }
 
-  #ask(if_awaited) {
+  #question(if_awaited) {
     if (this.bare || this.#isWhole) return;
     this.#unanswered++;
-    this.#send({ type: "menu", id: `?${this.#seq}`, if_awaited });
+    return { type: "menu", id: `?${this.#seq}`, if_awaited };
   }
 
   #checkPulse() {
@@ -86,7 +87,8 @@ export class Phone {
     const needsOtherList = this.#part !== before && (this.#part || !this.#hasListedWaiting);
     if (needsOtherList || change.players || change.round === 1 || isOwn) this.#outdatedAt = message.seq;
     const isBehind = this.#listedAt < (paused && isAwaited ? message.seq : this.#outdatedAt);
-    if (!this.#unanswered && (isBehind || (this.#listedInPause && !paused))) this.#ask();
+    const question = !this.#unanswered && (isBehind || (this.#listedInPause && !paused)) && this.#question();
+    if (question) this.#send(question);
     this.onUpdate(message);
   }
 }

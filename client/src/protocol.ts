@@ -39,6 +39,7 @@ export interface Act {
   entropy?: null | string;
   for?: null | number;
   careful?: boolean;
+  ask?: AskMenu | null;
 }
 
 export interface Acted {

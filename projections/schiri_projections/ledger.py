@@ -80,7 +80,7 @@ class Ledger(Struct):
 
     def seats_of(self, side: Side) -> tuple[Seat, ...]:
         """Those who have not left."""
-        return tuple(player.seat for player in self.players if player.side == side and not player.left)
+        return tuple([player.seat for player in self.players if player.side == side and not player.left])
 
     def fold(self, event: Event, seq: int) -> None:
         if type(event) is Rolled:

@@ -138,7 +138,9 @@ class Table(Struct, dict=True):
     def by_piece(self, build: Callable[["Table", Piece], B]) -> Mapping[PieceId, B]:
         """What `build` makes of each piece. It is shown that piece and the landscape."""
         shown, built, pieces = _LANDSCAPE(self), self._built.get(build), self.snapshot
-        bare, before, made = built[1] if built and built[0] == shown else (self._bare({}), {}, {})
+        known: tuple[Table, dict[PieceId, Piece], dict[PieceId, B]]
+        known = built[1] if built and built[0] == shown else (self._bare({}), {}, {})
+        bare, before, made = known
         if before is not pieces:
             made = made.copy()
             for key in compress(pieces, map(is_not, pieces.values(), map(before.get, pieces))):

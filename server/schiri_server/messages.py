@@ -46,6 +46,15 @@ class Hello(Message):
     """Whether updates should offer only what carries play on. `AskMenu` fetches the rest."""
 
 
+class AskMenu(Message, tag="menu"):
+    """Asks for all that a seat is offered or barred from. It changes nothing."""
+
+    id: Name
+    acting_for: Seat | None = field(default=None, name="for")
+    if_awaited: bool = False
+    """Whether the kernel's own offers will do, unless the game waits for this socket's seat."""
+
+
 class Act(Message):
     id: Name
     offer: Name
@@ -54,15 +63,8 @@ class Act(Message):
     acting_for: Seat | None = field(default=None, name="for")
     careful: bool = False
     """Whether to refuse the action, as `server.would-end`, if it would end the game without a roll."""
-
-
-class AskMenu(Message, tag="menu"):
-    """Asks for all that a seat is offered or barred from. It changes nothing."""
-
-    id: Name
-    acting_for: Seat | None = field(default=None, name="for")
-    if_awaited: bool = False
-    """Whether the kernel's own offers will do, unless the game waits for this socket's seat."""
+    ask: AskMenu | None = None
+    """A question that is answered right behind the action, as if it had followed in a frame of its own."""
 
 
 class AskPreview(Message, tag="preview"):

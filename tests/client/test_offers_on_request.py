@@ -29,8 +29,10 @@ class SlowWire:
         page.on_message(self._upwards)
 
     def _upwards(self, frame: str | bytes) -> None:
-        if (kind := json.loads(frame)["type"]) != "ping":
-            self.sent.append(kind)
+        message = json.loads(frame)
+        self.sent += [
+            each["type"] for each in (message, message.get("ask")) if each and each["type"] != "ping"
+        ]
         self._waiting.append(frame)
         if not self.stalled:
             self.release()

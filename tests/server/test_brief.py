@@ -112,6 +112,24 @@ def test_a_seat_that_is_not_awaited_can_ask_for_the_kernels_offers_alone(server)
         assert "wh.report-losses" in [offer["kind"] for offer in whole["offers"]]
 
 
+def test_a_question_that_comes_with_an_action_is_answered_behind_it_whatever_becomes_of_that(server):
+    with BriefMatch(server) as match:
+        mover = reach_first_turn(match)
+        (end_turn,) = [offer for offer in mover.device.moves if offer["kind"] == "wh.end-turn"]
+        act = {"type": "act", "id": "a", "offer": end_turn["id"], "ask": {"type": "menu", "id": "m"}}
+        for change, replies in (
+            ({"offer": 7}, ["refused", "refused"]),
+            ({"offer": "gone"}, ["refused", "listed"]),
+            ({}, ["done", "listed"]),
+        ):
+            mover.send(act | change)
+            first, second = (mover.wait_for("done", "refused", "listed") for _ in replies)
+            assert [(one["id"], one["type"]) for one in (first, second)] == list(
+                zip("am", replies, strict=True)
+            )
+        assert second["seq"] == len(mover.device.lines) >= first["seq"]
+
+
 def test_a_fault_in_listing_asides_is_logged_and_the_game_goes_on(server, on_asides, caplog):
     on_asides(lambda _: 1 / 0)
     with Match(server) as match:

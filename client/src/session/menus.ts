@@ -26,6 +26,8 @@ interface Rest extends Menu {
   asked?: { id?: string; barred: P.Barred[] };
 }
 
+type Ask = (question: P.AskMenu, act: P.Act | undefined, then: (reply?: P.Outgoing) => void) => void;
+
 const OWN = 0;
 const UNKNOWN: Rest = { seq: 0, offers: [], barred: [] };
 
@@ -55,7 +57,7 @@ export class Menus {
     return { offers: [...theirs, ...this.own.value.offers.filter(isProceeding)], barred };
   });
 
-  constructor(private readonly ask: (question: P.AskMenu, then: (reply?: P.Outgoing) => void) => void) {}
+  constructor(private readonly ask: Ask) {}
 
   update({ seq, offers, others, paused, patch }: P.Update, whole: boolean): void {
     this.seq = seq;
@@ -87,26 +89,27 @@ export class Menus {
   /** Asks for the lists on show that are older than that line. An effect runs again once they are here. */
   bringUpTo(seq: number, inFull: boolean): void {
     if (this.whole.value || this.unanswered.value) return;
-    for (const seat of this.seats()) {
+    for (const seat of this.actingFor.value ? [OWN, this.actingFor.value] : [OWN]) {
       const rest = this.rests.value[seat] ?? UNKNOWN;
       const lacks = (rest.paused && !this.paused.value) || (rest.partial && inFull);
       if (lacks || rest.seq < Math.min(seq, this.seq)) this.fetch(seat);
     }
   }
 
-  /** Sent behind a hello or an action, the question is answered right behind it, with no wait of its own. */
-  askAhead(mayEndPart = false): void {
-    if (!this.whole.value)
-      for (const seat of this.seats()) this.fetch(seat, mayEndPart && !!this.whileWaiting);
+  /**
+   * Sent behind a hello or with an action, the question is answered with no wait of its own.
+   * False if there is none to ask, and the action has yet to be sent.
+   */
+  askAhead(act?: P.Act, mayEndPart?: boolean): boolean {
+    if (this.whole.value) return false;
+    this.fetch(OWN, act, mayEndPart && !!this.whileWaiting);
+    if (this.actingFor.value) this.fetch(this.actingFor.value);
+    return true;
   }
 
-  private seats(): number[] {
-    return this.actingFor.value ? [OWN, this.actingFor.value] : [OWN];
-  }
-
-  private fetch(seat: number, if_awaited?: boolean): void {
+  private fetch(seat: number, act?: P.Act, if_awaited?: boolean): void {
     this.unanswered.value = this.unanswered.peek() + 1;
-    this.ask({ type: "menu", id: "", for: seat || undefined, if_awaited }, (reply) => {
+    this.ask({ type: "menu", id: "", for: seat || undefined, if_awaited }, act, (reply) => {
       const [known, paused] = [this.rests.peek()[seat] ?? UNKNOWN, this.paused.peek()];
       // After a refusal the old list stays until the next line, or the question would go round in circles.
       let rest: Rest = { ...known, seq: this.seq, paused, partial: false };

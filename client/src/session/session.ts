@@ -57,7 +57,7 @@ export class Session {
     () => new Words(this.catalogue.value, this.view.value, this.playing.value),
   );
 
-  readonly menus = new Menus((question, then) => this.request(question, then));
+  readonly menus = new Menus((question, act, then) => this.request(question, then, act));
   readonly others = this.menus.others;
   readonly actingFor = this.menus.actingFor;
   /** Those of the seat that is being played, and this seat's own asides. */
@@ -165,7 +165,7 @@ export class Session {
       careful,
     };
     this.setPending([...this.pending.peek(), act]);
-    if (!this.greeting && this.link.send(act)) this.menus.askAhead(!offer.aside);
+    if (!this.greeting && !this.menus.askAhead(act, !offer.aside)) this.link.send(act);
     const reply = await new Promise<P.Outgoing | undefined>((resolve) => this.waiting.set(act.id, resolve));
     if (reply?.type !== "refused") return reply?.type === "done";
     if (reply.may_insist)
@@ -231,10 +231,15 @@ export class Session {
   }
 
   /** A question that cannot leave, or whose socket is lost, gets no reply. */
-  private request(question: P.AskMenu | P.AskPreview | P.Foresee, then: (reply?: P.Outgoing) => void): void {
-    const id = `?${++this.asked}`;
+  private request(
+    question: P.AskMenu | P.AskPreview | P.Foresee,
+    then: (reply?: P.Outgoing) => void,
+    act?: P.Act,
+  ): void {
+    const ask = { ...question, id: `?${++this.asked}` };
     // A menu stays unanswered until the next hello, which asks again.
-    if (this.link.send({ ...question, id }) || question.type === "menu") this.waiting.set(id, then);
+    const isSent = this.link.send(act && ask.type === "menu" ? { ...act, ask } : ask);
+    if (isSent || ask.type === "menu") this.waiting.set(ask.id, then);
     else then();
   }
 

@@ -163,11 +163,13 @@ class Game:
 
     def shared_menu(self, seat: Seat, brief: bool = False) -> Menu:
         """What other seats may answer for this one, if the game's settings let them."""
-        return self._listing(self._menus.shared, seat, brief) if self.shares_menus else NO_MENU
+        return self._listing(self._menus.shared, seat, brief) if self._menus.are_shared else NO_MENU
 
-    @property
-    def shares_menus(self) -> bool:
-        return self._menus.are_shared and not self.lacks_secrets
+    def brief_shared_menus(self) -> dict[Seat, Menu]:
+        """Those of the players who can be answered for."""
+        if self.lacks_secrets or not self._menus.are_shared:
+            return {}
+        return {p.seat: self._menus.shared(p.seat, True) for p in self.history.ledger.players if not p.bot}
 
     def _listing(self, menu_of: Callable[[Seat, bool], Menu], seat: Seat, brief: bool) -> Menu:
         try:

@@ -18,7 +18,8 @@ def scores(needed: int, sides: int = 6) -> Fraction:
 
 
 def at_least_once(tries: int, each: Fraction) -> Fraction:
-    return 1 - (1 - each) ** tries
+    ways = each.denominator**tries
+    return Fraction(ways - (each.denominator - each.numerator) ** tries, ways)
 
 
 @cache

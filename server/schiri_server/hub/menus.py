@@ -61,14 +61,13 @@ class Offered:
 
     @lazy
     def shared(self) -> dict[Seat, bytes]:
-        """The entries of `others`. A brief socket also learns of seats with no offer, which may have asides."""
-        game, entries = self._game, {}
-        for player in game.history.ledger.players if game.shares_menus else ():
-            if not player.bot:
-                menu, _ = _menu(game, game.shared_menu, player.seat, self.brief)
-                if menu.offers or self.brief:
-                    entries[player.seat] = encode((player.seat, menu.offers, menu.barred))
-        return entries
+        """For `others`. A brief socket also learns of seats with no offer, which may have asides."""
+        game = self._game
+        menus = game.brief_shared_menus()
+        if not self.brief:
+            whole = {seat: _menu(game, game.shared_menu, seat, brief=False)[0] for seat in menus}
+            menus = {seat: menu for seat, menu in whole.items() if menu.offers}
+        return {seat: encode((seat, menu.offers, menu.barred)) for seat, menu in menus.items()}
 
 
 class Told:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
@@ -60,6 +61,10 @@ class _Named(Struct):
     id: str | None = None
 
 
+class _Asking(Struct):
+    ask: _Named
+
+
 def _read(frame: str | bytes) -> Incoming:
     try:
         message: Incoming = _decode(frame)
@@ -68,12 +73,13 @@ def _read(frame: str | bytes) -> Incoming:
     return message
 
 
-def _id_in(frame: str | bytes) -> str | None:
-    try:
-        named = msgspec.json.decode(frame, type=_Named).id
-    except UNREADABLE:
-        return None
-    return named and named[:200]
+def _ids_in(frame: str | bytes) -> list[str | None]:
+    """Of a frame that is not taken: its own, and that of a question which came with it."""
+    ids: list[str | None] = [None]
+    with suppress(*UNREADABLE):
+        ids[0] = msgspec.json.decode(frame, type=_Named).id
+        ids.append(msgspec.json.decode(frame, type=_Asking).ask.id)
+    return [id and id[:200] for id in ids]
 
 
 def _refused(id: str | None, error: ServerError, language: Language) -> Refused:
@@ -143,22 +149,33 @@ class Session:
             if not self._frames.take():
                 raise ServerError(TOO_FAST)
             message = _read(frame)
+        except Exception as error:
+            for id in _ids_in(frame):
+                await self._refuse(id, error)
+        else:
+            await self._answer(message)
+            if type(message) is not Act:
+                await asyncio.sleep(0)
+            elif message.ask:
+                await self._answer(message.ask)
+        if pause := self._work.debt():
+            await asyncio.sleep(pause)
+
+    async def _answer(self, message: Incoming) -> None:
+        try:
             if type(message) is Act:
                 seq = await self._hub.act(self._room, self._seat(), message, self._watcher, self._work)
                 self._watcher.send(encode(Done(message.id, seq)))
             else:
                 await self._look(message)
-                await asyncio.sleep(0)
         except Unavailable:
             # Neither `done` nor `refused` would be known to be true. The resend will find out.
             self.close()
             self._watcher.wire.hang_up(Closing.AWAY, "The database is away.")
         except WouldEnd:
-            await self._refuse(_id_in(frame), ServerError(WOULD_END))
+            await self._refuse(getattr(message, "id", None), ServerError(WOULD_END))
         except Exception as error:
-            await self._refuse(_id_in(frame), error)
-        if pause := self._work.debt():
-            await asyncio.sleep(pause)
+            await self._refuse(getattr(message, "id", None), error)
 
     def _seat(self) -> Seat:
         if self._watcher.grant.seat is None:
@@ -169,6 +186,12 @@ class Session:
         """The messages that change nothing."""
         room, watcher = self._room, self._watcher
         match message:
+            case AskMenu():
+                async with room as game:
+                    with self._work.charging_time():
+                        watcher.send(encode(answer_menu(game, watcher.grant.seat, message)))
+                # Not at once, since a teammate's question often comes in the same moment.
+                asyncio.get_running_loop().call_soon(game.forget_whole_menus)
             case Ping():
                 watcher.send(encode(Pong(room.feed.seq)))
             case Signal():
@@ -179,12 +202,6 @@ class Session:
                     raise ServerError(TOO_LARGE, size=f"{SIGNAL_BYTES // KIB} kB")
                 with self._work.charging_time():
                     room.feed.relay(signal, watcher)
-            case AskMenu():
-                async with room as game:
-                    with self._work.charging_time():
-                        watcher.send(encode(answer_menu(game, watcher.grant.seat, message)))
-                # Not at once, since a teammate's question often comes in the same moment.
-                asyncio.get_running_loop().call_soon(game.forget_whole_menus)
             case AskPreview() | Foresee():
                 seat = self._seat()
                 async with room as game:

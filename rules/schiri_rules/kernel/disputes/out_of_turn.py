@@ -100,9 +100,9 @@ def aside_offers(runner: Runner, seat: Seat) -> Iterator[Offer]:
         if player.bot or not ledger.terms:
             yield _SWITCHES[AUTOPILOT, not player.bot]
         yield _SWITCHES[AUTOMATIC, not player.automatic]
-        if len(ledger.seats_of(player.side)) > 1:
-            own = tuple(piece.id for piece in table.pieces.values() if piece.side == player.side)
-            claimed = [piece for piece in own if ledger.claims.get(piece) == seat]
+        if len(ledger.players) > len(table.sides) and len(ledger.seats_of(player.side)) > 1:
+            own = tuple([piece.id for piece in table.pieces.values() if piece.side == player.side])
+            claimed = [piece for piece in own if ledger.claims.get(piece) == seat] if ledger.claims else []
             yield _aside(CLAIM, forms.Choices("pieces", own, default=claimed))
 
 

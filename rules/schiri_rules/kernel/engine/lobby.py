@@ -1,8 +1,8 @@
 """Before the game: armies, house rules, the table, and everyone's consent to them."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from schiri_events.outcomes import Mustered, Queued, TableLaid
@@ -51,7 +51,7 @@ _SETTINGS = Offer(SETTINGS, [], fields=(forms.Data("settings", "settings"),), as
 _LAYOUT = Offer(LAYOUT, [], fields=(forms.Data("layout", "layout"),), previews=True, aside=True, id=LAYOUT)
 
 
-class _Inspection(NamedTuple):
+class _Inspection(Struct, frozen=True):
     """Finds the objections to a landscape."""
 
     scenario: Scenario
