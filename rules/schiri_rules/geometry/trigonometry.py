@@ -11,12 +11,13 @@ avoid `**` on floats, `sum` of floats (see `total`), and products, quotients and
 from collections.abc import Iterable
 from functools import cache, lru_cache, reduce
 from itertools import accumulate, repeat
-from math import copysign, factorial, floor, isqrt, ldexp, pi, sqrt
+from math import copysign, factorial, floor, isqrt, pi, sqrt
 from operator import add
 
 _BITS = 160
 _ONE = 1 << _BITS
 """A whole number n stands for n / _ONE."""
+_SCALE = float(_ONE)
 _QUARTER_TURN = 0x1921FB54442D18469898CC51701B839A252049C11
 _TINY = 1e-9
 """Below this, an angle, its sine and its tangent are the same float."""
@@ -28,7 +29,7 @@ _SERIES = [(_ONE // factorial(n + 1), _ONE // factorial(n)) for n in range(10, -
 
 
 def _fixed(value: float) -> int:
-    return floor(ldexp(value, _BITS))
+    return floor(value * _SCALE)
 
 
 def _other_side(side: int) -> int:
@@ -64,7 +65,7 @@ def sine_and_cosine(angle: float) -> tuple[float, float]:
     if abs(angle) < _TINY:
         return angle + 0.0, 1.0
     s, c = _sine_and_cosine(_fixed(angle))
-    return ldexp(s, -_BITS), ldexp(c, -_BITS)
+    return s / _SCALE, c / _SCALE
 
 
 def sine(angle: float) -> float:

@@ -159,9 +159,10 @@ def engage_touching(ref: Referee, piece: PieceId) -> None:
     unit = ref.table.pieces[piece]
     if unit.pose is None or is_fleeing(unit):
         return
-    units = board_of(ref.table).units
+    own = patch_of(unit)
+    units = board_of(ref.table).units_near(own, _NEAR)
     fresh = [entry for entry in units if entry[0].side != unit.side and entry[0].id not in unit.engaged]
-    for other in touched(patch_of(unit), fresh):
+    for other in touched(own, fresh):
         if not is_fleeing(other):
             ref.record(Engaged(piece, other.id))
 

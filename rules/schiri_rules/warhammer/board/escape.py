@@ -36,18 +36,19 @@ def run(table: Table, unit: Piece, direction: int, length: int) -> Escape:
     board = board_of(table)
     start, way = centred(unit, centre_of(unit), direction), heading(direction)
     body = patch_of(unit, start)
-    others = [(piece, patch) for piece, patch in board.units if piece.id != unit.id]
-    solid = [(patch, 1 if piece.side == unit.side else ENEMY_GAP) for piece, patch in others]
-    solid += [(patch, 1) for patch in board.land.impassable]
     while True:
         end = advance(start, length)
         there = patch_of(unit, end)
+        others = [(p, patch) for p, patch in board.units_near(there, ENEMY_GAP) if p.id != unit.id]
+        solid = [(patch, 1 if piece.side == unit.side else ENEMY_GAP) for piece, patch in others]
+        solid += [(patch, 1) for patch in board.land.impassable.near(there)]
         blocking = [(patch, keep) for patch, keep in solid if collides(there, patch, keep - 1)]
         if not blocking:
             break
         beyond = [stretch[1] for patch, keep in blocking if (stretch := crossing(body, way, patch, keep))]
         length = max([length + 1, *(round(far) + 1 for far in beyond)])
-    friends = [p.id for p, patch in others if p.side == unit.side and passage(body, way, length, patch)]
+    own_side = [(p, patch) for p, patch in board.units if p.side == unit.side and p.id != unit.id]
+    friends = [p.id for p, patch in own_side if passage(body, way, length, patch)]
     return Escape((start, end), not board.contains(there), tuple(friends))
 
 

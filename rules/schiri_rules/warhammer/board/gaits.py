@@ -100,12 +100,9 @@ def can_fly(situation: Situation, unit: Piece) -> bool:
 
 
 def enemy_barring_march(table: Table, unit: Piece) -> Piece | None:
-    if lessons(table, unit).sure(Taught.MARCH):
-        return None
-    fleeing_count = FLEEING_BAR_MARCH.of(table)
     for other, _ in board_of(table).enemies_within(unit, MARCH_BARRED_WITHIN):
-        if fleeing_count or not is_fleeing(other):
-            return other
+        if not is_fleeing(other) or FLEEING_BAR_MARCH.of(table):
+            return None if lessons(table, unit).sure(Taught.MARCH) else other
     return None
 
 

@@ -9,6 +9,7 @@ from schiri_projections.table import Table
 from schiri_rules.geometry.bearings import HALF_TURN, advance, bearing, heading, turn_between
 from schiri_rules.geometry.convex import Patch, centre_of, centred, collides, passage, patch_of
 from schiri_rules.geometry.measure import SLACK, furthest
+from schiri_rules.geometry.nearby import swept_box
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.dice import total
 from schiri_rules.kernel.odds import at_least_once, chance
@@ -231,8 +232,9 @@ def _clear_run(table: Table, unit: Piece, direction: int, length: int) -> _Run:
     if not board.has_room(patch_of(unit, start), unit.id):
         start = pose_of(unit)
     body, enemy, fugitive, reach = patch_of(unit, start), None, None, length
-    things = [(p, patch) for p, patch in board.units if p.id != unit.id] + [
-        (None, p) for p in board.land.impassable
+    box = swept_box((body.left, body.bottom, body.right, body.top), way, length)
+    things = [(p, patch) for p, patch in board.units.in_box(*box) if p.id != unit.id] + [
+        (None, p) for p in board.land.impassable.in_box(*box)
     ]
     for other, patch in things:
         deep = passage(body, way, length, patch)

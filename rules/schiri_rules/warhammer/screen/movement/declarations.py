@@ -1,12 +1,11 @@
 """Declaring charges."""
 
 from collections.abc import Iterator
-from operator import itemgetter
 
 from schiri_events.outcomes import Noted
 from schiri_events.values import INCH, Figure, Length, Piece, PieceId, Point, RuleId, Side, Text
 from schiri_projections.table import Table
-from schiri_rules.geometry.convex import Patch, patch_of
+from schiri_rules.geometry.convex import Patch, apart, patch_of
 from schiri_rules.geometry.measure import gap, gap_figure
 from schiri_rules.geometry.shapes import pose_of
 from schiri_rules.kernel.forms import Choice, Route
@@ -15,8 +14,9 @@ from schiri_rules.kernel.offers import Barred, Draft, Ghost, Offer, Preview, Ref
 from schiri_rules.kernel.referee import Referee
 from schiri_rules.kernel.rulebook import Action, Rulebook, Situation
 
+from ...board.aim import is_in_reach
 from ...board.approach import Approach, approach
-from ...board.board import board_of
+from ...board.board import Board, board_of
 from ...board.gaits import charge_allowance, charge_gait
 from ...board.sight import (
     Lookout,
@@ -74,29 +74,34 @@ def _is_ready(table: Table, piece: Piece) -> bool:
     return _BUSY.isdisjoint(piece.conditions) and is_free(piece) and piece.profile.troop != Troop.WAR_MACHINE
 
 
-def _in_reach(situation: Situation, piece: Piece) -> list[Piece]:
-    """The enemies that a piece might reach: nearest first, if players may measure."""
-    table, blind = situation.table, DECLARE_FIRST.of(situation.table)
-    reach = charge_allowance(situation, piece) + BENEFIT_OF_DOUBT * blind
-    near = board_of(table).enemies_within(host(table, piece), reach)
-    return [enemy for enemy, _ in (near if blind else sorted(near, key=itemgetter(1)))]
-
-
-def _lookout(table: Table, piece: Piece) -> Lookout:
-    return Lookout(board_of(table), piece.carrier or piece.id)
+def _in_reach(situation: Situation, board: Board, piece: Piece) -> list[Piece]:
+    """The enemies that a piece might reach."""
+    reach = charge_allowance(situation, piece) + BENEFIT_OF_DOUBT * DECLARE_FIRST.of(situation.table)
+    _, own = board.units.by_id[piece.carrier or piece.id]
+    near = board.units.near(own, reach + 1)
+    return [other for other, patch in near if other.side != piece.side and is_in_reach(own, patch, reach)]
 
 
 def targets(situation: Situation, piece: Piece, at_a_glance: bool = False) -> list[Piece]:
-    """The enemies that a piece might reach, and sees. `at_a_glance` it is certain to see only the first."""
-    if not (near := _in_reach(situation, piece)):
+    """The enemies that a piece sees and might reach: nearest first, if players may measure.
+
+    `at_a_glance` it is certain to see only the first.
+    """
+    board = board_of(situation.table)
+    if not (near := _in_reach(situation, board, piece)):
         return []
-    lookout = _lookout(situation.table, piece)
-    return lookout.from_the_first_seen(near) if at_a_glance else [e for e in near if lookout.line_to(e.id)]
+    lookout = Lookout(board, piece.carrier or piece.id)
+    found = near if at_a_glance else [enemy for enemy in near if lookout.line_to(enemy.id)]
+    if len(found) > 1 and not DECLARE_FIRST.of(situation.table):
+        found.sort(key=lambda enemy: apart(lookout.patch, patch_of(enemy)))
+    return lookout.from_the_first_seen(found) if at_a_glance else found
 
 
-def _has_a_target(situation: Situation, piece: Piece) -> bool:
-    near = [enemy.id for enemy in _in_reach(situation, piece)]
-    return bool(near) and any(map(_lookout(situation.table, piece).line_to, near))
+def _has_a_target(situation: Situation, board: Board, piece: Piece) -> bool:
+    if not (near := _in_reach(situation, board, piece)):
+        return False
+    lookout = Lookout(board, piece.carrier or piece.id)
+    return any(lookout.line_to(enemy.id) for enemy in near)
 
 
 def _ready(situation: Situation, side: Side) -> Iterator[Piece]:
@@ -114,9 +119,10 @@ def _ready(situation: Situation, side: Side) -> Iterator[Piece]:
 @rules.amends(Pending)
 def any_charge_possible(table: Table, pending: Pending) -> None:
     if pending.phase == CHARGES and not pending.anything:
+        situation, board = pending.situation, board_of(table)
         pending.anything = any(
-            _has_a_target(pending.situation, piece) and not bar_on_charging(pending.situation, piece)
-            for piece in _ready(pending.situation, pending.side)
+            _has_a_target(situation, board, piece) and not bar_on_charging(situation, piece)
+            for piece in _ready(situation, pending.side)
         )
 
 
@@ -173,7 +179,8 @@ async def declare(
 async def declare_charge(ref: Referee, side: Side, action: Charge) -> None:
     ref.require(Charging(action.piece))
     charger = ref.table.pieces[action.piece]
-    target = next((enemy for enemy in _in_reach(ref, charger) if enemy.id == action.target), None)
+    near = _in_reach(ref, board_of(ref.table), charger)
+    target = next((enemy for enemy in near if enemy.id == action.target), None)
     if target is None or not (line := sight_line(ref.table, charger, target)):
         raise Refusal(MoveRule.SIGHT)
     await declare(ref, action.piece, action.target, line)

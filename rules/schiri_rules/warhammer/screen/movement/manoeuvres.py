@@ -65,8 +65,8 @@ def _left(unit: Piece, full: int) -> int:
     return full - used if isinstance(used, int) else -1
 
 
-def _offers_for(table: Table, unit: Piece) -> Iterator[Offer]:
-    marks, halted = unit.conditions, unit.conditions.get(Mark.HALTED)
+def _offers_for(table: Table, unit: Piece) -> list[Offer]:
+    marks, halted, most = unit.conditions, unit.conditions.get(Mark.HALTED), places(unit)
     if halted:
         may_reform, may_manoeuvre = halted == MoveRule.RALLY, False
     elif handling(unit) == Handling.RANKED:
@@ -74,22 +74,23 @@ def _offers_for(table: Table, unit: Piece) -> Iterator[Offer]:
         may_reform, may_manoeuvre = not spent(unit), _left(unit, full) >= full // 4 > 0
     else:
         may_reform, may_manoeuvre = False, Mark.RESHAPED not in marks
-    files = Number("files", 1, places(unit), optional=True, default=frontage(unit))
+    files, offers = Number("files", 1, most, optional=True, default=frontage(unit)), []
     if may_reform and Mark.WALKED not in marks:
-        yield Offer(Reform.kind, [{ABOUT: True}], unit.id, (_ROUTE, files, _ABOUT_FIELD), labels=_LABELS)
-    if may_manoeuvre and places(unit) > 1:
-        yield Offer(Manoeuvre.kind, [{"turn": ABOUT}], unit.id, (_TURN, files), labels=_LABELS)
+        offers.append(
+            Offer(Reform.kind, [{ABOUT: True}], unit.id, (_ROUTE, files, _ABOUT_FIELD), labels=_LABELS)
+        )
+    if may_manoeuvre and most > 1:
+        offers.append(Offer(Manoeuvre.kind, [{"turn": ABOUT}], unit.id, (_TURN, files), labels=_LABELS))
+    return offers
 
 
 @rules.offers_in(MOVEMENT)
 def manoeuvres(situation: Situation, side: Side) -> Iterator[Offer]:
     for unit in units_of(situation.table, side):
-        if (
-            is_free(unit)
-            and Condition.GUARDING not in unit.conditions
-            and not situation.forbidden(Moving(unit.id))
-        ):
-            yield from _offers_for(situation.table, unit)
+        if is_free(unit) and Condition.GUARDING not in unit.conditions:
+            offers = _offers_for(situation.table, unit)
+            if offers and not situation.forbidden(Moving(unit.id)):
+                yield from offers
 
 
 def _check_room(situation: Situation, unit: Piece, shape: Piece) -> None:

@@ -93,7 +93,7 @@ def _bar_on_moving(situation: Situation, unit: Piece) -> RuleId | None:
 @rules.offers_in(MOVEMENT)
 def moves(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     for unit in units_of(situation.table, side):
-        if not is_free(unit) or Mark.WALKED in unit.conditions:
+        if Mark.WALKED in unit.conditions or not is_free(unit):
             continue
         if rule := _bar_on_moving(situation, unit):
             yield Barred(Move.kind, rule, unit.id, {"unit": unit.id})
