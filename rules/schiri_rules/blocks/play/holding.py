@@ -54,13 +54,14 @@ def is_at(plan: Plan, table: Table, objective: Objective, thing: Thing, unit: Pi
 
 
 class _PartOf(Struct, frozen=True):
-    """Finds the part of an area in which a piece stands."""
+    """Finds the part of an area in which a unit stands."""
 
     plan: Plan
     area: str
 
     def __call__(self, table: Table, piece: Piece) -> str | None:
-        if not (piece.pose and (parts := areas(table).get(self.area))):
+        parts = areas(table).get(self.area)
+        if not (parts and piece.pose and self.plan.counts(piece)):
             return None
         area = self.plan.of(table).objectives[self.area]
         for part in parts.near(footprint(piece), self.plan.length(area.hold.within) + CM):
@@ -73,11 +74,11 @@ def _alone(plan: Plan, table: Table, hold: Hold, there: list[Piece]) -> Side | N
     """The only side that has a unit there which can hold, and no enemy which contests that."""
     present: list[Side | None] = []
     for unit in there:
-        if unit.side not in present and plan.counts(hold.who, table, unit):
+        if unit.side not in present and plan.admits(hold.who, table, unit):
             present.append(unit.side)
     if hold.contested_by:
         for unit in there:
-            if present != [unit.side] and plan.counts(hold.contested_by, table, unit):
+            if present != [unit.side] and plan.admits(hold.contested_by, table, unit):
                 present = [unit.side] if unit.side in present else []
     return present[0] if len(present) == 1 else None
 
@@ -88,7 +89,7 @@ def _strongest(plan: Plan, table: Table, hold: Hold, there: list[Piece]) -> Side
         return _alone(plan, table, hold, there)
     weights: dict[Side | None, int] = {}
     for unit in there:
-        if plan.counts(hold.who, table, unit):
+        if plan.admits(hold.who, table, unit):
             weights[unit.side] = weights.get(unit.side, 0) + _weight(plan, table, hold, unit)
     best = [side for side in weights if weights[side] == max(weights.values())]
     return best[0] if len(best) == 1 else None

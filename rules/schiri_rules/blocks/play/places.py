@@ -113,7 +113,7 @@ def _areas(table: Table) -> dict[str, Index[Thing]]:
 
 def areas(table: Table) -> dict[str, Index[Thing]]:
     """The parts of each area, by its id."""
-    return table.board(_areas)
+    return table.landscape(_areas)
 
 
 def things_at(plan: Plan, table: Table, place: str, side: Side) -> list[Thing]:

@@ -78,18 +78,19 @@ class Plan:
             and (not who.least_strength or self.adapter.strength(table, piece) >= who.least_strength)
         )
 
-    def counts(self, who: Who, table: Table, piece: Piece) -> bool:
-        """Whether a piece is such a unit, and counts now."""
-        return self.adapter.is_body(piece) and self.adapter.is_able(piece) and self.admits(who, table, piece)
+    def counts(self, piece: Piece) -> bool:
+        """Whether a piece is a unit that counts now."""
+        return self.adapter.is_body(piece) and self.adapter.is_able(piece)
 
     def units(self, table: Table, side: Side | None = None, who: Who = ANYONE) -> list[Piece]:
         """The units that count now, of one side or of all."""
-        return [p for p in table.pieces.values() if side in (None, p.side) and self.counts(who, table, p)]
+        pieces = table.pieces_of(side) if side else table.pieces.values()
+        return [piece for piece in pieces if self.counts(piece) and self.admits(who, table, piece)]
 
     def units_around(self, table: Table, shapes: tuple[Shape, ...], reach: int) -> list[Piece]:
         """All units that count and are near the shapes, and some that are a little further."""
         near = standing(table).near(box_round_all(shapes), reach + CM) if shapes else ()
-        return [piece for piece, _ in near if self.adapter.is_body(piece) and self.adapter.is_able(piece)]
+        return [piece for piece, _ in near if self.counts(piece)]
 
     def is_near(self, unit: Piece, shapes: tuple[Shape, ...], reach: int = 0, wholly: bool = False) -> bool:
         """Never, if Schiri does not know where one of them is."""

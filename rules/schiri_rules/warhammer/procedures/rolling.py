@@ -34,6 +34,13 @@ class Thrown(Struct, frozen=True):
         return (Term(ADJUSTMENT, -self.modifier),) if self.modifier else ()
 
 
+def _advice(needed: int, chance: Fraction | None) -> tuple[tuple[Text, ...], tuple[Odds, ...]]:
+    if needed:
+        hint = Text("wh.each-die-needs", {"needed": max(2, needed)})
+        return (hint,), (odds(Text("wh.odds.each-die"), chance_of(needed)),)
+    return (), () if chance is None else (odds(Text("wh.odds.success"), chance),)
+
+
 async def throw(
     ref: Referee,
     count: int,
@@ -44,10 +51,8 @@ async def throw(
     sides: int = D6,
 ) -> Thrown:
     """Rolls dice. A player who throws by hand is shown what each die `needed`, or the roll's `chance`."""
-    hints = (Text("wh.each-die-needs", {"needed": max(2, needed)}),) if needed else ()
-    label, chance = ("wh.odds.each-die", chance_of(needed)) if needed else ("wh.odds.success", chance)
-    chances = () if chance is None else (odds(Text(label), chance),)
     subject, side = (roller.id, roller.side) if isinstance(roller, Piece) else (roller, roller)
+    hints, chances = _advice(needed, chance) if ref.by_hand else ((), ())
     return Thrown(*await ref.roll(Dice(count, sides), rule, subject, side=side, hints=hints, odds=chances))
 
 

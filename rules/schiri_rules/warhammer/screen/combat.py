@@ -20,7 +20,7 @@ from ..procedures.combat.orders import Orders, fields_for, usual
 from ..procedures.combat.strikes import Tactics, lapping
 from ..procedures.flight import flee, start_flight
 from ..procedures.pursuit import aftermath
-from ..troops.units import host, is_fleeing, seventh, skirmishes
+from ..troops.units import having, host, is_fleeing, seventh, skirmishes
 from .panic import PANIC_TESTS, anyone_alarmed, take_panic_tests
 
 AFTERMATH = "wh.aftermath"
@@ -35,8 +35,8 @@ _FOR_ONE_COMBAT = (
     *(Condition.DEFENDING, Condition.LAPPING),
 )
 _FOR_THE_NEXT_FIGHT = (Condition.AFRAID, Condition.STRIKES_FIRST, Condition.NO_FIRST_ROUND)
-_LEFT_BY_A_COMBAT = frozenset([Condition.FOUGHT])
-_LEFT_AT_TURN_START = _LEFT_BY_A_COMBAT.union(_FOR_THE_NEXT_FIGHT)
+_LEFT_BY_A_COMBAT = (Condition.FOUGHT,)
+_LEFT_AT_TURN_START = (*_LEFT_BY_A_COMBAT, *_FOR_THE_NEXT_FIGHT)
 
 rules = Rulebook()
 
@@ -152,8 +152,8 @@ def _leave_combat(ref: Referee, name: PieceId) -> None:
 async def forget_ended_combats(ref: Referee, opening: PhaseOpening) -> None:
     table = ref.table
     marks = _LEFT_AT_TURN_START if opening.phase == START else _LEFT_BY_A_COMBAT
-    for piece in [p for p in table.pieces.values() if not (p.engaged or marks.isdisjoint(p.conditions))]:
-        if not piece.removed and not host(table, piece).engaged:
+    for piece in having(table, *marks):
+        if not (piece.removed or piece.engaged or host(table, piece).engaged):
             if Condition.FOUGHT in piece.conditions:
                 _leave_combat(ref, piece.id)
             if opening.phase == START:

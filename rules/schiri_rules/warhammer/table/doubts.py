@@ -1,6 +1,6 @@
 """At the table: each way in which a report contradicts what Schiri knows. A player may insist on it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from schiri_events.values import Piece, Side
 from schiri_rules.kernel.hooks import Casting, Charging, Moving, Shooting
@@ -108,10 +108,6 @@ def leaving_the_table(situation: Situation, side: Side, report: ReportExit) -> D
     yield from spent(unit)
 
 
-def _wizards(pieces: Iterable[Piece]) -> list[Piece]:
-    return [piece for piece in pieces if piece.profile.stats.get(Stat.LEVEL)]
-
-
 def _against_casting(situation: Situation, wizard: Piece) -> Doubts:
     unit = host(situation.table, wizard)
     if wizard.removed:
@@ -126,12 +122,14 @@ def _against_casting(situation: Situation, wizard: Piece) -> Doubts:
 @rules.doubts(AskDispeller)
 def spell(situation: Situation, side: Side, report: AskDispeller) -> Doubts:
     """A list need not name its wizards, so a spell is doubted only if all that it names are hindered."""
-    table = situation.table
-    for wizard in _wizards(table.pieces_of(table.active)):
-        if not any(_against_casting(situation, wizard)):
-            return
-    if named := _wizards(piece for piece in table.pieces.values() if piece.side == table.active):
-        yield next(_against_casting(situation, named[0]))
+    active, first = situation.table.active, None
+    for piece in situation.table.pieces.values():
+        if piece.side == active and piece.profile.stats.get(Stat.LEVEL):
+            if not (hindrance := next(_against_casting(situation, piece), None)):
+                return
+            first = first or hindrance
+    if first:
+        yield first
 
 
 @rules.doubts(WorkOutCombat)
