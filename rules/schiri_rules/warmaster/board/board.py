@@ -9,7 +9,7 @@ from schiri_projections.lazy import lazy
 from schiri_projections.table import Table
 from schiri_rules.geometry import measure, shapes
 from schiri_rules.geometry.bearings import Vector, to_local, to_table
-from schiri_rules.geometry.nearby import close_to, index_of
+from schiri_rules.geometry.nearby import Index, close_to, index_of
 from schiri_rules.geometry.shapes import Shape
 from schiri_rules.geometry.sliding import TOUCH, meet
 
@@ -108,12 +108,17 @@ class Board:
         self.land, self.bodies = land, index_of(bodies)
         self.by_id = {body.id: body for body in bodies}
 
+    @lazy
+    def _foes(self) -> dict[Side | None, Index[Body]]:
+        sides = {body.side for body in self.bodies}
+        return {side: index_of(self.enemies(side)) for side in sides}
+
     def enemies(self, side: Side | None) -> list[Body]:
         return [body for body in self.bodies if body.side != side]
 
     def enemies_near(self, side: Side | None, shape: Shape, reach: float = 0) -> list[Body]:
         """All enemies within reach of a shape, and some that are a little further."""
-        return [body for body in self.bodies.near(shape, reach) if body.side != side]
+        return self._foes.get(side, self.bodies).near(shape, reach)
 
     def enemies_within(self, body: Body, reach: int) -> list[Body]:
         """The enemies within reach of a unit, the nearest first."""
@@ -124,8 +129,8 @@ class Board:
 
     def threatened(self, body: Body, reach: int) -> bool:
         """Whether any enemy is within reach of a unit."""
-        for other in self.bodies.near(body.shape, reach + 1):
-            if other.side != body.side and apart(body.shape, other.shape) <= reach:
+        for foe in self.enemies_near(body.side, body.shape, reach + 1):
+            if apart(body.shape, foe.shape) <= reach:
                 return True
         return False
 

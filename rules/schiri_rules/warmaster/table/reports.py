@@ -19,7 +19,7 @@ from ..board.terrain import Kind
 from ..happenings import Roaming
 from ..mends import CONFUSION_ENDS
 from ..names import Mark, Phase, Rule
-from ..procedures.losses import breaking, destroy
+from ..procedures.losses import breaking, destroy, with_losses
 from ..procedures.rolling import clock_hour
 from ..procedures.setup import DEPLOYS_FIRST, deployment_rule, open_battle
 from ..procedures.turns import end_battle, end_turn, is_last_turn, someone_withdraws
@@ -200,7 +200,7 @@ def terrain_reminders(situation: Situation) -> list[Text]:
 @rules.picture
 def about_to_withdraw(situation: Situation) -> Iterator[Exhibit]:
     """An army is warned once the loss of one more unit would make it withdraw."""
-    for side in situation.table.sides:
+    for side in situation.table.sides if with_losses(situation.table.pieces.values()) else ():
         lost, limit = breaking(situation.table, side)
         if lost and limit and limit - lost <= 2:
             phrase = "wm.status-break-half" if lost % 2 else "wm.status-break"

@@ -12,6 +12,7 @@ from .vocabulary import CHARACTERS, Stat, Troop, base_of
 
 MOST_PIECES, MOST_STANDS, HIGHEST_STAT = 120, 6, 200
 MOST_DICE = 20
+_TROOPS = frozenset(Troop)
 
 
 def check_army(army: Army, mode: Mode) -> None:
@@ -24,7 +25,7 @@ def check_army(army: Army, mode: Mode) -> None:
         raise Refusal(Rule.PROFILE, "wm.army-too-large", most=MOST_PIECES)
     for entry in army.units:
         needed = Stat.COMMAND if entry.troop in CHARACTERS else Stat.HITS
-        if entry.troop not in tuple(Troop) or entry.stats.get(needed, 0) < 1:
+        if entry.troop not in _TROOPS or entry.stats.get(needed, 0) < 1:
             raise Refusal(Rule.PROFILE, "wm.army-lacks-stats", unit=entry.name)
         for name, value in entry.stats.items():
             if not 0 <= value <= (HIGHEST_STAT if name in (Stat.RANGE, Stat.PACE) else MOST_DICE):

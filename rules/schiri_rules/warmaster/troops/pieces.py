@@ -60,11 +60,11 @@ def shooting_range(piece: Piece) -> int:
 
 
 def units_of(table: Table, side: Side | None) -> list[Piece]:
-    return [p for p in table.pieces.values() if p.side == side and p.kind == UNIT and p.removed is None]
+    return [piece for piece in table.pieces_of(side) if piece.kind == UNIT]
 
 
 def characters_of(table: Table, side: Side | None) -> list[Piece]:
-    return [p for p in table.pieces.values() if p.side == side and p.kind == CHARACTER and p.removed is None]
+    return [piece for piece in table.of_kind(CHARACTER) if piece.side == side]
 
 
 def companions(table: Table, unit: Piece) -> list[Piece]:

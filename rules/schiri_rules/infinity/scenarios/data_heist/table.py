@@ -104,7 +104,7 @@ def doubt_the_jam(situation: Situation, side: Side, report: Jam) -> Iterator[Ref
 @rules.doubts(CallReaction)
 def doubt_the_reaction(situation: Situation, side: Side, report: CallReaction) -> Iterator[Refusal]:
     table = situation.table
-    if not any(model.side == table.active for model in targets(table)):
+    if not any(map(is_target, table.pieces_of(table.active))):
         yield Refusal(Clause.ROBOT_ARO, "inf.doubt.nobody-acts", side=table.active)
 
 

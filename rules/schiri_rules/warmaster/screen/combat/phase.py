@@ -210,7 +210,7 @@ def next_in_combat(situation: Situation) -> Task | None:
 
 
 def _is_split(unit: Piece) -> bool:
-    return bool(unit.stands) and not body_of(unit).in_one_piece
+    return len(unit.stands) > 1 and not body_of(unit).in_one_piece
 
 
 async def tidy_up(ref: Referee) -> None:
