@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -15,6 +14,7 @@ from schiri_events.reasons import Input, Rolled
 from schiri_events.values import RuleId, Side
 from schiri_events.vocabulary import decode_event
 
+from .lazy import lazy
 from .ledger import LEDGER_EVENTS, Ledger
 from .table import Table
 from .timeline import CHECKPOINT_EVERY, Timeline
@@ -86,13 +86,13 @@ class History:
         """With every secret in it: for the referee's eyes only."""
         return self.truth.table
 
-    @property
+    @lazy
     def header(self) -> Created:
         first = self.events[0]
         assert isinstance(first, Created)
         return first
 
-    @cached_property
+    @lazy
     def edition(self) -> str | None:
         """Names the text of the scenario's file, if the first line holds one."""
         definition = self.header.definition

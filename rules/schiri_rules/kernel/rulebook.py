@@ -73,6 +73,8 @@ class Rulebook:
         self.amenders: dict[type, list[Callable[[Table, Any], None]]] = defaultdict(list)
         self.bans: dict[type, list[tuple[RuleId, Callable[[Table, Any], bool]]]] = defaultdict(list)
         self.doubters: dict[type, list[Doubter[Any]]] = defaultdict(list)
+        self.checked: dict[str, None] = {}
+        """The kinds of action that can be banned or doubted."""
         for part in parts:
             self._include(part)
 
@@ -186,6 +188,8 @@ class Rulebook:
         def register(ban: Callable[[Table, H], bool]) -> Callable[[Table, H], bool]:
             for attempt in attempts:
                 self.bans[attempt].append((rule, ban))
+                if issubclass(attempt, Action) and hasattr(attempt, "kind"):
+                    self.checked[attempt.kind] = None
             return ban
 
         return register
@@ -205,6 +209,7 @@ class Rulebook:
         def register(doubter: Doubter[A]) -> Doubter[A]:
             for report in reports:
                 self.doubters[report].append(doubter)
+                self.checked[report.kind] = None
             return doubter
 
         return register
@@ -268,21 +273,27 @@ class Situation:
         return listers.during(self.table.phase if side == self.table.active else None)
 
     def entries(self, lister: Lister, side: Side) -> list[Offer | Barred]:
-        rules, entries = self.rules, []
-        for entry in lister(self, side):
-            if isinstance(entry, Offer) and entry.kind in rules.performers:
-                action = rules.performers[entry.kind][0]
-                if action in rules.bans:
-                    entry = self._under_bans(entry, action)
-                if action in rules.doubters and isinstance(entry, Offer) and entry.suggestions:
-                    entry = self._with_doubts(entry, side)
-            entries.append(entry)
-        return entries
+        checked = self.rules.checked
+        return [
+            self._checked(entry, side) if entry.kind in checked else entry for entry in lister(self, side)
+        ]
+
+    def _checked(self, entry: Offer | Barred, side: Side) -> Offer | Barred:
+        action, _ = self.rules.performers.get(entry.kind, (Action, None))
+        if action in self.rules.bans and isinstance(entry, Offer):
+            entry = self._under_bans(entry, action)
+        if action in self.rules.doubters and isinstance(entry, Offer) and entry.suggestions:
+            return self._with_doubts(entry, side) if DOUBTED_REPORTS.in_force(self.table) else entry
+        return entry
+
+    def _first_doubt(self, side: Side, report: Action) -> Refusal | None:
+        for doubter in self.rules.doubters[type(report)]:
+            for doubt in doubter(self, side, report):
+                return doubt
+        return None
 
     def _with_doubts(self, offer: Offer, side: Side) -> Offer:
-        if not DOUBTED_REPORTS.in_force(self.table):
-            return offer
-        found = [next(self.doubts(side, report), None) for report in self.rules.suggested(offer)]
+        found = [self._first_doubt(side, report) for report in self.rules.suggested(offer)]
         if not any(found):
             return offer
         doubts = [

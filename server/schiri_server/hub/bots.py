@@ -48,8 +48,8 @@ class Bots(Protocol):
 
 
 def awaited_bots(game: Game) -> list[Seat]:
-    players = game.history.ledger.players
-    return [each.seat for each in game.awaited() if each.seat and players[each.seat - 1].bot]
+    bots = [player.seat for player in game.history.ledger.players if player.bot]
+    return bots and [each.seat for each in game.awaited() if each.seat in bots]
 
 
 class _NoReplica(Exception):

@@ -108,7 +108,8 @@ class LostTime:
         return is_recent and abs(self._jump(now, self._monotonic())) < NOTICEABLE_SECONDS
 
     def may_owe(self, game: Game, told: Total | None) -> bool:
-        if self._monotonic is None or not game.is_timed:
+        """Of a game that is timed."""
+        if self._monotonic is None:
             return False
         is_ahead = game.history.ledger.time - self._clock() >= NOTICEABLE_SECONDS
         return told is None or told.times < self.total.times or is_ahead or not self._is_steady()

@@ -144,7 +144,7 @@ class Room:
                 await self._catch_up()
 
     def _is_owed_time(self, game: Game) -> bool:
-        return self._lost_time is not None and self._lost_time.may_owe(game, self._told)
+        return game.is_timed and self._lost_time is not None and self._lost_time.may_owe(game, self._told)
 
     async def _skip_lost_time(self, game: Game) -> bool:
         """False if another server was first."""

@@ -3,9 +3,8 @@
 from http import HTTPStatus
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.extensions import Extension
 from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFactory
-from websockets.frames import Frame
+from websockets.frames import Frame, Opcode
 from websockets.http11 import Request
 from websockets.protocol import State
 
@@ -20,32 +19,22 @@ _DEFLATE = ServerPerMessageDeflateFactory(
 )
 
 
-class _ForLargeFrames(Extension):
-    def __init__(self, deflate: Extension) -> None:
-        self.name, self._deflate = deflate.name, deflate
-
-    def decode(self, frame: Frame, *, max_size: int | None = None) -> Frame:
-        return self._deflate.decode(frame, max_size=max_size)
-
-    def encode(self, frame: Frame) -> Frame:
-        return self._deflate.encode(frame) if len(frame.data) > WORTH_PACKING else frame
-
-
 class SocketProtocol(WebSocketsSansIOProtocol):
     def handle_connect(self, event: Request) -> None:
         self.conn.available_extensions = [_DEFLATE]
         super().handle_connect(event)
-        self.conn.extensions = [_ForLargeFrames(extension) for extension in self.conn.extensions]
         if self.response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
             self.scope["extensions"][AT_ONCE] = {"send": self._send_at_once}
 
     def _send_at_once(self, frame: bytes) -> bool:
         """The frames of one turn of the event loop, such as an update and its `done`, leave together."""
-        if self.conn.state is not State.OPEN or not self.writable.is_set():
+        conn = self.conn
+        if conn.state is not State.OPEN or not self.writable.is_set():
             return False
-        if not self.conn.writes:
+        if not conn.writes:
             self.loop.call_soon(self._write_frames)
-        self.conn.send_text(frame)
+        packing = conn.extensions if len(frame) > WORTH_PACKING else ()
+        conn.writes.append(Frame(Opcode.TEXT, frame).serialize(mask=False, extensions=packing))
         return True
 
     def _write_frames(self) -> None:

@@ -11,6 +11,7 @@ from schiri_events.reasons import Answered
 from schiri_events.values import UMPIRE, Answer, Seat, Side, Text
 from schiri_projections.fold import ADJUSTMENT, AMENDMENT, fold
 from schiri_projections.history import History
+from schiri_projections.ledger import Ledger, Motion
 from schiri_projections.table import LAST_ROUND, Table
 
 from .. import forms
@@ -66,44 +67,48 @@ _TAKEBACK = _aside(
 _VERDICTS = (Text("kernel.vote.yes"), Text("kernel.vote.no"))
 
 
-def aside_offers(runner: Runner, seat: Seat) -> Iterator[Offer]:
+def aside_offers(runner: Runner, seat: Seat) -> list[Offer]:
     """Those that outlast an action. A vote on a running game is no aside, since play waits for it."""
     table, ledger = runner.history.table, runner.history.ledger
     player = ledger.players[seat - 1] if seat != UMPIRE else None
     is_running, motion = table.result is None, ledger.open_motion
     if is_running and player and player.left:
-        yield CHAT_OFFER
-        return
-    if motion and (seat in motion.undecided() or (seat == UMPIRE and UMPIRE_STEPS_IN.in_force(ledger))):
+        return [CHAT_OFFER]
+    offers = [*_on_the_motion(ledger, motion, seat, is_running), CHAT_OFFER] if motion else [CHAT_OFFER]
+    if not is_running:
+        if not motion and (seat == UMPIRE or not ledger.terms):
+            offers.append(_AMEND)
+            if line := slips.what_ended_it(runner.history):
+                name = f"{TAKEBACK}@{line}"
+                offers.append(replace(_TAKEBACK, suggestions=[{}], args={"action": line}, id=name))
+        return offers
+    if not motion:
+        offers += _ADJUST, _CHALLENGE, _REPLACE, _CLOSE
+        if not table.settings.get(LAST_ROUND):
+            offers.append(_LAST_ROUND)
+        if MINUTES_A_SIDE.of(table) and PAUSES.in_force(ledger):
+            offers.append(_SWITCHES[PAUSE, not ledger.paused])
+    if player:
+        offers.append(_CONCEDE)
+        if player.bot or not ledger.terms:
+            offers.append(_SWITCHES[AUTOPILOT, not player.bot])
+        offers.append(_SWITCHES[AUTOMATIC, not player.automatic])
+        if len(ledger.players) > len(table.sides) and len(ledger.seats_of(player.side)) > 1:
+            own = tuple([piece.id for piece in table.pieces.values() if piece.side == player.side])
+            claimed = [piece for piece in own if ledger.claims.get(piece) == seat] if ledger.claims else []
+            offers.append(_aside(CLAIM, forms.Choices("pieces", own, default=claimed)))
+    return offers
+
+
+def _on_the_motion(ledger: Ledger, motion: Motion, seat: Seat, is_running: bool) -> Iterator[Offer]:
+    if seat in motion.undecided() or (seat == UMPIRE and UMPIRE_STEPS_IN.in_force(ledger)):
         suggestions = [{"agree": True}, {"agree": False}]
         name = f"{VOTE}@{motion.polled_at}"
         yield Offer(
             VOTE, suggestions, args={"motion": motion.seq}, labels=_VERDICTS, aside=not is_running, id=name
         )
-    if motion and (seat in (motion.proposal.seat, UMPIRE) or not is_running):
+    if seat in (motion.proposal.seat, UMPIRE) or not is_running:
         yield replace(_aside(WITHDRAW_MOTION), id=f"{WITHDRAW_MOTION}@{motion.seq}")
-    yield CHAT_OFFER
-    if not is_running:
-        if not motion and (seat == UMPIRE or not ledger.terms):
-            yield _AMEND
-            if line := slips.what_ended_it(runner.history):
-                yield replace(_TAKEBACK, suggestions=[{}], args={"action": line}, id=f"{TAKEBACK}@{line}")
-        return
-    if not motion:
-        yield from (_ADJUST, _CHALLENGE, _REPLACE, _CLOSE)
-        if not table.settings.get(LAST_ROUND):
-            yield _LAST_ROUND
-        if PAUSES.in_force(ledger) and MINUTES_A_SIDE.of(table):
-            yield _SWITCHES[PAUSE, not ledger.paused]
-    if player:
-        yield _CONCEDE
-        if player.bot or not ledger.terms:
-            yield _SWITCHES[AUTOPILOT, not player.bot]
-        yield _SWITCHES[AUTOMATIC, not player.automatic]
-        if len(ledger.players) > len(table.sides) and len(ledger.seats_of(player.side)) > 1:
-            own = tuple([piece.id for piece in table.pieces.values() if piece.side == player.side])
-            claimed = [piece for piece in own if ledger.claims.get(piece) == seat] if ledger.claims else []
-            yield _aside(CLAIM, forms.Choices("pieces", own, default=claimed))
 
 
 def passing_offers(history: History, seat: Seat) -> list[Offer]:

@@ -178,17 +178,16 @@ class Menus:
         if ledger.claims:
             teammates = set(ledger.seats_of(player.side)) - {player.seat}
             entries = [entry for entry in entries if ledger.claims.get(entry.subject or "") not in teammates]
-        last, previewers, menu = _last_input(table, player.seat), self._runner.rules.previewers, Menu()
+        last, previewers = _last_input(table, player.seat), self._runner.rules.previewers
         of_asides = f"@{last}.{ledger.rewinds}"
         of_others = f"@{max(last, table.phase_line)}.{ledger.rewinds}"
-        for entry in entries:
-            if isinstance(entry, Barred):
-                if not brief:
-                    menu.barred.append(entry)
-            elif not (brief and entry.aside):
-                name = entry.name + (of_asides if entry.aside else of_others)
-                menu.offers.append(replace(entry, id=name, previews=entry.kind in previewers))
-        return menu
+        offers = [
+            replace(o, id=o.name + (of_asides if o.aside else of_others), previews=o.kind in previewers)
+            for o in entries
+            if isinstance(o, Offer) and not (brief and o.aside)
+        ]
+        is_all = brief or len(offers) == len(entries)
+        return Menu(offers, [] if is_all else [entry for entry in entries if isinstance(entry, Barred)])
 
     def out_of_turn(self, seat: Seat, brief: bool) -> list[Offer]:
         table, ledger = self._history.table, self._history.ledger
