@@ -112,9 +112,7 @@ def patch_of(piece: Piece, pose: Pose | None = None) -> Patch:
     places, base = piece.models + piece.guests or 1, piece.profile.base
     files = piece.files if piece.files < places else places
     width, ahead, behind = base.width * files, base.depth * 0.5, base.depth * (-(-places // files) - 0.5)
-    if pose:
-        return oblong(pose, width, ahead, behind)
-    return _kept_oblong(piece.pose or pose_of(piece), width, ahead, behind)
+    return oblong(pose, width, ahead, behind) if pose else _kept_oblong(pose_of(piece), width, ahead, behind)
 
 
 def frame_of(piece: Piece, pose: Pose | None = None) -> Frame:

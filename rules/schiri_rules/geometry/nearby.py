@@ -98,6 +98,16 @@ def in_box(box: Box, shape: Shape, margin: float = 0) -> bool:
     )
 
 
+def all_in_box(box: Box, things: list[tuple[P, T]], margin: float = 0) -> list[tuple[P, T]]:
+    """`in_box`, for shapes that each come with something else."""
+    left, bottom, right, top = box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
+    return [
+        thing
+        for thing in things
+        if (s := thing[0]).left < right and s.right > left and s.bottom < top and s.top > bottom
+    ]
+
+
 class _Edges:
     """One edge of many boxes, in order. A set of boxes is a number with one bit for each."""
 

@@ -143,9 +143,9 @@ def footprint(piece: Piece, pose: Pose | None = None) -> Shape:
     """Where a piece stands, or where its block would at another pose."""
     if piece.stands and pose is None:
         return stands(piece.stands, piece.profile.base)
-    places = piece.models + piece.guests or 1
-    files = piece.files if piece.files < places else places
-    return block(pose or piece.pose or pose_of(piece), piece.profile.base, files, -(-places // files))
+    pose = pose or pose_of(piece)
+    files = max(1, min(piece.files, piece.models + piece.guests))
+    return block(pose, piece.profile.base, files, piece.ranks)
 
 
 def ground(terrain: Terrain) -> Shape:

@@ -109,8 +109,7 @@ def _tidy(text: str, shortest: int = 0, longest: int = 500) -> str:
 
 
 def _as_read(name: str) -> str:
-    name = normalize("NFKC", name).casefold()
-    return (name if name.isprintable() else "".join(filter(str.isprintable, name))).strip()
+    return "".join(filter(str.isprintable, normalize("NFKC", name).casefold())).strip()
 
 
 def _own_name(tournament: Tournament, player: Holder, wished: str) -> str:

@@ -60,9 +60,7 @@ def is_deep_inside(block: Block, inner: complex, outer: complex, size: float) ->
 
 def is_hidden(eye: complex, high: float, spot: complex, low: float, blocks: list[Block]) -> bool:
     """Whether a block hides a spot from the eye, given the heights of the two."""
-    if not blocks:
-        return False
-    least, rise = high if high < low else low, low - high
+    least, rise = min(high, low), low - high
     for block in near_line(eye, spot, HAIR, blocks):
         if (
             block.top >= least

@@ -82,8 +82,7 @@ def troopers(table: Table, side: Side | None = None) -> list[Piece]:
 
 
 def conscious(table: Table, side: Side | None = None) -> list[Piece]:
-    down = State.UNCONSCIOUS
-    return [piece for piece in troopers(table, side) if down not in piece.conditions]
+    return [piece for piece in troopers(table, side) if is_conscious(piece)]
 
 
 def starting_force(table: Table, side: Side) -> list[Piece]:

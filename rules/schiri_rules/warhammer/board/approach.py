@@ -39,7 +39,7 @@ from .board import board_of
 from .gaits import Gait
 from .routes import Course
 from .sight import face_towards
-from .steering import wheel_towards
+from .steering import aim
 
 _AIMS = (0, -0.35, 0.35, -0.7, 0.7, -1, 1)
 """Where along a face a charger aims, as shares of the furthest that keeps a base in touch."""
@@ -128,7 +128,7 @@ class Onset:
         first, half, front = advance(course.start, lead), course.width * 0.5, course.front
         runs = [] if lead else [self._run(first, first.facing, 0)]
         left, right = to_table(first, -half, front), to_table(first, half, front)
-        for angle in dict.fromkeys([wheel_towards(*to_local(first, point), half, front) for point in points]):
+        for angle in dict.fromkeys([aim(*to_local(first, point), half, front)[0] for point in points]):
             cost = lead + round(course.width * abs(angle) * RADIANS)
             if 0 < abs(angle) <= QUARTER_TURN and cost <= course.gait.allowance:
                 turned = pivot(first, right if angle > 0 else left, angle)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil, hypot, inf
 from operator import itemgetter
-from typing import TypeVar
 
 from msgspec import Struct
 
@@ -41,7 +40,7 @@ from schiri_rules.geometry.frames import (
     slid,
 )
 from schiri_rules.geometry.measure import SLACK, furthest
-from schiri_rules.geometry.nearby import in_box, swept_box
+from schiri_rules.geometry.nearby import all_in_box, in_box, swept_box
 from schiri_rules.geometry.shapes import pose_of
 
 from ..happenings import Exits
@@ -55,8 +54,6 @@ DRIFT = 2
 """How far a pose may lie from where its wheel or advance ends."""
 WHEEL_STEP = 15 * DEGREE
 LONGEST_ROUTE = 12
-
-T = TypeVar("T")
 
 
 class Leg(Struct, frozen=True):
@@ -104,17 +101,6 @@ def _passes_too_near(lane: _Lane, length: int, limit: float, enemy: Frame, keep:
     if limit > 0 and round(distance_between(slid(lane.front, lane.way, limit), enemy)) < keep:
         return True
     return round(closest_approach(lane.front, lane.way, length, enemy)) < keep - 1
-
-
-def _in_box(box: Box, things: list[tuple[Patch, T]], margin: float = 0.0) -> list[tuple[Patch, T]]:
-    """Those whose own boxes reach into a box, or into a margin round it."""
-    left, bottom, right, top = box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
-    found = []
-    for thing in things:
-        p = thing[0]
-        if p.left < right and p.right > left and p.bottom < top and p.top > bottom:
-            found.append(thing)
-    return found
 
 
 class Course:
@@ -251,7 +237,7 @@ class Course:
     def _new_lane(self, pose: Pose, way: Vector, length: int) -> _Lane:
         front = frame_at(pose, self.width, self.front, self.front if self.ranked else self.back)
         lane = _Lane(pose, way, length, front, swept_box(box_round(front), way, length))
-        for p, rule in _in_box(lane.box, self.blocks):
+        for p, rule in all_in_box(lane.box, self.blocks):
             stretch = sweeps(front, way, length, p)
             # A unit that has been put into something by hand may walk out of it.
             if stretch and not (stretch[0] < 0.0 and collides(self._own, p)):
@@ -262,7 +248,7 @@ class Course:
         if lane.is_surveyed:
             return
         lane.is_surveyed = True
-        for p, enemy in self.enemies and _in_box(lane.box, self.enemies, ENEMY_GAP):
+        for p, enemy in self.enemies and all_in_box(lane.box, self.enemies, ENEMY_GAP):
             keep = self._keep_from(p)
             if keep > SLACK and (stretch := sweeps(lane.front, lane.way, lane.length, p, keep - 1.5)):
                 lane.enemies.append((stretch[0], enemy, keep))
@@ -272,7 +258,7 @@ class Course:
     def _survey_ground(self, lane: _Lane) -> None:
         body, way, length = self.body(lane.start), lane.way, lane.length
         box = swept_box(box_round(body), way, length)
-        for p, rate in _in_box(box, self.rough):
+        for p, rate in all_in_box(box, self.rough):
             if deep := sweeps(body, way, length, p):
                 enter, leave = sweeps(body, way, length, p, 0.0) or deep
                 lane.rough.append((deep[0], max(0.0, enter), leave, rate))
@@ -319,7 +305,7 @@ class Course:
         swing = hypot(self.width, self.front + self.back) + DRIFT
         box = corner[0] - swing, corner[1] - swing, corner[0] + swing, corner[1] + swing
         rates, crossed = [1] * len(poses), 0
-        for p, rate in _in_box(box, self.rough):
+        for p, rate in all_in_box(box, self.rough):
             for step, at in enumerate(poses):
                 if rate > rates[step] and meets(self.body(at), p):
                     rates[step] = rate
@@ -330,10 +316,10 @@ class Course:
         return cost, bool(crossed) or max(rates) > 1
 
     def _bar_on(self, body: Frame, box: Box) -> RuleId | None:
-        for p, rule in _in_box(box, self.blocks):
+        for p, rule in all_in_box(box, self.blocks):
             if meets(body, p):
                 return rule
-        for p, enemy in self.enemies and _in_box(box, self.enemies, ENEMY_GAP):
+        for p, enemy in self.enemies and all_in_box(box, self.enemies, ENEMY_GAP):
             distance = round(distance_between(body, enemy))
             if distance < ENEMY_GAP and distance < self._keep_from(p):
                 return MoveRule.MOVE

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from math import hypot, inf, sqrt
+from math import hypot, inf
 
 from msgspec import Struct
 
@@ -18,7 +18,7 @@ from schiri_rules.geometry.bearings import (
 )
 from schiri_rules.geometry.convex import centre_of, centred, width_of
 from schiri_rules.geometry.measure import furthest
-from schiri_rules.geometry.trigonometry import asin, atan2, cosine, rough_atan2
+from schiri_rules.geometry.trigonometry import asin, atan2, cosine
 
 from ..names import MoveRule
 from .routes import Course, Leg, wheel_length, wheeled
@@ -54,19 +54,6 @@ def aim(right: float, ahead: float, half: float, front: float) -> tuple[int, int
     if turn >= HALF_TURN:
         turn, rest = HALF_TURN - 1, 0
     return turn if right > 0 else -turn, round(rest)
-
-
-def wheel_towards(right: float, ahead: float, half: float, front: float) -> int:
-    """The wheel of `aim` alone. A rough angle rounds as the exact one does, unless it is nearly a tie."""
-    across, along = abs(right) - half, ahead - front
-    square = across * across + along * along - half * half
-    if square > 1.0 and abs(right) >= 1.0:
-        run = sqrt(square)
-        angle = rough_atan2(across * run + along * half, along * run - across * half) / RADIANS
-        if abs(angle % 1.0 - 0.5) > 1e-4:
-            turn = min(round(angle % FULL_TURN), HALF_TURN - 1)
-            return turn if right > 0 else -turn
-    return aim(right, ahead, half, front)[0]
 
 
 class _GrowingRoute:

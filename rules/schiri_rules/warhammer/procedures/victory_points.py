@@ -80,10 +80,7 @@ def _worth(table: Table, piece: Piece) -> list[tuple[int, str, str]]:
 def prospects(table: Table) -> Iterator[Prospect]:
     """Enemies that share the credit share the points, rounded down."""
     for piece in table.pieces.values():
-        is_whole = piece.models == piece.profile.models and not (piece.wounds or piece.removed)
-        if not piece.side or (is_whole and not (piece.conditions or piece.carrier)):
-            continue
-        for points, rule, fate in _worth(table, piece):
+        for points, rule, fate in _worth(table, piece) if piece.side else ():
             sides = credited(table, piece)
             for side in sides:
                 if side not in table.out and points >= len(sides):

@@ -122,14 +122,11 @@ def _against_casting(situation: Situation, wizard: Piece) -> Doubts:
 @rules.doubts(AskDispeller)
 def spell(situation: Situation, side: Side, report: AskDispeller) -> Doubts:
     """A list need not name its wizards, so a spell is doubted only if all that it names are hindered."""
-    active, first = situation.table.active, None
-    for piece in situation.table.pieces.values():
-        if piece.side == active and piece.profile.stats.get(Stat.LEVEL):
-            if not (hindrance := next(_against_casting(situation, piece), None)):
-                return
-            first = first or hindrance
-    if first:
-        yield first
+    table = situation.table
+    wizards = [p for p in table.pieces.values() if p.side == table.active and p.profile.stats.get(Stat.LEVEL)]
+    hindrances = [next(_against_casting(situation, wizard), None) for wizard in wizards]
+    if all(hindrances):
+        yield from filter(None, hindrances[:1])
 
 
 @rules.doubts(WorkOutCombat)

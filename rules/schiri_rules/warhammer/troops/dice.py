@@ -18,7 +18,7 @@ def succeeds(face: int, needed: int) -> bool:
 
 
 def successes(faces: Sequence[int], needed: int) -> int:
-    return len([face for face in faces if succeeds(face, needed)])
+    return sum(succeeds(face, needed) for face in faces)
 
 
 def follow_up(needed: int) -> int:

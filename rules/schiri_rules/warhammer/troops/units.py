@@ -14,7 +14,6 @@ MOST_RANKS = 3
 SHELTERING_TROOPERS = 5
 """So many hide a character from shots."""
 _CHARACTER_SLOTS = (Slot.HERO, Slot.LORD)
-_CHANGED = {name: f"changed-{name}" for name in Stat}
 
 
 def seventh(table: Table) -> bool:
@@ -53,7 +52,7 @@ def characters_in(table: Table, unit: Piece) -> list[Piece]:
 
 def members(table: Table, unit: Piece) -> list[Piece]:
     """The unit and the characters who have joined it."""
-    return [unit, *characters_in(table, unit)] if unit.guests else [unit]
+    return [unit, *characters_in(table, unit)]
 
 
 def host(table: Table, piece: Piece) -> Piece:
@@ -78,13 +77,13 @@ def is_fleeing(piece: Piece) -> bool:
 
 def stat_change(stat: Stat) -> str:
     """The condition that holds what spells add to a stat."""
-    return _CHANGED[stat]
+    return f"changed-{stat}"
 
 
 def stat(piece: Piece, name: Stat, line: Profile | None = None) -> int:
     """A stat of the piece, or of one of its parts, as spells have left it."""
     value = (line or piece.profile).stats.get(name, 0)
-    change = piece.conditions.get(_CHANGED[name])
+    change = piece.conditions.get(stat_change(name))
     return max(1, min(HIGHEST_STAT, value + int(change))) if change and value else value
 
 

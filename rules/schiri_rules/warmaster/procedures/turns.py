@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from schiri_events.values import Side, Text
+from schiri_events.values import Piece, Side, Text
 from schiri_projections.table import Table
 from schiri_rules.kernel.hooks import GameClosed, GameEnding, RoundEnded, SideLeft, TurnEnding, TurnStarted
 from schiri_rules.kernel.offers import Offer, Prospect
@@ -12,6 +12,7 @@ from schiri_rules.kernel.rulebook import Rulebook, Situation
 from .. import settings as setting
 from ..happenings import Duration
 from ..names import UNIT, Rule
+from ..troops.pieces import has
 from ..troops.vocabulary import Trait
 from .losses import award, breaking, is_destroyed, owed_for, settle, slain_generals, with_losses
 
@@ -110,14 +111,14 @@ async def stop_early(ref: Referee, _: object) -> None:
 @rules.forecast
 def points_for_the_field(situation: Situation) -> list[Prospect]:
     table = situation.table
-    slayer = Trait.SLAYER
-    owed = [
-        owed_for(table, piece)
-        for piece in table.pieces.values()
-        if piece.side
-        and (piece.removed or piece.models != piece.profile.models or slayer in piece.profile.traits)
-    ]
+    owed = (
+        owed_for(table, piece) for piece in table.pieces.values() if piece.side and _may_be_owed_for(piece)
+    )
     return [prospect for prospect in owed if prospect.points]
+
+
+def _may_be_owed_for(piece: Piece) -> bool:
+    return bool(piece.removed) or piece.models != piece.profile.models or has(piece, Trait.SLAYER)
 
 
 @rules.status

@@ -1,4 +1,4 @@
-"""The short cuts of steering, against the long ways that they stand for."""
+"""Aiming a wheel, and where an advance must end."""
 
 from random import Random
 
@@ -6,23 +6,14 @@ from schiri_events.values import INCH
 from schiri_rules.geometry.bearings import QUARTER_TURN, advance
 from schiri_rules.warhammer.board.gaits import march
 from schiri_rules.warhammer.board.routes import Course
-from schiri_rules.warhammer.board.steering import aim, wheel_towards
+from schiri_rules.warhammer.board.steering import aim
 from tests.rules.warhammer.field import at, stage, troops
 
 
 def test_a_point_half_a_width_ahead_and_far_to_one_side_takes_a_quarter_turn():
     # After that wheel, the middle of the front lies half the width ahead of the corner that stood still.
-    assert wheel_towards(4000, 600, 500, 100) == QUARTER_TURN
-    assert wheel_towards(-4000, 600, 500, 100) == -QUARTER_TURN
-
-
-def test_the_wheel_alone_is_that_of_the_exact_aim():
-    random = Random(1)
-    for _ in range(2000):
-        far = random.choice((2, 600, 6000))
-        point = random.uniform(-far, far), random.uniform(-far, far)
-        block = random.randint(1, 10) * 100, 100
-        assert wheel_towards(*point, *block) == aim(*point, *block)[0]
+    assert aim(4000, 600, 500, 100)[0] == QUARTER_TURN
+    assert aim(-4000, 600, 500, 100)[0] == -QUARTER_TURN
 
 
 def test_no_advance_beyond_a_dead_end_is_legal():

@@ -33,7 +33,7 @@ from ...happenings import (
 )
 from ...procedures import victory_points
 from ...procedures.rolling import mark, pick
-from ...troops.units import host, is_unbreakable, unit_strength
+from ...troops.units import host, is_unbreakable, unit_strength, units_of
 from ...troops.vocabulary import Trait
 from .carrying import HandOver, PickUp, lift
 from .names import BUSY, CLAIMED, COUNT_HEADS, LIFTING, SEARCHED, SEARCHING, TREASURE, Clause
@@ -63,13 +63,9 @@ def searchers_need_not_charge(table: Table, attempt: Frenzied) -> bool:
 @rules.on(TurnStarted)
 async def make_the_rolls_that_waited(ref: Referee, started: TurnStarted) -> None:
     """A search ends as the next own turn starts. By a house rule, the roll comes then."""
-    searchers = [
-        p for p in ref.table.pieces_of(started.side) if BUSY in p.conditions or SEARCHING in p.conditions
-    ]
-    for piece in searchers:
+    for piece in ref.table.pieces_of(started.side):
         ref.clear(piece.id, BUSY)
-    units = [piece.id for piece in searchers if piece.carrier is None]
-    while due := [name for name in units if SEARCHING in ref.table.pieces[name].conditions]:
+    while due := [unit.id for unit in units_of(ref.table, started.side) if SEARCHING in unit.conditions]:
         unit = ref.table.pieces[
             await pick(ref, started.side, "hunt.who-rolls-first", due, Clause.SEARCH_ROLL)
         ]
@@ -163,13 +159,8 @@ def _call_it_off(ref: Referee) -> None:
 
 def _is_hopeless(table: Table) -> bool:
     """Whether no army is strong enough to lift the treasure, even with all its units together."""
-    needed, strengths = STRENGTH.of(table), dict.fromkeys(table.sides, 0)
-    for unit in table.pieces.values():
-        if unit.side and unit.carrier is None:
-            strengths[unit.side] += unit_strength(table, unit)
-            if strengths[unit.side] >= needed:
-                return False
-    return True
+    armies = (units_of(table, side) for side in table.sides)
+    return all(sum(unit_strength(table, unit) for unit in army) < STRENGTH.of(table) for army in armies)
 
 
 @rules.on(Destroyed)

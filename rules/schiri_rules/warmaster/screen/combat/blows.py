@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from schiri_events.values import Piece, PieceId, Pose, RuleId, Term
+from schiri_events.values import Piece, PieceId, RuleId, Term
 from schiri_projections.table import Table
+from schiri_rules.geometry.nearby import in_box
 from schiri_rules.geometry.shapes import Shape
 
 from ...board.board import body_of
@@ -61,13 +62,6 @@ def touches_of(table: Table, unit: Piece, index: int) -> list[Touch]:
     ]
 
 
-def _close_to(unit: Piece, fronts: list[tuple[PieceId, Pose]]) -> list[tuple[PieceId, Pose]]:
-    """The fighting stands that a unit is near enough to back up, and some that are a little further."""
-    box, reach = body_of(unit).shape, 2 * (unit.profile.base.width + unit.profile.base.depth)
-    left, bottom, right, top = box.left - reach, box.bottom - reach, box.right + reach, box.top + reach
-    return [(by, front) for by, front in fronts if left <= front.x <= right and bottom <= front.y <= top]
-
-
 def supports_of(table: Table, fighters: Sequence[Piece]) -> list[Support]:
     found = []
     for side in table.sides:
@@ -81,7 +75,11 @@ def supports_of(table: Table, fighters: Sequence[Piece]) -> list[Support]:
         for unit in units_of(table, side) if fronts else ():
             if not unit.stands or not is_a(unit, Troop.INFANTRY) or confused(unit):
                 continue
-            base, close = unit.profile.base, _close_to(unit, fronts)
+            base, shape = unit.profile.base, body_of(unit).shape
+            reach = 2 * (base.width + base.depth)
+            close = [
+                (by, front) for by, front in fronts if in_box((*front.point, *front.point), shape, reach)
+            ]
             for index, stand in enumerate(unit.stands if close else ()):
                 supported = next((by for by, front in close if backs_up(stand, front, base)), None)
                 if supported and not touches_of(table, unit, index):

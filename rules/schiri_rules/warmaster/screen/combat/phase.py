@@ -217,8 +217,7 @@ async def tidy_up(ref: Referee) -> None:
     """Units that are out of combat lose its conditions, and any stands that have been split off."""
     table = ref.table
     for unit in [unit for side in table.sides for unit in units_of(table, side) if not unit.engaged]:
-        if unit.conditions:
-            ref.clear(unit.id, *_FOR_ONE_COMBAT)
+        ref.clear(unit.id, *_FOR_ONE_COMBAT)
         if _is_split(unit) and ref.rule(Rule.BLOCKED, "split", unit=unit.id) == "split":
             while _is_split(table.pieces[unit.id]):
                 await lose_end_stands(ref, unit.id, 1, 0)

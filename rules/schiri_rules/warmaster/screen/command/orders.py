@@ -231,7 +231,7 @@ def preview_order(situation: Situation, side: Side, unit: PieceId | None, draft:
 
 def waiting_to_move(table: Table, side: Side | None) -> list[Piece]:
     """The units that have been granted a move and have not yet made it."""
-    return [unit for unit in table.pieces_of(side) if unit.conditions and Mark.MAY_MOVE in unit.conditions]
+    return [unit for unit in table.pieces_of(side) if Mark.MAY_MOVE in unit.conditions]
 
 
 def _led_by(situation: Situation, lead: PieceId) -> list[Piece]:

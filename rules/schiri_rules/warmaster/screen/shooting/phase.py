@@ -44,8 +44,9 @@ class EndShooting(Action, frozen=True):
 
 
 def _shooters(table: Table, side: Side | None) -> list[Piece]:
-    shots, has_shot = Stat.SHOTS, Mark.SHOT
-    return [unit for unit in units_of(table, side) if stat(unit, shots) and has_shot not in unit.conditions]
+    return [
+        unit for unit in units_of(table, side) if stat(unit, Stat.SHOTS) and Mark.SHOT not in unit.conditions
+    ]
 
 
 def _ban(situation: Situation, unit: PieceId) -> RuleId | None:
