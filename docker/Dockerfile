@@ -1,11 +1,11 @@
 # From the repository's root: docker build -f docker/Dockerfile -t schiri .
-FROM python:3.12-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/schiri \
     && /opt/schiri/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres]"
 
-FROM python:3.12-slim
+FROM python:3.14-slim
 RUN useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin schiri \
     && install --directory --owner schiri --group schiri /data
 COPY --from=build /opt/schiri /opt/schiri
