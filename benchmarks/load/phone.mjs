@@ -26,7 +26,15 @@ export class Phone {
     const phone = Object.assign(new Phone(), { socket, meter, bare, onUpdate });
     await once(socket, "open");
     socket.on("message", (data) => phone.#hear(data));
-    phone.#send({ type: "hello", token, after: 0, lang: "de", others: !bare, brief: true });
+    phone.#send({
+      type: "hello",
+      token,
+      after: 0,
+      lang: "de",
+      others: !bare,
+      brief: true,
+      outlook_patches: true,
+    });
     await once(socket, "message");
     if (pings) phone.pulse = setInterval(() => phone.#checkPulse(), 1000);
     return phone;

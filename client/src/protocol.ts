@@ -748,6 +748,7 @@ export interface Hello {
   lang?: Language; // "en"
   others?: boolean;
   brief?: boolean;
+  outlook_patches?: boolean;
 }
 
 export interface Host {
@@ -2107,6 +2108,7 @@ export interface Update {
   seat?: null | number;
   now?: null | number;
   paused?: boolean | null;
+  outlook_patch?: Outlook | null;
 }
 
 export interface Uploaded {

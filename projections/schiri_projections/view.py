@@ -132,7 +132,7 @@ def view_of(history: History, side: Side | None, at: int | None = None) -> View:
     )
 
 
-def _changed_fields(old: Struct, new: Struct) -> dict[str, Any]:
+def changed_fields(old: Struct, new: Struct) -> dict[str, Any]:
     names, before, now, changed = new.__struct_fields__, astuple(old), astuple(new), {}
     for place in compress(count(), map(is_not, before, now)):
         if before[place] != now[place]:
@@ -147,7 +147,7 @@ def _changed_entries(before: Mapping[PieceId, Struct], now: Mapping[PieceId, Str
         if key not in before:
             changes[key] = now[key]
             kept -= 1
-        elif fields := _changed_fields(before[key], now[key]):
+        elif fields := changed_fields(before[key], now[key]):
             changes[key] = fields
     if kept < len(before):
         changes |= {key: None for key in before if key not in now}
@@ -159,7 +159,7 @@ def patch_between(old: View, new: View) -> dict[str, Any]:
 
     Those two hold only the ids that changed: null for one that is gone, else its changed fields.
     """
-    patch = _changed_fields(old, new)
+    patch = changed_fields(old, new)
     if "pieces" in patch:
         patch["pieces"] = _changed_entries(old.pieces, new.pieces)
     if "terrain" in patch:

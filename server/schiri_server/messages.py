@@ -44,6 +44,8 @@ class Hello(Message):
     """Whether updates should say what the other seats are offered. That is most of their size."""
     brief: bool = False
     """Whether updates should offer only what carries play on. `AskMenu` fetches the rest."""
+    outlook_patches: bool = False
+    """Whether later updates should have `outlook_patch` in the place of `outlook`."""
 
 
 class AskMenu(Message, tag="menu"):
@@ -124,6 +126,8 @@ class Update(Message):
     """In the first update: the server's clock."""
     paused: bool | None = None
     """For a brief socket: play waits for an answer or a vote, and the rules list no asides meanwhile."""
+    outlook_patch: Outlook | None = None
+    """For a socket that has asked for it: the fields of the outlook that have changed, even to nothing."""
 
 
 class Done(Message):

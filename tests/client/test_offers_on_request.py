@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 
+import pytest
 from playwright.sync_api import WebSocketRoute, expect
 
 from tests.client.club import dock, offer_button
@@ -115,22 +116,23 @@ def test_a_phone_that_has_sent_an_action_is_idle_again(
     assert wire.sent == ["hello", "menu", "act", "menu"]
 
 
-def test_the_end_of_a_turn_takes_its_offers_away_without_a_list_and_can_be_taken_back(
-    server: ServerProcess, device: Callable[..., Device]
+@pytest.mark.parametrize("scenario, end_turn", [("village", "wm.end-turn"), ("zombies", "inf.end-turn")])
+def test_a_phone_whose_turn_has_ended_keeps_its_reports_without_a_list_and_can_take_that_back(
+    server: ServerProcess, device: Callable[..., Device], scenario: str, end_turn: str
 ) -> None:
-    game, (first, second, _) = hunt(server)
-    wire = sit_down(game, second, phone := device())
-    game.act(first, END_TURN)
-    phone.wait_until(lambda: any('"hunt.search"' in frame and '"listed"' in frame for frame in phone.frames))
-    phone.tap(offer_button(phone, END_TURN))
+    game = RemoteGame(server, scenario, 2, mode="table")
+    first = game.play_until(offered(end_turn))["seat"]
+    phone = device()
+    buttons = dock(phone.visit(game.link(3 - first))).locator(".options button")
+    expect(buttons.filter(has_text="Losses")).to_be_visible()
+    while_waiting = buttons.all_inner_texts()
+    game.act(first, end_turn)
+    phone.wait_until(lambda: sum('"listed"' in frame for frame in phone.frames) > 1)
+    phone.tap(offer_button(phone, end_turn))
     phone.wait_until(lambda: any('"kernel_only"' in frame for frame in phone.frames))
     expect(phone.page.locator(".turn-bar button")).to_have_count(2)
-
-    wire.stalled = True
-    phone.tap(dock(phone).locator(".more"))
-    expect(offer_button(phone, LOSSES)).to_be_visible()
-    expect(offer_button(phone, "hunt.search")).to_have_count(0)
-    assert wire.sent == ["hello", "menu", "menu", "act", "menu", "menu"]
+    expect(buttons).to_have_text(while_waiting)
+    assert '"kernel_only"' in [frame for frame in phone.frames if '"listed"' in frame][-1]
 
 
 def test_a_report_that_is_sent_from_an_older_list_counts_once(
@@ -192,7 +194,7 @@ def test_greyed_out_choices_and_the_reports_of_a_seat_that_is_answered_for_are_s
     phone.tap(dock(phone).get_by_role("button", name="Answer for"))
     phone.tap(dock(phone).locator(".more"))
     theirs = [offer["kind"] for offer in game.update(first)["offers"] if offer.get("aside")]
-    reports = {"hunt.search", *(kind for kind in theirs if not kind.startswith("kernel."))}
+    reports = {kind for kind in theirs if not kind.startswith("kernel.")}
     expect(dock(phone).locator("button[data-offer]")).to_have_count(len(reports))
 
     game = RemoteGame(server, "treasure-hunt", 3, mode="screen")

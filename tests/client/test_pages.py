@@ -86,9 +86,7 @@ def test_typed_dice_by_keyboard_alone(server: ServerProcess, device: Callable[..
     phone = device().visit(game.link(update["seat"]))
     phone.catch_up(update["seq"])
     inspect(phone)
-    for target in (
-        dock(phone).locator(".more"),
-        *(offer_button(phone, "hunt.search").first,) * 2,
+    for target in (offer_button(phone, "hunt.search").first,) * 2 + (
         dock(phone).locator(".suggestions button").first,
         dock(phone).locator(".keypad button").last,
     ):

@@ -67,12 +67,13 @@ def test_four_devices_hunt_the_treasure_at_the_table(
     for face, outcome in (5, False), (5, True):
         hunter, _ = club.tap_until(hunters_turn(SEARCH))
         hunter.taps = 0
-        hunter.tap(hunter.page.locator(".pin:has(.needed)").first)
+        hunter.tap(offer_button(hunter, SEARCH))
         hunter.tap(offer_button(hunter, SEARCH).first)
+        hunter.tap(dock(hunter).locator(".suggestions button").first)
         if outcome:
             kill_the_server_during_the_throw(club)
         throw(hunter, [face])
-        assert hunter.taps == 2 + 1
+        assert hunter.taps == 3 + 1
         club.next_up()
         rulings = [
             line for line in club.lines() if line.get("rule") == "hunt.search-roll" and "verdict" in line

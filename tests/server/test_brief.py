@@ -64,8 +64,7 @@ def test_a_brief_and_a_whole_socket_share_a_seat_and_asking_gives_what_the_whole
             listed, state = menu(mover), whole.device.state
             assert (listed["id"], listed["seq"]) == ("m", len(mover.device.lines))
             assert (listed["offers"], listed["barred"]) == (state["offers"], state["barred"])
-            searches = [offer for offer in whole.device.moves if offer["kind"] == "hunt.search"]
-            assert mover.device.state["offers"] + searches == whole.device.moves
+            assert mover.device.state["offers"] == whole.device.moves
             assert [entry[0] for entry in mover.device.state["others"]] == sorted({1, 2, 3} - {seat})
             for other, offers, barred in state["others"]:
                 theirs = menu(mover, **{"for": other})
@@ -74,6 +73,7 @@ def test_a_brief_and_a_whole_socket_share_a_seat_and_asking_gives_what_the_whole
             assert mover.device.state["paused"] is is_throw
             pauses.add(is_throw)
             tab = match.awaited()
+            searches = [offer for offer in tab.device.moves if offer["kind"] == "hunt.search"]
             offer = (searches or tab.device.moves)[0]
             assert tab.ask(tab.device.action(offer, offer["suggestions"][0]))["type"] == "done"
             match.settle()
@@ -128,6 +128,25 @@ def test_a_question_that_comes_with_an_action_is_answered_behind_it_whatever_bec
                 zip("am", replies, strict=True)
             )
         assert second["seq"] == len(mover.device.lines) >= first["seq"]
+
+
+def test_the_outlooks_patches_add_up_to_the_whole_outlook(server):
+    class Patched(Device):
+        def greeting(self):
+            hello, *rest = super().greeting()
+            return [json.dumps(json.loads(hello) | {"outlook_patches": True}), *rest]
+
+    with Match(server) as match:
+        whole = match.tabs[0]
+        match.tabs.append(tab := Tab(server, match.game, Patched("patched", whole.device.token)))
+        match.play(25)
+        match.settle()
+        outlook, later = tab.first["outlook"], [frame for frame in tab.frames if "patch" in frame]
+        for frame in tab.frames:
+            outlook |= frame.get("outlook_patch", {})
+        assert {name: part for name, part in outlook.items() if part} == whole.device.state["outlook"]
+        assert outlook["picture"] and not any("outlook" in frame for frame in later)
+        assert any(list(frame.get("outlook_patch", ())) == ["status"] for frame in later)
 
 
 def test_a_fault_in_listing_asides_is_logged_and_the_game_goes_on(server, on_asides, caplog):

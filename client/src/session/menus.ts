@@ -67,9 +67,10 @@ export class Menus {
     if (paused != null) this.paused.value = paused;
     if (!patch?.phase && !patch?.turn) return;
     // What was forbidden in the last phase would be a wrong ruling in this one.
+    const lasts = (offer: Offer) => !offer.late || this.whileWaiting?.has(nameOf(offer));
     const rests = Object.entries(this.rests.peek()).map(([seat, rest]) => [
       seat,
-      { ...rest, offers: rest.offers.filter(({ late }) => !late), barred: [] },
+      { ...rest, offers: rest.offers.filter(lasts), barred: [] },
     ]);
     this.rests.value = Object.fromEntries(rests);
   }

@@ -263,6 +263,7 @@ export class Session {
       lang: language.peek(),
       others: true,
       brief: true,
+      outlook_patches: true,
     });
     batch(() => {
       for (const id of this.waiting.keys()) if (id.startsWith("?")) this.settle(id);
@@ -351,6 +352,7 @@ export class Session {
     for (const line of update.events as Line[])
       if (line.type === "clock-jumped") this.clockSkew = line.at - Date.now() / 1000;
     if (update.outlook) this.outlook.value = update.outlook;
+    if (update.outlook_patch) this.outlook.value = { ...this.outlook.peek(), ...update.outlook_patch };
     if (!this.greeting) return;
     this.greeting = false;
     this.signals.value = [];

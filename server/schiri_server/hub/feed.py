@@ -14,7 +14,7 @@ from schiri_events.seals import SALT_LENGTH
 from schiri_events.store.annex import Granted
 from schiri_events.values import Seat, Side
 from schiri_projections.history import History
-from schiri_projections.view import View, patch_between, view_of
+from schiri_projections.view import View, changed_fields, patch_between, view_of
 from schiri_rules.kernel.engine.menus import Awaited
 from schiri_rules.kernel.game import Game
 from schiri_rules.kernel.offers import Outlook
@@ -40,10 +40,13 @@ class Wire(Protocol):
 
 
 class Watcher:
-    __slots__ = ("brief", "grant", "held", "wants_others", "wire")
+    __slots__ = ("brief", "grant", "held", "wants_others", "wants_patches", "wire")
 
-    def __init__(self, wire: Wire, grant: Granted, wants_others: bool, brief: bool = False) -> None:
+    def __init__(
+        self, wire: Wire, grant: Granted, wants_others: bool, brief: bool = False, wants_patches: bool = False
+    ) -> None:
         self.wire, self.grant, self.wants_others, self.brief = wire, grant, wants_others, brief
+        self.wants_patches = wants_patches
         self.held: list[bytes] = []
 
     def send(self, frame: bytes) -> None:
@@ -108,7 +111,7 @@ class Feed:
         self.scenario: Scenario | None = None
         self._audiences: dict[Seat | None, _Audience] = {}
         self._awaited: list[Awaited] | None = None
-        self._outlook: Outlook | None = None
+        self._outlook = Outlook()
         self._crowd_timer: asyncio.Handle | None = None
         self._presence_timer: asyncio.Handle | None = None
         self._elsewhere: dict[str, Presence] = {}
@@ -169,7 +172,8 @@ class Feed:
         after, self.seq = self.seq, history.seq
         if after == self.seq or not self._audiences:
             return
-        opening = _opening(history, after) + self._common_news(game)
+        opening = _opening(history, after) + self._awaited_news(game)
+        outlook, outlook_patch = self._outlook_news(game)
         has_secrets = bool(history.plain_texts) and Sealed in map(type, history.events[after:])
         is_hidden = history.has_hidden_state
         offered: dict[bool, Offered] = {}
@@ -186,23 +190,26 @@ class Feed:
             for brief, told in audience.told.items():
                 if brief not in offered:
                     offered[brief] = Offered(game, brief)
-                frame = b"".join((opening, step.patch, secrets, told.news(offered[brief]), b"}"))
+                rest = b"".join((step.patch, secrets, told.news(offered[brief]), b"}"))
                 for watcher in audience.watchers:
                     if watcher.brief != brief:
                         continue
+                    frame = b"".join((opening, outlook_patch if watcher.wants_patches else outlook, rest))
                     if is_crowd:
                         self._hold_for_crowd(frame, watcher)
                     else:
                         watcher.send(frame)
 
-    def _common_news(self, game: Game) -> bytes:
-        awaited, outlook, news = game.awaited(), game.outlook(), b""
-        if awaited != self._awaited:
-            news += b',"awaited":%b' % encode(awaited)
-        if outlook != self._outlook:
-            news += b',"outlook":%b' % encode(outlook)
-        self._awaited, self._outlook = awaited, outlook
-        return news
+    def _awaited_news(self, game: Game) -> bytes:
+        before, self._awaited = self._awaited, game.awaited()
+        return b"" if self._awaited == before else b',"awaited":' + encode(self._awaited)
+
+    def _outlook_news(self, game: Game) -> tuple[bytes, bytes]:
+        """Whole, and as a patch."""
+        before, self._outlook = self._outlook, game.outlook()
+        if changes := changed_fields(before, self._outlook):
+            return b',"outlook":' + encode(self._outlook), b',"outlook_patch":' + encode(changes)
+        return b"", b""
 
     def relay(self, frame: bytes, sender: Watcher | None = None) -> None:
         """Passes a signal to the game's other sockets, on every server."""

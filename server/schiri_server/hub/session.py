@@ -126,7 +126,7 @@ class Session:
                     oldest = next(w for w in room.feed.watchers() if w.grant.seat == grant.seat)
                     room.feed.remove(oldest)
                     oldest.wire.hang_up(Closing.TOO_MANY, f"A seat has room for {most} connections.")
-                watcher = Watcher(wire, grant, hello.others, hello.brief)
+                watcher = Watcher(wire, grant, hello.others, hello.brief, hello.outlook_patches)
                 room.feed.welcome(game, watcher, hello.after, hub.now())
                 hub.keep_going(room, game)
         except Unavailable:

@@ -1,6 +1,6 @@
 """The machinery of searching: who has the right to a hiding place, and the offers to search."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from schiri_rules.geometry.convex import patch_of
 from schiri_rules.geometry.nearby import Index
@@ -89,7 +89,7 @@ def _sites_at(table: Table, unit: Piece, sites: Index[Terrain]) -> list[Terrain]
     return [site for site in sites.near(patch_of(unit), INCH) if surely_touches(table, unit, site.id)]
 
 
-@rules.offers_in(MOVEMENT)
+@rules.offers_in(MOVEMENT, WHOLE_TURN)
 def searches(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
     table, sites = situation.table, open_sites(situation.table)
     chances: tuple[Odds, ...] = ()
@@ -103,12 +103,6 @@ def searches(situation: Situation, side: Side) -> Iterator[Offer | Barred]:
             )
         else:
             yield Barred(Search.kind, _bar(table, unit, reached[0]), unit.id, {"unit": unit.id})
-
-
-@rules.asides_in(WHOLE_TURN)
-def searches_to_report(situation: Situation, side: Side) -> Iterable[Offer | Barred]:
-    """At the table every unit has one for each hiding place, and a turn can be ended without them."""
-    return searches(situation, side)
 
 
 @rules.doubts(Search)
