@@ -14,7 +14,8 @@ export class Phone {
   #isWhole = true;
   #listedAt = 0;
   #listedInPause = false;
-  #hasListedWaiting = false;
+  #whilePlaying;
+  #waitedAfter;
   #outdatedAt = 0;
   #unanswered = 0;
   #onAnswered;
@@ -42,7 +43,7 @@ export class Phone {
 
   act(offer, answer) {
     const id = randomUUID().replaceAll("-", "");
-    const ask = this.#question(this.#hasListedWaiting);
+    const ask = this.#question(this.#isEndKnown());
     this.#send({ type: "act", id, offer: offer.id, answer, ask });
   }
 
@@ -65,6 +66,18 @@ export class Phone {
     return { type: "menu", id: `?${this.#seq}`, if_awaited };
   }
 
+  #isEndKnown() {
+    const after = this.#waitedAfter;
+    return after != null && after === this.#whilePlaying && this.#listedAt === this.#seq;
+  }
+
+  #noteList(offers) {
+    const isRest = ({ kind, id }) => !kind.startsWith("kernel.") && !this.offers.some((one) => one.id === id);
+    if (this.#part)
+      this.#whilePlaying = `${offers.filter(isRest).map(({ kind, subject }) => `${kind} ${subject}`)}`;
+    else this.#waitedAfter = this.#whilePlaying;
+  }
+
   #checkPulse() {
     if (performance.now() - this.heardAt > PING_AFTER_MS) this.#send({ type: "ping" });
   }
@@ -75,7 +88,7 @@ export class Phone {
     if (message.type === "refused") throw new Error(`refused: ${data}`);
     if (message.type === "listed") {
       if (!message.kernel_only) this.meter.lists.push(data.length);
-      if (!message.kernel_only && !this.#state.paused && !this.#part) this.#hasListedWaiting = true;
+      if (!message.kernel_only && !this.#state.paused) this.#noteList(message.offers);
       this.#listedAt = message.seq;
       this.#listedInPause = this.#state.paused;
       if (--this.#unanswered === 0) this.#onAnswered?.();
@@ -85,14 +98,15 @@ export class Phone {
     if (message.view) this.#seat = message.seat ?? null;
     else this.meter.sizes.push(data.length);
     if (message.offers) this.offers = message.offers.filter((offer) => !offer.aside);
+    const wasEndKnown = this.#isEndKnown();
     this.#seq = message.seq;
     const { awaited, paused, turn, phase } = Object.assign(this.#state, change, message);
     const [isAwaited, before] = [awaited.some(({ seat }) => seat === this.#seat), this.#part];
     if (!paused) this.#part = isAwaited ? `${turn} ${phase}` : "";
     this.#isWhole = message.ended || phase === "lobby";
     const isOwn = message.events.some(({ seat }) => seat === this.#seat);
-    if (change.round === 1) this.#hasListedWaiting = false;
-    const needsOtherList = this.#part !== before && (this.#part || !this.#hasListedWaiting);
+    if (change.round === 1) this.#waitedAfter = undefined;
+    const needsOtherList = this.#part !== before && (this.#part || !wasEndKnown);
     if (needsOtherList || change.players || change.round === 1 || isOwn) this.#outdatedAt = message.seq;
     const isBehind = this.#listedAt < (paused && isAwaited ? message.seq : this.#outdatedAt);
     const question = !this.#unanswered && (isBehind || (this.#listedInPause && !paused)) && this.#question();

@@ -117,7 +117,7 @@ def test_a_phone_that_has_sent_an_action_is_idle_again(
 
 
 @pytest.mark.parametrize("scenario, end_turn", [("village", "wm.end-turn"), ("zombies", "inf.end-turn")])
-def test_a_phone_whose_turn_has_ended_keeps_its_reports_without_a_list_and_can_take_that_back(
+def test_a_turn_that_ends_like_the_last_needs_no_list_and_keeps_its_reports_and_its_takeback(
     server: ServerProcess, device: Callable[..., Device], scenario: str, end_turn: str
 ) -> None:
     game = RemoteGame(server, scenario, 2, mode="table")
@@ -126,13 +126,18 @@ def test_a_phone_whose_turn_has_ended_keeps_its_reports_without_a_list_and_can_t
     buttons = dock(phone.visit(game.link(3 - first))).locator(".options button")
     expect(buttons.filter(has_text="Losses")).to_be_visible()
     while_waiting = buttons.all_inner_texts()
-    game.act(first, end_turn)
-    phone.wait_until(lambda: sum('"listed"' in frame for frame in phone.frames) > 1)
-    phone.tap(offer_button(phone, end_turn))
-    phone.wait_until(lambda: any('"kernel_only"' in frame for frame in phone.frames))
-    expect(phone.page.locator(".turn-bar button")).to_have_count(2)
-    expect(buttons).to_have_text(while_waiting)
-    assert '"kernel_only"' in [frame for frame in phone.frames if '"listed"' in frame][-1]
+
+    def lists() -> list[dict]:
+        return [json.loads(frame) for frame in phone.frames if '"listed"' in frame]
+
+    for turn in 1, 2:
+        game.act(first, end_turn)
+        phone.wait_until(lambda turn=turn: len(lists()) == 2 * turn)
+        phone.tap(offer_button(phone, end_turn))
+        phone.wait_until(lambda turn=turn: len(lists()) == 2 * turn + 1)
+        expect(phone.page.locator(".turn-bar button")).to_have_count(2)
+        expect(buttons).to_have_text(while_waiting)
+    assert ["kernel_only" in one for one in lists()] == [False] * 4 + [True]
 
 
 def test_a_report_that_is_sent_from_an_older_list_counts_once(

@@ -44,8 +44,11 @@ export class Menus {
   private readonly unanswered = signal(0);
   private seq = 0;
   private part = "";
-  /** What the rules offered when this seat was last waiting, so that the end of its part needs no list. */
-  private whileWaiting?: Set<string>;
+  /** What the latest list in this seat's own part had. */
+  private whilePlaying?: string;
+  /** What was left of it afterwards. A part that ends with the same offers then needs no new list. */
+  private whileWaiting?: { after?: string; names: Set<string> };
+  private wasEndKnown = false;
 
   readonly own = computed(() => this.completed(this.brief.value, OWN));
   /** That of the seat that is being played, with this seat's own proceedings. */
@@ -60,6 +63,7 @@ export class Menus {
   constructor(private readonly ask: Ask) {}
 
   update({ seq, offers, others, paused, patch }: P.Update, whole: boolean): void {
+    this.wasEndKnown = this.isEndKnown();
     this.seq = seq;
     this.whole.value = whole;
     if (offers) this.brief.value = offers;
@@ -67,7 +71,7 @@ export class Menus {
     if (paused != null) this.paused.value = paused;
     if (!patch?.phase && !patch?.turn) return;
     // What was forbidden in the last phase would be a wrong ruling in this one.
-    const lasts = (offer: Offer) => !offer.late || this.whileWaiting?.has(nameOf(offer));
+    const lasts = (offer: Offer) => !offer.late || this.whileWaiting?.names.has(nameOf(offer));
     const rests = Object.entries(this.rests.peek()).map(([seat, rest]) => [
       seat,
       { ...rest, offers: rest.offers.filter(lasts), barred: [] },
@@ -79,12 +83,17 @@ export class Menus {
   follow(part: string, reportsBegin: boolean): boolean {
     if (reportsBegin) this.whileWaiting = undefined;
     if (this.paused.peek()) return reportsBegin;
-    const [isNew, names, own] = [part !== this.part, this.whileWaiting, this.rests.peek()[OWN]];
+    const [isNew, names, own] = [part !== this.part, this.whileWaiting?.names, this.rests.peek()[OWN]];
     this.part = part;
     if (!isNew || part || !names || !own) return isNew || reportsBegin;
     const offers = own.offers.filter((offer) => isProceeding(offer) || names.has(nameOf(offer)));
     this.rests.value = { ...this.rests.peek(), [OWN]: { ...own, offers, barred: [] } };
-    return false;
+    return !this.wasEndKnown;
+  }
+
+  private isEndKnown(): boolean {
+    const after = this.whileWaiting?.after;
+    return after != null && after === this.whilePlaying && this.rests.peek()[OWN]?.seq === this.seq;
   }
 
   /** Asks for the lists on show that are older than that line. An effect runs again once they are here. */
@@ -103,7 +112,7 @@ export class Menus {
    */
   askAhead(act?: P.Act, mayEndPart?: boolean): boolean {
     if (this.whole.value) return false;
-    this.fetch(OWN, act, mayEndPart && !!this.whileWaiting);
+    this.fetch(OWN, act, mayEndPart && this.isEndKnown());
     if (this.actingFor.value) this.fetch(this.actingFor.value);
     return true;
   }
@@ -125,7 +134,11 @@ export class Menus {
         const resting = keeps ? known.offers.filter((offer) => !isProceeding(offer)) : [];
         const offers = [...resting, ...(keeps ? asides.filter(isProceeding) : asides)];
         rest = { ...rest, offers, barred: keeps ? known.barred : reply.barred, partial: reply.kernel_only };
-        if (!keeps && !this.part && seat === OWN) this.whileWaiting = new Set(offers.map(nameOf));
+        if (!keeps && seat === OWN) {
+          const names = offers.filter((offer) => !isProceeding(offer)).map(nameOf);
+          if (this.part) this.whilePlaying = `${names}`;
+          else this.whileWaiting = { after: this.whilePlaying, names: new Set(names) };
+        }
         rest.asked = paused ? { id: brief?.[0]?.id, barred: reply.barred } : undefined;
       }
       if (reply) this.rests.value = { ...this.rests.peek(), [seat]: rest };
