@@ -46,8 +46,8 @@ export class Handling implements Hands {
   /** 0 for no rings, else which of the spacings. */
   readonly rings = signal(0);
 
-  private grabbing = false;
-  private framedTurn = "";
+  #grabbing = false;
+  #framedTurn = "";
   /** What the turn handle turns, and where it is drawn. */
   private handle?: { pose: Pose; at: Point };
 
@@ -81,7 +81,7 @@ export class Handling implements Hands {
     });
     const stopLooking = effect(() => {
       const [id, question] = [selected.value, asked.value ?? attack.value ?? warning.value ?? null];
-      untracked(() => this.look(id, question));
+      untracked(() => this.#look(id, question));
     });
     return () => {
       stopLooking();
@@ -98,18 +98,18 @@ export class Handling implements Hands {
     );
     const shapes = [...onBoard(view).flatMap(footprint), ...marked.map(ground)];
     const turn = `${view.round} ${view.active}`;
-    if (this.grabbing || (turn === this.framedTurn && viewpoint.frames(boxAround(shapes)))) return;
+    if (this.#grabbing || (turn === this.#framedTurn && viewpoint.frames(boxAround(shapes)))) return;
     // Armies are set up on the whole table.
-    viewpoint.attend(view.round && shapes.length ? boxAround(shapes, ELBOW_ROOM) : null, !!this.framedTurn);
-    this.framedTurn = turn;
+    viewpoint.attend(view.round && shapes.length ? boxAround(shapes, ELBOW_ROOM) : null, !!this.#framedTurn);
+    this.#framedTurn = turn;
   }
 
   /** Follows the selection, but never while a finger is on its way. */
-  private look(id: string | null, question: Offer | null): void {
+  #look(id: string | null, question: Offer | null): void {
     const concerned = question ? shapesAbout(this.view, question) : [];
     const piece = this.view.pieces[id ?? ""];
     const pose = piece && poseOf(piece);
-    if (this.grabbing) return;
+    if (this.#grabbing) return;
     if (concerned.length) this.viewpoint.enclose(boxAround(concerned));
     else if (pose && this.drawnOffers(id).length)
       this.viewpoint.approach(pointOf(pose), toTable(pose, 0, LOOK_AHEAD));
@@ -141,7 +141,7 @@ export class Handling implements Hands {
     );
   }
 
-  private routeOffer(piece: string | null | undefined): Offer | undefined {
+  #routeOffer(piece: string | null | undefined): Offer | undefined {
     const current = this.move.value;
     if (current && current.offer.subject === piece) return current.offer;
     return this.drawnOffers(piece).find((offer) => drawnField(offer)?.type === "route");
@@ -152,7 +152,7 @@ export class Handling implements Hands {
     const move = this.move.value;
     const piece = move
       ? move.isRoute && move.shown
-      : this.routeOffer(selected.value) && this.view.pieces[selected.value ?? ""];
+      : this.#routeOffer(selected.value) && this.view.pieces[selected.value ?? ""];
     const pose = piece && (piece.stands?.[move?.stand.value ?? -1] ?? poseOf(piece));
     const formIsOpen = !move && asked.value;
     this.handle = undefined;
@@ -165,7 +165,7 @@ export class Handling implements Hands {
     return this.handle;
   }
 
-  private pieceAt(point: Point, among = onBoard(this.view)): string | undefined {
+  #pieceAt(point: Point, among = onBoard(this.view)): string | undefined {
     const find = (pieces: Piece[]) =>
       nearest(
         this.view,
@@ -180,25 +180,25 @@ export class Handling implements Hands {
     const point = this.viewpoint.point(at);
     const area = overlay.value?.figures?.find((one) => one.pick && !distanceTo([figureShape(one)], point));
     const option = nearest(this.view, picking.value?.options ?? [], point, this.viewpoint.span(REACH));
-    const piece = this.pieceAt(point);
+    const piece = this.#pieceAt(point);
     const onPiece = piece && distanceTo(shapesOf(this.view, piece), point) === 0;
     // A tap on another piece that could move is a change of mind, and no aim.
     if (onPiece && !option && piece !== this.move.value?.offer.subject && this.drawnOffers(piece).length)
       this.arm(undefined);
-    const move = option || area ? null : (this.move.value ?? (onPiece ? null : this.placing()));
+    const move = option || area ? null : (this.move.value ?? (onPiece ? null : this.#placing()));
     if (this.ruler.value.length) this.measure([]);
     if (area) area.pick?.();
     else if (option) picking.value?.pick(option);
-    else if (!move) this.toggle(piece ?? terrainAt(this.view, point, 0));
+    else if (!move) this.#toggle(piece ?? terrainAt(this.view, point, 0));
     else if (move.state.value !== "sending") move.aim({ target: point });
   }
 
-  private toggle(id: string | undefined): void {
+  #toggle(id: string | undefined): void {
     selected.value = id && id !== selected.value ? id : null;
   }
 
   /** While pieces wait beside the board, a tap sets down the selected one, or else the next. */
-  private placing(): Move | null {
+  #placing(): Move | null {
     const waiting = Object.values(this.view.pieces).filter(
       (piece) => !poseOf(piece) && !piece.carrier && !piece.removed,
     );
@@ -221,17 +221,17 @@ export class Handling implements Hands {
   grab(at: Point): Drag | undefined {
     const point = this.viewpoint.point(at);
     if (this.measuring.value && this.session.outlook.value.may_measure !== false)
-      return this.dragRuler(whole(point));
+      return this.#dragRuler(whole(point));
     const before = { move: this.move.value, legs: this.move.value?.legs.value, selected: selected.value };
     if (before.move?.state.value === "sending") return undefined;
-    this.grabbing = true;
-    const follow = this.grabHandle(point) ?? this.grabPiece(point);
+    this.#grabbing = true;
+    const follow = this.#grabHandle(point) ?? this.#grabPiece(point);
     const move = this.move.value;
-    this.grabbing = !!follow && !!move;
+    this.#grabbing = !!follow && !!move;
     if (!follow || !move) return undefined;
     const drop = () => {
       move.held.value = null;
-      this.grabbing = false;
+      this.#grabbing = false;
     };
     return {
       move: (to) => batch(() => follow(this.viewpoint.point(to))),
@@ -245,7 +245,7 @@ export class Handling implements Hands {
     };
   }
 
-  private dragRuler(start: Point): Drag {
+  #dragRuler(start: Point): Drag {
     let sent = 0;
     return {
       move: (to) => {
@@ -259,20 +259,20 @@ export class Handling implements Hands {
     };
   }
 
-  private grabHandle(point: Point) {
+  #grabHandle(point: Point) {
     const { handle } = this;
     if (!handle || distance(handle.at, point) > this.viewpoint.span(REACH)) return undefined;
-    const move = this.move.value ?? this.arm(this.routeOffer(selected.value));
+    const move = this.move.value ?? this.arm(this.#routeOffer(selected.value));
     return (to: Point) => move?.aim({ facing: squared(bearing(handle.pose, to)) });
   }
 
-  private grabPiece(point: Point) {
+  #grabPiece(point: Point) {
     const current = this.move.value;
     const reach = this.viewpoint.span(REACH);
     if (current && !current.isRoute && distance(current.leg.target ?? [Infinity, 0], point) <= reach) {
       return (to: Point) => current.aim({ target: to });
     }
-    const id = this.pieceAt(
+    const id = this.#pieceAt(
       point,
       onBoard(this.view).filter(
         (piece) => this.drawnOffers(piece.id).length || piece.id === current?.offer.subject,
@@ -281,7 +281,7 @@ export class Handling implements Hands {
     const toPiece = id ? distanceTo(shapesOf(this.view, id), point) : Infinity;
     const toGhost = current?.aimed && current.shown ? distanceTo(footprint(current.shown), point) : Infinity;
     const byGhost = toGhost <= Math.min(reach, toPiece);
-    const move = byGhost ? current : id && this.arm(this.routeOffer(id) ?? this.drawnOffers(id)[0]);
+    const move = byGhost ? current : id && this.arm(this.#routeOffer(id) ?? this.drawnOffers(id)[0]);
     if (!move) return undefined;
     if (!byGhost && move.aimed) move.restore([{}]);
 

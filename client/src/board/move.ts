@@ -39,18 +39,18 @@ export class Move {
   /** Also all through a drag, or the bar would flicker with each of the server's answers. */
   readonly isBusy = computed(() => !!this.held.value || this.state.value === "asking");
   readonly isUnanswered = computed(() => this.state.value === "unanswered");
-  private readonly legCount = computed(() => this.legs.value.length);
-  private readonly isPointed = computed(() => !!this.leg.target || this.leg.facing != null);
-  private readonly ghost = computed(() =>
+  readonly #legCount = computed(() => this.legs.value.length);
+  readonly #isPointed = computed(() => !!this.leg.target || this.leg.facing != null);
+  readonly #ghost = computed(() =>
     this.legs.value
       .flatMap((leg) => leg.preview?.ghosts ?? [])
       .findLast((each) => each.piece === this.offer.subject),
   );
   /** The kind of offer that the server has proposed to take first. Drafts that name it are shown that way. */
-  private first?: string;
-  private running = false;
-  private outdated = false;
-  private closed = false;
+  #first?: string;
+  #running = false;
+  #outdated = false;
+  #closed = false;
 
   constructor(
     private readonly session: Session,
@@ -61,7 +61,7 @@ export class Move {
       offer.fields?.filter((field) => field !== drawnField(offer) && field.default != null) ?? [];
     this.values.value = Object.fromEntries(preset.map((field) => [field.name, field.default]));
     this.restore([first]);
-    if (offer.previews) void this.askReach();
+    if (offer.previews) void this.#askReach();
   }
 
   get leg(): Leg {
@@ -78,12 +78,12 @@ export class Move {
 
   /** The piece as it would stand. */
   get shown(): Piece | undefined {
-    const [piece, ghost] = [this.piece, this.ghost.value];
+    const [piece, ghost] = [this.piece, this.#ghost.value];
     return piece && ghost ? embodied(piece, ghost) : piece;
   }
 
   get aimed(): boolean {
-    return this.isPointed.value || this.legCount.value > 1;
+    return this.#isPointed.value || this.#legCount.value > 1;
   }
 
   get answer(): Answer | undefined {
@@ -93,7 +93,7 @@ export class Move {
   /** A hint may name another offer that comes `first`, such as a turn, and the point to make for after it. */
   get opening() {
     const { first, x, y, ...answer } = openingIn(this.preview.value);
-    const offer = x != null ? this.sibling(`${first}`) : undefined;
+    const offer = x != null ? this.#sibling(`${first}`) : undefined;
     return offer && { offer, answer, target: [x, y] as Point };
   }
 
@@ -101,7 +101,7 @@ export class Move {
     return this.state.value === "known" && !!(this.answer ?? this.opening);
   }
 
-  private sibling(kind: string): Offer | undefined {
+  #sibling(kind: string): Offer | undefined {
     return this.session.offers.peek().find((one) => one.kind === kind && one.subject === this.offer.subject);
   }
 
@@ -109,7 +109,7 @@ export class Move {
   get figures(): Figure[] {
     const drawn = this.preview.value?.figures ?? [];
     const outlined = drawn.some(isOutline);
-    const reach = outlined || this.legCount.value > 1 || !this.aimed ? [] : this.reach.value;
+    const reach = outlined || this.#legCount.value > 1 || !this.aimed ? [] : this.reach.value;
     // The bar tells the distance used, and its label would lie under the ghost.
     const unlabelled = drawn.map((figure) =>
       figure.length === this.preview.value?.used ? { ...figure, length: null } : figure,
@@ -149,8 +149,8 @@ export class Move {
   restore(legs: Leg[]): void {
     this.legs.value = legs;
     this.state.value = "asking";
-    this.outdated = true;
-    if (!this.running) void this.ask();
+    this.#outdated = true;
+    if (!this.#running) void this.#ask();
   }
 
   async confirm(): Promise<void> {
@@ -158,10 +158,10 @@ export class Move {
     if (!opening || !this.isPossible) return this.send();
     this.state.value = "sending";
     const turned = await session.act(opening.offer, opening.answer);
-    const offer = turned ? this.sibling(this.offer.kind) : undefined;
+    const offer = turned ? this.#sibling(this.offer.kind) : undefined;
     const preview = offer && (await session.try(offer, { target: opening.target }));
     if (preview?.answer) await this.send(preview.answer, offer);
-    else if (!this.closed) this.restore([{}]);
+    else if (!this.#closed) this.restore([{}]);
   }
 
   async send(answer = this.answer, sent = this.offer): Promise<void> {
@@ -177,52 +177,54 @@ export class Move {
       if (done && selected.value === subject && !goesOn) selected.value = null;
     });
     // The same offer may still stand, and is then answered afresh.
-    if (!this.closed) this.restore(done ? [{}] : this.legs.value);
+    if (!this.#closed) this.restore(done ? [{}] : this.legs.value);
   }
 
   close(): void {
-    this.closed = true;
+    this.#closed = true;
     this.session.signal({ kind: "ghost" });
   }
 
-  private async askReach(): Promise<void> {
+  async #askReach(): Promise<void> {
     const preview = await this.session.try(this.offer, { answer: this.values.peek() });
     this.reach.value = preview?.figures?.filter(isOutline) ?? [];
   }
 
   /** One draft is under way at a time, so a slow network shows the latest one late, and never a queue. */
-  private async ask(): Promise<void> {
-    this.running = true;
+  async #ask(): Promise<void> {
+    this.#running = true;
     // Lets the gesture that started this finish its draft first.
     await null;
-    while (this.outdated && !this.closed) {
-      this.outdated = false;
+    while (this.#outdated && !this.#closed) {
+      this.#outdated = false;
       const pause = new Promise((resolve) => setTimeout(resolve, DRAFT_EVERY_MS));
       const { preview: _, ...draft } = this.leg;
-      draft.answer = { ...draft.answer, ...this.values.value, first: this.first };
-      const preview = this.offer.previews ? await this.session.try(this.offer, draft) : this.unchecked(draft);
+      draft.answer = { ...draft.answer, ...this.values.value, first: this.#first };
+      const preview = this.offer.previews
+        ? await this.session.try(this.offer, draft)
+        : this.#unchecked(draft);
       const first = preview && openingIn(preview).first;
-      if (first && !this.first) {
-        [this.first, this.outdated] = [`${first}`, true];
+      if (first && !this.#first) {
+        [this.#first, this.#outdated] = [`${first}`, true];
         continue;
       }
       // Drawn the moment it arrives, a preview would hold up the finger's next frame on a slow phone.
       if (this.held.value) await lull();
-      if (this.closed) break;
+      if (this.#closed) break;
       batch(() => {
         if (preview) this.legs.value = [...this.legs.value.slice(0, -1), { ...this.leg, preview }];
-        if (!this.outdated) this.state.value = preview ? "known" : "unanswered";
+        if (!this.#outdated) this.state.value = preview ? "known" : "unanswered";
       });
       await pause;
       // Where a hidden piece might go is as secret as where it went.
-      if (!this.closed && !this.offer.private && !this.offer.sealed)
+      if (!this.#closed && !this.offer.private && !this.offer.sealed)
         this.session.signal({ kind: "ghost", ghosts: preview?.ghosts?.slice(0, 8) });
     }
-    this.running = false;
+    this.#running = false;
   }
 
   /** An offer without previews takes the spot as it is. */
-  private unchecked({ answer, target, facing }: Draft): Preview {
+  #unchecked({ answer, target, facing }: Draft): Preview {
     if (!target) return {};
     const pose: Pose = [...target, facing ?? (this.piece && poseOf(this.piece)?.[2]) ?? 0];
     const value: Pose[] | Point = this.isRoute ? [pose] : target;

@@ -21,8 +21,8 @@ export class Device {
   readonly chosen = signal<Session | undefined>(undefined);
   /** The line that this device had seen when it last looked away. */
   readonly since = signal(0);
-  private readonly scenario = computed(() => this.chosen.value && scenarioOf(this.chosen.value.view.value));
-  private readonly stops: (() => void)[];
+  readonly #scenario = computed(() => this.chosen.value && scenarioOf(this.chosen.value.view.value));
+  readonly #stops: (() => void)[];
 
   constructor(
     readonly game: string,
@@ -36,15 +36,15 @@ export class Device {
         .join(),
     );
     const look = () => {
-      if (document.hidden) this.noteVisit();
+      if (document.hidden) this.#noteVisit();
       else this.since.value = games.peek()[game]?.seen ?? 0;
     };
     document.addEventListener("visibilitychange", look);
-    addEventListener("pagehide", this.noteVisit);
-    this.stops = [
-      effect(() => this.connect(tokens())),
-      effect(() => this.loadTexts()),
-      effect(() => this.answerForOthers()),
+    addEventListener("pagehide", this.#noteVisit);
+    this.#stops = [
+      effect(() => this.#connect(tokens())),
+      effect(() => this.#loadTexts()),
+      effect(() => this.#answerForOthers()),
       effect(() => {
         for (const one of this.sessions.value)
           one.attended.value = one === this.chosen.value && attentive.value;
@@ -64,13 +64,13 @@ export class Device {
       }),
       effect(() => {
         const freed = this.sessions.value.find((one) => !isAccepted(one) && one.link.wasFreed);
-        if (freed) untracked(() => this.giveUp(freed));
+        if (freed) untracked(() => this.#giveUp(freed));
       }),
       effect(() => {
-        if (due.value) untracked(() => this.turnToAwaitedSeat());
+        if (due.value) untracked(() => this.#turnToAwaitedSeat());
       }),
       () => document.removeEventListener("visibilitychange", look),
-      () => removeEventListener("pagehide", this.noteVisit),
+      () => removeEventListener("pagehide", this.#noteVisit),
     ];
   }
 
@@ -86,13 +86,13 @@ export class Device {
   }
 
   close(): void {
-    this.noteVisit();
-    for (const stop of this.stops) stop();
+    this.#noteVisit();
+    for (const stop of this.#stops) stop();
     for (const session of this.sessions.peek()) session.link.close();
     selected.value = inspected.value = challenged.value = replayAt.value = null;
   }
 
-  private readonly noteVisit = () => {
+  readonly #noteVisit = () => {
     const session = this.chosen.peek();
     if (!session?.loaded.peek()) return;
     const { scenario, edition, players } = session.view.peek();
@@ -108,15 +108,15 @@ export class Device {
     });
   };
 
-  private giveUp(session: Session): void {
+  #giveUp(session: Session): void {
     session.forgetPending();
-    this.noteVisit();
+    this.#noteVisit();
     const tokens = games.value[this.game]?.tokens.filter((token) => token !== session.token) ?? [];
     if (tokens.length) toast(t("seatFreed", { who: session.words.value.seat(session.seat.value ?? 0) }));
     noteGame(this.game, { tokens, freed: !tokens.length });
   }
 
-  private connect(tokens: string[]): void {
+  #connect(tokens: string[]): void {
     const before = this.sessions.peek();
     if (before.map(({ token }) => token).join() === tokens.join()) return;
     for (const gone of before) if (!tokens.includes(gone.token)) gone.link.close();
@@ -129,8 +129,8 @@ export class Device {
     this.chosen.value = this.sessions.peek()[0];
   }
 
-  private loadTexts(): () => void {
-    const [scenario, sessions, wanted] = [this.scenario.value, this.sessions.value, language.value];
+  #loadTexts(): () => void {
+    const [scenario, sessions, wanted] = [this.#scenario.value, this.sessions.value, language.value];
     if (!scenario) return () => {};
     let [timer, stopped] = [0, false];
     const load = async (whole: boolean) => {
@@ -147,8 +147,8 @@ export class Device {
   }
 
   /** Where armies hold secrets, the device changes sides only when it has been handed over. */
-  private async turnToAwaitedSeat(): Promise<void> {
-    const scenario = this.scenario.value;
+  async #turnToAwaitedSeat(): Promise<void> {
+    const scenario = this.#scenario.value;
     if (!scenario || this.seated.length < 2) return;
     const secret = await briefDetail(scenario).then(
       ({ secret_armies }) => secret_armies,
@@ -162,7 +162,7 @@ export class Device {
     if (next) this.chosen.value = next;
   }
 
-  private answerForOthers(): void {
+  #answerForOthers(): void {
     const session = this.chosen.value;
     if (!session || session.view.value.phase === LOBBY) return;
     const open = answerable(session);

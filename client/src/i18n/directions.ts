@@ -38,8 +38,8 @@ export class Viewpoint {
   /** A template or a rule's text, before any name is filled in. */
   text(text: string, args: Record<string, unknown> = {}): string {
     return text
-      .replace(EDGE, (_, en, de) => this.pick(`${this.from}Edge`, en ?? de))
-      .replace(HILL, (_, en, de) => t("hill", { side: this.side(en ?? de) }))
+      .replace(EDGE, (_, en, de) => this.#pick(`${this.from}Edge`, en ?? de))
+      .replace(HILL, (_, en, de) => t("hill", { side: this.#side(en ?? de) }))
       .replace(BEARING, (whole, name, unit) => {
         const hours = Math.round(Number(args[name]) / (unit === "°" ? 30 : 1)) - 3 * this.quarters;
         return name in args ? t(`${this.from}Hour`, { n: (hours + 24) % 12 || 12 }) : whole;
@@ -50,16 +50,16 @@ export class Viewpoint {
   place(name: string): string {
     return name.replace(POINT, (_, first, second) =>
       (this.quarters % 2 ? [second, first] : [first, second])
-        .flatMap((point) => (point ? this.side(point) : []))
+        .flatMap((point) => (point ? this.#side(point) : []))
         .join(" "),
     );
   }
 
-  private side(point: string): string {
-    return this.pick(this.from === "own" ? "own" : "plan", point);
+  #side(point: string): string {
+    return this.#pick(this.from === "own" ? "own" : "plan", point);
   }
 
-  private pick(words: Parameters<typeof t>[0], point: string): string {
+  #pick(words: Parameters<typeof t>[0], point: string): string {
     const clockwise = "nesw".indexOf(point.charAt(0).toLowerCase().replace("o", "e"));
     return t(words).split("|")[(clockwise - this.quarters + 4) % 4] as string;
   }

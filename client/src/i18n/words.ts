@@ -37,8 +37,8 @@ function own<T>(table: Record<string, T> | undefined, key: string): T | undefine
 
 /** Puts ids and values into the reader's language, as the kernel's catalogue does. */
 export class Words {
-  private names?: Map<string, string>;
-  private readonly viewpoint?: Viewpoint;
+  #names?: Map<string, string>;
+  readonly #viewpoint?: Viewpoint;
 
   constructor(
     readonly catalogue: Catalogue,
@@ -47,9 +47,9 @@ export class Words {
     private readonly home?: string | null,
   ) {
     if (view && home && Object.values(view.zones).some(({ side }) => side === home))
-      this.viewpoint = new Viewpoint("own", outlookOf(view, home) / QUARTER_TURN);
-    else if (view?.mode === "table") this.viewpoint = new Viewpoint("plan");
-    else if (view && home !== undefined) this.viewpoint = new Viewpoint("board");
+      this.#viewpoint = new Viewpoint("own", outlookOf(view, home) / QUARTER_TURN);
+    else if (view?.mode === "table") this.#viewpoint = new Viewpoint("plan");
+    else if (view && home !== undefined) this.#viewpoint = new Viewpoint("board");
   }
 
   /** The first screen comes with the rules' titles only, so rulings cannot be told yet. */
@@ -62,7 +62,7 @@ export class Words {
   }
 
   rule(id: string): RuleText | undefined {
-    const [rule, seen] = [own(this.catalogue.rules, id), this.viewpoint];
+    const [rule, seen] = [own(this.catalogue.rules, id), this.#viewpoint];
     return rule && seen
       ? { ...rule, text: seen.text(rule.text), reading: seen.text(rule.reading ?? "") }
       : rule;
@@ -83,8 +83,8 @@ export class Words {
     const named = [speaker, ...placeholders(template).map((name) => args[name])];
     const lengths = [...new Set(named.filter(isLength).map(({ length }) => length))];
     const readAlike = new Set(lengths.map((length) => this.length(length))).size < lengths.length;
-    const turned = this.viewpoint?.text(template, args) ?? template;
-    return interpolate(this.withoutUnitsOfOne(turned, args), args, (name) => {
+    const turned = this.#viewpoint?.text(template, args) ?? template;
+    return interpolate(this.#withoutUnitsOfOne(turned, args), args, (name) => {
       const value = args[name];
       if (Array.isArray(value) && typeof value[0] === "string") {
         // A piece with one of its parts, such as its mount, is no list of two.
@@ -119,13 +119,13 @@ export class Words {
     if (typeof value === "number") return String(value);
     if (Array.isArray(value)) return value.map((part) => this.show(part, named)).join(", ") || "–";
     if (typeof value === "object") return this.length(value.length);
-    return this.tellApart(value, named) ?? this.word(value);
+    return this.#tellApart(value, named) ?? this.word(value);
   }
 
   word(value: string): string {
     const word = own(this.catalogue.phrases, `word.${value}`);
     if (word === undefined) return this.title(value);
-    return this.viewpoint && PART_OF_THE_TABLE.test(value) ? this.viewpoint.place(word) : word;
+    return this.#viewpoint && PART_OF_THE_TABLE.test(value) ? this.#viewpoint.place(word) : word;
   }
 
   /** Tenths of a millimetre to the base game's unit. */
@@ -153,8 +153,8 @@ export class Words {
 
   /** Of a piece, a terrain piece, a zone or a side. */
   name(id: string): string | undefined {
-    this.names ??= this.nameEverything();
-    return this.names.get(id);
+    this.#names ??= this.#nameEverything();
+    return this.#names.get(id);
   }
 
   profile(profile: Pick<Profile, "name" | "label">): string {
@@ -208,7 +208,7 @@ export class Words {
   }
 
   /** A template may lead a name in as `piece.several` does. A single model goes by its name alone. */
-  private withoutUnitsOfOne(template: string, args: Args): string {
+  #withoutUnitsOfOne(template: string, args: Args): string {
     const leadIn = this.catalogue.phrases[SEVERAL]?.split("{")[0];
     if (!leadIn) return template;
     return template.replace(new RegExp(`${leadIn}(\\{([\\w-]+)\\})`, "gi"), (all, placeholder, name) => {
@@ -218,7 +218,7 @@ export class Words {
   }
 
   /** A piece's name, with its owner's if another army has a namesake. */
-  private tellApart(id: string, named: unknown[]): string | undefined {
+  #tellApart(id: string, named: unknown[]): string | undefined {
     const name = this.name(id);
     const pieces = this.view?.pieces ?? {};
     const side = own(pieces, id)?.side;
@@ -227,7 +227,7 @@ export class Words {
     return shared ? `${name} (${this.side(side)})` : name;
   }
 
-  private nameEverything(): Map<string, string> {
+  #nameEverything(): Map<string, string> {
     const names = new Map<string, string>();
     if (!this.view) return names;
     const { pieces, terrain, zones, players } = this.view;

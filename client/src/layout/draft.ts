@@ -83,7 +83,7 @@ export class Draft implements Hands {
     this.past.value = this.past.value.slice(0, -1);
   }
 
-  private changed(change: Partial<Terrain>): Layout {
+  #changed(change: Partial<Terrain>): Layout {
     const terrain = this.terrain.map((each) =>
       each.id === this.chosen.value ? { ...each, ...change } : each,
     );
@@ -91,7 +91,7 @@ export class Draft implements Hands {
   }
 
   change(change: Partial<Terrain>): void {
-    this.set(this.changed(change));
+    this.set(this.#changed(change));
   }
 
   /** The terrain keeps its share of the way across the table. */
@@ -111,8 +111,8 @@ export class Draft implements Hands {
     const [width, depth, oval] = INCHES[kind] ?? [5, 4];
     let number = 1;
     while (this.terrain.some(({ id }) => id === `t${number}`)) number++;
-    const pose: Terrain["pose"] = [...this.onTable(this.viewpoint.point([0, 0])), model?.pose[2] ?? 0];
-    const size = { width: this.snapped(width * INCH), depth: this.snapped(depth * INCH), oval };
+    const pose: Terrain["pose"] = [...this.#onTable(this.viewpoint.point([0, 0])), model?.pose[2] ?? 0];
+    const size = { width: this.#snapped(width * INCH), depth: this.#snapped(depth * INCH), oval };
     const piece = { ...(model ?? size), id: `t${number}`, kind, pose, name: "", label: "" };
     this.set({ ...this.layout.value, terrain: [...this.terrain, piece] });
     this.chosen.value = piece.id;
@@ -122,11 +122,11 @@ export class Draft implements Hands {
     this.set({ ...this.layout.value, terrain: this.terrain.filter(({ id }) => id !== this.chosen.value) });
   }
 
-  private snapped = (length: number) => Math.round((Math.round((2 * length) / this.unit) * this.unit) / 2);
+  #snapped = (length: number) => Math.round((Math.round((2 * length) / this.unit) * this.unit) / 2);
 
-  private onTable([x, y]: Point): Point {
+  #onTable([x, y]: Point): Point {
     const { width, depth } = this.layout.value;
-    return [clamp(this.snapped(x), 0, width), clamp(this.snapped(y), 0, depth)];
+    return [clamp(this.#snapped(x), 0, width), clamp(this.#snapped(y), 0, depth)];
   }
 
   tap(at: Point): void {
@@ -143,17 +143,17 @@ export class Draft implements Hands {
     const { piece } = this;
     if (!piece) return undefined;
     const [x, y, facing] = piece.pose;
-    const grown = (size: number, by: number) => Math.max(SMALLEST, this.snapped(size + 2 * by));
+    const grown = (size: number, by: number) => Math.max(SMALLEST, this.#snapped(size + 2 * by));
     const changeFor = (to: Point): Partial<Terrain> => {
       const [right, ahead] = toLocal([...point, facing], to);
       if (handle === "size") return { width: grown(piece.width, right), depth: grown(piece.depth, -ahead) };
       if (handle === "turn") return { pose: [x, y, squared(bearing(piece.pose, to))] };
-      return { pose: [...this.onTable(plus(piece.pose, minus(to, point))), facing] };
+      return { pose: [...this.#onTable(plus(piece.pose, minus(to, point))), facing] };
     };
     this.set(this.layout.value);
     return {
       move: (to) => {
-        this.layout.value = this.changed(changeFor(this.viewpoint.point(to)));
+        this.layout.value = this.#changed(changeFor(this.viewpoint.point(to)));
       },
       drop: () => {},
       cancel: () => this.undo(),
@@ -176,7 +176,7 @@ export class Draft implements Hands {
         arrow[0] * this.unit,
         -arrow[1] * this.unit,
       );
-      this.change({ pose: [...this.onTable(plus(piece.pose, shift)), piece.pose[2]] });
+      this.change({ pose: [...this.#onTable(plus(piece.pose, shift)), piece.pose[2]] });
     }
     return true;
   }

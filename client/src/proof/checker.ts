@@ -27,49 +27,49 @@ export class Checker {
   /** The first line that does not hold. */
   fault?: { kind: Fault; seq: number };
   readonly badRolls = new Set<number>();
-  private readonly lines: Line[] = [];
-  private pool = ZEROS;
-  private chains: { tip: string; left: number }[] = [];
+  readonly #lines: Line[] = [];
+  #pool = ZEROS;
+  #chains: { tip: string; left: number }[] = [];
 
   take(text: string): void {
     const line: Line = JSON.parse(text);
     const linked = line.seq === this.hashes.length + 1 && line.prev === (this.hashes.at(-1) ?? ZEROS);
-    const fault = this.examine(line);
-    this.lines.push(line);
+    const fault = this.#examine(line);
+    this.#lines.push(line);
     this.hashes.push(digest(text));
     if (fault === "dice") this.badRolls.add(line.seq);
     if (fault || !linked) this.fault ??= { kind: (linked && fault) || "chain", seq: this.hashes.length };
   }
 
-  private examine(line: Line): Fault | undefined {
-    if ("entropy" in line && line.entropy) this.pool = digest(this.pool + line.entropy);
+  #examine(line: Line): Fault | undefined {
+    if ("entropy" in line && line.entropy) this.#pool = digest(this.#pool + line.entropy);
     if (line.type === "dice-committed") {
-      this.chains = [...(line.replaces ? [] : this.chains), { tip: line.anchor, left: line.links }];
+      this.#chains = [...(line.replaces ? [] : this.#chains), { tip: line.anchor, left: line.links }];
     }
     if (line.type === "revealed") {
-      const seal = this.lines[line.of - 1];
+      const seal = this.#lines[line.of - 1];
       if (seal?.type !== "sealed" || seal.digest !== digest(line.salt + line.text)) return "seal";
     }
-    return line.type === "rolled" && !(this.freshFacesHold(line) && this.keptFacesHold(line))
+    return line.type === "rolled" && !(this.#freshFacesHold(line) && this.#keptFacesHold(line))
       ? "dice"
       : undefined;
   }
 
-  private freshFacesHold({ link, sides, faces: rolled, kept = 0, side, motion }: Rolled): boolean {
+  #freshFacesHold({ link, sides, faces: rolled, kept = 0, side, motion }: Rolled): boolean {
     const fresh = rolled.slice(kept);
-    const [header] = this.lines;
+    const [header] = this.#lines;
     const thrownByHand = header?.type === "created" && header.dice === "physical" && !!side && !motion;
     if (!link) return !fresh.length || thrownByHand;
-    const [chain] = this.chains;
+    const [chain] = this.#chains;
     if (!chain) return false;
     const follows = digest(link) === chain.tip;
     chain.tip = link;
-    if (--chain.left < 1) this.chains.shift();
-    return follows && `${fresh}` === `${faces(link, this.pool, sides, fresh.length)}`;
+    if (--chain.left < 1) this.#chains.shift();
+    return follows && `${fresh}` === `${faces(link, this.#pool, sides, fresh.length)}`;
   }
 
-  private keptFacesHold({ faces: rolled, kept = 0, kept_from }: Rolled): boolean {
-    const earlier = this.lines[(kept_from ?? 0) - 1];
+  #keptFacesHold({ faces: rolled, kept = 0, kept_from }: Rolled): boolean {
+    const earlier = this.#lines[(kept_from ?? 0) - 1];
     return (
       !kept ||
       (earlier?.type === "rolled" && `${earlier.faces.slice(0, kept)}` === `${rolled.slice(0, kept)}`)

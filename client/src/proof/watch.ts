@@ -24,37 +24,37 @@ export class Watch {
   checker = new Checker();
   /** The latest line that this device has seen and found sound. */
   known: Head | undefined;
-  private readonly key: string;
-  private timer = 0;
+  readonly #key: string;
+  #timer = 0;
 
   constructor(private readonly session: Session) {
-    this.key = `head.${session.game}`;
-    this.known = recall<Head | undefined>(this.key, undefined);
+    this.#key = `head.${session.game}`;
+    this.known = recall<Head | undefined>(this.#key, undefined);
     effect(() => {
       if (session.record.seq.value < this.checker.hashes.length) this.checker = new Checker();
       const head = session.head.value;
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.catchUp(head));
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.#catchUp(head));
     });
   }
 
   /** For players who know why the past has changed, such as a restored backup. */
   acceptThisPast(): void {
-    remember(this.key, null);
+    remember(this.#key, null);
     location.reload();
   }
 
-  private catchUp(claimedHead: string): void {
+  #catchUp(claimedHead: string): void {
     const { raw } = this.session.record;
     const { hashes } = this.checker;
     for (const text of raw.slice(hashes.length, hashes.length + SLICE)) this.checker.take(text);
     this.checked.value = hashes.length;
     const hash = hashes.at(-1);
-    if (hashes.length < raw.length) this.timer = setTimeout(() => this.catchUp(claimedHead));
-    else if (hash) this.judge({ seq: hashes.length, hash }, claimedHead);
+    if (hashes.length < raw.length) this.#timer = setTimeout(() => this.#catchUp(claimedHead));
+    else if (hash) this.#judge({ seq: hashes.length, hash }, claimedHead);
   }
 
-  private judge(head: Head, claimedHead: string): void {
+  #judge(head: Head, claimedHead: string): void {
     const { known } = this;
     const { hashes, fault } = this.checker;
     let suspicion: Suspicion | undefined = fault;
@@ -65,7 +65,7 @@ export class Watch {
     if (suspicion) return;
     this.known = head;
     // Another tab may be ahead of this one.
-    if (head.seq > recall<Head>(this.key, { seq: 0, hash: "" }).seq) remember(this.key, head);
+    if (head.seq > recall<Head>(this.#key, { seq: 0, hash: "" }).seq) remember(this.#key, head);
   }
 }
 

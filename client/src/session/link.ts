@@ -26,12 +26,12 @@ export class Link {
   readonly state = signal<LinkState>("connecting");
   /** Whether it was refused because its seat was given up. */
   wasFreed = false;
-  private socket?: WebSocket;
-  private heard = 0;
-  private failures = 0;
-  private retry = 0;
-  private readonly watch = setInterval(() => this.checkPulse(), 1000);
-  private readonly listening = new AbortController();
+  #socket?: WebSocket;
+  #heard = 0;
+  #failures = 0;
+  #retry = 0;
+  readonly #watch = setInterval(() => this.#checkPulse(), 1000);
+  readonly #listening = new AbortController();
 
   constructor(
     private readonly path: string,
@@ -40,38 +40,38 @@ export class Link {
     private readonly tooLarge: () => void,
   ) {
     const wake = () => (this.state.peek() === "lost" ? this.open() : this.send({ type: "ping" }));
-    addEventListener("online", wake, { signal: this.listening.signal });
-    document.addEventListener("visibilitychange", wake, { signal: this.listening.signal });
+    addEventListener("online", wake, { signal: this.#listening.signal });
+    document.addEventListener("visibilitychange", wake, { signal: this.#listening.signal });
     this.open();
   }
 
   /** Tells whether the message left. */
   send(message: Incoming): boolean {
-    if (this.socket?.readyState !== WebSocket.OPEN) return false;
-    this.socket.send(JSON.stringify(message));
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(JSON.stringify(message));
     return true;
   }
 
   /** The server has answered the greeting. */
   established(): void {
-    this.failures = 0;
+    this.#failures = 0;
     this.state.value = "live";
   }
 
   open(): void {
-    this.hangUp();
+    this.#hangUp();
     const socket = new WebSocket(location.origin.replace("http", "ws") + this.path);
-    this.socket = socket;
-    this.heard = Date.now();
+    this.#socket = socket;
+    this.#heard = Date.now();
     socket.onopen = () => this.greet();
     socket.onmessage = ({ data }) => {
-      this.heard = Date.now();
+      this.#heard = Date.now();
       this.receive(data);
     };
     socket.onclose = ({ code, reason }) => {
       if (code === TOO_LARGE) this.tooLarge();
       if (code === SET_BACK) toast(t("setBack"), true);
-      if (code !== BAD_TOKEN) return this.lose();
+      if (code !== BAD_TOKEN) return this.#lose();
       this.close();
       this.wasFreed = reason === SEAT_FREED;
       this.state.value = "refused";
@@ -79,30 +79,30 @@ export class Link {
   }
 
   close(): void {
-    this.hangUp();
-    clearInterval(this.watch);
-    this.listening.abort();
+    this.#hangUp();
+    clearInterval(this.#watch);
+    this.#listening.abort();
   }
 
-  private hangUp(): void {
-    clearTimeout(this.retry);
-    if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
-    this.socket = undefined;
+  #hangUp(): void {
+    clearTimeout(this.#retry);
+    if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.#socket = undefined;
   }
 
-  private lose(): void {
-    this.hangUp();
+  #lose(): void {
+    this.#hangUp();
     this.state.value = "lost";
-    const pause = Math.min(LONGEST_PAUSE_MS, 200 * 2 ** this.failures++);
-    this.retry = setTimeout(() => this.open(), pause * (0.5 + Math.random() / 2));
+    const pause = Math.min(LONGEST_PAUSE_MS, 200 * 2 ** this.#failures++);
+    this.#retry = setTimeout(() => this.open(), pause * (0.5 + Math.random() / 2));
   }
 
-  private checkPulse(): void {
-    if (!this.socket) return;
-    const silence = Date.now() - this.heard;
+  #checkPulse(): void {
+    if (!this.#socket) return;
+    const silence = Date.now() - this.#heard;
     // A long game may take a while to arrive over a poor network, and a hidden tab's timers run late.
-    const arriving = this.state.peek() !== "live" && this.socket.readyState === WebSocket.OPEN;
-    if (silence > GIVE_UP_AFTER_MS * (document.hidden ? 9 : arriving ? 3 : 1)) this.lose();
+    const arriving = this.state.peek() !== "live" && this.#socket.readyState === WebSocket.OPEN;
+    if (silence > GIVE_UP_AFTER_MS * (document.hidden ? 9 : arriving ? 3 : 1)) this.#lose();
     else if (silence > PING_AFTER_MS) this.send({ type: "ping" });
   }
 }

@@ -11,53 +11,53 @@ export class GameRecord {
   readonly lines: Line[] = [];
   /** The lines at which a seat got a name, or lost it. */
   readonly namings: { seq: number; seat: number; name: string }[] = [];
-  private readonly opened = new Map<number, GameEvent>();
-  private readonly undoneBy = new Map<number, number>();
-  private readonly groundFor = new Map<number, number>();
+  readonly #opened = new Map<number, GameEvent>();
+  readonly #undoneBy = new Map<number, number>();
+  readonly #groundFor = new Map<number, number>();
 
   /** The event of that line; for a sealed one its content, where this device may read it. */
   event(seq: number): GameEvent | undefined {
-    return this.opened.get(seq) ?? this.lines[seq - 1];
+    return this.#opened.get(seq) ?? this.lines[seq - 1];
   }
 
   /** The line of the rewind that undid this one, if any did. */
   undone(seq: number): number | undefined {
-    return this.undoneBy.get(seq);
+    return this.#undoneBy.get(seq);
   }
 
   /** The line of the ruling that rests on this answer, roll or fact. */
   ruledIn(seq: number): number | undefined {
-    return this.groundFor.get(seq);
+    return this.#groundFor.get(seq);
   }
 
   append(raw: string[], lines: Line[], secrets: [number, unknown][]): void {
-    for (const [seq, event] of secrets) this.opened.set(seq, event as GameEvent);
+    for (const [seq, event] of secrets) this.#opened.set(seq, event as GameEvent);
     lines.forEach((line, index) => {
       if (line.seq !== this.lines.length + 1) return;
       this.raw.push(raw[index] as string);
       this.lines.push(line);
-      if (line.type === "revealed") this.opened.set(line.of, JSON.parse(line.text));
+      if (line.type === "revealed") this.#opened.set(line.of, JSON.parse(line.text));
       if (line.type === "ruled")
-        for (const ground of line.grounds ?? []) this.groundFor.set(ground, line.seq);
+        for (const ground of line.grounds ?? []) this.#groundFor.set(ground, line.seq);
       if (line.type === "seat-taken" || line.type === "renamed") this.namings.push(line);
       if (line.type === "seat-freed") this.namings.push({ ...line, name: "" });
-      if (line.type === "rewound") this.markUndone(line.to, line.seq);
+      if (line.type === "rewound") this.#markUndone(line.to, line.seq);
     });
     this.seq.value = this.lines.length;
   }
 
   clear(): void {
     this.raw.length = this.lines.length = this.namings.length = 0;
-    this.opened.clear();
-    this.undoneBy.clear();
-    this.groundFor.clear();
+    this.#opened.clear();
+    this.#undoneBy.clear();
+    this.#groundFor.clear();
     this.seq.value = 0;
   }
 
-  private markUndone(to: number, rewind: number): void {
+  #markUndone(to: number, rewind: number): void {
     for (let seq = to + 1; seq < rewind; seq++) {
-      if (!this.undoneBy.has(seq) && !outlastsRewinds(this.lines[seq - 1] as Line))
-        this.undoneBy.set(seq, rewind);
+      if (!this.#undoneBy.has(seq) && !outlastsRewinds(this.lines[seq - 1] as Line))
+        this.#undoneBy.set(seq, rewind);
     }
   }
 }

@@ -57,7 +57,7 @@ export class Session {
     () => new Words(this.catalogue.value, this.view.value, this.playing.value),
   );
 
-  readonly menus = new Menus((question, act, then) => this.request(question, then, act));
+  readonly menus = new Menus((question, act, then) => this.#request(question, then, act));
   readonly others = this.menus.others;
   readonly actingFor = this.menus.actingFor;
   /** Those of the seat that is being played, and this seat's own asides. */
@@ -75,45 +75,45 @@ export class Session {
   );
 
   readonly pacing = new Pacing(
-    () => (this.greeting ? undefined : this.view.peek()),
-    (message, frame) => this.receive(message, frame),
+    () => (this.#greeting ? undefined : this.view.peek()),
+    (message, frame) => this.#receive(message, frame),
   );
 
   readonly link: Link;
   /** Told of refusals that no caller takes care of. */
   onRefused: (refusal: P.Refused) => void = () => {};
-  private readonly waiting = new Map<string, (reply?: P.Outgoing) => void>();
-  private readonly pendingKey: string;
-  private clockSkew = 0;
-  private greeting = false;
-  private asked = 0;
+  readonly #waiting = new Map<string, (reply?: P.Outgoing) => void>();
+  readonly #pendingKey: string;
+  #clockSkew = 0;
+  #greeting = false;
+  #asked = 0;
   /** The latest line that may have changed the ids of asides. */
-  private renamedAt = 0;
+  #renamedAt = 0;
   /** The latest line after which even an idle phone would show the wrong asides. */
-  private readonly outdatedAt = signal(0);
+  readonly #outdatedAt = signal(0);
 
   constructor(
     readonly game: string,
     readonly token: string,
   ) {
-    this.pendingKey = `pending.${token}`;
-    this.pending.value = recall(this.pendingKey, []);
+    this.#pendingKey = `pending.${token}`;
+    this.pending.value = recall(this.#pendingKey, []);
     this.link = new Link(
       `/ws/${game}`,
-      () => this.hello(),
+      () => this.#hello(),
       (frame) => this.pacing.take(frame),
-      () => this.dropLargest(),
+      () => this.#dropLargest(),
     );
     effect(() => {
       if (!this.loaded.value || this.seat.value === null) return;
-      const needed = this.attended.value || !!this.actingFor.value || this.isAsked();
-      this.menus.bringUpTo(needed ? this.record.seq.value : this.outdatedAt.value, needed);
+      const needed = this.attended.value || !!this.actingFor.value || this.#isAsked();
+      this.menus.bringUpTo(needed ? this.record.seq.value : this.#outdatedAt.value, needed);
     });
   }
 
   /** The server's clock, in seconds since 1970. */
   now(): number {
-    return Date.now() / 1000 + this.clockSkew;
+    return Date.now() / 1000 + this.#clockSkew;
   }
 
   /**
@@ -124,18 +124,18 @@ export class Session {
   async act(offer: Offer, answer: P.Answer = {}, refused = this.onRefused): Promise<boolean> {
     const seen = this.record.seq.peek();
     const isGrave = offer.final || offer.kind === TAKE_BACK;
-    if (isGrave && !(await this.confirm({ offer, answer }))) return false;
-    return this.send(offer, answer, refused, seen, !isGrave && offer.kind !== CONCEDE);
+    if (isGrave && !(await this.#confirm({ offer, answer }))) return false;
+    return this.#send(offer, answer, refused, seen, !isGrave && offer.kind !== CONCEDE);
   }
 
   /** Sends a report that Schiri doubts, if the player stands by it. */
   async insist(offer: Offer, answer: P.Answer, doubt: Query["doubt"], refused = this.onRefused) {
     const seen = this.record.seq.peek();
-    if (!(await this.confirm({ offer, answer, doubt }))) return false;
-    return this.send(offer, { ...answer, insist: true }, refused, seen, true);
+    if (!(await this.#confirm({ offer, answer, doubt }))) return false;
+    return this.#send(offer, { ...answer, insist: true }, refused, seen, true);
   }
 
-  private confirm(query: Omit<Query, "decide">): Promise<boolean> {
+  #confirm(query: Omit<Query, "decide">): Promise<boolean> {
     this.query.peek()?.decide(false);
     return new Promise((resolve) => {
       const decide = (yes: boolean) => {
@@ -146,7 +146,7 @@ export class Session {
     });
   }
 
-  private async send(
+  async #send(
     offer: Offer,
     answer: P.Answer,
     refused: (refusal: P.Refused) => void,
@@ -164,20 +164,20 @@ export class Session {
       for: offer.for,
       careful,
     };
-    this.setPending([...this.pending.peek(), act]);
-    if (!this.greeting && !this.menus.askAhead(act, !offer.aside)) this.link.send(act);
-    const reply = await new Promise<P.Outgoing | undefined>((resolve) => this.waiting.set(act.id, resolve));
+    this.#setPending([...this.pending.peek(), act]);
+    if (!this.#greeting && !this.menus.askAhead(act, !offer.aside)) this.link.send(act);
+    const reply = await new Promise<P.Outgoing | undefined>((resolve) => this.#waiting.set(act.id, resolve));
     if (reply?.type !== "refused") return reply?.type === "done";
     if (reply.may_insist)
       return this.insist(offer, answer, { rule: reply.rule, why: this.explain(reply) }, refused);
     if (reply.rule === WOULD_END) {
-      const isSure = await this.confirm({ offer, answer, endsGame: true });
-      return isSure && this.send(offer, answer, refused, seen, false);
+      const isSure = await this.#confirm({ offer, answer, endsGame: true });
+      return isSure && this.#send(offer, answer, refused, seen, false);
     }
     // Only the list was behind, if the player had seen all that gave the aside its new id.
-    if (reply.rule === STALE && (offer.aside || offer.late) && this.renamedAt <= seen) {
+    if (reply.rule === STALE && (offer.aside || offer.late) && this.#renamedAt <= seen) {
       const fresh = this.offers.peek().find((one) => nameOf(one) === nameOf(offer) && one.for === offer.for);
-      if (fresh && fresh.id !== offer.id) return this.send(fresh, answer, refused, seen, careful);
+      if (fresh && fresh.id !== offer.id) return this.#send(fresh, answer, refused, seen, careful);
     }
     refused(reply);
     return false;
@@ -185,18 +185,18 @@ export class Session {
 
   /** What a drag or a half-filled form would come to. Null when offline or refused. */
   async try(offer: Offer, draft: P.Draft): Promise<P.Preview | null> {
-    const reply = await this.ask({ type: "preview", id: "", offer: offer.id ?? "", draft, for: offer.for });
+    const reply = await this.#ask({ type: "preview", id: "", offer: offer.id ?? "", draft, for: offer.for });
     return reply?.type === "previewed" ? reply.preview : null;
   }
 
   /** What a remedy would change, or why it cannot be. Null when offline. */
   async foresee(challenge: P.Challenge): Promise<P.Foreseen | P.Refused | null> {
-    const reply = await this.ask({ type: "foresee", id: "", challenge });
+    const reply = await this.#ask({ type: "foresee", id: "", challenge });
     return reply?.type === "foreseen" || reply?.type === "refused" ? reply : null;
   }
 
   signal(signal: Omit<P.Signal, "type">): void {
-    if (!this.greeting) this.link.send({ type: "signal", ...signal });
+    if (!this.#greeting) this.link.send({ type: "signal", ...signal });
   }
 
   viewAt(seq: number): Promise<P.View> {
@@ -217,7 +217,7 @@ export class Session {
     return !byBot && this.awaited.value.some((awaited) => awaited.seat === seat);
   }
 
-  private isAsked(): boolean {
+  #isAsked(): boolean {
     return this.menus.paused.value && this.isAwaited();
   }
 
@@ -226,34 +226,34 @@ export class Session {
     return text && (words.has(text.key) || words.rule(text.key)?.text) ? words.say(text) : message;
   }
 
-  private ask(question: P.AskPreview | P.Foresee): Promise<P.Outgoing | undefined> {
-    return new Promise((resolve) => (this.greeting ? resolve(undefined) : this.request(question, resolve)));
+  #ask(question: P.AskPreview | P.Foresee): Promise<P.Outgoing | undefined> {
+    return new Promise((resolve) => (this.#greeting ? resolve(undefined) : this.#request(question, resolve)));
   }
 
   /** A question that cannot leave, or whose socket is lost, gets no reply. */
-  private request(
+  #request(
     question: P.AskMenu | P.AskPreview | P.Foresee,
     then: (reply?: P.Outgoing) => void,
     act?: P.Act,
   ): void {
-    const ask = { ...question, id: `?${++this.asked}` };
+    const ask = { ...question, id: `?${++this.#asked}` };
     // A menu stays unanswered until the next hello, which asks again.
     const isSent = this.link.send(act && ask.type === "menu" ? { ...act, ask } : ask);
-    if (isSent || ask.type === "menu") this.waiting.set(ask.id, then);
+    if (isSent || ask.type === "menu") this.#waiting.set(ask.id, then);
     else then();
   }
 
   forgetPending(): void {
-    this.setPending([]);
+    this.#setPending([]);
   }
 
-  private setPending(acts: P.Act[]): void {
+  #setPending(acts: P.Act[]): void {
     this.pending.value = acts;
-    remember(this.pendingKey, acts.length ? acts : null);
+    remember(this.#pendingKey, acts.length ? acts : null);
   }
 
-  private hello(): void {
-    this.greeting = true;
+  #hello(): void {
+    this.#greeting = true;
     this.pacing.forget();
     const after = this.record.seq.peek();
     this.link.send({
@@ -266,21 +266,21 @@ export class Session {
       outlook_patches: true,
     });
     batch(() => {
-      for (const id of this.waiting.keys()) if (id.startsWith("?")) this.settle(id);
+      for (const id of this.#waiting.keys()) if (id.startsWith("?")) this.#settle(id);
       this.menus.askAhead();
     });
   }
 
   /** Tells whether a caller was waiting. */
-  private settle(id: string, reply?: P.Outgoing): boolean {
-    this.waiting.get(id)?.(reply);
-    return this.waiting.delete(id);
+  #settle(id: string, reply?: P.Outgoing): boolean {
+    this.#waiting.get(id)?.(reply);
+    return this.#waiting.delete(id);
   }
 
-  private receive(message: P.Outgoing, frame: string): void {
+  #receive(message: P.Outgoing, frame: string): void {
     switch (message.type) {
       case "update":
-        batch(() => this.update(message, frame));
+        batch(() => this.#update(message, frame));
         break;
       case "presence":
         this.presence.value = message;
@@ -298,32 +298,32 @@ export class Session {
         break;
       }
       case "pong":
-        if (message.seq > this.record.seq.peek() && !this.greeting) this.link.open();
+        if (message.seq > this.record.seq.peek() && !this.#greeting) this.link.open();
         break;
       default:
-        batch(() => this.answered(message));
+        batch(() => this.#answered(message));
     }
   }
 
-  private answered(reply: P.Done | P.Refused | P.Listed | P.Previewed | P.Foreseen): void {
-    if (this.greeting && reply.type === "refused" && reply.id === null) {
+  #answered(reply: P.Done | P.Refused | P.Listed | P.Previewed | P.Foreseen): void {
+    if (this.#greeting && reply.type === "refused" && reply.id === null) {
       this.obstacle.value = reply.message;
       return;
     }
     const rest = this.pending.peek().filter((act) => act.id !== reply.id);
-    if (rest.length < this.pending.peek().length) this.setPending(rest);
-    if (!this.settle(reply.id ?? "", reply) && reply.type === "refused") this.onRefused(reply);
+    if (rest.length < this.pending.peek().length) this.#setPending(rest);
+    if (!this.#settle(reply.id ?? "", reply) && reply.type === "refused") this.onRefused(reply);
   }
 
   /** The server hangs up on a frame that is too large, and would do so on every resend. */
-  private dropLargest(): void {
+  #dropLargest(): void {
     const [largest] = [...this.pending.peek()].sort(
       (a, b) => JSON.stringify(b).length - JSON.stringify(a).length,
     );
-    if (largest) this.answered({ type: "refused", id: largest.id, rule: "", message: t("tooLarge") });
+    if (largest) this.#answered({ type: "refused", id: largest.id, rule: "", message: t("tooLarge") });
   }
 
-  private update(update: P.Update, frame: string): void {
+  #update(update: P.Update, frame: string): void {
     this.record.append(rawLines(frame), update.events as Line[], update.secrets ?? []);
     if (update.seq < this.record.seq.peek()) {
       // The server knows less than it once told us. Show its past; the remembered head raises the alarm.
@@ -338,25 +338,25 @@ export class Session {
     if (update.view) this.view.value = update.view;
     if (update.patch) this.view.value = patched(this.view.peek(), update.patch);
     this.menus.update(update, update.ended || this.view.peek().phase === LOBBY);
-    if (this.greeting) this.seat.value = update.seat ?? null;
-    if (this.renamesAsides(update)) this.renamedAt = update.seq;
+    if (this.#greeting) this.seat.value = update.seat ?? null;
+    if (this.#renamesAsides(update)) this.#renamedAt = update.seq;
     if (update.awaited) this.awaited.value = update.awaited;
     const { turn, phase } = this.view.peek();
     const isOutdated = this.menus.follow(
       this.isAwaited() ? `${turn} ${phase}` : "",
       update.patch?.round === 1,
     );
-    if (isOutdated || this.renamedAt === update.seq) this.outdatedAt.value = update.seq;
+    if (isOutdated || this.#renamedAt === update.seq) this.#outdatedAt.value = update.seq;
     if (update.awaited && !update.awaited.some(({ kind }) => kind === VOTE))
       this.thinkers.value = update.awaited.map(({ seat }) => seat);
     for (const line of update.events as Line[])
-      if (line.type === "clock-jumped") this.clockSkew = line.at - Date.now() / 1000;
+      if (line.type === "clock-jumped") this.#clockSkew = line.at - Date.now() / 1000;
     if (update.outlook) this.outlook.value = update.outlook;
     if (update.outlook_patch) this.outlook.value = { ...this.outlook.peek(), ...update.outlook_patch };
-    if (!this.greeting) return;
-    this.greeting = false;
+    if (!this.#greeting) return;
+    this.#greeting = false;
     this.signals.value = [];
-    if (update.now) this.clockSkew = update.now - Date.now() / 1000;
+    if (update.now) this.#clockSkew = update.now - Date.now() / 1000;
     this.obstacle.value = "";
     this.loaded.value = true;
     this.link.established();
@@ -364,7 +364,7 @@ export class Session {
   }
 
   /** The actions of the seats played here do, and takebacks, motions and changes of who plays. */
-  private renamesAsides({ events, patch }: P.Update): boolean {
+  #renamesAsides({ events, patch }: P.Update): boolean {
     const seats = [this.seat.peek(), this.actingFor.peek()];
     const concerns = (line: Line) =>
       line.type === "rewound" ||

@@ -51,16 +51,16 @@ export class Live {
     return `/g/${game}#token=${this.isStaff || players.includes(you) ? game_token : watch_token}`;
   }
 
-  private call(path: string, body?: unknown, method?: string): Promise<Response> {
+  #call(path: string, body?: unknown, method?: string): Promise<Response> {
     return request(`/api/tournaments/${this.view.tournament}${path}`, { token: this.token, body, method });
   }
 
   async ask<T>(path: string, body?: unknown): Promise<T> {
-    return (await this.call(path, body)).json();
+    return (await this.#call(path, body)).json();
   }
 
   async send<T>(path: string, body: unknown, method?: string): Promise<T> {
-    const reply = await (await this.call(path, body, method)).json();
+    const reply = await (await this.#call(path, body, method)).json();
     await this.refresh();
     return reply;
   }

@@ -20,7 +20,7 @@ function standIn(
 }
 
 export class Plan extends Draft {
-  private readonly before: Terrain[];
+  readonly #before: Terrain[];
 
   constructor(
     readonly preview: DraftPreview,
@@ -34,7 +34,7 @@ export class Plan extends Draft {
     );
     const terrain = [...(layout.terrain ?? []), ...objectives];
     super(withTable(NO_GAME, { ...layout, terrain }, { zones: measured.zones, pieces: [] }), length);
-    this.before = terrain;
+    this.#before = terrain;
   }
 
   placementOf(piece?: Terrain): Placement | undefined {
@@ -70,12 +70,16 @@ export class Plan extends Draft {
     const centre = ({ pose: [x, y] }: Terrain) => lengths(x, y);
 
     for (const placement of this.preview.placements) {
-      const [old, now] = [among(this.before, placement), among(this.terrain, placement)];
+      const [old, now] = [among(this.#before, placement), among(this.terrain, placement)];
       const stated = entriesOf(valueAt(design, placement.path));
       const points = now.map((piece) => (placement.many && stated[old.indexOf(piece)]) || centre(piece));
       if (!alike(old, now)) put(placement.path, placement.many ? points : points[0]);
     }
-    const [old, now, stated] = [among(this.before), among(this.terrain), entriesOf(valueAt(design, TERRAIN))];
+    const [old, now, stated] = [
+      among(this.#before),
+      among(this.terrain),
+      entriesOf(valueAt(design, TERRAIN)),
+    ];
     const scenery = (piece: Terrain) => ({
       ...(stated[old.findIndex(({ id }) => id === piece.id)] as Block | undefined),
       kind: piece.kind,

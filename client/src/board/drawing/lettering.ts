@@ -80,7 +80,7 @@ export function abbreviated(names: readonly string[]): string[] {
 }
 
 export class Sheet {
-  private written: Box[] = [];
+  #written: Box[] = [];
 
   constructor(
     private readonly ground: readonly Box[],
@@ -94,22 +94,22 @@ export class Sheet {
 
   isFree(room: Box): boolean {
     const isUnder = (box: Box) => overlap(room, box);
-    return contains(this.visible, room) && !this.written.some(isUnder) && !this.ground.some(isUnder);
+    return contains(this.visible, room) && !this.#written.some(isUnder) && !this.ground.some(isUnder);
   }
 
   erase(room?: Box): void {
-    if (room) this.written = this.written.filter((box) => box !== room);
+    if (room) this.#written = this.#written.filter((box) => box !== room);
   }
 
   /** Takes the first of these places that is free. A label may lie on the ground that `on` allows. */
   take(places: Box[], on: (ground: Box) => boolean = () => false, instead?: Box): Box | undefined {
     if (!places.length) return undefined;
     const area = hull(places);
-    const taken = this.written.filter((box) => box !== instead && overlap(area, box));
+    const taken = this.#written.filter((box) => box !== instead && overlap(area, box));
     taken.push(...this.ground.filter((box) => overlap(area, box) && !on(box)));
     const room = places.find((place) => !taken.some((box) => overlap(place, box)));
     if (room) this.erase(instead);
-    if (room) this.written.push(room);
+    if (room) this.#written.push(room);
     return room;
   }
 }
