@@ -1,7 +1,6 @@
 """What a game's sockets are sent. Each part of an update is encoded once, and only if it has changed."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable
 from operator import attrgetter
 from typing import Protocol
@@ -28,6 +27,8 @@ _DATA = attrgetter("data")
 
 CROWD = 8
 """More spectators than this are served after the players, a few at a time."""
+CROWD_PAUSE = 0.004
+"""Between two such lots, so that players never wait behind the whole crowd."""
 CROWD_SECONDS = 0.1
 
 
@@ -112,7 +113,8 @@ class Feed:
         self._audiences: dict[Seat | None, _Audience] = {}
         self._awaited: list[Awaited] | None = None
         self._outlook = Outlook()
-        self._crowd_timer: asyncio.Handle | None = None
+        self._crowd: list[Watcher] = []
+        """The spectators for whom frames are held, the longest waiting first."""
         self._presence_timer: asyncio.Handle | None = None
         self._elsewhere: dict[str, Presence] = {}
         """Who is connected to each of the other servers."""
@@ -229,18 +231,18 @@ class Feed:
                     watcher.send(frame)
 
     def _hold_for_crowd(self, frame: bytes, watcher: Watcher) -> None:
+        if not self._crowd:
+            asyncio.get_running_loop().call_later(CROWD_PAUSE, self._serve_crowd)
+        if not watcher.held:
+            self._crowd.append(watcher)
         watcher.held.append(frame)
-        if self._crowd_timer is None:
-            self._crowd_timer = asyncio.get_running_loop().call_later(CROWD_SECONDS, self._serve_crowd)
 
-    def _serve_crowd(self, waiting: deque[Watcher] | None = None) -> None:
-        if waiting is None:
-            self._crowd_timer = None
-            waiting = deque(self._audiences[None].watchers if None in self._audiences else ())
-        for _ in range(min(CROWD, len(waiting))):
-            waiting.popleft().flush()
-        if waiting:
-            asyncio.get_running_loop().call_soon(self._serve_crowd, waiting)
+    def _serve_crowd(self) -> None:
+        lot, self._crowd = self._crowd[:CROWD], self._crowd[CROWD:]
+        if self._crowd:
+            asyncio.get_running_loop().call_later(CROWD_PAUSE, self._serve_crowd)
+        for watcher in lot:
+            watcher.flush()
 
     def own_presence(self) -> Presence:
         return Presence(sorted(seat for seat in self._audiences if seat is not None), self.count(None))
