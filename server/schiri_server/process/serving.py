@@ -1,6 +1,7 @@
 """Runs the application on uvicorn."""
 
 import asyncio
+import gc
 import logging
 import socket
 import threading
@@ -23,7 +24,7 @@ from ..options import Options
 from ..web.app import create_app
 from ..workshop.shelf import Shelf
 from .socket_protocol import SocketProtocol
-from .tuning import tune_collector, tune_server
+from .tuning import keep_sweeping, tune_server
 
 log = logging.getLogger("schiri.server")
 
@@ -55,7 +56,7 @@ def _load_rules() -> None:
                 catalogue(scenario, language)
         except Exception:
             log.exception("a scenario could not be loaded", extra={"scenario": name})
-    tune_collector()
+    gc.freeze()
 
 
 class Server(uvicorn.Server):
@@ -99,8 +100,10 @@ def run_server(store: Store, listener: socket.socket, options: Options, on_ready
 
     def ready() -> None:
         on_ready()
+        hub.add_duty(keep_sweeping())
         threading.Thread(target=_load_rules, daemon=True).start()
 
-    server = Server(Hub(Storage(store), BotPool(), options, monotonic=time.monotonic), ready)
+    hub = Hub(Storage(store), BotPool(), options, monotonic=time.monotonic)
+    server = Server(hub, ready)
     tune_server()
     server.run([listener])
