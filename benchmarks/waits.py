@@ -5,15 +5,17 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from statistics import median, quantiles
 from threading import Thread
 
 import httpx
+from playwright.sync_api import Browser
 from websockets.sync.client import connect
 
 from tests.client.club import offer_button
 from tests.client.devices import Device
-from tests.client.remote import RemoteGame, flow, offered
+from tests.client.remote import Json, RemoteGame, flow, offered
 
 from .browser import club
 from .rig import Rig, Row
@@ -90,26 +92,38 @@ def _far_away(port: int) -> Iterator[int]:
     loop.call_soon_threadsafe(listener.close)
 
 
+def _taps(game: RemoteGame, browser: Browser, port: int) -> Iterator[float]:
+    """Milliseconds for each of one seat's taps, until the game ends."""
+    seat = game.play_until(offered("wh.move"))["seat"]
+    player, watcher = phones = [Device(browser, port, phone=True, lang="de") for _ in range(2)]
+    for phone, own in zip(phones, (seat, seat % 3 + 1), strict=True):
+        phone.visit(game.link(own)).catch_up(1)
+        phone.page.evaluate(_NOTE_TIMES)
+        phone.context.new_cdp_session(phone.page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+
+    def is_due(update: Json) -> object:
+        return update["ended"] or (update["seat"] == seat and offered(END_PHASE)(update))
+
+    while not (update := game.play_until(is_due))["ended"]:
+        for phone in phones:
+            phone.catch_up(update["seq"])
+        watcher.page.wait_for_timeout(500)
+        watcher.page.evaluate("window.painted = []")
+        player.tap(offer_button(player, END_PHASE))
+        while not watcher.page.evaluate("painted.length"):
+            watcher.page.wait_for_timeout(300)
+        yield watcher.page.evaluate("painted[0]") - player.page.evaluate("tapped.at(-1)")
+    for phone in phones:
+        phone.context.close()
+
+
 def tap_to_paint(rig: Rig) -> Iterator[Row]:
+    waits: list[float] = []
     with club(rig) as (server, browser), _far_away(server.port) as port:
-        game = RemoteGame(server, "treasure-hunt", 3, settings={"rounds": 200})
-        seat = game.play_until(offered("wh.move"))["seat"]
-        player, watcher = phones = [Device(browser, port, phone=True, lang="de") for _ in range(2)]
-        for phone, own in zip(phones, (seat, seat % 3 + 1), strict=True):
-            phone.visit(game.link(own)).catch_up(1)
-            phone.page.evaluate(_NOTE_TIMES)
-            phone.context.new_cdp_session(phone.page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
-        waits: list[float] = []
+        # With luck, someone brings the treasure home before there are enough taps.
         while len(waits) < TAPS:
-            update = game.play_until(lambda update: update["seat"] == seat and offered(END_PHASE)(update))
-            for phone in phones:
-                phone.catch_up(update["seq"])
-            watcher.page.wait_for_timeout(500)
-            watcher.page.evaluate("window.painted = []")
-            player.tap(offer_button(player, END_PHASE))
-            while not watcher.page.evaluate("painted.length"):
-                watcher.page.wait_for_timeout(300)
-            waits.append(watcher.page.evaluate("painted[0]") - player.page.evaluate("tapped.at(-1)"))
+            game = RemoteGame(server, "treasure-hunt", 3, settings={"rounds": 200})
+            waits += islice(_taps(game, browser, port), TAPS - len(waits))
     slow = quantiles(waits, n=20)[-1]
     work = "a tap until it is painted on another phone, on screen; CPU throttled 4×, 50 ms round trip"
     yield Row(work, f"median {median(waits):.0f} ms, p95 {slow:.0f} ms", "p95 under 200 ms", slow < 200)
