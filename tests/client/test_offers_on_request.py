@@ -191,6 +191,29 @@ def test_a_half_filled_report_outlasts_a_new_list_and_another_players_throw(
         expect(unit).to_have_value("A1")
 
 
+def test_a_report_of_losses_outlasts_a_turn_that_passes_between_others(
+    server: ServerProcess, device: Callable[..., Device]
+) -> None:
+    game = RemoteGame(server, "treasure-hunt", 4, mode="table")
+    *others, last = ["ABCD".index(side) + 1 for side in game.play_until(offered(END_TURN))["view"]["order"]]
+    sit_down(game, last, phone := device())
+
+    def end_turn(seat: int) -> None:
+        game.act(seat, END_TURN)
+        show_latest(game, phone)
+        phone.page.wait_for_timeout(300)
+
+    phone.tap("Losses…")
+    end_turn(others[0])
+    phone.tap(dock(phone).locator('[data-unit="A1"]'))
+    end_turn(others[1])
+    phone.tap(dock(phone).locator(f'[data-offer="{LOSSES}"] .numbers button').first)
+    phone.wait_until(lambda: any(line.get("kind") == LOSSES for line in game.lines()))
+    phone.tap("Losses…")
+    end_turn(others[2])
+    expect(offer_button(phone, END_TURN)).to_be_visible()
+
+
 def test_greyed_out_choices_and_the_reports_of_a_seat_that_is_answered_for_are_shown(
     server: ServerProcess, device: Callable[..., Device]
 ) -> None:

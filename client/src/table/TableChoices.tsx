@@ -74,7 +74,7 @@ export function TableChoices({ offers, ...picker }: Props) {
   const { session } = picker;
   const [view, words, id] = [session.view.value, session.words.value, selected.value];
   const [isListing, setListing] = useState(false);
-  useEffect(() => setListing(false), [id, view.turn]);
+  useEffect(() => setListing(false), [id, view.active === session.playing.value]);
   useBack(id ? () => (selected.value = null) : undefined);
   const flow = offers.filter(({ aside, late }) => !aside && !late);
   const reports = offers.filter((offer) => !flow.includes(offer));

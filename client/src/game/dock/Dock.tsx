@@ -50,8 +50,8 @@ function useSending(session: Session): boolean {
 }
 
 /** Lets go of a piece when its part is over, and picks up the only one that can act. */
-function useFollowingSelection(session: Session, flow: Offer[], question?: Offer): void {
-  const { mode, turn, result } = session.view.value;
+function useFollowingSelection(session: Session, turn: number, flow: Offer[], question?: Offer): void {
+  const { mode, result } = session.view.value;
   const subjects = [...new Set(flow.flatMap(({ subject }) => subject ?? []))];
   const sole = (mode === "screen" && subjects.length === 1 && subjects[0]) || null;
   const busy = subjects.find((subject) => subject === selected.value);
@@ -126,6 +126,8 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
 
   const hasBoard = view.mode === "screen";
   const other = session.actingFor.value;
+  // At the table, a turn that passes between others must leave a report that is under way alone.
+  const turn = hasBoard || !view.active || view.active === session.playing.value ? view.turn : 0;
   const opened = useOpened(session, offers, open.offer);
   const group = offers.filter((offer) => open.group?.(offer));
   const [question] =
@@ -152,8 +154,8 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
   useEffect(() => {
     if (opened?.subject !== selected.value) back();
   }, [selected.value]);
-  useEffect(back, [view.turn, view.phase, session, other, question?.id]);
-  useFollowingSelection(session, flow, question);
+  useEffect(back, [turn, turn && view.phase, session, other, question?.id]);
+  useFollowingSelection(session, turn, flow, question);
   useEffect(() => {
     if (open.offer && !opened) back();
     // The button that was pressed has gone, and the keyboard should not have to start from the top.
@@ -161,7 +163,7 @@ export function Dock({ device, session }: { device: Device; session: Session }) 
   });
   useEffect(
     () => region.current?.scrollTo(0, 0),
-    [open, question?.id, selected.value, view.turn, view.phase],
+    [open, question?.id, selected.value, turn, turn && view.phase],
   );
 
   const content = () => {
