@@ -23,8 +23,8 @@ def tune_collector(full_after: int = 500) -> None:
 async def keep_sweeping() -> None:
     """Looks at young objects by the clock, and at all once an hour.
 
-    Python goes by how much their number has grown. A game frees about as many old objects as it makes new ones,
-    so the young of all games would pile up, and then stop the server for half a second.
+    Python goes by how much their number has grown. A game frees about as many old objects as it makes new
+    ones, so the young of all games would pile up, and then stop the server for half a second.
     """
     while True:
         for _ in range(SWEEPS_AN_HOUR):
