@@ -8,7 +8,6 @@ from schiri_events.values import Base, Piece, PieceId, Side
 from schiri_projections.lazy import lazy
 from schiri_projections.table import Table
 from schiri_rules.geometry import measure, shapes
-from schiri_rules.geometry.bearings import Vector, to_local, to_table
 from schiri_rules.geometry.nearby import Index, close_to, index_of
 from schiri_rules.geometry.shapes import Shape
 from schiri_rules.geometry.sliding import TOUCH, meet
@@ -42,20 +41,6 @@ class Body:
     @lazy
     def in_one_piece(self) -> bool:
         return connected(self.parts)
-
-    @lazy
-    def surround(self) -> list[Vector]:
-        """The corners of a rectangle that holds all the stands, with a little to spare."""
-        first, width, depth = self.stands[0], self.base.width, self.base.depth
-        points = [
-            corner for stand in self.stands for corner in shapes.corners(stand, width, depth / 2, depth / 2)
-        ]
-        rights, aheads = zip(*[to_local(first, point) for point in points], strict=True)
-        return [
-            to_table(first, right, ahead)
-            for right in (min(rights) - TOUCH, max(rights) + TOUCH)
-            for ahead in (min(aheads) - TOUCH, max(aheads) + TOUCH)
-        ]
 
     def touches(self, shape: Shape) -> bool:
         """Whether any stand touches a convex shape."""

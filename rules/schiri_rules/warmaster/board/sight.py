@@ -1,7 +1,6 @@
 """Who sees whom."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
 from math import dist, hypot
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from schiri_rules.geometry.sliding import TOUCH, Crowd, clip, holds
 
 from .. import settings as setting
 from ..names import Rule
-from .board import Board, Body, apart, near
+from .board import Board, Body, apart
 from .terrain import Feature, Kind, Sight
 
 SIGHT_RANGE = 60 * CM
@@ -126,25 +125,6 @@ class _Between:
                     return Rule.HILL_SIGHT
         return None
 
-    @lazy
-    def is_shut(self) -> bool:
-        """A quick test that one piece of terrain blocks every line to the whole target.
-
-        A shadow is convex, so if it holds the corners round the target, it holds every point between them.
-        """
-        target, crest = self.target, setting.CREST_DEPTH.of(self.land.readings)
-        eyes: Sequence[Vector] = [self.pose.point]
-        if viewer := self.viewer:
-            eyes = corners(self.pose, viewer.base.width, viewer.base.depth / 2, 0)[:2]
-        highest = max([self.land.level_at(stand[:2]) for stand in target.stands])
-        depths = [(each, 0 if sight is Sight.BLOCKED else SEEN_INTO) for each, sight in self.screens]
-        depths += [(hill, crest) for hill in self._hills_between(highest)]
-        for feature, depth in depths:
-            lines = product(eyes, target.surround)
-            if all(clip(*line, feature.shape, -depth - TOUCH) for line in lines):
-                return not near(self.area, target.shape, depth + 2 * TOUCH)
-        return False
-
     def _lines(self, eyes: Sequence[Vector], stand: Pose) -> Iterator[tuple[Vector, Vector]]:
         """The lines to a stand that go forwards and are not too long, the likeliest first."""
         base, reach = self.target.base, self.eye.reach
@@ -163,14 +143,12 @@ class _Between:
             level = self.land.level_at(stand.point)
             hills, highest = self._hills_between(level), max(self.level, level)
             overhead = overhead and self.level != level
-        lines, hidden_by = self._lines(eyes, stand), None
-        for start, end in lines:
+        hidden_by = None
+        for start, end in self._lines(eyes, stand):
             if overhead or not self.troops.bars(start, end):
-                if not (hidden_by := self._terrain(start, end, hills, highest)):
+                hidden_by = self._terrain(start, end, hills, highest)
+                if not hidden_by:
                     return View(start, end)
-                if self.is_shut:
-                    passing = (line for line in reversed([*lines]) if overhead or not self.troops.bars(*line))
-                    hidden_by = self._terrain(*next(passing, (start, end)), hills, highest)
         return View(eyes[0], stand.point, hidden_by or Rule.SIGHT)
 
     def view(self, stand: Pose) -> View:
@@ -188,11 +166,9 @@ class _Between:
         )
 
     def views(self) -> Iterator[tuple[View, int]]:
-        """Those of the target's stands that are worth a look, the nearest first, each with its number."""
+        """The view of each of the target's stands, the nearest first, with its number."""
         for index in _nearest_first(self.target.stands, self.pose.point):
-            yield (view := self.view(self.target.stands[index])), index
-            if view.hidden_by not in (None, Rule.SIGHT) and self.is_shut:
-                return
+            yield self.view(self.target.stands[index]), index
 
 
 def _best(views: Iterator[tuple[View, int]]) -> tuple[View, int]:

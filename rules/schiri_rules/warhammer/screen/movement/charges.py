@@ -100,9 +100,7 @@ def _time_to_shoot(ref: Referee, charger: Piece, target: Piece) -> MayStandAndSh
 def _may_stand_and_shoot(ref: Referee, charger: Piece, target: Piece) -> bool:
     if Mark.HAS_SHOT_AT_CHARGER in target.conditions or ref.forbidden(Shooting(target.id)):
         return False
-    # A unit that could not shoot with time to spare needs no charge to be measured.
-    given_time = ref.consult(MayStandAndShoot(ref, target.id, charger.id, True)).allowed
-    return given_time and ref.consult(_time_to_shoot(ref, charger, target)).allowed
+    return ref.consult(_time_to_shoot(ref, charger, target)).allowed
 
 
 def _reactions(ref: Referee, charger: Piece, target: Piece) -> list[str]:
